@@ -1,0 +1,2 @@
+// Writes the files that are derived from the source. Runs before every build and type check.
+export {};

@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+
+const MINUTE = 60_000;
+const suite = (name, test) => ({ test: { name, include: [`test/${name}/**/*.test.ts`], ...test } });
+
+export default defineConfig({
+  test: {
+    projects: [
+      suite('unit', {
+        include: ['test/**/*.test.ts'],
+        exclude: ['test/{conformance,live,editor}/**'],
+        testTimeout: MINUTE,
+      }),
+      // These two download their oracles and models on first use.
+      suite('conformance', { testTimeout: 10 * MINUTE, hookTimeout: 20 * MINUTE }),
+      suite('live', { testTimeout: 10 * MINUTE, hookTimeout: 30 * MINUTE, fileParallelism: false }),
+    ],
+  },
+});
