@@ -1,0 +1,45 @@
+import { isEqual } from '../json/compare';
+import { insertItems, setValue, type TextEdit } from '../json/edit';
+import { valueAt, withValueAt, type Path } from '../json/path';
+import type { Json, JsonObject } from '../json/value';
+import { rawMessages, withKeys, type ChatFile } from './read';
+import type { Chat } from './types';
+
+/** What a run does to a chat. `index` is a place in the list of messages, and `path` leads on from that message. */
+export type ChatChange =
+  { type: 'insert'; index: number; message: JsonObject } | { type: 'set'; index: number; path: Path; value: Json };
+
+export function applyChange(chat: Chat, change: ChatChange): Chat {
+  const messages = rawMessages(chat);
+  const changed =
+    change.type === 'insert'
+      ? messages.toSpliced(change.index, 0, change.message)
+      : withValueAt(messages, [change.index, ...change.path], change.value);
+  return withKeys(chat, [['messages', changed]]);
+}
+
+/**
+ * Makes a change that was worked out on `basis` in a file that the user may have edited since. A new message follows
+ * the one it answers, wherever that is now. The file must have no syntax problems.
+ */
+export function editsForChange({ json, chat }: ChatFile, basis: Chat, change: ChatChange): TextEdit[] {
+  const find = (index: number): number | undefined => findMessage(rawMessages(chat), rawMessages(basis), index);
+  if (change.type === 'insert') {
+    const previous = find(change.index - 1);
+    return insertItems(json, chat.messagesPath, [change.message], previous === undefined ? Infinity : previous + 1);
+  }
+  const index = find(change.index);
+  return index === undefined ? [] : setValue(json, [...chat.messagesPath, index, ...change.path], change.value);
+}
+
+function findMessage(now: Json[], before: Json[], index: number): number | undefined {
+  const wanted = before[index];
+  if (wanted === undefined) return undefined;
+  // The user most often edits above the run, which moves the message by as much as the list grew.
+  const shifted = index + now.length - before.length;
+  const likely = [index, shifted].find((i) => isEqual(now[i], wanted) && isEqual(now[i - 1], before[index - 1]));
+  if (likely !== undefined) return likely;
+  const hasSameRole = (i: number): boolean => valueAt(now, [i, 'role']) === valueAt(wanted, ['role']);
+  const moved = now.findLastIndex((message, i) => i >= Math.min(index, shifted) && isEqual(message, wanted));
+  return moved >= 0 ? moved : [shifted, index].find(hasSameRole);
+}

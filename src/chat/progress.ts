@@ -1,0 +1,37 @@
+import { asArray } from '../json/value';
+import type { Chat, Message, Passage, ToolCall } from './types';
+
+/** The calls of the last turn that have no result yet. */
+export function pendingCalls(chat: Chat): ToolCall[] {
+  const turn = chat.messages.findLast((message) => message.role !== 'tool');
+  return turn?.calls.filter((call) => !call.result) ?? [];
+}
+
+/** The answer that the chat ends on, if it is finished. */
+export function finalAnswer(chat: Chat): Message | undefined {
+  const last = chat.messages.at(-1);
+  const isOpen = last?.prefix || chat.root.get('continue_final_message') === true;
+  return last?.role === 'assistant' && last.calls.length === 0 && !isOpen ? last : undefined;
+}
+
+/** A real call that began and left no result may have had its effect already. */
+export function wasInterrupted(call: ToolCall): boolean {
+  return !call.result && call.id !== undefined && startedIds(call.message).includes(call.id);
+}
+
+export function startedIds(message: Message): string[] {
+  return asArray(message.meta?.get('started'))?.filter((id) => typeof id === 'string') ?? [];
+}
+
+/** All of a message's prose of one kind, as written. */
+export function proseOf(message: Message, kind: Passage['kind'] = 'content'): string {
+  return message.passages.map((passage) => (passage.kind === kind ? passage.text : '')).join('');
+}
+
+/** Nine letters and digits, the one form that every provider accepts. */
+export function mintCallId(ordinal: number, taken: ReadonlySet<string | undefined>): string {
+  for (let n = ordinal; ; n++) {
+    const id = `call${String(n).padStart(5, '0')}`;
+    if (!taken.has(id)) return id;
+  }
+}

@@ -1,0 +1,100 @@
+import { parseDocument, type JsonDocument } from '../json/parse';
+import { valueAt, type Path } from '../json/path';
+import { asArray, asBoolean, asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../json/value';
+import { readId, readMessages } from './messages';
+import type { Chat, ChatDocument, Tool, ToolChoice } from './types';
+
+const DEFAULT_MAX_STEPS = 10;
+
+/** One version of a file: its text with positions, and what that means. */
+export interface ChatFile {
+  json: JsonDocument;
+  chat: Chat;
+}
+
+/** Never throws: a half-typed file gives a partial chat, and `json.problems`. */
+export function readChatFile(text: string): ChatFile {
+  const json = parseDocument(text);
+  return { json, chat: readChat(json.value) };
+}
+
+export function readChat(value: Json | undefined): Chat {
+  if (Array.isArray(value)) return readRoot(new Map([['messages', value]]), []);
+  const root = asObject(value) ?? new Map<string, Json>();
+  return readRoot(root, [root.has('conversation') && !root.has('messages') ? 'conversation' : 'messages']);
+}
+
+/** The chat with some top-level keys replaced whole, as a variant or a flag does. `undefined` removes a key. */
+export function withKeys(chat: Chat, keys: Iterable<readonly [string, Json | undefined]>): Chat {
+  const root = new Map(chat.root);
+  for (const [key, value] of keys) {
+    const name = key === 'messages' || key === 'conversation' ? messagesKey(chat.messagesPath) : key;
+    if (value === undefined) root.delete(name);
+    else root.set(name, value);
+  }
+  return readRoot(root, chat.messagesPath);
+}
+
+/** The list of messages as it is written. */
+export function rawMessages({ root, messagesPath }: Pick<Chat, 'root' | 'messagesPath'>): Json[] {
+  return asArray(root.get(messagesKey(messagesPath))) ?? [];
+}
+
+function messagesKey(messagesPath: Path): string {
+  return String(messagesPath[0] ?? 'messages');
+}
+
+function readRoot(root: JsonObject, messagesPath: Path): Chat {
+  const messages = readMessages(rawMessages({ root, messagesPath }), messagesPath);
+  const tools = (asArray(root.get('tools')) ?? []).flatMap(readTool);
+  const grounding = root.get('grounding');
+  return {
+    root,
+    messagesPath,
+    messages,
+    calls: messages.flatMap((message) => message.calls),
+    tools,
+    documents: (asArray(root.get('documents')) ?? []).map(readDocument),
+    toolChoice: readToolChoice(root.get('tool_choice'), tools),
+    grounding: grounding === 'native' || grounding === 'inline' ? grounding : 'auto',
+    enableCitations: asBoolean(root.get('enable_citations')),
+    endpoint: asString(root.get('endpoint')),
+    model: asString(root.get('model')),
+    maxSteps: asNumber(root.get('max_steps')) ?? DEFAULT_MAX_STEPS,
+  };
+}
+
+function readTool(raw: Json, index: number): Tool[] {
+  if (!isObject(raw)) return [];
+  const path = ['tools', index];
+  const wrapped = asObject(raw.get('function'));
+  const definition = wrapped ?? raw;
+  return [
+    {
+      path,
+      functionPath: wrapped ? [...path, 'function'] : path,
+      definition,
+      name: asString(definition.get('name')) ?? '',
+      description: asString(definition.get('description')),
+      parameters: definition.get('parameters'),
+    },
+  ];
+}
+
+function readDocument(raw: Json, index: number): ChatDocument {
+  const object = asObject(raw);
+  const id = readId(object?.get('id'));
+  const isWrapper = object?.has('data') && object.size === (object.has('id') ? 2 : 1);
+  return { path: ['documents', index], value: isWrapper ? object!.get('data')! : raw, id };
+}
+
+function readToolChoice(raw: Json | undefined, tools: Tool[]): ToolChoice | undefined {
+  if (typeof raw !== 'string') {
+    const name = asString(valueAt(raw, ['function', 'name']) ?? valueAt(raw, ['name']));
+    return name === undefined ? undefined : { kind: 'named', name };
+  }
+  const word = raw.toLowerCase();
+  if (word === 'auto' || word === 'none') return { kind: word };
+  if (word === 'any' || word === 'required') return { kind: 'required' };
+  return tools.some((tool) => tool.name === raw) ? { kind: 'named', name: raw } : undefined;
+}

@@ -1,0 +1,26 @@
+import { positionsIn, type Position } from '../json/lines';
+import { rangeOf } from '../json/locate';
+import { valueAt, type Path } from '../json/path';
+import { isObject } from '../json/value';
+import type { ChatFile } from './read';
+import { ROLES } from './types';
+
+export interface PlacedProblem extends Position {
+  message: string;
+}
+
+/** The first fault that leaves a file's meaning in doubt, so that it must not be run or rendered. */
+export function whyNotAChat({ json, chat }: ChatFile): PlacedProblem | undefined {
+  const at = (offset: number, message: string): PlacedProblem => ({ ...positionsIn(json.text)(offset), message });
+  const atPath = (path: Path, message: string): PlacedProblem => at(rangeOf(json, path).start, message);
+  const [syntax] = json.problems;
+  if (syntax) return at(syntax.start, syntax.message);
+  const messages = valueAt(json.value, chat.messagesPath);
+  if (!Array.isArray(messages)) return atPath(chat.messagesPath, 'A chat file needs a "messages" list.');
+  const stray = messages.findIndex((message) => !isObject(message));
+  if (stray >= 0) return atPath([...chat.messagesPath, stray], 'A message must be an object with a "role".');
+  const unknown = chat.messages.find(({ role }) => role === undefined);
+  if (unknown) return atPath([...unknown.path, 'role'], `A message's "role" must be one of: ${ROLES.join(', ')}.`);
+  const notAList = ['tools', 'documents'].find((key) => !Array.isArray(chat.root.get(key) ?? []));
+  return notAList === undefined ? undefined : atPath([notAList], `"${notAList}" must be a list.`);
+}
