@@ -1,0 +1,105 @@
+import type { Chat, Message, Passage } from '../chat/types';
+import type { Range } from '../json/parse';
+import { valueAt, type Path } from '../json/path';
+import { asString, type JsonObject } from '../json/value';
+import type { SourceRef } from './refs';
+import { hashOfSource, isBefore, sourceAt, sourceFinder, type Source } from './sources';
+import { parseTags, type TaggedSpan, type TaggedText } from './tags';
+import { vendorCitations } from './vendor-citations';
+
+/** The range is in the passage's bare text. */
+export interface Citation extends Range {
+  message: Message;
+  passage: Passage;
+  text: string;
+  /** The passage for a tag, or the vendor's own citation object. */
+  path: Path;
+  /** Where its tags stand, unless it is in a vendor's form. */
+  tag: TaggedSpan | undefined;
+  targets: Target[];
+}
+
+/**
+ * What one reference leads to. `moved`: the item cited at the time is now elsewhere, and `source` follows it.
+ * `changed`: it is nowhere, and `source` is what stands in its place. `later`: the result comes after the citation.
+ */
+export type Target =
+  | { state: 'ok' | 'moved' | 'changed' | 'later'; ref: SourceRef; source: Source }
+  | { state: 'missing'; ref: SourceRef | undefined; source: undefined };
+
+/** A passage of an assistant's message, with its citations in reading order. */
+export interface CitedPassage extends TaggedText {
+  passage: Passage;
+  citations: Citation[];
+}
+
+const passagesByMessage = new WeakMap<Message, CitedPassage[]>();
+
+/** Tags count only in what an assistant wrote, so any other message gives nothing. */
+export function citedPassages(chat: Chat, message: Message): CitedPassage[] {
+  if (message.role !== 'assistant') return [];
+  let passages = passagesByMessage.get(message);
+  if (passages) return passages;
+  const native = vendorCitations(chat, message);
+  passages = message.passages.map((passage) => {
+    const { text, spans, problems, code } = parseTags(passage.text);
+    const cite = ({ start, end }: Range, path: Path, tag: TaggedSpan | undefined, targets: Target[]): Citation => {
+      return { message, passage, start, end, text: text.slice(start, end), path, tag, targets };
+    };
+    const citations = [
+      ...spans.map((span) =>
+        cite(
+          span,
+          passage.path,
+          span,
+          span.refs.map((ref) => follow(chat, message, ref)),
+        ),
+      ),
+      ...native
+        .filter((one) => one.passage === passage)
+        .map((one) => cite(one, one.path, undefined, one.sources.map(found))),
+    ].sort((a, b) => a.start - b.start);
+    return { passage, text, spans, problems, code, citations };
+  });
+  passagesByMessage.set(message, passages);
+  return passages;
+}
+
+export function citationsOf(chat: Chat, messages: readonly Message[] = chat.messages): Citation[] {
+  return messages.flatMap((message) => citedPassages(chat, message).flatMap(({ citations }) => citations));
+}
+
+/** A message's prose of one kind, without its tags. */
+export function bareText(chat: Chat, message: Message, kind: Passage['kind'] = 'content'): string {
+  const texts =
+    message.role === 'assistant'
+      ? citedPassages(chat, message)
+      : message.passages.map((passage) => ({ passage, ...passage }));
+  return texts.map(({ passage, text }) => (passage.kind === kind ? text : '')).join('');
+}
+
+/** The value of `meta.cited` for a message that cites these items. */
+export function citedHashes(chat: Chat, refs: readonly SourceRef[]): JsonObject {
+  const sources = refs.flatMap((ref) => sourceAt(chat, ref) ?? []);
+  return new Map(sources.map((source) => [citedKey(source), hashOfSource(source)]));
+}
+
+export function citedKey({ group, item }: SourceRef): string {
+  return `${group}:${item}`;
+}
+
+function found(source: Source | undefined): Target {
+  return source ? { state: 'ok', ref: source, source } : { state: 'missing', ref: undefined, source };
+}
+
+const findByHash = sourceFinder(hashOfSource);
+
+function follow(chat: Chat, message: Message, ref: SourceRef): Target {
+  const source = sourceAt(chat, ref);
+  const saved = asString(valueAt(message.meta, ['cited', citedKey(ref)]));
+  const isStale = saved !== undefined && (!source || hashOfSource(source) !== saved);
+  const moved = isStale && findByHash(chat, message, saved);
+  if (moved) return { state: 'moved', ref, source: moved };
+  if (!source) return { state: 'missing', ref, source };
+  return { state: isStale ? 'changed' : isBefore(source, message) ? 'ok' : 'later', ref, source };
+}

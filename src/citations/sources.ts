@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto';
+import { readId } from '../chat/messages';
+import type { Chat, Message, ToolCall } from '../chat/types';
+import { canonicalText } from '../json/compare';
+import { memoize } from '../json/memo';
+import { parseValue } from '../json/parse';
+import { valueAt, type Path } from '../json/path';
+import { asObject, isObject, type Json } from '../json/value';
+import type { SourceRef } from './refs';
+
+/** One citable item: a document, or a part of a tool's result. */
+export interface Source extends SourceRef {
+  /** An item inside a JSON string has that string's path. */
+  path: Path;
+  /** Without the wrapper of a content part or of `{id, data}`. */
+  value: Json;
+  /** The id that the user gave it, if any. */
+  id: string | undefined;
+  /** The call whose result holds it; a document has none. */
+  call: ToolCall | undefined;
+}
+
+/** The documents, if there are any, then every call in order. A call with no result is an empty group. */
+export const sourceGroups = memoize((chat: Chat): Source[][] => {
+  const documents = chat.documents.map((document, item) => ({ ...document, group: 0, item, call: undefined }));
+  const results = chat.calls.map((call) => {
+    const group = groupOfCall(chat, call);
+    return call.result ? resultItems(call.result).map((item, i) => ({ ...item, group, item: i, call })) : [];
+  });
+  return documents.length > 0 ? [documents, ...results] : results;
+});
+
+export function groupOfCall(chat: Chat, call: ToolCall): number {
+  return call.ordinal + (chat.documents.length > 0 ? 1 : 0);
+}
+
+export function sourceAt(chat: Chat, { group, item }: SourceRef): Source | undefined {
+  return sourceGroups(chat)[group]?.[item];
+}
+
+/** What `meta.cited` holds. It is in users' files, so it must not change. */
+export const hashOfSource = memoize((source: Source): string => {
+  return createHash('sha256').update(canonicalText(source.value)).digest('hex').slice(0, 8);
+});
+
+/** Makes a look-up of the latest source before a message that has a given key. */
+export function sourceFinder(
+  keyOf: (source: Source) => string,
+): (chat: Chat, message: Message, key: string) => Source | undefined {
+  const indexOf = memoize((chat: Chat) => {
+    const index = new Map<string, Source[]>();
+    for (const source of sourceGroups(chat).flat()) {
+      if (!index.get(keyOf(source))?.push(source)) index.set(keyOf(source), [source]);
+    }
+    return index;
+  });
+  return (chat, message, key) =>
+    indexOf(chat)
+      .get(key)
+      ?.findLast((source) => isBefore(source, message));
+}
+
+export function isBefore({ call }: Source, message: Message): boolean {
+  return !call || call.result!.index < message.index;
+}
+
+type Item = Pick<Source, 'path' | 'value' | 'id'>;
+
+function resultItems({ path: messagePath, content = null }: Message): Item[] {
+  const path = [...messagePath, 'content'];
+  const isText = typeof content === 'string';
+  const value = isText && /^\s*[[{]/.test(content) ? (parseValue(content) ?? content) : content;
+  const members = membersOf(value);
+  if (!members) return [{ path, value, id: undefined }];
+  const step = (i: number): string | number => (isObject(value) ? String(i) : i);
+  return members.map((member, i) => ({ path: isText ? path : [...path, step(i)], ...unwrapPart(member) }));
+}
+
+function membersOf(value: Json): Json[] | undefined {
+  if (Array.isArray(value)) return value;
+  if (!isObject(value) || !value.has('0')) return undefined;
+  const members = Array.from({ length: value.size }, (_, i) => value.get(String(i)));
+  return members.every((member) => member !== undefined) ? members : undefined;
+}
+
+function unwrapPart(member: Json): Omit<Item, 'path'> {
+  const part = asObject(member);
+  // A row of data may have a `type` column too; a content part has nothing else.
+  const type = part?.size === 2 ? part.get('type') : undefined;
+  if (type === 'text' && part!.has('text')) return { value: part!.get('text')!, id: undefined };
+  const data = type === 'document' ? valueAt(part, ['document', 'data']) : undefined;
+  if (data === undefined) return { value: member, id: undefined };
+  const parsed = typeof data === 'string' ? asObject(parseValue(data)) : undefined;
+  return { value: parsed ?? data, id: readId(valueAt(part, ['document', 'id'])) };
+}
