@@ -1,0 +1,4 @@
+export const EXIT = { ok: 0, failed: 1, usage: 2, pending: 3 } as const;
+
+/** Bad usage or unreadable input. Its message is printed, and the status is 2. */
+export class UsageError extends Error {}

@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { EXIT, UsageError } from './exit';
+
+/** Each module defines one command. Only the one in use is loaded, which is most of a short run's time. */
+const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
+  check: () => import('./commands/check'),
+  render: () => import('./commands/render'),
+  run: () => import('./commands/run'),
+  citations: () => import('./commands/citations'),
+  test: () => import('./commands/test'),
+  convert: () => import('./commands/convert'),
+  documents: () => import('./commands/documents'),
+};
+
+async function main(): Promise<void> {
+  const program = new Command('chatfile')
+    .description('Check, render, run and test .chat.json files.')
+    .version(version)
+    .exitOverride();
+  const name = process.argv[2] ?? '';
+  for (const load of Object.hasOwn(COMMANDS, name) ? [COMMANDS[name]!] : Object.values(COMMANDS)) {
+    program.addCommand((await load()).command.exitOverride());
+  }
+  await program.parseAsync();
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+main().catch((error: unknown) => {
+  if (error instanceof UsageError) console.error(error.message);
+  else if (!(error instanceof CommanderError)) throw error;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+});

@@ -1,0 +1,56 @@
+import type { Chat, Passage } from '../chat/types';
+import type { Json } from '../json/value';
+
+/** A model behind some protocol. Endpoints only translate: they keep no state and change no chat. */
+export interface Endpoint {
+  name: string;
+  /** Makes one request. It never throws, and its last event is `reply` or `failure`. */
+  send(chat: Chat, signal: AbortSignal): AsyncIterable<ReplyEvent>;
+}
+
+export type ReplyEvent =
+  /** Something that was left out or repaired on the way, in a sentence. */
+  | { type: 'note'; message: string }
+  /** The body holds no secret. */
+  | { type: 'request'; url: string; body: string }
+  | { type: 'retry'; attempt: number; delayMs: number; reason: string }
+  /** More text, for display only. Tags in it are the model's own, and may be cut anywhere. */
+  | { type: 'text'; kind: Passage['kind']; text: string }
+  /** More of a call, for display only. `index` counts this reply's calls from 0, and `name` is the whole name so far. */
+  | { type: 'call-fragment'; index: number; name: string; arguments: string }
+  | { type: 'reply'; reply: Reply }
+  | { type: 'failure'; failure: Failure };
+
+/** A whole reply. Its texts carry citations as tags in the chat's own numbering, whatever form they came in. */
+export interface Reply {
+  /** What the model added: a prefix that the server repeated is taken off. */
+  content: string;
+  plan: string;
+  reasoning: string;
+  calls: ReplyCall[];
+  /** `length` is any cut by a token limit. */
+  finish: 'stop' | 'tool_calls' | 'length' | 'content_filter';
+  model: string | undefined;
+  usage: Usage | undefined;
+  /** Opaque data that goes back to the model that made it; stored as `meta.signatures`. */
+  signatures: Json | undefined;
+}
+
+export interface ReplyCall {
+  id: string | undefined;
+  name: string;
+  /** As the model wrote them, which may not be JSON. */
+  arguments: string;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface Failure {
+  /** What the user can be offered depends on it: a key, another endpoint, a retry. */
+  kind: 'setup' | 'key' | 'unreachable' | 'refused' | 'interrupted' | 'stopped' | 'limit' | 'stale';
+  /** What happened, with the provider's own reason, and what to do next. It holds no secret. */
+  message: string;
+}
