@@ -1,0 +1,33 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { execa } from 'execa';
+
+/** Where the larger suites keep the programs, oracles and models that they download. */
+export function cacheFolder(...names) {
+  const folder = path.join(process.env.CHATFILE_TEST_CACHE ?? path.join(homedir(), '.cache', 'chatfile'), ...names);
+  mkdirSync(path.dirname(folder), { recursive: true });
+  return folder;
+}
+
+/** The path of a program from a conda-forge package, such as `llama.cpp` or `code-server=4.114`. Needs micromamba. */
+export async function condaProgram(spec, program) {
+  const prefix = cacheFolder(spec.split('=')[0]);
+  const file = path.join(prefix, 'bin', program);
+  if (!existsSync(file)) await execa('micromamba', ['create', '-y', '-p', prefix, '-c', 'conda-forge', spec]);
+  return file;
+}
+
+/** The interpreter of a virtual environment that holds these PyPI requirements. */
+export async function pythonWith(...requirements) {
+  const folder = cacheFolder('python', createHash('sha256').update(requirements.join()).digest('hex').slice(0, 12));
+  const python = path.join(folder, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+  const ready = path.join(folder, 'ready');
+  if (!existsSync(ready)) {
+    await execa('python3', ['-m', 'venv', folder]);
+    await execa(python, ['-m', 'pip', 'install', '--quiet', ...requirements]);
+    writeFileSync(ready, requirements.join('\n'));
+  }
+  return python;
+}
