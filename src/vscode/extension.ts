@@ -1,1 +1,31 @@
-export function activate(): void {}
+import type * as vscode from 'vscode';
+import { registerConvert } from './convert';
+import { registerDocuments } from './documents';
+import { registerLanguage } from './language';
+import { registerPanel } from './panel';
+import { registerPreview } from './preview';
+import { registerPrompt } from './prompt';
+import { registerRun } from './run';
+import { createServices, type Services } from './services';
+import { registerTesting } from './testing';
+import { registerTools } from './tools';
+
+const features = [
+  registerLanguage,
+  registerRun,
+  registerTools,
+  registerPreview,
+  registerPanel,
+  registerPrompt,
+  registerDocuments,
+  registerTesting,
+  registerConvert,
+];
+
+/** Only wiring happens here. Each feature loads its code with `import()` when it is first used. */
+export function activate(context: vscode.ExtensionContext): { services: Services } | undefined {
+  const services = createServices(context);
+  for (const register of features) register(services);
+  // Other extensions can read what this returns, and the services lead to the user's keys.
+  return process.env.CHATFILE_EDITOR_TEST ? { services } : undefined;
+}

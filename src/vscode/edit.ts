@@ -1,0 +1,29 @@
+import * as vscode from 'vscode';
+import type { ChatFile } from '../chat/read';
+import type { TextEdit } from '../json/edit';
+import { chatFileOf, toEditorRange } from './chat-document';
+
+export type ChatEdit = (file: ChatFile) => readonly TextEdit[];
+
+/** The edits must have been worked out on the document's present version. */
+export function toWorkspaceEdit(document: vscode.TextDocument, edits: readonly TextEdit[]): vscode.WorkspaceEdit {
+  const workspaceEdit = new vscode.WorkspaceEdit();
+  for (const edit of edits) workspaceEdit.replace(document.uri, toEditorRange(document, edit), edit.text);
+  return workspaceEdit;
+}
+
+/**
+ * Changes the document in one step of Undo. The editor refuses an edit that a keystroke has overtaken, so `edit` may be
+ * asked again about the newer text. Gives false if the text is not valid JSON, or cannot be changed.
+ */
+export async function editChat(document: vscode.TextDocument, edit: ChatEdit): Promise<boolean> {
+  while (!document.isClosed) {
+    const { version } = document;
+    const file = chatFileOf(document);
+    if (file.json.problems.length > 0) return false;
+    const edits = edit(file);
+    if (edits.length === 0 || (await vscode.workspace.applyEdit(toWorkspaceEdit(document, edits)))) return true;
+    if (document.version === version) return false;
+  }
+  return false;
+}

@@ -1,0 +1,45 @@
+import type * as vscode from 'vscode';
+import type { Passage } from '../../chat/types';
+import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
+import type { ChatEdit } from '../edit';
+
+export interface StartOptions extends Pick<RunOptions, 'step' | 'review' | 'decide'> {
+  /** An edit that opens the turn, such as the user's new message. One Undo takes it back along with the reply. */
+  opening?: ChatEdit;
+  /** The caller shows the outcome itself, so no notification does. */
+  quiet?: boolean;
+  /** Take the model's side from the file's recording. */
+  replay?: boolean;
+}
+
+/** A reply as far as it has come. It is shown, and never written. */
+export interface PartialReply extends Record<Passage['kind'], string> {
+  calls: { name: string; arguments: string }[];
+}
+
+/** The present or last run of a file. It is changed in place. */
+export interface RunState {
+  /** Follows the file when it is renamed. */
+  uri: vscode.Uri;
+  running: boolean;
+  /** Cleared once the reply is in the file. It stays after Stop or a failure, until the next run. */
+  partial: PartialReply | undefined;
+  /** By the call's ordinal. `ms` is missing while the call runs. */
+  calls: Map<number, { ms?: number }>;
+  /** What was left out or repaired, and whether this is a replay, a sentence each. */
+  notes: string[];
+  /** Why nothing seems to happen: a retry is due, or the text is not valid JSON just now. */
+  waiting: string | undefined;
+  outcome: RunOutcome | undefined;
+}
+
+/** `event` is missing when the state changed for a reason of the editor's. A `change` is already in the document. */
+export interface RunUpdate {
+  state: RunState;
+  event?: RunEvent;
+}
+
+/** What runs a file's calls. It is asked for at the start of each run, and `dispose` is called at the end. */
+export type ToolProvider = (
+  document: vscode.TextDocument,
+) => Promise<Pick<RunOptions, 'handlers' | 'approve'> & { dispose?: () => unknown }>;
