@@ -10,8 +10,14 @@ export function pendingCalls(chat: Chat): ToolCall[] {
 /** The answer that the chat ends on, if it is finished. */
 export function finalAnswer(chat: Chat): Message | undefined {
   const last = chat.messages.at(-1);
+  return last?.role === 'assistant' && last.calls.length === 0 && !openMessage(chat) ? last : undefined;
+}
+
+/** The last message, if it is an assistant's that the model is to continue. */
+export function openMessage(chat: Chat): Message | undefined {
+  const last = chat.messages.at(-1);
   const isOpen = last?.prefix || chat.root.get('continue_final_message') === true;
-  return last?.role === 'assistant' && last.calls.length === 0 && !isOpen ? last : undefined;
+  return last?.role === 'assistant' && isOpen ? last : undefined;
 }
 
 /** A real call that began and left no result may have had its effect already. */
