@@ -1,0 +1,71 @@
+import type { ErrorObject, ValidateFunction } from 'ajv';
+import Ajv from 'ajv/dist/2020.js';
+import { memoize } from '../json/memo';
+import { printJson } from '../json/print';
+import { isObject, toPlain, type Json, type JsonObject } from '../json/value';
+import { schemaAsMeant } from './as-meant';
+import { compilePattern } from './pattern';
+import { describeErrors, type ValueProblem } from './problems';
+import { withinTime } from './time-limit';
+
+const TIME_LIMIT_MS = 250;
+const MAX_CACHED = 500;
+
+/** When a check cannot finish, it is tried again without the keywords that can run away. */
+const FALLBACKS = [[], ['pattern'], ['pattern', '$ref']];
+
+type Check = (value: unknown) => ErrorObject[];
+
+/** Checks a value with ajv. Callers that care about start-up go through `checkValue`, which loads this on demand. */
+export function validate(schema: Json, value: Json): ValueProblem[] {
+  const object = isObject(schema) ? schema : new Map([['allOf', [schema]]]);
+  return describeErrors(checkFor(object)(toPlain(value)), value);
+}
+
+const checksByText = new Map<string, Check>();
+
+const checkFor = memoize((schema: JsonObject): Check => {
+  const text = printJson(schema);
+  let check = checksByText.get(text);
+  if (!check) {
+    if (checksByText.size >= MAX_CACHED) checksByText.clear();
+    check = lazyCheck(schema, /"(pattern|patternProperties|\$ref|\$dynamicRef)":/.test(text));
+    checksByText.set(text, check);
+  }
+  return check;
+});
+
+function lazyCheck(schema: JsonObject, canRunAway: boolean): Check {
+  const compiled: ValidateFunction[] = [];
+  return (value) => {
+    for (const [level, without] of FALLBACKS.entries()) {
+      try {
+        const fits = (compiled[level] ??= compile(schemaAsMeant(schema, without)));
+        const verdict = canRunAway ? withinTime(TIME_LIMIT_MS, () => fits(value)) : fits(value);
+        if (verdict !== undefined) return fits.errors ?? [];
+      } catch (error) {
+        // A `$ref` cycle overflows the stack, and ajv's comparison trips over a key named `valueOf`.
+        if (!(error instanceof RangeError || error instanceof TypeError)) throw error;
+      }
+    }
+    return [];
+  };
+}
+
+/** An instance keeps everything that it has compiled, so each schema gets its own. Without meta-schemas that is cheap. */
+function compile(schema: object): ValidateFunction {
+  const regExp = Object.assign((pattern: string) => compilePattern(pattern) as RegExp, { code: 'compilePattern' });
+  return new Ajv({
+    allErrors: true,
+    verbose: true,
+    strict: false,
+    meta: false,
+    validateSchema: false,
+    validateFormats: false,
+    ownProperties: true,
+    inlineRefs: false,
+    multipleOfPrecision: 9,
+    logger: false,
+    code: { optimize: false, regExp },
+  }).compile(schema);
+}
