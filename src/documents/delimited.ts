@@ -1,0 +1,96 @@
+import Papa from 'papaparse';
+import type { TableOrProblem } from './table';
+
+interface Row {
+  /** Trimmed, and without the empty cells at the end. */
+  cells: string[];
+  line: number;
+}
+
+/** How many rows are looked at to find the separator and the header. */
+const SAMPLE = 60;
+
+/** Reads CSV and its kin as people save them: any separator, empty rows, a title above the header. */
+export function parseDelimited(source: string, usualDelimiter: string): TableOrProblem {
+  const whole = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  // Excel's own way to name the separator.
+  const [hint = '', named] = /^"?sep=(.)"?(?=\n)/i.exec(whole) ?? [];
+  const text = whole.slice(hint.length);
+  const delimiter = named ?? findDelimiter(text, usualDelimiter);
+  const rows = splitRows(text, delimiter);
+  if ('problem' in rows) return rows;
+
+  const headerIndex = findHeader(rows.slice(0, SAMPLE));
+  const header = rows[headerIndex];
+  if (!header) return { problem: 'it is empty' };
+  const body = rows.slice(headerIndex + 1).filter(({ cells }) => !isSame(cells, header.cells));
+  const long = body.find(({ cells }) => cells.length > header.cells.length);
+  if (long) {
+    return {
+      problem:
+        `line ${long.line} has ${long.cells.length} cells, but the header on line ${header.line} has ` +
+        `${header.cells.length}; name every column, and put double quotes around a cell that holds ${JSON.stringify(delimiter)}`,
+    };
+  }
+  const columns = header.cells.flatMap((name, index) =>
+    name || body.some(({ cells }) => cells[index]) ? [{ name: name || `column ${index + 1}`, index }] : [],
+  );
+  const seen = new Set<string>();
+  const repeated = columns.find(({ name }) => seen.size === seen.add(name).size);
+  if (repeated) return { problem: `the header on line ${header.line} has two columns named "${repeated.name}"` };
+  return {
+    columns: [...seen],
+    rows: body.map(({ cells }) => new Map(columns.map(({ name, index }) => [name, cells[index] ?? '']))),
+    lines: body.map(({ line }) => line),
+    headerLine: header.line,
+    delimiter,
+  };
+}
+
+/** The one that cuts most rows alike. Papa's own guess goes by averages, which a title line throws off. */
+function findDelimiter(text: string, usual: string): string {
+  const start = text.slice(0, 200_000);
+  const scores = [usual, '\t', ';', ',', '|'].map((delimiter) => {
+    const { data } = Papa.parse<string[]>(start, { delimiter, newline: '\n', preview: SAMPLE });
+    const widths = data.filter((cells) => cells.some((cell) => cell.trim())).map((cells) => cells.length);
+    const width = commonest(widths.filter((each) => each > 1));
+    const rows = widths.filter((each) => each === width).length;
+    return { delimiter, width, rows };
+  });
+  return scores.sort((a, b) => b.rows - a.rows || b.width - a.width)[0]!.delimiter;
+}
+
+function splitRows(text: string, delimiter: string): Row[] | { problem: string } {
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
+  const rows: Row[] = [];
+  let line = 1;
+  for (const [index, raw] of data.entries()) {
+    if (index === errors[0]?.row) {
+      return { problem: `a quoted cell on line ${line} is not closed; write a quote inside a cell as ""` };
+    }
+    const cells = raw.map((cell) => cell.trim());
+    while (cells.at(-1) === '') cells.pop();
+    if (cells.length > 0) rows.push({ cells, line });
+    for (const cell of raw) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+    line++;
+  }
+  return rows;
+}
+
+/** The first row that is as wide as the data. A title is narrower, or a lone cell. */
+function findHeader(rows: Row[]): number {
+  const hasSeveralCells = ({ cells }: Row): boolean => cells.filter(Boolean).length > 1;
+  const width = commonest(rows.filter(hasSeveralCells).map(({ cells }) => cells.length));
+  const index = rows.findIndex((row) => hasSeveralCells(row) && row.cells.length >= width);
+  return Math.max(index, 0);
+}
+
+/** Of equally common numbers, the first. */
+function commonest(numbers: number[]): number {
+  const count = (wanted: number): number => numbers.filter((each) => each === wanted).length;
+  return numbers.reduce((best, each) => (count(each) > count(best) ? each : best), numbers[0] ?? 0);
+}
+
+function isSame(a: string[], b: string[]): boolean {
+  return a.length === b.length && a.length > 1 && a.every((cell, i) => cell === b[i]);
+}

@@ -1,0 +1,109 @@
+import type { Chat } from '../chat/types';
+import { memoize } from '../json/memo';
+import { printJson } from '../json/print';
+import { asNumber, asObject, toJson, type Json, type JsonObject } from '../json/value';
+import { keyValues, valueOfVariable, variablesIn, withoutKeys } from '../trust/environment';
+import { createMask, maskJson, type Mask } from '../trust/mask';
+import type { Definition, HandlerContext, HandlerSetup, Kept, Prepare, Prepared } from './kind';
+import { DEFAULT_TIMEOUT_MS, MAX_OUTPUT_BYTES, tooMuchOutput } from './limits';
+import { prepareMock } from './mock';
+import { withTimeout } from './timeout';
+import type { Handler, Handlers } from './types';
+
+/** Each kind loads its libraries only when a file uses it. */
+const KINDS: Record<string, { hasEffects: boolean; load: () => Prepare | Promise<Prepare> }> = {
+  mock: { hasEffects: false, load: () => prepareMock },
+  table: { hasEffects: false, load: async () => (await import('./table')).prepareTable },
+};
+
+export interface OpenHandlers extends Handlers {
+  /** Ends the warm processes and closes the connections. */
+  dispose(): Promise<void>;
+}
+
+/** The handlers of the chats in one folder. Any number of runs may share them at once. */
+export function createHandlers(setup: HandlerSetup): OpenHandlers {
+  const { context, maskVariablesOf, mask, dispose } = openContext(setup);
+  return {
+    dispose,
+    async find(chat, { name: tool }) {
+      const handlers = asObject(chat.root.get('handlers'));
+      const key = handlers && keyFor(tool, handlers, chat);
+      if (key === undefined) return undefined;
+      maskVariablesOf(handlers!);
+      return handlerFor({ key, tool, spec: asObject(handlers!.get(key)) ?? new Map<string, Json>() }, context, mask);
+    },
+  };
+}
+
+export function openContext(setup: HandlerSetup): {
+  context: HandlerContext;
+  /** From now on, masks the values of the `${env:…}` variables that this names. */
+  maskVariablesOf: (spec: JsonObject) => void;
+  mask: Mask;
+  dispose: () => Promise<void>;
+} {
+  const { env = process.env, keyVariables } = setup;
+  const kept = new Map<string, Kept>();
+  const secrets = new Set<string | undefined>(keyValues(env, keyVariables));
+  let currentMask = createMask(secrets);
+  const mask: Mask = (text) => currentMask(text);
+  const context: HandlerContext = {
+    ...setup,
+    env: withoutKeys(env, keyVariables),
+    log: (source, line) => setup.log(source, mask(line)),
+    keep<Thing extends Kept>(key: string, make: () => Thing) {
+      if (!kept.has(key)) kept.set(key, make());
+      return kept.get(key) as Thing;
+    },
+  };
+  return {
+    context,
+    mask,
+    maskVariablesOf: memoize((spec: JsonObject) => {
+      for (const name of variablesIn(printJson(spec))) secrets.add(valueOfVariable(name, context.env));
+      currentMask = createMask(secrets);
+    }),
+    async dispose() {
+      const things = [...kept.values()];
+      kept.clear();
+      await Promise.all(things.map(async (thing) => thing.dispose?.()));
+    },
+  };
+}
+
+function keyFor(tool: string, handlers: JsonObject, chat: Chat): string | undefined {
+  if (tool !== '*' && handlers.has(tool)) return tool;
+  return handlers.has('*') && chat.tools.some(({ name }) => name === tool) ? '*' : undefined;
+}
+
+async function handlerFor(definition: Definition, context: HandlerContext, mask: Mask): Promise<Handler> {
+  const { key, spec } = definition;
+  const kinds = Object.entries(KINDS).filter(([name]) => spec.has(name));
+  const failure = (error: unknown): Json =>
+    toJson({ error: mask(error instanceof Error ? error.message : String(error)) });
+  const timeoutMs = asNumber(spec.get('timeout_ms')) ?? DEFAULT_TIMEOUT_MS;
+  let prepared: Prepared;
+  try {
+    if (kinds.length !== 1)
+      throw new Error(`The handler for "${key}" needs exactly one of ${Object.keys(KINDS).join(', ')}.`);
+    if (timeoutMs <= 0) throw new Error(`The "timeout_ms" of the handler for "${key}" must be above 0.`);
+    prepared = await (await kinds[0]![1].load())(definition, context);
+  } catch (error) {
+    prepared = { run: () => failure(error) };
+  }
+  return {
+    hasEffects: kinds.some(([, kind]) => kind.hasEffects),
+    permission: prepared.permission,
+    async run(args, signal) {
+      try {
+        const result = await withTimeout(timeoutMs, signal, (call) => prepared.run(args, call));
+        if (Buffer.byteLength(printJson(result)) > MAX_OUTPUT_BYTES) throw tooMuchOutput();
+        return maskJson(result, mask);
+      } catch (error) {
+        signal.throwIfAborted();
+        return failure(error);
+      }
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import type { Fetch } from '../http/types';
+import type { Json, JsonObject } from '../json/value';
+import type { PathScope } from '../trust/paths';
+import type { Permission } from '../trust/types';
+
+export interface HandlerSetup {
+  scope: PathScope;
+  /** Every endpoint's key variable. No child sees them, and `${env:…}` refuses them. */
+  keyVariables: readonly string[];
+  fetch: Fetch;
+  /** Gets what handlers print and their tracebacks, a line at a time, with secrets masked. */
+  log: (source: string, line: string) => void;
+  /** The Python interpreter that the user has chosen, if any. */
+  python?: () => Promise<string | undefined>;
+  /** By default, our own. */
+  env?: NodeJS.ProcessEnv;
+  /** Where the `*.entry.js` bundles are. By default, beside this code. */
+  bundleFolder?: string;
+}
+
+/** What the kinds of handler share for as long as their `Handlers` lives. */
+export interface HandlerContext extends HandlerSetup {
+  /** Without the key variables. */
+  env: NodeJS.ProcessEnv;
+  /** Makes a thing once for each key, such as a loaded table or a warm process. */
+  keep<Thing extends Kept>(key: string, make: () => Thing): Thing;
+}
+
+export interface Kept {
+  dispose?(): Promise<void>;
+}
+
+/** One entry of `handlers`, as it applies to one tool. */
+export interface Definition {
+  /** The tool's name, or `*`. */
+  key: string;
+  tool: string;
+  spec: JsonObject;
+}
+
+/** Reads a definition and runs nothing. Whatever it or `run` throws becomes an error result. */
+export type Prepare = (definition: Definition, context: HandlerContext) => Prepared | Promise<Prepared>;
+
+export interface Prepared {
+  permission?: Permission | undefined;
+  run(args: JsonObject, call: RunningCall): Json | Promise<Json>;
+}
+
+export interface RunningCall {
+  /** Aborted by Stop and by the timeout. */
+  signal: AbortSignal;
+  /** Waits for a turn. The timeout starts afresh afterwards. */
+  queued<Value>(turn: Promise<Value>): Promise<Value>;
+}

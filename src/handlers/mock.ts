@@ -1,0 +1,18 @@
+import { isSubset } from '../json/compare';
+import { printSpaced } from '../json/print';
+import { asArray, isObject } from '../json/value';
+import type { Prepare } from './kind';
+
+export const prepareMock: Prepare = ({ key, spec }) => {
+  const entries = asArray(spec.get('mock'));
+  if (!entries?.every(isObject) || !entries.every((entry) => entry.has('result'))) {
+    throw new Error(`The "mock" for "${key}" must be a list of entries such as {"when": {…}, "result": …}.`);
+  }
+  return {
+    run(args) {
+      const match = entries.find((entry) => isSubset(entry.get('when') ?? new Map(), args));
+      if (!match) throw new Error(`No mock matches the arguments ${printSpaced(args)}.`);
+      return match.get('result')!;
+    },
+  };
+};

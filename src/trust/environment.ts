@@ -1,0 +1,35 @@
+const REFERENCE = /\$\{env:([^}]*)\}/g;
+
+/** Local servers are often given a word such as "none" or "ollama" for a key, which is no secret. */
+const SHORTEST_KEY = 8;
+
+/** Windows ignores the case of a variable's name, so we do everywhere. */
+export function isKeyVariable(name: string, keyVariables: readonly string[]): boolean {
+  return ['CHATFILE_API_KEY', ...keyVariables].some((key) => key.toUpperCase() === name.toUpperCase());
+}
+
+/** The environment that a child process gets. */
+export function withoutKeys(env: NodeJS.ProcessEnv, keyVariables: readonly string[]): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !isKeyVariable(name, keyVariables)));
+}
+
+export function keyValues(env: NodeJS.ProcessEnv, keyVariables: readonly string[]): string[] {
+  return Object.entries(env).flatMap(([name, value = '']) =>
+    value.length >= SHORTEST_KEY && isKeyVariable(name, keyVariables) ? [value] : [],
+  );
+}
+
+/** The names in the text's `${env:NAME}` references. */
+export function variablesIn(text: string): string[] {
+  return [...new Set(Array.from(text.matchAll(REFERENCE), ([, name]) => name!))];
+}
+
+export function replaceVariables(text: string, valueOf: (name: string) => string): string {
+  return text.replace(REFERENCE, (_, name: string) => valueOf(name));
+}
+
+export function valueOfVariable(name: string, env: NodeJS.ProcessEnv): string | undefined {
+  const matches = (other: string): boolean =>
+    process.platform === 'win32' ? other.toUpperCase() === name.toUpperCase() : other === name;
+  return Object.entries(env).find(([other]) => matches(other))?.[1];
+}

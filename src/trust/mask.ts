@@ -1,0 +1,35 @@
+import { printJson } from '../json/print';
+import { isObject, type Json } from '../json/value';
+
+export type Mask = (text: string) => string;
+
+const MASKED = '***';
+
+/** A shorter value is a flag or a version, and masking it would garble every result. */
+const SHORTEST_SECRET = 4;
+
+/** Hides each secret as it is, and as JSON or a URL would spell it. */
+export function createMask(secrets: Iterable<string | undefined>): Mask {
+  const spellings = [...secrets]
+    // Logs come a line at a time.
+    .flatMap((secret = '') => [secret, ...secret.split('\n')])
+    .map((secret) => secret.trim().toWellFormed())
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .flatMap((secret) => {
+      const escaped = JSON.stringify(secret).slice(1, -1);
+      return [secret, escaped, escaped.replaceAll('/', '\\/'), encodeURIComponent(secret)];
+    });
+  // One secret may hold another.
+  const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
+  return (text) => longestFirst.reduce((masked, spelling) => masked.replaceAll(spelling, MASKED), text);
+}
+
+/** Masks inside strings, keys and numbers, so that the result is still JSON. */
+export function maskJson(value: Json, mask: Mask): Json {
+  if (typeof value === 'string') return mask(value);
+  if (Array.isArray(value)) return value.map((item) => maskJson(item, mask));
+  if (isObject(value)) return new Map([...value].map(([key, member]) => [mask(key), maskJson(member, mask)]));
+  if (value === null || typeof value === 'boolean') return value;
+  const digits = printJson(value);
+  return mask(digits) === digits ? value : mask(digits);
+}
