@@ -1,0 +1,68 @@
+import type { ChatFile } from '../chat/read';
+import type { TextEdit } from '../json/edit';
+import type { JsonDocument, Range } from '../json/parse';
+import type { Path } from '../json/path';
+import type { JsonLike } from '../json/value';
+import type { Limits } from '../profiles/limits';
+
+export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** What a rule's page in docs/rules is made from. */
+export interface RuleInfo {
+  /** Users write it under `rules`, so it never changes. The rule's file has the same name. */
+  id: string;
+  severity: Severity;
+  /** One line that says what is wrong. */
+  summary: string;
+  /** Markdown: why it matters, and what to do. */
+  explanation: string;
+  /** A small chat file that triggers the rule, as a value or as its text. A test holds it to that. */
+  example: JsonLike;
+}
+
+/** Runs on each keystroke and on each record of a data set, so it must be quick, and must not throw on a partial chat. */
+export interface Rule extends RuleInfo {
+  check(context: LintContext): Iterable<Finding>;
+}
+
+/** Reads the files that a chat names. It runs after the others, never on a data set, and uses no network. */
+export interface FileRule extends RuleInfo {
+  check(context: FileContext): Promise<Iterable<Finding>>;
+}
+
+/** One object serves all rules for one version of a file, so `memoize` can share work between them. */
+export interface LintContext extends ChatFile {
+  /** Those of the endpoint in force: the flag's, the file's or the default one. */
+  limits: Limits | undefined;
+}
+
+export interface FileContext extends LintContext {
+  /** The chat file's absolute path, unless it has never been saved. */
+  file: string | undefined;
+  /** The workspace folders; for the command line, the working folder and the file's own. */
+  roots: readonly string[];
+}
+
+export interface Finding {
+  /** The value at fault. If it is missing, the nearest one that exists is marked. */
+  path: Path;
+  /**
+   * What to underline, if not that value: its key, a range of its string, or a range of the file's text. Of a list or
+   * object that spans lines, only the key or first line is ever underlined.
+   */
+  at?: 'key' | { within: Range } | { text: Range };
+  /** What is wrong and what to do, in whole sentences. */
+  message: string;
+  /** Replaces the rule's own. The user's `rules` beat both. */
+  severity?: Severity;
+  fixes?: Fix[];
+}
+
+export interface Fix {
+  title: string;
+  /** Keeps the meaning, so `--fix` and Fix All apply it. Any other fix waits for a person to pick it. */
+  safe: boolean;
+  /** Called only when wanted. Afterwards the finding must be gone. */
+  edits(json: JsonDocument): TextEdit[];
+}

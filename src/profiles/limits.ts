@@ -1,0 +1,199 @@
+/** How sure a refusal is: `high` is documented or widely reported, `low` is old or partly contradicted. */
+export type Certainty = 'high' | 'medium' | 'low';
+
+/** What a provider refuses, or quietly drops, in tools and histories. An absent key means no known limit. */
+export interface Limits {
+  /** The provider's name in a sentence. */
+  vendor: string;
+  toolName?: NameLimit;
+  /** For the keys of the top-level `properties`. */
+  propertyName?: NameLimit;
+  maxTools?: { count: number; certainty: Certainty };
+  maxDescription?: { length: number; certainty: Certainty };
+  /** The only keys that it takes beside `function`, and inside it. */
+  toolKeys?: { tool: readonly string[]; function: readonly string[] };
+  needsParameters?: true;
+  needsObjectRoot?: true;
+  needsRootProperties?: Certainty;
+  refusedAtRoot?: readonly string[];
+  arraysNeedItems?: Certainty;
+  propertiesNeedType?: Certainty;
+  /** It refuses `items` as a list, which only draft 7 allows. */
+  needsDraft2020?: true;
+  refusedKeywords?: { keywords: readonly string[]; certainty: Certainty };
+  /** It turns schemas into a grammar, and this is what that does not hold a call to. */
+  grammar?: { maxRepeat: number; formats: readonly string[]; unenforced: readonly string[] };
+  /** The only keywords that reach the model. */
+  keptKeywords?: { root: readonly string[]; property: readonly string[] };
+  /** Applies to a tool with `strict: true`, or to all under `strict_tools: true`. */
+  strict?: StrictLimits;
+  /** It checks a history as mistral-common's validator does. */
+  mistralHistory?: true;
+  /** It refuses what Cohere's v2 API does in documents and options. */
+  cohereRequest?: true;
+}
+
+export interface NameLimit {
+  /** Matches each character that is not allowed. */
+  illegal: RegExp;
+  maxLength?: number;
+  /** What is allowed, in words. */
+  wording: string;
+  certainty: Certainty;
+}
+
+export interface StrictLimits {
+  closedObjects?: true;
+  allRequired?: true;
+  oneRequired?: true;
+  bareRefs?: true;
+  noRecursion?: true;
+  scalarEnums?: true;
+  /** `anyOf` may not stand beside `type` or `properties`, and an `allOf` of several may not hold another combinator. */
+  plainCombinators?: true;
+  refused: Partial<Record<Certainty, readonly string[]>>;
+  /** `minItems` is allowed up to this. */
+  maxMinItems?: number;
+  formats: { allowed: readonly string[]; certainty: Certainty };
+  /** Its group captures what a `pattern` may not hold; its other branches step over escapes and classes. */
+  patterns?: { refused: RegExp; wording: string; certainty: Certainty };
+  perTool?: { properties: number; depth: number; enumValues: number; characters: number; longEnum: [number, number] };
+  perRequest?: { certainty: Certainty; tools?: number; optional?: number; unions?: number; properties?: number };
+}
+
+const words = (text: string): string[] => text.split(/\s+/);
+
+export const PLAIN_NAME: NameLimit = {
+  illegal: /[^\w-]/gu,
+  maxLength: 64,
+  wording: 'ASCII letters, digits, "_" and "-"',
+  certainty: 'high',
+};
+
+const OPENAI_FORMATS = words('date-time time date duration email hostname ipv4 ipv6 uuid');
+const DATES_AND_UUID = words('date-time date time uuid');
+
+const openai: Limits = {
+  vendor: 'OpenAI',
+  toolName: PLAIN_NAME,
+  maxTools: { count: 128, certainty: 'high' },
+  maxDescription: { length: 1024, certainty: 'low' },
+  needsObjectRoot: true,
+  needsRootProperties: 'medium',
+  refusedAtRoot: words('oneOf anyOf allOf enum not'),
+  arraysNeedItems: 'high',
+  strict: {
+    closedObjects: true,
+    allRequired: true,
+    bareRefs: true,
+    refused: {
+      high: words('allOf not if then else dependentRequired dependentSchemas'),
+      medium: words(`oneOf uniqueItems contains minContains maxContains prefixItems patternProperties propertyNames
+        minProperties maxProperties unevaluatedItems unevaluatedProperties dependencies contentEncoding
+        contentMediaType contentSchema $anchor $dynamicAnchor $dynamicRef`),
+    },
+    formats: { allowed: OPENAI_FORMATS, certainty: 'medium' },
+    perTool: { properties: 5000, depth: 10, enumValues: 1000, characters: 120_000, longEnum: [250, 15_000] },
+  },
+};
+
+const mistral: Limits = {
+  vendor: 'Mistral',
+  toolName: PLAIN_NAME,
+  maxTools: { count: 128, certainty: 'medium' },
+  toolKeys: { tool: words('type function'), function: words('name description parameters strict') },
+  needsParameters: true,
+  mistralHistory: true,
+};
+
+const cohere: Limits = {
+  vendor: 'Cohere',
+  toolName: {
+    illegal: /\W|^(?=\d)/gu,
+    wording: 'ASCII letters, digits and "_", with no digit first',
+    certainty: 'high',
+  },
+  toolKeys: { tool: words('type function'), function: words('name description parameters') },
+  needsObjectRoot: true,
+  propertiesNeedType: 'medium',
+  cohereRequest: true,
+  strict: {
+    oneRequired: true,
+    // Cohere lists these as unsupported, and does not say whether it refuses or ignores them.
+    refused: { medium: words('allOf oneOf not minimum maximum minItems maxItems minLength maxLength uniqueItems') },
+    formats: { allowed: DATES_AND_UUID, certainty: 'medium' },
+    patterns: {
+      refused: /\\.|\[(?:\\.|[^\]\\])*\]|([$^]|\(\?[=!])/g,
+      wording: '^, $ or a lookahead',
+      certainty: 'medium',
+    },
+    perRequest: { certainty: 'high', properties: 200 },
+  },
+};
+
+const anthropic: Limits = {
+  vendor: 'Anthropic',
+  toolName: { ...PLAIN_NAME, maxLength: 128 },
+  propertyName: { ...PLAIN_NAME, illegal: /[^\w.-]/gu, wording: 'ASCII letters, digits, "_", "." and "-"' },
+  needsObjectRoot: true,
+  refusedAtRoot: words('oneOf allOf anyOf'),
+  needsDraft2020: true,
+  strict: {
+    closedObjects: true,
+    noRecursion: true,
+    scalarEnums: true,
+    plainCombinators: true,
+    refused: {
+      high: words(`oneOf not minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength maxItems
+        uniqueItems contains minContains maxContains`),
+    },
+    maxMinItems: 1,
+    formats: { allowed: [...OPENAI_FORMATS, 'uri'], certainty: 'high' },
+    patterns: {
+      refused: /(\\[1-9bBk]|\(\?<?[=!])|\\.|\[(?:\\.|[^\]\\])*\]/g,
+      wording: 'a lookaround, a backreference or \\b',
+      certainty: 'high',
+    },
+    perRequest: { certainty: 'medium', tools: 20, optional: 24, unions: 16 },
+  },
+};
+
+// The keywords and `items` are sure only of Gemini's native API; Chatfile uses its OpenAI-compatible one.
+const gemini: Limits = {
+  vendor: 'Gemini',
+  toolName: {
+    illegal: /[^\w.:-]|^(?=[\d.:-])/gu,
+    maxLength: 64,
+    wording: 'ASCII letters, digits, "_", ".", ":" and "-", with a letter or "_" first',
+    certainty: 'medium',
+  },
+  arraysNeedItems: 'low',
+  refusedKeywords: { keywords: words('$schema additionalProperties const propertyNames'), certainty: 'low' },
+};
+
+const llamacpp: Limits = {
+  vendor: 'llama.cpp',
+  grammar: { maxRepeat: 2000, formats: DATES_AND_UUID, unenforced: words('not if uniqueItems') },
+};
+
+const ollama: Limits = {
+  vendor: 'Ollama',
+  keptKeywords: {
+    root: words('type properties required items $defs'),
+    property: words('type description enum items anyOf properties required'),
+  },
+};
+
+/** A profile with no entry here has no known limits of its own. */
+export const LIMITS = {
+  openai,
+  mistral,
+  cohere,
+  anthropic,
+  gemini,
+  llamacpp,
+  ollama,
+  lmstudio: { vendor: 'LM Studio', needsObjectRoot: true },
+  openrouter: { vendor: 'OpenRouter' },
+  vllm: { vendor: 'vLLM' },
+} satisfies Record<string, Limits>;
