@@ -1,0 +1,97 @@
+import pLimit from 'p-limit';
+import type { ChatChange } from '../chat/change';
+import { mintCallId, pendingCalls, startedIds } from '../chat/progress';
+import type { Chat, ToolCall } from '../chat/types';
+import type { Path } from '../json/path';
+import { toJsonObject, type Json } from '../json/value';
+import { merge } from './merge';
+import { planCall } from './plan-call';
+import type { RunState } from './state';
+import type { PendingCall, RunEvent, RunOptions } from './types';
+
+const MAX_PARALLEL_CALLS = 8;
+
+/** Calls finish in any order, so each change is worked out only when its turn comes, on the chat as it is then. */
+type CallStep = RunEvent | ((chat: Chat) => ChatChange);
+
+/** Answers the last turn's calls, several at once, and gives those that are still pending. */
+export async function* answerCalls(run: RunState, options: RunOptions): AsyncGenerator<RunEvent, PendingCall[]> {
+  yield* giveDistinctIds(run);
+  const { chat } = run;
+  const queue = pendingCalls(chat);
+  const left: PendingCall[] = [];
+  const oneQuestionAtATime = pLimit(1);
+  const { signal } = options;
+
+  async function* answer(call: ToolCall): AsyncGenerator<CallStep, void> {
+    const plan = await untilAborted(
+      oneQuestionAtATime(() => (signal.aborted ? undefined : planCall(chat, call, options))),
+      signal,
+    );
+    if (!plan) return;
+    const { edited } = plan;
+    if (edited) yield () => setOnCall(call, [...call.functionPath, 'arguments'], edited);
+    if (plan.action === 'leave') return void left.push({ call, reason: plan.reason });
+    if (signal.aborted && plan.action === 'run') return;
+    if (plan.action === 'run' && plan.handler.hasEffects) yield (now) => markStarted(now, call);
+    yield { type: 'call-started', call };
+    const start = performance.now();
+    let result: Json;
+    try {
+      result = plan.action === 'run' ? await plan.handler.run(plan.args, signal) : plan.result;
+    } catch (error) {
+      if (signal.aborted) return;
+      throw error;
+    }
+    const ms = performance.now() - start;
+    yield (now) => insertResult(now, call, result);
+    yield { type: 'call-finished', call, result, ms };
+  }
+
+  async function* takeFromQueue(): AsyncGenerator<CallStep, void> {
+    while (queue.length > 0 && !signal.aborted) yield* answer(queue.shift()!);
+  }
+
+  const lanes = chat.root.get('parallel_tool_calls') === false ? 1 : Math.min(MAX_PARALLEL_CALLS, queue.length);
+  for await (const step of merge(Array.from({ length: lanes }, takeFromQueue))) {
+    yield typeof step === 'function' ? run.change(step(run.chat)) : step;
+  }
+  return left.sort((a, b) => a.call.ordinal - b.call.ordinal);
+}
+
+/** Results may be saved out of order, and only an id then ties each to its call. */
+function* giveDistinctIds(run: RunState): Generator<RunEvent> {
+  const taken = new Set(run.chat.calls.map(({ id }) => id));
+  for (const call of pendingCalls(run.chat)) {
+    if (call.id !== undefined && call.message.calls.find(({ id }) => id === call.id) === call) continue;
+    const id = mintCallId(call.ordinal, taken);
+    taken.add(id);
+    yield run.change(setOnCall(call, [...call.path, 'id'], id));
+  }
+}
+
+function setOnCall({ message }: ToolCall, path: Path, value: Json): ChatChange {
+  return { type: 'set', index: message.index, path: path.slice(message.path.length), value };
+}
+
+function markStarted(chat: Chat, call: ToolCall): ChatChange {
+  const { message } = chat.calls[call.ordinal]!;
+  const value = [...new Set([...startedIds(message), call.id!])];
+  return { type: 'set', index: message.index, path: ['meta', 'started'], value };
+}
+
+function insertResult(chat: Chat, { ordinal, id, name }: ToolCall, content: Json): ChatChange {
+  const { message } = chat.calls[ordinal]!;
+  const earlier = message.calls.flatMap((call) => (call.ordinal < ordinal && call.result ? call.result.index : []));
+  const result = toJsonObject({ role: 'tool', tool_call_id: id, name, content });
+  return { type: 'insert', index: Math.max(message.index, ...earlier) + 1, message: result };
+}
+
+/** Stop must not wait for a person who never answers. */
+function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value | undefined> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => resolve(undefined);
+    signal.addEventListener('abort', giveUp, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+  });
+}

@@ -1,0 +1,70 @@
+import { wasInterrupted } from '../chat/progress';
+import type { Chat, ToolCall } from '../chat/types';
+import type { Handler } from '../handlers/types';
+import { toPointer } from '../json/path';
+import { toJsonObject, type Json, type JsonObject } from '../json/value';
+import { checkValue } from '../schemas/check-value';
+import type { CallDecision, CallQuestion, PendingCall, RunOptions } from './types';
+
+/** `edited` holds the arguments, if a person changed them. */
+export type CallPlan = { edited?: JsonObject } & (
+  | { action: 'run'; handler: Handler; args: JsonObject }
+  | { action: 'answer'; result: Json }
+  | { action: 'leave'; reason: PendingCall['reason'] }
+);
+
+/** Settles what becomes of a call, asking a person where that is needed. Runs nothing. */
+export async function planCall(chat: Chat, call: ToolCall, options: RunOptions): Promise<CallPlan> {
+  if (chat.toolChoice?.kind === 'none') return { action: 'leave', reason: 'tools-off' };
+  const fault = await faultIn(chat, call.name, call.arguments);
+  if (fault) return errorResult(fault);
+
+  const handler = await options.handlers.find(chat, call);
+  const reason = reasonToAsk(call, handler, options);
+  let edited: JsonObject | undefined;
+  if (reason) {
+    const decision: CallDecision = (await options.decide?.({ call, reason })) ?? { action: 'leave' };
+    if (decision.action === 'leave') return { action: 'leave', reason };
+    if (decision.action === 'refuse') return errorResult('The user refused this call.');
+    if (decision.action === 'answer') return decision;
+    edited = decision.arguments;
+  }
+  const faultInEdit = edited && (await faultIn(chat, call.name, edited));
+  if (faultInEdit) return { ...errorResult(faultInEdit), edited };
+  if (!handler) return { action: 'leave', reason: 'no-handler', edited };
+  if (handler.permission && !(await options.approve(handler.permission))) {
+    return { action: 'leave', reason: 'not-approved', edited };
+  }
+  return { action: 'run', handler, args: edited ?? call.arguments!, edited };
+}
+
+function reasonToAsk(
+  call: ToolCall,
+  handler: Handler | undefined,
+  options: RunOptions,
+): CallQuestion['reason'] | undefined {
+  if (!handler) return 'no-handler';
+  if (wasInterrupted(call)) return 'interrupted';
+  return options.review && options.decide ? 'review' : undefined;
+}
+
+/** In words for the model, which can often mend its call. */
+async function faultIn(chat: Chat, name: string, args: JsonObject | undefined): Promise<string | undefined> {
+  const tool = chat.tools.find((declared) => declared.name === name);
+  // A history that was pasted without its tools says nothing about which exist.
+  if (!tool && chat.root.has('tools')) {
+    const names = chat.tools.map((declared) => declared.name).join(', ') || 'none';
+    return `Unknown tool ${JSON.stringify(name)}. The tools are: ${names}.`;
+  }
+  if (!args) return 'The arguments are not a valid JSON object.';
+  const problems = tool?.parameters ? await checkValue(tool.parameters, args) : [];
+  if (problems.length === 0) return undefined;
+  const reasons = problems.map(({ path, message }) =>
+    path.length > 0 ? `${toPointer(path).slice(1)}: ${message}` : message,
+  );
+  return `Invalid arguments for ${name}. ${reasons.join(' ')}`;
+}
+
+function errorResult(error: string): CallPlan {
+  return { action: 'answer', result: toJsonObject({ error }) };
+}

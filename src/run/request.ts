@@ -1,0 +1,59 @@
+import { openMessage } from '../chat/progress';
+import type { Chat } from '../chat/types';
+import type { Endpoint, Failure, Reply } from '../endpoints/types';
+import { changesForReply } from './reply-changes';
+import type { RunState } from './state';
+import type { RunEvent } from './types';
+
+/** Makes one request and adds its reply to the chat. Nothing is added unless the reply is whole. */
+export async function* requestReply(
+  run: RunState,
+  endpoint: Endpoint,
+  signal: AbortSignal,
+): AsyncGenerator<RunEvent, Failure | undefined> {
+  const { chat } = run;
+  const start = performance.now();
+  run.requests++;
+  for await (const event of endpoint.send(chat, signal)) {
+    if (event.type === 'failure') return event.failure;
+    if (event.type !== 'reply') {
+      yield event;
+      continue;
+    }
+    const failure = whyUnusable(chat, event.reply);
+    if (failure) return failure;
+    for (const change of changesForReply(chat, event.reply, performance.now() - start)) yield run.change(change);
+    for (const message of notesOn(chat, event.reply)) yield { type: 'note', message };
+    return undefined;
+  }
+  throw new Error(`The endpoint ${endpoint.name} ended with neither a reply nor a failure.`);
+}
+
+function whyUnusable(chat: Chat, { finish, calls, content }: Reply): Failure | undefined {
+  if (finish === 'length' && calls.length > 0) {
+    const message = `The token limit cut off the call to ${calls.at(-1)!.name || 'a tool'}, so it was not run. Raise "max_tokens" and run again.`;
+    return { kind: 'limit', message };
+  }
+  if (finish === 'content_filter' && (calls.length > 0 || content.trim() === '')) {
+    return {
+      kind: 'refused',
+      message: "The provider's content filter stopped the reply. Reword the chat and run again.",
+    };
+  }
+  if (calls.length > 0 || content.trim() !== '' || openMessage(chat)) return undefined;
+  return finish === 'length'
+    ? {
+        kind: 'limit',
+        message: 'The token limit was reached before the answer began. Raise "max_tokens" and run again.',
+      }
+    : { kind: 'refused', message: 'The model gave an empty reply. Run again, or try another model.' };
+}
+
+function* notesOn(chat: Chat, { finish, calls }: Reply): Generator<string> {
+  if (finish === 'length') yield 'The token limit cut the answer short. Raise "max_tokens" for more.';
+  if (finish === 'content_filter') yield "The provider's content filter cut the answer short.";
+  const isForced = chat.toolChoice?.kind === 'required' || chat.toolChoice?.kind === 'named';
+  if (isForced && calls.length === 0 && chat.messages.at(-1)?.role === 'user') {
+    yield '"tool_choice" forces a call, but the model answered with no tool call.';
+  }
+}
