@@ -1,9 +1,9 @@
 import { readId } from '../chat/messages';
 import type { Chat, Message, Passage } from '../chat/types';
 import type { Range } from '../json/parse';
-import { startsWith, valueAt, type Path } from '../json/path';
-import { asArray, asNumber, asString, type Json } from '../json/value';
-import { sourceFinder, type Source } from './sources';
+import { startsWith, valueAt, withValueAt, type Path } from '../json/path';
+import { asArray, asNumber, asString, toJson, type Json } from '../json/value';
+import { hashOfSource, sourceFinder, type Source } from './sources';
 import { parseTags } from './tags';
 import { claimBefore, locateQuote } from './vendor-spans';
 
@@ -24,7 +24,8 @@ export function cohereCitedKind(type: unknown): Passage['kind'] {
 }
 
 // An item's own id replaces the positional one whole.
-const findByCohereId = sourceFinder(({ id, call, item }) => id ?? `${call ? call.id : 'doc'}:${item}`);
+const cohereId = ({ id, call, item }: Source): string => id ?? `${call ? call.id : 'doc'}:${item}`;
+const findByCohereId = sourceFinder(cohereId);
 
 // Mistral's ids are keys of a tool's result, and do not say of which.
 const findByMistralId = sourceFinder(({ item }) => String(item));
@@ -60,4 +61,48 @@ function mistralReferences(chat: Chat, message: Message): VendorCitation[] {
     if (range) citations.push({ ...range, passage, path: [...message.path, 'content', i], sources });
   });
   return citations;
+}
+
+/** A list in the file that names sources in a vendor's way, and how to name another source in it. */
+export interface VendorIdList<Citation> {
+  citation: Citation;
+  path: Path;
+  sources: (Source | undefined)[];
+  withId: (written: Json, from: Source, to: Source) => Json;
+}
+
+export function vendorIdLists<Citation extends { path: Path; tag: unknown }>(
+  chat: Chat,
+  message: Message,
+  citations: Citation[],
+): VendorIdList<Citation>[] {
+  const depth = message.path.length;
+  const listAt = (path: Path): Json[] | undefined => asArray(valueAt(message.raw, path.slice(depth)));
+  return citations.flatMap((citation): VendorIdList<Citation>[] => {
+    if (citation.tag) return [];
+    if (citation.path[depth] === 'citations') {
+      const path = [...citation.path, 'sources'];
+      const sources = listAt(path)?.map((raw) => findByCohereId(chat, message, readId(valueAt(raw, ['id'])) ?? ''));
+      return sources ? [{ citation, path, sources, withId: withCohereId }] : [];
+    }
+    // References that stand side by side are one citation.
+    const lists: VendorIdList<Citation>[] = [];
+    for (let part = Number(citation.path.at(-1)); ; part++) {
+      const path = [...message.path, 'content', part, 'reference_ids'];
+      const sources = listAt(path)?.map((id) => findByMistralId(chat, message, readId(id) ?? ''));
+      if (!sources) return lists;
+      lists.push({
+        citation,
+        path,
+        sources,
+        withId: (written, from, to) => (from.item === to.item ? written : to.item),
+      });
+    }
+  });
+}
+
+/** Cohere's citation also holds a copy of its source, which is kept only while it is true. */
+function withCohereId(written: Json, from: Source, to: Source): Json {
+  if (hashOfSource(from) !== hashOfSource(to)) return toJson({ type: to.call ? 'tool' : 'document', id: cohereId(to) });
+  return cohereId(from) === cohereId(to) ? written : withValueAt(written, ['id'], cohereId(to));
 }

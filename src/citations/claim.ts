@@ -1,0 +1,36 @@
+import type { Figure } from './figure';
+import { figuresIn } from './figures';
+import { fold, type Folded } from './fold';
+import { wordsIn, type Word } from './words';
+
+/** What a cited span says, in the terms that can be looked up. */
+export interface Claim extends Folded {
+  written: string;
+  figures: Figure[];
+  words: Word[];
+}
+
+// These turn data into a sentence and add nothing. As written, since the "A" of "Plan A" does count.
+const FILLERS = new Set(['the', 'The', 'a', 'an', 'An', 'is', 'are', 'of', '的', '是', '为']);
+
+// The numbers of a Markdown list are not figures.
+const LIST_MARKER = /(?<=^|\n)[ \t]*\d\d?[.)](?= \S)/g;
+
+export function claimOf(written: string): Claim {
+  const folded = fold(written);
+  const text = folded.text.includes('\n')
+    ? folded.text.replace(LIST_MARKER, (marker) => ' '.repeat(marker.length))
+    : folded.text;
+  const figures = figuresIn(text);
+  const claim: Claim = { ...folded, text, written, figures, words: [] };
+  claim.words = [...figures, { start: text.length }]
+    .flatMap(({ start: end }, i) => wordsIn(text, { start: figures[i - 1]?.end ?? 0, end }))
+    .filter((word) => !isFiller(claim, word));
+  return claim;
+}
+
+export function isFiller({ written, unfold }: Claim, word: Word): boolean {
+  if (word.text.length > 3) return false;
+  const { start, end } = unfold(word);
+  return FILLERS.has(written.slice(start, end));
+}

@@ -1,0 +1,63 @@
+import { memoize } from '../json/memo';
+import type { Range } from '../json/parse';
+import type { Figure } from './figure';
+import { figuresIn } from './figures';
+import { fold, type Folded } from './fold';
+import { sourceText } from './source-text';
+import type { Source } from './sources';
+import { testAt } from './sticky';
+import { currenciesIn } from './units';
+import { findAll } from './words';
+
+/** A source's text, then its title and its file's name. An origin's line numbers must not pass for figures. */
+export const evidenceOf = memoize((source: Source): Folded => {
+  const { text, title = '', origin } = sourceText(source);
+  return fold(`${text}\n${title}\n${origin?.file ?? ''}`);
+});
+
+interface FigureIndex {
+  certain: Map<string, Figure[]>;
+  possible: Set<string>;
+}
+
+export const figureIndexOf = memoize(({ text }: Folded): FigureIndex => {
+  const index: FigureIndex = { certain: new Map(), possible: new Set() };
+  for (const figure of figuresIn(text)) {
+    for (const key of [figure.key, ...(figure.implies ?? [])]) {
+      if (!index.certain.get(key)?.push(figure)) index.certain.set(key, [figure]);
+    }
+    for (const key of [...(figure.readings ?? []), ...(figure.parts ?? [])]) index.possible.add(key);
+  }
+  return index;
+});
+
+const currenciesOf = memoize(({ text }: Folded) => currenciesIn(text));
+
+/** Where the same value stands, unless it is in another unit. */
+export function findFigure(evidence: Folded, { key, unit }: Figure, limit = 1): Range[] {
+  const isOtherCurrency = (): boolean => {
+    const named = currenciesOf(evidence);
+    return named.size > 0 && !named.has(unit!) && currenciesIn(unit!).size > 0;
+  };
+  const found: Range[] = [];
+  for (const figure of figureIndexOf(evidence).certain.get(key) ?? []) {
+    const fits = !unit || (figure.unit ? figure.unit === unit : !isOtherCurrency());
+    if (fits && found.push(figure) === limit) break;
+  }
+  return found;
+}
+
+const FIGURE_STARTS = /(?<![a-z\d〇零一二三四五六七八九十百千万]|\d[.,]|[-负](?=\d))/y;
+const FIGURE_ENDS = /(?![a-z\d十百千万]|[.,]\d)/y;
+
+/** Whether the source has something that could be this figure, so that a warning might be wrong. */
+export function mayHold(evidence: Folded, figure: Figure, written: string): boolean {
+  const { certain, possible } = figureIndexOf(evidence);
+  if (possible.has(figure.key) || [figure.key, ...(figure.readings ?? [])].some((key) => certain.has(key))) return true;
+  // A span may quote a part of what we read as one figure, or write "top-10" for "top 10".
+  const { text } = evidence;
+  const isWhole = (start: number, end: number): boolean =>
+    testAt(FIGURE_STARTS, text, start) && testAt(FIGURE_ENDS, text, end);
+  const spaced = written.replace(/(?<=[a-z])[-_]?(?=\d)|(?<=\d)[-_]?(?=[a-z])|(?<=\d)-/g, ' ');
+  return [...new Set([written, spaced])].some((spelling) => findAll(text, spelling, 1, isWhole).length > 0);
+}

@@ -1,0 +1,58 @@
+import type { Range } from '../json/parse';
+import { countAtOrBelow } from '../json/sorted';
+
+/** A text without its differences of case, width and composition. */
+export interface Folded {
+  text: string;
+  /** Where a range of `text` is in the text as written. */
+  unfold: (range: Range) => Range;
+}
+
+// The ideographs are left out for speed. So are `²` and `½`, which would turn 10² into 102.
+const FOLDABLE = /[^\0-\x7f\u4e00-\u9fff\u3001\u3002\p{No}][\p{M}\uff9e\uff9f]*|[a-z]\p{M}+/giu;
+
+const SPELLINGS = new Map([
+  ...[...'‐‑‒–−'].map((dash) => [dash, '-'] as const),
+  ...[...'‘’ʼ'].map((mark) => [mark, "'"] as const),
+  ['\u00ad', ''],
+  ['\u200b', ''],
+  ['İ', 'i'],
+  ['ς', 'σ'],
+  ['ß', 'ss'],
+  ['٫', '.'],
+  ['٬', ','],
+]);
+
+// Where the digits of the Arabic, Persian, Devanagari, Bengali and Thai scripts start.
+const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
+
+export function fold(written: string): Folded {
+  const folded = [0];
+  const original = [0];
+  const text = written.replace(FOLDABLE, (char, at: number) => {
+    const plain = char === '，' || /[\u00a0\u2009\u202f]/.test(char) ? foldSeparator(written, at) : foldChar(char);
+    if (plain.length !== char.length) {
+      folded.push(folded.at(-1)! + at - original.at(-1)! + plain.length);
+      original.push(at + char.length);
+    }
+    return plain;
+  });
+  const place = (offset: number): number => {
+    const last = countAtOrBelow(folded, offset) - 1;
+    return Math.min(original[last]! + offset - folded[last]!, original[last + 1] ?? written.length);
+  };
+  return { text: text.toLowerCase(), unfold: ({ start, end }) => ({ start: place(start), end: place(end) }) };
+}
+
+function foldChar(char: string): string {
+  const code = char.charCodeAt(0);
+  const zero = ZEROS.find((first) => code >= first && code <= first + 9);
+  return zero ? String(code - zero) : (SPELLINGS.get(char) ?? char.normalize('NFKC').toLowerCase());
+}
+
+/** A Chinese comma usually parts two figures, and a fixed space usually groups the digits of one. */
+function foldSeparator(text: string, at: number): string {
+  const around = text.slice(Math.max(0, at - 1), at + 5);
+  if (text[at] === '，') return /^(?:[０-９]，[０-９]{3}|\d，0\d\d)(?!\p{Nd})/u.test(around) ? ',' : '、';
+  return /^\d\s\d{3}(?!\d)/.test(around) ? ',' : ' ';
+}

@@ -1,0 +1,120 @@
+import { clockKey, dateKey, dayKey } from './dates';
+import { numberKey, type Figure, type FigureReader } from './figure';
+import { ENGLISH_NUMERAL, englishValue, HAN_DIGIT, HAN_MAGNITUDE, hanValue, MAGNITUDES } from './numerals';
+import { matchAt, testAt } from './sticky';
+import { CURRENCY_SIGN, unitAt } from './units';
+
+const DIGITS = new RegExp(
+  [
+    `(?<european>[1-9]\\d{0,2}(?:(?:\\.\\d{3})+,\\d+|(?:\\.\\d{3}){2,}(?!\\.?\\d)))`,
+    `(?<grouped>[1-9]\\d{0,2}(?:(?:,\\d\\d){0,4}(?:,\\d{3})+|(?:'\\d{3})+| 0\\d\\d(?: \\d{3})*)(?!\\d)(?:\\.\\d+)?)`,
+    `(?<!\\d,)(?<pair>\\d+,\\d\\d?)(?![.,]?\\d)`,
+    `(?<plain>\\d*\\.\\d+|\\d+)(?:e(?<exponent>[-+]?\\d{1,3})(?![a-z\\d]))?`,
+  ].join('|'),
+  'y',
+);
+const MAGNITUDE = new RegExp(
+  ` ?(hundred|thousand|[mb]illion|trillion|[mb]n)\\b|(k)\\b| ?((?:${HAN_MAGNITUDE}|[천만억]){1,3})(?![米克瓦]|分)`,
+  'y',
+);
+const PERCENT = / ?(?:%|‰|per ?cent\b)/y;
+const SIGN_BEFORE = new RegExp(
+  `(?<=(?<minus>(?<![a-z\\d%°)\\-年月日]|\\d )-|负|負|零下|\\bminus |\\bnegative )?(?<currency>${CURRENCY_SIGN} ?)?(?<inner>(?<=${CURRENCY_SIGN})-)?(?<percent>百分之)?)`,
+  'y',
+);
+const ORDINAL = /(?:st|nd|rd|th)\b/y;
+const AS_DAY = /(?:st|nd|rd|th)\b| ?[日号號일]|(?:\.|er)? (?:de )?\p{L}+ (?:de )?\d{4}|(?<=\p{L} \d\d?-\d\d?)/uy;
+const AS_CLOCK = / ?(?:[点點时時分시분]|o'clock|uhr|h\b)/y;
+
+export const readNumber: FigureReader = (text, start) => {
+  const match = matchAt(DIGITS, text, start);
+  if (!match) return undefined;
+  const { european, grouped, pair, plain, exponent } = match.groups!;
+  const end = start + match[0].length;
+  if (pair) {
+    // 125,50 is one figure in Paris and two in a list.
+    const decimal = amount(text, start, end, pair.replace(',', '.'));
+    return {
+      ...decimal,
+      key: `pair:${decimal.key}`,
+      readings: [decimal.key],
+      parts: pair.split(',').map((n) => numberKey(n)),
+    };
+  }
+  const digits = plain ?? grouped?.replace(/[,' ]/g, '') ?? european!.replaceAll('.', '').replace(',', '.');
+  if (/^0\d+$/.test(digits)) return { start, end, key: `id:${digits}`, readings: [numberKey(digits)] };
+  const figure = amount(text, start, end, digits, Number(exponent ?? 0));
+  if (plain) figure.readings!.push(...otherReadings(text, start, end, plain));
+  return figure;
+};
+
+const GROUPS_AROUND = /(?<=(?<![\d.,])([1-9]\d{0,2}(?:[ 、]\d{3}){0,4}))((?:[ 、]\d{3}){0,4})(?!\d)/y;
+
+function otherReadings(text: string, start: number, end: number, digits: string): string[] {
+  const readings: string[] = [];
+  if (/^[1-9]\d{0,2}\.\d{3}$/.test(digits)) readings.push(numberKey(digits.replace('.', '')));
+  const [, year, month, day] = /^((?:19|20)\d\d)([01]\d)([0-3]\d)$/.exec(digits) ?? [];
+  if (year) readings.push(dateKey(Number(year), Number(month), Number(day)));
+  if (digits.length > 3) return readings;
+  if (testAt(AS_DAY, text, end) || text[start - 1] === '/') readings.push(dayKey(Number(digits)));
+  if (text[end] === '/') readings.push(dateKey(undefined, Number(digits)));
+  if (testAt(AS_CLOCK, text, end)) readings.push(clockKey(Number(digits)));
+  const spaced = matchAt(GROUPS_AROUND, text, end)?.slice(1).join('');
+  if (spaced && spaced !== digits) readings.push(numberKey(spaced.replace(/\D/g, '')));
+  return readings;
+}
+
+/** A number with the sign, magnitude, percent sign and unit that stand around it. */
+function amount(text: string, digitsAt: number, digitsEnd: number, digits: string | number, exponent = 0): Figure {
+  const before = matchAt(SIGN_BEFORE, text, digitsAt)!.groups!;
+  const signed = (before.minus ?? before.inner) ? `-${digits}` : digits;
+  const start = digitsAt - Object.values(before).join('').length;
+  let end = digitsEnd;
+  const [scaled, ...names] = matchAt(MAGNITUDE, text, end) ?? [];
+  const name = names.join('');
+  let scale = MAGNITUDES.get(name) ?? [...name].reduce((sum, char) => sum + MAGNITUDES.get(char)!, 0);
+  end += scaled?.length ?? 0;
+  const letter = matchAt(/[mb]\b/y, text, end)?.[0];
+  const letterScale = letter === 'm' ? 6 : 9;
+  if (letter && before.currency) [scale, end] = [letterScale, end + 1];
+  const value = numberKey(signed, exponent + scale);
+  const percent = matchAt(PERCENT, text, end)?.[0];
+  if (percent ?? before.percent) {
+    const shift = percent?.endsWith('‰') ? -3 : -2;
+    const share = numberKey(signed, exponent + shift);
+    return { start, end: end + (percent?.length ?? 0), key: `share:${share}`, readings: [value, share] };
+  }
+  const unit = before.currency?.[0] ?? unitAt(text, end);
+  end += matchAt(end - digitsAt === 4 ? / ?[年년]/y : ORDINAL, text, end)?.[0].length ?? 0;
+  const readings = letter && !before.currency ? [numberKey(signed, letterScale)] : [];
+  return { start, end, key: value, readings, parts: scale ? [numberKey(signed)] : [], unit };
+}
+
+const HAN_NUMERAL = new RegExp(
+  `(?:\\d+${HAN_MAGNITUDE}{1,2}零?(?=\\d)){1,4}\\d+${HAN_MAGNITUDE}{0,2}|` +
+    `(?:${HAN_DIGIT}|十)(?:${HAN_DIGIT}|${HAN_MAGNITUDE}(?![米克瓦])){0,30}(?:[点點]${HAN_DIGIT}{1,9}(?![十刻]))?`,
+  'y',
+);
+const COUNTED = /[个個件人名位次种種项項条條台张張本份家层章页点點日号]|(?<=第.|之.)|(?<!\p{sc=Han}.)(?!\p{sc=Han})/uy;
+
+export const readHanNumeral: FigureReader = (text, start) => {
+  const numeral = matchAt(HAN_NUMERAL, text, start)?.[0];
+  if (!numeral) return undefined;
+  const end = start + numeral.length;
+  const figure = amount(text, start, end, hanValue(numeral));
+  if (numeral.length <= 3) figure.readings!.push(clockKey(hanValue(numeral)), dayKey(hanValue(numeral)));
+  // A lone numeral is mostly part of a word, as in 一直 and 十分.
+  if (numeral.length === 1 && !figure.unit && !testAt(COUNTED, text, end)) return undefined;
+  const isExact = /[十百千万萬亿億点點]|.{4}/.test(numeral) && numeral.length > 1;
+  return { ...figure, isVague: !isExact && (numeral.length > 1 || numeral === '一' || !figure.unit) };
+};
+
+const ENGLISH = new RegExp(ENGLISH_NUMERAL, 'y');
+
+export const readEnglishNumeral: FigureReader = (text, start) => {
+  const numeral = matchAt(ENGLISH, text, start)?.[0];
+  if (!numeral) return undefined;
+  const value = englishValue(numeral);
+  const figure = amount(text, start, start + numeral.length, value);
+  return { ...figure, isVague: value <= 1 || (value <= 10 && !figure.unit) };
+};

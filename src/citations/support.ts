@@ -1,0 +1,89 @@
+import type { Chat } from '../chat/types';
+import { memoize } from '../json/memo';
+import type { Range } from '../json/parse';
+import { claimOf, isFiller, type Claim } from './claim';
+import { evidenceOf, figureIndexOf, findFigure, mayHold } from './evidence';
+import type { Figure } from './figure';
+import type { Citation } from './resolve';
+import { isBefore, sourceGroups, type Source } from './sources';
+import { findWord, splitRun, type Word } from './words';
+
+/** It compares words and figures, not meaning. docs/citations.md says what each value promises. */
+export type Support = 'supported' | 'unmatched' | 'unknown' | 'dangling';
+
+export interface Verdict {
+  support: Support;
+  /** The figures, dates and ids that make it `unmatched`. Each range is in the citation's `text`. */
+  missing: (Range & { text: string })[];
+}
+
+export const checkCitation = memoize((citation: Citation): Verdict => checkText(citation.text, citedSources(citation)));
+
+export function supportOf(citation: Citation): Support {
+  return checkCitation(citation).support;
+}
+
+/** The items that a citation leads to, each once. */
+export function citedSources({ targets }: Citation): Source[] {
+  return [...new Set(targets.flatMap(({ source }) => source ?? []))];
+}
+
+export function checkText(span: string, sources: readonly Source[]): Verdict {
+  if (sources.length === 0) return { support: 'dangling', missing: [] };
+  const claim = claimOf(span);
+  const unfound = claim.figures.filter((figure) => !sources.some((source) => holdsFigure(source, figure)));
+  const missing = unfound
+    .filter((figure) => isMissing(claim, figure, sources))
+    .map(claim.unfold)
+    .map((range) => ({ ...range, text: span.slice(range.start, range.end) }));
+  if (missing.length > 0) return { support: 'unmatched', missing };
+  const saysSomething = claim.figures.length + claim.words.length > 0;
+  const isFound = saysSomething && unfound.length === 0 && claim.words.every((word) => hasWord(claim, word, sources));
+  return { support: isFound ? 'supported' : 'unknown', missing };
+}
+
+const MAX_CANDIDATES = 50;
+
+/**
+ * For an `unmatched` citation: for each earlier item that holds what is missing, what the citation should cite
+ * instead. That is the item alone, or with those cited now if they hold the span's other figures. The best come first.
+ */
+export function betterSources(chat: Chat, citation: Citation): Source[][] {
+  const claim = claimOf(citation.text);
+  const cited = citedSources(citation);
+  const missing = claim.figures.filter((figure) => isMissing(claim, figure, cited));
+  const holders = missing.map(({ key }) => sourcesByFigure(chat).get(key) ?? []).sort((a, b) => a.length - b.length)[0];
+  return (holders ?? [])
+    .filter((source) => isBefore(source, citation.message) && missing.every((figure) => holdsFigure(source, figure)))
+    .slice(-MAX_CANDIDATES)
+    .map((source) => (checkText(citation.text, [source]).support === 'unmatched' ? [...cited, source] : [source]))
+    .map((sources) => ({ sources, words: claim.words.filter((word) => hasWord(claim, word, sources)).length }))
+    .sort((a, b) => a.sources.length - b.sources.length || b.words - a.words)
+    .map(({ sources }) => sources);
+}
+
+const sourcesByFigure = memoize((chat: Chat) => {
+  const index = new Map<string, Source[]>();
+  for (const source of sourceGroups(chat).flat()) {
+    for (const key of figureIndexOf(evidenceOf(source)).certain.keys()) {
+      if (!index.get(key)?.push(source)) index.set(key, [source]);
+    }
+  }
+  return index;
+});
+
+function holdsFigure(source: Source, figure: Figure): boolean {
+  return findFigure(evidenceOf(source), figure).length > 0;
+}
+
+function isMissing({ text }: Claim, figure: Figure, sources: readonly Source[]): boolean {
+  const written = text.slice(figure.start, figure.end);
+  return !figure.isVague && !sources.some((source) => mayHold(evidenceOf(source), figure, written));
+}
+
+function hasWord(claim: Claim, word: Word, sources: readonly Source[]): boolean {
+  const isFound = (one: Word): boolean => sources.some((source) => findWord(evidenceOf(source).text, one).length > 0);
+  return (
+    isFound(word) || (word.isRun && splitRun(claim.text, word).every((one) => isFiller(claim, one) || isFound(one)))
+  );
+}

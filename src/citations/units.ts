@@ -1,0 +1,41 @@
+import { matchAt } from './sticky';
+
+/** Each entry lists the spellings of one unit. */
+const CURRENCIES = [
+  '$ usd dollar 美元',
+  '€ eur euro 欧元',
+  '£ gbp pound 英镑',
+  '¥ cny rmb yuan jpy yen 元 円 日元',
+  '₹ inr rupee',
+  '₩ krw won 원',
+];
+const MEASURES =
+  `ms millisecond, s sec second 秒, min minute 分钟, h hr hour 小时, d day 天, week 周 星期, month 个月, yr year 年 岁,
+  mm 毫米, cm 厘米, m meter metre 米, km kilometer kilometre 公里 千米, mi mile 英里, ft feet, mg 毫克, g gram 克,
+  kg kilogram 公斤 千克, 斤, lb, oz, ton tonne 吨, ml 毫升, l liter litre 升, kb, mb, gb, tb, hz, mhz, ghz, w, kw 千瓦, kwh, v,
+  mph, cent, °c, °f, x 倍`.split(/,\s+/);
+
+const UNITS = new Map(
+  [...CURRENCIES, ...MEASURES].flatMap((entry) => entry.split(' ').map((name, _, names) => [name, names[0]!] as const)),
+);
+
+function anyOf(names: Iterable<string>): string {
+  const longestFirst = [...names].sort((a, b) => b.length - a.length);
+  return longestFirst.map((name) => name.replace('$', '\\$')).join('|');
+}
+
+const UNIT = new RegExp(`[- ]?(${anyOf(UNITS.keys())})(?:(?<![a-z])|s?(?![a-z\\d]))`, 'y');
+
+/** The unit that follows a number, in one spelling for all. */
+export function unitAt(text: string, offset: number): string | undefined {
+  const name = matchAt(UNIT, text, offset)?.[1];
+  return name && UNITS.get(name);
+}
+
+export const CURRENCY_SIGN = `[${CURRENCIES.map((entry) => entry[0]).join('')}]`;
+
+const CURRENCY = new RegExp(`(?<![a-z])(${anyOf(CURRENCIES.flatMap((entry) => entry.split(' ')))})s?(?![a-z])`, 'g');
+
+export function currenciesIn(text: string): Set<string> {
+  return new Set(Array.from(text.matchAll(CURRENCY), (match) => UNITS.get(match[1]!)!));
+}

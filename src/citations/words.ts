@@ -1,0 +1,90 @@
+import type { Range } from '../json/parse';
+import { testAt } from './sticky';
+
+/** Scripts that put no spaces between words. For use inside a character class. */
+export const UNSPACED =
+  '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
+
+const LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{No}])`;
+const WORD = new RegExp(`([${UNSPACED}]+)|${LETTER}+(?:'t\\b|\\+\\+|#)?`, 'gu');
+const WORD_STARTS = new RegExp(`(?<!${LETTER})`, 'uy');
+// Korean writes a particle onto the end of its noun.
+const PARTICLE = '(?:[은는이가을를의에도와과로만]|에서|에게|으로|부터|까지|이다|입니다)?';
+const WORD_ENDS = new RegExp(`${PARTICLE}(?!${LETTER}|'t\\b|\\+\\+|#(?!\\w))`, 'uy');
+
+const NEGATED_BEFORE = new RegExp(
+  "(?<=(?:\\b(?:not|no|never|without|cannot|non|un)|n't)[-_ ](?:(?:yet|be|been|longer|a|an|the|any) ){0,2}" +
+    '|[未不没沒无無非勿][有是能可会得予被曾法再]?)',
+  'y',
+);
+const NEGATED_AFTER = /(?:"?: (?:false|null|no$)|-free\b)/my;
+
+/** A word of a folded text or, in a script without spaces, a run of words. */
+export interface Word extends Range {
+  text: string;
+  isRun: boolean;
+  isNegated: boolean;
+}
+
+export function wordsIn(text: string, { start, end }: Range): Word[] {
+  return Array.from(text.slice(start, end).matchAll(WORD), (match) =>
+    wordAt(text, start + match.index, match[0], match[1] !== undefined),
+  );
+}
+
+let segmenter: Intl.Segmenter | undefined;
+
+function segmentsOf(text: string): Intl.Segments {
+  return (segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' })).segment(text);
+}
+
+// Segmenting takes time that grows with the square of the length, and no clause is this long.
+const MAX_RUN = 500;
+
+export function splitRun(text: string, run: Word): Word[] {
+  if (!run.isRun || run.text.length > MAX_RUN) return [run];
+  return Array.from(segmentsOf(run.text), ({ segment, index }) => wordAt(text, run.start + index, segment, true));
+}
+
+/** Where the word stands whole, and is negated or not as it was. */
+export function findWord(text: string, word: Word, limit = 1): Range[] {
+  return findAll(text, word.text, limit, (start, end) => {
+    const isWhole = word.isRun
+      ? isWholeRun(text, start, end)
+      : testAt(WORD_STARTS, text, start) && testAt(WORD_ENDS, text, end);
+    return isWhole && isNegated(text, start, end) === word.isNegated;
+  });
+}
+
+export function findAll(
+  text: string,
+  part: string,
+  limit: number,
+  fits: (start: number, end: number) => boolean,
+): Range[] {
+  const found: Range[] = [];
+  for (let start = text.indexOf(part); start >= 0; start = text.indexOf(part, start + part.length)) {
+    const end = start + part.length;
+    if (fits(start, end) && found.push({ start, end }) === limit) break;
+  }
+  return found;
+}
+
+function wordAt(text: string, start: number, word: string, isRun: boolean): Word {
+  const end = start + word.length;
+  return { start, end, text: word, isRun, isNegated: isNegated(text, start, end) };
+}
+
+function isNegated(text: string, start: number, end: number): boolean {
+  return testAt(NEGATED_BEFORE, text, start) || testAt(NEGATED_AFTER, text, end);
+}
+
+const CONTEXT = 6;
+
+/** 京都 is not in 东京都. Four characters in a row are no accident, whatever the dictionary makes of their ends. */
+function isWholeRun(text: string, start: number, end: number): boolean {
+  if (end - start >= 4) return true;
+  const from = Math.max(0, start - CONTEXT);
+  const segments = segmentsOf(text.slice(from, end + CONTEXT));
+  return [start - from, end - from].every((at) => (segments.containing(at)?.index ?? at) === at);
+}
