@@ -1,7 +1,6 @@
 import { wasInterrupted } from '../chat/progress';
 import type { Chat, ToolCall } from '../chat/types';
 import type { Handler } from '../handlers/types';
-import { toPointer } from '../json/path';
 import { toJsonObject, type Json, type JsonObject } from '../json/value';
 import { checkValue } from '../schemas/check-value';
 import type { CallDecision, CallQuestion, PendingCall, RunOptions } from './types';
@@ -59,10 +58,7 @@ async function faultIn(chat: Chat, name: string, args: JsonObject | undefined): 
   if (!args) return 'The arguments are not a valid JSON object.';
   const problems = tool?.parameters ? await checkValue(tool.parameters, args) : [];
   if (problems.length === 0) return undefined;
-  const reasons = problems.map(({ path, message }) =>
-    path.length > 0 ? `${toPointer(path).slice(1)}: ${message}` : message,
-  );
-  return `Invalid arguments for ${name}. ${reasons.join(' ')}`;
+  return `Invalid arguments for ${name}. ${problems.map(({ message }) => message).join(' ')}`;
 }
 
 function errorResult(error: string): CallPlan {
