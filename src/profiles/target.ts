@@ -1,0 +1,108 @@
+import { withKeys } from '../chat/read';
+import type { Chat } from '../chat/types';
+import { asObject, type JsonObject } from '../json/value';
+import { isBaseUrl } from './definitions';
+import { BUILT_IN, profileNamed, PROFILES } from './profiles';
+import type { Definitions, EndpointDefinition, Profile, Target } from './types';
+
+const BASE_URL_KEY_VARIABLE = 'CHATFILE_API_KEY';
+
+/** What the user chose outside the file. The first three beat the file; the default yields to it. */
+export interface TargetChoice {
+  endpoint?: string;
+  model?: string;
+  baseUrl?: string;
+  definitions?: Definitions;
+  defaultEndpoint?: string;
+}
+
+export interface NoTarget {
+  problem: 'unnamed' | 'unknown' | 'address';
+  message: string;
+}
+
+export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Target | NoTarget {
+  const { baseUrl: flagUrl, definitions } = choice;
+  const fallback = flagUrl === undefined ? undefined : 'openai-compatible';
+  const name = choice.endpoint || chat.endpoint || choice.defaultEndpoint || fallback;
+  if (name === undefined) return { problem: 'unnamed', message: `No endpoint is named. ${choices(definitions)}` };
+  const profile = profileOf(name, definitions);
+  if (!profile) return { problem: 'unknown', message: unknownEndpoint(name, definitions) };
+
+  const definition: Partial<EndpointDefinition> = definitions?.get(name) ?? {};
+  const homeUrl = definition.baseUrl ?? profile.baseUrl ?? '';
+  const baseUrl = flagUrl ?? homeUrl;
+  if (profile.protocol !== 'vscode' && !isBaseUrl(baseUrl)) {
+    const message = `The endpoint "${name}" needs a base URL that starts with http:// or https://, with no password in it.`;
+    return { problem: 'address', message };
+  }
+  // A vendor's key belongs to the vendor's origin, and a definition's headers to the definition's.
+  const isVendor = sameOrigin(baseUrl, profile.baseUrl);
+  const ownVariables = definition.apiKeyEnv ? [definition.apiKeyEnv] : isVendor ? profile.keyVariables : [];
+  const keepsFile = !replacesEndpoint(chat, name);
+  return {
+    name,
+    profile,
+    baseUrl,
+    model: choice.model || (keepsFile && chat.model) || definition.model || profile.defaultModel,
+    extraBody: keepsFile ? asObject(chat.root.get('extra_body')) : undefined,
+    keyVariables: flagUrl === undefined ? ownVariables : [BASE_URL_KEY_VARIABLE],
+    needsKey: (isVendor && profile.place === 'hosted') || (flagUrl === undefined && definition.apiKeyEnv !== undefined),
+    keyHeader: definition.apiKeyHeader ?? profile.keyHeader,
+    headers: { ...profile.headers, ...(sameOrigin(baseUrl, homeUrl) && definition.headers) },
+    idleTimeoutMs: definition.idleTimeoutMs,
+  };
+}
+
+/** The chat with a variant's keys. Replacing the endpoint that the file names drops its `model` and `extra_body`. */
+export function withOverrides(chat: Chat, keys: JsonObject): Chat {
+  const dropped = replacesEndpoint(chat, keys.get('endpoint')) ? ['model', 'extra_body'] : [];
+  return withKeys(chat, [...dropped.map((key) => [key, undefined] as const), ...keys]);
+}
+
+export function profileOf(name: string, definitions?: Definitions): Profile | undefined {
+  return profileNamed(definitions?.get(name)?.type ?? name);
+}
+
+export function endpointNames(definitions?: Definitions): string[] {
+  return [...new Set([...(definitions?.keys() ?? []), ...BUILT_IN.map(({ name }) => name)])];
+}
+
+export function unknownEndpoint(name: string, definitions?: Definitions): string {
+  // What is no plain name may be a key, so it is not repeated.
+  const isPlain = /^[\p{L}\p{N}_ .-]{1,24}$/u.test(name);
+  const fault = isPlain
+    ? `There is no endpoint named "${name}".`
+    : 'An endpoint is given by its name, never by a URL or a key.';
+  return `${fault} ${choices(definitions)}`;
+}
+
+/** Every variable that may hold some endpoint's key. No handler may read these. */
+export function keyVariables(definitions?: Definitions): string[] {
+  const own = [...(definitions?.values() ?? [])].flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []);
+  const builtIn = Object.values(PROFILES).flatMap((profile) => profile.keyVariables);
+  return [...new Set([BASE_URL_KEY_VARIABLE, ...builtIn, ...own])];
+}
+
+export function keyFromEnvironment(target: Target, env: Record<string, string | undefined>): string | undefined {
+  return target.keyVariables.map((name) => env[name]?.trim()).find(Boolean);
+}
+
+/** A route under the base URL. A query, such as Azure's `api-version`, stays at the end. */
+export function routeUrl({ baseUrl }: Target, route: string): string {
+  const url = new URL(baseUrl);
+  url.pathname = url.pathname.replace(/\/+$/, '') + route;
+  return url.href;
+}
+
+function replacesEndpoint(chat: Chat, endpoint: unknown): boolean {
+  return endpoint !== undefined && chat.endpoint !== undefined && endpoint !== chat.endpoint;
+}
+
+function sameOrigin(url: string, other: string | undefined): boolean {
+  return Boolean(other) && URL.parse(url)?.origin === URL.parse(other!)?.origin;
+}
+
+function choices(definitions: Definitions | undefined): string {
+  return `Choose one of: ${endpointNames(definitions).join(', ')}.`;
+}
