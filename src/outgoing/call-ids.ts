@@ -1,0 +1,30 @@
+import { mintCallId } from '../chat/progress';
+import type { Chat } from '../chat/types';
+import { asString } from '../json/value';
+import { MISTRAL_CALL_ID } from '../profiles/profiles';
+import type { Profile } from '../profiles/types';
+
+/** The id that each call is sent with, by ordinal. One that is missing, repeated or refused gets a new one. */
+export function callIds(chat: Chat, accepted: RegExp | undefined): string[] {
+  const taken = new Set(chat.calls.map(({ id }) => id));
+  const sent = new Set<string>();
+  return chat.calls.map(({ id, ordinal }) => {
+    const keeps = id !== undefined && !sent.has(id) && (accepted?.test(id) ?? true);
+    const mapped = keeps ? id : mintCallId(ordinal, taken);
+    taken.add(mapped);
+    sent.add(mapped);
+    return mapped;
+  });
+}
+
+export function acceptedIds(chat: Chat, profile: Profile, model: string | undefined): RegExp | undefined {
+  return servesMistralModel(chat, profile, model) ? MISTRAL_CALL_ID : profile.callId;
+}
+
+/** Mistral's rules are in its models' templates too, so they follow the model to any host. */
+export function servesMistralModel(chat: Chat, profile: Profile, model: string | undefined): boolean {
+  // A local server needs no model's name, but its replies give one.
+  const reported = chat.messages.findLast(({ meta }) => meta?.has('model'))?.meta!.get('model');
+  const names = `${model ?? asString(reported)} ${asString(chat.root.get('template'))}`;
+  return profile.protocol === 'mistral' || /(?:mis|mix|minis|codes|devs|magis|pix)tral/i.test(names);
+}

@@ -1,0 +1,63 @@
+import type { Chat, Message } from '../chat/types';
+import { groupOfCall, sourceGroups } from '../citations/sources';
+import { valueAt } from '../json/path';
+import { asString } from '../json/value';
+import { taggedDocuments, taggedResult } from './inline';
+import { citingInstruction, type SourceForm } from './instruction';
+import { isKeyed, SourceKeys } from './keyed';
+import { labelsOf, type Labels } from './labels';
+import { resultPieces } from './parts';
+import { joinPieces } from './pieces';
+import type { Outgoing, Piece } from './types';
+
+/** How a request shows its sources to the model. */
+export interface Grounding {
+  /** What goes before the user's first words. */
+  preamble: Piece[];
+  /** Whether the model is asked for tags, and so should see its earlier ones. */
+  asksForTags: boolean;
+  /** To be called for each result in order, and before `labels`. */
+  writeResult(result: Message): Piece[];
+  labels(): Labels;
+}
+
+export function wantsCitations({ enableCitations, root }: Chat): boolean | undefined {
+  const mode = asString(valueAt(root, ['citation_options', 'mode']));
+  return enableCitations ?? (mode === undefined ? undefined : !/^(?:off|disabled)$/i.test(mode));
+}
+
+/** Tags would break an answer that must be JSON. */
+export function wantsJson({ root }: Chat): boolean {
+  return asString(valueAt(root, ['response_format', 'type']))?.startsWith('json') ?? false;
+}
+
+export function ground(chat: Chat, mode: Outgoing['grounding'], form: SourceForm): Grounding {
+  const hasDocuments = mode === 'inline' && chat.documents.length > 0;
+  const hasSources = hasDocuments || chat.tools.length > 0 || chat.calls.length > 0;
+  const byDefault = (hasDocuments || chat.grounding === 'inline') && !wantsJson(chat);
+  const asksForTags = mode === 'inline' && hasSources && (wantsCitations(chat) ?? byDefault);
+  const keys = form === 'keyed' ? new SourceKeys() : undefined;
+
+  const preamble: Piece[][] = [];
+  if (hasDocuments) {
+    const documents = keys ? keys.write(sourceGroups(chat)[0]!) : taggedDocuments(chat);
+    preamble.push([{ text: '<documents>\n' }, ...documents, { text: '\n</documents>' }]);
+  }
+  if (asksForTags) preamble.push([{ text: citingInstruction(form) }]);
+
+  return {
+    preamble: joinPieces(preamble, '\n\n'),
+    asksForTags,
+    writeResult(result) {
+      const items =
+        result.answers && (asksForTags || keys) ? sourceGroups(chat)[groupOfCall(chat, result.answers)]! : [];
+      if (items.length === 0) return resultPieces(result);
+      if (!keys) return taggedResult(items);
+      if (!asksForTags && !isKeyed(result, items)) return resultPieces(result);
+      const keepsItsKeys = keys.count === 0 && isKeyed(result, items);
+      const keyed = keys.write(items);
+      return keepsItsKeys ? resultPieces(result) : keyed;
+    },
+    labels: () => keys?.labels(chat, asksForTags) ?? labelsOf(chat),
+  };
+}

@@ -1,0 +1,109 @@
+import { readId } from '../chat/messages';
+import { finalAnswer } from '../chat/progress';
+import type { Chat, Message, Passage } from '../chat/types';
+import { citedPassages } from '../citations/resolve';
+import { writeTags } from '../citations/write-tags';
+import { asString } from '../json/value';
+import type { Target } from '../profiles/types';
+import { acceptedIds, callIds } from './call-ids';
+import { ground, wantsCitations } from './grounding';
+import { withPreamble } from './inline';
+import { CONTINUE_INSTRUCTION } from './instruction';
+import { partsOf } from './parts';
+import { offerTools } from './tool-choice';
+import type { Outgoing, OutgoingAnswer, OutgoingMessage, Piece } from './types';
+
+export interface TemplateFacts {
+  /** A template is in hand, and it reads `documents`. */
+  readsDocuments?: boolean;
+  /** It is one of Cohere's, whose models expect to see their earlier tags. */
+  keepsTags?: boolean;
+}
+
+/** The chat as this target gets it. The file stays as the user wrote it. */
+export function outgoingFor(
+  chat: Chat,
+  target: Pick<Target, 'profile' | 'model'>,
+  template: TemplateFacts = {},
+): Outgoing {
+  const { profile, model } = target;
+  const notes: string[] = [];
+  const isNative = profile.documents === 'api' || (profile.documents === 'template' && template.readsDocuments);
+  const mode = chat.grounding === 'auto' ? (isNative ? 'native' : 'inline') : chat.grounding;
+  const grounding = ground(chat, mode, profile.protocol === 'mistral' ? 'keyed' : 'tagged');
+  const keepsTags = grounding.asksForTags || template.keepsTags === true;
+
+  const ids = callIds(chat, acceptedIds(chat, profile, model));
+  if (chat.calls.some(({ id, ordinal }) => id !== undefined && id !== ids[ordinal])) {
+    notes.push(`Call ids that ${profile.title} or its model would refuse were replaced in the request.`);
+  }
+
+  let messages = chat.messages.flatMap((source): OutgoingMessage | [] => {
+    const { role = 'user', answers, raw } = source;
+    if (role === 'assistant') return answerOf(chat, source, ids, keepsTags) ?? [];
+    if (role !== 'tool') {
+      return { role: role === 'developer' && !profile.developerRole ? 'system' : role, source, parts: partsOf(source) };
+    }
+    const id = answers ? ids[answers.ordinal]! : (readId(raw.get('tool_call_id')) ?? '');
+    return {
+      role,
+      source,
+      id,
+      name: answers?.name ?? asString(raw.get('name')),
+      content: grounding.writeResult(source),
+    };
+  });
+  if (grounding.preamble.length > 0) messages = withPreamble(messages, grounding.preamble);
+  if (prefixOf(messages) && !profile.prefix) {
+    notes.push(`${profile.title} cannot continue a message, so the model was asked to in words.`);
+    messages.push({
+      role: 'user',
+      source: undefined,
+      parts: [{ type: 'text', pieces: [{ text: CONTINUE_INSTRUCTION }] }],
+    });
+  }
+
+  return {
+    messages,
+    ...offerTools(chat, profile, notes),
+    grounding: mode,
+    documents: mode === 'native' ? chat.documents : [],
+    citations: wantsCitations(chat),
+    labels: grounding.labels(),
+    notes,
+  };
+}
+
+/** The message that the model is to continue, if there is one. */
+export function prefixOf(messages: readonly OutgoingMessage[]): OutgoingAnswer | undefined {
+  return messages.findLast((message): message is OutgoingAnswer => message.role === 'assistant' && message.prefix);
+}
+
+/** Gives `undefined` for a message with nothing to send, which most APIs refuse. */
+function answerOf(chat: Chat, source: Message, ids: string[], keepsTags: boolean): OutgoingAnswer | undefined {
+  const piecesOf = (kind: Passage['kind']): Piece[] =>
+    citedPassages(chat, source)
+      .filter(({ passage }) => passage.kind === kind)
+      .map(({ passage, text, citations }) => {
+        if (!keepsTags || citations.length === 0) return { text, path: passage.path };
+        // Written afresh, so that a moved source has today's number and a dangling tag is not copied.
+        const spans = citations.map((one) => ({ ...one, refs: one.targets.flatMap((target) => target.source ?? []) }));
+        return { text: writeTags(text, spans), path: passage.path };
+      });
+  const content = piecesOf('content');
+  if (content.length === 0 && source.calls.length === 0) return undefined;
+  return {
+    role: 'assistant',
+    source,
+    content,
+    plan: piecesOf('plan'),
+    reasoning: piecesOf('reasoning'),
+    calls: source.calls.map((call) => ({
+      source: call,
+      id: ids[call.ordinal]!,
+      name: call.name,
+      arguments: call.arguments ?? new Map(),
+    })),
+    prefix: source === chat.messages.at(-1) && source.calls.length === 0 && !finalAnswer(chat),
+  };
+}

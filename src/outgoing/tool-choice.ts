@@ -1,0 +1,25 @@
+import type { Chat, ToolChoice } from '../chat/types';
+import type { Profile } from '../profiles/types';
+import type { Outgoing } from './types';
+
+/** The choice for the next request. A forced one binds only after a user's message, so that the loop can end. */
+export function bindingChoice({ toolChoice, messages }: Chat): ToolChoice | undefined {
+  const isForced = toolChoice?.kind === 'required' || toolChoice?.kind === 'named';
+  const turn = messages.findLast(({ role }) => role !== 'system' && role !== 'developer');
+  return isForced && turn?.role !== 'user' ? undefined : toolChoice;
+}
+
+/** Where the target lacks a form of choice, the list of tools gets its effect. */
+export function offerTools(chat: Chat, profile: Profile, notes: string[]): Pick<Outgoing, 'tools' | 'toolChoice'> {
+  const choice = bindingChoice(chat);
+  const { toolChoices, title } = profile;
+  if (chat.tools.length === 0 || !choice) return { tools: chat.tools, toolChoice: undefined };
+  if (choice.kind === 'auto') return { tools: chat.tools, toolChoice: toolChoices.length > 0 ? choice : undefined };
+  if (toolChoices.includes(choice.kind)) return { tools: chat.tools, toolChoice: choice };
+  if (choice.kind === 'none') return { tools: [], toolChoice: undefined };
+  const tools = choice.kind === 'named' ? chat.tools.filter(({ name }) => name === choice.name) : chat.tools;
+  if (toolChoices.includes('required'))
+    return { tools, toolChoice: tools.length > 0 ? { kind: 'required' } : undefined };
+  notes.push(`${title} cannot force a call, so "tool_choice" was left out.`);
+  return { tools, toolChoice: undefined };
+}

@@ -1,0 +1,72 @@
+import type { ChatDocument, Message, Tool, ToolCall, ToolChoice } from '../chat/types';
+import type { Path } from '../json/path';
+import type { JsonObject } from '../json/value';
+import type { Labels } from './labels';
+
+/** A chat as a target gets it, before any protocol's spelling. */
+export interface Outgoing {
+  messages: OutgoingMessage[];
+  /** What the model is offered, which may be fewer than the file's. */
+  tools: Tool[];
+  /** Only a form that the target honours, and only if it binds this request. */
+  toolChoice: ToolChoice | undefined;
+  grounding: 'native' | 'inline';
+  /** For the target's own field. Inline grounding has put them in a message, and leaves none. */
+  documents: ChatDocument[];
+  /** `enable_citations`, or what Cohere's `citation_options` says. */
+  citations: boolean | undefined;
+  labels: Labels;
+  /** What was left out or repaired, each in a sentence. */
+  notes: string[];
+}
+
+/** A stretch of text and where in the file it came from. Chatfile added whatever has no path. */
+export interface Piece {
+  text: string;
+  path?: Path;
+}
+
+export type OutgoingMessage = OutgoingInput | OutgoingAnswer | OutgoingResult;
+
+export interface OutgoingInput {
+  role: 'system' | 'developer' | 'user';
+  /** `undefined` for a message that Chatfile added. */
+  source: Message | undefined;
+  parts: Part[];
+}
+
+export type Part =
+  | { type: 'text'; pieces: Piece[] }
+  /** `url` may be a `data:` URL. */
+  | { type: 'image'; url: string; detail: string | undefined; path: Path }
+  /** A kind that only some API knows, such as a file or audio. */
+  | { type: 'other'; raw: JsonObject; path: Path };
+
+export interface OutgoingAnswer {
+  role: 'assistant';
+  source: Message;
+  content: Piece[];
+  plan: Piece[];
+  reasoning: Piece[];
+  calls: OutgoingCall[];
+  /** The last message, which the model is to continue. */
+  prefix: boolean;
+}
+
+export interface OutgoingCall {
+  source: ToolCall;
+  /** Unique in the chat, and of a form that the target accepts. */
+  id: string;
+  name: string;
+  /** Empty if the file's do not parse. */
+  arguments: JsonObject;
+}
+
+export interface OutgoingResult {
+  role: 'tool';
+  source: Message;
+  id: string;
+  name: string | undefined;
+  /** The result as text. `source.content` is the value. */
+  content: Piece[];
+}
