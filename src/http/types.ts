@@ -15,3 +15,23 @@ export interface FetchResponse {
   headers: { get(name: string): string | null };
   body: AsyncIterable<Uint8Array> | null;
 }
+
+export interface HttpRequest {
+  url: string;
+  headers: Record<string, string>;
+  /** A request with a body is a POST. */
+  body?: string;
+}
+
+export type HttpEvent =
+  | { type: 'retry'; attempt: number; delayMs: number; fault: Fault }
+  | { type: 'text'; text: string }
+  /** Always the last event. */
+  | { type: 'fault'; fault: Fault };
+
+export type Fault =
+  | { kind: 'status'; status: number; body: string; location: string | null; retryAfterMs: number | undefined }
+  | { kind: 'network'; code: string; reason: string }
+  | { kind: 'silent'; ms: number }
+  | { kind: 'too-long'; limit: string }
+  | { kind: 'stopped' };

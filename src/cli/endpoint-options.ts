@@ -1,0 +1,84 @@
+import type { Command } from 'commander';
+import type { Chat } from '../chat/types';
+import type { Endpoint, Failure } from '../endpoints/types';
+import { Backoff } from '../http/backoff';
+import type { Fetch } from '../http/types';
+import { positionsIn } from '../json/lines';
+import { parseDocument } from '../json/parse';
+import { isBaseUrl, readDefinitions } from '../profiles/definitions';
+import { keyFromEnvironment, profileOf, resolveTarget, unknownEndpoint, type TargetChoice } from '../profiles/target';
+import type { Definitions, Target } from '../profiles/types';
+import { UsageError } from './exit';
+import { cliFetch } from './fetch';
+import { readInput } from './input';
+
+export interface EndpointFlags {
+  endpoint?: string;
+  model?: string;
+  baseUrl?: string;
+  endpoints?: string;
+}
+
+/** For a command that only needs to know which endpoint is meant. */
+export function addEndpointNameOptions(command: Command): Command {
+  return command
+    .option('--endpoint <name>', "the endpoint to use, in place of the file's")
+    .option('--endpoints <file>', 'a JSON file of your own endpoints, by name');
+}
+
+export function addEndpointOptions(command: Command): Command {
+  return addEndpointNameOptions(command)
+    .option('--model <name>', "the model to use, in place of the file's")
+    .option('--base-url <url>', 'what goes before /chat/completions; a key then comes only from CHATFILE_API_KEY');
+}
+
+/** Checks the flags and reads `--endpoints`. Give the result to `resolveTarget`. */
+export async function readEndpointFlags({ endpoint, model, baseUrl, endpoints }: EndpointFlags): Promise<TargetChoice> {
+  const definitions = endpoints === undefined ? undefined : await loadDefinitions(endpoints);
+  if (endpoint !== undefined && !profileOf(endpoint, definitions))
+    throw new UsageError(unknownEndpoint(endpoint, definitions));
+  if (baseUrl !== undefined && !isBaseUrl(baseUrl)) {
+    throw new UsageError('--base-url must start with http:// or https://, and hold no password.');
+  }
+  return { endpoint, model, baseUrl, definitions };
+}
+
+export function targetFor(chat: Chat, choice: TargetChoice): Target | Failure {
+  const target = resolveTarget(chat, choice);
+  if (!('problem' in target)) return target;
+  const advice = target.problem === 'address' ? '' : ' Name it with --endpoint, or with "endpoint" in the file.';
+  return { kind: 'setup', message: target.message + advice };
+}
+
+export interface CliConnection {
+  /** In place of the network, as for a recording. */
+  fetch?: Fetch;
+}
+
+const backoffs = new Map<string, Backoff>();
+
+/** A live endpoint with its key from the environment. All that share a server also share its back-off. */
+export async function endpointFor(target: Target, connection: CliConnection = {}): Promise<Endpoint | Failure> {
+  if (target.profile.protocol === 'vscode') {
+    return {
+      kind: 'setup',
+      message: `The endpoint "${target.name}" exists only in VS Code. Choose another with --endpoint.`,
+    };
+  }
+  const { createEndpoint, missingKey } = await import('../endpoints/endpoint');
+  const key = keyFromEnvironment(target, process.env);
+  if (!backoffs.has(target.baseUrl)) backoffs.set(target.baseUrl, new Backoff());
+  const backoff = backoffs.get(target.baseUrl);
+  return missingKey(target, key) ?? createEndpoint(target, { fetch: cliFetch, key, backoff, ...connection });
+}
+
+async function loadDefinitions(file: string): Promise<Definitions> {
+  const { text, value, problems: syntax } = parseDocument(await readInput(file));
+  if (syntax[0]) {
+    const { line, column } = positionsIn(text)(syntax[0].start);
+    throw new UsageError(`${file}:${line}:${column}: ${syntax[0].message}`);
+  }
+  const { definitions, problems } = readDefinitions(value);
+  if (problems.length > 0) throw new UsageError(problems.map((problem) => `${file}: ${problem}`).join('\n'));
+  return definitions;
+}

@@ -1,0 +1,71 @@
+import { asArray, asObject, type JsonLike } from '../../json/value';
+import { textOf } from '../../outgoing/pieces';
+import type { Outgoing, OutgoingAnswer, OutgoingResult, Part } from '../../outgoing/types';
+import type { Target } from '../../profiles/types';
+import { otherPart } from '../content';
+import { ownSignature } from '../signatures';
+import type { AnthropicSources } from './sources';
+
+type Turn = { role: 'user' | 'assistant'; content: JsonLike[] };
+
+/** System text has a field of its own, results are the user's, and neighbours of one role make one turn. */
+export function anthropicMessages(
+  { messages, documents, notes }: Outgoing,
+  target: Target,
+  sources: AnthropicSources,
+): { system: string; messages: Turn[] } {
+  const system: string[] = [];
+  const turns: Turn[] = [];
+  const add = (role: Turn['role'], blocks: JsonLike[]): void => {
+    if (blocks.length > 0 && turns.at(-1)?.role !== role) turns.push({ role, content: [] });
+    for (const block of blocks) turns.at(-1)!.content.push(block);
+  };
+  if (documents.length > 0) add('user', sources.documents());
+  for (const message of messages) {
+    if (message.role === 'assistant') add('assistant', answerBlocks(message, target));
+    else if (message.role === 'tool') add('user', [resultBlock(message, sources)]);
+    else if (message.role === 'user')
+      add(
+        'user',
+        message.parts.flatMap((part) => partBlocks(part, sources, notes)),
+      );
+    else system.push(...message.parts.flatMap((part) => (part.type === 'text' ? textOf(part.pieces) : [])));
+  }
+  return { system: system.join('\n\n'), messages: turns };
+}
+
+/** A blank text block is refused. */
+function textBlocks(text: string): JsonLike[] {
+  return text.trim() === '' ? [] : [{ type: 'text', text }];
+}
+
+function partBlocks(part: Part, sources: AnthropicSources, notes: string[]): JsonLike[] {
+  if (part.type === 'text') return textBlocks(textOf(part.pieces));
+  if (part.type === 'other') {
+    sources.skip(part.raw.get('type'));
+    return otherPart(part, ['document', 'search_result', 'image'], notes);
+  }
+  const [header, mediaType] = /^data:([^;,]+)[^,]*;base64,/.exec(part.url) ?? [];
+  const source = header
+    ? { type: 'base64', media_type: mediaType, data: part.url.slice(header.length) }
+    : { type: 'url', url: part.url };
+  return [{ type: 'image', source }];
+}
+
+function answerBlocks(message: OutgoingAnswer, target: Target): JsonLike[] {
+  const text = textOf(message.content) || textOf(message.plan);
+  return [
+    ...(asArray(ownSignature(message, target, 'blocks')) ?? []),
+    // A message to continue may not end in white space.
+    ...textBlocks(message.prefix ? text.trimEnd() : text),
+    ...message.calls.map(({ id, name, arguments: input }) => ({ type: 'tool_use', id, name, input })),
+  ];
+}
+
+function resultBlock(message: OutgoingResult, sources: AnthropicSources): JsonLike {
+  const value = asObject(message.source.content);
+  const isError = value?.size === 1 && Boolean(value.get('error'));
+  const citable = isError ? [] : sources.result(message);
+  const content = citable.length > 0 ? citable : textOf(message.content);
+  return { type: 'tool_result', tool_use_id: message.id, content, is_error: isError || undefined };
+}

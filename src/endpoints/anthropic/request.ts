@@ -1,0 +1,49 @@
+import type { ToolChoice } from '../../chat/types';
+import type { JsonLike } from '../../json/value';
+import { wantsJson } from '../../outgoing/grounding';
+import { labelsOf } from '../../outgoing/labels';
+import type { Body, Protocol } from '../protocol';
+import { acceptedSettings, take } from '../settings';
+import { functionSpecs } from '../tools';
+import { anthropicMessages } from './messages';
+import { readAnthropic } from './reader';
+import { translateSettings } from './settings';
+import { AnthropicSources } from './sources';
+
+/** Anthropic's Messages API. */
+export const anthropic: Protocol = {
+  route: '/messages',
+  reader: readAnthropic,
+  build(chat, outgoing, target) {
+    const { notes, toolChoice } = outgoing;
+    const asks = outgoing.grounding === 'native' && outgoing.citations === true;
+    if (asks && wantsJson(chat))
+      notes.push('"enable_citations" was left out: Anthropic refuses it beside "response_format".');
+    if (outgoing.documents.length > 0 && outgoing.citations === undefined) {
+      notes.push('Anthropic cites documents only when "enable_citations" is true.');
+    }
+    const sources = new AnthropicSources(chat, asks && !wantsJson(chat));
+    const { system, messages } = anthropicMessages(outgoing, target, sources);
+    const body: Body = new Map([['model', target.model ?? '']]);
+    if (system) body.set('system', system);
+    body.set('messages', messages);
+
+    const settings = acceptedSettings(chat, target.profile, notes);
+    const isSerial = take(settings, 'parallel_tool_calls') === false;
+    const tools = functionSpecs(outgoing, target.profile).map(({ name, description, parameters, strict }) => {
+      return { name, description, input_schema: parameters, strict };
+    });
+    if (tools.length > 0) body.set('tools', tools);
+    if (tools.length > 0 && (toolChoice || isSerial)) body.set('tool_choice', choiceOf(toolChoice, isSerial));
+    translateSettings(settings, outgoing, target);
+    return { body: new Map([...body, ...settings]), labels: labelsOf(chat, sources.ids) };
+  },
+};
+
+function choiceOf(choice: ToolChoice = { kind: 'auto' }, isSerial: boolean): JsonLike {
+  return {
+    type: { auto: 'auto', none: 'none', required: 'any', named: 'tool' }[choice.kind],
+    name: choice.kind === 'named' ? choice.name : undefined,
+    disable_parallel_tool_use: (isSerial && choice.kind !== 'none') || undefined,
+  };
+}

@@ -1,0 +1,64 @@
+import type { Chat } from '../../chat/types';
+import { groupOfCall, sourceGroups, type Source } from '../../citations/sources';
+import { valueAt } from '../../json/path';
+import { printAsText } from '../../json/print';
+import { asString, type Json, type JsonLike } from '../../json/value';
+import { documentText } from '../../outgoing/inline';
+import type { OutgoingResult } from '../../outgoing/types';
+
+type BlockType = 'document' | 'search_result';
+
+/** Anthropic cites a block by its place among all those of its type in the request. */
+export function anthropicId(type: BlockType, index: unknown): string {
+  return `${type} ${Number(index)}`;
+}
+
+/** Writes items as the blocks that Anthropic can cite. They must be asked for in the request's order. */
+export class AnthropicSources {
+  readonly ids = new Map<string, Source>();
+  private readonly counts = { document: 0, search_result: 0 };
+
+  constructor(
+    private readonly chat: Chat,
+    private readonly cites: boolean,
+  ) {}
+
+  documents(): JsonLike[] {
+    return sourceGroups(this.chat)[0]!.map((source) => ({
+      type: this.count('document', source),
+      source: { type: 'text', media_type: 'text/plain', data: notBlank(documentText(source.value)) },
+      title: fieldOf(source, 'title')?.slice(0, 500),
+      citations: this.cites ? { enabled: true } : undefined,
+    }));
+  }
+
+  /** Nothing, unless citations are asked for. */
+  result({ source: { answers }, id }: OutgoingResult): JsonLike[] {
+    if (!answers || !this.cites) return [];
+    return sourceGroups(this.chat)[groupOfCall(this.chat, answers)]!.map((source) => ({
+      type: this.count('search_result', source),
+      source: fieldOf(source, 'url') ?? source.id ?? `${id}:${source.item}`,
+      title: fieldOf(source, 'title') ?? answers.name,
+      content: [{ type: 'text', text: notBlank(printAsText(source.value)) }],
+      citations: { enabled: true },
+    }));
+  }
+
+  /** A block that the user wrote into a message takes a number too, though it is none of our items. */
+  skip(type: Json | undefined): void {
+    if (type === 'document' || type === 'search_result') this.counts[type]++;
+  }
+
+  private count(type: BlockType, source: Source): BlockType {
+    this.ids.set(anthropicId(type, this.counts[type]++), source);
+    return type;
+  }
+}
+
+function fieldOf({ value }: Source, key: string): string | undefined {
+  return asString(valueAt(value, [key])) || undefined;
+}
+
+function notBlank(text: string): string {
+  return text.trim() === '' ? JSON.stringify(text) : text;
+}

@@ -1,0 +1,39 @@
+import type { Chat } from '../../chat/types';
+import { groupOfCall, sourceGroups, type Source } from '../../citations/sources';
+import { isObject, type JsonLike } from '../../json/value';
+import type { OutgoingResult } from '../../outgoing/types';
+
+/** Writes each item as one of Cohere's documents, and keeps the id by which Cohere will cite it. */
+export class CohereSources {
+  readonly ids = new Map<string, Source>();
+
+  constructor(private readonly chat: Chat) {}
+
+  documents(): JsonLike[] {
+    return sourceGroups(this.chat)[0]!.map((source) => {
+      const id = this.name(source, `doc:${source.item}`);
+      if (id === undefined && typeof source.value === 'string') return source.value;
+      return { id, data: isObject(source.value) ? source.value : { text: source.value } };
+    });
+  }
+
+  result({ source: { answers }, id: callId }: OutgoingResult): JsonLike[] {
+    const items = answers ? sourceGroups(this.chat)[groupOfCall(this.chat, answers)]! : [];
+    return items.map((source) => {
+      const id = this.name(source, `${callId}:${source.item}`);
+      // `content` is the key that Cohere itself gives to a bare result.
+      return {
+        type: 'document',
+        document: { id, data: isObject(source.value) ? source.value : { content: source.value } },
+      };
+    });
+  }
+
+  /** The id to send, if it is not the one that Cohere would give by position. A repeated id is refused. */
+  private name(source: Source, positional: string): string | undefined {
+    let id = source.id === undefined || this.ids.has(source.id) ? positional : source.id;
+    while (this.ids.has(id)) id += '_';
+    this.ids.set(id, source);
+    return id === positional && id !== source.id ? undefined : id;
+  }
+}

@@ -1,0 +1,121 @@
+import type { Passage } from '../chat/types';
+import type { JsonLike } from '../json/value';
+import type { Labels } from '../outgoing/labels';
+import type { Target } from '../profiles/types';
+import { tagReply, type VendorCite } from './reply-tags';
+import { sealSignatures } from './signatures';
+import type { Reply, ReplyCall, ReplyEvent } from './types';
+
+type Kind = Passage['kind'];
+
+/** A reply as it arrives. Readers write to it what a server sent, unchecked; it keeps only what has the right type. */
+export class ReplyDraft {
+  /** A stream that ends without one was cut. */
+  finish: Reply['finish'] | undefined;
+  /** The server's reason, when it says that generation failed. */
+  error: string | undefined;
+  /** Characters kept so far. */
+  size = 0;
+  readonly signatures = new Map<string, JsonLike>();
+
+  private model: string | undefined;
+  private inputTokens: number | undefined;
+  private outputTokens: number | undefined;
+  private readonly texts: Record<Kind, string> = { reasoning: '', plan: '', content: '' };
+  private readonly cites: Record<Kind, VendorCite[]> = { reasoning: [], plan: [], content: [] };
+  private readonly calls: ReplyCall[] = [];
+  private readonly events: ReplyEvent[] = [];
+  /** How much of the prefix the server has repeated so far. */
+  private repeated = 0;
+
+  constructor(
+    private readonly labels: Labels,
+    private prefix = '',
+  ) {}
+
+  addText(kind: Kind, fragment: unknown): void {
+    if (typeof fragment !== 'string') return;
+    const text = kind === 'content' && this.prefix ? this.afterPrefix(fragment) : fragment;
+    if (text === '') return;
+    this.texts[kind] += text;
+    this.size += text.length;
+    const last = this.events.at(-1);
+    if (last?.type === 'text' && last.kind === kind) last.text += text;
+    else this.events.push({ type: 'text', kind, text });
+  }
+
+  lengthOf(kind: Kind): number {
+    return this.texts[kind].length;
+  }
+
+  /** Gives the new call's index. */
+  openCall(): number {
+    this.size += 100;
+    return this.calls.push({ id: undefined, name: '', arguments: '' }) - 1;
+  }
+
+  callAt(index: number): Readonly<ReplyCall> {
+    return this.calls[index]!;
+  }
+
+  /** An empty id or name never overwrites one that came before. */
+  addToCall(index: number, { id, name, arguments: more }: { id?: unknown; name?: unknown; arguments?: unknown }): void {
+    const call = this.calls[index]!;
+    if (typeof id === 'string' && id) call.id = id;
+    if (typeof name === 'string' && name !== call.name) call.name += name;
+    const text = typeof more === 'string' ? more : '';
+    call.arguments += text;
+    this.size += text.length;
+    const last = this.events.at(-1);
+    const shown = last?.type === 'call-fragment' && last.index === index && this.events.pop() ? last.arguments : '';
+    this.events.push({ type: 'call-fragment', index, name: call.name, arguments: shown + text });
+  }
+
+  cite(kind: Kind, cite: VendorCite): void {
+    this.size += 100;
+    this.cites[kind].push(cite);
+  }
+
+  setModel(model: unknown): void {
+    if (typeof model === 'string' && model) this.model = model;
+  }
+
+  setUsage(input: unknown, output: unknown): void {
+    if (typeof input === 'number') this.inputTokens = input;
+    if (typeof output === 'number') this.outputTokens = output;
+  }
+
+  /** What there is to show since the last call. Neighbouring fragments come as one. */
+  takeEvents(): ReplyEvent[] {
+    return this.events.splice(0);
+  }
+
+  toReply(target: Target): Reply {
+    const { calls, finish = 'stop', inputTokens, outputTokens } = this;
+    const tagged = (kind: Kind): string => tagReply(this.texts[kind], this.cites[kind], this.labels);
+    const hasUsage = inputTokens !== undefined || outputTokens !== undefined;
+    return {
+      content: this.prefix.slice(0, this.repeated) + tagged('content'),
+      plan: tagged('plan'),
+      reasoning: tagged('reasoning'),
+      calls,
+      // Gemini says "stop" after its calls.
+      finish: finish === 'length' || finish === 'content_filter' ? finish : calls.length > 0 ? 'tool_calls' : 'stop',
+      model: this.model ?? target.model,
+      usage: hasUsage ? { inputTokens: inputTokens ?? 0, outputTokens: outputTokens ?? 0 } : undefined,
+      signatures: sealSignatures(this.signatures, target),
+    };
+  }
+
+  /** Holds text back for as long as it may be the prefix over again. */
+  private afterPrefix(fragment: string): string {
+    const { prefix, repeated } = this;
+    const rest = prefix.slice(repeated);
+    if (fragment.length < rest.length && rest.startsWith(fragment)) {
+      this.repeated += fragment.length;
+      return '';
+    }
+    this.prefix = '';
+    return fragment.startsWith(rest) ? fragment.slice(rest.length) : prefix.slice(0, repeated) + fragment;
+  }
+}

@@ -1,0 +1,157 @@
+import type { Fault } from '../http/types';
+import type { Target } from '../profiles/types';
+import { createMask } from '../trust/mask';
+import { howToSetKey, secretsOf } from './connection';
+import { reasonInBody } from './provider-error';
+import type { Failure } from './types';
+
+const MAX_REASON = 800;
+const AGAIN = 'Run again to carry on.';
+
+const ADVICE: [RegExp, string][] = [
+  [/insufficient_quota|credit|billing|calls \/ month/i, "Check the account's plan and balance."],
+  [
+    /context[ _](?:length|size|window)|too[ _](?:many[ _]tokens|long|large for model)/i,
+    'Shorten the chat or its documents, or choose a model with a longer context.',
+  ],
+  [
+    /HALLUCINATED|INVALID_TOOL_GENERATION|NO_VALID_RESPONSE|no valid|tool_use_failed/i,
+    'The model wrote a bad call; the file is not at fault. Run again, or try another model.',
+  ],
+  [/--enable-auto-tool-choice|--jinja/, 'Start the server with those options.'],
+  [
+    /invalid.model|model_not_found|model\b.{0,80}(?:not found|not exist|is required)/i,
+    'Name a model that this endpoint has, with "model".',
+  ],
+];
+
+/** Words for what went wrong with one target. Whatever a server said is quoted without secrets. */
+export class FailureWriter {
+  constructor(
+    private readonly target: Target,
+    private readonly key: string | undefined,
+  ) {}
+
+  /** `began`: part of the reply had come. */
+  ofFault(fault: Fault, began: boolean): Failure {
+    const { name } = this.target;
+    switch (fault.kind) {
+      case 'stopped':
+        return { kind: 'stopped', message: 'Stopped.' };
+      case 'status':
+        return this.ofStatus(fault);
+      case 'too-long':
+        return this.tooLong(fault.limit);
+      case 'silent':
+        return { kind: 'interrupted', message: `"${name}" sent nothing for ${fault.ms / 1000} s. ${AGAIN}` };
+      case 'network':
+        return began ? this.cut() : this.unreachable(fault);
+    }
+  }
+
+  /** For a retry's one line. */
+  briefly(fault: Fault): string {
+    if (fault.kind === 'status') return `HTTP ${fault.status}${this.quote(reasonInBody(fault.body))}`;
+    return fault.kind === 'network' ? `the connection failed${this.quote(fault.reason)}` : fault.kind;
+  }
+
+  cut(): Failure {
+    return { kind: 'interrupted', message: `The reply from "${this.target.name}" broke off before its end. ${AGAIN}` };
+  }
+
+  tooLong(limit: string): Failure {
+    return {
+      kind: 'limit',
+      message: `The reply from "${this.target.name}" went past the limit of ${limit}. Set "max_tokens".`,
+    };
+  }
+
+  midReply(reason: string): Failure {
+    return {
+      kind: 'refused',
+      message: `"${this.target.name}" reported an error${this.quote(reason)}. ${adviceOn(reason) ?? AGAIN}`,
+    };
+  }
+
+  /** `isWhole`: it is all that the server sent, so the address is probably not the API's. */
+  unreadable(text: string, isWhole: boolean): Failure {
+    const advice = isWhole ? this.checkUrl() : AGAIN;
+    const message = `"${this.target.name}" sent something that is not a reply${this.quote(reasonInBody(text))}. ${advice}`;
+    return { kind: 'interrupted', message };
+  }
+
+  private ofStatus(fault: Fault & { kind: 'status' }): Failure {
+    const { status, body, location, retryAfterMs } = fault;
+    const { target } = this;
+    const said = `"${target.name}" answered ${this.briefly(fault)}.`;
+    if (status < 400) {
+      const message = `"${target.name}" redirects elsewhere${this.quote(location ?? '')}. Redirects are not followed, so that a key stays with its host. ${this.checkUrl()}`;
+      return { kind: 'setup', message };
+    }
+    // Gemini answers 400 to a bad key, and Cohere 498.
+    if (
+      status === 401 ||
+      status === 498 ||
+      /API[ _]key[ _](?:not valid|invalid)|valid API key/i.test(body) ||
+      (status === 403 && !this.key)
+    ) {
+      return {
+        kind: 'key',
+        message: `${said} ${this.key ? 'Check the key.' : 'It needs a key.'} ${howToSetKey(target)}`,
+      };
+    }
+    const wait = retryAfterMs ? `Wait ${Math.ceil(retryAfterMs / 1000)} s` : 'Wait a little';
+    const byStatus = new Map([
+      [403, 'Check what this key is allowed to use.'],
+      [404, this.checkUrl()],
+      [405, this.checkUrl()],
+      [407, "Check the proxy's user name and password."],
+      [429, `${wait}, then run again.`],
+    ]);
+    const isFilesFault = status < 500 || /Failed to parse|Jinja/.test(body);
+    const otherwise = isFilesFault
+      ? 'Check the file against this endpoint, mend it, and run again.'
+      : `${wait}, then run again.`;
+    const advice = (status === 429 ? adviceOn(body, 1) : adviceOn(body)) ?? byStatus.get(status) ?? otherwise;
+    return { kind: 'refused', message: `${said} ${advice}` };
+  }
+
+  private unreachable({ code, reason }: Fault & { kind: 'network' }): Failure {
+    const { name, baseUrl, profile } = this.target;
+    const start = `Cannot reach "${name}" at ${new URL(baseUrl).origin}`;
+    const say = (rest: string): Failure => ({ kind: 'unreachable', message: start + rest });
+    if (code === 'ECONNREFUSED') {
+      const advice = profile.place === 'local' ? `Start ${profile.title}` : 'Check that the server is running';
+      return say(
+        `: the connection was refused${/\d$/.test(reason) ? ` by ${reason.split(' ').at(-1)}` : ''}. ${advice}, then run again.`,
+      );
+    }
+    if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
+      return say(
+        `${this.quote(reason)}. Trust its certificate authority: with NODE_EXTRA_CA_CERTS on the command line, or in the system's store for VS Code.`,
+      );
+    }
+    return say(
+      `${this.quote(code === 'ENOTFOUND' ? 'no such host was found' : reason)}. Check the address, the network and any proxy.`,
+    );
+  }
+
+  private checkUrl(): string {
+    return `Check the base URL, which usually ends in ${this.target.profile.protocol === 'cohere' ? '/v2' : '/v1'}.`;
+  }
+
+  /** One line that is safe on a terminal, after a colon. */
+  private quote(text: string): string {
+    const masked = createMask(secretsOf(this.target, this.key))(text);
+    const line = masked
+      .slice(0, MAX_REASON)
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim()
+      .replace(/\.$/, '');
+    return line && `: ${line}${masked.length > MAX_REASON ? '…' : ''}`;
+  }
+}
+
+function adviceOn(reason: string, rows = ADVICE.length): string | undefined {
+  return ADVICE.slice(0, rows).find(([pattern]) => pattern.test(reason))?.[1];
+}

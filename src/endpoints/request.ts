@@ -1,0 +1,39 @@
+import type { Chat } from '../chat/types';
+import { printJson } from '../json/print';
+import { outgoingFor, prefixOf, type TemplateFacts } from '../outgoing/outgoing';
+import { textOf } from '../outgoing/pieces';
+import { routeUrl } from '../profiles/target';
+import type { Profile, Target } from '../profiles/types';
+import { anthropic } from './anthropic/request';
+import { cohere } from './cohere/request';
+import { openai } from './openai/request';
+import type { Body, ModelRequest, Protocol } from './protocol';
+import type { Failure } from './types';
+
+const PROTOCOLS: Partial<Record<Profile['protocol'], Protocol>> = { openai, mistral: openai, cohere, anthropic };
+
+/** The next request of a chat. It is pure: the same chat and target give the same bytes. */
+export function buildRequest(chat: Chat, target: Target, template?: TemplateFacts): ModelRequest | Failure {
+  const { profile } = target;
+  const protocol = PROTOCOLS[profile.protocol];
+  if (!protocol) return { kind: 'setup', message: `The endpoint "${target.name}" is sent no chat request.` };
+  const outgoing = outgoingFor(chat, target, template);
+  const { body, labels = outgoing.labels } = protocol.build(chat, outgoing, target);
+  const prefix = profile.prefix === 'continues' ? undefined : prefixOf(outgoing.messages);
+  return {
+    url: routeUrl(target, protocol.route),
+    body: finishBody(body, target),
+    notes: [...new Set(outgoing.notes)],
+    labels,
+    prefix: textOf(prefix?.content ?? []),
+    reader: protocol.reader,
+    outgoing,
+  };
+}
+
+/** Asks for a stream, and merges `extra_body` in last. */
+export function finishBody(body: Body, { profile, extraBody }: Target): string {
+  body.set('stream', true);
+  if (profile.asksForUsage && extraBody?.get('stream') !== false) body.set('stream_options', { include_usage: true });
+  return printJson(new Map([...body, ...(extraBody ?? [])]));
+}

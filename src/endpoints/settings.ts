@@ -1,0 +1,41 @@
+import type { Chat } from '../chat/types';
+import { valueAt } from '../json/path';
+import { toJson, type Json, type JsonObject } from '../json/value';
+import { settingsOf } from '../profiles/settings';
+import type { Profile } from '../profiles/types';
+
+/** The chat's settings that the profile accepts, in its spelling. Each of the others gets a note. */
+export function acceptedSettings(chat: Chat, profile: Profile, notes: string[]): JsonObject {
+  const accepted: JsonObject = new Map();
+  for (const [setting, { key, value }] of settingsOf(chat)) {
+    const spelling = profile.settings[setting];
+    if (spelling === undefined) notes.push(`"${key}" was left out: ${profile.title} does not take it.`);
+    else if (setting === 'stop' && typeof value === 'string') accepted.set(spelling, [value]);
+    else accepted.set(spelling, setting === 'response_format' ? commonFormat(value) : value);
+  }
+  return accepted;
+}
+
+/** Removes settings that the API refuses in this request, though it knows them. */
+export function leaveOut(settings: JsonObject, keys: string[], reason: string, notes: string[]): void {
+  for (const key of keys) if (settings.delete(key)) notes.push(`"${key}" was left out: ${reason}.`);
+}
+
+/** Removes a setting that the API takes in another form, and gives its value. */
+export function take(settings: JsonObject, key: string): Json | undefined {
+  const value = settings.get(key);
+  settings.delete(key);
+  return value;
+}
+
+/** The schema of a `response_format` in OpenAI's spelling. */
+export function schemaOf(format: Json | undefined): Json | undefined {
+  return valueAt(format, ['json_schema', 'schema']);
+}
+
+/** Cohere and llama.cpp put a schema straight under `json_object`. */
+function commonFormat(format: Json): Json {
+  const schema = valueAt(format, ['json_schema']) ?? valueAt(format, ['schema']);
+  if (valueAt(format, ['type']) !== 'json_object' || !schema) return format;
+  return toJson({ type: 'json_schema', json_schema: { name: 'response', schema } });
+}

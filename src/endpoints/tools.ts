@@ -1,0 +1,35 @@
+import { printJson } from '../json/print';
+import { asBoolean, asObject, type JsonLike } from '../json/value';
+import type { Outgoing, OutgoingCall } from '../outgoing/types';
+import type { Profile } from '../profiles/types';
+
+const NO_PARAMETERS = { type: 'object', properties: {} };
+
+// A type, not an interface, so that it counts as JSON.
+type FunctionSpec = { name: string; description?: string; parameters?: JsonLike; strict?: boolean };
+
+/** The tools with only the keys that the API knows, since a framework's own keys are refused. */
+export function functionSpecs({ tools, notes }: Outgoing, profile: Profile): FunctionSpec[] {
+  const needsSchema = profile.protocol !== 'openai' || profile.limits?.needsParameters || profile.name === 'lmstudio';
+  return tools.flatMap(({ name, description, parameters, definition }) => {
+    if (name === '') {
+      notes.push('A tool that is not a named function was left out.');
+      return [];
+    }
+    const strict = asBoolean(definition.get('strict'));
+    if (strict && !profile.strictTools)
+      notes.push(`A tool's "strict" was left out: ${profile.title} does not take it.`);
+    const written = parameters ?? definition.get('input_schema') ?? undefined;
+    const schema = needsSchema && !asObject(written)?.size ? NO_PARAMETERS : written;
+    return { name, description, parameters: schema, strict: profile.strictTools ? strict : undefined };
+  });
+}
+
+/** The form of tool that OpenAI, Mistral and Cohere share. */
+export function functionTools(outgoing: Outgoing, profile: Profile): JsonLike[] {
+  return functionSpecs(outgoing, profile).map((spec) => ({ type: 'function', function: spec }));
+}
+
+export function functionCall({ id, name, arguments: args }: OutgoingCall): Record<string, JsonLike> {
+  return { id, type: 'function', function: { name, arguments: printJson(args) } };
+}
