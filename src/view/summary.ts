@@ -1,0 +1,52 @@
+import { finalAnswer, pendingCalls } from '../chat/progress';
+import type { Chat } from '../chat/types';
+import { toPointer, valueAt } from '../json/path';
+import { asObject } from '../json/value';
+import { oneLine } from './clip';
+import { turnsOf } from './layout';
+import { costOf } from './turn';
+import type { ChatSummary, Cost } from './types';
+
+const HANDLER_KINDS = ['mock', 'table', 'search', 'function', 'command', 'http', 'mcp'];
+
+export function chatSummary(chat: Chat): ChatSummary {
+  return {
+    counts: { documents: chat.documents.length, turns: turnsOf(chat).length },
+    tools: chat.tools.map(({ name, description = '', path }) => ({
+      pointer: toPointer(path),
+      name,
+      description: oneLine(description, 300),
+      handler: handlerKind(chat, name),
+    })),
+    hasSystemPrompt: systemPromptOf(chat) !== undefined,
+    next: nextStep(chat),
+    cost: totalCost(chat),
+  };
+}
+
+export function systemPromptOf(chat: Chat): Chat['messages'][number] | undefined {
+  return chat.messages.find(({ role }) => role === 'system' || role === 'developer');
+}
+
+export function handlerKind(chat: Chat, toolName: string): string | undefined {
+  const handler = asObject(valueAt(chat.root, ['handlers', toolName]) ?? valueAt(chat.root, ['handlers', '*']));
+  return HANDLER_KINDS.find((kind) => handler?.has(kind));
+}
+
+function nextStep(chat: Chat): ChatSummary['next'] {
+  if (finalAnswer(chat)) return 'finished';
+  if (pendingCalls(chat).length > 0) return 'calls';
+  return chat.messages.some(({ role }) => role === 'user') ? 'request' : 'nothing';
+}
+
+function totalCost(chat: Chat): Cost {
+  const total: Cost = {};
+  for (const message of chat.messages) {
+    if (!message.meta) continue;
+    const cost = costOf(message);
+    for (const key of ['inputTokens', 'outputTokens', 'ms'] as const) {
+      if (cost[key] !== undefined) total[key] = (total[key] ?? 0) + cost[key];
+    }
+  }
+  return total;
+}

@@ -1,0 +1,93 @@
+import { pendingCalls, wasInterrupted } from '../chat/progress';
+import type { Chat, Message, ToolCall } from '../chat/types';
+import { groupOfCall, sourceGroups } from '../citations/sources';
+import { memoize } from '../json/memo';
+import { toPointer, valueAt } from '../json/path';
+import { printAsText, printPretty } from '../json/print';
+import { asArray, asNumber, asString, type Json } from '../json/value';
+import { answerView } from './answer';
+import { clip } from './clip';
+import { citationsBySource, sourceView } from './source';
+import type { CallView, Cost, ImageView, ResultView, TurnView } from './types';
+
+const MAX_DATA = 10_000;
+const MAX_UNCITED_ITEMS = 8;
+const MAX_IMAGE = 4_000_000;
+const EMBEDDED_IMAGE = /^data:image\/(?:png|jpeg|gif|webp);base64,/;
+
+export function turnView(chat: Chat, message: Message): TurnView {
+  const { content, meta } = message;
+  const finish = meta?.get('finish_reason');
+  const images = (asArray(content) ?? []).flatMap(imagesIn);
+  const hasProse = message.passages.some(({ kind }) => kind === 'content');
+  const isBlank = content === undefined || content === null || content === '' || asArray(content)?.length === 0;
+  return {
+    ...answerView(chat, message),
+    pointer: toPointer(message.path),
+    role: message.role,
+    images,
+    calls: message.calls.map((call) => callView(chat, call)),
+    data: isBlank || hasProse || images.length > 0 ? undefined : clip(editableText(content), MAX_DATA),
+    model: asString(meta?.get('model')),
+    cost: costOf(message),
+    cutBy: finish === 'length' || finish === 'content_filter' ? finish : undefined,
+  };
+}
+
+export function costOf({ meta }: Message): Cost {
+  return {
+    inputTokens: asNumber(valueAt(meta, ['usage', 'input_tokens'])),
+    outputTokens: asNumber(valueAt(meta, ['usage', 'output_tokens'])),
+    ms: asNumber(meta?.get('time_ms')),
+  };
+}
+
+/** A string as it is, and anything else as JSON laid out for people. */
+export function editableText(value: Json): string {
+  return typeof value === 'string' ? value : printPretty(value);
+}
+
+export function argumentsText({ arguments: parsed, raw }: ToolCall): string {
+  return parsed
+    ? printPretty(parsed)
+    : printAsText(valueAt(raw, ['function', 'arguments']) ?? raw.get('arguments') ?? '');
+}
+
+const pendingIn = memoize((chat: Chat) => new Set(pendingCalls(chat)));
+
+function callView(chat: Chat, call: ToolCall): CallView {
+  return {
+    ordinal: call.ordinal,
+    pointer: toPointer(call.path),
+    name: clip(call.name, 200),
+    arguments: clip(argumentsText(call), MAX_DATA),
+    state: stateOf(chat, call),
+    result: call.result && resultView(chat, call, call.result),
+  };
+}
+
+function stateOf(chat: Chat, call: ToolCall): CallView['state'] {
+  if (call.result) return valueAt(call.result.content, ['error']) ? 'failed' : 'done';
+  if (wasInterrupted(call)) return 'interrupted';
+  return pendingIn(chat).has(call) ? 'pending' : 'unanswered';
+}
+
+function resultView(chat: Chat, call: ToolCall, result: Message): ResultView {
+  const items = sourceGroups(chat)[groupOfCall(chat, call)]!;
+  const shown = items.filter((item, i) => i < MAX_UNCITED_ITEMS || citationsBySource(chat).has(item));
+  return {
+    pointer: toPointer(result.path),
+    items: shown.map((item) => sourceView(chat, item)),
+    itemCount: items.length,
+    canKeepAsMock: call.arguments !== undefined && call.name !== '',
+  };
+}
+
+function imagesIn(part: Json): ImageView[] {
+  if (!asString(valueAt(part, ['type']))?.includes('image')) return [];
+  const spellings = [['image_url', 'url'], ['image_url'], ['url'], ['image'], ['path'], ['source', 'url']];
+  const address = spellings.map((path) => asString(valueAt(part, path))).find(Boolean) ?? '';
+  return [
+    EMBEDDED_IMAGE.test(address) && address.length <= MAX_IMAGE ? { data: address } : { address: clip(address, 200) },
+  ];
+}

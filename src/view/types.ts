@@ -1,0 +1,210 @@
+import type { Passage, Role } from '../chat/types';
+import type { Range } from '../json/parse';
+
+// What a page draws, as plain data. Every `pointer` is a JSON Pointer into the file.
+
+/** A chat is two lists of rows, and a page holds only the rows near its viewport. */
+export interface Rows {
+  documents: SourceView;
+  turns: TurnView;
+}
+
+export type ListName = keyof Rows;
+
+export interface Place {
+  list: ListName;
+  row: number;
+}
+
+/** All that is not a row. */
+export interface ChatSummary {
+  counts: Record<ListName, number>;
+  tools: ToolView[];
+  hasSystemPrompt: boolean;
+  /** What Run would do. */
+  next: 'nothing' | 'request' | 'calls' | 'finished';
+  cost: Cost;
+}
+
+export interface ToolView {
+  pointer: string;
+  name: string;
+  description: string;
+  /** The kind of its handler, such as `mock`. */
+  handler: string | undefined;
+}
+
+export interface Cost {
+  inputTokens?: number;
+  outputTokens?: number;
+  ms?: number;
+}
+
+/** A message, with the results of its calls. A result is a turn of its own only if it answers no call. */
+export interface TurnView extends AnswerView {
+  pointer: string;
+  role: Role | undefined;
+  images: ImageView[];
+  calls: CallView[];
+  /** The content, if it is not prose. */
+  data: string | undefined;
+  model: string | undefined;
+  cost: Cost;
+  /** Why the model stopped, if it had not finished. */
+  cutBy: 'length' | 'content_filter' | undefined;
+}
+
+/** Only an image that the file itself holds is drawn. Of any other, the address is shown. */
+export type ImageView = { data: string } | { address: string };
+
+/** Prose with its citations. It stands alone, so a page with no transcript can show it too. */
+export interface AnswerView {
+  passages: PassageView[];
+  /** The cited sources. Their numbers count from 1, in this order. */
+  sources: SourceLink[];
+  coverage: CoverageView | undefined;
+}
+
+export interface PassageView {
+  kind: Passage['kind'];
+  /** Markdown, without citation tags. */
+  text: string;
+  citations: CitationView[];
+}
+
+export type Support = 'supported' | 'unmatched' | 'unknown' | 'dangling';
+
+/** The range is in the passage's text. */
+export interface CitationView extends Range {
+  /** Unique in the chat. */
+  id: string;
+  support: Support;
+  /** The figures, dates and ids that no cited source holds. */
+  notFound: string[];
+  targets: TargetView[];
+}
+
+export interface TargetView {
+  /** The source's number in this answer; a reference to nothing has none. */
+  number: number | undefined;
+  state: 'ok' | 'moved' | 'changed' | 'later' | 'missing';
+  /** The passage of the source's text that matches the cited span. */
+  matches: Range[];
+  /** The part of the source that a hover shows. */
+  excerpt: MarkedText;
+}
+
+export interface MarkedText {
+  text: string;
+  marks: Range[];
+}
+
+export interface SourceLink {
+  /** Its group and item, as `0:1`. */
+  key: string;
+  pointer: string;
+  place: Place;
+  title: string;
+  /** The file that it was cut from, with its line or page. */
+  origin: string | undefined;
+}
+
+export interface CoverageView {
+  /** The share of the answer that lies in a citation, from 0 to 1. */
+  share: number;
+  unusedCount: number;
+  /** The first few of them. */
+  unused: SourceLink[];
+}
+
+export interface SourceView extends SourceLink {
+  /** Its own title, which `text` does not repeat. */
+  heading: string | undefined;
+  text: string;
+  /** Whether `text` is `key: value` lines, and not prose. */
+  isData: boolean;
+  /** Whether the file holds more of it than `text` does. */
+  isCut: boolean;
+  citedCount: number;
+  /** The latest few of them. */
+  citedBy: CitingSpan[];
+}
+
+export interface CitingSpan {
+  id: string;
+  row: number;
+  text: string;
+}
+
+export interface CallView {
+  ordinal: number;
+  pointer: string;
+  name: string;
+  /** JSON, or whatever the model wrote instead. */
+  arguments: string;
+  state: 'pending' | 'interrupted' | 'unanswered' | 'done' | 'failed';
+  result: ResultView | undefined;
+}
+
+export interface ResultView {
+  pointer: string;
+  /** The first items, and every cited one. */
+  items: SourceView[];
+  itemCount: number;
+  canKeepAsMock: boolean;
+}
+
+/** The present or last run, less its text. */
+export interface RunView {
+  running: boolean;
+  /** `ms` is missing while the call runs. */
+  calls: { ordinal: number; ms?: number }[];
+  notes: string[];
+  waiting: string | undefined;
+  failure: { kind: string; message: string } | undefined;
+  question: QuestionView | undefined;
+}
+
+export interface QuestionView {
+  ordinal: number;
+  reason: 'no-handler' | 'interrupted' | 'review';
+  /** In full, for editing. */
+  arguments: string;
+  hasHandler: boolean;
+}
+
+/** What a reply has gained since the last message. */
+export interface StreamDelta extends Record<Passage['kind'], string> {
+  /** Drop what came before. */
+  restart: boolean;
+  calls: { name: string; arguments: string }[];
+}
+
+/** One text box of a form that edits a message or a document. */
+export interface EditField {
+  pointer: string;
+  label: string;
+  text: string;
+}
+
+export type RequestView =
+  | { problem: string; needsEndpoint: boolean }
+  | {
+      url: string;
+      body: string;
+      /** The parts of the body that Chatfile wrote itself. */
+      added: Range[];
+      notes: string[];
+      /** How many characters of the body are left out of `body`. */
+      omitted: number;
+      /** The chat ends on an answer, and this is the request that led to it. */
+      isPast: boolean;
+    };
+
+export interface SettingsView {
+  endpoint: string | undefined;
+  model: string | undefined;
+  /** `auto`, `none`, `required`, or `tool:` and a tool's name. */
+  toolChoice: string;
+  citations: 'default' | 'on' | 'off';
+}

@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+
+/** A chat file that a page shows. It stays in hand when its editor closes, and when it or its folder is renamed. */
+export class FollowedFile {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly replaced = new vscode.EventEmitter<void>();
+  private readonly lost = new vscode.EventEmitter<void>();
+  /** Its text changed, or `document` did. */
+  readonly onDidChange = this.changed.event;
+  /** `document` is another object now, perhaps with another name. */
+  readonly onDidReplace = this.replaced.event;
+  /** It was deleted, or was never saved and has been closed. */
+  readonly onDidLose = this.lost.event;
+  private readonly listeners: vscode.Disposable;
+  private isDisposed = false;
+  private renamingTo: vscode.Uri | undefined;
+
+  constructor(public document: vscode.TextDocument) {
+    const { workspace } = vscode;
+    const newName = ({ files }: Pick<vscode.FileRenameEvent, 'files'>): vscode.Uri | undefined => {
+      const rename = files.find(({ oldUri }) => holds(oldUri, this.uri));
+      return rename?.newUri.with({ path: rename.newUri.path + this.uri.path.slice(rename.oldUri.path.length) });
+    };
+    this.listeners = vscode.Disposable.from(
+      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (document === this.document && contentChanges.length > 0) this.changed.fire();
+      }),
+      workspace.onWillRenameFiles((event) => (this.renamingTo = newName(event))),
+      workspace.onDidRenameFiles((event) => {
+        const uri = newName(event);
+        this.renamingTo = undefined;
+        if (uri) void this.reopen(uri);
+      }),
+      workspace.onDidDeleteFiles(({ files }) => files.some((uri) => holds(uri, this.uri)) && this.lost.fire()),
+      workspace.onDidCloseTextDocument((document) => {
+        if (document !== this.document || this.renamingTo || !document.isClosed) return;
+        if (document.isUntitled) this.lost.fire();
+        else void this.reopen(document.uri);
+      }),
+    );
+  }
+
+  get uri(): vscode.Uri {
+    return this.document.uri;
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    vscode.Disposable.from(this.listeners, this.changed, this.replaced, this.lost).dispose();
+  }
+
+  private async reopen(uri: vscode.Uri): Promise<void> {
+    const document = await tryToOpen(uri);
+    if (this.isDisposed) return;
+    if (!document) return this.lost.fire();
+    this.document = document;
+    this.replaced.fire();
+    this.changed.fire();
+  }
+}
+
+/** Gives `undefined` for a file that is gone or is not text. */
+export async function tryToOpen(uri: vscode.Uri): Promise<vscode.TextDocument | undefined> {
+  try {
+    return await vscode.workspace.openTextDocument(uri);
+  } catch {
+    return undefined;
+  }
+}
+
+function holds(fileOrFolder: vscode.Uri, uri: vscode.Uri): boolean {
+  return `${uri.toString()}/`.startsWith(`${fileOrFolder.toString()}/`);
+}

@@ -1,0 +1,59 @@
+import { randomBytes } from 'node:crypto';
+import * as vscode from 'vscode';
+import type { Ready } from '../../view/protocol';
+import type { Services } from '../services';
+
+export interface PageOptions<In> {
+  /** The bundle of `src/webview/NAME.page.tsx`. */
+  name: string;
+  title: string;
+  /** Gets `ready` when the page has loaded or reloaded. Until then it has nothing, and hears nothing. */
+  receive: (message: In | Ready) => unknown;
+}
+
+/** Loads one of our pages into a webview, for as long as that lives. Gives the function that posts to it. */
+export function hostPage<In extends { type: string }, Out>(
+  { context, log }: Services,
+  webview: vscode.Webview,
+  { name, title, receive }: PageOptions<In>,
+): (message: Out) => void {
+  const folder = vscode.Uri.joinPath(context.extensionUri, 'dist', 'webview');
+  const asset = (extension: string): string =>
+    webview.asWebviewUri(vscode.Uri.joinPath(folder, `${name}.page.${extension}`)).toString();
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
+  webview.onDidReceiveMessage(async (message: In | Ready) => {
+    try {
+      await receive(message);
+    } catch (error) {
+      log.error(error as Error);
+      void vscode.window.showErrorMessage((error as Error).message);
+    }
+  });
+  const nonce = randomBytes(18).toString('base64');
+  const policy = [
+    "default-src 'none'",
+    `script-src 'nonce-${nonce}'`,
+    `style-src ${webview.cspSource}`,
+    `font-src ${webview.cspSource}`,
+    'img-src data:',
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  webview.html = `<!doctype html>
+<html lang="${escape(vscode.env.language)}">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escape(title)}</title>
+<link rel="stylesheet" href="${escape(asset('css'))}">
+<script type="module" nonce="${nonce}" src="${escape(asset('js'))}"></script>
+</head>
+<body><div id="root" data-l10n="${escape(JSON.stringify(vscode.l10n.bundle ?? {}))}"></div></body>
+</html>`;
+  return (message) => void webview.postMessage(message);
+}
+
+function escape(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,131 @@
+import './answer.css';
+import { t } from '@vscode/l10n';
+import type { ComponentChildren, VNode } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { AnswerView, CoverageView, PassageView, SourceLink } from '../../view/types';
+import { Button, Fold, Icon } from '../controls';
+import { formatCount } from '../figures';
+import { Markdown } from '../markdown/markdown';
+import { AnswerActionsContext, SourcesContext } from './actions';
+import { SUPPORT_ICONS } from './support';
+
+/** A longer list of sources starts folded. */
+const MAX_OPEN_SOURCES = 6;
+
+interface AnswerProps {
+  answer: AnswerView;
+  /** Whether a plan starts unfolded. Reasoning never does. */
+  showPlan?: boolean;
+  /** A citation to unfold. */
+  focus?: { id: string };
+}
+
+/** Prose with clickable citations, and its sources. It needs an `AnswerActionsContext` above it, and nothing else. */
+export function Answer({ answer, showPlan, focus }: AnswerProps): VNode {
+  return (
+    <SourcesContext.Provider value={answer.sources}>
+      {answer.passages.map(({ kind, text, citations }, i) => (
+        <Passage
+          key={i}
+          kind={kind}
+          open={showPlan && kind === 'plan'}
+          openFor={citations.some(({ id }) => id === focus?.id) ? focus : undefined}
+        >
+          <Markdown text={text} citations={citations} />
+        </Passage>
+      ))}
+      {answer.coverage && <Sources answer={answer} coverage={answer.coverage} />}
+    </SourcesContext.Provider>
+  );
+}
+
+interface PassageProps {
+  kind: PassageView['kind'];
+  open?: boolean;
+  openFor?: unknown;
+  children: ComponentChildren;
+}
+
+export function Passage({ kind, children, ...fold }: PassageProps): VNode {
+  if (kind === 'content') return <>{children}</>;
+  return (
+    <Fold class="aside" summary={kind === 'plan' ? t('Plan') : t('Reasoning')} {...fold}>
+      {() => children}
+    </Fold>
+  );
+}
+
+function Sources({ answer: { sources, passages }, coverage }: { answer: AnswerView; coverage: CoverageView }): VNode {
+  const citations = passages.flatMap((passage) => passage.citations);
+  const doubts = (['unmatched', 'dangling'] as const)
+    .map((support) => ({ support, count: citations.filter((citation) => citation.support === support).length }))
+    .filter(({ count }) => count > 0);
+  const summary = (
+    <span class="facts">
+      <span>{sources.length === 1 ? t('1 source') : t('{0} sources', sources.length)}</span>
+      <span title={t('The share of this answer that lies inside a citation')}>
+        <span class="meter" aria-hidden="true">
+          <span style={{ width: `${coverage.share * 100}%` }} />
+        </span>
+        {t('{0}% cited', Math.round(coverage.share * 100))}
+      </span>
+      {doubts.map(({ support, count }) => (
+        <span>
+          <Icon icon={SUPPORT_ICONS[support]} />
+          {support === 'unmatched' ? t('{0} unmatched', count) : t('{0} dangling', count)}
+        </span>
+      ))}
+    </span>
+  );
+  return (
+    <Fold class="sources" summary={summary} open={sources.length > 0 && sources.length <= MAX_OPEN_SOURCES}>
+      {() => (
+        <>
+          {sources.length > 0 && <SourceList sources={sources} isNumbered />}
+          {coverage.unusedCount > 0 && (
+            <Fold class="unused" summary={t('{0} not cited', formatCount(coverage.unusedCount))}>
+              {() => (
+                <>
+                  <SourceList sources={coverage.unused} />
+                  {coverage.unusedCount > coverage.unused.length && (
+                    <div class="muted">
+                      {t('and {0} more', formatCount(coverage.unusedCount - coverage.unused.length))}
+                    </div>
+                  )}
+                </>
+              )}
+            </Fold>
+          )}
+        </>
+      )}
+    </Fold>
+  );
+}
+
+function SourceList({ sources, isNumbered }: { sources: SourceLink[]; isNumbered?: boolean }): VNode {
+  const { openSource } = useContext(AnswerActionsContext);
+  return (
+    <ul class="source-list">
+      {sources.map((source, i) => (
+        <li>
+          <button type="button" class="source-link" title={source.title} onClick={() => openSource(source)}>
+            {isNumbered && <span class="source-number">{i + 1}</span>}
+            <Icon icon={source.place.list === 'documents' ? 'file' : 'tools'} />
+            <span class="clipped">{source.title}</span>
+          </button>
+          <OriginLink source={source} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function OriginLink({ source }: { source: SourceLink }): VNode | null {
+  const { openOrigin } = useContext(AnswerActionsContext);
+  if (!source.origin) return null;
+  return (
+    <Button kind="link" icon="go-to-file" title={t('Open {0}', source.origin)} onClick={() => openOrigin(source)}>
+      {source.origin}
+    </Button>
+  );
+}

@@ -1,0 +1,42 @@
+import type { Root } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { cjkFriendlyExtension } from 'micromark-extension-cjk-friendly';
+import { gfm } from 'micromark-extension-gfm';
+
+// Each of these would hide some of the text, or tie one block to another. Switched off, they are read as plain text.
+const SHOWN_AS_TEXT = [
+  'htmlFlow',
+  'htmlText',
+  'definition',
+  'gfmFootnoteDefinition',
+  'gfmFootnoteCall',
+  'gfmPotentialFootnoteCall',
+];
+
+const options = {
+  // A single tilde is how many write a range, as in 10~20.
+  extensions: [gfm({ singleTilde: false }), cjkFriendlyExtension(), { disable: { null: SHOWN_AS_TEXT } }],
+  // The transforms make nodes that have no position, which citations need.
+  mdastExtensions: gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] })),
+};
+
+const CACHED_CHARACTERS = 500_000;
+const trees = new Map<string, Root>();
+let cached = 0;
+
+export function parseMarkdown(text: string): Root {
+  return fromMarkdown(text, options);
+}
+
+/** For a block that is complete. An answer that has just streamed in is drawn again from the file, at no second cost. */
+export function parseBlock(text: string): Root {
+  let tree = trees.get(text);
+  if (tree) return tree;
+  if ((cached += text.length) > CACHED_CHARACTERS) {
+    trees.clear();
+    cached = text.length;
+  }
+  trees.set(text, (tree = parseMarkdown(text)));
+  return tree;
+}

@@ -1,0 +1,130 @@
+import { t } from '@vscode/l10n';
+import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { CallView, ResultView } from '../../view/types';
+import { Button, Fold, Icon } from '../controls';
+import { formatCount, formatDuration } from '../figures';
+import { ChatContext, EditingContext, useChat } from './context';
+import { ResultItem, RevealButton } from './source';
+
+type CallState = CallView['state'] | 'running' | 'asking' | 'arriving' | 'cut';
+
+const ICONS: Record<CallState, string> = {
+  pending: 'circle-large',
+  interrupted: 'warning',
+  unanswered: 'circle-slash',
+  done: 'pass',
+  failed: 'error',
+  running: 'loading',
+  asking: 'question',
+  arriving: 'loading',
+  cut: 'circle-slash',
+};
+
+function describe(state: CallState): string {
+  return {
+    pending: t('Pending'),
+    interrupted: t('Interrupted'),
+    unanswered: t('No result'),
+    done: t('Done'),
+    failed: t('Error'),
+    running: t('Running'),
+    asking: t('Waiting for you'),
+    arriving: t('Arriving'),
+    cut: t('Not run'),
+  }[state];
+}
+
+export function CallLine({
+  name,
+  state,
+  ms,
+  hint,
+}: {
+  name: string;
+  state: CallState;
+  ms?: number;
+  hint?: string;
+}): VNode {
+  return (
+    <>
+      <span class="call-name clipped">{name || t('(no name)')}</span>
+      <span class="call-hint clipped muted">{hint}</span>
+      <span class="trailing muted">
+        {ms !== undefined && <span>{formatDuration(ms)}</span>}
+        <Icon icon={ICONS[state]} spin={ICONS[state] === 'loading'} />
+        <span class={state === 'done' ? 'unseen' : undefined}>{describe(state)}</span>
+      </span>
+    </>
+  );
+}
+
+export function Call({ call }: { call: CallView }): VNode {
+  const editing = useContext(EditingContext);
+  const { ordinal, result } = call;
+  const liveState = useChat(({ run }): CallState | undefined => {
+    if (run?.question?.ordinal === ordinal) return 'asking';
+    return run?.running && run.calls.some((each) => each.ordinal === ordinal) ? 'running' : undefined;
+  });
+  const ms = useChat(({ run }) => run?.calls.find((each) => each.ordinal === ordinal)?.ms);
+  const focus = useChat(({ focus }) =>
+    focus?.kind === 'source' && result?.items.some(({ key }) => key === focus.key) ? focus : undefined,
+  );
+  const state = result ? call.state : (liveState ?? call.state);
+  const written = (
+    <pre class="arguments">
+      <code>{call.arguments}</code>
+    </pre>
+  );
+  return (
+    <Fold
+      class="card call"
+      summary={<CallLine name={call.name} state={state} ms={result && ms} hint={call.arguments.slice(0, 120)} />}
+      open
+      openFor={state === 'asking' ? state : focus}
+    >
+      {() => (
+        <>
+          <div class="card-part">
+            <div class="part-label">{t('Arguments')}</div>
+            {editing ? <editing.Askable call={call}>{written}</editing.Askable> : written}
+          </div>
+          {result && (
+            <div class="card-part">
+              <div class="part-label">
+                {result.itemCount > 1 ? t('Result, {0} items', formatCount(result.itemCount)) : t('Result')}
+                <div class="actions">
+                  {editing ? <editing.ResultActions call={call} /> : <RevealButton pointer={result.pointer} />}
+                </div>
+              </div>
+              {editing ? (
+                <editing.Editable pointer={result.pointer}>
+                  <Result result={result} />
+                </editing.Editable>
+              ) : (
+                <Result result={result} />
+              )}
+            </div>
+          )}
+        </>
+      )}
+    </Fold>
+  );
+}
+
+function Result({ result: { items, itemCount, pointer } }: { result: ResultView }): VNode {
+  const { post } = useContext(ChatContext);
+  return (
+    <>
+      {itemCount === 0 && <div class="muted">{t('An empty list')}</div>}
+      {items.map((source) => (
+        <ResultItem key={source.key} source={source} />
+      ))}
+      {itemCount > items.length && (
+        <Button kind="link" onClick={() => post({ type: 'reveal', pointer })}>
+          {t('Show {0} more in the file', formatCount(itemCount - items.length))}
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,105 @@
+import { t } from '@vscode/l10n';
+import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { SourceView } from '../../view/types';
+import { OriginLink } from '../answer/answer';
+import { Button, Fold, Icon, IconButton } from '../controls';
+import { formatCount } from '../figures';
+import { Marked } from '../marked';
+import { ChatContext, EditingContext, useChat } from './context';
+import type { Focus } from './model';
+
+export function RevealButton({ pointer }: { pointer: string }): VNode {
+  const { post } = useContext(ChatContext);
+  return <IconButton icon="json" label={t('Reveal in File')} onClick={() => post({ type: 'reveal', pointer })} />;
+}
+
+export function Document({ view: source }: { view: SourceView }): VNode {
+  const editing = useContext(EditingContext);
+  const focus = useFocusOn(source);
+  const summary = (
+    <>
+      <Icon icon="file" />
+      <span class="clipped">{source.title}</span>
+      <span class="trailing muted">{source.citedCount > 0 && t('cited {0}×', formatCount(source.citedCount))}</span>
+    </>
+  );
+  const body = <SourceBody source={source} focus={focus} />;
+  return (
+    <div class={`source document${focus ? ' selected' : ''}`} data-source={source.key} tabIndex={-1}>
+      <Fold summary={summary} openFor={focus}>
+        {() => (
+          <>
+            {editing ? <editing.Editable pointer={source.pointer}>{body}</editing.Editable> : body}
+            <div class="source-foot">
+              <OriginLink source={source} />
+              <div class="actions">
+                {editing ? <editing.DocumentActions source={source} /> : <RevealButton pointer={source.pointer} />}
+              </div>
+            </div>
+          </>
+        )}
+      </Fold>
+    </div>
+  );
+}
+
+export function ResultItem({ source }: { source: SourceView }): VNode {
+  const focus = useFocusOn(source);
+  return (
+    <div class={`source item${focus ? ' selected' : ''}`} data-source={source.key} tabIndex={-1}>
+      {source.heading && <div class="source-heading">{source.heading}</div>}
+      <SourceBody source={source} focus={focus} />
+      <OriginLink source={source} />
+    </div>
+  );
+}
+
+type SourceFocus = Extract<Focus, { kind: 'source' }>;
+
+function useFocusOn({ key }: SourceView): SourceFocus | undefined {
+  return useChat(({ focus }) => (focus?.kind === 'source' && focus.key === key ? focus : undefined));
+}
+
+function SourceBody({ source, focus }: { source: SourceView; focus: SourceFocus | undefined }): VNode {
+  const model = useContext(ChatContext);
+  const { text, citedBy, citedCount } = source;
+  const target = focus?.target;
+  return (
+    <>
+      <div class={source.isData ? 'source-text data' : 'source-text'} dir="auto">
+        <Marked text={text} marks={target?.matches ?? []} />
+        {source.isCut && '…'}
+      </div>
+      {target?.matches.some(({ start }) => start >= text.length) && (
+        <div class="source-text" dir="auto">
+          <Marked {...target.excerpt} />
+        </div>
+      )}
+      {source.isCut && (
+        <Button kind="link" onClick={() => model.post({ type: 'reveal', pointer: source.pointer })}>
+          {t('Show the rest in the file')}
+        </Button>
+      )}
+      {citedCount > 0 && (
+        <div class="cited-by">
+          <span class="muted">{t('Cited by')}</span>
+          {citedBy.map(({ id, row, text }) => (
+            <button
+              type="button"
+              class="citing clipped"
+              title={t('Go to this citation')}
+              aria-current={id === focus?.citation}
+              onClick={() => model.openCitation(id, row)}
+            >
+              {text || '…'}
+            </button>
+          ))}
+          {citedCount > citedBy.length && (
+            <span class="muted">{t('and {0} more', formatCount(citedCount - citedBy.length))}</span>
+          )}
+        </div>
+      )}
+    </>
+  );
+}

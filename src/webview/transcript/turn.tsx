@@ -1,0 +1,98 @@
+import { t } from '@vscode/l10n';
+import type { ComponentChildren, VNode } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { ImageView, TurnView } from '../../view/types';
+import { Answer } from '../answer/answer';
+import { CopyButton, Icon, Notice } from '../controls';
+import { formatCost } from '../figures';
+import { Call } from './call';
+import { ChatContext, EditingContext, useChat } from './context';
+import { RevealButton } from './source';
+
+const ROLE_ICONS = { system: 'settings', developer: 'code', user: 'account', assistant: 'sparkle', tool: 'tools' };
+
+function nameOf(role: TurnView['role']): string {
+  const names = {
+    system: t('System'),
+    developer: t('Developer'),
+    user: t('User'),
+    assistant: t('Assistant'),
+    tool: t('Result with no call'),
+  };
+  return role ? names[role] : t('Unknown role');
+}
+
+export function TurnHead({ role, children }: { role: TurnView['role']; children?: ComponentChildren }): VNode {
+  return (
+    <div class="turn-head">
+      <Icon icon={role ? ROLE_ICONS[role] : 'question'} />
+      <span class="role">{nameOf(role)}</span>
+      {children}
+    </div>
+  );
+}
+
+export function Turn({ view: turn }: { view: TurnView }): VNode {
+  const { actions } = useContext(ChatContext);
+  const editing = useContext(EditingContext);
+  const focus = useChat(({ focus }) =>
+    focus?.kind === 'citation' && turn.passages.some(({ citations }) => citations.some(({ id }) => id === focus.id))
+      ? focus
+      : undefined,
+  );
+  const content = turn.passages.map(({ kind, text }) => (kind === 'content' ? text : '')).join('');
+  const cost = formatCost(turn.cost);
+  const isEmpty = turn.passages.length + turn.images.length + turn.calls.length === 0 && !turn.data;
+  const body = (
+    <div class="turn-body">
+      <Answer answer={turn} showPlan={!editing} focus={focus} />
+      {turn.images.map((image) => (
+        <Picture image={image} />
+      ))}
+      {turn.data && <pre class="arguments">{turn.data}</pre>}
+      {isEmpty && <div class="muted">{t('(empty)')}</div>}
+    </div>
+  );
+  return (
+    <article class={`turn ${turn.role ?? ''}`} aria-label={nameOf(turn.role)}>
+      <TurnHead role={turn.role}>
+        <div class="actions">
+          {content && <CopyButton onCopy={() => actions.copy(content)} />}
+          {editing ? <editing.TurnActions turn={turn} /> : <RevealButton pointer={turn.pointer} />}
+        </div>
+      </TurnHead>
+      {editing ? (
+        <editing.Editable pointer={turn.pointer} canResend={turn.role === 'user'}>
+          {body}
+        </editing.Editable>
+      ) : (
+        body
+      )}
+      {turn.calls.map((call, i) => (
+        <Call key={i} call={call} />
+      ))}
+      {turn.cutBy && (
+        <Notice kind="warning">
+          {turn.cutBy === 'length'
+            ? t('The token limit cut this reply short.')
+            : t('A content filter cut this reply short.')}
+        </Notice>
+      )}
+      {(cost || turn.model) && (
+        <div class="turn-foot muted" title={t('The model, its tokens in and out, and its time')}>
+          {turn.model && <span class="clipped">{turn.model}</span>}
+          <span>{cost}</span>
+        </div>
+      )}
+    </article>
+  );
+}
+
+function Picture({ image }: { image: ImageView }): VNode {
+  if ('data' in image) return <img class="picture" src={image.data} alt={t('An image in the message')} />;
+  return (
+    <div class="unloaded-image" title={t('This image is not loaded: {0}', image.address)}>
+      <Icon icon="file-media" /> {image.address}
+    </div>
+  );
+}
