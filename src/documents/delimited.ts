@@ -9,9 +9,10 @@ interface Row {
 
 /** How many rows are looked at to find the separator and the header. */
 const SAMPLE = 60;
+const MAX_TITLE_LINES = 5;
 
 /** Reads CSV and its kin as people save them: any separator, empty rows, a title above the header. */
-export function parseDelimited(source: string, usualDelimiter: string): TableOrProblem {
+export function parseDelimited(source: string, usualDelimiter: string, knownColumns: string[]): TableOrProblem {
   const whole = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   // Excel's own way to name the separator.
   const [hint = '', named] = /^"?sep=(.)"?(?=\n)/i.exec(whole) ?? [];
@@ -20,7 +21,10 @@ export function parseDelimited(source: string, usualDelimiter: string): TableOrP
   const rows = splitRows(text, delimiter);
   if ('problem' in rows) return rows;
 
-  const headerIndex = findHeader(rows.slice(0, SAMPLE));
+  const headerIndex = findHeader(
+    rows.slice(0, SAMPLE).map(({ cells }) => cells),
+    knownColumns,
+  );
   const header = rows[headerIndex];
   if (!header) return { problem: 'it is empty' };
   const body = rows.slice(headerIndex + 1).filter(({ cells }) => !isSame(cells, header.cells));
@@ -51,11 +55,12 @@ export function parseDelimited(source: string, usualDelimiter: string): TableOrP
 function findDelimiter(text: string, usual: string): string {
   const start = text.slice(0, 200_000);
   const scores = [usual, '\t', ';', ',', '|'].map((delimiter) => {
-    const { data } = Papa.parse<string[]>(start, { delimiter, newline: '\n', preview: SAMPLE });
+    const { data, errors } = Papa.parse<string[]>(start, { delimiter, newline: '\n', preview: SAMPLE });
     const widths = data.filter((cells) => cells.some((cell) => cell.trim())).map((cells) => cells.length);
     const width = commonest(widths.filter((each) => each > 1));
     const rows = widths.filter((each) => each === width).length;
-    return { delimiter, width, rows };
+    // Under the wrong separator, quotes stop making sense.
+    return { delimiter, width, rows: errors.length > 0 ? rows / 2 : rows };
   });
   return scores.sort((a, b) => b.rows - a.rows || b.width - a.width)[0]!.delimiter;
 }
@@ -77,12 +82,33 @@ function splitRows(text: string, delimiter: string): Row[] | { problem: string }
   return rows;
 }
 
-/** The first row that is as wide as the data. A title is narrower, or a lone cell. */
-function findHeader(rows: Row[]): number {
-  const hasSeveralCells = ({ cells }: Row): boolean => cells.filter(Boolean).length > 1;
-  const width = commonest(rows.filter(hasSeveralCells).map(({ cells }) => cells.length));
-  const index = rows.findIndex((row) => hasSeveralCells(row) && row.cells.length >= width);
-  return Math.max(index, 0);
+/** The row that holds the known columns. Failing that, the first one that is no title: a title is narrower, or a lone cell. */
+function findHeader(rows: string[][], knownColumns: string[]): number {
+  const known = knownColumns.map(foldName);
+  const holdsKnown = (cells: string[]): boolean => known.every((name) => cells.some((cell) => foldName(cell) === name));
+  if (known.length > 0 && rows.some(holdsKnown)) return rows.findIndex(holdsKnown);
+
+  // pandas leaves the name of its first column empty.
+  const isLone = (cells: string[], index: number): boolean =>
+    cells.filter(Boolean).length === 1 && !(cells.length === 2 && rows[index + 1]?.length === 2);
+  const widest = Math.max(...rows.map((cells) => cells.length));
+  const firstWidest = rows.findIndex((cells, index) => cells.length === widest && !isLone(cells, index));
+  // Numbers mark a row of data with a cell too many, and a row of data comes after more than a title's few lines.
+  const isHeader =
+    firstWidest >= 0 && firstWidest < rows.length - 1 && !rows[firstWidest]!.some((cell) => /^-?\d/.test(cell));
+  if (isHeader && firstWidest <= MAX_TITLE_LINES) return firstWidest;
+  return Math.max(
+    0,
+    rows.findIndex((cells, index) => !isLone(cells, index)),
+  );
+}
+
+/** "Order ID", "order_id" and "orderId" are one name. */
+export function foldName(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_\p{Cf}-]/gu, '');
 }
 
 /** Of equally common numbers, the first. */

@@ -20,24 +20,25 @@ export type TableOrProblem = Table | { problem: string };
 
 const MAX_TABLE_MB = 100;
 
-export async function readTable(file: string): Promise<TableOrProblem> {
+/** `knownColumns` settle which row is the header, where a title could pass for one. */
+export async function readTable(file: string, knownColumns: string[] = []): Promise<TableOrProblem> {
   try {
     const stats = await stat(file);
     if (!stats.isFile()) return { problem: 'it is not a file' };
     if (stats.size > MAX_TABLE_MB * 1e6) return { problem: `it is larger than the limit of ${MAX_TABLE_MB} MB` };
     if (/\.(xlsx?|ods|numbers)$/i.test(file)) return { problem: 'it is a workbook; save the sheet as CSV UTF-8' };
-    return parseTable(await readTextFile(file), file);
+    return parseTable(await readTextFile(file), file, knownColumns);
   } catch (error) {
     return { problem: whyUnreadable(error) };
   }
 }
 
 /** The name's extension says whether the text is JSON. Any other text shows its own separator. */
-export function parseTable(text: string, fileName: string): TableOrProblem {
+export function parseTable(text: string, fileName: string, knownColumns: string[] = []): TableOrProblem {
   const extension = path.extname(fileName).toLowerCase();
   if (['.json', '.jsonc'].includes(extension)) return parseJsonTable(text);
   if (['.jsonl', '.ndjson'].includes(extension)) return parseJsonLines(text);
-  return parseDelimited(text, extension === '.tsv' ? '\t' : ',');
+  return parseDelimited(text, extension === '.tsv' ? '\t' : ',', knownColumns);
 }
 
 function parseJsonTable(text: string): TableOrProblem {

@@ -1,10 +1,9 @@
 import type { Chat } from '../chat/types';
-import { memoize } from '../json/memo';
 import { printJson } from '../json/print';
 import { asNumber, asObject, toJson, type Json, type JsonObject } from '../json/value';
-import { keyValues, valueOfVariable, variablesIn, withoutKeys } from '../trust/environment';
-import { createMask, maskJson, type Mask } from '../trust/mask';
-import type { Definition, HandlerContext, HandlerSetup, Kept, Prepare, Prepared } from './kind';
+import { maskJson, type Mask } from '../trust/mask';
+import { openContext } from './context';
+import type { Definition, HandlerContext, HandlerSetup, Prepare, Prepared } from './kind';
 import { DEFAULT_TIMEOUT_MS, MAX_OUTPUT_BYTES, tooMuchOutput } from './limits';
 import { prepareMock } from './mock';
 import { withTimeout } from './timeout';
@@ -14,6 +13,10 @@ import type { Handler, Handlers } from './types';
 const KINDS: Record<string, { hasEffects: boolean; load: () => Prepare | Promise<Prepare> }> = {
   mock: { hasEffects: false, load: () => prepareMock },
   table: { hasEffects: false, load: async () => (await import('./table')).prepareTable },
+  function: { hasEffects: true, load: async () => (await import('./function/prepare')).prepareFunction },
+  command: { hasEffects: true, load: async () => (await import('./command')).prepareCommand },
+  http: { hasEffects: true, load: async () => (await import('./http')).prepareHttp },
+  mcp: { hasEffects: true, load: async () => (await import('./mcp/prepare')).prepareMcp },
 };
 
 export interface OpenHandlers extends Handlers {
@@ -32,42 +35,6 @@ export function createHandlers(setup: HandlerSetup): OpenHandlers {
       if (key === undefined) return undefined;
       maskVariablesOf(handlers!);
       return handlerFor({ key, tool, spec: asObject(handlers!.get(key)) ?? new Map<string, Json>() }, context, mask);
-    },
-  };
-}
-
-export function openContext(setup: HandlerSetup): {
-  context: HandlerContext;
-  /** From now on, masks the values of the `${env:…}` variables that this names. */
-  maskVariablesOf: (spec: JsonObject) => void;
-  mask: Mask;
-  dispose: () => Promise<void>;
-} {
-  const { env = process.env, keyVariables } = setup;
-  const kept = new Map<string, Kept>();
-  const secrets = new Set<string | undefined>(keyValues(env, keyVariables));
-  let currentMask = createMask(secrets);
-  const mask: Mask = (text) => currentMask(text);
-  const context: HandlerContext = {
-    ...setup,
-    env: withoutKeys(env, keyVariables),
-    log: (source, line) => setup.log(source, mask(line)),
-    keep<Thing extends Kept>(key: string, make: () => Thing) {
-      if (!kept.has(key)) kept.set(key, make());
-      return kept.get(key) as Thing;
-    },
-  };
-  return {
-    context,
-    mask,
-    maskVariablesOf: memoize((spec: JsonObject) => {
-      for (const name of variablesIn(printJson(spec))) secrets.add(valueOfVariable(name, context.env));
-      currentMask = createMask(secrets);
-    }),
-    async dispose() {
-      const things = [...kept.values()];
-      kept.clear();
-      await Promise.all(things.map(async (thing) => thing.dispose?.()));
     },
   };
 }

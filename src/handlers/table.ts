@@ -1,3 +1,4 @@
+import { foldName } from '../documents/delimited';
 import { readTable, type Table, type TableOrProblem } from '../documents/table';
 import { printAsText, printSpaced } from '../json/print';
 import { asString, isObject, type Json, type JsonObject } from '../json/value';
@@ -21,18 +22,28 @@ interface Query {
 export const prepareTable: Prepare = ({ key, spec }, context) => {
   const query = readQuery(key, spec);
   const { path, permission } = resolveNamedPath(query.file, context.scope);
+  const load = (knownColumns: string[]): Promise<TableOrProblem> => {
+    const loaded = context.keep(`table ${path}#${knownColumns.length > 0 ? key : ''}`, (): LoadedTable => ({}));
+    const stamp = `${stampOf(path)} ${knownColumns.join()}`;
+    if (loaded.stamp !== stamp) Object.assign(loaded, { stamp, table: readTable(path, knownColumns) });
+    return loaded.table!;
+  };
   return {
     permission,
     async run(args) {
-      const loaded = context.keep(`table ${path}`, (): LoadedTable => ({}));
-      const stamp = stampOf(path);
-      if (loaded.stamp !== stamp) Object.assign(loaded, { stamp, table: readTable(path) });
-      const table = await loaded.table!;
+      const names = [...(query.where ?? args).keys(), ...(query.select ?? [])];
+      let table = await load([]);
+      // A title may have been taken for the header.
+      if ('problem' in table || (table.headerLine && !hasColumns(table, names))) table = await load(names);
       if ('problem' in table) throw new Error(`Cannot read ${query.file}: ${table.problem}.`);
       return lookUp(table, query, args);
     },
   };
 };
+
+function hasColumns({ columns }: Table, names: string[]): boolean {
+  return names.every((name) => columns.includes(name) || columns.map(foldName).includes(foldName(name)));
+}
 
 function readQuery(key: string, spec: JsonObject): Query {
   const [file, select, where] = [asString(spec.get('table')), spec.get('select'), spec.get('where')];
@@ -72,17 +83,9 @@ function lookUp(table: Table, { file, select, where }: Query, args: JsonObject):
 
 function findColumn({ columns, headerLine }: Table, name: string, file: string): string {
   if (columns.includes(name)) return name;
-  const alike = columns.filter((column) => fold(column) === fold(name));
+  const alike = columns.filter((column) => foldName(column) === foldName(name));
   if (alike.length === 1) return alike[0]!;
   if (alike.length > 1) throw new Error(`In ${file}, "${name}" could mean any of the columns ${printAsText(alike)}.`);
   const header = headerLine ? `Its header, on line ${headerLine}, has` : 'It has';
   throw new Error(`${file} has no column "${name}". ${header} ${printAsText(columns.slice(0, 100))}.`);
-}
-
-/** "Order ID", "order_id" and "orderId" are one name. */
-function fold(name: string): string {
-  return name
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[\s_\p{Cf}-]/gu, '');
 }

@@ -1,7 +1,5 @@
 import type { RunningCall } from './kind';
-
-/** A longer delay overflows, and the timer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { LONGEST_TIMER_MS } from './limits';
 
 /** Rejects as soon as the time is up or `stop` is aborted, whether or not the work heeds its signal. */
 export async function withTimeout<Value>(

@@ -47,7 +47,7 @@ function followLinks(file: string): string {
   }
 }
 
-function contains(folder: string, file: string): boolean {
+export function contains(folder: string, file: string): boolean {
   const relative = path.relative(folder, file);
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }

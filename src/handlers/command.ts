@@ -1,0 +1,53 @@
+import path from 'node:path';
+import pLimit from 'p-limit';
+import { printJson } from '../json/print';
+import { permissionFor } from '../trust/permission';
+import type { Prepare, RunningCall } from './kind';
+import { jsonOrText, readOutput } from './output';
+import { Child, type Launch } from './process/child';
+import { readCommandLine } from './process/program';
+
+/** A test run may have thousands of calls under way. */
+const slots = pLimit(32);
+
+export const prepareCommand: Prepare = ({ key, tool, spec }, context) => {
+  const { program, args, details, targets } = readCommandLine(spec.get('command'), key, context);
+  const launch: Launch = {
+    program,
+    args,
+    cwd: context.scope.folder,
+    // Under `*`, nothing else tells the program which tool is meant.
+    env: { ...context.env, CHATFILE_TOOL: tool },
+    log: (line) => context.log(tool, line),
+  };
+  return {
+    permission: permissionFor(`The handler for "${key}" runs a program.`, details, [spec, targets]),
+    run: (input, call) => inSlot(call, async () => jsonOrText(await runOnce(launch, printJson(input), call.signal))),
+  };
+};
+
+async function inSlot<Value>(call: RunningCall, work: () => Promise<Value>): Promise<Value> {
+  const free = await call.queued(new Promise<() => void>((give) => void slots(() => new Promise<void>(give))));
+  try {
+    call.signal.throwIfAborted();
+    return await work();
+  } finally {
+    free();
+  }
+}
+
+async function runOnce(launch: Launch, input: string, signal: AbortSignal): Promise<string> {
+  const child = new Child(launch);
+  signal.addEventListener('abort', () => child.kill());
+  child.process.stdin.end(`${input}\n`);
+  try {
+    const output = (await readOutput(child.stdout())).replace(/\r?\n$/, '');
+    const ending = await child.ended;
+    if (ending.succeeded) return output;
+    // Some programs complain on stdout.
+    if (!child.lastWords && output && output.length < 2000) child.log(output);
+    throw new Error(child.describe(path.basename(launch.program), ending));
+  } finally {
+    child.kill();
+  }
+}

@@ -1,0 +1,42 @@
+import { memoize } from '../json/memo';
+import { printJson } from '../json/print';
+import type { JsonObject } from '../json/value';
+import { keyValues, valueOfVariable, variablesIn, withoutKeys } from '../trust/environment';
+import { createMask, type Mask } from '../trust/mask';
+import type { HandlerContext, HandlerSetup, Kept } from './kind';
+
+export function openContext(setup: HandlerSetup): {
+  context: HandlerContext;
+  /** From now on, masks the values of the `${env:…}` variables that this names. */
+  maskVariablesOf: (spec: JsonObject) => void;
+  mask: Mask;
+  dispose: () => Promise<void>;
+} {
+  const { env = process.env, keyVariables } = setup;
+  const kept = new Map<string, Kept>();
+  const secrets = new Set<string | undefined>(keyValues(env, keyVariables));
+  let currentMask = createMask(secrets);
+  const mask: Mask = (text) => currentMask(text);
+  const context: HandlerContext = {
+    ...setup,
+    env: withoutKeys(env, keyVariables),
+    log: (source, line) => setup.log(source, mask(line)),
+    keep<Thing extends Kept>(key: string, make: () => Thing) {
+      if (!kept.has(key)) kept.set(key, make());
+      return kept.get(key) as Thing;
+    },
+  };
+  return {
+    context,
+    mask,
+    maskVariablesOf: memoize((spec: JsonObject) => {
+      for (const name of variablesIn(printJson(spec))) secrets.add(valueOfVariable(name, context.env));
+      currentMask = createMask(secrets);
+    }),
+    async dispose() {
+      const things = [...kept.values()];
+      kept.clear();
+      await Promise.all(things.map(async (thing) => thing.dispose?.()));
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import { valueAt } from '../../json/path';
+import { asArray, asString, isObject, toJsonObject, type JsonObject } from '../../json/value';
+import { maskJson } from '../../trust/mask';
+import type { Approve } from '../../trust/types';
+import { openContext } from '../context';
+import type { HandlerSetup } from '../kind';
+import { withTimeout } from '../timeout';
+import { readServer } from './server';
+
+/** Long enough for `npx` or `docker` to fetch the server first. */
+const TIMEOUT_MS = 120_000;
+
+export type McpListing = { tools: JsonObject[] } | { problem: string } | 'not-approved';
+
+/** A server's tools, as entries for `tools`. `spec` is the handler that would run them. */
+export async function listMcpTools(
+  spec: JsonObject,
+  setup: HandlerSetup,
+  approve: Approve,
+  stop: AbortSignal,
+): Promise<McpListing> {
+  const { context, maskVariablesOf, mask, dispose } = openContext(setup);
+  maskVariablesOf(spec);
+  try {
+    const server = readServer('*', spec, context);
+    if (!(await approve(server.permission))) return 'not-approved';
+    const tools: JsonObject[] = [];
+    await withTimeout(TIMEOUT_MS, stop, async ({ signal }) => {
+      const cursors = new Set<string | undefined>();
+      for (let cursor: string | undefined; !cursors.has(cursor);) {
+        cursors.add(cursor);
+        const page = maskJson(await server.request({ method: 'tools/list', params: { cursor } }, signal), mask);
+        tools.push(...(asArray(valueAt(page, ['tools'])) ?? []).filter(isObject).map(asFunctionTool));
+        cursor = asString(valueAt(page, ['nextCursor']));
+      }
+    });
+    return { tools };
+  } catch (error) {
+    return { problem: mask((error as Error).message) };
+  } finally {
+    await dispose();
+  }
+}
+
+function asFunctionTool(tool: JsonObject): JsonObject {
+  const [name, description, parameters] = ['name', 'description', 'inputSchema'].map((key) => tool.get(key));
+  return toJsonObject({ type: 'function', function: { name, description, parameters } });
+}

@@ -1,0 +1,20 @@
+import { parseValue } from '../json/parse';
+import type { Json } from '../json/value';
+import { MAX_OUTPUT_BYTES, tooMuchOutput } from './limits';
+
+/** Stops reading as soon as the limit is passed. */
+export async function readOutput(chunks: AsyncIterable<Uint8Array> | null, charset = 'utf-8'): Promise<string> {
+  const kept: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of chunks ?? []) {
+    size += chunk.length;
+    if (size > MAX_OUTPUT_BYTES) throw tooMuchOutput();
+    kept.push(chunk);
+  }
+  return new TextDecoder(charset).decode(Buffer.concat(kept));
+}
+
+export function jsonOrText(output: string): Json {
+  const value = parseValue(output);
+  return value === undefined ? output : value;
+}

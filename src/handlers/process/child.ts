@@ -1,0 +1,141 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import spawn from 'cross-spawn';
+import { descendantsOf, killProcesses, killTree, release, watch } from './kill';
+import { onLines } from './lines';
+
+export interface Launch {
+  program: string;
+  args: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Gets what it writes to stderr. */
+  log: (line: string) => void;
+  /** Opens descriptor 3 as well. */
+  extraPipe?: boolean;
+}
+
+export interface Ending {
+  succeeded: boolean;
+  /** Such as `exited with status 2`. */
+  how: string;
+}
+
+/** How long a program has to flush its files after its input is closed. */
+const GRACE_MS = 1000;
+const LOG_CHARACTERS_PER_CALL = 200_000;
+const LONGEST_LOG_LINE = 20_000;
+const LAST_WORDS = 2000;
+
+/** A program and all that it starts. None of them outlives it, or us. */
+export class Child {
+  readonly process: ChildProcessWithoutNullStreams;
+  /** Resolves once its output has all been read. */
+  readonly ended: Promise<Ending>;
+  private logAllowance = LOG_CHARACTERS_PER_CALL;
+  private lastLines: string[] = [];
+  private lastLength = 0;
+  private hasExited = false;
+
+  constructor(private readonly launch: Launch) {
+    const { program, args, cwd, env, extraPipe } = launch;
+    const stdio = Array<'pipe'>(extraPipe ? 4 : 3).fill('pipe');
+    const detached = process.platform !== 'win32';
+    const child = spawn(program, args, { cwd, env, stdio, detached, windowsHide: true });
+    this.process = child as ChildProcessWithoutNullStreams;
+    const { pid } = child;
+    if (pid) watch(pid);
+    child.on('exit', () => {
+      this.hasExited = true;
+      release(pid!);
+      // A daemon that got away may hold the pipes open.
+      setTimeout(() => this.closePipes(), GRACE_MS).unref();
+    });
+    this.ended = new Promise((resolve) => {
+      child.on('error', (error: NodeJS.ErrnoException) => {
+        this.hasExited = true;
+        resolve({ succeeded: false, how: `could not be started (${whyNotStarted(error)})` });
+      });
+      child.on('close', (status, signal) => {
+        const how = signal ? `was ended by ${signal}` : `exited with status ${status}`;
+        resolve({ succeeded: status === 0, how });
+      });
+    });
+    // A program need not read its input, and its ending says all there is to say.
+    for (const pipe of child.stdio) pipe?.on('error', () => {});
+    this.logFrom(this.process.stderr);
+  }
+
+  get isRunning(): boolean {
+    return !this.hasExited;
+  }
+
+  /** The end of what it has logged in this call, in whole lines, so that no secret is cut past recognition. */
+  get lastWords(): string {
+    return this.lastLines.join('\n').trim();
+  }
+
+  /** A sentence for the model, such as `jq exited with status 2: …`. */
+  describe(subject: string, { how }: Ending): string {
+    return this.lastWords ? `${subject} ${how}: ${this.lastWords}` : `${subject} ${how}.`;
+  }
+
+  /** Its output, for as long as it has any. Leaving early does not close the pipe, so the tree is still whole to kill. */
+  async *stdout(): AsyncIterable<Uint8Array> {
+    try {
+      yield* this.process.stdout.iterator({ destroyOnReturn: false });
+    } catch (error) {
+      if (!this.hasExited) throw error;
+    }
+  }
+
+  logFrom(stream: Readable): void {
+    onLines(stream, LONGEST_LOG_LINE, (line) => this.log(line ?? '(A very long line is left out.)'));
+  }
+
+  log(line: string): void {
+    this.lastLines.push(line);
+    this.lastLength += line.length + 1;
+    while (this.lastLength > LAST_WORDS && this.lastLines.length > 1) {
+      this.lastLength -= this.lastLines.shift()!.length + 1;
+    }
+    if (this.logAllowance <= 0) return;
+    // The overhead of a line counts too, or a flood of empty ones would get through.
+    this.logAllowance -= line.length + 40;
+    this.launch.log(line);
+    if (this.logAllowance <= 0) this.launch.log('(The rest of what this call prints is left out.)');
+  }
+
+  beginCall(): void {
+    this.logAllowance = LOG_CHARACTERS_PER_CALL;
+    this.lastLines = [];
+    this.lastLength = 0;
+  }
+
+  kill(): void {
+    if (!this.hasExited && this.process.pid) killTree(this.process.pid);
+    this.hasExited = true;
+    this.process.stdout.resume();
+  }
+
+  /** Closes its input, and kills it if that does not end it. */
+  async close(): Promise<void> {
+    const descendants = !this.hasExited && this.process.pid ? descendantsOf(this.process.pid) : [];
+    this.process.stdin.end();
+    (this.process.stdio[3] as NodeJS.WritableStream | undefined)?.end();
+    this.process.once('exit', () => killProcesses(descendants));
+    const timer = setTimeout(() => this.kill(), GRACE_MS);
+    await this.ended;
+    clearTimeout(timer);
+  }
+
+  private closePipes(): void {
+    // After the next poll, so that what is already in them is read even if this thread was busy meanwhile.
+    setImmediate(() => this.process.stdio.forEach((pipe) => pipe?.destroy()));
+  }
+}
+
+function whyNotStarted({ code, message }: NodeJS.ErrnoException): string {
+  if (code === 'ENOENT') return 'there is no such program';
+  return code === 'EACCES' ? 'it is not executable' : message;
+}

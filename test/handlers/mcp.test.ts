@@ -1,0 +1,159 @@
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { listMcpTools } from '../../src/handlers/mcp/list-tools';
+import { toJson, toPlain } from '../../src/json/value';
+import { folderWith, projectRoot } from '../support/cli';
+import { allEnd, eventually, failure, FAMILY, pidsIn, serve, setupIn, toolbox } from './support';
+
+const installed = (name) => path.join(projectRoot, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
+const EVERYTHING = { command: ['node', installed('everything'), 'stdio'] };
+const declared = [
+  'echo',
+  'get-sum',
+  'get-env',
+  'get-structured-content',
+  'get-tiny-image',
+  'trigger-long-running-operation',
+  'gone',
+];
+
+/** The server would listen on every interface, so it is held to a free port of loopback. */
+const ON_LOOPBACK = `
+  const { Server } = require('net'), { listen } = Server.prototype;
+  Server.prototype.listen = function () { return listen.call(this, 0, '127.0.0.1', () => process.send(this.address().port)); };`;
+
+async function everythingOverHttp() {
+  const preload = path.join(folderWith({ 'loopback.cjs': ON_LOOPBACK }), 'loopback.cjs');
+  const stdio = ['ignore', 'ignore', 'ignore', 'ipc'];
+  const server = spawn(process.execPath, ['-r', preload, installed('everything'), 'streamableHttp'], { stdio });
+  onTestFinished(() => void server.kill());
+  return { url: `http://127.0.0.1:${await new Promise((resolve) => server.once('message', resolve))}/mcp` };
+}
+
+test.each([
+  ['stdio', () => EVERYTHING],
+  ['streamable HTTP', everythingOverHttp],
+])('server-everything over %s', async (_, address) => {
+  const mcp = await address();
+  const slow = 'trigger-long-running-operation';
+  const { run } = toolbox({ '*': { mcp }, [slow]: { mcp, timeout_ms: 200 } }, { declared });
+  expect(await Promise.all([run('echo', { message: '中文' }), run('get-sum', { a: 1, b: 2 })])).toEqual([
+    'Echo: 中文',
+    'The sum of 1 and 2 is 3.',
+  ]);
+  expect(await run('get-structured-content', { location: 'Chicago' })).toHaveProperty('temperature');
+  expect(await run('get-tiny-image')).toContain('[image: image/png]');
+  expect(await run('gone')).toEqual(failure('gone'));
+  expect(await run(slow, { duration: 30, steps: 1 })).toEqual(failure('timed out'));
+  expect(await run('echo', { message: 'again' })).toBe('Echo: again');
+});
+
+test('a server gets its own variables, masked on the way back, and no key', async () => {
+  const mcp = { ...EVERYTHING, env: { GIVEN: 'is ${env:SHOP_TOKEN}' } };
+  const { run } = toolbox({ '*': { mcp } }, { declared, env: { SHOP_TOKEN: 'shop-token-1234' } });
+  const env = await run('get-env');
+  expect(JSON.parse(env).GIVEN).toBe('is ***');
+  expect(env).not.toContain('API_KEY');
+});
+
+test('server-filesystem works in the folder of the chat', async () => {
+  const mcp = { command: ['node', installed('filesystem'), '.'] };
+  const { run, folder } = toolbox({ write_file: { mcp }, read_text_file: { mcp } });
+  const file = path.join(folder, 'a.txt');
+  await run('write_file', { path: file, content: '你好' });
+  expect(readFileSync(file, 'utf8')).toBe('你好');
+  expect(await run('read_text_file', { path: file })).toEqual({ content: '你好' });
+  expect(await run('read_text_file', { path: path.join(folder, 'b.txt') })).toEqual(failure('ENOENT'));
+});
+
+/** A synthetic server, which echoes arguments untouched and lists its tools a page at a time. */
+function reply(line) {
+  const { id, method, params } = JSON.parse(line);
+  const page = (name, nextCursor) => ({ tools: [{ name, inputSchema: { type: 'object' } }], nextCursor });
+  const results = {
+    initialize: () =>
+      JSON.stringify({
+        protocolVersion: params.protocolVersion,
+        capabilities: { tools: {} },
+        serverInfo: { name: 's', version: '1' },
+      }),
+    'tools/list': () => JSON.stringify(params.cursor ? page('second') : page('first', 'more')),
+    'tools/call': () =>
+      params.name === 'flood'
+        ? `{"content":"${'x'.repeat(17e6)}"}`
+        : `{"content":[],"structuredContent":${/"arguments":(\{.*?\})/.exec(line)[1]}}`,
+  };
+  return id === undefined ? '' : `{"jsonrpc":"2.0","id":${id},"result":${results[method]()}}`;
+}
+const SYNTHETIC = {
+  command: [
+    'node',
+    '-e',
+    `console.log('Starting'); require('readline').createInterface({ input: process.stdin }).on('line', (line) => console.log((${reply})(line)))`,
+  ],
+};
+
+async function syntheticOverHttp(type) {
+  const server = await serve(({ body }, response) => {
+    const message = body && reply(body);
+    response.writeHead(message ? 200 : 202, { 'content-type': type });
+    response.end(message && type === 'text/event-stream' ? `data: ${message}\r\n\r\n` : message);
+  });
+  return { url: server.origin };
+}
+
+test.each([
+  ['stdio', () => SYNTHETIC],
+  ['JSON', () => syntheticOverHttp('application/json')],
+  ['events', () => syntheticOverHttp('text/event-stream')],
+])('numbers and key order survive over %s, and a flood is refused', async (_, address) => {
+  const mcp = await address();
+  const { run, runExactly } = toolbox({ f: { mcp }, flood: { mcp } });
+  expect(await run('flood')).toEqual(failure('limit of 4 MB'));
+  const args = '{"2":12345678901234567890,"1":1.0,"__proto__":"中"}';
+  expect(await runExactly('f', args)).toBe(args);
+});
+
+test('headers go to the server, and no redirect takes them elsewhere', async () => {
+  const elsewhere = await serve();
+  const server = await serve((_, response) => response.writeHead(307, { location: elsewhere.origin }).end());
+  const mcp = { url: server.origin, headers: { 'X-Token': '${env:SHOP_TOKEN}' } };
+  expect(await toolbox({ f: { mcp } }, { env: { SHOP_TOKEN: 'shop-token-1234' } }).run('f')).toEqual(
+    failure('edirect'),
+  );
+  expect(server.requests[0].headers['x-token']).toBe('shop-token-1234');
+  expect(elsewhere.requests).toEqual([]);
+});
+
+test('a server that does not start says why', async () => {
+  const { run } = toolbox({ f: { mcp: { command: ['node', '-e', 'console.error("no config"); process.exit(2)'] } } });
+  expect(await run('f')).toEqual(failure('The MCP server exited with status 2: no config'));
+});
+
+test('Stop ends a server that never answers, with its whole tree', async () => {
+  const { run, folder } = toolbox({ f: { mcp: { command: ['node', '-e', FAMILY] } } });
+  const stopper = new AbortController();
+  const running = run('f', {}, stopper.signal);
+  const pids = await pidsIn(folder);
+  stopper.abort();
+  await expect(running).rejects.toThrow('aborted');
+  await allEnd(pids);
+});
+
+test("every page of a server's tools is listed, once it is approved", async () => {
+  const log = [];
+  const list = (isApproved) =>
+    listMcpTools(
+      toJson({ mcp: SYNTHETIC }),
+      setupIn(folderWith(), {}, log),
+      async () => isApproved,
+      new AbortController().signal,
+    );
+  expect([await list(false), log]).toEqual(['not-approved', []]);
+  expect(toPlain((await list(true)).tools)).toEqual(
+    ['first', 'second'].map((name) => ({ type: 'function', function: { name, parameters: { type: 'object' } } })),
+  );
+  await eventually(() => expect(log).toContain('Starting'));
+});
