@@ -55,7 +55,7 @@ export function parseDelimited(source: string, usualDelimiter: string, knownColu
 function findDelimiter(text: string, usual: string): string {
   const start = text.slice(0, 200_000);
   const scores = [usual, '\t', ';', ',', '|'].map((delimiter) => {
-    const { data, errors } = Papa.parse<string[]>(start, { delimiter, newline: '\n', preview: SAMPLE });
+    const { data, errors } = split(start, delimiter, SAMPLE);
     const widths = data.filter((cells) => cells.some((cell) => cell.trim())).map((cells) => cells.length);
     const width = commonest(widths.filter((each) => each > 1));
     const rows = widths.filter((each) => each === width).length;
@@ -65,8 +65,15 @@ function findDelimiter(text: string, usual: string): string {
   return scores.sort((a, b) => b.rows - a.rows || b.width - a.width)[0]!.delimiter;
 }
 
+function split(text: string, delimiter: string, preview = 0): Papa.ParseResult<string[]> {
+  // People type a space after the separator, and Papa then takes a cell's opening quote for text.
+  const quotedCell = new RegExp(`(?<=^|[${delimiter.replace(/\W/, '\\$&')}]) *("[^"]*(?:""[^"]*)*")`, 'gm');
+  const tidy = text.includes(' "') ? text.replace(quotedCell, '$1') : text;
+  return Papa.parse<string[]>(tidy, { delimiter, newline: '\n', preview });
+}
+
 function splitRows(text: string, delimiter: string): Row[] | { problem: string } {
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
+  const { data, errors } = split(text, delimiter);
   const rows: Row[] = [];
   let line = 1;
   for (const [index, raw] of data.entries()) {
