@@ -1,0 +1,138 @@
+import { spend } from '../budget';
+import { atLine, raise, syntaxError } from '../fault';
+import { Namespace } from '../library/globals';
+import { unpack } from '../python/collections';
+import { toStr } from '../python/print';
+import { Writer } from '../python/tracing';
+import { isStr, isTrue, typeName, type Str, type Value } from '../python/values';
+import { CAPTURED, type Statement, type Target } from '../syntax/tree';
+import { compileExpression, type Place } from './expressions';
+import { compileFor } from './loops';
+import { compileCallBlock, compileMacro } from './macros';
+import type { Evaluate, Frame, Scope } from './scope';
+
+/** Runs statements, and says if one of them leaves the loop's turn. */
+export type Run = Evaluate<'break' | 'continue' | void>;
+type Assign = (frame: Frame, value: Value) => void;
+
+/** The statements of a new scope, whose parameters have been declared. */
+export function compileScope(statements: Statement[], scope: Scope, isInLoop = false): Run {
+  scope.declare(statements);
+  return scope.around(compileBlock(statements, { scope, isInLoop }));
+}
+
+function compileBlock(statements: Statement[], place: Place): Run {
+  const steps = statements.map((statement) => compileStatement(statement, place));
+  return (frame) => {
+    let i = 0;
+    try {
+      for (; i < steps.length; i++) {
+        const exit = steps[i]!(frame);
+        if (exit !== undefined) return exit;
+      }
+    } catch (error) {
+      throw atLine(error, statements[i]!.line);
+    }
+  };
+}
+
+function compileStatement(statement: Statement, place: Place): Run {
+  const { scope } = place;
+  switch (statement.type) {
+    case 'text': {
+      const { text } = statement;
+      return (frame) => frame.out.write(text);
+    }
+    case 'output': {
+      const value = compileExpression(statement.value, place);
+      return (frame) => frame.out.write(toStr(value(frame)));
+    }
+    case 'if': {
+      const inner = { ...place, isConditional: true };
+      const condition = compileExpression(statement.condition, inner);
+      const body = compileBlock(statement.body, inner);
+      if (statement.otherwise.length === 0) return (frame) => (isTrue(condition(frame)) ? body(frame) : undefined);
+      const otherwise = compileBlock(statement.otherwise, inner);
+      return (frame) => (isTrue(condition(frame)) ? body(frame) : otherwise(frame));
+    }
+    case 'for':
+      return compileFor(statement, place);
+    case 'set': {
+      const value = compileExpression(statement.value, place);
+      const assign = compileTarget(statement.target, scope);
+      return (frame) => assign(frame, value(frame));
+    }
+    case 'capture':
+      return compileCapture(statement, place);
+    case 'with':
+      return compileWith(statement, place);
+    case 'macro': {
+      const define = compileMacro(statement.macro, scope);
+      const assign = compileTarget({ type: 'name', name: statement.name }, scope);
+      return (frame) => assign(frame, define(frame));
+    }
+    case 'call':
+      return compileCallBlock(statement, place);
+    case 'break':
+    case 'continue': {
+      const { type, line } = statement;
+      return place.isInLoop ? () => type : syntaxError(`'${type}' is outside a loop.`, line);
+    }
+    case 'load':
+      return () => raise('TypeError', 'a chat template cannot include, import or extend another');
+  }
+}
+
+export function compileTarget(target: Target, scope: Scope): Assign {
+  if (target.type === 'name') {
+    const slot = scope.slotOf(target.name);
+    return (frame, value) => void (frame.slots[slot] = value);
+  }
+  if (target.type === 'tuple') {
+    const parts = target.targets.map((part) => compileTarget(part, scope));
+    return (frame, value) => unpack(value, parts.length).forEach((item, i) => parts[i]!(frame, item));
+  }
+  const read = scope.reader(target.name);
+  const { member } = target;
+  return (frame, value) => {
+    const owner = read(frame);
+    if (!(owner instanceof Namespace)) raise('TemplateRuntimeError', 'cannot assign attribute on non-namespace object');
+    owner.members.set(member, value);
+  };
+}
+
+/** Filter and call blocks print their result without converting it. */
+export function blockResult(value: Value): Str {
+  return isStr(value) ? value : raise('TypeError', `expected str instance, ${typeName(value)} found`);
+}
+
+function compileCapture({ target, value, body }: Statement & { type: 'capture' }, place: Place): Run {
+  const scope = place.scope.child();
+  const slot = scope.declareParameter(CAPTURED);
+  const run = compileScope(body, scope, place.isInLoop);
+  const filter = compileExpression(value, { scope });
+  const deliver: Assign = target
+    ? compileTarget(target, place.scope)
+    : (frame, text) => frame.out.write(blockResult(text));
+  return (frame) => {
+    spend(1);
+    const { out } = frame;
+    frame.out = new Writer();
+    const exit = run(frame);
+    frame.slots[slot] = frame.out.finish();
+    frame.out = out;
+    return exit ?? deliver(frame, filter(frame));
+  };
+}
+
+function compileWith({ targets, values, body }: Statement & { type: 'with' }, place: Place): Run {
+  const scope = place.scope.child();
+  for (const target of targets) scope.declareParameters(target);
+  const assigners = targets.map((target) => compileTarget(target, scope));
+  const sources = values.map((value) => compileExpression(value, place));
+  const run = compileScope(body, scope, place.isInLoop);
+  return (frame) => {
+    assigners.forEach((assign, i) => assign(frame, sources[i]!(frame)));
+    return run(frame);
+  };
+}

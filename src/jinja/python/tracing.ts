@@ -1,0 +1,173 @@
+// The few ways to build a string. Every other operation goes through them, and so keeps the source map right.
+import { allowText, spend, spendOnText } from '../budget';
+import type { Span } from '../types';
+import { isMarkup, Traced, type Str } from './values';
+
+export function textOf(str: Str): string {
+  return typeof str === 'string' ? str : str.value;
+}
+
+export class Writer {
+  text = '';
+  readonly spans: Span[] = [];
+
+  write(str: Str): void {
+    if (typeof str !== 'string') this.trace(str, this.text.length);
+    this.append(textOf(str));
+  }
+
+  /** Writes a stretch of `str`, or `replacement` as coming from that stretch. */
+  writePart(str: Str, from: number, to: number, replacement?: string): void {
+    spend(1);
+    if (from >= to) return;
+    const shift = this.text.length - from;
+    const spans = spansOf(str);
+    for (let i = firstEndingAfter(spans, from); i < spans.length && spans[i]!.start < to; i++) {
+      const span = spans[i]!;
+      if (replacement !== undefined) return this.writeFrom(span, replacement);
+      const start = Math.max(span.start, from);
+      const offset = span.offset === undefined ? undefined : span.offset + start - span.start;
+      this.addSpan(start + shift, Math.min(span.end, to) + shift, span, offset);
+    }
+    this.append(replacement ?? textOf(str).slice(from, to));
+  }
+
+  /** Writes text that stands for a value without being a piece of it. */
+  writeFrom(origin: Pick<Span, 'path' | 'key'> | undefined, text: string): void {
+    if (origin && text) this.addSpan(this.text.length, this.text.length + text.length, origin, undefined);
+    this.append(text);
+  }
+
+  /** Writes `str` with each match of the global `pattern` replaced. No match may be empty. */
+  writeEscaped(str: Str, pattern: RegExp, escape: (found: string) => string): void {
+    const text = textOf(str);
+    spendOnText(text);
+    let done = 0;
+    pattern.lastIndex = 0;
+    for (let found; (found = pattern.exec(text)); done = pattern.lastIndex) {
+      this.writePart(str, done, found.index);
+      this.writePart(str, found.index, pattern.lastIndex, escape(found[0]));
+    }
+    if (done === 0) this.write(str);
+    else this.writePart(str, done, text.length);
+  }
+
+  finish(asMarkup = false): Str {
+    return this.spans.length > 0 || asMarkup ? new Traced(this.text, this.spans, asMarkup) : this.text;
+  }
+
+  /** Adds the spans of `root`, placed at `start`. Not recursive, since a sum can be a million terms deep. */
+  trace(root: Str, start: number): void {
+    let pending: Str[] | undefined;
+    for (let str: Str | undefined = root; str !== undefined;) {
+      if (typeof str !== 'string') {
+        const trace: Traced['trace'] = str.trace;
+        if ('left' in trace) {
+          spend(1);
+          (pending ??= []).push(trace.right);
+          str = trace.left;
+          continue;
+        }
+        for (const span of trace) this.addSpan(span.start + start, span.end + start, span, span.offset);
+      }
+      start += textOf(str).length;
+      str = pending?.pop();
+    }
+  }
+
+  private append(text: string): void {
+    allowText(this.text.length + text.length);
+    this.text += text;
+  }
+
+  private addSpan(start: number, end: number, { path, key }: Pick<Span, 'path' | 'key'>, offset?: number): void {
+    spend(1);
+    const last = this.spans.length > 0 ? this.spans[this.spans.length - 1] : undefined;
+    const adjoins = last?.end === start && last.path === path && last.key === key;
+    if (adjoins && last.offset !== undefined && offset === last.offset + start - last.start) last.end = end;
+    else this.spans.push({ start, end, path, key, offset });
+  }
+}
+
+function firstEndingAfter(spans: readonly Span[], offset: number): number {
+  let low = 0;
+  for (let high = spans.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (spans[middle]!.end <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const NO_SPANS: readonly Span[] = [];
+
+export function spansOf(value: string | Traced): readonly Span[] {
+  if (typeof value === 'string') return NO_SPANS;
+  if (!('left' in value.trace)) return value.trace;
+  const writer = new Writer();
+  writer.trace(value as Traced<string>, 0);
+  return (value.trace = writer.spans);
+}
+
+export function concat(left: Str, right: Str): Str {
+  const [a, b] = [textOf(left), textOf(right)];
+  allowText(a.length + b.length);
+  return typeof left === 'string' && typeof right === 'string' ? a + b : new Traced(a + b, { left, right });
+}
+
+export function join(parts: Iterable<Str>, separator: Str = '', asMarkup = false): Str {
+  const writer = new Writer();
+  let between: Str = '';
+  for (const part of parts) {
+    spend(1);
+    writer.write(between);
+    writer.write(part);
+    between = separator;
+  }
+  return writer.finish(asMarkup);
+}
+
+/** By UTF-16 offsets. */
+export function substring(str: Str, from: number, to: number = textOf(str).length): Str {
+  if (typeof str === 'string') return str.slice(from, to);
+  if (from === 0 && to === str.value.length) return str;
+  const writer = new Writer();
+  writer.writePart(str, from, to);
+  return writer.finish(str.isMarkup);
+}
+
+export function withMarkup(str: Str, asMarkup: boolean): Str {
+  if (isMarkup(str) === asMarkup) return str;
+  return new Traced(textOf(str), typeof str === 'string' ? NO_SPANS : str.trace, asMarkup);
+}
+
+/** Applies a change such as upper-casing, after which the text still stands for its sources but is not verbatim. */
+export function rewrite(str: Str, change: (text: string) => string): Str {
+  const text = textOf(str);
+  spendOnText(text);
+  const changed = change(text);
+  allowText(changed.length);
+  if (typeof str === 'string') return changed;
+  if (changed === text) return str;
+  // Piece by piece where the lengths agree. Otherwise the first source stands for all.
+  const spans = spansOf(str);
+  let position = 0;
+  let done = 0;
+  const advanceTo = (offset: number): number => {
+    position += change(text.slice(done, offset)).length;
+    done = offset;
+    return position;
+  };
+  const moved = spans.map((span) => ({ ...span, start: advanceTo(span.start), end: advanceTo(span.end) }));
+  const agrees = advanceTo(text.length) === changed.length;
+  const kept = agrees ? moved : moved.slice(0, 1).map((span) => ({ ...span, start: 0, end: changed.length }));
+  const trace = kept.filter(({ start, end }) => start < end).map((span) => ({ ...span, offset: undefined }));
+  return new Traced(changed, trace, str.isMarkup);
+}
+
+/** `text`, as standing for the number, boolean or null that it prints. */
+export function printedFrom(value: Traced, text: string): Str {
+  const writer = new Writer();
+  writer.writeFrom(spansOf(value)[0], text);
+  return writer.finish();
+}
