@@ -23,7 +23,7 @@ export function resultPieces({ content = null, path }: Message): Piece[] {
   }));
 }
 
-function isTextPart(part: Json): boolean {
+export function isTextPart(part: Json): boolean {
   return isObject(part) && part.size === 2 && part.get('type') === 'text' && typeof part.get('text') === 'string';
 }
 

@@ -1,0 +1,107 @@
+import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { cachedByFile, parseSettings, readText, settingsOf, type Settings } from './files';
+import type { Model, TemplateText } from './types';
+
+export const CONFIG_FILE = 'tokenizer_config.json';
+export const TEMPLATE_FILE = 'chat_template.jinja';
+export const TEMPLATE_FOLDER = 'additional_chat_templates';
+export const TOKENIZER_FILE = 'tokenizer.json';
+const PROCESSOR_FILE = 'chat_template.json';
+const TOKEN_MAP_FILE = 'special_tokens_map.json';
+const MODEL_FILE = 'config.json';
+
+/** All that is read from a model's folder, besides `TEMPLATE_FOLDER`. */
+export const MODEL_FILES = [CONFIG_FILE, TEMPLATE_FILE, PROCESSOR_FILE, TOKEN_MAP_FILE, MODEL_FILE, TOKENIZER_FILE];
+
+export interface Reader {
+  /** Gives the path to read, once it is allowed. */
+  admit(file: string): Promise<string>;
+  unsaved: ReadonlyMap<string, string> | undefined;
+}
+
+const savedText = cachedByFile(readText);
+const savedSettings = cachedByFile(async (file) => parseSettings(await readText(file), file));
+
+export async function readTemplateFile(file: string, reader: Reader): Promise<TemplateText> {
+  const admitted = await reader.admit(file);
+  return { source: reader.unsaved?.get(admitted) ?? (await savedText(admitted)), file: admitted };
+}
+
+async function readSettings(file: string, reader: Reader): Promise<Settings> {
+  if (!existsSync(file)) return {};
+  const admitted = await reader.admit(file);
+  const unsaved = reader.unsaved?.get(admitted);
+  return unsaved === undefined ? savedSettings(admitted) : parseSettings(unsaved, admitted);
+}
+
+/** Reads a folder as transformers' `from_pretrained` does. `configName` is for a config saved under another name. */
+export async function readModelFolder(folder: string, reader: Reader, configName = CONFIG_FILE): Promise<Model> {
+  // A config under another name belongs to no model's folder, so its neighbours are strangers.
+  const isWhole = configName === CONFIG_FILE;
+  const settings = async (file: string): Promise<Settings> =>
+    isWhole || file === configName ? readSettings(path.join(folder, file), reader) : {};
+  const config = await settings(configName);
+  // A config that lists its tokens makes the older map obsolete.
+  const tokens = config.added_tokens_decoder ? config : { ...config, ...(await settings(TOKEN_MAP_FILE)) };
+  const specialTokens = specialTokensOf(tokens);
+  const added = Object.values(settingsOf(config.added_tokens_decoder)).filter((token) => settingsOf(token).special);
+  const listed = [tokens.additional_special_tokens, tokens.extra_special_tokens].filter(Array.isArray).flat();
+
+  let templates = isWhole ? await templateFiles(folder, reader) : new Map<string, TemplateText>();
+  if (templates.size === 0) templates = templatesIn(config.chat_template);
+  if (templates.size === 0) templates = templatesIn((await settings(PROCESSOR_FILE)).chat_template);
+
+  const architecture = await settings(MODEL_FILE);
+  const lengths = [architecture, settingsOf(architecture.text_config)].map((each) => each.max_position_embeddings);
+  const tokenizerFile = path.join(folder, TOKENIZER_FILE);
+  return {
+    ok: true,
+    templates,
+    specialTokens,
+    controlTokens: [...added, ...listed, ...specialTokens.values()].flatMap((token) => tokenText(token) ?? []),
+    addsBos: typeof config.add_bos_token === 'boolean' ? config.add_bos_token : undefined,
+    contextLength: [...lengths, config.model_max_length].find(isContextLength),
+    tokenizerFile: isWhole && existsSync(tokenizerFile) ? await reader.admit(tokenizerFile) : undefined,
+  };
+}
+
+async function templateFiles(folder: string, reader: Reader): Promise<Map<string, TemplateText>> {
+  const named = path.join(folder, TEMPLATE_FOLDER);
+  const files = new Map([['default', path.join(folder, TEMPLATE_FILE)]]);
+  for (const entry of existsSync(path.join(named, '/')) ? readdirSync(named) : []) {
+    if (entry.endsWith('.jinja')) files.set(path.basename(entry, '.jinja'), path.join(named, entry));
+  }
+  const templates = new Map<string, TemplateText>();
+  for (const [key, file] of files) if (existsSync(file)) templates.set(key, await readTemplateFile(file, reader));
+  return templates;
+}
+
+/** A template, a list of `{name, template}`, or an object of templates. */
+function templatesIn(value: unknown): Map<string, TemplateText> {
+  const entries = Array.isArray(value)
+    ? value.map(settingsOf).map((entry) => [String(entry.name), entry.template] as const)
+    : Object.entries(typeof value === 'string' ? { default: value } : settingsOf(value));
+  return new Map(entries.flatMap(([key, source]) => (typeof source === 'string' ? [[key, { source }]] : [])));
+}
+
+function specialTokensOf(config: Settings): Map<string, string> {
+  const extra = Array.isArray(config.extra_special_tokens) ? {} : settingsOf(config.extra_special_tokens);
+  const named = Object.entries(config).filter(([key]) => key.endsWith('_token'));
+  const tokens = new Map<string, string>();
+  for (const [key, token] of [...named, ...Object.entries(extra)]) {
+    const text = tokenText(token);
+    if (text !== undefined) tokens.set(key, text);
+  }
+  return tokens;
+}
+
+function tokenText(token: unknown): string | undefined {
+  const text = typeof token === 'string' ? token : settingsOf(token).content;
+  return typeof text === 'string' ? text : undefined;
+}
+
+/** transformers writes 1e30 for "not known". */
+function isContextLength(value: unknown): value is number {
+  return typeof value === 'number' && value > 0 && value < 1e9;
+}

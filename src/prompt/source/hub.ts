@@ -1,0 +1,110 @@
+import { createWriteStream } from 'node:fs';
+import { mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { FetchResponse } from '../../http/types';
+import { parseValue } from '../../json/parse';
+import { valueAt } from '../../json/path';
+import { asArray, asString } from '../../json/value';
+import { Unloadable } from './files';
+import { MODEL_FILES, TEMPLATE_FOLDER } from './folder';
+import type { HubAccess } from './types';
+
+interface HubModel {
+  repo: string;
+  revision: string;
+}
+
+const MAX_REDIRECTS = 5;
+
+/** Fetches a model's small files, never its weights. The folder appears whole or not at all. */
+export async function downloadModel(model: HubModel, folder: string, hub: HubAccess): Promise<void> {
+  const home = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  const revision = encodeURIComponent(model.revision);
+  let scratch: string | undefined;
+  const save = async (url: string, file: string): Promise<boolean> => {
+    const response = await get(url, home, hub);
+    if (response.status === 200) await writeBody(response, path.join(scratch!, file), file, hub);
+    else await drain(response);
+    if (response.status !== 200 && !isAbsentFile(response)) throw refusal(response, model, hub);
+    return response.status === 200;
+  };
+  try {
+    await mkdir(path.dirname(folder), { recursive: true });
+    scratch = await mkdtemp(`${folder}.part-`);
+    await mkdir(path.join(scratch, TEMPLATE_FOLDER));
+    const fetchFile = (file: string): Promise<boolean> =>
+      save(`${home}/${model.repo}/resolve/${revision}/${file}`, file);
+    const found: boolean[] = [];
+    for (const file of MODEL_FILES) found.push(await fetchFile(file));
+    if (!found.includes(true)) {
+      throw new Unloadable(`hf:${model.repo} does not exist, or has no tokenizer files. Check its name.`);
+    }
+    const listing = await get(`${home}/api/models/${model.repo}/tree/${revision}/${TEMPLATE_FOLDER}`, home, hub);
+    for (const file of await namedTemplates(listing, scratch, hub)) await fetchFile(file);
+    await rm(folder, { recursive: true, force: true });
+    await rename(scratch, folder);
+  } catch (error) {
+    if (error instanceof Unloadable) throw error;
+    const { message, cause } = error as Error;
+    const reason = hub.signal.aborted ? 'it was stopped' : cause instanceof Error ? cause.message : message;
+    throw new Unloadable(`Cannot download hf:${model.repo} from ${home}: ${reason}.`, 'not-loaded');
+  } finally {
+    if (scratch) await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Large files are redirected to another host, which must not see the token. */
+async function get(url: string, home: string, hub: HubAccess): Promise<FetchResponse> {
+  for (let hops = 0; ; hops++) {
+    const isHome = new URL(url).origin === new URL(home).origin;
+    const headers: Record<string, string> = isHome && hub.token ? { authorization: `Bearer ${hub.token}` } : {};
+    const response = await hub.fetch(url, { method: 'GET', headers, redirect: 'manual', signal: hub.signal });
+    const next = response.status >= 300 && response.status < 400 ? response.headers.get('location') : null;
+    if (next === null || hops === MAX_REDIRECTS) return response;
+    await drain(response);
+    url = new URL(next, url).href;
+  }
+}
+
+async function drain({ body }: FetchResponse): Promise<void> {
+  await body?.[Symbol.asyncIterator]().return?.();
+}
+
+function writeBody({ body, headers }: FetchResponse, target: string, file: string, hub: HubAccess): Promise<void> {
+  const total = headers.get('content-encoding') ? undefined : Number(headers.get('content-length')) || undefined;
+  return pipeline(async function* () {
+    let bytes = 0;
+    for await (const chunk of body ?? []) {
+      hub.progress(file, (bytes += chunk.length), total);
+      yield chunk;
+    }
+  }, createWriteStream(target));
+}
+
+/** Mirrors often serve no listing; the model then has its main template only. */
+async function namedTemplates(listing: FetchResponse, scratch: string, hub: HubAccess): Promise<string[]> {
+  if (listing.status !== 200) return drain(listing).then(() => []);
+  const file = path.join(scratch, 'listing.json');
+  await writeBody(listing, file, TEMPLATE_FOLDER, hub);
+  const entries = asArray(parseValue(await readFile(file, 'utf8'))) ?? [];
+  const isTemplate = new RegExp(`^${TEMPLATE_FOLDER}/[\\w-]+\\.jinja$`);
+  return entries.map((entry) => asString(valueAt(entry, ['path'])) ?? '').filter((entry) => isTemplate.test(entry));
+}
+
+function isAbsentFile({ status, headers }: FetchResponse): boolean {
+  return status === 404 && (headers.get('x-error-code') ?? 'EntryNotFound') === 'EntryNotFound';
+}
+
+function refusal({ status, headers }: FetchResponse, { repo, revision }: HubModel, hub: HubAccess): Unloadable {
+  const code = headers.get('x-error-code');
+  if (code === 'RevisionNotFound') return new Unloadable(`hf:${repo} has no revision "${revision}".`);
+  if (status !== 401 && status !== 403 && status !== 404) {
+    return new Unloadable(`Cannot download hf:${repo}: the hub answered ${status}. Try again.`, 'not-loaded');
+  }
+  const state = code === 'GatedRepo' ? 'is gated' : 'is gated or private, or does not exist';
+  const next = hub.token
+    ? 'Your Hugging Face token has no access to it: accept the terms on its page, or use another token.'
+    : 'Accept the terms on its page, and set a Hugging Face token (HF_TOKEN).';
+  return new Unloadable(`hf:${repo} ${state} (HTTP ${status}). ${next}`, 'gated');
+}

@@ -1,0 +1,91 @@
+import { Tokenizer } from '@huggingface/tokenizers';
+import { cachedByFile, parseSettings, readText, settingsOf, Unloadable, type Settings } from '../source/files';
+import { anyOf } from './control';
+import { tokenEnds } from './offsets';
+import type { Tokens } from './types';
+
+/** Adds no special token: a template has written them, and a second BOS harms the model's answers. */
+export type Encode = (text: string) => Tokens & { ids: number[] };
+
+/** A loaded vocabulary takes over 100 MB. */
+const MAX_LOADED = 2;
+const MAX_CACHED_CHARACTERS = 4_000_000;
+
+export const loadTokenizer = cachedByFile(async (file): Promise<Encode> => {
+  const definition = parseSettings(await readText(file), file);
+  try {
+    return encoderOf(definition);
+  } catch (error) {
+    throw new Unloadable(`${file} is not a tokenizer.json that can be read: ${(error as Error).message}.`);
+  }
+}, MAX_LOADED);
+
+function encoderOf(definition: Settings): Encode {
+  const parts = { normalizer: null, decoder: null, added_tokens: [], ...definition, post_processor: null };
+  const tokenizer = new Tokenizer({ ...parts, pre_tokenizer: withRustClasses(definition.pre_tokenizer ?? null) }, {});
+  const added = new Map([...tokenizer.get_added_tokens_decoder().values()].map((token) => [token.content, token]));
+  const isByteLevel = JSON.stringify(definition.pre_tokenizer ?? null).includes('"ByteLevel"');
+  const byteLength = (token: string): number => {
+    if (added.has(token)) return Buffer.byteLength(token);
+    if (isByteLevel) return token.length;
+    return /^<0x[\dA-F]{2}>$/.test(token) ? 1 : Buffer.byteLength(token.replaceAll('▁', ' '));
+  };
+
+  const cache = new Map<string, ReturnType<Encode>>();
+  let cachedCharacters = 0;
+  const encodeSegment = (segment: string): ReturnType<Encode> => {
+    let encoded = cache.get(segment);
+    if (encoded) return encoded;
+    const { ids, tokens } = tokenizer.encode(segment, { add_special_tokens: false });
+    encoded = { ids, ends: tokenEnds(segment, tokens.map(byteLength), added.has(tokens[0] ?? '') ? 1 : 0) };
+    cachedCharacters += segment.length;
+    // A slice would keep the whole prompt that it was cut from alive.
+    cache.set(structuredClone(segment), encoded);
+    return encoded;
+  };
+
+  // No token reaches across an added one, so an edit costs only its own segment. Each segment starts with that added
+  // token, so that a tokenizer that treats the start of a text specially does not take it for one.
+  const splitter = anyOf([...added.values()].flatMap((token) => (token.normalized ? [] : token.content)));
+  return (text) => {
+    if (cachedCharacters > MAX_CACHED_CHARACTERS + text.length) {
+      cache.clear();
+      cachedCharacters = 0;
+    }
+    const all = { ids: [] as number[], ends: [] as number[] };
+    let start = 0;
+    const cutAt = (end: number): void => {
+      const { ids, ends } = encodeSegment(text.slice(start, end));
+      for (let i = 0; i < ids.length; i++) {
+        all.ids.push(ids[i]!);
+        all.ends.push(start + ends[i]!);
+      }
+      start = end;
+    };
+    for (const match of text.matchAll(splitter)) {
+      const { lstrip, single_word } = added.get(match[0])!;
+      if (!lstrip && !single_word) cutAt(match.index);
+    }
+    cutAt(text.length);
+    return all;
+  };
+}
+
+const GPT2_WORDS = "'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+| ?[^\\s\\p{L}\\p{N}]+|\\s+(?!\\S)|\\s+";
+
+/** The library's fixed patterns use JavaScript's `\s` and `\d`, which are not Rust's. It does translate a `Split`. */
+function withRustClasses(step: unknown): unknown {
+  const settings = settingsOf(step);
+  const split = (Regex: string): Settings => ({
+    type: 'Split',
+    pattern: { Regex },
+    behavior: 'Isolated',
+    invert: false,
+  });
+  const sequence = (...pretokenizers: unknown[]): Settings => ({ type: 'Sequence', pretokenizers });
+  if (settings.type === 'Sequence') return sequence(...(settings.pretokenizers as unknown[]).map(withRustClasses));
+  if (settings.type === 'Digits') return split(settings.individual_digits ? '\\p{N}' : '\\p{N}+');
+  if (settings.type === 'Metaspace' && settings.split !== false) return sequence(step, split('▁[^▁]*'));
+  if (settings.type !== 'ByteLevel' || settings.use_regex === false || settings.add_prefix_space) return step;
+  return sequence(split(GPT2_WORDS), { ...settings, use_regex: false });
+}
