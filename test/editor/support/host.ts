@@ -1,0 +1,49 @@
+// For suites that run inside the extension host.
+import { mkdtempSync } from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { writeFiles } from '../../support/files';
+
+export { eventually, until } from './until';
+
+/** The running extension's own `Services`. */
+export async function services() {
+  return (await vscode.extensions.getExtension('chatfile.chatfile').activate()).services;
+}
+
+/** Writes the files into a new folder of the workspace, and opens the first. */
+export async function openFiles(files, { show = true } = {}) {
+  const folder = mkdtempSync(path.join(vscode.workspace.workspaceFolders[0].uri.fsPath, 'case-'));
+  writeFiles(folder, files);
+  const document = await vscode.workspace.openTextDocument(path.join(folder, Object.keys(files)[0]));
+  if (show) await vscode.window.showTextDocument(document, { preview: false });
+  return document;
+}
+
+export const openChat = (content, options) => openFiles({ 'a.chat.json': content }, options);
+
+/** Changes user settings. `undefined` removes one. */
+export async function configure(settings) {
+  for (const [key, value] of Object.entries(settings)) {
+    await vscode.workspace.getConfiguration().update(key, value, vscode.ConfigurationTarget.Global);
+  }
+}
+
+/** Replaces the first `before` with `after`, as typing would. */
+export async function replaceText(document, before, after) {
+  const start = document.getText().indexOf(before);
+  if (start < 0) throw new Error(`The document does not hold ${before}.`);
+  const edit = new vscode.WorkspaceEdit();
+  const range = new vscode.Range(document.positionAt(start), document.positionAt(start + before.length));
+  edit.replace(document.uri, range, after);
+  if (!(await vscode.workspace.applyEdit(edit))) await replaceText(document, before, after);
+}
+
+/** Closes every editor, dropping unsaved changes. */
+export async function closeEditors() {
+  const tabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  for (let left = tabs().length; left > 0 && tabs().some((tab) => tab.isDirty); left--) {
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+  }
+  await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+}

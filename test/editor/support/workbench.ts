@@ -1,0 +1,103 @@
+// For suites and benchmarks that use the installed extension as a person would.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { writeFiles } from '../../support/files';
+import { createProfile, editorUnderTest } from './profile';
+import { eventually } from './until';
+
+export { eventually, until } from './until';
+
+const THEMES = {
+  light: ['Light Modern', '.vs'],
+  dark: ['Dark Modern', '.vs-dark'],
+  'high-contrast': ['Dark High Contrast', '.hc-black'],
+  'high-contrast-light': ['Light High Contrast', '.hc-light'],
+};
+
+/**
+ * One editor for the tests of the enclosing `describe`, with a screenshot after each failure. `options` are those of
+ * `launchEditor`, or a function that gives them.
+ */
+export function useEditor(options = {}) {
+  const editor = {};
+  before(async () => {
+    Object.assign(editor, await launchEditor(typeof options === 'function' ? await options() : options));
+  });
+  afterEach(async function () {
+    if (this.currentTest.state === 'failed') await editor.screenshot(`failed ${this.currentTest.title}`);
+  });
+  after(() => editor.close?.());
+  return editor;
+}
+
+/** Installs chatfile.vsix for a new user. Options: `files`, user `settings`, `env`, `restricted`, `roots`. */
+export async function launchEditor(options = {}) {
+  const profile = createProfile(options);
+  const { page, close } = await (await editorUnderTest()).openInstalled(profile, path.resolve('chatfile.vsix'));
+  const ready = () => page.locator('.monaco-workbench .statusbar').waitFor({ timeout: 120_000 });
+  await ready();
+  const input = page.locator('.quick-input-box input');
+  const row = (label) => page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first();
+
+  // Keys are lost while the workbench loads, and an open list does not learn of new commands, so this starts over.
+  async function quickOpen(text, label) {
+    await eventually(async () => {
+      if (!(await input.isVisible())) await page.keyboard.press('F1');
+      await input.fill('', { timeout: 2000 });
+      await input.fill(text, { timeout: 2000 });
+      await label.waitFor({ timeout: 4000 });
+    });
+    await label.click();
+  }
+  const exactly = (text) => page.locator('.quick-input-list .label-name').getByText(text, { exact: true }).first();
+  const command = (title) => quickOpen(`>${title}`, exactly(title));
+
+  return {
+    page,
+    folder: profile.folder,
+    /** By its whole title in the palette, such as `Chatfile: Run`. */
+    command,
+    async openFile(name) {
+      await quickOpen(name, exactly(path.basename(name)));
+      await page
+        .locator(`.editor-instance .monaco-editor[data-uri$="${encodeURI(name)}"]`)
+        .first()
+        .waitFor();
+    },
+    /** Chooses from the quick pick that is showing. */
+    pick: (label) => row(label).click(),
+    /** Answers the input box whose title or prompt holds `prompt`. */
+    async answer(prompt, text) {
+      await page.locator('.quick-input-widget', { hasText: prompt }).waitFor();
+      await input.fill(text);
+      await input.press('Enter');
+    },
+    notification: (text) => page.locator('.notification-list-item', { hasText: text }).first(),
+    dialog: () => page.locator('.monaco-dialog-box'),
+    /** The content of a side-bar `view` or of an editor `panel`. */
+    webview(kind = 'panel') {
+      const purpose = kind === 'view' ? '[src*="purpose=webviewView"]' : ':not([src*="purpose="])';
+      return page.locator(`iframe.webview.ready${purpose}:visible`).last().contentFrame().frameLocator('#active-frame');
+    },
+    async setTheme(name) {
+      const [label, className] = THEMES[name];
+      await command('Preferences: Color Theme');
+      await page.getByPlaceholder('Select Color Theme').fill(label);
+      await exactly(label).click();
+      await page.locator(`.monaco-workbench${className}`).waitFor();
+    },
+    async reload() {
+      await Promise.all([page.waitForEvent('load', { timeout: 120_000 }), command('Developer: Reload Window')]);
+      await ready();
+    },
+    /** Saves under .cache/screenshots, and gives the path. */
+    async screenshot(name, target = page) {
+      const file = path.resolve('.cache', 'screenshots', `${name.replace(/\W+/g, '-')}.png`);
+      await target.screenshot({ path: file });
+      return file;
+    },
+    read: (name) => readFileSync(path.join(profile.folder, name), 'utf8'),
+    write: (files) => writeFiles(profile.folder, files),
+    close: () => close().finally(profile.remove),
+  };
+}
