@@ -8,7 +8,10 @@ export type ChatEdit = (file: ChatFile) => readonly TextEdit[];
 /** The edits must have been worked out on the document's present version. */
 export function toWorkspaceEdit(document: vscode.TextDocument, edits: readonly TextEdit[]): vscode.WorkspaceEdit {
   const workspaceEdit = new vscode.WorkspaceEdit();
-  for (const edit of edits) workspaceEdit.replace(document.uri, toEditorRange(document, edit), edit.text);
+  // Without a label, VS Code first shortens the edit on another thread and forgets its version, so a keystroke in
+  // between would shift it.
+  const label = { label: 'Chatfile', needsConfirmation: false };
+  for (const edit of edits) workspaceEdit.replace(document.uri, toEditorRange(document, edit), edit.text, label);
   return workspaceEdit;
 }
 

@@ -35,7 +35,7 @@ export async function replaceText(document, before, after) {
   if (start < 0) throw new Error(`The document does not hold ${before}.`);
   const edit = new vscode.WorkspaceEdit();
   const range = new vscode.Range(document.positionAt(start), document.positionAt(start + before.length));
-  edit.replace(document.uri, range, after);
+  edit.replace(document.uri, range, after, { label: 'Typing', needsConfirmation: false });
   if (!(await vscode.workspace.applyEdit(edit))) await replaceText(document, before, after);
 }
 
