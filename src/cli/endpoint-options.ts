@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Chat } from '../chat/types';
+import type { EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
 import { Backoff } from '../http/backoff';
-import type { Fetch } from '../http/types';
 import { positionsIn } from '../json/lines';
 import { parseDocument } from '../json/parse';
 import { isBaseUrl, readDefinitions } from '../profiles/definitions';
@@ -50,15 +50,10 @@ export function targetFor(chat: Chat, choice: TargetChoice): Target | Failure {
   return { kind: 'setup', message: target.message + advice };
 }
 
-export interface CliConnection {
-  /** In place of the network, as for a recording. */
-  fetch?: Fetch;
-}
-
 const backoffs = new Map<string, Backoff>();
 
 /** A live endpoint with its key from the environment. All that share a server also share its back-off. */
-export async function endpointFor(target: Target, connection: CliConnection = {}): Promise<Endpoint | Failure> {
+export async function endpointFor(target: Target, options: Partial<EndpointOptions> = {}): Promise<Endpoint | Failure> {
   if (target.profile.protocol === 'vscode') {
     return {
       kind: 'setup',
@@ -69,7 +64,7 @@ export async function endpointFor(target: Target, connection: CliConnection = {}
   const key = keyFromEnvironment(target, process.env);
   if (!backoffs.has(target.baseUrl)) backoffs.set(target.baseUrl, new Backoff());
   const backoff = backoffs.get(target.baseUrl);
-  return missingKey(target, key) ?? createEndpoint(target, { fetch: cliFetch, key, backoff, ...connection });
+  return missingKey(target, key) ?? createEndpoint(target, { fetch: cliFetch, key, backoff, ...options });
 }
 
 async function loadDefinitions(file: string): Promise<Definitions> {

@@ -118,13 +118,17 @@ export class FailureWriter {
 
   private unreachable({ code, reason }: Fault & { kind: 'network' }): Failure {
     const { name, baseUrl, profile } = this.target;
-    const start = `Cannot reach "${name}" at ${new URL(baseUrl).origin}`;
+    const { origin, port, protocol } = new URL(baseUrl);
+    const start = `Cannot reach "${name}" at ${origin}`;
     const say = (rest: string): Failure => ({ kind: 'unreachable', message: start + rest });
     if (code === 'ECONNREFUSED') {
       const advice = profile.place === 'local' ? `Start ${profile.title}` : 'Check that the server is running';
-      return say(
-        `: the connection was refused${/\d$/.test(reason) ? ` by ${reason.split(' ').at(-1)}` : ''}. ${advice}, then run again.`,
-      );
+      const refuser = /[^ ]+:\d+$/.exec(reason)?.[0];
+      // Through a proxy, it is the proxy that is not there.
+      if (refuser && refuser.split(':').at(-1) !== (port || (protocol === 'https:' ? '443' : '80'))) {
+        return say(`: the proxy at ${refuser} refused the connection. Check the proxy settings.`);
+      }
+      return say(`: the connection was refused. ${advice}, then run again.`);
     }
     if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
       return say(

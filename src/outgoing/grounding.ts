@@ -54,7 +54,7 @@ export function ground(chat: Chat, mode: Outgoing['grounding'], form: SourceForm
       if (items.length === 0) return resultPieces(result);
       if (!keys) return taggedResult(items);
       if (!asksForTags && !isKeyed(result, items)) return resultPieces(result);
-      const keepsItsKeys = keys.count === 0 && isKeyed(result, items);
+      const keepsItsKeys = keys.count === 0 && !asksForTags;
       const keyed = keys.write(items);
       return keepsItsKeys ? resultPieces(result) : keyed;
     },

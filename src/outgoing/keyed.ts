@@ -1,7 +1,8 @@
 import type { Chat, Message } from '../chat/types';
 import { sourceGroups, type Source } from '../citations/sources';
+import { parseValue } from '../json/parse';
 import { printSpaced } from '../json/print';
-import { isObject } from '../json/value';
+import { asString, isObject } from '../json/value';
 import { defuse } from './inline';
 import { labelsOf, type Labels } from './labels';
 import { joinPieces } from './pieces';
@@ -25,10 +26,11 @@ export class SourceKeys {
   }
 
   labels(chat: Chat, asksForTags: boolean): Labels {
-    // Unasked, the models also cite a plain list by position, which is taken to mean the latest that is long enough.
-    const positions = this.count > 0 ? [] : sourceGroups(chat).flat();
+    const all = sourceGroups(chat).flat();
+    // Unasked, the models also cite a plain list by position, or an item by a name of the user's. The latest is meant.
     const ids = new Map([
-      ...positions.map((source) => [String(source.item), source] as const),
+      ...all.flatMap((source) => namesOf(source).map((name) => [name, source] as const)),
+      ...(this.count > 0 ? [] : all).map((source) => [String(source.item), source] as const),
       ...this.sources.map((source, key) => [String(key), source] as const),
     ]);
     const labels = labelsOf(chat, ids);
@@ -36,8 +38,15 @@ export class SourceKeys {
   }
 }
 
+/** Its id, or the keys of a result that holds its sources by name. */
+function namesOf({ id, value }: Source): string[] {
+  if (!isObject(value)) return id === undefined ? [] : [id];
+  const own = id ?? asString(value.get('id'));
+  return own === undefined ? [...value.keys()].filter((key) => isObject(value.get(key))) : [own];
+}
+
 /** Whether the user's tool already gives its items in the keyed form. */
 export function isKeyed({ content }: Message, items: readonly Source[]): boolean {
-  const isObjectText = typeof content === 'string' && /^\s*\{/.test(content);
-  return (isObject(content) || isObjectText) && items[0]?.value !== content;
+  const value = typeof content === 'string' ? parseValue(content) : content;
+  return isObject(value) && value.has('0') && value.size === items.length;
 }

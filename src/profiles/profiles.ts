@@ -43,6 +43,7 @@ const openai: Profile = {
     ...compatible.settings,
     ...accepts('metadata', 'store', 'service_tier', 'prediction', 'prompt_cache_key', 'prompt_cache_retention'),
     ...accepts('safety_identifier', 'verbosity', 'modalities', 'audio', 'web_search_options'),
+    ...accepts('prompt_cache_options', 'moderation'),
     // Reasoning models refuse the older name.
     max_tokens: 'max_completion_tokens',
   },

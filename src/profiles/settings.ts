@@ -29,6 +29,8 @@ const SPELLINGS = {
   prediction: [],
   prompt_cache_key: [],
   prompt_cache_retention: [],
+  prompt_cache_options: [],
+  moderation: [],
   safety_identifier: [],
   verbosity: [],
   modalities: [],

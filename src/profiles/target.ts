@@ -2,6 +2,7 @@ import { withKeys } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { asObject, type JsonObject } from '../json/value';
 import { isBaseUrl } from './definitions';
+import { narrowedTo } from './models';
 import { BUILT_IN, profileNamed, PROFILES } from './profiles';
 import type { Definitions, EndpointDefinition, Profile, Target } from './types';
 
@@ -40,11 +41,12 @@ export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Target | N
   const isVendor = sameOrigin(baseUrl, profile.baseUrl);
   const ownVariables = definition.apiKeyEnv ? [definition.apiKeyEnv] : isVendor ? profile.keyVariables : [];
   const keepsFile = !replacesEndpoint(chat, name);
+  const model = choice.model || (keepsFile && chat.model) || definition.model || profile.defaultModel;
   return {
     name,
-    profile,
+    profile: narrowedTo(model, profile),
     baseUrl,
-    model: choice.model || (keepsFile && chat.model) || definition.model || profile.defaultModel,
+    model,
     extraBody: keepsFile ? asObject(chat.root.get('extra_body')) : undefined,
     keyVariables: flagUrl === undefined ? ownVariables : [BASE_URL_KEY_VARIABLE],
     needsKey: (isVendor && profile.place === 'hosted') || (flagUrl === undefined && definition.apiKeyEnv !== undefined),

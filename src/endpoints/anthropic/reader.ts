@@ -90,7 +90,8 @@ export function readAnthropic(draft: ReplyDraft): PayloadReader {
     draft.setModel(model);
     if (usage) draft.setUsage(inputTokens(usage), usage.output_tokens);
     const reason = (delta ?? payload).stop_reason;
-    if (reason) draft.finish = FINISH.get(reason) ?? 'stop';
+    if (reason === 'schema_enforcement_failed') draft.error = "the model's output did not fit its schema";
+    else if (reason) draft.finish = FINISH.get(reason) ?? 'stop';
   };
 }
 

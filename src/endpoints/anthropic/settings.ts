@@ -1,7 +1,8 @@
-import { valueAt, withValueAt } from '../../json/path';
+import { withValueAt } from '../../json/path';
 import { asNumber, asObject, asString, toJson, type Json, type JsonObject } from '../../json/value';
 import { prefixOf } from '../../outgoing/outgoing';
 import type { Outgoing } from '../../outgoing/types';
+import { claudeVersion } from '../../profiles/models';
 import type { Target } from '../../profiles/types';
 import { leaveOut, schemaOf, take } from '../settings';
 import { ownSignature } from '../signatures';
@@ -24,7 +25,7 @@ export function translateSettings(settings: JsonObject, outgoing: Outgoing, targ
   if (schema && take(settings, 'response_format')) configure('format', toJson({ type: 'json_schema', schema }));
   leaveOut(settings, ['response_format'], 'Anthropic takes only a schema', notes);
 
-  const version = versionOf(target.model);
+  const version = claudeVersion(target.model);
   const effort = asString(take(settings, 'reasoning_effort')) ?? 'none';
   if (effort !== 'none' && !settings.has('thinking')) {
     const limit = asNumber(settings.get('max_tokens')) ?? Infinity;
@@ -49,7 +50,7 @@ function reconcileThinking(settings: JsonObject, outgoing: Outgoing, target: Tar
   // `token_budget` is Cohere's spelling, and optional there.
   const written = take(thinking, 'token_budget') ?? thinking.get('budget_tokens');
   const budget =
-    thinking.get('type') === 'adaptive' ? 0 : Math.max(MIN_BUDGET, asNumber(written) ?? BUDGETS.get('medium')!);
+    thinking.get('type') !== 'enabled' ? 0 : Math.max(MIN_BUDGET, asNumber(written) ?? BUDGETS.get('medium')!);
   settings.set('thinking', budget > 0 ? thinking.set('budget_tokens', budget) : thinking);
 
   const obstacle = obstacleToThinking(settings, budget, outgoing, target);
@@ -73,15 +74,8 @@ function obstacleToThinking(
   const { messages, toolChoice } = outgoing;
   if (toolChoice?.kind === 'required' || toolChoice?.kind === 'named') return 'when a call is forced';
   if (prefixOf(messages)) return 'when a message is continued';
-  if (budget >= (asNumber(valueAt(settings, ['max_tokens'])) ?? Infinity))
-    return 'unless "max_tokens" is above its budget';
+  if (budget >= (asNumber(settings.get('max_tokens')) ?? Infinity)) return 'unless "max_tokens" is above its budget';
   const opening = messages[messages.findLastIndex(({ role }) => role === 'user') + 1];
   const isUnsigned = opening?.role === 'assistant' && !ownSignature(opening, target, 'blocks');
   return budget > 0 && isUnsigned ? 'in a turn that began without it' : undefined;
-}
-
-/** 4.5 for `claude-haiku-4-5-20251001`, and 0 for a name that tells nothing. */
-function versionOf(model = ''): number {
-  const [, major = '0', minor = '0'] = /claude-[a-z]+-(\d+)(?:[-.](\d)(?!\d))?/.exec(model) ?? [];
-  return Number(`${major}.${minor}`);
 }

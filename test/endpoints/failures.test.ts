@@ -1,0 +1,208 @@
+import { describe, expect, test } from 'vitest';
+import { cliFetch } from '../../src/cli/fetch';
+import { missingKey } from '../../src/endpoints/endpoint';
+import { listModels } from '../../src/endpoints/models';
+import { Backoff } from '../../src/http/backoff';
+import { readRetryAfter } from '../../src/http/retry';
+import { resolveTarget } from '../../src/profiles/target';
+import { chatOf } from '../support/chat';
+import { HELLO, replaying, send, serve, stream } from './support';
+
+const KEY = 'sk-0123456789';
+const busy = (status, ms = 1) => ({ status, headers: { 'retry-after-ms': String(ms) } });
+const retriesOf = ({ events }) => events.filter(({ type }) => type === 'retry');
+const targetOf = (choice) => resolveTarget(chatOf(HELLO), choice);
+
+describe.each([
+  ['the command line', cliFetch],
+  ["the host's fetch", fetch],
+])('through %s', (_, fetch) => {
+  async function attempt(script, { definition, ...options } = {}) {
+    const server = await serve(script);
+    const definitions = new Map([['mine', { type: 'llamacpp', baseUrl: server.baseUrl, ...definition }]]);
+    return {
+      server,
+      ...(await send('mine', HELLO, { fetch, baseUrl: server.baseUrl, definitions, key: KEY, ...options })),
+    };
+  }
+
+  test('passing faults are retried, after the time that the server asks for', async () => {
+    const outcome = await attempt([busy(429, 30), busy(503), busy(529), 'Done']);
+    expect(retriesOf(outcome).map(({ attempt, delayMs }) => [attempt, delayMs])).toEqual([
+      [1, 30],
+      [2, 1],
+      [3, 1],
+    ]);
+    expect(outcome.reply.content).toBe('Done');
+  });
+
+  test('so is a connection that drops before the first byte', async () => {
+    expect((await attempt([{ text: 'Lost', cutAfter: 0 }, 'Done'])).reply.content).toBe('Done');
+  });
+
+  test.each([
+    ['a server that stays down', () => busy(502), 4, /HTTP 502.*run again/],
+    ['a bad request', [{ status: 400 }], 1, /HTTP 400: Scripted error 400\. Check the file/],
+    [
+      "llama.cpp's bad history",
+      [{ status: 500, body: { error: { message: 'Failed to parse tool call arguments as JSON: x' } } }],
+      1,
+      /Check the file/,
+    ],
+    [
+      'an empty account',
+      [{ status: 429, body: { error: { message: 'No.', code: 'insufficient_quota' } } }],
+      1,
+      /balance/,
+    ],
+    ['a wait of an hour', [{ status: 429, headers: { 'retry-after': '3600' } }], 1, /Wait 3600 s/],
+    ['a reply that had begun', [{ text: 'Half of an answer', cutAfter: 250 }], 1, /broke off/],
+  ])('%s is a failure', async (_, script, requests, message) => {
+    const { server, failure } = await attempt(script);
+    expect([server.requests.length, failure.message]).toEqual([requests, expect.stringMatching(message)]);
+  });
+
+  test('a redirect is not followed', async () => {
+    const elsewhere = await serve(['Stolen']);
+    const { failure } = await attempt([
+      { status: 307, headers: { location: `${elsewhere.baseUrl}/chat/completions` } },
+    ]);
+    expect([failure.kind, elsewhere.requests]).toEqual(['setup', []]);
+  });
+
+  test('silence ends a request, and what came stays shown', async () => {
+    const { failure, shown } = await attempt([{ text: ['Half', ' more'], stallAfter: 220 }], {
+      definition: { idleTimeoutMs: 500 },
+    });
+    expect([failure.message, shown('content')]).toEqual([
+      '"mine" sent nothing for 0.5 s. Run again to carry on.',
+      'Half',
+    ]);
+  });
+
+  test.each([
+    ['text', [{ text: ['Half', ' more'], stallAfter: 220 }]],
+    ['retry', [busy(429, 50_000)]],
+    ['request', []],
+  ])('Stop takes effect at once after %s', async (type, script) => {
+    const stop = new AbortController();
+    const { failure } = await attempt(script, {
+      signal: stop.signal,
+      onEvent: (event) => event.type === type && stop.abort(),
+    });
+    expect(failure.kind).toBe('stopped');
+  });
+
+  test('the key and extra headers are sent, and never repeated', async () => {
+    const definition = { apiKeyHeader: 'api-key', headers: { 'X-Token': 'team-secret' } };
+    const echo = ({ headers }, i) => ({
+      ...busy(i ? 401 : 503),
+      body: { error: `Bad ${headers['api-key']} ${headers['x-token']}` },
+    });
+    const { server, events, failure } = await attempt(echo, { definition });
+    expect(server.requests[0].headers).toMatchObject({ 'api-key': KEY, 'x-token': 'team-secret' });
+    expect(server.requests[0].headers.authorization).toBeUndefined();
+    expect(failure).toMatchObject({ kind: 'key', message: expect.stringContaining('Bad *** ***') });
+    expect(JSON.stringify(events)).not.toMatch(/sk-0|team-secret/);
+  });
+
+  test('a server that is not there is said to be so', async () => {
+    const { baseUrl, origin, close } = await serve([]);
+    await close();
+    const { failure } = await send('ollama', HELLO, { fetch, baseUrl });
+    expect(failure).toEqual({
+      kind: 'unreachable',
+      message: `Cannot reach "ollama" at ${origin}: the connection was refused. Start Ollama, then run again.`,
+    });
+  });
+});
+
+test('runs that share a back-off wait together', async () => {
+  const backoff = new Backoff();
+  const order = [];
+  const { baseUrl } = await serve((_, i) => (order.push(performance.now()), i === 0 ? busy(429, 200) : 'Done'));
+  let second;
+  await send('openai', HELLO, {
+    baseUrl,
+    backoff,
+    onEvent: ({ type }) => type === 'retry' && (second = send('openai', HELLO, { baseUrl, backoff })),
+  });
+  expect((await second).reply.content).toBe('Done');
+  expect(order[1] - order[0]).toBeGreaterThanOrEqual(199);
+});
+
+test('a whole reply does not wait for a server that never hangs up', async () => {
+  const body = stream({ choices: [{ delta: { content: 'Done' }, finish_reason: 'stop' }] });
+  const { baseUrl } = await serve([{ body: `${body}: more`, stallAfter: body.length }]);
+  expect((await send('openai', HELLO, { baseUrl })).reply.content).toBe('Done');
+});
+
+test.each([
+  ['text', stream({ choices: [{ delta: { content: 'x'.repeat(1e6) } }] })],
+  ['one line', `data: ${'x'.repeat(1e6)}`],
+  ['comments', `:${'x'.repeat(1e6)}\n`],
+])('an endless stream of %s meets a limit', async (_, text) => {
+  const chunk = Buffer.from(text);
+  async function* body() {
+    for (;;) yield chunk;
+  }
+  const { failure } = await send('openai', HELLO, { fetch: async () => ({ status: 200, body: body() }) });
+  expect(failure.kind).toBe('limit');
+});
+
+test.each([
+  [{ error: { message: 'Why' } }, 'Why'],
+  [{ error: 'Why' }, 'Why'],
+  [[{ error: { message: 'Why' } }], 'Why'],
+  [{ object: 'error', message: 'Why' }, 'Why'],
+  [{ detail: [{ loc: ['body', 'seed'], msg: 'Extra inputs' }] }, 'body.seed: Extra inputs'],
+  [{ message: { detail: [{ loc: ['body'], msg: 'Extra inputs' }] } }, 'body: Extra inputs'],
+  [{ error: { message: 'Provider error', metadata: { raw: '{"message":"Why"}' } } }, 'Provider error: Why'],
+  ['<html><title>Bad Gateway</title></html>', 'Bad Gateway'],
+  ['Plain\n\u001b[2Jtext', 'Plain [2Jtext'],
+])('the reason in %j is given', async (body, reason) => {
+  const { failure } = await send(
+    'openai',
+    HELLO,
+    replaying(typeof body === 'string' ? body : JSON.stringify(body), [], 422),
+  );
+  expect(failure.message).toContain(`HTTP 422: ${reason}. `);
+});
+
+test.each([
+  ['2', 2000],
+  ['Thu, 01 Jan 1970 00:00:00 GMT', 0],
+  ['soon', undefined],
+])('Retry-After: %s', (value, ms) => expect(readRetryAfter(new Headers({ 'retry-after': value }))).toBe(ms));
+
+test('a missing or broken key is named before any request', () => {
+  expect(missingKey(targetOf({ endpoint: 'mistral' }), undefined).message).toMatch(
+    /needs an API key\. Set MISTRAL_API_KEY/,
+  );
+  expect(missingKey(targetOf({ endpoint: 'mistral' }), 'sk-a\nb').message).toMatch(/line break/);
+  expect(missingKey(targetOf({ endpoint: 'ollama' }), undefined)).toBeUndefined();
+});
+
+test.each([
+  [
+    'anthropic',
+    [{ data: [{ id: 'a' }], has_more: true, last_id: 'a' }, { data: [{ id: 'b' }] }],
+    '/v1/models?after_id=a',
+  ],
+  [
+    'cohere',
+    [{ models: [{ name: 'a' }], next_page_token: 'n' }, { models: [{ name: 'b' }] }],
+    '/v1/models?endpoint=chat&page_token=n',
+  ],
+  ['gemini', [{ data: [{ id: 'models/a' }, { id: 'models/b' }] }], '/v1beta/openai/models'],
+  [
+    'mistral',
+    [{ data: [{ id: 'a' }, { id: 'embed', capabilities: { completion_chat: false } }, { id: 'b' }] }],
+    '/v1/models',
+  ],
+])("%s's models are listed", async (endpoint, pages, lastRoute) => {
+  const urls = [];
+  const fetch = (url) => replaying(JSON.stringify(pages[urls.push(url) - 1])).fetch();
+  expect(await listModels(targetOf({ endpoint }), { fetch }, new AbortController().signal)).toEqual(['a', 'b']);
+  expect(urls.at(-1).replace(/^https:\/\/[^/]+/, '')).toBe(lastRoute);
+});
