@@ -11,7 +11,12 @@ import { readCommandLine } from './process/program';
 const slots = pLimit(32);
 
 export const prepareCommand: Prepare = ({ key, tool, spec }, context) => {
-  const { program, args, details, targets } = readCommandLine(spec.get('command'), key, context);
+  const { program, args, details, targets } = readCommandLine(
+    spec.get('command'),
+    key,
+    context.scope.folder,
+    context.env,
+  );
   const launch: Launch = {
     program,
     args,

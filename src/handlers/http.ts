@@ -28,6 +28,8 @@ export const prepareHttp: Prepare = ({ key, spec }, context) => {
     async run(args, { signal }) {
       const { url, rest } = fillUrl(expand(template, context, encode), args);
       const init: FetchInit = { method, headers: expandAll(headers, context), redirect: 'manual', signal };
+      // Some APIs refuse a request that has none.
+      headerOr(init, 'user-agent', 'chatfile');
       if (hasBody) addBody(init, rest);
       else addQuery(url, rest);
       return resultOf(await fetchWithin(origin, url, init, context.fetch));
@@ -36,9 +38,13 @@ export const prepareHttp: Prepare = ({ key, spec }, context) => {
 };
 
 function addBody(init: FetchInit, args: JsonObject): void {
-  const type = Object.entries(init.headers).find(([name]) => name.toLowerCase() === 'content-type')?.[1];
-  if (type === undefined) init.headers['content-type'] = 'application/json';
-  init.body = type?.includes('x-www-form-urlencoded') ? formEncode(args) : printJson(args);
+  const isForm = headerOr(init, 'content-type', 'application/json').includes('x-www-form-urlencoded');
+  init.body = isForm ? formEncode(args) : printJson(args);
+}
+
+/** The header's value, which is set to the default if the handler gives none. */
+function headerOr({ headers }: FetchInit, name: string, byDefault: string): string {
+  return (headers[Object.keys(headers).find((written) => written.toLowerCase() === name) ?? name] ??= byDefault);
 }
 
 /** Follows redirects only within the origin that was approved. Nothing is retried, since a request may have effects. */

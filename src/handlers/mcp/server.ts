@@ -1,6 +1,7 @@
 import type { ClientRequest } from '@modelcontextprotocol/sdk/types.js';
 import { printJson } from '../../json/print';
 import { asObject, asString, type Json, type JsonObject } from '../../json/value';
+import { resolvePath } from '../../trust/paths';
 import { permissionFor } from '../../trust/permission';
 import type { Permission } from '../../trust/types';
 import type { HandlerContext } from '../kind';
@@ -41,7 +42,8 @@ export function readServer(key: string, spec: JsonObject, context: HandlerContex
 }
 
 function local(key: string, server: JsonObject, context: HandlerContext): Address {
-  const { program, args, details, targets } = readCommandLine(server.get('command'), key, context);
+  const cwd = resolvePath(asString(server.get('cwd')) ?? '.', context.scope.folder);
+  const { program, args, details, targets } = readCommandLine(server.get('command'), key, cwd, context.env);
   const variables = readTexts(server.get('env'), `"env" for "${key}"`);
   return {
     does: 'starts an MCP server',
@@ -50,7 +52,13 @@ function local(key: string, server: JsonObject, context: HandlerContext): Addres
     async open() {
       const env = { ...context.env, ...expandAll(variables, context) };
       const log = (line: string): void => context.log('mcp', line);
-      return (await import('./stdio')).stdioLink({ program, args, env, log, cwd: context.scope.folder });
+      return (await import('./stdio')).stdioLink({
+        program,
+        args: args.map((word) => expand(word, context)),
+        env,
+        log,
+        cwd,
+      });
     },
   };
 }

@@ -3,7 +3,6 @@ import path from 'node:path';
 import type { Json } from '../../json/value';
 import { valueOfVariable } from '../../trust/environment';
 import { resolvePath } from '../../trust/paths';
-import type { HandlerContext } from '../kind';
 
 export interface CommandLine {
   program: string;
@@ -14,13 +13,17 @@ export interface CommandLine {
   targets: string[];
 }
 
-export function readCommandLine(written: Json | undefined, key: string, context: HandlerContext): CommandLine {
-  const { folder } = context.scope;
+export function readCommandLine(
+  written: Json | undefined,
+  key: string,
+  folder: string,
+  env: NodeJS.ProcessEnv,
+): CommandLine {
   if (!Array.isArray(written) || !written[0] || !written.every((word) => typeof word === 'string')) {
     throw new Error(`The "command" for "${key}" must be a list of words, such as ["node", "tool.js"].`);
   }
   const [first, ...args] = written as [string, ...string[]];
-  const program = findProgram(first, folder, context.env) ?? first;
+  const program = findProgram(first, folder, env) ?? first;
   const shown = [program, ...args].map((word) => (/^[\w@%+=:,./\\-]+$/.test(word) ? word : JSON.stringify(word)));
   const targets = [program, ...args].map((word) => resolvePath(word, folder));
   return { program, args, targets, details: [`Runs: ${shown.join(' ')}`, `In: ${folder}`] };

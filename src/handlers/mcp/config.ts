@@ -1,0 +1,72 @@
+// VS Code's mcp.json: https://code.visualstudio.com/docs/copilot/customization/mcp-servers
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { printAsText } from '../../json/print';
+import { asArray, asObject, asString, toJsonObject, type JsonLike, type JsonObject } from '../../json/value';
+
+export interface ImportedServer {
+  /** The handler that reaches it. */
+  spec: JsonObject;
+  /** The variables that now stand for its inputs and secrets, each with the value that was written, if one was. */
+  variables: Map<string, string | undefined>;
+}
+
+const SECRET_NAME = /key|token|secret|password|credential|authorization|cookie/i;
+
+/** Turns an entry of `servers` into a handler for a chat in `folder`. A secret is not copied into the chat. */
+export function importServer(
+  name: string,
+  entry: JsonObject,
+  workspace: string,
+  folder: string,
+): ImportedServer | { problem: string } {
+  if (entry.get('type') === 'sse')
+    return { problem: 'It uses the older SSE transport. Chatfile speaks stdio and streamable HTTP.' };
+  if (entry.has('envFile')) return { problem: 'It reads an "envFile". Name those variables under "env" instead.' };
+  const variables: ImportedServer['variables'] = new Map();
+  const unknown: string[] = [];
+  const refer = (words: string, value?: string): string => {
+    const variable = words.replace(/\W+/g, '_').toUpperCase();
+    variables.set(variable, value);
+    return `\${env:${variable}}`;
+  };
+  const cwd = path.resolve(workspace, asString(entry.get('cwd'))?.replace('${workspaceFolder}', '.') ?? '.');
+  const known = new Map([
+    ['workspaceFolder', relative(cwd, workspace)],
+    ['workspaceFolderBasename', path.basename(workspace)],
+    ['userHome', homedir()],
+    ['pathSeparator', '/'],
+    ['/', '/'],
+  ]);
+  const translate = (value: JsonLike): string =>
+    printAsText(value).replace(/\$\{([^}]*)\}/g, (whole, inner: string) => {
+      if (inner.startsWith('input:')) return refer(inner.slice('input:'.length));
+      if (!inner.startsWith('env:') && !known.has(inner)) unknown.push(whole);
+      return known.get(inner) ?? whole;
+    });
+  const texts = (key: string, prefix: string): JsonLike | undefined => {
+    const members = [...(asObject(entry.get(key)) ?? [])].filter(([, value]) => value !== null);
+    const translated = members.map(([member, value]): [string, string] => {
+      const text = printAsText(value);
+      return [
+        member,
+        SECRET_NAME.test(member) && !text.includes('${') ? refer(prefix + member, text) : translate(text),
+      ];
+    });
+    return translated.length > 0 ? new Map(translated) : undefined;
+  };
+  const mcp = entry.has('url')
+    ? { url: translate(entry.get('url')!), headers: texts('headers', `${name} `) }
+    : {
+        command: [entry.get('command') ?? '', ...(asArray(entry.get('args')) ?? [])].map(translate),
+        cwd: path.relative(folder, cwd) ? relative(folder, cwd) : undefined,
+        env: texts('env', ''),
+      };
+  if (unknown[0]) return { problem: `It uses ${unknown[0]}, which only the editor can fill in.` };
+  return { spec: toJsonObject({ mcp }), variables };
+}
+
+/** With forward slashes, so that the chat works on every system. */
+function relative(from: string, to: string): string {
+  return path.relative(from, to).replaceAll(path.sep, '/') || '.';
+}

@@ -1,0 +1,64 @@
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import type { PathScope } from '../../trust/paths';
+import type { Permission } from '../../trust/types';
+import { folderOf } from '../chat-document';
+import type { Services } from '../services';
+
+/** In the editor's own storage for the workspace, which no repository can write. */
+const STORAGE_KEY = 'approvals';
+
+/** With no folder open, the file's own folder stands for the workspace. */
+export function scopeOf(uri: vscode.Uri): PathScope {
+  const folder = folderOf(uri);
+  const roots = vscode.workspace.workspaceFolders?.map((each) => each.uri.fsPath) ?? [];
+  return { folder: folder ?? homedir(), roots: roots.length === 0 && folder ? [folder] : roots };
+}
+
+/** Whether the user has allowed it always. Never asks. */
+export function isApproved(services: Services, { fingerprint }: Permission): boolean {
+  return vscode.workspace.isTrusted && remembered(services).some((each) => each.fingerprint === fingerprint);
+}
+
+export async function approve(services: Services, permission: Permission): Promise<boolean> {
+  if (isApproved(services, permission)) return true;
+  if (!vscode.workspace.isTrusted) {
+    void vscode.window.showWarningMessage(
+      vscode.l10n.t('This needs your approval, which Restricted Mode does not allow. Trust the workspace first.'),
+    );
+    return false;
+  }
+  const [once, always] = [vscode.l10n.t('Allow Once'), vscode.l10n.t('Always Allow in This Workspace')];
+  const detail = permission.details.join('\n');
+  const answer = await vscode.window.showWarningMessage(permission.summary, { modal: true, detail }, once, always);
+  if (answer === always) await remember(services, [...remembered(services), permission]);
+  return answer !== undefined;
+}
+
+export async function forgetApprovals(services: Services): Promise<void> {
+  const items = remembered(services).map(({ summary, details, fingerprint }) => ({
+    label: summary,
+    detail: details.join(' · '),
+    picked: true,
+    fingerprint,
+  }));
+  if (items.length === 0) {
+    void vscode.window.showInformationMessage(vscode.l10n.t('Nothing is always allowed in this workspace.'));
+    return;
+  }
+  const title = vscode.l10n.t('Forget Approvals');
+  const chosen = await vscode.window.showQuickPick(items, { title, canPickMany: true, matchOnDetail: true });
+  const forgotten = new Set(chosen?.map(({ fingerprint }) => fingerprint));
+  await remember(
+    services,
+    remembered(services).filter(({ fingerprint }) => !forgotten.has(fingerprint)),
+  );
+}
+
+function remembered({ context }: Services): Permission[] {
+  return context.workspaceState.get<Permission[]>(STORAGE_KEY, []);
+}
+
+function remember({ context }: Services, permissions: Permission[]): Thenable<void> {
+  return context.workspaceState.update(STORAGE_KEY, permissions);
+}

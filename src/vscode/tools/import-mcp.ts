@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+import { editsToAddTools, nameOfTool } from '../../handlers/mcp/add-tools';
+import type { ImportedServer } from '../../handlers/mcp/config';
+import { listMcpTools, type McpListing } from '../../handlers/mcp/list-tools';
+import { valueAt } from '../../json/path';
+import { asString, type JsonObject } from '../../json/value';
+import { chatDocumentFor } from '../chat-document';
+import { editChat } from '../edit';
+import type { Services } from '../services';
+import { approve, scopeOf } from './approvals';
+import { pickServer } from './pick-server';
+import { setupFor } from './setup';
+
+export async function importMcpTools(services: Services, argument: unknown): Promise<void> {
+  const document = await chatDocumentFor(argument);
+  if (!document) return;
+  const title = vscode.l10n.t('Import Tools from MCP Server');
+  const server = await pickServer(scopeOf(document.uri).folder, title);
+  if (!server) return;
+  if ('problem' in server) return fail(server.problem);
+  const listing = await list(services, document.uri, server, title);
+  if (listing === 'not-approved') return;
+  if ('problem' in listing) return fail(listing.problem);
+  if (listing.tools.length === 0) return fail(vscode.l10n.t('The server has no tools.'));
+
+  const tools = await pickTools(listing.tools, title);
+  if (tools.length === 0) return;
+  if (!(await editChat(document, (file) => editsToAddTools(file, tools, server.spec)))) {
+    return fail(vscode.l10n.t('The chat file is not valid JSON, or cannot be changed.'));
+  }
+  const unset = [...server.variables.keys()].filter((name) => process.env[name] === undefined);
+  if (unset.length > 0) {
+    const message = vscode.l10n.t(
+      "Secrets stay out of the chat file. To run these tools, set {0} in the editor's environment.",
+      unset.join(', '),
+    );
+    void vscode.window.showWarningMessage(message);
+  }
+}
+
+async function list(services: Services, uri: vscode.Uri, server: ImportedServer, title: string): Promise<McpListing> {
+  const env = { ...process.env };
+  for (const [name, written] of server.variables) {
+    const prompt = vscode.l10n.t('The value of {0}. It is used to list the tools, and is not saved.', name);
+    env[name] ??=
+      written ?? (await vscode.window.showInputBox({ title, prompt, password: true, ignoreFocusOut: true }));
+    if (env[name] === undefined) return 'not-approved';
+  }
+  const stopper = new AbortController();
+  const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+  const listing = await vscode.window.withProgress(options, (_, token) => {
+    token.onCancellationRequested(() => stopper.abort());
+    const setup = { ...setupFor(services, uri), env };
+    return listMcpTools(server.spec, setup, (permission) => approve(services, permission), stopper.signal);
+  });
+  return stopper.signal.aborted ? 'not-approved' : listing;
+}
+
+async function pickTools(tools: JsonObject[], title: string): Promise<JsonObject[]> {
+  const items = tools.map((tool) => ({
+    label: nameOfTool(tool),
+    detail: asString(valueAt(tool, ['function', 'description'])),
+    picked: true,
+    tool,
+  }));
+  const chosen = await vscode.window.showQuickPick(items, { title, canPickMany: true, ignoreFocusOut: true });
+  return chosen?.map(({ tool }) => tool) ?? [];
+}
+
+/** A notification makes links of Markdown, commands included, and the reason may be a server's text. */
+function fail(reason: string): void {
+  void vscode.window.showErrorMessage(vscode.l10n.t('No tools were imported. {0}', reason.replaceAll('](', '] (')));
+}
