@@ -1,5 +1,6 @@
 import { positionsIn, type Position } from '../json/lines';
 import { rangeOf } from '../json/locate';
+import type { JsonDocument } from '../json/parse';
 import { valueAt, type Path } from '../json/path';
 import { isObject } from '../json/value';
 import type { ChatFile } from './read';
@@ -11,11 +12,12 @@ export interface PlacedProblem extends Position {
 
 /** The first fault that leaves a file's meaning in doubt, so that it must not be run or rendered. */
 export function whyNotAChat({ json, chat }: ChatFile): PlacedProblem | undefined {
-  const at = (offset: number, message: string): PlacedProblem => ({ ...positionsIn(json.text)(offset), message });
-  const atPath = (path: Path, message: string): PlacedProblem => at(rangeOf(json, path).start, message);
+  const atPath = (path: Path, message: string): PlacedProblem => problemAt(json, path, message);
   const [syntax] = json.problems;
-  if (syntax) return at(syntax.start, syntax.message);
+  if (syntax) return { ...positionsIn(json.text)(syntax.start), message: syntax.message };
   const messages = valueAt(json.value, chat.messagesPath);
+  // Cases bring their own user message, and may need no other.
+  if (messages === undefined && chat.root.has('cases')) return undefined;
   if (!Array.isArray(messages)) return atPath(chat.messagesPath, 'A chat file needs a "messages" list.');
   const stray = messages.findIndex((message) => !isObject(message));
   if (stray >= 0) return atPath([...chat.messagesPath, stray], 'A message must be an object with a "role".');
@@ -23,4 +25,8 @@ export function whyNotAChat({ json, chat }: ChatFile): PlacedProblem | undefined
   if (unknown) return atPath([...unknown.path, 'role'], `A message's "role" must be one of: ${ROLES.join(', ')}.`);
   const notAList = ['tools', 'documents'].find((key) => !Array.isArray(chat.root.get(key) ?? []));
   return notAList === undefined ? undefined : atPath([notAList], `"${notAList}" must be a list.`);
+}
+
+export function problemAt(json: JsonDocument, path: Path, message: string): PlacedProblem {
+  return { ...positionsIn(json.text)(rangeOf(json, path).start), message };
 }

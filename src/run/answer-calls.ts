@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { ChatChange } from '../chat/change';
 import { mintCallId, pendingCalls, startedIds } from '../chat/progress';
 import type { Chat, ToolCall } from '../chat/types';
+import { untilAborted } from '../http/until-aborted';
 import type { Path } from '../json/path';
 import { toJsonObject, type Json } from '../json/value';
 import { merge } from './merge';
@@ -85,13 +86,4 @@ function insertResult(chat: Chat, { ordinal, id, name }: ToolCall, content: Json
   const earlier = message.calls.flatMap((call) => (call.ordinal < ordinal && call.result ? call.result.index : []));
   const result = toJsonObject({ role: 'tool', tool_call_id: id, name, content });
   return { type: 'insert', index: Math.max(message.index, ...earlier) + 1, message: result };
-}
-
-/** Stop must not wait for a person who never answers. */
-function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value | undefined> {
-  return new Promise((resolve, reject) => {
-    const giveUp = (): void => resolve(undefined);
-    signal.addEventListener('abort', giveUp, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
-  });
 }

@@ -1,6 +1,7 @@
 import { openMessage } from '../chat/progress';
 import type { Chat } from '../chat/types';
 import type { Endpoint, Failure, Reply } from '../endpoints/types';
+import { bindingChoice } from '../outgoing/tool-choice';
 import { changesForReply } from './reply-changes';
 import type { RunState } from './state';
 import type { RunEvent } from './types';
@@ -52,8 +53,8 @@ function whyUnusable(chat: Chat, { finish, calls, content }: Reply): Failure | u
 function* notesOn(chat: Chat, { finish, calls }: Reply): Generator<string> {
   if (finish === 'length') yield 'The token limit cut the answer short. Raise "max_tokens" for more.';
   if (finish === 'content_filter') yield "The provider's content filter cut the answer short.";
-  const isForced = chat.toolChoice?.kind === 'required' || chat.toolChoice?.kind === 'named';
-  if (isForced && calls.length === 0 && chat.messages.at(-1)?.role === 'user') {
+  const choice = bindingChoice(chat)?.kind;
+  if ((choice === 'required' || choice === 'named') && calls.length === 0) {
     yield '"tool_choice" forces a call, but the model answered with no tool call.';
   }
 }

@@ -1,0 +1,42 @@
+import { basename } from 'node:path';
+import type { Chat } from '../chat/types';
+import type { Failure } from '../endpoints/types';
+import type { Handlers } from '../handlers/types';
+import { isEqual } from '../json/compare';
+import type { RunOptions } from '../run/types';
+import { testsOf } from './cases';
+import { Recording, UnreadableRecording } from './recording';
+import { describeTake, replayingEndpoint, replayingHandlers, type ReplaySetup } from './replay';
+
+export interface Replay extends Pick<RunOptions, 'endpoint' | 'handlers'> {
+  /** Says that it is a replay, and of what. */
+  note: string;
+}
+
+/** What a run of the file itself needs to take the model's side from the recording beside it. */
+export async function replayOf(
+  chatPath: string,
+  chat: Chat,
+  setup: ReplaySetup,
+  handlers: Handlers,
+): Promise<Replay | Failure> {
+  try {
+    const recording = await Recording.beside(chatPath);
+    const question = chat.messages.findLast(({ role }) => role === 'user')?.content;
+    const test = testsOf(chat).find((one) => !one.case || isEqual(one.case.keys.get('user'), question));
+    const take = test && recording.get(test.name);
+    if (!take)
+      return {
+        kind: 'stale',
+        message: `Nothing is recorded for this chat in ${recording.path}. Record it with: chatfile test --record`,
+      };
+    return {
+      endpoint: (now) => Promise.resolve(replayingEndpoint(now, take, setup)),
+      handlers: replayingHandlers(handlers, take),
+      note: `The model's side is replayed from ${basename(recording.path)} (${describeTake(take)}).`,
+    };
+  } catch (error) {
+    if (!(error instanceof UnreadableRecording)) throw error;
+    return { kind: 'stale', message: error.message };
+  }
+}

@@ -1,0 +1,100 @@
+import type { Chat } from '../chat/types';
+import { createEndpoint, type EndpointOptions } from '../endpoints/endpoint';
+import type { Endpoint, Failure } from '../endpoints/types';
+import type { Handlers } from '../handlers/types';
+import type { Fetch, FetchResponse } from '../http/types';
+import { parseValue } from '../json/parse';
+import { toJsonObject } from '../json/value';
+import { profileOf, resolveTarget, type TargetChoice } from '../profiles/target';
+import type { Definitions } from '../profiles/types';
+import { describeDifferences } from './difference';
+import { hashOfRequest } from './recorder';
+import type { Exchange, Take } from './recording';
+
+// Never contacted. It stands in where the recorded endpoint has no address on this machine.
+const NOWHERE = 'http://replay.invalid';
+
+/** What an endpoint needs besides the network. */
+export type ReplaySetup = Omit<EndpointOptions, 'fetch' | 'key'> & { choice: TargetChoice };
+
+/** The real endpoint code, with a take in place of the network. It has no way to make a request. */
+export function replayingEndpoint(chat: Chat, take: Take, { choice, ...options }: ReplaySetup): Endpoint | Failure {
+  const target = resolveTarget(chat, choiceFor(chat, take, choice));
+  if ('problem' in target) return { kind: 'setup', message: target.message };
+
+  let next = 0;
+  let stale: Failure | undefined;
+  const fetch: Fetch = (_url, { body }) => {
+    const hash = hashOfRequest(body);
+    const index = take.exchanges.findIndex((exchange) => exchange.hash === hash);
+    if (index < 0) stale = staleness(take.exchanges.slice(next), body);
+    next = index + 1;
+    return Promise.resolve(responseOf(take.exchanges[index]));
+  };
+  const endpoint = createEndpoint(target, { ...options, fetch, retries: false, now: new Date(take.recorded) });
+  return {
+    name: endpoint.name,
+    async *send(asked, signal) {
+      for await (const event of endpoint.send(asked, signal)) {
+        yield event.type === 'failure' && stale ? { type: 'failure', failure: stale } : event;
+      }
+    },
+  };
+}
+
+/** Handlers without effects really run. The others give what they gave when the take was made. */
+export function replayingHandlers(handlers: Handlers, take: Take): Handlers {
+  return {
+    async find(chat, call) {
+      const handler = await handlers.find(chat, call);
+      if (!handler?.hasEffects) return handler;
+      const recorded = take.results?.find(({ call: ordinal, name }) => ordinal === call.ordinal && name === call.name);
+      const result = recorded
+        ? (parseValue(recorded.result) ?? null)
+        : toJsonObject({ error: 'No result was recorded for this call.' });
+      return { hasEffects: false, permission: undefined, run: () => Promise.resolve(result) };
+    },
+  };
+}
+
+export function describeTake({ scripted, model, endpoint, recorded }: Take): string {
+  if (scripted) return 'a scripted reply that no model wrote';
+  return `${model ?? 'a model'} on ${endpoint}, recorded on ${recorded.slice(0, 10)}`;
+}
+
+/** Where the file and the flags leave it open, the take says which endpoint is meant, so a replay needs no setup. */
+function choiceFor(chat: Chat, take: Take, choice: TargetChoice): TargetChoice {
+  const name = choice.endpoint ?? chat.endpoint ?? take.endpoint;
+  const isUndefinedHere = name === take.endpoint && !profileOf(name, choice.definitions);
+  const type = profileOf(take.type)?.name;
+  const definitions: Definitions | undefined =
+    isUndefinedHere && type ? new Map([[name, { type }]]) : choice.definitions;
+  const named = choice.model ?? chat.model ?? definitions?.get(name)?.model;
+  const model = named === undefined && name === take.endpoint ? take.model : choice.model;
+  return { endpoint: name, model, baseUrl: NOWHERE, definitions };
+}
+
+function responseOf(exchange: Exchange | undefined): FetchResponse {
+  // eslint-disable-next-line @typescript-eslint/require-await -- a response's body is asynchronous
+  async function* body(): AsyncGenerator<Uint8Array> {
+    if (exchange) yield Buffer.from(exchange.response.join(''));
+  }
+  return { status: exchange ? 200 : 400, headers: { get: () => null }, body: body() };
+}
+
+function staleness(unplayed: Exchange[], body: string | undefined): Failure {
+  const now: unknown = body && JSON.parse(body);
+  // A run that goes on from the middle of a chat has skipped the first requests.
+  const expected = unplayed.find(({ request }) => countMessages(request) === countMessages(now)) ?? unplayed[0];
+  const differences = expected ? describeDifferences(expected.request, now) : ['The recording has no further request.'];
+  const advice =
+    'If the change is meant, record again: chatfile test --record, or the Record profile in the Testing view.';
+  return {
+    kind: 'stale',
+    message: ['The recording is stale: the request has changed.', ...differences, advice].join('\n'),
+  };
+}
+
+function countMessages(request: unknown): number | undefined {
+  return (request as { messages?: unknown[] } | undefined)?.messages?.length;
+}

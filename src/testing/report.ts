@@ -1,0 +1,83 @@
+import type { ChatFile } from '../chat/read';
+import { positionsIn, type Position } from '../json/lines';
+import { rangeOf } from '../json/locate';
+import { memoize } from '../json/memo';
+import type { JsonDocument } from '../json/parse';
+import { toPointer } from '../json/path';
+import type { Mismatch } from './expectations';
+import type { Status, TestResult } from './result';
+
+/** A result as plain data, without its transcript. It is one entry of `chatfile test --json`. */
+export interface ReportEntry {
+  file: string;
+  name: string;
+  case?: string;
+  variant?: string;
+  status: Status;
+  passed: boolean;
+  runs: number;
+  passes: number;
+  failures: PlacedMismatch[];
+  notes?: string[];
+  cited_share?: number;
+  tokens?: number;
+  time_ms?: number;
+}
+
+export interface PlacedMismatch extends Position, Omit<Mismatch, 'path'> {
+  pointer: string;
+}
+
+const positionsOf = memoize((json: JsonDocument) => positionsIn(json.text));
+
+export function reportEntry(
+  path: string,
+  { json }: ChatFile,
+  { test, status, runs, passes, shown, figures }: TestResult,
+): ReportEntry {
+  return {
+    file: path,
+    name: test.name,
+    case: test.case?.name,
+    variant: test.variant?.name,
+    status,
+    passed: status === 'passed',
+    runs,
+    passes,
+    failures: (shown?.mismatches ?? []).map(({ path: at, ...words }) => {
+      return { ...positionsOf(json)(rangeOf(json, at).start), pointer: toPointer(at), ...words };
+    }),
+    notes: shown?.notes.length ? shown.notes : undefined,
+    cited_share: figures.citedShare,
+    tokens: figures.tokens,
+    time_ms: figures.ms && Math.round(figures.ms),
+  };
+}
+
+/** A file whose tests could not be read, or whose recording could not be written, counts as one failed test. */
+export function brokenFileEntry(
+  path: string,
+  message: string,
+  position: Position = { line: 1, column: 1 },
+): ReportEntry {
+  const { line, column } = position;
+  return {
+    file: path,
+    name: path,
+    status: 'failed',
+    passed: false,
+    runs: 0,
+    passes: 0,
+    failures: [{ line, column, pointer: '', message }],
+  };
+}
+
+export function describeMismatch(file: string, { line, column, message, expected, actual }: PlacedMismatch): string {
+  const labelled = (label: string, text: string | undefined): string[] =>
+    text === undefined ? [] : [`  ${label} ${text.replaceAll('\n', '\n            ')}`];
+  return [
+    `${file}:${line}:${column}: ${message}`,
+    ...labelled('expected:', expected),
+    ...labelled('actual:  ', actual),
+  ].join('\n');
+}

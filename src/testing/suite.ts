@@ -1,0 +1,93 @@
+import { setMaxListeners } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Attempt } from './attempt';
+import type { ChatTest } from './cases';
+import { assertsSomething } from './expectations';
+import { resultOf, type TestResult } from './result';
+import type { AttemptSettings, TestFile } from './test-file';
+
+export interface SuiteSettings extends AttemptSettings {
+  /** How many runs go on at once, over all files. */
+  jobs: number;
+  repeat: number;
+  /** Also run tests that assert nothing, for the sake of their answers. Recording always does. */
+  runsEmpty?: boolean;
+}
+
+export interface Selection {
+  file: TestFile;
+  tests: ChatTest[];
+}
+
+export interface SuiteListener {
+  started?: (file: TestFile, test: ChatTest) => void;
+  /** Results come as they finish. `order` is the test's place in the suite. */
+  finished: (file: TestFile, result: TestResult, order: number) => void;
+  recorded?: (path: string) => void;
+  /** The file's recording could not be written. */
+  unsaved?: (file: TestFile, error: Error) => void;
+}
+
+// A replay waits for nothing, so it would otherwise never let a keystroke or Ctrl-C through.
+const LONGEST_TURN_MS = 20;
+
+/** Files are taken as they are needed and results are not kept, so a suite of any size runs in little memory. */
+export async function runSuite(
+  selections: AsyncIterable<Selection> | Iterable<Selection>,
+  settings: SuiteSettings,
+  listener: SuiteListener,
+): Promise<void> {
+  const { signal, jobs, repeat } = settings;
+  setMaxListeners(0, signal);
+  const unsaved = new Set<TestFile>();
+
+  async function save(file: TestFile): Promise<void> {
+    unsaved.delete(file);
+    try {
+      const path = await file.saveRecording();
+      if (path) listener.recorded?.(path);
+    } catch (error) {
+      listener.unsaved?.(file, error as Error);
+    }
+  }
+
+  async function* work(): AsyncGenerator<() => Promise<void>> {
+    let count = 0;
+    for await (const { file, tests } of selections) {
+      let testsLeft = tests.length;
+      if (testsLeft > 0) unsaved.add(file);
+      for (const test of tests) {
+        const order = count++;
+        const attempts: Attempt[] = [];
+        const runs = assertsSomething(test.expect) || settings.runsEmpty || settings.mode === 'record' ? repeat : 0;
+        const finish = async (): Promise<void> => {
+          listener.finished(file, resultOf(test, attempts), order);
+          if (--testsLeft === 0) await save(file);
+        };
+        listener.started?.(file, test);
+        if (runs === 0) yield finish;
+        for (let run = 0; run < runs; run++) {
+          yield async () => {
+            const attempt = await file.attempt(test, settings);
+            if (attempt && attempts.push(attempt) === runs) await finish();
+          };
+        }
+      }
+    }
+  }
+
+  const queue = work();
+  let turnBegan = performance.now();
+  let pause: Promise<void> | undefined;
+  async function takeWork(): Promise<void> {
+    for await (const job of queue) {
+      if (performance.now() - turnBegan > LONGEST_TURN_MS) {
+        await (pause ??= nextTurn().then(() => void ((turnBegan = performance.now()), (pause = undefined))));
+      }
+      if (signal.aborted) return;
+      await job();
+    }
+  }
+  await Promise.all(Array.from({ length: jobs }, takeWork));
+  for (const file of unsaved) await save(file);
+}

@@ -1,0 +1,105 @@
+import type { ChatFile } from '../chat/read';
+import type { EndpointOptions } from '../endpoints/endpoint';
+import type { Endpoint, Failure } from '../endpoints/types';
+import { resolveTarget } from '../profiles/target';
+import type { Target } from '../profiles/types';
+import type { RunOptions } from '../run/types';
+import { attemptTest, failedAttempt, type Attempt } from './attempt';
+import { testsOf, type ChatTest, type Entry } from './cases';
+import { Recorder } from './recorder';
+import { Recording, UnreadableRecording } from './recording';
+import { replayingEndpoint, replayingHandlers, type ReplaySetup } from './replay';
+
+export type Mode = 'replay' | 'live' | 'record';
+
+/** What the editor or the command line supplies for one file. */
+export interface TestHost extends Pick<RunOptions, 'handlers' | 'approve'> {
+  setup: ReplaySetup;
+  /** A live endpoint, with its key. */
+  connect: (target: Target, options: Pick<EndpointOptions, 'tap' | 'now'>) => Promise<Endpoint | Failure>;
+}
+
+export interface AttemptSettings {
+  mode: Mode;
+  /** In a replay, run handlers that have effects instead of replaying their results. */
+  runHandlers?: boolean;
+  signal: AbortSignal;
+}
+
+/** A chat file's tests, with the recording beside it. */
+export class TestFile {
+  readonly tests: ChatTest[];
+  private loading: Promise<Recording> | undefined;
+
+  /** `variants` replace those that the file has. */
+  constructor(
+    readonly path: string,
+    readonly file: ChatFile,
+    private readonly host: TestHost,
+    variants?: Entry[],
+  ) {
+    this.tests = testsOf(file.chat, variants);
+  }
+
+  async attempt(test: ChatTest, settings: AttemptSettings): Promise<Attempt | undefined> {
+    try {
+      return await (settings.mode === 'replay' ? this.replay(test, settings) : this.runLive(test, settings));
+    } catch (error) {
+      if (!(error instanceof UnreadableRecording)) throw error;
+      return failedAttempt(test, error);
+    }
+  }
+
+  /** Writes what has been recorded, and gives the file's path if there was anything. */
+  async saveRecording(): Promise<string | undefined> {
+    const recording = await this.loading?.catch(() => undefined);
+    return (await recording?.save(this.tests.map(({ name }) => name))) ? recording!.path : undefined;
+  }
+
+  private get recording(): Promise<Recording> {
+    return (this.loading ??= Recording.beside(this.path));
+  }
+
+  private async replay(test: ChatTest, { signal, runHandlers }: AttemptSettings): Promise<Attempt | undefined> {
+    const { handlers, approve, setup } = this.host;
+    const take = (await this.recording).get(test.name);
+    if (!take)
+      return failedAttempt(test, {
+        message: 'This test has no recording. Make one with --record, or run it with --live.',
+      });
+    const attempt = await attemptTest(test, {
+      endpoint: (chat) => Promise.resolve(replayingEndpoint(chat, take, setup)),
+      handlers: runHandlers ? handlers : replayingHandlers(handlers, take),
+      approve,
+      signal,
+    });
+    // How long the model took is what a comparison is about.
+    return attempt?.isComplete ? { ...attempt, ms: take.time_ms } : attempt;
+  }
+
+  private async runLive(test: ChatTest, { mode, signal }: AttemptSettings): Promise<Attempt | undefined> {
+    const { handlers, approve, setup, connect } = this.host;
+    const target = resolveTarget(test.base, setup.choice);
+    if ('problem' in target) return failedAttempt(test, target);
+    if (mode === 'live') return attemptTest(test, { endpoint: () => connect(target, {}), handlers, approve, signal });
+    if (target.profile.protocol === 'vscode') {
+      return failedAttempt(test, { message: "The editor's own models have no traffic to record. Run the test live." });
+    }
+
+    // Read first, so that nothing is paid for that could not be kept.
+    const recording = await this.recording;
+    const recorder = new Recorder();
+    const attempt = await attemptTest(test, {
+      endpoint: () =>
+        connect(target, { tap: (fetch, secrets) => recorder.tapFetch(fetch, secrets), now: recorder.now }),
+      handlers: recorder.tapHandlers(handlers),
+      approve,
+      signal,
+    });
+    // A first take is kept even if it fails, so that its expectations can be mended without paying again.
+    const isKept = attempt?.isComplete && (attempt.mismatches.length === 0 || !recording.has(test.name));
+    if (isKept) recording.set(test.name, recorder.take(target, attempt.ms));
+    else if (recording.has(test.name)) attempt?.notes.push('The earlier recording was kept.');
+    return attempt;
+  }
+}
