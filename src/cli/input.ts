@@ -12,9 +12,9 @@ export async function readInput(file: string): Promise<string> {
 }
 
 /** Reads a chat that must be whole. */
-export async function loadChatFile(file: string): Promise<ChatFile> {
+export async function loadChatFile(file: string, whyUnfit = whyNotAChat): Promise<ChatFile> {
   const chatFile = readChatFile(await readInput(file));
-  const problem = whyNotAChat(chatFile);
+  const problem = whyUnfit(chatFile);
   if (problem) throw new UsageError(`${file}:${problem.line}:${problem.column}: ${problem.message}`);
   return chatFile;
 }

@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   run: () => import('./commands/run'),
   citations: () => import('./commands/citations'),
   test: () => import('./commands/test'),
+  compare: () => import('./commands/compare'),
   convert: () => import('./commands/convert'),
   documents: () => import('./commands/documents'),
 };

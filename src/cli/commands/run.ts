@@ -1,3 +1,124 @@
 import { Command } from 'commander';
+import { rawMessages } from '../../chat/read';
+import type { Chat } from '../../chat/types';
+import type { Handlers } from '../../handlers/types';
+import { printPretty } from '../../json/print';
+import { keyVariables, type TargetChoice } from '../../profiles/target';
+import { runChat } from '../../run/loop';
+import { describePending } from '../../run/pending';
+import type { PendingCall, RunOptions, RunOutcome } from '../../run/types';
+import { addEndpointOptions, endpointFor, readEndpointFlags, targetFor, type EndpointFlags } from '../endpoint-options';
+import { EXIT, UsageError } from '../exit';
+import { cliFetch } from '../fetch';
+import { loadChatFile } from '../input';
+import { RunPrinter } from '../run/printer';
+import { interruptSignal, printProgress } from '../terminal';
+import { approverFor, openHandlers, trustOption } from '../trust';
 
-export const command = new Command('run');
+interface Flags extends EndpointFlags {
+  write?: boolean;
+  step?: boolean;
+  replay?: boolean;
+  rerun?: boolean;
+  trust?: boolean;
+  json?: boolean;
+}
+
+export const command = addEndpointOptions(new Command('run'))
+  .description('answer pending calls and make requests until the model answers')
+  .argument('<file>', 'a .chat.json file')
+  .option('--write', 'save each step into the file as it finishes')
+  .option('--step', 'do one thing only: answer the pending calls, or make one request')
+  .option('--replay', "take the model's side from the recording beside the file")
+  .option('--rerun', 'run a call again that was started before and interrupted')
+  .addOption(trustOption())
+  .option('--json', 'print the chat as it stands at the end')
+  .action(run);
+
+async function run(path: string, flags: Flags): Promise<void> {
+  const file = await loadChatFile(path);
+  const choice = await readEndpointFlags(flags);
+  const saver = flags.write ? await (await import('../run/saver')).FileSaver.open(path, file) : undefined;
+  const printer = new RunPrinter(flags.json ? process.stderr : process.stdout);
+  const signal = interruptSignal();
+  const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
+  let { chat } = file;
+  try {
+    const sources = flags.replay
+      ? await replayed(path, chat, choice, handlers.forFile(path), printer)
+      : live(choice, handlers.forFile(path));
+    const decide: RunOptions['decide'] = ({ reason }) =>
+      Promise.resolve({ action: reason === 'interrupted' && flags.rerun ? 'run' : 'leave' });
+    for await (const event of runChat(chat, {
+      ...sources,
+      approve: approverFor(flags, signal),
+      decide,
+      step: flags.step,
+      signal,
+    })) {
+      printer.print(event);
+      if (event.type === 'end') process.exitCode = conclude(event.outcome, flags);
+      if (event.type !== 'change') continue;
+      const problem = await saver?.save(event.basis, event.change);
+      chat = saver?.file.chat ?? event.chat;
+      if (problem) {
+        printProgress(problem);
+        process.exitCode = EXIT.failed;
+        break;
+      }
+    }
+  } finally {
+    await handlers.dispose();
+  }
+  if (flags.json) console.log(printPretty(chat.messagesPath.length > 0 ? chat.root : rawMessages(chat)));
+}
+
+type Sources = Pick<RunOptions, 'endpoint' | 'handlers'>;
+
+function live(choice: TargetChoice, handlers: Handlers): Sources {
+  return {
+    handlers,
+    endpoint: async (chat) => {
+      const target = targetFor(chat, choice);
+      return 'kind' in target ? target : endpointFor(target);
+    },
+  };
+}
+
+async function replayed(
+  path: string,
+  chat: Chat,
+  choice: TargetChoice,
+  handlers: Handlers,
+  printer: RunPrinter,
+): Promise<Sources> {
+  const { replayOf } = await import('../../testing/replay-file');
+  const replay = await replayOf(path, chat, { choice }, handlers);
+  if ('kind' in replay) throw new UsageError(replay.message);
+  printer.note(replay.note);
+  return { endpoint: replay.endpoint, handlers: replay.handlers };
+}
+
+const ADVICE: Partial<Record<PendingCall['reason'], string>> = {
+  'no-handler': ' Add one under "handlers", or write its result into the file.',
+  interrupted: ' Write its result into the file, or pass --rerun to run it again.',
+};
+
+function conclude(outcome: RunOutcome, { write, json }: Flags): number {
+  switch (outcome.status) {
+    case 'failed':
+      printProgress(outcome.failure.message);
+      return outcome.failure.kind === 'setup' ? EXIT.usage : EXIT.failed;
+    case 'pending':
+      for (const pending of outcome.calls) printProgress(describePending(pending) + (ADVICE[pending.reason] ?? ''));
+      return EXIT.pending;
+    case 'finished':
+      printProgress('The chat already ends on an answer. Add a user message, or remove the answer to retry.');
+      return EXIT.ok;
+    case 'stepped':
+      if (!write && !json) printProgress('The step was not saved. Pass --write to keep it.');
+      return EXIT.ok;
+    case 'answered':
+      return EXIT.ok;
+  }
+}

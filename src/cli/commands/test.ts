@@ -1,3 +1,114 @@
-import { Command } from 'commander';
+import { writeFile } from 'node:fs/promises';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { readChatFile } from '../../chat/read';
+import { readTextFile, whyUnreadable } from '../../json/text-file';
+import { whyNotTestable } from '../../testing/cases';
+import { brokenFileEntry, reportEntry, type ReportEntry } from '../../testing/report';
+import { runSuite, type Selection } from '../../testing/suite';
+import { TestFile, type TestHost } from '../../testing/test-file';
+import { EXIT, UsageError } from '../exit';
+import { findFiles } from '../find-files';
+import { interruptSignal } from '../terminal';
+import { addSuiteOptions, withHosts, type SuiteFlags } from '../test/host';
+import { Reporter } from '../test/reporter';
 
-export const command = new Command('test');
+interface Flags extends SuiteFlags {
+  record?: boolean;
+  shard?: Shard;
+  filter?: string;
+  junit?: string;
+  json?: boolean;
+}
+
+interface Shard {
+  index: number;
+  count: number;
+}
+
+export const command = addSuiteOptions(new Command('test'))
+  .description('run chat files as tests; by default from their recordings, with no model request')
+  .argument('<paths...>', 'files, folders or globs')
+  .addOption(new Option('--record', 'ask the model, and keep the traffic beside each file').conflicts('live'))
+  .option('--shard <i/n>', 'run only the i-th of n equal parts of the suite', readShard)
+  .option('--filter <text>', 'run only tests whose file, case or variant name holds this text')
+  .option('--junit <file>', 'also write a JUnit XML report')
+  .option('--json', 'print the results as JSON')
+  .action(test);
+
+async function test(patterns: string[], flags: Flags): Promise<void> {
+  const paths = await findFiles(patterns, ['.chat.json']);
+  const reporter = new Reporter(flags.json ? process.stderr : process.stdout, Boolean(flags.json));
+  const signal = interruptSignal();
+  const shares = new WeakMap<TestFile, number>();
+  let matched = 0;
+  let selected = 0;
+
+  const isInShard = (): boolean => matched++ % (flags.shard?.count ?? 1) === (flags.shard?.index ?? 1) - 1;
+  const matchesFilter = (name: string): boolean => name.toLowerCase().includes(flags.filter?.toLowerCase() ?? '');
+
+  async function* select(hostFor: (file: string) => TestHost): AsyncGenerator<Selection> {
+    for (const path of paths) {
+      const file = await openTestFile(path, hostFor(path));
+      if (!(file instanceof TestFile)) {
+        // Between the tests before it and those after.
+        if (isInShard()) reporter.add(file, selected - 0.5, 1 / paths.length);
+        continue;
+      }
+      const tests = file.tests.filter(({ name }) => matchesFilter(`${path} › ${name}`) && isInShard());
+      shares.set(file, 1 / paths.length / tests.length);
+      selected += tests.length;
+      yield { file, tests };
+    }
+  }
+
+  const mode = flags.record ? 'record' : flags.live ? 'live' : 'replay';
+  await withHosts(flags, signal, (hostFor) =>
+    runSuite(
+      select(hostFor),
+      { ...flags, mode, signal },
+      {
+        finished: (file, result, order) =>
+          reporter.add(reportEntry(file.path, file.file, result), order, shares.get(file)!),
+        recorded: (path) => reporter.say(`Recorded ${path}`),
+        unsaved: ({ path }, error) =>
+          reporter.add(brokenFileEntry(path, `Cannot write its recording: ${whyUnreadable(error)}.`), Infinity, 0),
+      },
+    ),
+  );
+  if (matched === 0 && !signal.aborted) throw new UsageError(`No test's name holds "${flags.filter}".`);
+  await report(reporter, flags, signal.aborted);
+}
+
+async function openTestFile(path: string, host: TestHost): Promise<TestFile | ReportEntry> {
+  let text: string;
+  try {
+    text = await readTextFile(path);
+  } catch (error) {
+    return brokenFileEntry(path, `Cannot read it: ${whyUnreadable(error)}.`);
+  }
+  const file = readChatFile(text);
+  const problem = whyNotTestable(file);
+  return problem ? brokenFileEntry(path, problem.message, problem) : new TestFile(path, file, host);
+}
+
+async function report(reporter: Reporter, flags: Flags, wasStopped: boolean): Promise<void> {
+  const { passed, failed, empty } = reporter.counts;
+  reporter.say(`\n${wasStopped ? 'Stopped early: ' : ''}${reporter.totals()}`);
+  if (flags.json)
+    console.log(JSON.stringify({ passed, failed, empty, stopped: wasStopped, results: reporter.entries }));
+  if (flags.junit) {
+    const { junitReport } = await import('../../testing/junit');
+    await writeFile(flags.junit, junitReport(reporter.entries)).catch((error: unknown) => {
+      throw new UsageError(`Cannot write ${flags.junit}: ${whyUnreadable(error)}.`);
+    });
+  }
+  // A suite that checked nothing must not look green. One shard of it may well, and so may a first recording.
+  const checkedNothing = passed === 0 && !flags.shard && !flags.record;
+  process.exitCode = failed > 0 || wasStopped || checkedNothing ? EXIT.failed : EXIT.ok;
+}
+
+function readShard(text: string): Shard {
+  const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.map(Number) ?? [];
+  if (index < 1 || index > count) throw new InvalidArgumentError('It must be like 2/3, counting from 1.');
+  return { index, count };
+}

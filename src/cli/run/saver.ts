@@ -1,0 +1,67 @@
+import { access, constants, realpath, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import writeFileAtomic from 'write-file-atomic';
+import { editsForChange, type ChatChange } from '../../chat/change';
+import { readChatFile, type ChatFile } from '../../chat/read';
+import type { Chat } from '../../chat/types';
+import { whyNotAChat } from '../../chat/usable';
+import { applyEdits } from '../../json/edit';
+import { readTextFile, whyUnreadable } from '../../json/text-file';
+import { UsageError } from '../exit';
+
+// An editor that saves as the user types leaves the file broken for a moment.
+const PATIENCE_MS = 5000;
+const POLL_MS = 100;
+
+/** Writes each change into the file as it is on disk just then, so that what the user saved meanwhile stays. */
+export class FileSaver {
+  private constructor(
+    private readonly path: string,
+    /** The file as it was last read or written. */
+    public file: ChatFile,
+  ) {}
+
+  /** Refuses before anything is paid for. */
+  static async open(file: string, chatFile: ChatFile): Promise<FileSaver> {
+    try {
+      const real = await realpath(file);
+      await Promise.all([real, path.dirname(real)].map((one) => access(one, constants.W_OK)));
+    } catch (error) {
+      throw new UsageError(`Cannot write ${file}: ${whyUnreadable(error)}.`);
+    }
+    return new FileSaver(file, chatFile);
+  }
+
+  /** If the file cannot take the change, the chat goes into a new file beside it, and this says so. */
+  async save(basis: Chat, change: ChatChange): Promise<string | undefined> {
+    const changed = (file: ChatFile): ChatFile =>
+      readChatFile(applyEdits(file.json.text, editsForChange(file, basis, change)));
+    let current = this.file;
+    try {
+      current = await this.readWhole();
+      this.file = changed(current);
+      await writeFileAtomic(this.path, this.file.json.text);
+      return undefined;
+    } catch (error) {
+      this.file = changed(current);
+      const rescue = this.path.replace(/(\.chat)?(\.json)?$/, `.unsaved-${Date.now()}.chat.json`);
+      const place = await writeFile(rescue, this.file.json.text, { flag: 'wx' }).then(
+        () => `The chat as it stands is in ${rescue}.`,
+        () => `The chat as it stands is:\n${this.file.json.text}`,
+      );
+      return `Cannot write ${this.path}: ${whyUnreadable(error).replace(/\.$/, '')}. ${place}`;
+    }
+  }
+
+  private async readWhole(): Promise<ChatFile> {
+    for (let waited = 0; ; waited += POLL_MS) {
+      const text = await readTextFile(this.path);
+      const file = text === this.file.json.text ? this.file : readChatFile(text);
+      const problem = whyNotAChat(file);
+      if (!problem) return file;
+      if (waited >= PATIENCE_MS) throw new Error(`it was changed, and is now broken at line ${problem.line}`);
+      await sleep(POLL_MS);
+    }
+  }
+}

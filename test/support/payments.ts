@@ -1,0 +1,28 @@
+import { onTestFinished } from 'vitest';
+import { tool, user } from './chat';
+import { startModelServer } from './model-server';
+
+export const paymentChat = {
+  endpoint: 'llamacpp',
+  model: 'small',
+  messages: [user('Has T1001 been paid?')],
+  tools: [tool('payment_status', { id: { type: 'string' } })],
+  handlers: {
+    payment_status: { mock: [{ when: { id: 'T1001' }, result: { status: 'Paid' } }, { result: { status: 'Unpaid' } }] },
+  },
+};
+
+/** A synthetic model: it looks up the id in the question, then cites the status in the result. */
+export function paymentModel({ body: { messages } }) {
+  const last = JSON.stringify(messages.at(-1).content);
+  if (messages.at(-1).role !== 'tool')
+    return { calls: [{ name: 'payment_status', arguments: { id: /T\d+/.exec(last)[0] } }] };
+  return { text: `It is <co>${/Unpaid|Paid/.exec(last)?.[0]}</co: 0:[0]>.` };
+}
+
+/** A model server that lasts for one test, with the flags that lead to it. */
+export async function serving(script) {
+  const server = await startModelServer(script);
+  onTestFinished(server.close);
+  return { ...server, flags: ['--base-url', server.baseUrl] };
+}
