@@ -58,14 +58,16 @@ export async function listModels(
   return [...names];
 }
 
-async function getJson(
+/** A short question to a server: a GET, or with a `body` a POST. */
+export async function getJson(
   url: string,
   target: Target,
   connection: Connection,
   signal: AbortSignal,
+  body?: string,
 ): Promise<{ value: object } | Failure> {
   const failures = new FailureWriter(target, connection.key);
-  const request = { url, headers: headersFor(target, connection.key) };
+  const request = { url, body, headers: headersFor(target, connection.key) };
   let text = '';
   for await (const event of exchange(request, { ...connection, signal, idleMs: IDLE_MS })) {
     if (event.type === 'fault') return failures.ofFault(event.fault, text !== '');

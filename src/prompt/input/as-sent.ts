@@ -5,7 +5,7 @@ import { asString, type Json } from '../../json/value';
 import { outgoingFor, prefixOf } from '../../outgoing/outgoing';
 import { joinPieces } from '../../outgoing/pieces';
 import type { OutgoingAnswer, OutgoingCall, OutgoingInput, OutgoingResult, Part } from '../../outgoing/types';
-import type { Target } from '../../profiles/types';
+import type { Profile, Target } from '../../profiles/types';
 import { mistralVersion } from '../built-in/names';
 import type { LoadedTemplate } from '../source/load';
 import { givenDocuments } from './documents';
@@ -30,7 +30,7 @@ export function inputAsSent(
   const takesValues = isCohere && outgoing.grounding === 'native';
 
   const messages = outgoing.messages.map((message) => {
-    if (message.role === 'assistant') return answer(chat, message, loaded);
+    if (message.role === 'assistant') return answer(chat, message, loaded, profile);
     return message.role === 'tool' ? result(chat, message, takesValues) : input(chat, message, loaded);
   });
   const tools = outgoing.tools.map((each) => tool(chat, each));
@@ -65,12 +65,18 @@ function input(chat: Chat, { role, source, parts }: OutgoingInput, { builtIn }: 
   return givenObject({ role: standing(chat, role, source && [...source.path, 'role']), content }, source?.path);
 }
 
-function answer(chat: Chat, message: OutgoingAnswer, { format, builtIn }: LoadedTemplate): Given {
-  const { source, calls, reasoning } = message;
+function answer(chat: Chat, message: OutgoingAnswer, { format, builtIn }: LoadedTemplate, profile: Profile): Given {
+  const { source, calls } = message;
+  const reasoning = profile.protocol === 'openai' && !profile.reasoningKey ? [] : message.reasoning;
   let { content, plan } = message;
-  // Cohere's format has the plan beside calls, Mistral's v3 nothing, and all others the text.
-  if (calls.length > 0 && format === 'cohere') [plan, content] = [plan.length > 0 ? plan : content, []];
-  else if (calls.length > 0 && mistralVersion(builtIn) === 3) content = [];
+  // Beside calls, Cohere's format has only a plan, Mistral's v3 nothing, and the others only text.
+  if (format === 'cohere' && profile.protocol !== 'openai') {
+    if (calls.length > 0) [plan, content] = [plan.length > 0 ? plan : content, []];
+  } else {
+    if (content.length === 0 && format !== 'mistral') content = plan;
+    if (calls.length > 0 && mistralVersion(builtIn) === 3) content = [];
+    plan = [];
+  }
   const members = {
     role: standing(chat, 'assistant', [...source.path, 'role']),
     content: givenText(chat, content),

@@ -1,9 +1,10 @@
+import type { Node } from 'jsonc-parser';
 import { readId } from '../../chat/messages';
-import { parseDocument, parseValue } from '../../json/parse';
 import { nodeAt } from '../../json/locate';
+import { parseDocument, parseValue } from '../../json/parse';
 import { valueAt, type Path } from '../../json/path';
 import { printJson } from '../../json/print';
-import { asString, isObject, type Json } from '../../json/value';
+import { asString, isObject } from '../../json/value';
 
 export interface WrittenCall {
   id: string | undefined;
@@ -12,37 +13,50 @@ export interface WrittenCall {
   arguments: string;
 }
 
-const NAMED_CALL = /^([^\s[\]{}<>]+)\s*(?:\[CALL_ID\]\s*([^\s[\]{}]*)\s*)?(?:\[ARGS\]|(?=\{))/;
-
-/** Reads what follows a call marker. Gives no call if it names no tool. */
-export function readCalls(body: string): WrittenCall[] {
-  const text = body.trim();
-  if (/^[[{]/.test(text)) return readJsonCalls(text);
-  const named = NAMED_CALL.exec(text);
-  return named ? [{ id: named[2] || undefined, name: named[1]!, arguments: text.slice(named[0].length).trim() }] : [];
+export interface CallSection {
+  calls: WrittenCall[];
+  /** The text after the calls; all of it, if it names no tool. */
+  rest: string;
 }
 
-function readJsonCalls(text: string): WrittenCall[] {
+const NAMED_CALL = /^([^\s[\]{}<>]+)\s*(?:\[CALL_ID\]\s*([^\s[\]{}]*)\s*)?(?:\[ARGS\]|(?=\{))/;
+
+/** Reads what follows a call marker: a JSON call, a list of them, or Mistral's `name[ARGS]{…}`. */
+export function readCalls(body: string): CallSection {
+  const text = body.trim();
+  if (/^[[{]/.test(text)) return readJsonCalls(text) ?? { calls: [], rest: text };
+  const named = NAMED_CALL.exec(text);
+  if (!named) return { calls: [], rest: text };
+  const written = text.slice(named[0].length).trim();
+  const end = wholeValueEnd(written, parseDocument(written).tree) ?? written.length;
+  return {
+    calls: [{ id: named[2] || undefined, name: named[1]!, arguments: written.slice(0, end) }],
+    rest: written.slice(end),
+  };
+}
+
+function readJsonCalls(text: string): CallSection | undefined {
   const json = parseDocument(text);
-  const isWhole = parseValue(text) !== undefined;
   const paths: Path[] = Array.isArray(json.value) ? json.value.map((_, i) => [i]) : [[]];
-  const calls = paths.map((path): WrittenCall | undefined => {
+  const calls: WrittenCall[] = [];
+  for (const path of paths) {
     const call = valueAt(json.value, path);
     if (!isObject(call)) return undefined;
     const name = asString(call.get('tool_name') ?? call.get('name'));
-    const id = readId(call.get('tool_call_id') ?? call.get('id'));
-    const key = call.has('arguments') ? 'arguments' : 'parameters';
     if (!name) return undefined;
-    if (isWhole) return { id, name, arguments: argumentsText(call.get(key)) };
-    // The parser's guess at broken JSON must never run, so the arguments stay as they were written.
-    const node = nodeAt(json, [...path, key]);
-    const written = node ? text.slice(node.offset, node.offset + node.length) : text;
-    const isLastFault = json.problems.every(({ start }) => start >= text.length);
-    return { id, name, arguments: node && isLastFault ? written : `${text.slice(node?.offset)} …` };
-  });
-  return calls.every((call) => call !== undefined) ? calls : [];
+    const key = call.has('arguments') ? 'arguments' : 'parameters';
+    const value = call.get(key) ?? new Map();
+    // The parser's guess at broken JSON must never run, so such arguments stay as they were written.
+    const isWhole = wholeValueEnd(text, nodeAt(json, path)) !== undefined;
+    const args = isWhole ? (asString(value) ?? printJson(value)) : text.slice(nodeAt(json, [...path, key])?.offset);
+    calls.push({ id: readId(call.get('tool_call_id') ?? call.get('id')), name, arguments: args });
+    if (!isWhole) break;
+  }
+  return calls.length > 0 ? { calls, rest: text.slice(wholeValueEnd(text, json.tree) ?? text.length) } : undefined;
 }
 
-function argumentsText(value: Json | undefined): string {
-  return asString(value) ?? printJson(value ?? new Map());
+/** Where a value ends, if it is strict JSON. */
+function wholeValueEnd(text: string, node: Node | undefined): number | undefined {
+  const end = node && node.offset + node.length;
+  return node && parseValue(text.slice(node.offset, end)) !== undefined ? end : undefined;
 }

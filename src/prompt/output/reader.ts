@@ -109,15 +109,14 @@ export class OutputReader {
 
   private closeCalls(closer: string): void {
     if (this.section !== 'calls') return;
-    const calls = readCalls(this.body);
+    const { calls, rest } = readCalls(this.body);
     for (const call of calls) {
       this.calls.push(call);
       this.events.push({ type: 'call', call });
     }
     // What names no tool is not lost: it stays in the answer, markers and all.
-    if (calls.length === 0 && !/^\s*(?:\[\s*\]\s*)?$/.test(this.body)) {
-      this.addProse('content', this.opener + this.body + closer);
-    }
+    if (calls.length > 0) this.addProse('content', rest);
+    else if (!/^\s*(?:\[\s*\]\s*)?$/.test(rest)) this.addProse('content', this.opener + this.body + closer);
     [this.section, this.body, this.inString] = ['content', '', false];
   }
 }

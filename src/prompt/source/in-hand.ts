@@ -1,9 +1,11 @@
 import type { Chat } from '../../chat/types';
+import type { TemplateFacts } from '../../outgoing/outgoing';
 import { loadTemplate } from './load';
 import type { TemplateAccess } from './types';
 
-/** Whether the chat names a template that reads `documents`. Uses no network; a guess is no template in hand. */
-export async function templateReadsDocuments(chat: Chat, access: TemplateAccess): Promise<boolean> {
+/** What a chat request needs to know of the template that the chat names. Uses no network; a guess is not in hand. */
+export async function templateFacts(chat: Chat, access: TemplateAccess): Promise<TemplateFacts> {
   const loaded = await loadTemplate(chat, { ...access, hub: undefined, server: undefined });
-  return loaded.ok && !loaded.isGuess && loaded.template.ok && loaded.template.variables.has('documents');
+  if (!loaded.ok || loaded.isGuess || !loaded.template.ok) return {};
+  return { readsDocuments: loaded.template.variables.has('documents'), keepsTags: loaded.format === 'cohere' };
 }
