@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { readChatFile, type ChatFile } from '../chat/read';
 import type { Range } from '../json/parse';
+import { notify } from './notify';
 
 export const CHAT_LANGUAGE = 'chat-json';
 
@@ -26,17 +27,17 @@ export async function chatDocumentFor(argument?: unknown): Promise<vscode.TextDo
   if (argument instanceof vscode.Uri && argument.scheme !== 'webview-panel') {
     return vscode.workspace.openTextDocument(argument);
   }
-  const { activeTextEditor, visibleTextEditors } = vscode.window;
-  const editor = [activeTextEditor, ...visibleTextEditors].find((each) => each && isChatDocument(each.document));
-  if (!editor) void offerNewChat();
-  return editor?.document;
+  const document = visibleChat();
+  if (!document) {
+    const message = vscode.l10n.t('Open a .chat.json file first.');
+    void notify('Information', message, [vscode.l10n.t('New Chat File'), 'chatfile.newChatFile']);
+  }
+  return document;
 }
 
-async function offerNewChat(): Promise<void> {
-  const message = vscode.l10n.t('Open a .chat.json file first.');
-  if (await vscode.window.showInformationMessage(message, vscode.l10n.t('New Chat File'))) {
-    await vscode.commands.executeCommand('chatfile.newChatFile');
-  }
+export function visibleChat(): vscode.TextDocument | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return [activeTextEditor, ...visibleTextEditors].find((each) => each && isChatDocument(each.document))?.document;
 }
 
 /** What the file's relative paths start from. An untitled file uses the first workspace folder. */
@@ -51,4 +52,23 @@ export function fileNameOf(uri: vscode.Uri): string {
 
 export function toEditorRange(document: vscode.TextDocument, { start, end }: Range): vscode.Range {
   return new vscode.Range(document.positionAt(start), document.positionAt(end));
+}
+
+/** Where a file is after a rename of it, or of a folder above it. Gives `undefined` if the rename is not about it. */
+export function renamedUri(uri: vscode.Uri, { files }: Pick<vscode.FileRenameEvent, 'files'>): vscode.Uri | undefined {
+  const rename = files.find(({ oldUri }) => holds(oldUri, uri));
+  return rename?.newUri.with({ path: rename.newUri.path + uri.path.slice(rename.oldUri.path.length) });
+}
+
+export function holds(fileOrFolder: vscode.Uri, uri: vscode.Uri): boolean {
+  return `${uri.toString()}/`.startsWith(`${fileOrFolder.toString()}/`);
+}
+
+/** Gives `undefined` for a file that is gone or is not text. */
+export async function tryToOpen(uri: vscode.Uri): Promise<vscode.TextDocument | undefined> {
+  try {
+    return await vscode.workspace.openTextDocument(uri);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,6 +1,14 @@
 import * as vscode from 'vscode';
+import { readChat } from '../../chat/read';
 import type { Chat } from '../../chat/types';
+import type { EndpointOptions } from '../../endpoints/endpoint';
 import type { Endpoint, Failure } from '../../endpoints/types';
+import { toJson, type JsonLike } from '../../json/value';
+import { readDefinitions } from '../../profiles/definitions';
+import { keyVariables, resolveTarget, type TargetChoice } from '../../profiles/target';
+import type { Definitions, Target } from '../../profiles/types';
+import { whyRestricted } from '../restricted';
+import { Keys } from './keys';
 
 /** An endpoint that the editor itself supplies, with no address and no key. */
 export interface EditorEndpoint {
@@ -13,13 +21,15 @@ export class Endpoints {
   private readonly changed = new vscode.EventEmitter<void>();
   /** The definitions, the default or a key changed. */
   readonly onDidChange = this.changed.event;
-  /** By name. A feature adds its own when it registers. */
+  /** By protocol. A feature adds its own when it registers. */
   readonly provided = new Map<string, EditorEndpoint>();
+  readonly keys: Keys;
   private readonly listeners: vscode.Disposable[];
 
-  constructor(private readonly context: vscode.ExtensionContext) {
+  constructor({ secrets }: vscode.ExtensionContext) {
+    this.keys = new Keys(secrets);
     this.listeners = [
-      context.secrets.onDidChange(() => this.changed.fire()),
+      secrets.onDidChange(() => this.changed.fire()),
       vscode.workspace.onDidChangeConfiguration((change) => {
         const keys = ['chatfile.endpoints', 'chatfile.defaultEndpoint'];
         if (keys.some((key) => change.affectsConfiguration(key))) this.changed.fire();
@@ -28,8 +38,8 @@ export class Endpoints {
   }
 
   /** `chatfile.endpoints`, as the user wrote it. */
-  get setting(): unknown {
-    return userSetting('endpoints') ?? {};
+  get setting(): Record<string, JsonLike> {
+    return (userSetting('endpoints') ?? {}) as Record<string, JsonLike>;
   }
 
   get defaultName(): string | undefined {
@@ -37,14 +47,64 @@ export class Endpoints {
     return typeof value === 'string' && value !== '' ? value : undefined;
   }
 
+  get definitions(): Definitions {
+    return readDefinitions(toJson(this.setting)).definitions;
+  }
+
+  get choice(): TargetChoice {
+    return { definitions: this.definitions, defaultEndpoint: this.defaultName };
+  }
+
+  get keyVariables(): string[] {
+    return keyVariables(this.definitions);
+  }
+
+  /** Where the chat's requests would go. It needs no key and no network. */
+  resolve(chat: Chat): Target | Failure {
+    const fault = this.faultIn(chat.endpoint ?? this.defaultName);
+    const target = fault ?? resolveTarget(chat, this.choice);
+    return 'message' in target ? { kind: 'setup', message: target.message } : target;
+  }
+
+  named(name: string): Target | Failure {
+    return this.resolve(readChat(toJson({ endpoint: name })));
+  }
+
   /** The endpoint that the chat names, or the default one, with its key. */
-  async connect(chat: Chat): Promise<Endpoint | Failure> {
-    const provided = this.provided.get(chat.endpoint ?? this.defaultName ?? '');
-    return provided?.connect(chat) ?? { kind: 'setup', message: vscode.l10n.t('Choose an endpoint.') };
+  async connect(chat: Chat, options?: Partial<EndpointOptions>): Promise<Endpoint | Failure> {
+    const target = this.resolve(chat);
+    return 'kind' in target ? target : this.connectTo(target, options);
+  }
+
+  async connectTo(target: Target, options?: Partial<EndpointOptions>): Promise<Endpoint | Failure> {
+    return (
+      whyRestricted() ??
+      this.faultIn(target.name) ??
+      this.provided
+        .get(target.profile.protocol)
+        ?.connect(readChat(toJson({ endpoint: target.profile.name, model: target.model }))) ??
+      (await import('./connect')).connect(target, await this.keys.find(target), options)
+    );
+  }
+
+  async listModels(target: Target, signal: AbortSignal): Promise<string[] | Failure> {
+    return (
+      whyRestricted() ??
+      this.provided.get(target.profile.protocol)?.listModels() ??
+      (await import('./connect')).modelsOf(target, await this.keys.find(target), signal)
+    );
   }
 
   dispose(): void {
     vscode.Disposable.from(...this.listeners, this.changed).dispose();
+  }
+
+  /** A faulty definition named `openai` must not fall back to the built-in one, which is another host. */
+  private faultIn(name: string | undefined): Failure | undefined {
+    if (name === undefined || !Object.hasOwn(this.setting, name)) return undefined;
+    const [problem] = readDefinitions(toJson(new Map([[name, this.setting[name]!]]))).problems;
+    if (problem === undefined) return undefined;
+    return { kind: 'setup', message: vscode.l10n.t('{0} Mend it in the setting chatfile.endpoints.', problem) };
   }
 }
 

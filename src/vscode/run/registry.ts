@@ -1,5 +1,10 @@
 import * as vscode from 'vscode';
+import { finalAnswer } from '../../chat/progress';
+import { removeValue } from '../../json/edit';
 import type { RunOutcome } from '../../run/types';
+import { fileNameOf, renamedUri } from '../chat-document';
+import type { ChatEdit } from '../edit';
+import { notify } from '../notify';
 import type { Services } from '../services';
 import type { RunState, RunUpdate, StartOptions, ToolProvider } from './types';
 
@@ -8,25 +13,58 @@ export class Runs {
   private readonly updated = new vscode.EventEmitter<RunUpdate>();
   /** Fires for every streamed fragment, so a listener that draws should batch. */
   readonly onDidUpdate = this.updated.event;
-  tools: ToolProvider = () =>
-    Promise.resolve({ handlers: { find: () => Promise.resolve(undefined) }, approve: () => Promise.resolve(false) });
+  /** Set by the tools feature when it registers. */
+  tools!: ToolProvider;
   private readonly stoppers = new Map<RunState, AbortController>();
+  private readonly listeners = [
+    vscode.workspace.onDidRenameFiles((rename) => {
+      for (const state of this.stoppers.keys()) {
+        const uri = renamedUri(state.uri, rename);
+        if (uri) this.updated.fire({ state: Object.assign(state, { uri }) });
+      }
+    }),
+    // Its name is given to the next new file.
+    vscode.workspace.onDidCloseTextDocument((document) => document.isUntitled && this.forget(document.uri)),
+  ];
 
   constructor(private readonly services: () => Services) {}
 
+  get running(): RunState[] {
+    return [...this.stoppers.keys()].filter((state) => state.running);
+  }
+
   stateOf(uri: vscode.Uri): RunState | undefined {
-    return [...this.stoppers.keys()].find((state) => state.uri.toString() === uri.toString());
+    return [...this.stoppers.keys()].findLast((state) => state.uri.toString() === uri.toString());
   }
 
   /** Resolves when the run ends. One that cannot start fails with the kind `setup`, and `opening` is not applied. */
-  start(document: vscode.TextDocument, options: StartOptions = {}): Promise<RunOutcome> {
-    void [document, options];
-    return Promise.resolve({ status: 'finished' });
+  async start(document: vscode.TextDocument, options: StartOptions = {}): Promise<RunOutcome> {
+    const { uri } = document;
+    if (this.stateOf(uri)?.running) {
+      const message = vscode.l10n.t('{0} is running already. Wait for it, or stop it.', fileNameOf(uri));
+      if (!options.quiet) void notify('Warning', message, [vscode.l10n.t('Stop'), 'chatfile.stop', uri]);
+      return { status: 'failed', failure: { kind: 'setup', message } };
+    }
+    this.forget(uri);
+    const state: RunState = { uri, running: true, calls: new Map(), notes: [] };
+    const stopper = new AbortController();
+    this.stoppers.set(state, stopper);
+    this.updated.fire({ state });
+    const { executeRun } = await import('./execute');
+    return executeRun(this.services(), document, options, {
+      state,
+      signal: stopper.signal,
+      announce: (event) => this.updated.fire({ state, event }),
+    });
   }
 
-  /** Takes back the last answer, if the chat ends on one, and runs. */
+  /** Takes back the last answer, if the chat ends on one, and runs. Calls that have results are not repeated. */
   retry(document: vscode.TextDocument, options: StartOptions = {}): Promise<RunOutcome> {
-    return this.start(document, options);
+    const opening: ChatEdit = ({ json, chat }) => {
+      const answer = finalAnswer(chat);
+      return answer ? removeValue(json, answer.path) : [];
+    };
+    return this.start(document, { ...options, opening });
   }
 
   stop(uri: vscode.Uri): void {
@@ -36,6 +74,11 @@ export class Runs {
 
   dispose(): void {
     for (const stopper of this.stoppers.values()) stopper.abort();
-    this.updated.dispose();
+    vscode.Disposable.from(...this.listeners, this.updated).dispose();
+  }
+
+  private forget(uri: vscode.Uri): void {
+    const state = this.stateOf(uri);
+    if (state && !state.running) this.stoppers.delete(state);
   }
 }

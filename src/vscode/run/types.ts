@@ -23,20 +23,28 @@ export interface RunState {
   uri: vscode.Uri;
   running: boolean;
   /** Cleared once the reply is in the file. It stays after Stop or a failure, until the next run. */
-  partial: PartialReply | undefined;
+  partial?: PartialReply;
   /** By the call's ordinal. `ms` is missing while the call runs. */
   calls: Map<number, { ms?: number }>;
   /** What was left out or repaired, and whether this is a replay, a sentence each. */
   notes: string[];
   /** Why nothing seems to happen: a retry is due, or the text is not valid JSON just now. */
-  waiting: string | undefined;
-  outcome: RunOutcome | undefined;
+  waiting?: string;
+  outcome?: RunOutcome;
 }
 
 /** `event` is missing when the state changed for a reason of the editor's. A `change` is already in the document. */
 export interface RunUpdate {
   state: RunState;
   event?: RunEvent;
+}
+
+/** A run in progress, as the code that carries it out sees it. */
+export interface ActiveRun {
+  state: RunState;
+  signal: AbortSignal;
+  /** Tells listeners that `state` has changed. */
+  announce: (event?: RunEvent) => void;
 }
 
 /** What runs a file's calls. It is asked for at the start of each run, and `dispose` is called at the end. */

@@ -1,0 +1,115 @@
+import * as vscode from 'vscode';
+import { editsForChange, type ChatChange } from '../../chat/change';
+import type { Chat } from '../../chat/types';
+import { whyNotAChat } from '../../chat/usable';
+import type { Failure } from '../../endpoints/types';
+import { toPointer } from '../../json/path';
+import { runChat } from '../../run/loop';
+import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
+import { chatFileOf, fileNameOf } from '../chat-document';
+import { isReplayedExample } from '../files/replayed';
+import { whyRestricted } from '../restricted';
+import type { Services } from '../services';
+import { askAboutCall } from './ask';
+import { runLogger } from './log';
+import { showOutcome } from './outcome';
+import { RunFile } from './run-file';
+import { track } from './track';
+import type { ActiveRun, StartOptions } from './types';
+
+/** Carries out one run. Listeners always hear an `end`, also when it cannot start. */
+export async function executeRun(
+  services: Services,
+  document: vscode.TextDocument,
+  options: StartOptions,
+  run: ActiveRun,
+): Promise<RunOutcome> {
+  const log = runLogger(services.log, run.state);
+  const file = new RunFile(services.context, document, run);
+  let requests = 0;
+  const emit = (event: RunEvent): void => {
+    if (event.type === 'request') requests++;
+    track(run.state, event);
+    log(event);
+    run.announce(event);
+  };
+  const refusal = whyRestricted() ?? whyBroken(document);
+  let ending: RunOutcome | Failure;
+  try {
+    ending = refusal ?? (await drive({ services, file, options, run, emit }));
+  } catch (error) {
+    services.log.error(error as Error);
+    ending = { kind: 'interrupted', message: vscode.l10n.t('The run broke off: {0}', (error as Error).message) };
+  } finally {
+    file.dispose();
+  }
+  const outcome: RunOutcome = 'kind' in ending ? { status: 'failed', failure: ending } : ending;
+  emit({ type: 'end', outcome, chat: chatFileOf(file.document).chat, requests });
+  if (!options.quiet) void showOutcome(services, file.document, outcome);
+  return outcome;
+}
+
+interface Drive {
+  services: Services;
+  file: RunFile;
+  options: StartOptions;
+  run: ActiveRun;
+  emit: (event: RunEvent) => void;
+}
+
+async function drive({ services, file, options, run, emit }: Drive): Promise<RunOutcome | Failure> {
+  const { document } = file;
+  const { opening, step, review, decide = (question) => askAboutCall(question, run) } = options;
+  const tools = await services.runs.tools(document);
+  try {
+    let sides: Pick<RunOptions, 'endpoint' | 'handlers'> = {
+      endpoint: (chat) => services.endpoints.connect(chat),
+      handlers: tools.handlers,
+    };
+    if (opening) await file.write(opening);
+    const { chat } = chatFileOf(file.document);
+    if (options.replay ?? isReplayedExample(services.context, document.uri)) {
+      const { replayOf } = await import('../../testing/replay-file');
+      const choice = { definitions: services.endpoints.definitions };
+      const replay = await replayOf(document.uri.fsPath, chat, { choice }, tools.handlers);
+      if ('kind' in replay) return replay;
+      emit({ type: 'note', message: replay.note });
+      sides = replay;
+    }
+    const { approve } = tools;
+    for await (const event of runChat(chat, { ...sides, approve, signal: run.signal, step, review, decide })) {
+      if (event.type === 'end') return event.outcome;
+      const failure = event.type === 'change' && (await saveChange(file, event.basis, event.change));
+      if (failure) return failure;
+      emit(event);
+    }
+    throw new Error('The loop gave no outcome.');
+  } finally {
+    await tools.dispose?.();
+  }
+}
+
+/** A real call may start only once the file on disk says that it has. Any other change is safe in the editor. */
+async function saveChange(file: RunFile, basis: Chat, change: ChatChange): Promise<Failure | undefined> {
+  let isPlaced = false;
+  const isSaved = await file.write((now) => {
+    const edits = editsForChange(now, basis, change);
+    isPlaced = edits.length > 0;
+    return edits;
+  });
+  if (change.type !== 'set' || toPointer(change.path) !== '/meta/started' || (isPlaced && isSaved)) return undefined;
+  const message = isPlaced
+    ? vscode.l10n.t(
+        '{0} could not be saved, so the call was not started. Save it, and run again.',
+        fileNameOf(file.document.uri),
+      )
+    : vscode.l10n.t('The call was taken out of the file, so it was not started.');
+  return { kind: 'interrupted', message };
+}
+
+function whyBroken(document: vscode.TextDocument): Failure | undefined {
+  const problem = whyNotAChat(chatFileOf(document));
+  if (!problem) return undefined;
+  const { line, column, message } = problem;
+  return { kind: 'setup', message: vscode.l10n.t('Line {0}, column {1}: {2}', line, column, message) };
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { whyNotAChat } from '../../chat/usable';
+import type { Failure } from '../../endpoints/types';
+import { describePending } from '../../run/pending';
+import type { RunOutcome } from '../../run/types';
+import { recordingPathOf } from '../../testing/recording';
+import { chatFileOf, fileNameOf } from '../chat-document';
+import { notify, type NextStep } from '../notify';
+import { requireTrust } from '../restricted';
+import type { Services } from '../services';
+
+/** Says how a run ended, unless the file shows that by itself. */
+export async function showOutcome(
+  { runs }: Services,
+  document: vscode.TextDocument,
+  outcome: RunOutcome,
+): Promise<void> {
+  if (!requireTrust()) return;
+  const { uri } = document;
+  const { notes = [], partial } = runs.stateOf(uri) ?? {};
+  const about = (...sentences: string[]): string => `${fileNameOf(uri)}: ${sentences.join(' ')}`;
+  // Partial text is never written to the file, so the preview is where it stays.
+  if (partial) void vscode.commands.executeCommand('chatfile.openPreview', uri);
+  switch (outcome.status) {
+    case 'finished': {
+      const message = vscode.l10n.t('The chat already ends on an answer. Add a user message, or retry that answer.');
+      return notify('Information', about(message), [vscode.l10n.t('Retry'), 'chatfile.retry', uri]);
+    }
+    case 'pending': {
+      const reasons = new Set(outcome.calls.map(describePending));
+      return notify('Information', about(...reasons), [vscode.l10n.t('Run'), 'chatfile.run', uri]);
+    }
+    case 'failed':
+      if (outcome.failure.kind === 'stopped') return;
+      return notify('Error', about(outcome.failure.message), ...nextSteps(document, outcome.failure));
+    default:
+      if (notes.length > 0) return notify('Information', about(...notes));
+  }
+}
+
+function nextSteps(document: vscode.TextDocument, { kind }: Failure): NextStep[] {
+  const { uri } = document;
+  const problem = whyNotAChat(chatFileOf(document));
+  if (problem) {
+    const position = new vscode.Position(problem.line - 1, problem.column - 1);
+    return [[vscode.l10n.t('Go to Problem'), 'vscode.open', uri, { selection: new vscode.Range(position, position) }]];
+  }
+  const again: NextStep = [vscode.l10n.t('Run Again'), 'chatfile.run', uri];
+  const select: NextStep = [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', uri];
+  const replay: NextStep[] = existsSync(recordingPathOf(uri.fsPath))
+    ? [[vscode.l10n.t('Replay Recording'), 'chatfile.replay', uri]]
+    : [];
+  switch (kind) {
+    case 'key':
+      return [[vscode.l10n.t('Set API Key'), 'chatfile.setApiKey', uri], ...replay];
+    case 'setup':
+      return [select, ...replay];
+    case 'unreachable':
+      return [again, select, ...replay];
+    case 'stale':
+      return [select];
+    default:
+      return [again, [vscode.l10n.t('Show Log'), 'chatfile.showLog']];
+  }
+}
