@@ -10,22 +10,23 @@ export interface Condition {
 }
 
 /** Cells that are equal to one argument have one key. */
-type KeyOf = (cell: Json, table: Table) => string | undefined;
+type KeyOf = (cell: Json) => string | undefined;
 
 /** No leading zeros: `007` is an id, not seven. */
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 
-/** With three digits after it, a comma may mark thousands. */
-const DECIMAL_COMMA = /^-?\d+,(?!\d{3}$)\d+$/;
+/** `1,250.50` and `1 250`. A lone comma before three digits may be a decimal one, so `1,250` is no number. */
+const GROUPED = /^(?!-?\d+,\d{3}$)-?\d{1,3}(?:[, '’]\d{3})+(?:\.\d+)?$/;
+
+/** `1250,5` and `1.250,50`. */
+const DECIMAL_COMMA = /^(?!-?\d+,\d{3}$)-?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+$/;
+
+const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
 const KEYS = {
   text: (cell) => (cell === null ? '' : printAsText(cell).trim().normalize()),
   boolean: (cell) => printAsText(cell).toLowerCase(),
-  number: (cell, { delimiter = ',' }) => {
-    const written = printAsText(cell);
-    const text = delimiter !== ',' && DECIMAL_COMMA.test(written) ? written.replace(',', '.') : written;
-    return NUMBER.test(text) ? canonicalText(new ExactNumber(text)) : undefined;
-  },
+  number: numberIn,
   structure: canonicalText,
 } satisfies Record<string, KeyOf>;
 
@@ -49,16 +50,34 @@ function rowsMatching(table: Table, { column, value }: Condition): JsonObject[] 
   if (!index) {
     indexes.set(`${type} ${column}`, (index = new Map<string | undefined, JsonObject[]>()));
     for (const row of table.rows) {
-      const key = keyOf(row.get(column) ?? null, table);
+      const key = keyOf(row.get(column) ?? null);
       if (index.has(key)) index.get(key)!.push(row);
       else index.set(key, [row]);
     }
   }
-  return index.get(keyOf(value, table)) ?? [];
+  return index.get(keyOf(value)) ?? [];
 }
 
 function typeOf(value: Json): keyof typeof KEYS {
   if (value === null || typeof value === 'string') return 'text';
   if (typeof value === 'boolean') return 'boolean';
   return asNumber(value) === undefined ? 'structure' : 'number';
+}
+
+function numberIn(cell: Json): string | undefined {
+  let text = printAsText(cell).normalize('NFKC').trim();
+  if (GROUPED.test(text)) text = text.replace(/[, '’]/g, '');
+  else if (DECIMAL_COMMA.test(text)) text = text.replace(/[. ]/g, '').replace(',', '.');
+  return NUMBER.test(text) ? canonicalText(new ExactNumber(text)) : undefined;
+}
+
+/** Why a row may have been missed for its spelling. It quotes no cell, since the model may not be meant to see them. */
+export function spellingHint({ rows, lines }: Table, { column, value }: Condition): string | undefined {
+  const isNumber = typeOf(value) === 'number';
+  if (!isNumber && !ISO_DATE.test(KEYS.text(value))) return undefined;
+  const isOdd = (cell: string): boolean => cell !== '' && !(isNumber ? numberIn(cell) : ISO_DATE.test(cell));
+  const index = rows.slice(0, 1000).findIndex((row) => isOdd(KEYS.text(row.get(column) ?? null)));
+  if (index < 0) return undefined;
+  const place = lines ? `On line ${lines[index]}` : `In row ${index + 1}`;
+  return `${place}, "${column}" is not ${isNumber ? 'a plain number' : 'written as YYYY-MM-DD'}, so it matches only the same text.`;
 }

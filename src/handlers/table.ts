@@ -5,7 +5,7 @@ import { asString, isObject, type Json, type JsonObject } from '../json/value';
 import { resolveNamedPath } from '../trust/paths';
 import type { Kept, Prepare } from './kind';
 import { stampOf } from './stamp';
-import { rowsWhere } from './table-index';
+import { rowsWhere, spellingHint } from './table-index';
 
 interface LoadedTable extends Kept {
   stamp?: string;
@@ -59,7 +59,7 @@ function readQuery(key: string, spec: JsonObject): Query {
 }
 
 function lookUp(table: Table, { file, select, where }: Query, args: JsonObject): Json {
-  if (table.columns.length === 0) throw new Error(`${file} has no rows.`);
+  if (table.rows.length === 0) throw new Error(`${file} has no rows.`);
   const columnFor = (name: string): string => findColumn(table, name, file);
   const pairs = where ? [...where] : [...args.keys()].map((name) => [name, name] as const);
   const conditions = pairs
@@ -72,7 +72,8 @@ function lookUp(table: Table, { file, select, where }: Query, args: JsonObject):
   const rows = rowsWhere(table, conditions);
   if (rows.length === 0) {
     const wanted = conditions.map(({ name, value }) => `${name} = ${printSpaced(value)}`).join(' and ');
-    throw new Error(wanted ? `No row has ${wanted}.` : `${file} has no rows.`);
+    const hints = conditions.flatMap((condition) => spellingHint(table, condition) ?? []);
+    throw new Error([`No row has ${wanted}.`, ...hints].join(' '));
   }
   return rows.map((row) =>
     shown

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { RunningCall } from './kind';
 import { LONGEST_TIMER_MS } from './limits';
 
@@ -17,6 +18,8 @@ export async function withTimeout<Value>(
     );
   const onStop = (): void => abort(stop.reason as Error);
   let timer = startTimer();
+  // Thousands of test cases may share one signal, which Node would take for a leak.
+  setMaxListeners(0, stop);
   stop.addEventListener('abort', onStop);
   const queued = async <Turn>(turn: Promise<Turn>): Promise<Turn> => {
     clearTimeout(timer);

@@ -41,6 +41,9 @@ test("a JSON table's numbers and key order survive", async () => {
 test.each([
   [{ id: '8' }, CSV, 'No row has id = "8".'],
   [{ colour: 'red' }, CSV, 'a.csv has no column "colour". Its header, on line 1, has ["id", "amount", "paid"].'],
+  [{ n: 1250 }, 'id;n\na;1\nb;1,250', 'On line 3, "n" is not a plain number'],
+  [{ on: '2026-02-01' }, 'id,on\na,01/02/2026', 'On line 2, "on" is not written as YYYY-MM-DD'],
+  [{ id: 'a' }, 'id,n\n', 'a.csv has no rows'],
   [{ a_b: 1 }, 'A B,ab,id\n1,2,3', 'could mean any of'],
   [{ id: '1' }, Buffer.from('id\ncaf\xe9', 'latin1'), 'save it as UTF-8'],
 ])('%j gives an error that names the cause', async (args, text, words) => {
@@ -60,5 +63,12 @@ test.each(['Paid, due, or lost\nid,status\nT1,Paid', 'Month,May\nid,status\nT1,P
   'the columns that are asked for tell a title from the header in %j',
   async (text) => {
     expect(await lookUp({ id: 'T1' }, {}, text)).toEqual([{ id: 'T1', status: 'Paid' }]);
+  },
+);
+
+test.each(['1250.50', '1,250.50', '1250,5', '1.250,50', '1\u00a0250,50', '1.2505E3'])(
+  '1250.5 matches the cell %s',
+  async (cell) => {
+    expect(await lookUp({ n: 1250.5 }, {}, `id;n\na;${cell}\nb;1`)).toEqual([{ id: 'a', n: cell }]);
   },
 );

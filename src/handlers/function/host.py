@@ -28,10 +28,15 @@ class Mistake(Exception):
 
 
 def encode(value):
-    if value is None or isinstance(value, (str, int)):
-        return json.dumps(value, ensure_ascii=False)
+    """As json.dumps, which cannot keep a Decimal's digits or write null for NaN."""
+    if isinstance(value, str):
+        return json.encoder.encode_basestring(value)
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    if isinstance(value, int):
+        return int.__repr__(value)
     if isinstance(value, float):
-        # pandas marks a missing cell with NaN, which JSON lacks.
+        # pandas marks a missing cell with NaN.
         return float.__repr__(value) if math.isfinite(value) else "null"
     if isinstance(value, Mapping):
         return "{" + ",".join(encode(key_text(key)) + ":" + encode(item) for key, item in value.items()) + "}"
