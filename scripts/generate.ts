@@ -1,2 +1,32 @@
 // Writes the files that are derived from the source. Runs before every build and type check.
-export {};
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import Ajv from 'ajv';
+import standaloneCode from 'ajv/dist/standalone/index.js';
+import { fileSchema } from '../src/chat/schema/file';
+import { userSchema } from '../src/chat/schema/user-schema';
+
+function write(file: string, text: string): void {
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+// Compiling here spares each start the loading of ajv's compiler.
+const ajv = new Ajv({
+  allErrors: true,
+  verbose: true,
+  strict: false,
+  inlineRefs: false,
+  code: { source: true, esm: true },
+});
+const validator = ajv.compile(JSON.parse(JSON.stringify(fileSchema())));
+write('src/chat/generated/validate-file.js', standaloneCode(ajv, validator));
+write('src/chat/generated/validate-file.d.ts', "export const validate: import('ajv').ValidateFunction;\n");
+
+const documented = fileSchema(userSchema);
+write('dist/schema/chat.schema.json', JSON.stringify(fileSchema(), null, 2));
+
+// The JSON language service completes and explains from an `if` whether or not it holds, and never reports on one.
+const { $schema, definitions, ...root } = documented;
+const editorSchema = { $schema, allowComments: true, allowTrailingCommas: true, if: root, definitions };
+write('dist/schema/editor.schema.json', JSON.stringify(editorSchema));

@@ -4,6 +4,9 @@ import { createReadStream } from 'node:fs';
 export interface TextRecord {
   text: string;
   line: number;
+  /** The line ends, blank lines and byte-order mark around it. With these, the records add up to the file. */
+  before: string;
+  after: string;
 }
 
 /** Streams a file's records. Throws as `readTextFile` does, so `whyUnreadable` explains the error. */
@@ -13,64 +16,78 @@ export async function* readRecords(file: string): AsyncGenerator<TextRecord> {
 
 /** As `readRecords`, a chunk's worth at a time, which spares a promise for each record. */
 export async function* readRecordBatches(file: string): AsyncGenerator<TextRecord[]> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  const splitter = recordSplitter();
+  const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+  const splitter = new RecordSplitter();
   for await (const chunk of createReadStream(file))
     yield splitter.push(decoder.decode(chunk as Buffer, { stream: true }));
-  yield [...splitter.push(decoder.decode()), ...splitter.end()];
+  yield splitter.end(decoder.decode());
 }
 
 /** The records of a text that is already in memory. */
 export function splitRecords(text: string): TextRecord[] {
-  const splitter = recordSplitter();
-  return [...splitter.push(text.replace(/^\uFEFF/, '')), ...splitter.end()];
+  return new RecordSplitter().end(text);
 }
 
 /**
  * A record is a line. A pretty-printed one goes on over the lines that are indented further than its first, or that
  * cannot start a record. Brackets are not counted, so a broken record never swallows the next.
  */
-function recordSplitter(): { push(text: string): TextRecord[]; end(): TextRecord[] } {
-  let unfinished = '';
-  let lineNumber = 0;
-  let open: (TextRecord & { indent: number; last: string; lastLine: number }) | undefined;
+export class RecordSplitter {
+  private finished: TextRecord[] = [];
+  private unfinishedLine = '';
+  private lineNumber = 0;
+  private gap = '';
+  private open: TextRecord | undefined;
+  /** Of the open record. */
+  private shape = { indent: 0, lastCharacter: '', isOneLine: true };
 
-  const take = (line: string, records: TextRecord[]): void => {
-    lineNumber++;
+  push(text: string): TextRecord[] {
+    const lines = text.split('\n');
+    lines[0] = this.unfinishedLine + lines[0];
+    this.unfinishedLine = lines.pop()!;
+    for (const line of lines) {
+      if (line.endsWith('\r')) this.take(line.slice(0, -1), '\r\n');
+      else this.take(line, '\n');
+    }
+    return this.finished.splice(0);
+  }
+
+  end(text: string): TextRecord[] {
+    const records = this.push(text);
+    this.take(this.unfinishedLine, '');
+    return [...records, ...this.finished, ...(this.open ? [{ ...this.open, after: this.gap }] : [])];
+  }
+
+  private take(written: string, lineEnd: string): void {
+    this.lineNumber++;
+    // Files that were joined with `cat` have a mark at the start of each.
+    const line = written.startsWith('\uFEFF') ? written.slice(1) : written;
+    if (line !== written) this.gap += '\uFEFF';
     const trimmed = line.trim();
-    if (trimmed === '' || (trimmed.startsWith('//') && !open)) return;
-    const indent = line.length - line.trimStart().length;
-    const last = trimmed.at(-1)!;
-    if (open && continues(open, trimmed, indent)) {
-      open.text += '\n'.repeat(lineNumber - open.lastLine) + line;
-      open.last = last;
-      open.lastLine = lineNumber;
+    if (trimmed === '' || trimmed.startsWith('//')) {
+      this.gap += line + lineEnd;
       return;
     }
-    if (open) records.push({ text: open.text, line: open.line });
-    open = { text: line, line: lineNumber, indent, last, lastLine: lineNumber };
-  };
+    const indent = line.length - line.trimStart().length;
+    const lastCharacter = trimmed.at(-1)!;
+    if (this.open && this.continues(trimmed[0]!, indent)) {
+      this.open.text += this.gap + line;
+      this.shape = { ...this.shape, lastCharacter, isOneLine: false };
+    } else {
+      if (this.open) this.finished.push(this.open);
+      this.open = { text: line, line: this.lineNumber, before: this.gap, after: '' };
+      this.shape = { indent, lastCharacter, isOneLine: true };
+    }
+    this.gap = lineEnd;
+  }
 
-  const continues = (record: NonNullable<typeof open>, line: string, indent: number): boolean => {
-    const isOneLine = record.lastLine === record.line;
-    const isClosed = record.last === '}' || record.last === ']';
-    if (line[0] !== '{' && line[0] !== '[') return !(isOneLine && isClosed) || /^([\]},]|\/\/)/.test(line);
-    if (isClosed) return !isOneLine && indent > record.indent;
-    return indent > record.indent || (!isOneLine && '[,:'.includes(record.last));
-  };
-
-  return {
-    push(text) {
-      const records: TextRecord[] = [];
-      const lines = text.split('\n');
-      lines[0] = unfinished + lines[0];
-      unfinished = lines.pop()!;
-      for (const line of lines) take(line.endsWith('\r') ? line.slice(0, -1) : line, records);
-      return records;
-    },
-    end() {
-      const records = this.push('\n');
-      return open ? [...records, { text: open.text, line: open.line }] : records;
-    },
-  };
+  private continues(firstCharacter: string, indent: number): boolean {
+    const { isOneLine, lastCharacter } = this.shape;
+    const isClosed = lastCharacter === '}' || lastCharacter === ']';
+    const isDeeper = indent > this.shape.indent;
+    if (firstCharacter === '{' || firstCharacter === '[') {
+      return isClosed ? !isOneLine && isDeeper : isDeeper || (!isOneLine && '[,:'.includes(lastCharacter));
+    }
+    return isDeeper || ']},'.includes(firstCharacter) || !isClosed;
+  }
 }

@@ -4,6 +4,9 @@ import type { JsonDocument, Range } from '../json/parse';
 import type { Path } from '../json/path';
 import type { JsonLike } from '../json/value';
 import type { Limits } from '../profiles/limits';
+import type { Definitions, Target } from '../profiles/types';
+import type { PathScope } from '../trust/paths';
+import type { Approve } from '../trust/types';
 
 export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -33,15 +36,20 @@ export interface FileRule extends RuleInfo {
 
 /** One object serves all rules for one version of a file, so `memoize` can share work between them. */
 export interface LintContext extends ChatFile {
-  /** Those of the endpoint in force: the flag's, the file's or the default one. */
+  /** The endpoint in force: the flag's, the file's or the default one. */
+  target: Target | undefined;
+  /** The target's. */
   limits: Limits | undefined;
+  /** The user's own endpoints. */
+  definitions: Definitions | undefined;
+  /** A record of a data set, which is trained on rather than sent. */
+  isRecord: boolean;
 }
 
 export interface FileContext extends LintContext {
-  /** The chat file's absolute path, unless it has never been saved. */
-  file: string | undefined;
-  /** The workspace folders; for the command line, the working folder and the file's own. */
-  roots: readonly string[];
+  scope: PathScope;
+  /** Never asks: checking runs nothing and reads only what is allowed already. */
+  approve: Approve;
 }
 
 export interface Finding {
@@ -65,4 +73,14 @@ export interface Fix {
   safe: boolean;
   /** Called only when wanted. Afterwards the finding must be gone. */
   edits(json: JsonDocument): TextEdit[];
+}
+
+/** A finding as users see it: placed in the text, with the severity that they chose. */
+export interface Diagnostic extends Range {
+  rule: string;
+  severity: Severity;
+  message: string;
+  /** Always leads to a value that exists. */
+  path: Path;
+  fixes: Fix[];
 }

@@ -14,6 +14,8 @@ export interface Limits {
   toolKeys?: { tool: readonly string[]; function: readonly string[] };
   needsParameters?: true;
   needsObjectRoot?: true;
+  /** `{}` is known to be refused too, where others may let it pass. */
+  refusesEmptyParameters?: true;
   needsRootProperties?: Certainty;
   refusedAtRoot?: readonly string[];
   arraysNeedItems?: Certainty;
@@ -137,6 +139,7 @@ const anthropic: Limits = {
   propertyName: { ...PLAIN_NAME, illegal: /[^\w.-]/gu, wording: 'ASCII letters, digits, "_", "." and "-"' },
   needsObjectRoot: true,
   refusedAtRoot: words('oneOf allOf anyOf'),
+  refusesEmptyParameters: true,
   needsDraft2020: true,
   strict: {
     closedObjects: true,
@@ -193,7 +196,7 @@ export const LIMITS = {
   gemini,
   llamacpp,
   ollama,
-  lmstudio: { vendor: 'LM Studio', needsObjectRoot: true },
+  lmstudio: { vendor: 'LM Studio', needsObjectRoot: true, refusesEmptyParameters: true },
   openrouter: { vendor: 'OpenRouter' },
   vllm: { vendor: 'vLLM' },
 } satisfies Record<string, Limits>;

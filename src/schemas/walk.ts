@@ -6,7 +6,6 @@ import { KEYWORDS } from './keywords';
 /** A place where a schema belongs, and what is written there. */
 export interface SchemaPlace<Value extends Json = Json> {
   schema: Value;
-  /** From the root schema. */
   path: Path;
   /** The keyword that holds it; `undefined` for the root. */
   keyword: string | undefined;
@@ -14,13 +13,14 @@ export interface SchemaPlace<Value extends Json = Json> {
 }
 
 /** The root and every subschema, parents first. References are not followed. */
-export function placesIn(root: Json): SchemaPlace[] {
+export function placesIn(root: Json, rootPath: Path = []): SchemaPlace[] {
   const places: SchemaPlace[] = [];
   const visit = (place: SchemaPlace): void => {
     places.push(place);
     if (!isObject(place.schema)) return;
     const parent = place as SchemaPlace<JsonObject>;
     for (const [keyword, value] of place.schema) {
+      if (typeof value !== 'object') continue;
       const shape = KEYWORDS.get(keyword);
       const enter = (schema: Json, ...step: Path): void =>
         visit({ schema, path: [...place.path, keyword, ...step], keyword, parent });
@@ -33,7 +33,7 @@ export function placesIn(root: Json): SchemaPlace[] {
       }
     }
   };
-  visit({ schema: root, path: [], keyword: undefined, parent: undefined });
+  visit({ schema: root, path: rootPath, keyword: undefined, parent: undefined });
   return places;
 }
 

@@ -1,0 +1,72 @@
+import { Type } from '@sinclair/typebox';
+import { amount, anything, count, either, flag, object, open, ref, text, texts } from './build';
+
+const seed = Type.Integer({ description: 'Makes sampling repeatable, where the provider can.' });
+const ignored = anything('Ignored, so that a pasted request or call is valid as it stands.');
+
+/** Each is sent where it is accepted, in that API's spelling, and otherwise left out with a note. */
+export const settings = {
+  temperature: amount('How freely the model samples; 0 is the most repeatable.', 0),
+  top_p: amount('Sample only from the likeliest tokens that make up this share.', 0, 1),
+  p: amount('Cohere\'s spelling of "top_p".', 0, 1),
+  top_k: count('Sample only from this many of the likeliest tokens.', -1),
+  k: count('Cohere\'s spelling of "top_k".', 0),
+  min_p: amount('Leave out tokens less likely than this share of the likeliest.', 0, 1),
+  max_tokens: count('The most tokens in one reply.', -1),
+  max_completion_tokens: count('OpenAI\'s spelling of "max_tokens".'),
+  seed,
+  random_seed: { ...seed, description: 'Mistral\'s spelling of "seed".' },
+  stop: texts('Texts that end the reply.'),
+  stop_sequences: texts('Cohere\'s and Anthropic\'s spelling of "stop".'),
+  frequency_penalty: amount('Discourages tokens by how often they have occurred.'),
+  presence_penalty: amount('Discourages tokens that have occurred at all.'),
+  repetition_penalty: amount('Above 1, discourages repeats. For local servers.', 0),
+  repeat_penalty: amount('llama.cpp\'s spelling of "repetition_penalty".', 0),
+  response_format: open(
+    {
+      type: text('Plain text, any JSON object, or JSON that fits a schema.', ['text', 'json_object', 'json_schema']),
+      json_schema: open(
+        { name: text('A name for the schema.'), schema: ref('userSchema', 'The schema that the answer must fit.') },
+        { description: 'The schema with its name; for Cohere, the schema itself.' },
+      ),
+    },
+    { description: 'The form of the answer.' },
+  ),
+  parallel_tool_calls: flag('Whether one reply may hold several calls.'),
+  reasoning_effort: text('How much the model reasons first.', ['none', 'minimal', 'low', 'medium', 'high']),
+  thinking: either(['object', 'boolean'], "Cohere's and Anthropic's switch and budget for reasoning."),
+  reasoning: either(['object', 'boolean'], "OpenRouter's and Ollama's options for reasoning."),
+  n: count('How many replies to ask for. A run keeps the first.'),
+  logprobs: either(['boolean', 'integer'], 'Ask for the probability of each token.'),
+  top_logprobs: count('How many alternatives to report for each token.', 0),
+  logit_bias: either(['object', 'array'], 'Makes tokens, by id, more or less likely.'),
+  user: text('Identifies your end user to the provider.'),
+  metadata: object('Your own labels for the request.'),
+  store: flag('Whether OpenAI keeps the exchange.'),
+  service_tier: text("The provider's class of service."),
+  prediction: object('Text that the reply is expected to repeat, which makes it faster.'),
+  prompt_cache_key: text('Groups requests that share a cached prefix.'),
+  prompt_cache_retention: text('How long OpenAI keeps a cached prefix.'),
+  safety_identifier: text("Identifies your end user to OpenAI's abuse checks."),
+  verbosity: text('How long answers should be.', ['low', 'medium', 'high']),
+  modalities: either(['array'], 'The kinds of output that OpenAI should give.'),
+  audio: object("OpenAI's options for spoken output."),
+  web_search_options: object("Options for the provider's own web search."),
+  prompt_mode: text("Mistral's choice of system prompt.", ['reasoning']),
+  guardrails: anything("Mistral's moderation settings."),
+  safe_prompt: flag('Has Mistral put its safety prompt first.'),
+  strict_tools: flag("Has Cohere hold every call to its tool's schema."),
+  citation_options: open(
+    { mode: text('Whether and how Cohere cites.', ['ENABLED', 'DISABLED', 'FAST', 'ACCURATE', 'OFF']) },
+    { description: "Cohere's options for citations." },
+  ),
+  safety_mode: text("Cohere's safety instruction.", ['CONTEXTUAL', 'STRICT', 'OFF']),
+  priority: Type.Integer({ description: "The request's priority; lower goes first." }),
+  provider: object("OpenRouter's choice among its providers."),
+  output_config: object("Anthropic's options for the form and effort of the answer."),
+  extra_body: object('Merged into the request last, as written.'),
+  stream: ignored,
+  stream_options: ignored,
+  tokenize: ignored,
+  return_tensors: ignored,
+};

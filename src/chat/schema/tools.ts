@@ -1,0 +1,110 @@
+import { Type } from '@sinclair/typebox';
+import { amount, anything, choice, closed, count, either, flag, mapOf, object, ref, text } from './build';
+
+const toolType = choice(['function'], 'Always "function".');
+
+const definition = {
+  name: text('What the model calls the tool. Letters, digits and "_" suit every provider.'),
+  description: text('What the tool does and when to use it. The model chooses by this.'),
+  parameters: ref('userSchema', 'A JSON Schema for the object of arguments.'),
+  strict: flag('Has the provider hold calls to the schema, which must then keep to its strict subset.'),
+  return: anything('A schema for the result, as transformers writes it.'),
+  annotations: object("An MCP server's hints about the tool."),
+  _meta: object("An MCP server's own data."),
+};
+
+const tool = Type.Unsafe({
+  type: 'object',
+  description: 'A function that the model may call.',
+  if: { required: ['name'], not: { required: ['function'] } },
+  then: closed({ type: toolType, ...definition }),
+  else: closed(
+    {
+      type: toolType,
+      function: closed(definition, { required: ['name'], description: 'The definition of the tool.' }),
+    },
+    { required: ['function'] },
+  ),
+  defaultSnippets: [
+    {
+      label: 'tool',
+      body: {
+        type: 'function',
+        function: { name: '$1', description: '$2', parameters: { type: 'object', properties: {}, required: [] } },
+      },
+    },
+  ],
+});
+
+export const tools = Type.Array(tool, {
+  description: 'The tools that the model may call, as your program sends them.',
+});
+
+export const toolChoice = either(
+  ['string', 'object'],
+  'Whether the model may ("auto"), must not ("none") or must ("any", "required") call a tool, or the one that it must call. A forced choice binds only the request after a user message.',
+  {
+    examples: ['auto', 'none', 'any', 'required'],
+    properties: {
+      type: text('"function".', ['function']),
+      function: closed({ name: text('The tool to call.') }, { required: ['name'], description: 'The tool to call.' }),
+    },
+    defaultSnippets: [{ label: 'a named tool', body: { type: 'function', function: { name: '$1' } } }],
+  },
+);
+
+const program = (description: string): ReturnType<typeof either> =>
+  Type.Array(Type.String(), { description, minItems: 1 });
+const headers = mapOf(Type.String(), 'Headers to send. Write a secret as ${env:NAME}.');
+
+const mockEntry = closed(
+  {
+    when: object('Arguments that the call must have. Without it, the entry matches every call.'),
+    result: anything('What the tool returns.'),
+  },
+  { required: ['result'] },
+);
+
+const handler = closed(
+  {
+    mock: Type.Array(mockEntry, {
+      description: 'Fixed results. The first entry whose "when" is a subset of the arguments is used.',
+    }),
+    table: text('A CSV, TSV or JSON file. The result is the rows whose columns equal the arguments.'),
+    select: Type.Array(Type.String(), { description: 'For "table": the columns to return.' }),
+    where: mapOf(
+      Type.String(),
+      'For "table": column to argument. Without it, an argument matches the column of its name.',
+    ),
+    search: text('A folder. The result is its best chunks for the "query" argument.'),
+    top: count('For "search": how many chunks to return.'),
+    function: text('A Python function, or a JavaScript or TypeScript export, as "tools.py#name". Needs approval.'),
+    command: program(
+      'A program and its arguments, run with no shell. It reads JSON on stdin and writes the result to stdout. Needs approval.',
+    ),
+    http: closed(
+      {
+        url: text('The address. {name} stands for an argument.'),
+        method: text('GET unless given.', ['GET', 'POST', 'PUT', 'PATCH', 'DELETE']),
+        headers,
+      },
+      { required: ['url'], description: 'An HTTP request, whose response body is the result. Needs approval.' },
+    ),
+    mcp: closed(
+      {
+        command: program('The program and arguments that start the server.'),
+        env: mapOf(Type.String(), 'Variables for the server. Write a secret as ${env:NAME}.'),
+        url: text('The address of a running server.'),
+        headers,
+      },
+      { description: 'An MCP server, whose tool of the same name is called. Needs approval.' },
+    ),
+    timeout_ms: amount('How long a call may take, in milliseconds. 30000 unless given.', 1),
+  },
+  { description: 'What runs the tool: one of mock, table, search, function, command, http and mcp.' },
+);
+
+export const handlers = mapOf(
+  handler,
+  'What runs each tool, by its name; "*" serves every other declared tool. Paths are relative to this file.',
+);

@@ -1,0 +1,141 @@
+import { once } from 'node:events';
+import { styleText } from 'node:util';
+import { positionsIn, type Position } from '../../json/lines';
+import { toPointer } from '../../json/path';
+import type { ProviderReport } from '../../lint/providers';
+import { withKeysHidden } from '../../lint/secrets';
+import { SEVERITIES, type Diagnostic, type Severity } from '../../lint/types';
+import { visible } from '../../trust/permission';
+import { codeFrame } from './frame';
+
+export const FORMATS = ['pretty', 'json', 'github'] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** A whole file, or one record of a data set with the line that it starts on. */
+interface Source {
+  file: string;
+  text: string;
+  line: number;
+}
+
+export interface Report {
+  counts: Counts;
+  add(source: Source, diagnostics: Diagnostic[]): void;
+  addProviders(source: Source, report: ProviderReport): void;
+  /** Writes what has been added, and waits for a slow reader, so that nothing piles up in memory. */
+  flush(): Promise<void>;
+  end(): Promise<void>;
+}
+
+type Counts = Record<Severity | 'files' | 'records' | 'fixable' | 'fixed', number>;
+
+interface Problem extends Diagnostic {
+  file: string;
+  /** With any API key hidden. */
+  text: string;
+  from: Position;
+  to: Position;
+  endpoint: string | undefined;
+}
+
+export function createReport(format: Format, isQuiet: boolean): Report {
+  const counts = { error: 0, warning: 0, info: 0, hint: 0, files: 0, records: 0, fixable: 0, fixed: 0 };
+  let pending = '';
+  let printed = 0;
+
+  const add = ({ file, text: written, line }: Source, all: Diagnostic[], endpoint?: string): void => {
+    const diagnostics = isQuiet ? all.filter(({ severity }) => severity === 'error') : all;
+    if (diagnostics.length === 0) return;
+    const text = format === 'pretty' ? withKeysHidden(written) : written;
+    const positionOf = positionsIn(text);
+    const inFile = (position: Position): Position => ({ ...position, line: position.line + line - 1 });
+    for (const diagnostic of diagnostics) {
+      counts[diagnostic.severity]++;
+      counts.fixable += Number(diagnostic.fixes.some(({ safe }) => safe));
+      const [from, to] = [inFile(positionOf(diagnostic.start)), inFile(positionOf(diagnostic.end))];
+      if (format === 'json') pending += printed === 0 ? '[\n' : ',\n';
+      pending += PRINTERS[format]({ ...diagnostic, file, text, from, to, endpoint });
+      printed++;
+    }
+  };
+
+  const flush = async (): Promise<void> => {
+    const isFull = pending !== '' && !process.stdout.write(pending);
+    pending = '';
+    if (isFull) await once(process.stdout, 'drain');
+  };
+
+  return {
+    counts,
+    add,
+    flush,
+    addProviders(source, report) {
+      add(source, report.common);
+      for (const { endpoint, diagnostics } of report.providers) add(source, diagnostics, endpoint);
+      if (format === 'pretty') pending += providerTable(source.file, report);
+    },
+    async end() {
+      if (format === 'json') pending += printed === 0 ? '[]\n' : '\n]\n';
+      await flush();
+      if (format !== 'json' && counts.files > 0) console.error(summary(counts));
+    },
+  };
+}
+
+const COLOURS = { error: 'red', warning: 'yellow', info: 'blue', hint: 'gray' } as const;
+const GITHUB_LEVELS = { error: 'error', warning: 'warning', info: 'notice', hint: 'notice' };
+
+const PRINTERS: Record<Format, (problem: Problem) => string> = {
+  pretty(problem) {
+    const { file, from, severity, message, rule, endpoint } = problem;
+    const { code, marks } = codeFrame(problem.text, problem);
+    const gutter = (label: string): string => paint('gray', `${label.padStart(Math.max(4, `${from.line}`.length))} |`);
+    const heading = `${paint(COLOURS[severity], severity)}${endpoint ? ` on ${endpoint}` : ''}: ${visible(message)}`;
+    return [
+      `${visible(file)}:${from.line}:${from.column}: ${heading} ${paint('gray', `[${rule}]`)}`,
+      `${gutter(`${from.line}`)} ${code}`,
+      `${gutter('')} ${paint(COLOURS[severity], marks)}\n\n`,
+    ].join('\n');
+  },
+  json({ file, from, to, path, rule, severity, message, endpoint }) {
+    const pointer = toPointer(path);
+    return `  ${JSON.stringify({ file, ...from, endLine: to.line, endColumn: to.column, pointer, rule, severity, message, endpoint })}`;
+  },
+  github({ file, from, to, rule, severity, message, endpoint }) {
+    const property = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
+    const place = `file=${property(file)},line=${from.line},col=${from.column},endLine=${to.line},endColumn=${to.column}`;
+    const title = endpoint ? `${rule} on ${endpoint}` : rule;
+    return `::${GITHUB_LEVELS[severity]} ${place},title=${title}::${message.replace(/[%\r\n]/g, encodeURIComponent)}\n`;
+  },
+};
+
+function providerTable(file: string, { common, providers }: ProviderReport): string {
+  const rows = providers.map(({ endpoint, diagnostics }) => {
+    const all = [...common, ...diagnostics];
+    return `  ${endpoint.padEnd(12)}${tally((severity) => all.filter((one) => one.severity === severity).length) || 'no problems'}\n`;
+  });
+  return `${visible(file)}\n${rows.join('')}\n`;
+}
+
+function summary(counts: Counts): string {
+  const { files, records, fixable, fixed } = counts;
+  return [
+    `${tally((severity) => counts[severity]) || 'No problems'} in ${plural(files, 'file')}${records > 0 ? ` (${plural(records, 'record')})` : ''}.`,
+    fixed > 0 ? ` Fixed ${plural(fixed, 'file')}.` : '',
+    fixable > 0 ? ` ${fixable} can be fixed with --fix.` : '',
+  ].join('');
+}
+
+function tally(countOf: (severity: Severity) => number): string {
+  return SEVERITIES.filter(countOf)
+    .map((severity) => plural(countOf(severity), severity === 'info' ? 'note' : severity))
+    .join(', ');
+}
+
+function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function paint(colour: (typeof COLOURS)[Severity], text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(colour, text) : text;
+}

@@ -1,0 +1,43 @@
+import { readChatFile, type ChatFile } from '../chat/read';
+import { applyEdits, type TextEdit } from '../json/edit';
+import type { JsonDocument } from '../json/parse';
+import { countAtOrBelow } from '../json/sorted';
+import { lint, type LintOptions } from './lint';
+import type { Diagnostic } from './types';
+
+const MAX_ROUNDS = 20;
+
+/** Applies every safe fix. One that collides with another, or that another brings to light, goes in a later round. */
+export function fixAll(original: ChatFile, options: LintOptions): { file: ChatFile; diagnostics: Diagnostic[] } {
+  let file = original;
+  for (let round = 0; ; round++) {
+    const diagnostics = lint(file, options);
+    const edits = round < MAX_ROUNDS ? safeEdits(file.json, diagnostics) : [];
+    if (edits.length === 0) return { file, diagnostics };
+    const fixed = readChatFile(applyEdits(file.json.text, edits));
+    if (fixed.json.problems.length > 0) throw new Error('A fix broke the JSON, so nothing was changed.');
+    file = fixed;
+  }
+}
+
+/** The edits of as many safe fixes as do not touch each other. */
+export function safeEdits(json: JsonDocument, diagnostics: readonly Diagnostic[]): TextEdit[] {
+  if (json.problems.length > 0) return [];
+  const taken: TextEdit[] = [];
+  const starts: number[] = [];
+  // A record of a data set must stay on its one line.
+  const isOneLine = !json.text.trim().includes('\n');
+  const inLayout = (edits: TextEdit[]): TextEdit[] =>
+    isOneLine ? edits.map((edit) => ({ ...edit, text: edit.text.replace(/\r?\n\s*/g, '') })) : edits;
+  // A fix that mends several findings at once is one object, shared by them.
+  for (const fix of new Set(diagnostics.map(({ fixes }) => fixes.find(({ safe }) => safe)))) {
+    const edits = fix ? inLayout(fix.edits(json)) : [];
+    if (edits.some(({ start, end }) => (taken[countAtOrBelow(starts, end) - 1]?.end ?? -1) >= start)) continue;
+    for (const edit of edits) {
+      const index = countAtOrBelow(starts, edit.start);
+      taken.splice(index, 0, edit);
+      starts.splice(index, 0, edit.start);
+    }
+  }
+  return taken;
+}

@@ -1,0 +1,39 @@
+import { valueAt } from '../json/path';
+import { asArray, asObject, asString, isObject, type Json } from '../json/value';
+import { didYouMean } from './suggest';
+
+const OWN_KEYS = ['endpoint', 'handlers', 'expect', 'cases', 'variants', 'rules', 'grounding', 'template'];
+const REQUEST_KEYS = ['tools', 'documents', 'tool_choice'];
+
+/** What a value is, in words that follow "This is", if it is plainly not a chat file. */
+export function foreignFormat(value: Json | undefined): string | undefined {
+  const root = asObject(value);
+  if (root && OWN_KEYS.some((key) => root.has(key))) return undefined;
+  const messages = asArray(root ? (root.get('messages') ?? root.get('conversation')) : value);
+  if (messages) return formatOfMessages(messages, asArray(root?.get('tools')) ?? []);
+  if (!root || root.size === 0) return undefined;
+  if (root.has('choices') || root.has('finish_reason') || root.has('stop_reason')) return "a model's response";
+  if (Array.isArray(root.get('conversations'))) return 'a ShareGPT record';
+  if (root.has('input') && root.has('model')) return 'an OpenAI Responses request';
+  if (valueAt(root, ['tools', 0, 'inputSchema']) ?? valueAt(root, ['result', 'tools'])) return 'a list of MCP tools';
+  const isOurs = (key: string): boolean =>
+    REQUEST_KEYS.includes(key) || (key !== 'history' && didYouMean(key, ['messages', 'conversation']) !== undefined);
+  const keys = [...root.keys()];
+  return keys.some(isOurs) || keys.join() === 'model' ? undefined : "another program's file";
+}
+
+function formatOfMessages(messages: Json[], tools: Json[]): string | undefined {
+  const hasPart = (test: (part: Json) => boolean): boolean =>
+    messages.some(
+      (message) => valueAt(message, ['role']) !== 'tool' && asArray(valueAt(message, ['content']))?.some(test),
+    );
+  const isBlock = (part: Json): boolean => /^tool_(use|result)$/.test(asString(valueAt(part, ['type'])) ?? '');
+  if (hasPart(isBlock) || tools.some((tool) => isObject(tool) && tool.has('input_schema')))
+    return 'an Anthropic request';
+  if (hasPart((part) => isObject(part) && part.has('type') && part.has('value'))) return 'a LLaMA-Factory record';
+  const objects = messages.filter(isObject);
+  if (objects.length === 0 || objects.some((message) => message.has('role'))) return undefined;
+  // One message that lacks its role, or misspells it, is ours all the same.
+  const isSlip = objects.length === 1 && objects[0]!.size <= 2 && objects[0]!.has('content');
+  return isSlip || tools.length > 0 ? undefined : "another program's file";
+}

@@ -1,0 +1,48 @@
+import { PLAIN_NAME } from '../../profiles/limits';
+import { withTool } from '../examples';
+import { describeNames, legalName } from '../name-limits';
+import { renameTool, toolMentions } from '../names';
+import { allTools, toolsByName } from '../schemas';
+import type { Fix, Rule } from '../types';
+import { quote, REFUSES, SEVERITY_OF } from '../wording';
+
+export const invalidToolName: Rule = {
+  id: 'invalid-tool-name',
+  severity: 'error',
+  summary: "A tool's name has characters or a length that the provider refuses.",
+  explanation:
+    'With no endpoint, names are held to what OpenAI and Mistral take: up to 64 ASCII letters, digits, `_` and ' +
+    '`-`. Cohere allows no `-`, and Gemini allows `.` and `:`. On a server with no such limit this is only a ' +
+    'hint. The fix renames the tool throughout the file, but not in your code, so it is never applied by `--fix`.',
+  example: withTool({ name: 'weather.now' }),
+  *check({ chat, target, limits }) {
+    const limit = limits?.toolName ?? PLAIN_NAME;
+    const who = limits?.toolName ? `${limits.vendor} ${REFUSES[limit.certainty]}` : 'Most providers refuse';
+    const severity = target && !limits?.toolName ? 'hint' : SEVERITY_OF[limit.certainty];
+    const declared = toolsByName(chat);
+    for (const { definition, functionPath } of allTools(chat)) {
+      if (definition.get('name') === '')
+        yield { path: [...functionPath, 'name'], message: 'A tool needs a name. Give it one.' };
+    }
+    for (const { name, path, place } of toolMentions(chat)) {
+      // Mistral checks the names in a history too. A declared one is reported once, where it is declared.
+      const isChecked =
+        place === 'definition' ||
+        (limits?.mistralHistory && !declared.has(name) && (place === 'call' || place === 'result'));
+      const legal = isChecked ? legalName(name, limit) : name;
+      if (legal === name) continue;
+      const rename: Fix = {
+        title: `Rename to "${legal}" everywhere`,
+        safe: false,
+        edits: (json) => renameTool(json, chat, name, legal),
+      };
+      const isUsable = /[A-Za-z]/.test(legal) && !declared.has(legal);
+      yield {
+        path,
+        severity,
+        message: `${who} the name ${quote(name)}. Use ${describeNames(limit)}.`,
+        fixes: isUsable ? [rename] : [],
+      };
+    }
+  },
+};

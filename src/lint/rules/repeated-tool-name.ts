@@ -1,0 +1,36 @@
+import type { Tool } from '../../chat/types';
+import { isEqual } from '../../json/compare';
+import { question } from '../examples';
+import { remove } from '../fixes';
+import { toolListsOf } from '../schemas';
+import type { Rule } from '../types';
+import { quote } from '../wording';
+
+export const repeatedToolName: Rule = {
+  id: 'repeated-tool-name',
+  severity: 'error',
+  summary: 'Two tools have the same name.',
+  explanation: 'A call names its tool, so only one of them can ever run. Anthropic refuses the request.',
+  example: {
+    messages: [question],
+    tools: [
+      { name: 'weather', description: 'Now.' },
+      { name: 'weather', description: 'Tomorrow.' },
+    ],
+  },
+  *check({ chat }) {
+    for (const tools of toolListsOf(chat)) {
+      const earlier = new Map<string, Tool>();
+      for (const tool of tools) {
+        const twin = earlier.get(tool.name);
+        earlier.set(tool.name, twin ?? tool);
+        if (!twin || tool.name === '') continue;
+        yield {
+          path: [...tool.functionPath, 'name'],
+          message: `An earlier tool is also named ${quote(tool.name)}. Rename or remove one of them.`,
+          fixes: [{ ...remove(tool.path, 'Remove this tool'), safe: isEqual(twin.definition, tool.definition) }],
+        };
+      }
+    }
+  },
+};

@@ -1,0 +1,37 @@
+import { asObject } from '../../json/value';
+import { withTool } from '../examples';
+import { changeTo, safely, setKey } from '../fixes';
+import { declares, parametersPath, typesOf } from '../schemas';
+import type { Rule } from '../types';
+
+export const rootNotObject: Rule = {
+  id: 'root-not-object',
+  severity: 'error',
+  summary: 'A tool\'s `parameters` do not have `"type": "object"`.',
+  explanation:
+    'Arguments are always an object. OpenAI, Cohere, Anthropic and LM Studio refuse any other root, and the last ' +
+    'two also `{}`. Elsewhere, a root of another type is a warning.',
+  example: withTool({ parameters: {} }, { endpoint: 'lmstudio' }),
+  *check({ chat, limits }) {
+    for (const tool of chat.tools) {
+      const schema = asObject(tool.parameters);
+      if (!schema || declares(schema, 'object')) continue;
+      const path = parametersPath(tool);
+      const refusal = limits?.needsObjectRoot && `${limits.vendor} takes only an object as a tool's parameters.`;
+      if (typesOf(schema)) {
+        const message = `${refusal ?? "A tool's arguments are always an object."} Use "type": "object", with this schema as one of its properties.`;
+        yield { path: [...path, 'type'], severity: refusal ? undefined : 'warning', message };
+      } else if (refusal && schema.size === 0) {
+        const message = `${refusal} For a tool without arguments, write {"type": "object", "properties": {}}.`;
+        const fixes = [safely(changeTo(path, { type: 'object', properties: {} }))];
+        yield { path, severity: limits.refusesEmptyParameters ? undefined : 'warning', message, fixes };
+      } else if (refusal && !schema.has('type') && !limits.refusedAtRoot?.some((keyword) => schema.has(keyword))) {
+        yield {
+          path,
+          message: `${refusal} Add "type": "object".`,
+          fixes: [safely(setKey([...path, 'type'], 'object'))],
+        };
+      }
+    }
+  },
+};

@@ -1,0 +1,44 @@
+import { question } from '../examples';
+import { remove, renameTo } from '../fixes';
+import { structureOf } from '../structure';
+import type { Rule } from '../types';
+import { guessOr, quote } from '../wording';
+
+const ADVICE = new Map([
+  ['system', 'Make it the first message, with the role "system".'],
+  ['preamble', 'Make it the first message, with the role "system".'],
+  ['base_url', 'Define an endpoint in your settings, and name it under "endpoint".'],
+  ['api_key', 'Remove it, and set the key with "Chatfile: Set API Key" or in the environment.'],
+  ['function_call', 'Write it in the newer form, "tool_calls".'],
+]);
+
+export const unknownKey: Rule = {
+  id: 'unknown-key',
+  severity: 'warning',
+  summary: 'A key that Chatfile does not know.',
+  explanation:
+    'An unknown key stays in the file and reaches templates, but is not sent to an API. It is usually a ' +
+    'misspelling. To send a key that only your server knows, put it under `extra_body`. When the file names a ' +
+    'template, a top-level key is left to [unread-key](unread-key.md). A record of a data set may have any other ' +
+    'columns.',
+  example: { temprature: 0.2, messages: [question] },
+  *check(context) {
+    const { chat, isRecord, limits } = context;
+    const hasTemplate = chat.root.has('template') || chat.root.has('chat_template');
+    for (const { path, key, guess, isNeeded } of structureOf(context).strayKeys) {
+      const isTopLevel = path.length === 1 || (path.length === 3 && path[0] === 'variants');
+      const standsForMessages =
+        isTopLevel && /^(messages|conversation)$/.test(guess ?? '') && !chat.root.has(String(chat.messagesPath[0]));
+      if (isTopLevel && !standsForMessages && (hasTemplate || (isRecord && guess === undefined))) continue;
+      const refusal = limits?.toolKeys && path[0] === 'tools' ? ` ${limits.vendor} refuses it from your own code.` : '';
+      const advice = ADVICE.get(key) ?? (isTopLevel ? 'To send it, move it into "extra_body".' : 'Remove it.');
+      yield {
+        path,
+        at: 'key',
+        severity: isNeeded || standsForMessages ? 'error' : undefined,
+        message: `${quote(key)} is not a known key, so it is not sent.${refusal} ${guessOr(guess, advice)}`,
+        fixes: [guess === undefined ? remove(path) : renameTo(path, guess)],
+      };
+    }
+  },
+};

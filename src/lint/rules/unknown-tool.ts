@@ -1,0 +1,48 @@
+import { valueAt } from '../../json/path';
+import { isObject } from '../../json/value';
+import { withTool } from '../examples';
+import { changeTo, remove, renameTo, safely } from '../fixes';
+import { CHOICE_WORDS, toolMentions } from '../names';
+import { allTools, toolsByName } from '../schemas';
+import { didYouMean } from '../suggest';
+import type { Rule } from '../types';
+import { guessOr, quote, quoteAll } from '../wording';
+
+export const unknownTool: Rule = {
+  id: 'unknown-tool',
+  severity: 'error',
+  summary: '`tool_choice`, a handler or an expectation names no tool.',
+  explanation:
+    'A forced call of a tool that is not offered is refused, and an expected call of one can never happen. A ' +
+    'handler for one never runs, which is only a warning.',
+  example: withTool({}, { tool_choice: { type: 'function', function: { name: 'wether' } } }),
+  *check({ chat }) {
+    const declared = toolsByName(chat);
+    const choice = chat.root.get('tool_choice');
+    if (chat.toolChoice?.kind === 'required' && allTools(chat).length === 0) {
+      const message = 'A call is required, but there are no tools. Add "tools", or remove "tool_choice".';
+      yield { path: ['tool_choice'], message, fixes: [remove(['tool_choice'])] };
+    } else if (isObject(choice) && !chat.toolChoice && choice.get('type') !== 'allowed_tools') {
+      const word = CHOICE_WORDS.find((one) => one === choice.get('type'));
+      const message =
+        'This names no tool. Write "auto", "none", "required" or {"type": "function", "function": {"name": …}}.';
+      if (!choice.has('function'))
+        yield { path: ['tool_choice'], message, fixes: word ? [safely(changeTo(['tool_choice'], word))] : [] };
+    }
+    for (const { name, path, place } of toolMentions(chat)) {
+      if (declared.has(name) || (place !== 'handler' && place !== 'choice' && place !== 'expect')) continue;
+      const isWord = path.at(-1) === 'tool_choice';
+      const guess = didYouMean(name, isWord ? [...CHOICE_WORDS, ...declared.keys()] : declared.keys());
+      const advice = isWord
+        ? `Use ${quoteAll(CHOICE_WORDS)} or a tool's name.`
+        : 'Declare it under "tools", or remove this.';
+      const message = `No tool is named ${quote(name)}. ${guessOr(guess, advice)}`;
+      if (place === 'handler') {
+        const isFree = guess !== undefined && valueAt(chat.root, [...path.slice(0, -1), guess]) === undefined;
+        yield { path, at: 'key', severity: 'warning', message, fixes: [isFree ? renameTo(path, guess) : remove(path)] };
+      } else {
+        yield { path, message, fixes: guess ? [changeTo(path, guess)] : [] };
+      }
+    }
+  },
+};

@@ -1,0 +1,46 @@
+import type { Role } from '../../chat/types';
+import { valueAt } from '../../json/path';
+import { asString } from '../../json/value';
+import { answer, question } from '../examples';
+import { formatVersion } from '../mistral';
+import type { Rule } from '../types';
+
+/** The first version of the format that takes each kind of part. */
+const SINCE: Record<Exclude<Role, 'developer'>, Partial<Record<string, number>>> = {
+  system: { thinking: 7 },
+  user: { image: 3 },
+  assistant: { thinking: 11 },
+  tool: { image: 15, thinking: 15 },
+};
+
+export const unsupportedContent: Rule = {
+  id: 'unsupported-content',
+  severity: 'warning',
+  summary: 'A Mistral model does not take this kind of part in this role.',
+  explanation:
+    "Images belong in user messages. An assistant's `thinking` parts need the v11 format or later (Small 3.2, " +
+    "Magistral), and a result with parts other than text needs v15. The format is judged from the model's name.",
+  example: {
+    endpoint: 'mistral',
+    model: 'mistral-large-2411',
+    messages: [question, answer([{ type: 'thinking', thinking: 'Hm.' }]), question],
+  },
+  *check(context) {
+    if (!context.limits?.mistralHistory) return;
+    for (const { role, content, path } of context.chat.messages) {
+      if (!role || !Array.isArray(content)) continue;
+      const version = formatVersion(context) ?? Infinity;
+      for (const [i, part] of content.entries()) {
+        const type = asString(valueAt(part, ['type'])) ?? '';
+        const kind = /^(?:image|image_url|thinking)$/.test(type) ? type.replace('_url', '') : undefined;
+        const since = kind && role !== 'developer' ? (SINCE[role][kind] ?? 'never') : 0;
+        if (since !== 'never' && version >= since) continue;
+        const advice = since === 'never' ? 'Remove it.' : 'Remove it, or use a newer model.';
+        yield {
+          path: [...path, 'content', i, 'type'],
+          message: `This Mistral model refuses a part of type "${type}" in the role "${role}". ${advice}`,
+        };
+      }
+    }
+  },
+};

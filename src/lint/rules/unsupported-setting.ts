@@ -1,0 +1,85 @@
+import { asArray, asNumber, type Json } from '../../json/value';
+import { settingsOf, type Setting } from '../../profiles/settings';
+import { question } from '../examples';
+import { remove, renameTo } from '../fixes';
+import { formatVersion } from '../mistral';
+import type { Finding, LintContext, Rule } from '../types';
+
+const FOR_TEMPLATES: Setting[] = ['chat_template', 'chat_template_kwargs', 'add_generation_prompt'];
+
+export const unsupportedSetting: Rule = {
+  id: 'unsupported-setting',
+  severity: 'warning',
+  summary: 'The provider does not take a setting, or not this value.',
+  explanation:
+    'Mistral and Cohere refuse a key that they do not know, and local servers silently ignore one. Chatfile ' +
+    'leaves it out or translates it, but your own code will meet this. A value that Chatfile cannot repair, such ' +
+    "as a sixth stop sequence for Cohere, is an error. Chatfile's own spellings, which it translates for each " +
+    'API, are only a note.',
+  example: { endpoint: 'mistral', store: false, messages: [question] },
+  *check(context) {
+    const { chat, target, isRecord } = context;
+    if (!target || isRecord) return;
+    const { title, settings, protocol } = target.profile;
+    for (const [setting, { key, value }] of settingsOf(chat)) {
+      const path = [key];
+      const spelling = settings[setting];
+      if (FOR_TEMPLATES.includes(setting)) continue;
+      const fault = faultOf(context, setting, value);
+      if (spelling === undefined) {
+        yield {
+          path,
+          at: 'key',
+          message: `${title} does not take "${key}". Chatfile leaves it out; remove it from your own code.`,
+          fixes: [remove(path)],
+        };
+      } else if (fault) {
+        yield { path, ...fault };
+      } else if (
+        spelling !== key &&
+        (protocol === 'mistral' ||
+          protocol === 'cohere' ||
+          (protocol === 'openai' && key !== setting && !/^(vllm|llamacpp|openrouter)$/.test(target.profile.name)))
+      ) {
+        yield {
+          path,
+          at: 'key',
+          severity: key === setting ? 'info' : undefined,
+          message: `${title} calls this "${spelling}". Chatfile translates it; use that name in your own code.`,
+          fixes: chat.root.has(spelling) ? [] : [{ ...renameTo(path, spelling), safe: key !== setting }],
+        };
+      }
+    }
+  },
+};
+
+function faultOf(
+  context: LintContext,
+  setting: Setting,
+  value: Json,
+): Pick<Finding, 'message' | 'severity'> | undefined {
+  const { chat, limits } = context;
+  const number = asNumber(value) ?? NaN;
+  if (limits?.mistralHistory) {
+    if (setting === 'temperature' && number > 1.5)
+      return { severity: 'error', message: 'Mistral refuses a temperature above 1.5. Lower it.' };
+    if (setting === 'reasoning_effort' && (formatVersion(context) ?? 15) < 15) {
+      return {
+        message: 'Mistral models of this generation refuse "reasoning_effort". Remove it, or use a newer model.',
+      };
+    }
+  }
+  if (!limits?.cohereRequest) return undefined;
+  if (setting === 'stop' && (asArray(value)?.length ?? 0) > 5)
+    return { severity: 'error', message: 'Cohere takes at most 5 stop sequences. Remove some.' };
+  if (setting === 'top_p' && (number < 0.01 || number > 0.99)) {
+    return {
+      message: 'Cohere takes only 0.01 to 0.99 here. Chatfile sends the nearest; do the same in your own code.',
+    };
+  }
+  if ((setting === 'safety_mode' || setting === 'response_format') && chat.tools.length + chat.documents.length > 0) {
+    return {
+      message: `Cohere refuses "${setting}" beside tools or documents. Chatfile leaves it out; remove it from your own code.`,
+    };
+  }
+}

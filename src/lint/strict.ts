@@ -1,0 +1,15 @@
+import type { Tool } from '../chat/types';
+import type { StrictLimits } from '../profiles/limits';
+import type { LintContext } from './types';
+
+/** The tools that are under the endpoint's strict rules, if any are. */
+export function strictTools({
+  chat,
+  limits,
+}: LintContext): { vendor: string; strict: StrictLimits; tools: Tool[] } | undefined {
+  if (!limits?.strict) return undefined;
+  const isStrict = ({ definition }: Tool): boolean =>
+    (limits.cohereRequest ? chat.root.get('strict_tools') : definition.get('strict')) === true;
+  const tools = chat.tools.filter(isStrict);
+  return tools.length > 0 ? { vendor: limits.vendor, strict: limits.strict, tools } : undefined;
+}

@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { exampleText, rulePages } from '../../scripts/rule-pages';
+import { readChatFile } from '../../src/chat/read';
+import { applyEdits } from '../../src/json/edit';
+import { allRules } from '../../src/lint/registry';
+import { projectRoot } from '../support/cli';
+import { diagnosticsOf } from './check';
+
+const rules = await allRules();
+
+describe.each(rules.map((rule) => [rule.id, rule]))('%s', (id, rule) => {
+  const findings = async (text) => (await diagnosticsOf(text)).filter((one) => one.rule === id);
+
+  test('is triggered by its example, and each fix mends it', async () => {
+    const { json } = readChatFile(exampleText(rule));
+    const found = await findings(json.text);
+    expect(found).not.toEqual([]);
+    for (const fix of found[0].fixes) {
+      const fixed = applyEdits(json.text, fix.edits(json));
+      expect(readChatFile(fixed).json.problems).toEqual([]);
+      expect((await findings(fixed)).length).toBeLessThan(found.length);
+    }
+  });
+});
+
+test('every file in rules/ is registered under its own name', () => {
+  const files = readdirSync(path.join(projectRoot, 'src/lint/rules'));
+  expect(files.sort()).toEqual(rules.map(({ id }) => `${id}.ts`).sort());
+});
+
+test('docs/rules is current; to renew it: node scripts/run.mjs scripts/write-rule-pages.ts', async () => {
+  const folder = path.join(projectRoot, 'docs/rules');
+  const written = readdirSync(folder).map((name) => [name, readFileSync(path.join(folder, name), 'utf8')]);
+  expect(Object.fromEntries(written)).toEqual(await rulePages());
+});
