@@ -47,6 +47,7 @@ export function parseDelimited(source: string, usualDelimiter: string, knownColu
     rows: body.map(({ cells }) => new Map(columns.map(({ name, index }) => [name, cells[index] ?? '']))),
     lines: body.map(({ line }) => line),
     headerLine: header.line,
+    delimiter,
   };
 }
 

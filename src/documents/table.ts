@@ -12,6 +12,7 @@ export interface Table {
   /** For CSV and TSV: the line that each row starts on, from 1. */
   lines?: number[];
   headerLine?: number;
+  delimiter?: string;
 }
 
 /** `problem` follows "Cannot read FILE: ", and has no full stop. */

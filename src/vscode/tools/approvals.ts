@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { PathScope } from '../../trust/paths';
 import type { Permission } from '../../trust/types';
 import { folderOf } from '../chat-document';
+import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 
 /** In the editor's own storage for the workspace, which no repository can write. */
@@ -22,12 +23,7 @@ export function isApproved(services: Services, { fingerprint }: Permission): boo
 
 export async function approve(services: Services, permission: Permission): Promise<boolean> {
   if (isApproved(services, permission)) return true;
-  if (!vscode.workspace.isTrusted) {
-    void vscode.window.showWarningMessage(
-      vscode.l10n.t('This needs your approval, which Restricted Mode does not allow. Trust the workspace first.'),
-    );
-    return false;
-  }
+  if (!requireTrust()) return false;
   const [once, always] = [vscode.l10n.t('Allow Once'), vscode.l10n.t('Always Allow in This Workspace')];
   const detail = permission.details.join('\n');
   const answer = await vscode.window.showWarningMessage(permission.summary, { modal: true, detail }, once, always);

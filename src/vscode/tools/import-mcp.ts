@@ -6,6 +6,8 @@ import { valueAt } from '../../json/path';
 import { asString, type JsonObject } from '../../json/value';
 import { chatDocumentFor } from '../chat-document';
 import { editChat } from '../edit';
+import { notify } from '../notify';
+import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 import { approve, scopeOf } from './approvals';
 import { pickServer } from './pick-server';
@@ -13,7 +15,7 @@ import { setupFor } from './setup';
 
 export async function importMcpTools(services: Services, argument: unknown): Promise<void> {
   const document = await chatDocumentFor(argument);
-  if (!document) return;
+  if (!document || !requireTrust()) return;
   const title = vscode.l10n.t('Import Tools from MCP Server');
   const server = await pickServer(scopeOf(document.uri).folder, title);
   if (!server) return;
@@ -67,7 +69,6 @@ async function pickTools(tools: JsonObject[], title: string): Promise<JsonObject
   return chosen?.map(({ tool }) => tool) ?? [];
 }
 
-/** A notification makes links of Markdown, commands included, and the reason may be a server's text. */
 function fail(reason: string): void {
-  void vscode.window.showErrorMessage(vscode.l10n.t('No tools were imported. {0}', reason.replaceAll('](', '] (')));
+  void notify('Error', vscode.l10n.t('No tools were imported. {0}', reason));
 }

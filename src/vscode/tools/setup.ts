@@ -1,9 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { HandlerSetup } from '../../handlers/kind';
-import { toJson, type JsonLike } from '../../json/value';
-import { readDefinitions } from '../../profiles/definitions';
-import { keyVariables } from '../../profiles/target';
 import type { Services } from '../services';
 import { scopeOf } from './approvals';
 
@@ -18,7 +15,7 @@ interface PythonApi {
 export function setupFor({ endpoints, log }: Services, uri: vscode.Uri): HandlerSetup {
   return {
     scope: scopeOf(uri),
-    keyVariables: keyVariables(readDefinitions(toJson(endpoints.setting as JsonLike)).definitions),
+    keyVariables: endpoints.keyVariables,
     fetch: (url, init) => fetch(url, init),
     log: (source, line) => log.info(`[${source}] ${line}`),
     python: () => chosenPython(uri),
