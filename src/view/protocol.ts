@@ -1,4 +1,4 @@
-import type { ChatSummary, EditField, ListName, Place, Rows, RunView, SettingsView, StreamDelta } from './types';
+import type { ChatSummary, ListName, Place, Rows, RunView, SettingsView, StreamDelta } from './types';
 
 // The messages between the host and its pages. A page sends intents; only the host changes the file.
 
@@ -28,6 +28,10 @@ export type ToChat =
   /** `fraction` is how far into the row. Without it, the row is only brought into sight. */
   | { type: 'scroll'; place: Place | 'top'; fraction?: number };
 
+interface RunIntent {
+  type: 'run' | 'step' | 'stop';
+}
+
 export type FromChat =
   | { type: 'want'; wanted: Wanted }
   | { type: 'scrolled'; place: Place | 'top'; fraction: number }
@@ -37,18 +41,12 @@ export type FromChat =
   /** `citation` is the id of the citation that led to the source. */
   | { type: 'open-origin'; key: string; citation?: string }
   | { type: 'copy'; text: string }
-  | { type: 'run' | 'step' | 'stop' | 'retry' }
+  | RunIntent
   | { type: 'command'; command: PageCommand };
 
 /** The only commands that a page can start. */
 export type PageCommand =
-  | 'selectEndpoint'
-  | 'setApiKey'
-  | 'findLocalServers'
-  | 'openExample'
-  | 'addDocuments'
-  | 'saveAsTest'
-  | 'saveScratchChat';
+  'selectEndpoint' | 'setApiKey' | 'findLocalServers' | 'openExample' | 'addDocuments' | 'saveAsTest';
 
 export type TabName = 'chat' | 'request' | 'prompt';
 
@@ -59,26 +57,25 @@ export type ToPreview =
   | { type: 'tab'; tab: TabName; message: unknown };
 
 export type FromPreview =
-  FromChat | { type: 'tab-shown'; tab: TabName } | { type: 'tab'; tab: TabName; message: unknown };
+  FromChat | { type: 'retry' } | { type: 'tab-shown'; tab: TabName } | { type: 'tab'; tab: TabName; message: unknown };
 
 export interface FromRequestTab {
   type: 'copy' | 'select-endpoint';
 }
 
 export interface PanelHeader {
-  uri: string;
   name: string;
   isScratch: boolean;
   isPinned: boolean;
   stepMode: boolean;
   isTrusted: boolean;
-  /** Whether the file can run from a recording, with no endpoint. */
-  hasRecording: boolean;
   settings: SettingsView;
 }
 
 export type ToPanel =
   | ToChat
+  /** Another chat starts from nothing. Intents about it carry this `id`. */
+  | { type: 'show'; id: number; uri: string }
   | { type: 'header'; header: PanelHeader }
   | { type: 'focus' }
   /** The message is in that file, so its draft can go. */
@@ -89,7 +86,7 @@ export type ToPanel =
 
 export interface EditForm {
   pointer: string;
-  fields: EditField[];
+  fields: { label: string; text: string }[];
 }
 
 export interface PanelNotice {
@@ -98,17 +95,18 @@ export interface PanelNotice {
   canUndo: boolean;
 }
 
-/** A change to one part of the file, as the page saw it. */
-export type Change =
-  { action: 'delete' | 'fork' | 'retry' | 'keep-as-mock' | 'edit'; pointer: string } | { action: 'edit-system-prompt' };
+/** To edit the empty pointer is to add a system prompt. */
+export interface Change {
+  action: 'edit' | 'delete' | 'fork' | 'retry' | 'keep-as-mock';
+  pointer: string;
+}
 
+/** `arguments` is present only if the user changed them. */
 export type Decision =
-  | { action: 'run'; arguments?: string }
-  | { action: 'answer'; result: string; keepAsMock: boolean }
-  | { action: 'refuse' };
+  { action: 'run'; arguments?: string } | { action: 'answer'; result: string } | { action: 'refuse' };
 
-export type FromPanel =
-  | FromChat
+export type ConversationIntent =
+  | RunIntent
   | { type: 'send'; text: string }
   | { type: 'change'; version: number; change: Change }
   /** `texts` are the new texts of the open form's fields. */
@@ -116,4 +114,6 @@ export type FromPanel =
   | { type: 'decide'; ordinal: number; decision: Decision }
   | { type: 'set-tool-choice'; value: SettingsView['toolChoice'] }
   | { type: 'set-citations'; value: SettingsView['citations'] }
-  | { type: 'toggle-pin' | 'toggle-step-mode' | 'open-file' | 'undo' | 'replay' };
+  | { type: 'undo' };
+
+export type FromPanel = FromChat | ConversationIntent | { type: 'toggle-pin' | 'toggle-step-mode' | 'open-file' };

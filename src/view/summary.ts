@@ -18,17 +18,13 @@ export function chatSummary(chat: Chat): ChatSummary {
       description: oneLine(description, 300),
       handler: handlerKind(chat, name),
     })),
-    hasSystemPrompt: systemPromptOf(chat) !== undefined,
+    hasSystemPrompt: chat.messages.some(({ role }) => role === 'system' || role === 'developer'),
     next: nextStep(chat),
     cost: totalCost(chat),
   };
 }
 
-export function systemPromptOf(chat: Chat): Chat['messages'][number] | undefined {
-  return chat.messages.find(({ role }) => role === 'system' || role === 'developer');
-}
-
-export function handlerKind(chat: Chat, toolName: string): string | undefined {
+function handlerKind(chat: Chat, toolName: string): string | undefined {
   const handler = asObject(valueAt(chat.root, ['handlers', toolName]) ?? valueAt(chat.root, ['handlers', '*']));
   return HANDLER_KINDS.find((kind) => handler?.has(kind));
 }

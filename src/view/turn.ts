@@ -1,6 +1,7 @@
 import { pendingCalls, wasInterrupted } from '../chat/progress';
 import type { Chat, Message, ToolCall } from '../chat/types';
 import { groupOfCall, sourceGroups } from '../citations/sources';
+import { isEqual, isSubset } from '../json/compare';
 import { memoize } from '../json/memo';
 import { toPointer, valueAt } from '../json/path';
 import { printAsText, printPretty } from '../json/print';
@@ -79,8 +80,14 @@ function resultView(chat: Chat, call: ToolCall, result: Message): ResultView {
     pointer: toPointer(result.path),
     items: shown.map((item) => sourceView(chat, item)),
     itemCount: items.length,
-    canKeepAsMock: call.arguments !== undefined && call.name !== '',
+    canKeepAsMock: call.arguments !== undefined && call.name !== '' && !isMocked(chat, call, result),
   };
+}
+
+function isMocked(chat: Chat, { name, arguments: args }: ToolCall, { content }: Message): boolean {
+  const entries = asArray(valueAt(chat.root, ['handlers', name, 'mock']));
+  const entry = entries?.find((each) => isSubset(valueAt(each, ['when']) ?? new Map(), args));
+  return isEqual(valueAt(entry, ['result']), content ?? null);
 }
 
 function imagesIn(part: Json): ImageView[] {

@@ -170,7 +170,6 @@ export interface QuestionView {
   reason: 'no-handler' | 'interrupted' | 'review';
   /** In full, for editing. */
   arguments: string;
-  hasHandler: boolean;
 }
 
 /** What a reply has gained since the last message. */
@@ -178,13 +177,6 @@ export interface StreamDelta extends Record<Passage['kind'], string> {
   /** Drop what came before. */
   restart: boolean;
   calls: { name: string; arguments: string }[];
-}
-
-/** One text box of a form that edits a message or a document. */
-export interface EditField {
-  pointer: string;
-  label: string;
-  text: string;
 }
 
 export type RequestView =

@@ -27,6 +27,7 @@ export interface FeedOptions {
 export class ChatFeed {
   private readonly presenter = new Presenter();
   private shown: { file: ChatFile; version: number } | undefined;
+  private shownRun: RunState | undefined;
   private typingTimer: NodeJS.Timeout | undefined;
   private streamTimer: NodeJS.Timeout | undefined;
   private isFileDue = true;
@@ -48,7 +49,7 @@ export class ChatFeed {
         this.typingTimer = setTimeout(() => this.refresh(), Math.min(wait, 1000));
       }),
       services.runs.onDidUpdate(({ state, event }) => {
-        if (!isOurs(state.uri)) return;
+        if (!isOurs(state.uri) && state !== this.shownRun) return;
         if (event?.type !== 'text' && event?.type !== 'call-fragment') return this.refresh();
         this.streamTimer ??= setTimeout(() => void this.send(), STREAM_MS);
       }),
@@ -100,12 +101,22 @@ export class ChatFeed {
     if (this.isFileDue) this.shown = { file: chatFileOf(document), version: document.version };
     this.isFileDue = false;
     const shown = this.shown!;
-    const state = this.services.runs.stateOf(uri);
+    const lastRun = this.services.runs.stateOf(uri);
+    const state = (this.shownRun = lastRun && stillApplies(lastRun, shown.file) ? lastRun : undefined);
     const update = await this.presenter.update({ ...shown, run: state && runView(state), reply: state?.partial });
     if (this.isDisposed) return;
     if (update) this.options.post(update);
     if (shown.file !== before) this.options.onFile(shown.file);
   }
+}
+
+const lengthsAtEnd = new WeakMap<RunState, number>();
+
+/** A run's failure and partial text are about the chat as it left it, and go once messages are added or removed. */
+function stillApplies(state: RunState, { json, chat }: ChatFile): boolean {
+  if (state.running || json.problems.length > 0) return true;
+  if (!lengthsAtEnd.has(state)) lengthsAtEnd.set(state, chat.messages.length);
+  return lengthsAtEnd.get(state) === chat.messages.length;
 }
 
 function runView({ uri, running, calls, notes, waiting, outcome }: RunState): RunView {

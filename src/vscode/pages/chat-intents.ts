@@ -15,7 +15,6 @@ const COMMANDS = new Set([
   'openExample',
   'addDocuments',
   'saveAsTest',
-  'saveScratchChat',
 ]);
 
 export interface IntentContext {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { holds, renamedUri, tryToOpen } from '../chat-document';
 
 /** A chat file that a page shows. It stays in hand when its editor closes, and when it or its folder is renamed. */
 export class FollowedFile {
@@ -17,17 +18,13 @@ export class FollowedFile {
 
   constructor(public document: vscode.TextDocument) {
     const { workspace } = vscode;
-    const newName = ({ files }: Pick<vscode.FileRenameEvent, 'files'>): vscode.Uri | undefined => {
-      const rename = files.find(({ oldUri }) => holds(oldUri, this.uri));
-      return rename?.newUri.with({ path: rename.newUri.path + this.uri.path.slice(rename.oldUri.path.length) });
-    };
     this.listeners = vscode.Disposable.from(
       workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (document === this.document && contentChanges.length > 0) this.changed.fire();
       }),
-      workspace.onWillRenameFiles((event) => (this.renamingTo = newName(event))),
+      workspace.onWillRenameFiles((event) => (this.renamingTo = renamedUri(this.uri, event))),
       workspace.onDidRenameFiles((event) => {
-        const uri = newName(event);
+        const uri = renamedUri(this.uri, event);
         this.renamingTo = undefined;
         if (uri) void this.reopen(uri);
       }),
@@ -57,17 +54,4 @@ export class FollowedFile {
     this.replaced.fire();
     this.changed.fire();
   }
-}
-
-/** Gives `undefined` for a file that is gone or is not text. */
-export async function tryToOpen(uri: vscode.Uri): Promise<vscode.TextDocument | undefined> {
-  try {
-    return await vscode.workspace.openTextDocument(uri);
-  } catch {
-    return undefined;
-  }
-}
-
-function holds(fileOrFolder: vscode.Uri, uri: vscode.Uri): boolean {
-  return `${uri.toString()}/`.startsWith(`${fileOrFolder.toString()}/`);
 }

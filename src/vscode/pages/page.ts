@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Ready } from '../../view/protocol';
+import { notify } from '../notify';
 import type { Services } from '../services';
 
 export interface PageOptions<In> {
@@ -26,7 +27,7 @@ export function hostPage<In extends { type: string }, Out>(
       await receive(message);
     } catch (error) {
       log.error(error as Error);
-      void vscode.window.showErrorMessage((error as Error).message);
+      void notify('Error', (error as Error).message);
     }
   });
   const nonce = randomBytes(18).toString('base64');

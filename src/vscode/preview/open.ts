@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { TabName } from '../../view/protocol';
-import { tryToOpen } from '../pages/followed-file';
+import { tryToOpen } from '../chat-document';
 import type { Services } from '../services';
 import { PREVIEW_TYPE } from '.';
 import { Preview } from './preview';

@@ -14,7 +14,9 @@ import type { Tab, TabContext } from './tab';
 
 type CreateTab = (services: Services, context: TabContext<unknown>) => Tab<never>;
 
-const TABS: Partial<Record<TabName, () => Promise<CreateTab>>> = {};
+const TABS: Partial<Record<TabName, () => Promise<CreateTab>>> = {
+  request: async () => (await import('./request-tab')).createRequestTab,
+};
 
 /** One file's preview. */
 export class Preview {

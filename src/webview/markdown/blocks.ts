@@ -7,6 +7,8 @@ export interface Block {
   lead: string;
   /** Whether it carries on the block before it. */
   continues: boolean;
+  /** The number of its first item, when it carries on a numbered list. */
+  listStart?: number;
 }
 
 /** Short blocks are kept together, since each parse has a fixed cost. */
@@ -16,6 +18,7 @@ const LONG_BLOCK = 3000;
 
 const FENCE = /^(\s*(?:(?:[-+*]|\d{1,9}[.)])\s+)?)(`{3,}(?=[^`]*$)|~{3,})(.*)/;
 const LIST_ITEM = /^(?:[-+*]|\d{1,9}[.)])\s/;
+const NUMBERED_ITEM = /^(\d{1,9})[.)]\s/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[-|:\s]+$/;
 
 /**
@@ -31,6 +34,7 @@ export class BlockCutter {
   private previousLine = '';
   private fence: { run: string; lead: string } | undefined;
   private tableHead = '';
+  private nextNumber: number | undefined;
 
   /** The block that may still change. */
   get tail(): Block {
@@ -64,7 +68,8 @@ export class BlockCutter {
     if (size < (startsBlock ? MIN_BLOCK : canCutHere ? LONG_BLOCK : 2 * LONG_BLOCK)) return;
     this.blocks.push(this.open);
     const lead = this.fence?.lead ?? this.tableHead;
-    this.open = { start: this.open.start + size, text: '', lead, continues: !startsBlock };
+    const listStart = isItem && !this.fence ? this.nextNumber : undefined;
+    this.open = { start: this.open.start + size, text: '', lead, continues: !startsBlock, listStart };
   }
 
   private track(line: string): void {
@@ -72,6 +77,9 @@ export class BlockCutter {
       if (this.closesFence(line)) this.fence = undefined;
       return;
     }
+    const number = NUMBERED_ITEM.exec(line)?.[1];
+    if (number) this.nextNumber = (this.nextNumber ?? Number(number)) + 1;
+    else if (/^\S/.test(line)) this.nextNumber = undefined;
     const [, , run, info = ''] = FENCE.exec(line) ?? [];
     if (run) this.fence = { run, lead: `${run}${info.slice(0, 40)}\n` };
     if (run || line.trim() === '') this.tableHead = '';

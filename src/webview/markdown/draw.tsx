@@ -10,6 +10,8 @@ export interface Drawing<Span> {
   drawSpan: (text: string, spans: Span[]) => ComponentChild;
   drawEnd: (span: Span) => ComponentChild;
   copyCode: (node: Code) => void;
+  /** Overrides the number of the first item, if the tree starts with a list. */
+  listStart?: number;
 }
 
 /** Any other scheme, `command:` and `javascript:` among them, could act inside the editor. */
@@ -21,7 +23,10 @@ const MAX_DEPTH = 40;
 const TAGS = { paragraph: 'p', blockquote: 'blockquote', emphasis: 'em', strong: 'strong', delete: 'del' } as const;
 
 /** Only the elements named here are ever made, and the text becomes only text nodes, so there is nothing to sanitize. */
-export function drawTree<Span>(tree: Root, { runs, drawSpan, drawEnd, copyCode }: Drawing<Span>): ComponentChild {
+export function drawTree<Span>(
+  tree: Root,
+  { runs, drawSpan, drawEnd, copyCode, listStart }: Drawing<Span>,
+): ComponentChild {
   /** A button cannot stand inside a link, so the numbers of citations that end there wait for its end. */
   let heldEnds: ComponentChild[] | undefined;
   let depth = 0;
@@ -75,7 +80,11 @@ export function drawTree<Span>(tree: Root, { runs, drawSpan, drawEnd, copyCode }
       case 'heading':
         return h(`h${node.depth}`, null, drawChildren(node));
       case 'list':
-        return h(node.ordered ? 'ol' : 'ul', { start: node.start ?? undefined }, drawChildren(node));
+        return h(
+          node.ordered ? 'ol' : 'ul',
+          { start: (node === tree.children[0] && listStart) || (node.start ?? undefined) },
+          drawChildren(node),
+        );
       case 'listItem':
         return (
           <li class={typeof node.checked === 'boolean' ? 'task' : undefined}>

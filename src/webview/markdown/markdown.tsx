@@ -66,6 +66,7 @@ const MarkdownBlock = memo(({ block, all, citations, isGrowing }: BlockProps): V
       {drawTree(tree, {
         runs,
         drawEnd,
+        listStart: block.listStart,
         drawSpan: (text, covering) => <CitedText text={text} citations={covering.map(({ citation }) => citation)} />,
         copyCode: (node) => copy(wholeCode(all(), block, node)),
       })}

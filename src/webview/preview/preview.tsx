@@ -1,7 +1,7 @@
 import './preview.css';
 import { t } from '@vscode/l10n';
 import type { FunctionComponent, VNode } from 'preact';
-import { useContext, useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { FromPreview, TabName, ToPreview } from '../../view/protocol';
 import type { Channel } from '../channel';
 import { ChatContext, useChat } from '../transcript/context';
@@ -43,7 +43,7 @@ export function Preview({ channel }: { channel: PreviewChannel }): VNode {
     <ChatContext.Provider value={model}>
       <header class="toolbar top">
         <Tabs current={tab} onSelect={setTab} />
-        <RunBar />
+        <RunBar channel={channel} />
       </header>
       <main class="fill">
         {/* The chat stays mounted, and so keeps its place and what is unfolded. */}
@@ -86,8 +86,7 @@ function Tabs({ current, onSelect }: { current: TabName; onSelect: (tab: TabName
   );
 }
 
-function RunBar(): VNode {
-  const { post } = useContext(ChatContext);
+function RunBar({ channel }: { channel: PreviewChannel }): VNode {
   const summary = useChat(({ summary }) => summary);
   const running = useChat(({ run }) => run?.running);
   const isFinished = summary?.next === 'finished';
@@ -101,12 +100,12 @@ function RunBar(): VNode {
       <span class="total clipped muted" title={t('Tokens in and out, and time, for the whole chat')}>
         {summary && formatCost(summary.cost)}
       </span>
-      <IconButton icon={icon} label={label} onClick={() => post({ type })} />
+      <IconButton icon={icon} label={label} onClick={() => channel.post({ type })} />
       <IconButton
         icon="debug-step-over"
         label={t('Step')}
         disabled={running || isFinished}
-        onClick={() => post({ type: 'step' })}
+        onClick={() => channel.post({ type: 'step' })}
       />
     </>
   );

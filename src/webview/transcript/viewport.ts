@@ -29,7 +29,7 @@ export class Viewport extends Store<{ isAtEnd: boolean }> {
     scroller.addEventListener('scroll', () => this.noticeScroll());
     // What the reader unfolds must stay under the pointer.
     const release = ({ target }: Event): void => {
-      if ((target as Element).closest('.fold-toggle')) this.setGoal(undefined);
+      if ((target as Element).closest('.fold-toggle')) this.release();
     };
     scroller.addEventListener('click', release, true);
     return () => observer.disconnect();
@@ -37,6 +37,10 @@ export class Viewport extends Store<{ isAtEnd: boolean }> {
 
   stayAtEnd(): void {
     this.setGoal(END);
+  }
+
+  release(): void {
+    this.setGoal(undefined);
   }
 
   /** Follows the editor. Without `fraction`, a row that is in sight stays where it is. */
@@ -65,7 +69,7 @@ export class Viewport extends Store<{ isAtEnd: boolean }> {
       return Math.max(top - MARGIN, mark - scroller.clientHeight / 2);
     };
     // What holds the element is unfolded before the next frame.
-    this.setGoal(undefined);
+    this.release();
     requestAnimationFrame(() => this.setGoal(goal));
   }
 

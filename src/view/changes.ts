@@ -1,0 +1,84 @@
+import { setTopLevel } from '../chat/edit';
+import { editsToMock } from '../chat/mocks';
+import { rawMessages, type ChatFile } from '../chat/read';
+import type { Chat, Message, ToolCall } from '../chat/types';
+import { parseOrigin, printOrigin } from '../citations/origin';
+import { withRenumbering } from '../citations/renumber';
+import { insertItems, removeValue, setValue, type TextEdit } from '../json/edit';
+import { valueAt, type Path } from '../json/path';
+import { asString } from '../json/value';
+import type { SettingsView } from './types';
+
+// The edits behind the panel's buttons.
+
+export function appendUserMessage({ json, chat }: ChatFile, content: string): TextEdit[] {
+  return insertItems(json, chat.messagesPath, [{ role: 'user', content }]);
+}
+
+/** Removes the message at `index` and all that follow. Nothing earlier can cite them, so no number changes. */
+export function cutFrom({ json, chat }: ChatFile, index: number): TextEdit[] {
+  const count = rawMessages(chat).length - index;
+  return count > 0 ? removeValue(json, [...chat.messagesPath, index], count) : [];
+}
+
+/** A user's message goes with the replies to it, and an assistant's with the results of its calls. */
+export function deleteTurn(file: ChatFile, message: Message): TextEdit[] {
+  const { json, chat } = file;
+  const later = chat.messages.slice(chat.messages.indexOf(message) + 1);
+  const next = later.findIndex(({ role }) => role !== 'assistant' && role !== 'tool');
+  const replies = message.role === 'user' ? later.slice(0, next < 0 ? undefined : next) : [];
+  const doomed = new Set([message, ...replies].flatMap(indexesWithResults));
+  const edits = [...doomed].flatMap((index) => {
+    if (doomed.has(index - 1)) return [];
+    let count = 1;
+    while (doomed.has(index + count)) count++;
+    return removeValue(json, [...chat.messagesPath, index], count);
+  });
+  return withRenumbering(file, edits);
+}
+
+/** Leaves the chat up to and including a turn. */
+export function cutAfter(file: ChatFile, message: Message): TextEdit[] {
+  return cutFrom(file, Math.max(...indexesWithResults(message)) + 1);
+}
+
+function indexesWithResults({ index, calls }: Message): number[] {
+  return [index, ...calls.flatMap(({ result }) => result?.index ?? [])];
+}
+
+export function deleteDocument(file: ChatFile, path: Path): TextEdit[] {
+  return withRenumbering(file, removeValue(file.json, path));
+}
+
+export function keepAsMock(file: ChatFile, { name, arguments: args, result }: ToolCall): TextEdit[] {
+  return args && result ? editsToMock(file, name, args, result.content ?? null) : [];
+}
+
+/** Keeps each document's origin leading to its file when the chat moves to another folder. */
+export function moveOrigins({ json, chat }: ChatFile, move: (file: string) => string): TextEdit[] {
+  return chat.documents.flatMap(({ path }) => {
+    const at = [...path, 'origin'];
+    const origin = parseOrigin(asString(valueAt(chat.root, at)));
+    return origin ? setValue(json, at, printOrigin({ ...origin, file: move(origin.file) })) : [];
+  });
+}
+
+const NAMED = 'tool:';
+
+export function toolChoiceOf({ toolChoice }: Chat): SettingsView['toolChoice'] {
+  return toolChoice?.kind === 'named' ? NAMED + toolChoice.name : (toolChoice?.kind ?? 'auto');
+}
+
+export function setToolChoice(file: ChatFile, value: SettingsView['toolChoice']): TextEdit[] {
+  const named = { type: 'function', function: { name: value.slice(NAMED.length) } };
+  return setTopLevel(file, ['tool_choice'], value.startsWith(NAMED) ? named : value);
+}
+
+export function citationsSettingOf({ enableCitations }: Chat): SettingsView['citations'] {
+  return enableCitations === undefined ? 'default' : enableCitations ? 'on' : 'off';
+}
+
+export function setCitations(file: ChatFile, value: SettingsView['citations']): TextEdit[] {
+  if (value !== 'default') return setTopLevel(file, ['enable_citations'], value === 'on');
+  return file.chat.root.has('enable_citations') ? removeValue(file.json, ['enable_citations']) : [];
+}

@@ -1,0 +1,29 @@
+import { finalAnswer } from '../chat/progress';
+import { rawMessages, withKeys } from '../chat/read';
+import type { Chat } from '../chat/types';
+import type { ModelRequest } from '../endpoints/protocol';
+import { showRequest } from '../endpoints/show-request';
+import { head } from './clip';
+import type { RequestView } from './types';
+
+/** Laying out more than this would stall the page at each keystroke. */
+const MAX_SHOWN = 300_000;
+
+/** A finished chat has no next request, so the one to show is that which its answer replies to. */
+export function chatToRequest(chat: Chat): Chat {
+  const answer = finalAnswer(chat);
+  return answer ? withKeys(chat, [['messages', rawMessages(chat).slice(0, answer.index)]]) : chat;
+}
+
+export function requestView(request: ModelRequest, isPast: boolean): RequestView {
+  const { text, added } = showRequest(request);
+  const body = head(text, MAX_SHOWN);
+  return {
+    url: request.url,
+    body,
+    added: added.filter(({ start }) => start < body.length),
+    notes: request.notes,
+    omitted: text.length - body.length,
+    isPast,
+  };
+}

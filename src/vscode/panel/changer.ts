@@ -1,0 +1,75 @@
+import * as vscode from 'vscode';
+import { inSteps } from '../../chat/edit';
+import { whyNotAChat } from '../../chat/usable';
+import type { PanelNotice } from '../../view/protocol';
+import { chatFileOf } from '../chat-document';
+import { editChat, type ChatEdit } from '../edit';
+import type { FollowedFile } from '../pages/followed-file';
+
+/** Changes the panel's file. It may have no editor to press Undo in, so what overwrites something offers its own. */
+export class Changer {
+  private undoable: { before: string; version: number } | undefined;
+  private readonly listener: vscode.Disposable;
+
+  constructor(
+    private readonly followed: FollowedFile,
+    private readonly notify: (notice: PanelNotice | null) => void,
+  ) {
+    this.listener = followed.onDidChange(() => {
+      if (this.undoable && this.undoable.version !== followed.document.version) this.clearNotice();
+    });
+  }
+
+  complain(text: string): void {
+    this.undoable = undefined;
+    this.notify({ kind: 'error', text, canUndo: false });
+  }
+
+  clearNotice(): void {
+    this.undoable = undefined;
+    this.notify(null);
+  }
+
+  /** Whether the file can take an edit. If it cannot, the user is told why. */
+  isSound(): boolean {
+    const fault = whyNotAChat(chatFileOf(this.followed.document));
+    if (fault) this.complain(vscode.l10n.t('Line {0}, column {1}: {2}', fault.line, fault.column, fault.message));
+    return !fault;
+  }
+
+  /** `done` says what happened, beside the Undo button. */
+  async apply(edit: ChatEdit, done?: string): Promise<boolean> {
+    if (!this.isSound()) return false;
+    const { document } = this.followed;
+    const before = document.getText();
+    const wasSaved = !document.isDirty && !document.isUntitled;
+    if (!(await editChat(document, edit))) {
+      this.complain(vscode.l10n.t('The file could not be changed. It may be read-only.'));
+      return false;
+    }
+    if (wasSaved) await document.save();
+    if (done) this.offerUndo(before, done);
+    else this.clearNotice();
+    return true;
+  }
+
+  /** The offer lapses at the next change, so that taking it never discards anything newer. */
+  offerUndo(before: string, text: string): void {
+    const { document } = this.followed;
+    if (before === document.getText()) return;
+    this.undoable = { before, version: document.version };
+    this.notify({ kind: 'info', text, canUndo: true });
+  }
+
+  async undo(): Promise<void> {
+    const { undoable } = this;
+    if (undoable?.version !== this.followed.document.version) return;
+    await this.apply((file) =>
+      inSteps(file, [({ json }) => [{ start: 0, end: json.text.length, text: undoable.before }]]),
+    );
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+  }
+}

@@ -1,0 +1,187 @@
+import * as vscode from 'vscode';
+import { inSteps } from '../../chat/edit';
+import { applyEdits } from '../../json/edit';
+import { fromPointer, toPointer } from '../../json/path';
+import * as changes from '../../view/changes';
+import { formFor, formView, NEW_SYSTEM_PROMPT, saveForm, type Form } from '../../view/form';
+import { messageAt } from '../../view/layout';
+import type { Change, ConversationIntent, Decision, ToPanel } from '../../view/protocol';
+import { chatFileOf, fileNameOf } from '../chat-document';
+import type { ChatEdit } from '../edit';
+import { notify } from '../notify';
+import type { FollowedFile } from '../pages/followed-file';
+import { ask, questionFor } from '../pages/questions';
+import type { StartOptions } from '../run/types';
+import type { Services } from '../services';
+import { questionView, readDecision } from './calls';
+import { Changer } from './changer';
+
+interface Surroundings {
+  post: (message: ToPanel) => void;
+  isStepMode: () => boolean;
+  isInSight: () => boolean;
+  fork: (text: string) => Promise<void>;
+}
+
+/** What the user does to one chat from the panel. */
+export class Conversation {
+  private readonly changer: Changer;
+  private form: Form | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly followed: FollowedFile,
+    private readonly around: Surroundings,
+  ) {
+    this.changer = new Changer(followed, (notice) => around.post({ type: 'notice', notice }));
+  }
+
+  receive(intent: ConversationIntent): unknown {
+    switch (intent.type) {
+      case 'send':
+        return this.send(intent.text);
+      case 'run':
+        return this.run({});
+      case 'step':
+        return this.run({ step: true });
+      case 'stop':
+        return this.services.runs.stop(this.followed.uri);
+      case 'decide':
+        return this.decide(intent.ordinal, intent.decision);
+      case 'change':
+        if (intent.version === this.followed.document.version) return this.change(intent.change);
+        return this.changer.complain(vscode.l10n.t('The file changed just then, so nothing was done. Try again.'));
+      case 'save-form':
+        return this.saveForm(intent.texts, intent.resend);
+      case 'set-tool-choice':
+        return this.changer.apply((file) => changes.setToolChoice(file, intent.value));
+      case 'set-citations':
+        return this.changer.apply((file) => changes.setCitations(file, intent.value));
+      case 'undo':
+        return this.changer.undo();
+    }
+  }
+
+  dispose(): void {
+    this.changer.dispose();
+  }
+
+  private send(text: string): Promise<void> {
+    const uri = this.followed.uri.toString();
+    const opening: ChatEdit = (file) => changes.appendUserMessage(file, text);
+    return this.run({ opening }, () => this.around.post({ type: 'sent', uri, text }));
+  }
+
+  /** `onOpened` is called as the opening edit goes into the file. The run never drops an edit that it has asked for. */
+  private async run({ step, opening }: StartOptions, onOpened?: () => void): Promise<void> {
+    const { runs } = this.services;
+    const { document } = this.followed;
+    if (!this.changer.isSound()) return;
+    this.changer.clearNotice();
+    const wasRunning = runs.stateOf(document.uri)?.running;
+    const ending = runs.start(document, {
+      step,
+      quiet: true,
+      review: this.around.isStepMode(),
+      opening:
+        opening &&
+        ((file) => {
+          onOpened?.();
+          onOpened = undefined;
+          return opening(file);
+        }),
+      decide: (question) => {
+        this.announceIfAway(vscode.l10n.t('A call in {0} is waiting for you.', fileNameOf(state.uri)), state.uri);
+        return ask(state, questionView(question));
+      },
+    });
+    const state = runs.stateOf(document.uri)!;
+    const outcome = await ending;
+    if (outcome.status !== 'failed' || outcome.failure.kind === 'stopped') return;
+    if (wasRunning) this.changer.complain(outcome.failure.message);
+    else this.announceIfAway(vscode.l10n.t('The run of {0} failed.', fileNameOf(state.uri)), state.uri);
+  }
+
+  private announceIfAway(message: string, uri: vscode.Uri): void {
+    if (!this.around.isInSight()) void notify('Warning', message, [vscode.l10n.t('Show'), 'chatfile.openChat', uri]);
+  }
+
+  /** For a run that first takes something back. */
+  private async rerun(opening: ChatEdit, onOpened?: () => void): Promise<void> {
+    const before = this.followed.document.getText();
+    let hasTyped = false;
+    const listener = vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      hasTyped ||=
+        textEditor.document === this.followed.document && kind === vscode.TextEditorSelectionChangeKind.Keyboard;
+    });
+    await this.run({ opening }, onOpened).finally(() => void listener.dispose());
+    if (!hasTyped) this.changer.offerUndo(before, vscode.l10n.t('The earlier reply was replaced.'));
+  }
+
+  private decide(ordinal: number, typed: Decision): void {
+    const question = questionFor(this.followed.uri);
+    if (question?.view.ordinal !== ordinal) return;
+    const decision = readDecision(typed);
+    if (typeof decision === 'string') return this.changer.complain(decision);
+    this.changer.clearNotice();
+    question.answer(decision);
+  }
+
+  private change({ action, pointer }: Change): unknown {
+    if (!this.changer.isSound()) return;
+    const file = chatFileOf(this.followed.document);
+    const path = fromPointer(pointer);
+    const message = messageAt(file.chat, path);
+    // The pointer means something only in this version, so an edit that a keystroke overtakes is dropped.
+    const apply = (edit: ChatEdit, done: string): unknown =>
+      this.changer.apply((now) => (now === file ? edit(now) : []), done);
+    if (action === 'edit') return this.openForm(pointer === '' ? NEW_SYSTEM_PROMPT : formFor(file.chat, path));
+    if (!message) return apply((now) => changes.deleteDocument(now, path), vscode.l10n.t('The document was removed.'));
+    switch (action) {
+      case 'delete':
+        return apply((now) => changes.deleteTurn(now, message), vscode.l10n.t('The turn was deleted.'));
+      case 'retry':
+        return this.rerun((now) => (now === file ? changes.cutFrom(now, message.index) : []));
+      case 'fork':
+        return this.around.fork(applyEdits(file.json.text, changes.cutAfter(file, message)));
+      case 'keep-as-mock': {
+        const call = message.calls.find((each) => toPointer(each.path) === pointer)!;
+        return apply(
+          (now) => changes.keepAsMock(now, call),
+          vscode.l10n.t('{0} is now answered by a mock.', call.name),
+        );
+      }
+    }
+  }
+
+  private openForm(form: Form | undefined): void {
+    this.form = form;
+    this.around.post({ type: 'form', form: form ? formView(form) : null });
+  }
+
+  private async saveForm(texts: string[], resend: boolean): Promise<void> {
+    const { form } = this;
+    if (!form || !this.changer.isSound()) return;
+    const result = saveForm(chatFileOf(this.followed.document), form, texts);
+    if ('fault' in result) {
+      return this.changer.complain(
+        result.fault === 'syntax'
+          ? vscode.l10n.t('"{0}" must be JSON. {1}', result.label, result.message)
+          : vscode.l10n.t(
+              'This changed in the file while you were editing it. Copy your text, cancel, and edit it again.',
+            ),
+      );
+    }
+    const edit: ChatEdit = (now) => {
+      const saved = saveForm(now, form, texts);
+      return 'edits' in saved ? saved.edits : [];
+    };
+    const cut: ChatEdit = (now) => changes.cutFrom(now, Number(form.path.at(-1)) + 1);
+    if (resend)
+      await this.rerun(
+        (now) => inSteps(now, [edit, cut]),
+        () => this.openForm(undefined),
+      );
+    else if (await this.changer.apply(edit, vscode.l10n.t('Saved.'))) this.openForm(undefined);
+  }
+}

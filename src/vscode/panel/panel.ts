@@ -1,0 +1,168 @@
+import * as vscode from 'vscode';
+import type { Chat } from '../../chat/types';
+import { citationsSettingOf, toolChoiceOf } from '../../view/changes';
+import type { FromPanel, PanelHeader, Ready, ToPanel } from '../../view/protocol';
+import { fileNameOf } from '../chat-document';
+import { isReplayedExample } from '../files/replayed';
+import { ChatFeed } from '../pages/chat-feed';
+import { actOn } from '../pages/chat-intents';
+import type { FollowedFile } from '../pages/followed-file';
+import { hostPage } from '../pages/page';
+import { reveal } from '../reveal';
+import type { Services } from '../services';
+import { Choice } from './choice';
+import { Conversation } from './conversation';
+
+const STEP_MODE_KEY = 'panel.stepMode';
+
+interface Shown {
+  /** Tells this showing's intents from those that were on their way when the chat was switched. */
+  id: number;
+  followed: FollowedFile;
+  feed: ChatFeed;
+  conversation: Conversation;
+  sentHeader?: string;
+}
+
+/** The chat view in the activity bar. */
+export class Panel {
+  readonly choice: Choice;
+  private page: { view: vscode.WebviewView; post: (message: ToPanel) => void; isReady: boolean } | undefined;
+  private shown: Shown | undefined;
+  private showings = 0;
+  private isFocusDue = false;
+
+  constructor(private readonly services: Services) {
+    this.choice = new Choice(services);
+    services.context.subscriptions.push(
+      { dispose: () => this.hide() },
+      this.choice.onDidChange(() => (this.shown?.followed === this.choice.followed ? this.sendHeader() : this.show())),
+      services.endpoints.onDidChange(() => this.sendHeader()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendHeader()),
+    );
+  }
+
+  attach(view: vscode.WebviewView): void {
+    const post = hostPage<FromPanel & { id: number }, ToPanel>(this.services, view.webview, {
+      name: 'panel',
+      title: vscode.l10n.t('Chat'),
+      receive: (message) => this.receive(message),
+    });
+    this.page = { view, post, isReady: false };
+    view.onDidChangeVisibility(() => this.shown?.feed.refresh());
+    view.onDidDispose(() => {
+      if (this.page?.view !== view) return;
+      this.hide();
+      this.page = undefined;
+    });
+  }
+
+  focusComposer(): void {
+    this.isFocusDue = !this.shown;
+    if (this.shown) this.page!.post({ type: 'focus' });
+  }
+
+  private get stepMode(): boolean {
+    return this.services.context.workspaceState.get(STEP_MODE_KEY, false);
+  }
+
+  private show(): void {
+    this.hide();
+    const { page } = this;
+    const { followed } = this.choice;
+    if (!page?.isReady || !followed) return;
+    const id = ++this.showings;
+    // That a message was sent matters to its draft even after the panel has moved on.
+    const post = (message: ToPanel): void => {
+      if (this.page === page && (this.shown?.id === id || message.type === 'sent')) page.post(message);
+    };
+    const feed = new ChatFeed(this.services, followed, {
+      post,
+      isVisible: () => page.view.visible,
+      onFile: () => this.sendHeader(),
+    });
+    const conversation = new Conversation(this.services, followed, {
+      post,
+      isInSight: () =>
+        this.page?.view.visible === true && this.choice.followed?.uri.toString() === followed.uri.toString(),
+      isStepMode: () => this.stepMode,
+      fork: (text) => this.choice.fork(followed.uri, text),
+    });
+    this.shown = { id, followed, feed, conversation };
+    post({ type: 'show', id, uri: followed.uri.toString() });
+    feed.refresh();
+    if (this.isFocusDue) this.focusComposer();
+  }
+
+  private hide(): void {
+    this.shown?.feed.dispose();
+    this.shown?.conversation.dispose();
+    this.shown = undefined;
+  }
+
+  private sendHeader(): void {
+    const { shown } = this;
+    if (!shown?.feed.chat) return;
+    const header = this.headerOf(shown.followed.uri, shown.feed.chat);
+    if (JSON.stringify(header) !== shown.sentHeader) this.page!.post({ type: 'header', header });
+    shown.sentHeader = JSON.stringify(header);
+  }
+
+  private headerOf(uri: vscode.Uri, chat: Chat): PanelHeader {
+    const target = this.services.endpoints.resolve(chat);
+    const { name: endpoint, model } = isReplayedExample(this.services.context, uri)
+      ? { name: vscode.l10n.t('Replays a recording'), model: undefined }
+      : 'kind' in target
+        ? { name: chat.endpoint, model: chat.model }
+        : target;
+    const isScratch = this.choice.scratches.holds(uri);
+    return {
+      name: isScratch ? vscode.l10n.t('Scratch chat') : fileNameOf(uri),
+      isScratch,
+      isPinned: this.choice.isPinned,
+      stepMode: this.stepMode,
+      isTrusted: vscode.workspace.isTrusted,
+      settings: { endpoint, model, toolChoice: toolChoiceOf(chat), citations: citationsSettingOf(chat) },
+    };
+  }
+
+  private async receive(message: (FromPanel & { id: number }) | Ready): Promise<unknown> {
+    if (message.type === 'ready') {
+      this.page!.isReady = true;
+      return this.show();
+    }
+    if (message.id !== this.shown?.id) return;
+    const { followed, feed, conversation } = this.shown;
+    const { document } = followed;
+    switch (message.type) {
+      case 'want':
+        return feed.want(message.wanted);
+      case 'scrolled':
+        return;
+      case 'toggle-pin':
+        return this.choice.togglePin();
+      case 'toggle-step-mode':
+        await this.services.context.workspaceState.update(STEP_MODE_KEY, !this.stepMode);
+        return this.sendHeader();
+      case 'open-file':
+        return reveal(document, { start: 0, end: 0 });
+      case 'reveal':
+      case 'reveal-problem':
+      case 'open-source':
+      case 'open-origin':
+      case 'copy':
+      case 'command':
+        return actOn(message, {
+          document,
+          chat: feed.chat,
+          // Someone who chats without the JSON is not shown it unasked.
+          reveal: async (target, isAside) => {
+            const isVisible = vscode.window.visibleTextEditors.some((editor) => editor.document === document);
+            if (isVisible || !isAside) await reveal(document, target, { preserveFocus: isAside });
+          },
+        });
+      default:
+        return conversation.receive(message);
+    }
+  }
+}

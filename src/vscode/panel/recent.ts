@@ -1,0 +1,38 @@
+import * as vscode from 'vscode';
+import { proseOf } from '../../chat/progress';
+import { oneLine } from '../../view/clip';
+import { chatFileOf, fileNameOf, tryToOpen } from '../chat-document';
+import type { Scratches } from './scratch';
+
+type Item = vscode.QuickPickItem & { uri?: vscode.Uri };
+
+/** The files that the panel showed last, then every other scratch chat, so that none is ever out of reach. */
+export async function pickRecentChat(recent: string[], scratches: Scratches): Promise<vscode.Uri | undefined> {
+  const all = new Set([...recent, ...(await scratches.list()).map(String)]);
+  const items = Promise.all([...all].map((uri) => itemsFor(vscode.Uri.parse(uri), scratches))).then((lists) => {
+    const found = lists.flat();
+    return found.length > 0 ? found : [{ label: vscode.l10n.t('No chats yet') }];
+  });
+  const options = { title: vscode.l10n.t('Recent Chats'), matchOnDescription: true };
+  return (await vscode.window.showQuickPick<Item>(items, options))?.uri;
+}
+
+async function itemsFor(uri: vscode.Uri, scratches: Scratches): Promise<Item[]> {
+  const stat = await vscode.workspace.fs.stat(uri).then(undefined, () => undefined);
+  if (!stat) return [];
+  if (!scratches.holds(uri)) {
+    const description = vscode.workspace.asRelativePath(uri);
+    return [{ uri, iconPath: new vscode.ThemeIcon('file'), label: fileNameOf(uri), description }];
+  }
+  const document = await tryToOpen(uri);
+  const chat = document && chatFileOf(document).chat;
+  if (!chat || chat.messages.length + chat.documents.length === 0) return [];
+  const question = chat.messages.find(({ role }) => role === 'user');
+  // `$(name)` in a label would be drawn as an icon.
+  const label = question ? oneLine(proseOf(question), 70).replaceAll('$(', '\\$(') : vscode.l10n.t('Scratch chat');
+  const description = new Date(stat.mtime).toLocaleString(vscode.env.language, {
+    dateStyle: 'medium',
+    timeStyle: 'short',
+  });
+  return [{ uri, iconPath: new vscode.ThemeIcon('comment-discussion'), label, description }];
+}

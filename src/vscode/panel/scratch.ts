@@ -1,0 +1,73 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { applyEdits } from '../../json/edit';
+import { moveOrigins } from '../../view/changes';
+import { chatFileOf, folderOf } from '../chat-document';
+
+const EMPTY_CHAT = '{\n  "messages": []\n}\n';
+
+/** Scratch chats are ordinary chat files, kept in the workspace's own storage until they are saved elsewhere. */
+export class Scratches {
+  private readonly folder: vscode.Uri;
+
+  constructor({ storageUri, globalStorageUri }: vscode.ExtensionContext) {
+    this.folder = vscode.Uri.file(path.join((storageUri ?? globalStorageUri).fsPath, 'scratch'));
+  }
+
+  holds(uri: vscode.Uri): boolean {
+    return vscode.Uri.joinPath(uri, '..').toString() === this.folder.toString();
+  }
+
+  /** The newest first. */
+  async list(): Promise<vscode.Uri[]> {
+    await vscode.workspace.fs.createDirectory(this.folder);
+    const names = (await vscode.workspace.fs.readDirectory(this.folder)).map(([name]) => name);
+    const chats = names.filter((name) => name.endsWith('.chat.json'));
+    return chats
+      .sort()
+      .reverse()
+      .map((name) => vscode.Uri.joinPath(this.folder, name));
+  }
+
+  async create(text = EMPTY_CHAT): Promise<vscode.Uri> {
+    const uri = vscode.Uri.joinPath(this.folder, `scratch-${Date.now()}.chat.json`);
+    await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
+    return uri;
+  }
+
+  /** The newest if nothing has been put in it, so that empty ones do not pile up. */
+  async empty(): Promise<vscode.Uri> {
+    const [newest] = await this.list();
+    const isEmpty = newest && (await vscode.workspace.openTextDocument(newest)).getText() === EMPTY_CHAT;
+    return isEmpty ? newest : this.create();
+  }
+
+  /** Asks where, and moves the chat there. */
+  async saveAs(document: vscode.TextDocument): Promise<vscode.Uri | undefined> {
+    const workspace = vscode.workspace.workspaceFolders?.[0]?.uri;
+    const picked = await vscode.window.showSaveDialog({
+      defaultUri: workspace && (await freeName(workspace, 'chat')),
+      title: vscode.l10n.t('Save Scratch Chat as File'),
+    });
+    if (!picked || picked.toString() === document.uri.toString()) return undefined;
+    // The dialog has asked about replacing the name that was typed, but not about the one with our ending.
+    const stem = path.posix.basename(picked.path).replace(/(\.chat)?(\.json)?$/, '');
+    const uri = picked.path.endsWith('.chat.json') ? picked : await freeName(vscode.Uri.joinPath(picked, '..'), stem);
+    const move = (file: string): string =>
+      path.relative(folderOf(uri)!, path.resolve(this.folder.fsPath, file)).replaceAll(path.sep, '/');
+    const text = applyEdits(document.getText(), moveOrigins(chatFileOf(document), move));
+    await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
+    await document.save();
+    await vscode.workspace.fs.delete(document.uri);
+    return uri;
+  }
+}
+
+/** `STEM.chat.json`, or the first of `STEM-2.chat.json`, … that is not taken. */
+export async function freeName(folder: vscode.Uri, stem: string): Promise<vscode.Uri> {
+  const taken = new Set((await vscode.workspace.fs.readDirectory(folder)).map(([name]) => name.toLowerCase()));
+  for (let n = 1; ; n++) {
+    const name = `${stem}${n === 1 ? '' : `-${n}`}.chat.json`;
+    if (!taken.has(name.toLowerCase())) return vscode.Uri.joinPath(folder, name);
+  }
+}

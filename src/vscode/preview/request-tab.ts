@@ -1,0 +1,50 @@
+import * as vscode from 'vscode';
+import { whyNotAChat } from '../../chat/usable';
+import { prepareRequest } from '../../endpoints/endpoint';
+import type { FromRequestTab } from '../../view/protocol';
+import { chatToRequest, requestView } from '../../view/request';
+import type { RequestView } from '../../view/types';
+import { chatFileOf } from '../chat-document';
+import type { Services } from '../services';
+import type { Tab, TabContext } from './tab';
+
+/** The request as Run would send it. Building it takes no key and no network. */
+export function createRequestTab({ endpoints, log }: Services, context: TabContext<RequestView>): Tab<FromRequestTab> {
+  const { document } = context;
+  let body = '';
+  let latest = 0;
+
+  async function build(): Promise<RequestView> {
+    const file = chatFileOf(document);
+    const fault = whyNotAChat(file);
+    if (fault) {
+      const problem = vscode.l10n.t('Line {0}, column {1}: {2}', fault.line, fault.column, fault.message);
+      return { problem, needsEndpoint: false };
+    }
+    const target = endpoints.resolve(file.chat);
+    if ('kind' in target) return { problem: target.message, needsEndpoint: true };
+    const chat = chatToRequest(file.chat);
+    const request = await prepareRequest(chat, target);
+    if ('kind' in request) return { problem: request.message, needsEndpoint: request.kind === 'setup' };
+    body = request.body;
+    return requestView(request, chat !== file.chat);
+  }
+
+  function refresh(): void {
+    const ticket = ++latest;
+    build().then(
+      (view) => ticket === latest && context.post(view),
+      (error: Error) => log.error(error),
+    );
+  }
+
+  const listener = endpoints.onDidChange(refresh);
+  return {
+    refresh,
+    receive({ type }) {
+      if (type === 'copy') void vscode.env.clipboard.writeText(body);
+      else void vscode.commands.executeCommand('chatfile.selectEndpoint', document.uri);
+    },
+    dispose: () => void listener.dispose(),
+  };
+}

@@ -1,0 +1,82 @@
+import { t } from '@vscode/l10n';
+import type { ComponentChildren, VNode } from 'preact';
+import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Decision } from '../../view/protocol';
+import type { CallView, QuestionView } from '../../view/types';
+import { Button } from '../controls';
+import { useChat } from '../transcript/context';
+import { formKeys } from './keys';
+import { PanelContext } from './model';
+
+export function Askable({ call, children }: { call: CallView; children: ComponentChildren }): VNode {
+  const question = useChat(({ run }) => (run?.question?.ordinal === call.ordinal ? run.question : undefined));
+  return question && !call.result ? <Question question={question} name={call.name} /> : <>{children}</>;
+}
+
+/** The focus stays where it is, so that a key meant for the composer can never approve a call. */
+function Question({ question, name }: { question: QuestionView; name: string }): VNode {
+  const panel = useContext(PanelContext);
+  const canRun = question.reason !== 'no-handler';
+  const [args, setArgs] = useState(question.arguments);
+  const [isTyping, setTyping] = useState(!canRun);
+  const [result, setResult] = useState('');
+  const resultBox = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    if (isTyping && canRun) resultBox.current!.focus();
+  }, [isTyping, canRun]);
+  const decide = (decision: Decision): void => {
+    panel.post({ type: 'decide', ordinal: question.ordinal, decision });
+    panel.focusComposer();
+  };
+  const run = (): void => decide({ action: 'run', arguments: args === question.arguments ? undefined : args });
+  const answer = (): void => decide({ action: 'answer', result });
+  const refuse = <Button onClick={() => decide({ action: 'refuse' })}>{t('Refuse')}</Button>;
+  if (isTyping) {
+    return (
+      <div role="group" aria-label={t('The call to {0}', name)}>
+        <pre class="arguments">{question.arguments}</pre>
+        <label class="form-field">
+          <span class="part-label">{canRun ? t('Result') : t('This tool has no handler. Type its result:')}</span>
+          <textarea
+            ref={resultBox}
+            class="input code"
+            placeholder={t('JSON or text')}
+            value={result}
+            onInput={({ currentTarget }) => setResult(currentTarget.value)}
+            onKeyDown={formKeys(answer, canRun ? () => setTyping(false) : undefined)}
+          />
+        </label>
+        <div class="buttons">
+          <Button kind="primary" onClick={answer}>
+            {t('Send Result')}
+          </Button>
+          {canRun ? <Button onClick={() => setTyping(false)}>{t('Cancel')}</Button> : refuse}
+        </div>
+      </div>
+    );
+  }
+  return (
+    <div role="group" aria-label={t('The call to {0}', name)}>
+      <textarea
+        class="input code"
+        aria-label={t('Arguments')}
+        spellcheck={false}
+        value={args}
+        onInput={({ currentTarget }) => setArgs(currentTarget.value)}
+        onKeyDown={formKeys(run)}
+      />
+      {question.reason === 'interrupted' && (
+        <div class="note">
+          {t('This call was started before and interrupted, so it may have had its effect already.')}
+        </div>
+      )}
+      <div class="buttons">
+        <Button kind="primary" onClick={run}>
+          {question.reason === 'interrupted' ? t('Run Again') : t('Approve')}
+        </Button>
+        <Button onClick={() => setTyping(true)}>{t('Type Result')}</Button>
+        {refuse}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { describe, expect, test } from 'vitest';
+import { readChatFile } from '../../src/chat/read';
+import { applyEdits } from '../../src/json/edit';
+import * as changes from '../../src/view/changes';
+import { formFor, formView, NEW_SYSTEM_PROMPT, saveForm } from '../../src/view/form';
+import { assistant, call, calling, result, user } from '../support/chat';
+
+const fileOf = (value) => readChatFile(typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+const after = (value, edit) => {
+  const file = fileOf(value);
+  return JSON.parse(applyEdits(file.json.text, edit(file)));
+};
+
+describe('turns', () => {
+  const first = [user('a'), calling(call('1', 'f')), result('1', 'one'), assistant('<co>one</co: 0:[0]>')];
+  const second = (group) => [
+    user('b'),
+    calling(call('2', 'f')),
+    result('2', 'two'),
+    assistant(`<co>two</co: ${group}:[0]>`),
+  ];
+  const both = [...first, ...second(1)];
+  const on = (index, edit) => after(both, (file) => edit(file, file.chat.messages[index]));
+
+  test('a question goes with its replies, and later citations keep their sources', () => {
+    expect(on(0, changes.deleteTurn)).toEqual(second(0));
+    expect(on(4, changes.deleteTurn)).toEqual(first);
+  });
+
+  test('a call goes with its result', () => {
+    expect(on(1, changes.deleteTurn)).toEqual([user('a'), assistant('one'), ...second(0)]);
+  });
+
+  test('a fork keeps the results of its last turn', () => {
+    expect(on(1, changes.cutAfter)).toEqual(first.slice(0, 3));
+    expect(on(7, changes.cutAfter)).toEqual(both);
+  });
+
+  test('a result is kept as a mock, also in a bare list', () => {
+    const { handlers } = after(first, (file) => changes.keepAsMock(file, file.chat.calls[0]));
+    expect(handlers).toEqual({ f: { mock: [{ result: 'one' }] } });
+  });
+});
+
+test('removing a document renumbers the citations of the others', () => {
+  const chat = { documents: ['x', 'y'], messages: [assistant('<co>y</co: 0:[1]>')] };
+  expect(after(chat, (file) => changes.deleteDocument(file, ['documents', '0']))).toEqual({
+    documents: ['y'],
+    messages: [assistant('<co>y</co: 0:[0]>')],
+  });
+});
+
+test('origins follow a chat that moves', () => {
+  const chat = { documents: [{ origin: 'a.md#L2-L3' }, { origin: 'Peru' }] };
+  const { documents } = after(chat, (file) => changes.moveOrigins(file, (name) => `up/${name}`));
+  expect(documents).toEqual([{ origin: 'up/a.md#L2-L3' }, { origin: 'Peru' }]);
+});
+
+test.each([
+  ...['auto', 'none', 'required', 'tool:auto'].map((value) => [value, changes.setToolChoice, changes.toolChoiceOf]),
+  ...['on', 'off', 'default'].map((value) => [value, changes.setCitations, changes.citationsSettingOf]),
+])('the setting %s reads back', (value, set, read) => {
+  for (const chat of [[], { messages: [], enable_citations: true, tool_choice: 'any' }]) {
+    expect(read(fileOf(after(chat, (file) => set(file, value))).chat)).toBe(value);
+  }
+});
+
+describe('a form', () => {
+  const text = `{
+  // Mine
+  "documents": [{"id": "d", "data": {"text": "a\\r\\nb", "n": 12345678901234567890}}],
+  "messages": [{"role": "user", "content": [{"type": "text", "text": "Hi"}]}, {"role": "tool", "content": {"n": 1.0}}]
+}`;
+  const file = fileOf(text);
+  const save = (path, texts, now = file) => saveForm(now, formFor(file.chat, path), texts);
+
+  test('shows strings as plain text, and the rest as JSON', () => {
+    expect(formView(formFor(file.chat, ['documents', 0])).fields).toEqual([
+      { label: 'text', text: 'a\r\nb' },
+      { label: 'n', text: '12345678901234567890' },
+    ]);
+  });
+
+  test.each([
+    [['documents', 0], ['a\nb', '12345678901234567890'], '', ''],
+    [['documents', 0], ['"x"\ny', '12345678901234567890'], 'a\\r\\nb', '\\"x\\"\\ny'],
+    [['messages', 0], ['Bye'], 'Hi', 'Bye'],
+    [['messages', 1], ['{"n": 2.50}'], '1.0', '2.50'],
+  ])('at %j writes only what changed', (path, texts, from, to) => {
+    expect(applyEdits(text, save(path, texts).edits)).toBe(text.replace(from, to));
+  });
+
+  test('refuses broken JSON, and a message that has changed meanwhile', () => {
+    expect(save(['messages', 1], ['{"n":'])).toMatchObject({ fault: 'syntax', label: 'content' });
+    expect(save(['messages', 0], ['Bye'], fileOf(text.replace('Hi', 'Ho')))).toEqual({ fault: 'changed' });
+  });
+
+  test('puts a new system prompt first', () => {
+    expect(after([user('a')], (now) => saveForm(now, NEW_SYSTEM_PROMPT, ['Be\nbrief']).edits)).toEqual([
+      { role: 'system', content: 'Be\nbrief' },
+      user('a'),
+    ]);
+  });
+});
