@@ -1,6 +1,8 @@
 import type * as vscode from 'vscode';
 import { registerConvert } from './convert';
 import { registerDocuments } from './documents';
+import { registerEndpoints } from './endpoints';
+import { registerFiles } from './files';
 import { registerLanguage } from './language';
 import { registerPanel } from './panel';
 import { registerPreview } from './preview';
@@ -13,6 +15,8 @@ import { registerTools } from './tools';
 const features = [
   registerLanguage,
   registerRun,
+  registerEndpoints,
+  registerFiles,
   registerTools,
   registerPreview,
   registerPanel,

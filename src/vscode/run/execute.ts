@@ -7,7 +7,7 @@ import { toPointer } from '../../json/path';
 import { runChat } from '../../run/loop';
 import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
 import { chatFileOf, fileNameOf } from '../chat-document';
-import { isReplayedExample } from '../files/replayed';
+import { isReplayedExample } from '../files/example-copies';
 import { whyRestricted } from '../restricted';
 import type { Services } from '../services';
 import { askAboutCall } from './ask';

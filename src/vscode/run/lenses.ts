@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { finalAnswer } from '../../chat/progress';
 import { CHAT_LANGUAGE, chatFileOf } from '../chat-document';
-import { isReplayedExample } from '../files/replayed';
+import { isReplayedExample } from '../files/example-copies';
 import type { Services } from '../services';
 
 /** Lenses are asked for after every edit, and parsing more than this would be felt. */

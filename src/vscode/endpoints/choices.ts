@@ -1,0 +1,33 @@
+import * as vscode from 'vscode';
+import { endpointNames } from '../../profiles/target';
+import type { Target } from '../../profiles/types';
+import { chatDocumentFor, visibleChat } from '../chat-document';
+import { originOf } from './keys';
+import type { Endpoints } from './registry';
+
+export type TargetItem = vscode.QuickPickItem & { target: Target };
+
+/** The user's own endpoints, then the built-in ones. */
+export function targetItems(endpoints: Endpoints): TargetItem[] {
+  return endpointNames(endpoints.definitions).flatMap((name) => {
+    const target = endpoints.named(name);
+    return 'kind' in target ? [] : itemFor(target);
+  });
+}
+
+export function itemFor(target: Target): TargetItem {
+  return {
+    label: target.name,
+    description: [target.profile.title, originOf(target)].filter(Boolean).join(' · '),
+    target,
+  };
+}
+
+/** The pickers also work with no file, and then set the default endpoint. */
+export async function chatInQuestion(argument: unknown): Promise<vscode.TextDocument | undefined> {
+  return argument instanceof vscode.Uri ? chatDocumentFor(argument) : visibleChat();
+}
+
+export async function updateUserSetting(key: 'endpoints' | 'defaultEndpoint', value: unknown): Promise<void> {
+  await vscode.workspace.getConfiguration('chatfile').update(key, value, vscode.ConfigurationTarget.Global);
+}

@@ -1,0 +1,51 @@
+import * as vscode from 'vscode';
+import type { Target } from '../../profiles/types';
+import { askForKey } from './key-prompts';
+import type { Endpoints } from './registry';
+
+type ModelItem = vscode.QuickPickItem & { model?: string };
+
+/** Lists the endpoint's models. A name can be typed at any time, so a slow or silent server is no obstacle. */
+export async function pickModel(endpoints: Endpoints, target: Target): Promise<{ model?: string } | undefined> {
+  const picker = vscode.window.createQuickPick<ModelItem>();
+  const closed = new AbortController();
+  const setKey: ModelItem = { label: `$(key) ${vscode.l10n.t('Set API Key…')}`, alwaysShow: true };
+  let listed: string[] = [];
+  let extras: ModelItem[] = [];
+  const fill = (): void => {
+    const names = [...new Set([target.model ?? [], listed].flat())];
+    const typed = picker.value.trim();
+    const own = typed === '' || names.includes(typed) ? [] : [typed];
+    picker.items = [
+      ...names.map((model) => ({ label: model, model })),
+      ...own.map((model) => ({ label: vscode.l10n.t('Use "{0}"', model), model, alwaysShow: true })),
+      ...extras,
+    ];
+  };
+  picker.title = vscode.l10n.t('Model on {0}', target.name);
+  picker.placeholder = vscode.l10n.t('Choose a model, or type its name');
+  picker.ignoreFocusOut = true;
+  picker.busy = true;
+  picker.onDidChangeValue(fill);
+  fill();
+  void endpoints.listModels(target, closed.signal).then((result) => {
+    if (closed.signal.aborted) return;
+    picker.busy = false;
+    if (Array.isArray(result)) listed = result;
+    else {
+      const none = { label: vscode.l10n.t('Name no model'), detail: result.message };
+      extras = result.kind === 'key' ? [{ ...setKey, detail: result.message }] : [none];
+    }
+    fill();
+  });
+  const chosen = await new Promise<ModelItem | undefined>((resolve) => {
+    picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0]));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  });
+  closed.abort();
+  picker.dispose();
+  if (chosen?.label !== setKey.label) return chosen && { model: chosen.model };
+  await askForKey(endpoints, target);
+  return pickModel(endpoints, target);
+}

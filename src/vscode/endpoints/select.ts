@@ -1,0 +1,79 @@
+import * as vscode from 'vscode';
+import { inSteps, setTopLevel } from '../../chat/edit';
+import { removeValue } from '../../json/edit';
+import type { Target } from '../../profiles/types';
+import { chatFileOf, fileNameOf } from '../chat-document';
+import { editChat } from '../edit';
+import { goLive } from '../files/example-copies';
+import { notify } from '../notify';
+import type { Services } from '../services';
+import { addEndpoint } from './add-endpoint';
+import { chatInQuestion, targetItems, updateUserSetting } from './choices';
+import { askForKey } from './key-prompts';
+import { pickModel } from './pick-model';
+import type { Endpoints } from './registry';
+
+export async function selectEndpoint(services: Services, argument: unknown): Promise<void> {
+  const { endpoints } = services;
+  const document = await chatInQuestion(argument);
+  const current = (document && chatFileOf(document).chat.endpoint) ?? endpoints.defaultName;
+  const find = { label: `$(search) ${vscode.l10n.t('Find Local Servers…')}` };
+  const add = { label: `$(add) ${vscode.l10n.t('Add an Endpoint…')}` };
+  const targets = targetItems(endpoints).sort((a, b) => Number(b.label === current) - Number(a.label === current));
+  const separator = { label: '', kind: vscode.QuickPickItemKind.Separator };
+  const chosen = await vscode.window.showQuickPick<vscode.QuickPickItem & { target?: Target }>(
+    [...targets, separator, find, add],
+    {
+      title: document ? vscode.l10n.t('Endpoint for {0}', fileNameOf(document.uri)) : vscode.l10n.t('Default endpoint'),
+      matchOnDescription: true,
+    },
+  );
+  if (chosen === find) return vscode.commands.executeCommand('chatfile.findLocalServers', document?.uri);
+  const target = chosen === add ? await addEndpoint(endpoints) : chosen?.target;
+  if (target) await adopt(services, document, target);
+}
+
+/** Asks for whatever the endpoint still needs, then names it in the file or, with no file, makes it the default. */
+export async function adopt(
+  { endpoints, context }: Services,
+  document: vscode.TextDocument | undefined,
+  target: Target,
+): Promise<void> {
+  // Declining is no reason to stop: the model can be typed, and the key set later.
+  if (target.needsKey && !(await endpoints.keys.find(target))) await askForKey(endpoints, target);
+  const inUse = document && endpoints.resolve(chatFileOf(document).chat);
+  const chosen = await pickModel(endpoints, inUse && 'name' in inUse && inUse.name === target.name ? inUse : target);
+  if (!chosen) return;
+  if (!document) return makeDefault(endpoints, target, chosen.model);
+  if (await nameInFile(document, target.name, chosen.model)) return goLive(context, document.uri);
+  const message = vscode.l10n.t(
+    '{0} is not valid JSON, or is read-only, so it was not changed.',
+    fileNameOf(document.uri),
+  );
+  void notify('Error', message);
+}
+
+async function nameInFile(document: vscode.TextDocument, name: string, model: string | undefined): Promise<boolean> {
+  const wasSaved = !document.isDirty && !document.isUntitled;
+  const isChanged = await editChat(document, (file) =>
+    inSteps(file, [
+      (now) => setTopLevel(now, ['endpoint'], name),
+      (now) => {
+        if (model !== undefined) return setTopLevel(now, ['model'], model);
+        return now.chat.root.has('model') ? removeValue(now.json, ['model']) : [];
+      },
+    ]),
+  );
+  if (isChanged && wasSaved) await document.save();
+  return isChanged;
+}
+
+async function makeDefault(endpoints: Endpoints, target: Target, model: string | undefined): Promise<void> {
+  const { name, profile } = target;
+  if (model !== target.model) {
+    const definition = { type: profile.name, ...endpoints.definitions.get(name), model };
+    await updateUserSetting('endpoints', { ...endpoints.setting, [name]: definition });
+  }
+  await updateUserSetting('defaultEndpoint', name);
+  void notify('Information', vscode.l10n.t('Chats that name no endpoint now use {0}.', name));
+}

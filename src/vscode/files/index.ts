@@ -1,0 +1,10 @@
+import type { Services } from '../services';
+import { keepCopiesIn } from './example-copies';
+
+export function registerFiles({ command, context }: Services): void {
+  const copies = keepCopiesIn(context);
+  command('chatfile.newChatFile', async (folder?: unknown) => (await import('./new-chat')).newChatFile(folder));
+  command('chatfile.openExample', async (wanted?: unknown) =>
+    (await import('./open-example')).openExample(context.asAbsolutePath('examples'), copies.fsPath, wanted),
+  );
+}
