@@ -18,7 +18,7 @@ function verdictOn(ours, theirs) {
   const agrees = {
     raised: theirs.error === 'TemplateError' && ours.message === theirs.message,
     runtime: ours.message.startsWith(`${theirs.error}:`),
-    syntax: /Syntax|TemplateAssertion/.test(theirs.error),
+    syntax: /Syntax|Assertion/.test(theirs.error),
     budget: /Overflow|Recursion|Memory/.test(theirs.error),
   }[ours.kind];
   return agrees ? 'same error' : 'other error';

@@ -33,12 +33,23 @@ function checkSpans({ text, spans }, root) {
   }
 }
 
-/** Text that is not verbatim is an escape, a change of case, or (a part of) a printed number, constant or bracket. */
+const folded = (text) => text.toUpperCase().toLowerCase().replaceAll('ς', 'σ');
+const ESCAPE = /^(?:\\[\\"'bfnrt]|\\[xuU][\da-f]+|&#?\w+;|(?:%[\dA-F]{2})+|\+)$/;
+const NEEDS_ESCAPE = /[^\w.~-]/;
+
+/** Whether text that is not verbatim is one of the forms in which the value can be printed, or a part of one. */
 function canStandFor(printed, source) {
-  const folded = (text) => text.toUpperCase().toLowerCase().replaceAll('ς', 'σ');
-  if (typeof source === 'string')
-    return /[\\&%+]|^.$/su.test(printed) || folded(source).includes(folded(printed)) || /["'\\<>&]|[^ -~]/.test(source);
-  if (asNumber(source) !== undefined) return /^[-+\w.,% ]+$/.test(printed);
-  const forms = source === null ? 'none null' : typeof source === 'boolean' ? `${source} ${Number(source)}` : '[] {}';
-  return forms.includes(folded(printed)) || (typeof source === 'boolean' && /\d/.test(printed));
+  const number = asNumber(source);
+  if (number !== undefined) {
+    // A format may round it, or print it in another base or with a sign, a separator or padding.
+    return Number(printed) === number || /^[-+ ]*(?:[\da-fox.,_%+ -]+|inf|nan)$/i.test(printed);
+  }
+  if (typeof source === 'string') {
+    if (ESCAPE.test(printed)) return NEEDS_ESCAPE.test(source);
+    const forms = [source, JSON.stringify(source), NEEDS_ESCAPE.test(source) ? '\\\'"&#34;&#39;&amp;&lt;&gt;' : ''];
+    const isPartOfEscape = /^\\?[xu]?[\da-f]{0,8}$/i.test(printed) && /[^ -~]/.test(source);
+    return isPartOfEscape || forms.some((form) => folded(form).includes(folded(printed)));
+  }
+  if (typeof source === 'boolean') return String(source).includes(folded(printed)) || /\d/.test(printed);
+  return (source === null ? 'none null' : '[] {} %5b%5d %7b%7d').includes(folded(printed));
 }

@@ -8,7 +8,7 @@ import type { Instance, Keywords, Value } from '../python/values';
 import type { MacroDefinition, Statement } from '../syntax/tree';
 import { call, compileCall, compileExpression, type Place } from './expressions';
 import type { Evaluate, Frame, Scope } from './scope';
-import { blockResult, compileScope, type Run } from './statements';
+import { blockResult, compileBlock, type Run } from './statements';
 
 /** Gives what makes the macro, as a closure over the frame that defines it. */
 export function compileMacro(macro: MacroDefinition, outer: Scope): Evaluate<Instance> {
@@ -16,20 +16,25 @@ export function compileMacro(macro: MacroDefinition, outer: Scope): Evaluate<Ins
   const scope = outer.child(true);
   // The arguments fill the first slots, in this order.
   for (const parameter of [...parameters.map(({ name }) => name), ...implicit]) scope.declareParameter(parameter);
-  const body = compileScope(macro.body, scope);
+  for (const { fallback } of parameters) if (fallback) scope.noteReads(fallback);
+  scope.declare(macro.body);
+  const body = compileBlock(macro.body, { scope });
   const fallbacks = parameters.map(({ name, fallback }): Evaluate => {
     const missing = undefinedBecause(`parameter '${name}' was not provided`);
     return fallback ? compileExpression(fallback, { scope }) : () => missing;
   });
+  // What a parameter holds until its default has been worked out.
   const unset = parameters.map(({ name }) => new Undefined(name));
+  const run = scope.around((frame) => {
+    for (let i = 0; i < unset.length; i++) if (frame.slots[i] === unset[i]) frame.slots[i] = fallbacks[i]!(frame);
+    body(frame);
+  });
 
   function invoke(definer: Frame, args: Value[], keywords?: Keywords): Value {
     const frame = scope.newFrame(definer, definer.inputs, new Writer());
     const bound = bindArguments(macro, args, keywords);
     for (let i = 0; i < bound.length; i++) frame.slots[i] = bound[i] === undefined ? unset[i]! : (bound[i] as Value);
-    for (let i = args.length; i < fallbacks.length; i++)
-      if (bound[i] === undefined) frame.slots[i] = fallbacks[i]!(frame);
-    body(frame);
+    run(frame);
     return frame.out.finish();
   }
 

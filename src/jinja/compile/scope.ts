@@ -66,6 +66,7 @@ export class Scope {
   declare(statements: Statement[], isConditional = false): void {
     for (const statement of statements) {
       if (statement.type === 'output' || statement.type === 'set') this.noteReads(statement.value);
+      if (statement.type === 'capture' && !statement.target) this.noteReads(statement.value);
       if (statement.type === 'for') this.noteReads(statement.source);
       if (statement.type === 'with') for (const value of statement.values) this.noteReads(value);
       if (statement.type === 'call' && statement.call) this.noteReads(statement.call);
@@ -80,7 +81,7 @@ export class Scope {
     }
   }
 
-  private noteReads(expression: Expression): void {
+  noteReads(expression: Expression): void {
     for (const name of namesIn(expression)) if (!this.knows(name)) this.bindings.set(name, { start: 'outer' });
   }
 
@@ -94,7 +95,7 @@ export class Scope {
     this.bindings.set(target.name, binding);
   }
 
-  private knows(name: string): boolean {
+  knows(name: string): boolean {
     return this.bindings.has(name) || (this.parent?.knows(name) ?? false);
   }
 

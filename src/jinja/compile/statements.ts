@@ -5,7 +5,7 @@ import { unpack } from '../python/collections';
 import { toStr } from '../python/print';
 import { Writer } from '../python/tracing';
 import { isStr, isTrue, typeName, type Str, type Value } from '../python/values';
-import { CAPTURED, type Statement, type Target } from '../syntax/tree';
+import { CAPTURED, namesIn, type Statement, type Target } from '../syntax/tree';
 import { compileExpression, type Place } from './expressions';
 import { compileFor } from './loops';
 import { compileCallBlock, compileMacro } from './macros';
@@ -21,7 +21,7 @@ export function compileScope(statements: Statement[], scope: Scope, isInLoop = f
   return scope.around(compileBlock(statements, { scope, isInLoop }));
 }
 
-function compileBlock(statements: Statement[], place: Place): Run {
+export function compileBlock(statements: Statement[], place: Place): Run {
   const steps = statements.map((statement) => compileStatement(statement, place));
   return (frame) => {
     let i = 0;
@@ -106,10 +106,12 @@ export function blockResult(value: Value): Str {
   return isStr(value) ? value : raise('TypeError', `expected str instance, ${typeName(value)} found`);
 }
 
-function compileCapture({ target, value, body }: Statement & { type: 'capture' }, place: Place): Run {
+function compileCapture({ target, value, body, line }: Statement & { type: 'capture' }, place: Place): Run {
   const scope = place.scope.child();
   const slot = scope.declareParameter(CAPTURED);
   const run = compileScope(body, scope, place.isInLoop);
+  const unknown = namesIn(value).find((name) => !scope.knows(name));
+  if (unknown) syntaxError(`Jinja cannot compile a 'set' block whose filter is the only user of '${unknown}'.`, line);
   const filter = compileExpression(value, { scope });
   const deliver: Assign = target
     ? compileTarget(target, place.scope)

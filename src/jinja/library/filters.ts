@@ -2,11 +2,11 @@
 import { spend } from '../budget';
 import { raise } from '../fault';
 import { ownAttribute } from '../python/access';
-import { each } from '../python/collections';
+import { each, hashOf } from '../python/collections';
 import { repr, requireDefined } from '../python/print';
 import { strArgument, table, takes, type Builtin } from '../python/signature';
 import { textOf } from '../python/tracing';
-import { isStr, isTrue, plain, Sequence, Stream, Undefined, type Keywords, type Value } from '../python/values';
+import { isTrue, plain, Sequence, Stream, Undefined, type Keywords, type Value } from '../python/values';
 import { getterOf, LIST_FILTERS } from './list-filters';
 import { NUMBER_FILTERS } from './number-filters';
 import { TEXT_FILTERS } from './text-filters';
@@ -15,7 +15,8 @@ import { VALUE_TESTS } from './value-tests';
 type Kind = 'filter' | 'test';
 
 export function findBuiltin(kind: Kind, name: Value): Builtin | undefined {
-  return isStr(name) ? (kind === 'filter' ? FILTERS : TESTS).get(textOf(name)) : undefined;
+  const key = hashOf(name);
+  return typeof key === 'string' ? (kind === 'filter' ? FILTERS : TESTS).get(key) : undefined;
 }
 
 /** The named filter or test, or one that fails when it is used. */

@@ -28,7 +28,8 @@ const DICT_METHODS = table<Builtin<Dict>>({
 
 const SEQUENCE_METHODS = table<Builtin<Sequence>>({
   count: takes('_', ({ items }, sought) => (spend(items.length), items.filter((item) => equals(item, sought)).length)),
-  index: takes('_ _? _?', ({ items }, sought, start = 0, end = items.length) => {
+  index: takes('_ _? _?', ({ items, type }, sought, start = 0, end = items.length) => {
+    if (type === 'range' && start !== 0) raise('TypeError', 'range.index() takes exactly one argument');
     spend(items.length);
     const from = items.length - items.slice(toIndex(start)).length;
     const index = items.slice(from, toIndex(end)).findIndex((item) => equals(item, sought));

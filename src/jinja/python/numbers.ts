@@ -8,6 +8,7 @@ import { Float, plain, toInt, type Int, type Value } from './values';
 export type Numeric = Int | Float;
 
 const MAX_BITS = 2 ** 16;
+const MAX_FLOAT_EXPONENT = 400;
 
 /** Booleans count, as they do in Python. */
 export function asNumeric(traced: Value): Numeric | undefined {
@@ -110,10 +111,11 @@ const ON_FLOATS: Record<ArithmeticOperator, (a: number, b: number) => number> = 
 function power(base: number, exponent: number): number {
   if (base === 0 && exponent < 0) raise('ZeroDivisionError', '0.0 cannot be raised to a negative power');
   if (exponent === 0.5 && base >= 0) return Math.sqrt(base + 0);
-  if (!Number.isInteger(exponent) || !Number.isFinite(base)) unsupported(`Raising a float to the power ${exponent}`);
+  const isExact = Number.isInteger(exponent) && Math.abs(exponent) <= MAX_FLOAT_EXPONENT && Number.isFinite(base);
+  if (!isExact) unsupported(`Raising a float to the power ${exponent}`);
+  spend(Math.abs(exponent) * 10);
   const [top, bottom] = toRatio(base);
   const times = BigInt(Math.abs(exponent));
-  allowBits(Math.max(bitsOf(top), bitsOf(bottom)) * Math.abs(exponent));
   const size = exponent < 0 ? fromRatio(bottom ** times, top ** times) : fromRatio(top ** times, bottom ** times);
   return finite(isNegative(base) && exponent % 2 !== 0 ? -size : size);
 }

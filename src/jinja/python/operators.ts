@@ -1,4 +1,4 @@
-import { allowItems, spend } from '../budget';
+import { allowItems, spend, tooLarge } from '../budget';
 import { raise, unsupported } from '../fault';
 import type { ArithmeticOperator } from '../syntax/tree';
 import { asNumeric, calculate, type Numeric } from './numbers';
@@ -31,6 +31,7 @@ function multiply(a: Value, b: Value): Value {
   const [subject, times] = isStr(a) || isListOrTuple(a) ? [a, b] : [b, a];
   if (!isStr(subject) && !isListOrTuple(subject)) return onNumbers('*', a, b);
   requireDefined(times);
+  if (Math.abs(toIndex(times)) >= 2 ** 63) tooLarge('repeats a value more often than Python can count');
   const count = Math.max(0, toIndex(times));
   if (isStr(subject)) return repeat(subject, count);
   const length = subject.items.length * count;

@@ -97,6 +97,7 @@ export function tokenize(template: string): Token[] {
       takeTextBefore(end, end[1]!, true);
       closeTag(end, end[2]!, true);
     } else if (tag[1] === '#') {
+      if (position === source.length) break;
       const end = match(COMMENT_END) ?? syntaxError('A comment is never closed.', line);
       closeTag(end, end[1]!, true);
     } else takeTag(tag[1] === '%');

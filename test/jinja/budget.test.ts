@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { renderChecked } from '../support/jinja';
+import { RUNAWAYS } from './runaways';
+
+test.each(Object.entries(RUNAWAYS))('%s is stopped', (_, template) => {
+  expect(renderChecked(template, '{"text": "abc"}')).toMatchObject({ ok: false, kind: 'budget' });
+  expect(renderChecked('{% macro m() %}fine{% endmacro %}{{ m() }}').text).toBe('fine');
+});
+
+test('a text grown piece by piece from 5 MB of messages is not', () => {
+  const messages = Array.from({ length: 20_000 }, (_, i) => `${i} `.padEnd(250, 'é'));
+  const template = `{% set s = namespace(v='') %}{% for m in messages %}{% set s.v = s.v + m %}{% endfor %}{{ s.v }}`;
+  const { text, spans } = renderChecked(template, JSON.stringify({ messages }));
+  expect(text).toBe(messages.join(''));
+  expect(spans).toHaveLength(messages.length);
+});
