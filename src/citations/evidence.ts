@@ -10,7 +10,7 @@ import { currenciesIn } from './units';
 import { findAll } from './words';
 
 /** A source's text, then its title and its file's name. An origin's line numbers must not pass for figures. */
-export const evidenceOf = memoize((source: Source): Folded => {
+export const evidenceOf = memoize((source: Pick<Source, 'value'>): Folded => {
   const { text, title = '', origin } = sourceText(source);
   return fold(`${text}\n${title}\n${origin?.file ?? ''}`);
 });

@@ -10,7 +10,7 @@ const MAX_HITS = 200;
 const MAX_GAP = 16;
 
 /** The passage of `sourceText(source).text` that best matches a cited span, as ranges in order. Empty if none does. */
-export function matchingPassage(span: string, source: Source): Range[] {
+export function matchingPassage(span: string, source: Pick<Source, 'value'>): Range[] {
   const claim = claimOf(span);
   const evidence = evidenceOf(source);
   const { text } = sourceText(source);

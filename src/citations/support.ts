@@ -42,13 +42,13 @@ export function checkText(span: string, sources: readonly Source[]): Verdict {
   return { support: isFound ? 'supported' : 'unknown', missing };
 }
 
-const MAX_CANDIDATES = 50;
+const MAX_CANDIDATES = 20;
 
 /**
  * For an `unmatched` citation: for each earlier item that holds what is missing, what the citation should cite
  * instead. That is the item alone, or with those cited now if they hold the span's other figures. The best come first.
  */
-export function betterSources(chat: Chat, citation: Citation): Source[][] {
+export function betterSources(chat: Chat, citation: Citation, count: number): Source[][] {
   const claim = claimOf(citation.text);
   const cited = citedSources(citation);
   const missing = claim.figures.filter((figure) => isMissing(claim, figure, cited));
@@ -59,6 +59,7 @@ export function betterSources(chat: Chat, citation: Citation): Source[][] {
     .map((source) => (checkText(citation.text, [source]).support === 'unmatched' ? [...cited, source] : [source]))
     .map((sources) => ({ sources, words: claim.words.filter((word) => hasWord(claim, word, sources)).length }))
     .sort((a, b) => a.sources.length - b.sources.length || b.words - a.words)
+    .slice(0, count)
     .map(({ sources }) => sources);
 }
 

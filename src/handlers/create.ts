@@ -13,6 +13,7 @@ import type { Handler, Handlers } from './types';
 const KINDS: Record<string, { hasEffects: boolean; load: () => Prepare | Promise<Prepare> }> = {
   mock: { hasEffects: false, load: () => prepareMock },
   table: { hasEffects: false, load: async () => (await import('./table')).prepareTable },
+  search: { hasEffects: false, load: async () => (await import('./search')).prepareSearch },
   function: { hasEffects: true, load: async () => (await import('./function/prepare')).prepareFunction },
   command: { hasEffects: true, load: async () => (await import('./command')).prepareCommand },
   http: { hasEffects: true, load: async () => (await import('./http')).prepareHttp },

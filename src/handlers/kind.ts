@@ -1,3 +1,4 @@
+import type { SearchFolder } from '../documents/search';
 import type { Fetch } from '../http/types';
 import type { Json, JsonObject } from '../json/value';
 import type { PathScope } from '../trust/paths';
@@ -12,6 +13,8 @@ export interface HandlerSetup {
   log: (source: string, line: string) => void;
   /** The Python interpreter that the user has chosen, if any. */
   python?: () => Promise<string | undefined>;
+  /** Searches on another thread. By default, the search runs on this one. */
+  search?: SearchFolder;
   /** By default, our own. */
   env?: NodeJS.ProcessEnv;
   /** Where the `*.entry.js` bundles are. By default, beside this code. */

@@ -4,6 +4,7 @@ import { sourceTitle } from '../../citations/source-text';
 import { checkCitation, citedSources, supportOf } from '../../citations/support';
 import { toPointer } from '../../json/path';
 import { loadChatFile } from '../input';
+import { forTerminal } from '../terminal';
 
 export const command = new Command('citations')
   .description("List a chat's citations, and whether each one's words and figures are in its sources.")
@@ -13,7 +14,7 @@ export const command = new Command('citations')
     const citations = citationsOf((await loadChatFile(file)).chat);
     if (json) console.log(JSON.stringify(citations.map(asRecord), null, 2));
     else if (citations.length === 0) console.error(`${file} has no citations.`);
-    else console.log(citations.map(describe).join('\n'));
+    else console.log(forTerminal(citations.map(describe).join('\n')));
   });
 
 function asRecord(citation: Citation): object {
@@ -21,7 +22,6 @@ function asRecord(citation: Citation): object {
   return { message: citation.message.index, text: citation.text, sources, support: supportOf(citation) };
 }
 
-/** Quoted, so that a model's text cannot steer the terminal. */
 function describe(citation: Citation): string {
   const { support, missing } = checkCitation(citation);
   const sources = citedSources(citation).map((source) => {

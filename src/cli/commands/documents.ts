@@ -1,3 +1,46 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { Command } from 'commander';
+import writeFileAtomic from 'write-file-atomic';
+import { addDocuments, newDocuments } from '../../documents/change';
+import { collectDocuments, localReader } from '../../documents/collect';
+import { applyEdits } from '../../json/edit';
+import { printPretty } from '../../json/print';
+import { UsageError } from '../exit';
+import { loadChatFile } from '../input';
+import { abridge, forTerminal, printProgress } from '../terminal';
 
-export const command = new Command('documents');
+export const command = new Command('documents')
+  .description(
+    'Cut Markdown, text, HTML, PDF, CSV and JSON files into documents, and print them or add them to a chat.',
+  )
+  .argument('<paths...>', 'files and folders')
+  .option('--into <chat>', 'add them to this chat file, and renumber its citations')
+  .action(async (paths: string[], { into }: { into?: string }) => {
+    const absent = paths.find((one) => !existsSync(one));
+    if (absent) throw new UsageError(`Cannot read ${absent}: there is no such file or folder.`);
+    const chat = paths.find((one) => one.endsWith('.chat.json'));
+    if (chat) throw new UsageError(`${chat} is a chat file. To add documents to it, name it with --into.`);
+    if (into) await loadChatFile(into);
+
+    const folder = path.resolve(into ? path.dirname(into) : '.');
+    const absolute = paths.map((one) => path.resolve(one));
+    const { documents, skipped } = await collectDocuments(localReader, absolute, folder, (file, index, count) =>
+      showProgress(`${index + 1}/${count} ${path.relative('.', file)}`),
+    );
+    showProgress('');
+    for (const { file, problem } of skipped) printProgress(`Skipped ${path.relative('.', file)}: ${problem}.`);
+    if (documents.length === 0) throw new UsageError('There is no text to make documents from.');
+    if (!into) return console.log(printPretty(documents));
+
+    // Read again, since it may have been edited in the meantime.
+    const file = await loadChatFile(into);
+    const added = newDocuments(file.chat, documents);
+    if (added.length > 0) await writeFileAtomic(into, applyEdits(file.json.text, addDocuments(file, added)));
+    const present = documents.length - added.length;
+    console.error(`Documents added to ${into}: ${added.length}.${present > 0 ? ` Already there: ${present}.` : ''}`);
+  });
+
+function showProgress(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${forTerminal(abridge(line, 60))}`);
+}

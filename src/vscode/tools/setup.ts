@@ -19,6 +19,7 @@ export function setupFor({ endpoints, log }: Services, uri: vscode.Uri): Handler
     fetch: (url, init) => fetch(url, init),
     log: (source, line) => log.info(`[${source}] ${line}`),
     python: () => chosenPython(uri),
+    search: async (request, signal) => (await import('../documents/search')).searchInWorker(request, signal),
   };
 }
 

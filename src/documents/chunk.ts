@@ -1,0 +1,104 @@
+import type { Range } from '../json/parse';
+import { countAtOrBelow } from '../json/sorted';
+import type { Outline } from './outline';
+import { MAX_SIZE, MIN_SIZE, unitEnds } from './size';
+
+export interface Chunk extends Range {
+  /** The headings that all of it stands under, outermost first. */
+  headings: string[];
+}
+
+/** Cuts at headings, joining short sections and dividing long ones. Only white space is left out. */
+export function chunksOf({ text, sections }: Pick<Outline, 'text' | 'sections'>): Chunk[] {
+  const ends = unitEnds(text);
+  const sizeOf = ({ start, end }: Range): number => countAtOrBelow(ends, end) - countAtOrBelow(ends, start);
+  const parts = withHeadings(sections, text.length);
+  const groups: Chunk[] = [];
+  parts.forEach((part, i) => {
+    const group = groups.at(-1);
+    if (group && !sections[i]!.isPage && belongTogether(sizeOf(group), sizeOf(part), i === parts.length - 1))
+      group.end = part.end;
+    else groups.push({ ...part });
+  });
+  const headingEnds = new Set(sections.map(({ heading }) => heading?.end));
+  const starts = parts.map(({ start }) => start);
+  return groups
+    .flatMap((group) => divide(text, ends, group, headingEnds))
+    .map((range) => trimmed(text, range))
+    .filter(({ start, end }) => start < end)
+    .map((range) => {
+      const covered = parts.slice(countAtOrBelow(starts, range.start) - 1, countAtOrBelow(starts, range.end - 1));
+      // A title that is followed at once by its first heading does not make the chunk any broader.
+      const telling = covered.filter((part, i) => i === covered.length - 1 || sizeOf(part) >= SCRAP);
+      return {
+        ...range,
+        headings: commonStart(
+          (telling.length === 1 && covered.length === 2 ? telling : covered).map(({ headings }) => headings),
+        ),
+      };
+    });
+}
+
+// Too little to stand alone, such as a heading with no text.
+const SCRAP = 12;
+
+function belongTogether(before: number, next: number, isLast: boolean): boolean {
+  if (before < SCRAP) return true;
+  if (before < MIN_SIZE) return before + next <= MAX_SIZE || next > MAX_SIZE;
+  return isLast && next < MIN_SIZE && before + next <= MAX_SIZE;
+}
+
+function withHeadings(sections: Outline['sections'], length: number): Chunk[] {
+  let open: { level: number; text: string }[] = [];
+  return sections.map(({ start, heading }, i) => {
+    if (heading) open = [...open.filter(({ level }) => level < heading.level), heading];
+    return { start, end: sections[i + 1]?.start ?? length, headings: open.map(({ text }) => text) };
+  });
+}
+
+function commonStart([first = [], ...others]: string[][]): string[] {
+  const differs = first.findIndex((heading, i) => others.some((other) => other[i] !== heading));
+  return differs < 0 ? first : first.slice(0, differs);
+}
+
+/** Where to cut, best first: after a paragraph, a sentence, a line or a clause. */
+const BREAKS = [
+  /\S(?=[ \t]*\n[ \t]*\n)/g,
+  /(?<!\b(?:Mrs?|Ms|Dr|Prof|St|vs|No|Fig|[A-Z]|e\.g|i\.e)|(?:^|\n) *\d+)[.!?]["'”’)\]*_]*(?=\s+[^\sa-z])|[。！？।؟][”’」』）]*/g,
+  /[.!?](?=\s)|\S(?=[ \t]*\n)/g,
+  /[,;:](?=\s)|[，；：、]/g,
+];
+
+function divide(text: string, ends: number[], whole: Range, avoided: Set<number | undefined>): Range[] {
+  const pieces: Range[] = [];
+  const last = countAtOrBelow(ends, whole.end);
+  for (let { start } = whole; ;) {
+    const first = countAtOrBelow(ends, start);
+    const size = last - first;
+    if (size <= MAX_SIZE) return [...pieces, { start, end: whole.end }];
+    const after = (units: number): number => ends[first + Math.round(units) - 1]!;
+    // Aiming below the limit leaves room to reach the end of a sentence on either side.
+    const ideal = after(size / Math.ceil(size / (0.8 * MAX_SIZE)));
+    const window = { start: after(MIN_SIZE), end: after(Math.min(MAX_SIZE, size - MIN_SIZE)) };
+    const end = bestBreak(text, window, ideal, avoided);
+    pieces.push({ start, end });
+    start = end;
+  }
+}
+
+function bestBreak(text: string, { start, end }: Range, ideal: number, avoided: Set<number | undefined>): number {
+  const from = Math.max(0, start - 10);
+  const stretch = text.slice(from, end + 10);
+  for (const pattern of BREAKS) {
+    const [nearest] = Array.from(stretch.matchAll(pattern), (match) => from + match.index + match[0].length)
+      .filter((offset) => offset >= start && offset <= end && !avoided.has(offset))
+      .sort((a, b) => Math.abs(a - ideal) - Math.abs(b - ideal));
+    if (nearest !== undefined) return nearest;
+  }
+  return ideal;
+}
+
+function trimmed(text: string, { start, end }: Range): Range {
+  const piece = text.slice(start, end);
+  return { start: end - piece.trimStart().length, end: start + piece.trimEnd().length };
+}

@@ -1,0 +1,88 @@
+import { existsSync, readdirSync, readFileSync, type Dirent } from 'node:fs';
+import path from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { whyUnreadable } from '../json/text-file';
+import { formatOf } from './formats';
+
+export interface Skipped {
+  file: string;
+  /** Follows the file's name and a colon, and has no full stop. */
+  problem: string;
+}
+
+export interface Listing {
+  files: string[];
+  skipped: Skipped[];
+}
+
+/** The rules of one .gitignore, which apply to paths below `folder`. */
+interface IgnoreFile {
+  folder: string;
+  rules: Ignore;
+}
+
+// A chat that searched its own file or recording would find something new after every run.
+const NEVER_LISTED = /^\.|^node_modules$|\.(?:chat|recording)\.json$/;
+
+/**
+ * The files below a folder that can be read as documents, in a fixed order. Hidden and ignored ones are passed over.
+ * So are links: what one leads to is either listed in its own right or not meant to be read.
+ */
+export function listFolder(root: string): Listing {
+  const listing: Listing = { files: [], skipped: [] };
+  const visit = (folder: string, inherited: IgnoreFile[]): void => {
+    let entries: Dirent[];
+    try {
+      entries = readdirSync(folder, { withFileTypes: true });
+    } catch (error) {
+      return void listing.skipped.push({ file: folder, problem: whyUnreadable(error) });
+    }
+    const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
+    const ignoreFiles = hasRules ? [readIgnoreFile(folder), ...inherited] : inherited;
+    const prefix = path.join(folder, path.sep);
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const file = prefix + entry.name;
+      if (NEVER_LISTED.test(entry.name) || isIgnored(ignoreFiles, file, entry.isDirectory())) continue;
+      if (entry.isDirectory()) visit(file, ignoreFiles);
+      else if (!entry.isFile()) listing.skipped.push({ file, problem: 'it is a link or a special file' });
+      else if (formatOf(file)) listing.files.push(file);
+      else listing.skipped.push({ file, problem: 'it is not Markdown, text, HTML, PDF, CSV or JSON' });
+    }
+  };
+  // Whoever names an ignored folder wants it read.
+  visit(
+    root,
+    ignoreFilesAbove(root).filter((one) => !isIgnored([one], root, true)),
+  );
+  return listing;
+}
+
+/** Nearest first, up to the top of the repository. Outside a repository, all the way up. */
+function ignoreFilesAbove(start: string): IgnoreFile[] {
+  const folders: string[] = [];
+  for (let folder = start; !existsSync(path.join(folder, '.git')); folders.push(folder)) {
+    if (folder === path.dirname(folder)) break;
+    folder = path.dirname(folder);
+  }
+  return folders.filter((folder) => existsSync(path.join(folder, '.gitignore'))).map(readIgnoreFile);
+}
+
+// A matcher remembers its answers, and a folder is listed before every search.
+const matchers = new Map<string, { text: string; rules: Ignore }>();
+
+function readIgnoreFile(folder: string): IgnoreFile {
+  const text = readFileSync(path.join(folder, '.gitignore'), 'utf8');
+  if (matchers.get(folder)?.text !== text)
+    matchers.set(folder, { text, rules: ignore({ allowRelativePaths: true }).add(text) });
+  return { folder: path.join(folder, path.sep), rules: matchers.get(folder)!.rules };
+}
+
+function isIgnored(ignoreFiles: IgnoreFile[], file: string, isFolder: boolean): boolean {
+  for (const { folder, rules } of ignoreFiles) {
+    const { ignored, unignored } = rules.test(
+      file.slice(folder.length).replaceAll(path.sep, '/') + (isFolder ? '/' : ''),
+    );
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

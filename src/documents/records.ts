@@ -1,0 +1,62 @@
+import type { Node } from 'jsonc-parser';
+import { linesOf } from '../citations/source-text';
+import { positionsIn } from '../json/lines';
+import { parseDocument } from '../json/parse';
+import { valueAt } from '../json/path';
+import { printAsText } from '../json/print';
+import type { Json, JsonObject } from '../json/value';
+import { OutlineWriter, Unreadable, type Outline } from './outline';
+import { parseTable } from './table';
+
+/** Each row carries its columns' names, so that any chunk can be read alone. */
+export function outlineTable(text: string, fileName: string): Outline {
+  const table = parseTable(text, fileName);
+  if ('problem' in table) throw new Unreadable(table.problem);
+  const writer = new OutlineWriter();
+  const lines = text.split('\n');
+  // A title or a note above the header says what the rows are.
+  lines.slice(0, (table.headerLine ?? 1) - 1).forEach((line, i) => {
+    const note = line
+      .split(table.delimiter!)
+      .filter((cell) => cell.trim())
+      .join(table.delimiter);
+    if (note && !/^"?sep=/i.test(note)) writer.writeRecord(note, i + 1);
+  });
+  const rowLines = table.lines ?? lines.flatMap((line, i) => (line.trim() ? i + 1 : []));
+  table.rows.forEach((row, i) => writer.writeRecord(printRow(row), rowLines[i]!));
+  return writer;
+}
+
+function printRow(row: JsonObject): string {
+  return [...row].flatMap(([column, cell]) => (cell === '' ? [] : `${column}: ${printAsText(cell)}`)).join('; ');
+}
+
+// A longer value is taken apart, so that its chunks get lines of their own.
+const MAX_RECORD_LENGTH = 2000;
+
+export function outlineJson(text: string): Outline {
+  const { tree, value, problems } = parseDocument(text);
+  const positionOf = positionsIn(text);
+  if (problems[0]) {
+    throw new Unreadable(`line ${positionOf(problems[0].start).line}: ${problems[0].message.replace(/\.$/, '')}`);
+  }
+  const writer = new OutlineWriter();
+  const visit = (node: Node, member: Json, keys: string[]): void => {
+    if (!node.children || (node !== tree && node.length <= MAX_RECORD_LENGTH)) {
+      const record = linesOf(keys.length > 0 ? new Map([[keys.join('.'), member]]) : member);
+      const gap = record.length > 1 ? '\n' : '';
+      return writer.writeRecord(
+        record.join('\n') + gap,
+        positionOf(node.offset).line,
+        positionOf(node.offset + node.length).line,
+      );
+    }
+    node.children.forEach((child, i) => {
+      if (node.type === 'array') return visit(child, valueAt(member, [i])!, keys);
+      const key = child.children![0]!.value as string;
+      visit(child.children![1]!, valueAt(member, [key]) ?? null, [...keys, key]);
+    });
+  };
+  visit(tree!, value!, []);
+  return writer;
+}

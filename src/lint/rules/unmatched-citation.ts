@@ -1,0 +1,53 @@
+import type { ChatFile } from '../../chat/read';
+import { printRefs } from '../../citations/refs';
+import { citationsOf, type Citation } from '../../citations/resolve';
+import { repointCitation } from '../../citations/retarget';
+import { sourceTitle } from '../../citations/source-text';
+import { betterSources, checkCitation } from '../../citations/support';
+import type { Fix, Rule } from '../types';
+
+const MAX_FIXES = 3;
+
+export const unmatchedCitation: Rule = {
+  id: 'unmatched-citation',
+  severity: 'warning',
+  summary: 'A cited span states a figure, date or id that is in none of its sources.',
+  explanation: `The check compares words and figures, not meaning. The figure may be a sum, a rounding or a conversion
+that is quite right; it may come from another source; or the model may have made it up. If another source holds it, a
+fix points the citation there.`,
+  example: {
+    documents: [{ text: 'Delivery takes 3 days.' }, { text: 'Returns are accepted for 30 days.' }],
+    messages: [
+      { role: 'user', content: 'How long do I have to send it back?' },
+      { role: 'assistant', content: 'You have <co>30 days</co: 0:[0]>.' },
+    ],
+  },
+  *check(file) {
+    for (const citation of citationsOf(file.chat)) {
+      const { support, missing } = checkCitation(citation);
+      if (support !== 'unmatched') continue;
+      const { path, tag } = citation;
+      const quoted = [...new Set(missing.map(({ text }) => `"${text}"`))];
+      const sources = citation.targets.length > 1 ? 'sources' : 'source';
+      yield {
+        path,
+        at: tag && { within: { start: tag.opener.end, end: tag.closer.start } },
+        message: `${quoted.join(', ')} ${quoted.length > 1 ? 'were' : 'was'} not found in the cited ${sources}.`,
+        fixes: fixesFor(file, citation),
+      };
+    }
+  },
+};
+
+function fixesFor(file: ChatFile, citation: Citation): Fix[] {
+  return betterSources(file.chat, citation, MAX_FIXES).map((sources) => {
+    const holder = sources.at(-1)!;
+    const title = sourceTitle(holder);
+    const name = printRefs([holder]) + (title ? ` (${title})` : '');
+    return {
+      title: sources.length > 1 ? `Cite ${name} too` : `Cite ${name} instead`,
+      safe: false,
+      edits: () => repointCitation(file, citation, sources),
+    };
+  });
+}

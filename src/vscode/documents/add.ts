@@ -1,0 +1,95 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { addDocuments, newDocuments } from '../../documents/change';
+import { collectDocuments } from '../../documents/collect';
+import type { Skipped } from '../../documents/folder';
+import type { FileDocument } from '../../documents/read';
+import { chatDocumentFor, fileNameOf } from '../chat-document';
+import { editChat } from '../edit';
+import type { Services } from '../services';
+import { scopeOf } from '../tools/approvals';
+import { pickChat, pickInput, selectedExcerpts, type Excerpt } from './pick';
+import { onThread } from './thread';
+
+/** `files` spares the question, as when they are dropped on the panel. */
+export async function addPickedFiles(services: Services, argument: unknown, files: unknown): Promise<void> {
+  const chat = await chatDocumentFor(argument);
+  if (!chat) return;
+  // The explorer passes its selection here, which is the chat itself.
+  const given = Array.isArray(files) ? (files as vscode.Uri[]).filter(({ path }) => !path.endsWith('.chat.json')) : [];
+  const input = given.length > 0 ? given : await pickInput(scopeOf(chat.uri).folder);
+  if (input === 'selection') await addExcerpts(chat, selectedExcerpts());
+  else if (input) await addFiles(services, chat, input);
+}
+
+export async function addExplorerFiles(services: Services, files: vscode.Uri[]): Promise<void> {
+  const chat = await pickChat();
+  if (chat) await addFiles(services, chat, files);
+}
+
+export async function addSelection(): Promise<void> {
+  const excerpts = selectedExcerpts();
+  if (excerpts.length === 0) return void vscode.window.showInformationMessage(vscode.l10n.t('Select some text first.'));
+  const chat = await pickChat();
+  if (chat) await addExcerpts(chat, excerpts);
+}
+
+async function addFiles(services: Services, chat: vscode.TextDocument, files: vscode.Uri[]): Promise<void> {
+  const paths = files.map(({ fsPath }) => fsPath);
+  const collection = await onThread(vscode.l10n.t('Reading documents'), (api, report) =>
+    collectDocuments(api, paths, scopeOf(chat.uri).folder, (file, _, count) =>
+      report(path.basename(file), 100 / count),
+    ),
+  );
+  if (!collection) return;
+  if (collection.skipped.length > 0) void reportSkipped(services, collection.skipped);
+  if (collection.documents.length > 0 || collection.skipped.length === 0) await insert(chat, collection.documents);
+}
+
+async function addExcerpts(chat: vscode.TextDocument, excerpts: Excerpt[]): Promise<void> {
+  const { folder } = scopeOf(chat.uri);
+  const documents = await onThread(vscode.l10n.t('Reading the selection'), (api) =>
+    Promise.all(
+      excerpts.map(({ text, file, firstLine }) =>
+        api.excerptDocuments(text, path.resolve(folder, file), firstLine, folder),
+      ),
+    ),
+  );
+  if (documents) await insert(chat, documents.flat());
+}
+
+async function insert(chat: vscode.TextDocument, documents: FileDocument[]): Promise<void> {
+  const name = fileNameOf(chat.uri);
+  // The panel may be working on a chat that no editor shows, where an unsaved change would go unseen.
+  const shouldSave = !chat.isDirty && !chat.isUntitled;
+  let count = 0;
+  const isDone = await editChat(chat, (file) => {
+    const added = newDocuments(file.chat, documents);
+    count = added.length;
+    return addDocuments(file, added);
+  });
+  if (!isDone) {
+    return void vscode.window.showErrorMessage(
+      vscode.l10n.t('Nothing was added, since {0} has a syntax error or is read-only.', name),
+    );
+  }
+  if (shouldSave) await chat.save();
+  void vscode.window.showInformationMessage(
+    count > 0
+      ? vscode.l10n.t('Documents added to {0}: {1}.', name, count)
+      : vscode.l10n.t('There was no text that {0} does not have already.', name),
+  );
+}
+
+const MAX_NAMED = 3;
+
+async function reportSkipped({ log }: Services, skipped: Skipped[]): Promise<void> {
+  const lines = skipped.map(({ file, problem }) =>
+    vscode.l10n.t('Skipped {0}: {1}.', vscode.workspace.asRelativePath(file), problem),
+  );
+  for (const line of lines) log.warn(line);
+  // A notification turns Markdown links into buttons, and a file may be named like one.
+  const named = lines.slice(0, MAX_NAMED).join(' ').replaceAll('](', '] (');
+  const actions = lines.length > MAX_NAMED ? [vscode.l10n.t('Show All {0}', lines.length)] : [];
+  if (await vscode.window.showWarningMessage(named, ...actions)) log.show();
+}

@@ -1,0 +1,66 @@
+import * as vscode from 'vscode';
+import { matchingPassage } from '../../citations/highlight';
+import type { Origin } from '../../citations/origin';
+import { formatOf } from '../../documents/formats';
+import { memoize } from '../../json/memo';
+import { resolveNamedPath } from '../../trust/paths';
+import { toEditorRange } from '../chat-document';
+import type { Services } from '../services';
+import { approve, scopeOf } from '../tools/approvals';
+import { onThread } from './thread';
+
+/** Shows the file that a chunk was cut from, with the cited words selected if they are still there. */
+export async function openOrigin(services: Services, chat: vscode.Uri, origin: Origin, span = ''): Promise<void> {
+  const { path, permission } = resolveNamedPath(origin.file, scopeOf(chat));
+  if (permission && !(await approve(services, permission))) return;
+  try {
+    await vscode.workspace.fs.stat(vscode.Uri.file(path));
+    if (formatOf(path) === 'pdf') return await showPdfPage(services, path, origin.page ?? 1, span);
+    const { line = 1, endLine = line } = origin;
+    await show(await vscode.workspace.openTextDocument(path), line - 1, endLine - 1, span);
+  } catch (error) {
+    const reason =
+      error instanceof vscode.FileSystemError
+        ? vscode.l10n.t('it has been moved or deleted')
+        : (error as Error).message;
+    // A notification turns Markdown links into buttons, and the name comes from the chat file.
+    void vscode.window.showErrorMessage(
+      vscode.l10n.t('Cannot open {0}: {1}.', origin.file, reason).replaceAll('](', '] ('),
+    );
+  }
+}
+
+async function show(document: vscode.TextDocument, firstLine: number, lastLine: number, span: string): Promise<void> {
+  const lines = document.validateRange(new vscode.Range(firstLine, 0, lastLine, Number.MAX_SAFE_INTEGER));
+  const passage = matchingPassage(span, { value: document.getText(lines) });
+  const base = document.offsetAt(lines.start);
+  const selection = passage[0]
+    ? toEditorRange(document, { start: base + passage[0].start, end: base + passage.at(-1)!.end })
+    : lines;
+  await vscode.window.showTextDocument(document, { selection, viewColumn: vscode.ViewColumn.One });
+}
+
+const PDF_SCHEME = 'chatfile-pdf';
+
+const pdfTextsOf = memoize(({ context }: Services) => {
+  const texts = new Map<string, string>();
+  context.subscriptions.push(
+    vscode.workspace.registerTextDocumentContentProvider(PDF_SCHEME, {
+      provideTextDocumentContent: ({ path }) => texts.get(path),
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === PDF_SCHEME && texts.delete(uri.path)),
+  );
+  return texts;
+});
+
+/** The editor cannot show a PDF, so its text is shown, page by page. */
+async function showPdfPage(services: Services, file: string, page: number, span: string): Promise<void> {
+  const pages = await onThread(vscode.l10n.t('Reading the PDF'), (api) => api.readPages(file));
+  if (!pages) return;
+  const blocks = pages.map((text, i) => `──── ${vscode.l10n.t('Page {0}', i + 1)} ────\n${text}\n\n`);
+  const { mtime } = await vscode.workspace.fs.stat(vscode.Uri.file(file));
+  const uri = vscode.Uri.from({ scheme: PDF_SCHEME, path: `${vscode.Uri.file(file).path}.txt`, query: String(mtime) });
+  pdfTextsOf(services).set(uri.path, blocks.join(''));
+  const linesIn = (count: number): number => blocks.slice(0, count).join('').split('\n').length - 1;
+  await show(await vscode.workspace.openTextDocument(uri), linesIn(page - 1) + 1, linesIn(page) - 2, span);
+}

@@ -1,0 +1,20 @@
+import { localReader } from '../documents/collect';
+import { excerptDocuments } from '../documents/read';
+import { createSearch } from '../documents/search';
+import type { DocumentsApi } from '../documents/worker-api';
+import { serve } from './serve';
+
+const searchFolder = createSearch();
+const searches = new Map<number, AbortController>();
+
+serve({
+  ...localReader,
+  excerptDocuments,
+  readPages: async (file) => (await import('../documents/pdf')).readPages(file),
+  search(id, request) {
+    const controller = new AbortController();
+    searches.set(id, controller);
+    return searchFolder(request, controller.signal).finally(() => searches.delete(id));
+  },
+  stopSearch: (id) => searches.get(id)?.abort(),
+} satisfies DocumentsApi);
