@@ -8,6 +8,9 @@ import type { Reply, ReplyCall, ReplyEvent } from './types';
 
 type Kind = Passage['kind'];
 
+/** Far more than any model writes in one reply. */
+export const MAX_CHARACTERS = 16_000_000;
+
 /** A reply as it arrives. Readers write to it what a server sent, unchecked; it keeps only what has the right type. */
 export class ReplyDraft {
   /** A stream that ends without one was cut. */

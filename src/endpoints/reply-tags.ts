@@ -42,13 +42,15 @@ function relabel(written: string, labels: Labels): string {
 
 function locate(text: string, cites: readonly VendorCite[], labels: Labels): Span[] {
   const spans: Span[] = [];
+  const blocks = new Map<number, string>();
   let lastPoint = 0;
   for (const cite of cites) {
     const refs = cite.ids.map((id) => labels.ofId(id));
     if (cite.form === 'range') {
       spans.push({ start: cite.start, end: cite.end, refs });
     } else if (cite.form === 'quote') {
-      const range = locateQuote(text.slice(cite.block), cite, cite.quote);
+      if (!blocks.has(cite.block)) blocks.set(cite.block, text.slice(cite.block));
+      const range = locateQuote(blocks.get(cite.block)!, cite, cite.quote);
       if (range) spans.push({ start: cite.block + range.start, end: cite.block + range.end, refs });
     } else {
       const claim = claimBefore(text, cite.at, lastPoint);

@@ -1,15 +1,13 @@
 import { exchange } from '../http/exchange';
 import { PayloadSplitter } from '../http/payloads';
 import type { Target } from '../profiles/types';
+import { leakedCall } from '../prompt/output/leak';
 import { headersFor, type Connection } from './connection';
-import { ReplyDraft } from './draft';
+import { MAX_CHARACTERS, ReplyDraft } from './draft';
 import { FailureWriter } from './failures';
 import type { ModelRequest } from './protocol';
 import { errorInPayload } from './provider-error';
 import type { Failure, ReplyEvent } from './types';
-
-/** Far more than any model writes in one reply. */
-const MAX_CHARACTERS = 16_000_000;
 
 /** Sends a request and reads its reply, streamed or not. The last event is `reply` or `failure`. */
 export async function* sendRequest(
@@ -39,7 +37,9 @@ export async function* sendRequest(
       if (draft.error) return failures.midReply(draft.error);
       if (splitter.form === 'whole' && !draft.finish) return failures.unreadable(text, true);
     }
-    return splitter.overflowed || draft.size > MAX_CHARACTERS ? failures.tooLong('16 million characters') : undefined;
+    return splitter.overflowed || draft.size > MAX_CHARACTERS
+      ? failures.tooLong(`${MAX_CHARACTERS / 1e6} million characters`)
+      : undefined;
   };
 
   let failure: Failure | undefined;
@@ -60,5 +60,9 @@ export async function* sendRequest(
   failure = take(splitter.end());
   if (splitter.form !== 'whole' && failure?.kind !== 'refused') failure = draft.finish ? undefined : failures.cut();
   yield* draft.takeEvents();
-  yield failure ? { type: 'failure', failure } : { type: 'reply', reply: draft.toReply(target) };
+  if (failure) return yield { type: 'failure', failure };
+  const reply = draft.toReply(target);
+  const leak = request.outgoing?.tools.length && reply.calls.length === 0 && leakedCall(reply.content);
+  if (leak) yield { type: 'note', message: leak };
+  yield { type: 'reply', reply };
 }

@@ -222,7 +222,16 @@ const vscode: Profile = {
 function raw(server: Profile, name: ProfileName): Profile {
   const settings = { ...LOCAL_SAMPLING, repetition_penalty: server.settings.repetition_penalty };
   const title = `${server.title}, raw prompt`;
-  return { ...server, name, title, protocol: 'raw', settings, limits: undefined, toolChoices: ['required'], prefix: 'continues' };
+  return {
+    ...server,
+    name,
+    title,
+    protocol: 'raw',
+    settings,
+    limits: undefined,
+    toolChoices: ['required'],
+    prefix: 'continues',
+  };
 }
 
 export const PROFILES: Readonly<Record<ProfileName, Profile>> = {

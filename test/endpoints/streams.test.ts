@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toPlain } from '../../src/json/value';
-import { assistant, call, calling, result, user } from '../support/chat';
+import { assistant, call, calling, result, tool, user } from '../support/chat';
 import { writeReply } from '../support/synthetic-replies';
 import { HELLO, replaying, requestFor, send, stream } from './support';
 
@@ -102,6 +102,12 @@ test.each([
 ])('arguments that come as an object stay exact on %s', async (endpoint, body) => {
   const exact = '{"2":12345678901234567890,"1":1.0}';
   expect((await read(body.replace('ARGS', exact), endpoint)).reply.calls[0].arguments).toBe(exact);
+});
+
+test('a call that leaks as text is reported', async () => {
+  const body = stream(delta({ content: '[TOOL_CALLS]write[ARGS]{"path":"a"}' }), finish('stop'));
+  const { events } = await read(body, 'vllm', { ...HELLO, tools: [tool('write')] });
+  expect(events.at(-2)).toEqual({ type: 'note', message: expect.stringContaining('a call to "write" as text') });
 });
 
 test('only the first of several choices is read', async () => {
