@@ -15,7 +15,7 @@ const ADVICE: [RegExp, string][] = [
     'Shorten the chat or its documents, or choose a model with a longer context.',
   ],
   [
-    /HALLUCINATED|INVALID_TOOL_GENERATION|NO_VALID_RESPONSE|no valid|tool_use_failed/i,
+    /HALLUCINATED|invalid.tool.generation|NO_VALID_RESPONSE|no valid (?:tool|response)|tool_use_failed|tool call validation/i,
     'The model wrote a bad call; the file is not at fault. Run again, or try another model.',
   ],
   [/--enable-auto-tool-choice|--jinja/, 'Start the server with those options.'],

@@ -36,7 +36,8 @@ describe('Cohere', () => {
       const { interactions } = JSON.parse(readFileSync(path.join(WIRE, 'cohere', name), 'utf8'));
       return interactions.map((exchange, i) => ({ ...exchange, title: `${name} #${i}` }));
     });
-  const accepted = exchanges.filter(({ status }) => status === 200);
+  const endsInError = ({ body }) => body.includes('"finish_reason":"ERROR"');
+  const accepted = exchanges.filter((exchange) => exchange.status === 200 && !endsInError(exchange));
 
   /** What the body says, read as plainly as possible and with none of our code. */
   function said(body) {
@@ -62,7 +63,7 @@ describe('Cohere', () => {
         plan: all('tool_plan').join(''),
         calls,
         finish: { COMPLETE: 'stop', TOOL_CALL: 'tool_calls', MAX_TOKENS: 'length' }[parts.at(-1).finish_reason],
-        usage: tokens && { inputTokens: tokens.input_tokens, outputTokens: tokens.output_tokens },
+        usage: { inputTokens: tokens.input_tokens, outputTokens: tokens.output_tokens },
       },
     };
   }
@@ -102,6 +103,12 @@ describe('Cohere', () => {
         .filter((key) => request[key]?.length !== 0)
         .sort(),
     );
+  });
+
+  test.each(exchanges.filter(endsInError))('$title', async ({ request, body }) => {
+    const { failure, shown } = await replay('cohere', request, body, 200);
+    expect(failure.message).toMatch(/invalid tool generation.*the file is not at fault/);
+    expect(shown).toMatch(/^I will /);
   });
 
   test.each(exchanges.filter(({ status }) => status !== 200))('$title', async ({ body, status }) => {
