@@ -30,7 +30,7 @@ function renderer(source, chat) {
 }
 
 /** V8 joins a string's pieces only when it is read, and that is part of the work. */
-const reading = (render) => () => Buffer.byteLength(render());
+const reading = (render) => () => render().charCodeAt(1);
 
 for (const [label, name] of Object.entries(TEMPLATES)) {
   for (const count of [200, 2000]) {

@@ -21,7 +21,7 @@ function exchange(i: number): object[] {
   const [id, name] = [String(i).padStart(9, 'c'), `tool_${i % TOOL_COUNT}`];
   const call = { id, type: 'function', function: { name, arguments: { query: sentence(i, 5), limit: i } } };
   return [
-    { role: 'user', content: sentence(i, 30) },
+    { role: 'user', content: `Question ${i}: ${sentence(i, 30)}` },
     { role: 'assistant', content: '', tool_calls: [call] },
     { role: 'tool', tool_call_id: id, name, content: sentence(i + 1, 50) },
     { role: 'assistant', content: sentence(i + 2, 80) },

@@ -4,7 +4,8 @@ import { compileScope } from './compile/statements';
 import { Fault, tooDeep } from './fault';
 import { GLOBALS } from './library/globals';
 import { bind } from './python/access';
-import { Writer } from './python/tracing';
+import { Origin } from './python/origin';
+import { textOf, Writer } from './python/tracing';
 import { fromJson, Undefined, type Value } from './python/values';
 import { parseTemplate } from './syntax/statements';
 import type { Rendered, Template, TemplateFailure, Variable } from './types';
@@ -20,7 +21,7 @@ export function compileTemplate(source: string): Template | TemplateFailure {
       const values = [...inputs.names.keys()].map((name) => resolve(name, variables.get(name), now));
       const out = new Writer();
       run(scope.newFrame(undefined, values, out));
-      return { ok: true, text: out.text, spans: out.spans };
+      return { ok: true, text: textOf(out.finish()), spans: out.spans };
     }
 
     return {
@@ -32,7 +33,7 @@ export function compileTemplate(source: string): Template | TemplateFailure {
 }
 
 function resolve(name: string, variable: Variable | undefined, now: Date): Value {
-  return variable ? fromJson(variable.value, variable.path) : (bind(now, GLOBALS.get(name)) ?? new Undefined(name));
+  return variable ? fromJson(variable.value, variable.path && Origin.at(variable.path)) : (bind(now, GLOBALS.get(name)) ?? new Undefined(name));
 }
 
 function attempt<Result>(work: () => Result): Result | TemplateFailure {

@@ -2,7 +2,7 @@ import { spend } from '../budget';
 import { raise, unsupported } from '../fault';
 import { countCharacters, SPACE } from '../python/characters';
 import { characterRange, dictOf, isIterable, itemsOf, lengthOf, pairsOf, unpack } from '../python/collections';
-import { sortedBy } from '../python/compare';
+import { sortedByKey } from '../python/compare';
 import { add } from '../python/operators';
 import { formatWithPercent } from '../python/percent-format';
 import { ENTITIES, escapeHtml, repr, requireDefined, toStr } from '../python/print';
@@ -124,7 +124,7 @@ function striptags(value: Value): Value {
 function withSortedKeys(value: Value): Value {
   spend(1);
   if (value instanceof Dict) {
-    return dictOf(sortedBy(value.entries(), ([key]) => key).map(([key, member]) => [key, withSortedKeys(member)]));
+    return dictOf(sortedByKey(value).entries().map(([key, member]) => [key, withSortedKeys(member)]));
   }
   const isNested = value instanceof Sequence && (value.type === 'list' || value.type === 'tuple');
   return isNested ? new Sequence(value.items.map(withSortedKeys), value.type) : value;

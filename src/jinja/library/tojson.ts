@@ -2,12 +2,12 @@
 import { spend } from '../budget';
 import { raise } from '../fault';
 import { unpack } from '../python/collections';
-import { sortedBy } from '../python/compare';
+import { sortedByKey } from '../python/compare';
 import { printPrimitive } from '../python/print';
 import { strArgument, takes } from '../python/signature';
 import { repeat } from '../python/strings';
-import { spansOf, textOf, Writer } from '../python/tracing';
-import { Dict, Float, isStr, isTrue, plain, Sequence, toIndex, Traced, typeName } from '../python/values';
+import { originOf, textOf, Writer } from '../python/tracing';
+import { Dict, Float, isStr, isTrue, plain, Sequence, toIndex, typeName } from '../python/values';
 import type { Str, Value } from '../python/values';
 
 interface Style {
@@ -63,7 +63,7 @@ function writeScalar(writer: Writer, traced: Value): boolean {
   else if (typeof value === 'bigint') text = printPrimitive(value);
   else if (value === null || typeof value !== 'object') text = String(value);
   else return false;
-  writer.writeFrom(traced instanceof Traced ? spansOf(traced)[0] : undefined, text);
+  writer.writeFrom(originOf(traced), text);
   return true;
 }
 
@@ -73,9 +73,9 @@ function writeJson(writer: Writer, value: Value, style: Style, margin: string): 
   if (isStr(value)) return writeString(writer, value, style);
   const inner = margin + (style.indent ?? '');
   if (value instanceof Dict) {
-    if (value.size === 0) return writer.writeFrom(value.path && { path: value.path }, '{}');
+    if (value.size === 0) return writer.writeFrom(value.origin, '{}');
     let before = '{';
-    for (const [key, member] of style.sortsKeys ? sortedBy(value.entries(), ([key]) => key) : value.entries()) {
+    (style.sortsKeys ? sortedByKey(value) : value).forEach((key, member) => {
       writer.write(`${before}${inner}"`);
       if (isStr(key)) writer.writeEscaped(key, style.escaped, escape);
       else if (!writeScalar(writer, key))
@@ -83,10 +83,10 @@ function writeJson(writer: Writer, value: Value, style: Style, margin: string): 
       writer.write(`"${style.colon}`);
       writeJson(writer, member, style, inner);
       before = style.comma;
-    }
+    });
     writer.write(`${margin}}`);
   } else if (value instanceof Sequence && (value.type === 'list' || value.type === 'tuple')) {
-    if (value.items.length === 0) return writer.writeFrom(value.path && { path: value.path }, '[]');
+    if (value.items.length === 0) return writer.writeFrom(value.origin, '[]');
     let before = '[';
     for (const item of value.items) {
       writer.write(before + inner);

@@ -1,3 +1,4 @@
+import { toPointer } from '../../json/path';
 import { unsupported } from '../fault';
 import { isIterable } from '../python/collections';
 import { COMPARISONS, equals } from '../python/compare';
@@ -6,7 +7,7 @@ import { operate } from '../python/operators';
 import { toStr } from '../python/print';
 import { takes, type Builtin } from '../python/signature';
 import { isLower, isUpper } from '../python/strings';
-import { textOf } from '../python/tracing';
+import { originOf, textOf } from '../python/tracing';
 import {
   Dict,
   Float,
@@ -28,6 +29,10 @@ const comparison = (operator: ComparisonOperator): Builtin => takes('_', COMPARI
 function isSame(a: Value, b: Value): boolean {
   const value = plain(a);
   if (typeName(a) !== typeName(b)) return false;
+  if (a instanceof Dict && b instanceof Dict) return a.source === b.source;
+  // Reading a variable twice gives two wrappers for what Python holds as one object.
+  const [here, there] = [originOf(a), originOf(b)];
+  if (here && there && here.key === there.key && toPointer(here.path) === toPointer(there.path)) return true;
   if (typeof value === 'object' && !(value instanceof Float)) return value === plain(b);
   if (!equals(a, b)) return false;
   const isShared =

@@ -2,7 +2,7 @@ import { spend, spendOnText } from '../budget';
 import { raise, unsupported } from '../fault';
 import type { ComparisonOperator } from '../syntax/tree';
 import { compareTexts, search } from './characters';
-import { each, hashOf, isIterable } from './collections';
+import { dictOf, each, hashOf, isIterable } from './collections';
 import { asNumeric, magnitude } from './numbers';
 import { requireDefined } from './print';
 import { Dict, plain, Sequence, typeName, Undefined, type Value } from './values';
@@ -69,6 +69,10 @@ export function sortedBy<Item>(items: readonly Item[], keyOf: (item: Item) => Va
   const keyed = items.map((item) => (spend(1), { item, key: keyOf(item) }));
   keyed.sort((a, b) => (descending ? order(b.key, a.key) : order(a.key, b.key)));
   return keyed.map(({ item }) => item);
+}
+
+export function sortedByKey(dict: Dict): Dict {
+  return dictOf(sortedBy(dict.entries(), ([key]) => key));
 }
 
 function contains(container: Value, item: Value): boolean {

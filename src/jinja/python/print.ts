@@ -60,12 +60,12 @@ function writeRepr(writer: Writer, value: Value): void {
 }
 
 function writeSequence(writer: Writer, sequence: Sequence): void {
-  const { items, type, path } = sequence;
+  const { items, type, origin } = sequence;
   if (sequence instanceof Range) {
     const { start, stop, step } = sequence;
     return writer.write(`range(${start}, ${stop}${step === 1 ? '' : `, ${step}`})`);
   }
-  if (path && items.length === 0) return writer.writeFrom({ path }, '[]');
+  if (origin && items.length === 0) return writer.writeFrom(origin, '[]');
   writer.write(type === 'list' ? '[' : type === 'tuple' ? '(' : `${type}([`);
   for (const [i, item] of items.entries()) {
     if (i > 0) writer.write(', ');
@@ -75,7 +75,7 @@ function writeSequence(writer: Writer, sequence: Sequence): void {
 }
 
 function writeDict(writer: Writer, dict: Dict): void {
-  if (dict.size === 0) return writer.writeFrom(dict.path && { path: dict.path }, '{}');
+  if (dict.size === 0) return writer.writeFrom(dict.origin, '{}');
   for (const [i, [key, member]] of dict.entries().entries()) {
     writer.write(i > 0 ? ', ' : '{');
     writeRepr(writer, key);

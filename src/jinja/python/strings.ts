@@ -122,7 +122,7 @@ export function title(text: string): string {
 export function replaceEach(text: string, pattern: RegExp, change: (found: string) => string): string {
   const writer = new Writer();
   writer.writeEscaped(text, pattern, change);
-  return writer.text;
+  return textOf(writer.finish());
 }
 
 export function isLower(text: string): boolean {

@@ -1,40 +1,42 @@
 // The few ways to build a string. Every other operation goes through them, and so keeps the source map right.
+import type { Path } from '../../json/path';
 import { allowText, spend, spendOnText } from '../budget';
 import type { Span } from '../types';
-import { isMarkup, Traced, type Str } from './values';
+import { Origin } from './origin';
+import { isMarkup, Sequence, Sum, Traced, type Str, type Value } from './values';
 
 export function textOf(str: Str): string {
   return typeof str === 'string' ? str : str.value;
 }
 
 export class Writer {
-  text = '';
+  private text = '';
+  private length = 0;
   readonly spans: Span[] = [];
 
   write(str: Str): void {
-    if (typeof str !== 'string') this.trace(str, this.text.length);
+    if (typeof str !== 'string') this.trace(str, this.length);
     this.append(textOf(str));
   }
 
   /** Writes a stretch of `str`, or `replacement` as coming from that stretch. */
-  writePart(str: Str, from: number, to: number, replacement?: string): void {
+  writePart(str: Str, from: number, to: number, replacement?: string, spans = spansOf(str)): void {
     spend(1);
     if (from >= to) return;
-    const shift = this.text.length - from;
-    const spans = spansOf(str);
+    const shift = this.length - from;
     for (let i = firstEndingAfter(spans, from); i < spans.length && spans[i]!.start < to; i++) {
       const span = spans[i]!;
       if (replacement !== undefined) return this.writeFrom(span, replacement);
       const start = Math.max(span.start, from);
       const offset = span.offset === undefined ? undefined : span.offset + start - span.start;
-      this.addSpan(start + shift, Math.min(span.end, to) + shift, span, offset);
+      this.addSpan(start + shift, Math.min(span.end, to) + shift, span.path, span.key, offset);
     }
     this.append(replacement ?? textOf(str).slice(from, to));
   }
 
   /** Writes text that stands for a value without being a piece of it. */
   writeFrom(origin: Pick<Span, 'path' | 'key'> | undefined, text: string): void {
-    if (origin && text) this.addSpan(this.text.length, this.text.length + text.length, origin, undefined);
+    if (origin && text) this.addSpan(this.length, this.length + text.length, origin.path, origin.key, undefined);
     this.append(text);
   }
 
@@ -42,14 +44,17 @@ export class Writer {
   writeEscaped(str: Str, pattern: RegExp, escape: (found: string) => string): void {
     const text = textOf(str);
     spendOnText(text);
-    let done = 0;
     pattern.lastIndex = 0;
-    for (let found; (found = pattern.exec(text)); done = pattern.lastIndex) {
-      this.writePart(str, done, found.index);
-      this.writePart(str, found.index, pattern.lastIndex, escape(found[0]));
+    let found = pattern.exec(text);
+    if (!found) return this.write(str);
+    const spans = spansOf(str);
+    let done = 0;
+    for (; found; found = pattern.exec(text)) {
+      this.writePart(str, done, found.index, undefined, spans);
+      done = pattern.lastIndex;
+      this.writePart(str, found.index, done, escape(found[0]), spans);
     }
-    if (done === 0) this.write(str);
-    else this.writePart(str, done, text.length);
+    this.writePart(str, done, text.length, undefined, spans);
   }
 
   finish(asMarkup = false): Str {
@@ -62,13 +67,14 @@ export class Writer {
     for (let str: Str | undefined = root; str !== undefined;) {
       if (typeof str !== 'string') {
         const trace: Traced['trace'] = str.trace;
-        if ('left' in trace) {
+        if (trace instanceof Sum) {
           spend(1);
           (pending ??= []).push(trace.right);
           str = trace.left;
           continue;
         }
-        for (const span of trace) this.addSpan(span.start + start, span.end + start, span, span.offset);
+        if (trace instanceof Origin) this.addSpan(start, start + str.value.length, trace.path, trace.key, 0);
+        else for (const span of trace) this.addSpan(span.start + start, span.end + start, span.path, span.key, span.offset);
       }
       start += textOf(str).length;
       str = pending?.pop();
@@ -76,11 +82,11 @@ export class Writer {
   }
 
   private append(text: string): void {
-    allowText(this.text.length + text.length);
+    allowText((this.length += text.length));
     this.text += text;
   }
 
-  private addSpan(start: number, end: number, { path, key }: Pick<Span, 'path' | 'key'>, offset?: number): void {
+  private addSpan(start: number, end: number, path: Path, key: Span['key'], offset: Span['offset']): void {
     spend(1);
     const last = this.spans.length > 0 ? this.spans[this.spans.length - 1] : undefined;
     const adjoins = last?.end === start && last.path === path && last.key === key;
@@ -101,18 +107,27 @@ function firstEndingAfter(spans: readonly Span[], offset: number): number {
 
 const NO_SPANS: readonly Span[] = [];
 
-export function spansOf(value: string | Traced): readonly Span[] {
+function spansOf(value: Str): readonly Span[] {
   if (typeof value === 'string') return NO_SPANS;
-  if (!('left' in value.trace)) return value.trace;
+  const { trace } = value;
+  if (trace instanceof Origin) return [{ start: 0, end: value.value.length, path: trace.path, key: trace.key, offset: 0 }];
+  if (!(trace instanceof Sum)) return trace;
   const writer = new Writer();
-  writer.trace(value as Traced<string>, 0);
+  writer.trace(value, 0);
   return (value.trace = writer.spans);
 }
 
+/** Where a value lies in the variables, if it is one of theirs, unchanged. */
+export function originOf(value: Value): Origin | undefined {
+  if (value instanceof Sequence) return value.origin;
+  return value instanceof Traced && value.trace instanceof Origin ? value.trace : undefined;
+}
+
 export function concat(left: Str, right: Str): Str {
-  const [a, b] = [textOf(left), textOf(right)];
+  const a = textOf(left);
+  const b = textOf(right);
   allowText(a.length + b.length);
-  return typeof left === 'string' && typeof right === 'string' ? a + b : new Traced(a + b, { left, right });
+  return typeof left === 'string' && typeof right === 'string' ? a + b : new Traced(a + b, new Sum(left, right));
 }
 
 export function join(parts: Iterable<Str>, separator: Str = '', asMarkup = false): Str {
@@ -168,6 +183,6 @@ export function rewrite(str: Str, change: (text: string) => string): Str {
 /** `text`, as standing for the number, boolean or null that it prints. */
 export function printedFrom(value: Traced, text: string): Str {
   const writer = new Writer();
-  writer.writeFrom(spansOf(value)[0], text);
+  writer.writeFrom(originOf(value), text);
   return writer.finish();
 }

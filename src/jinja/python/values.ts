@@ -1,9 +1,9 @@
 // Python's values as a template sees them. Nothing here exposes a JavaScript property: every look-up is in a Map.
-import type { Path } from '../../json/path';
 import { ExactNumber, type Json, type JsonObject } from '../../json/value';
 import { spend, tooLarge } from '../budget';
 import { raise } from '../fault';
 import type { Span } from '../types';
+import type { Origin } from './origin';
 
 export class Float {
   constructor(readonly value: number) {}
@@ -22,9 +22,17 @@ export type Keywords = Map<string, Value>;
 export class Traced<Type extends Primitive = Primitive> {
   constructor(
     readonly value: Type,
-    /** A sum keeps its two halves until its spans are needed, so that growing a string stays linear. */
-    public trace: readonly Span[] | { left: Str; right: Str },
+    /** An origin stands for the whole value. */
+    public trace: Origin | Sum | readonly Span[],
     readonly isMarkup = false,
+  ) {}
+}
+
+/** The halves of a string, kept until its spans are needed so that growing a string stays linear. */
+export class Sum {
+  constructor(
+    readonly left: Str,
+    readonly right: Str,
   ) {}
 }
 
@@ -32,7 +40,7 @@ export class Sequence {
   constructor(
     readonly items: readonly Value[],
     readonly type: 'list' | 'tuple' | 'range' | 'dict_keys' | 'dict_values' | 'dict_items' = 'list',
-    readonly path?: Path,
+    readonly origin?: Origin,
   ) {}
 
   get isView(): boolean {
@@ -60,14 +68,17 @@ export class Group extends Sequence {}
 
 export type Entry = readonly [key: Value, value: Value];
 
-export class Dict {
-  private members: Map<unknown, Value> | undefined;
+const SHORT_LIST = 4;
 
-  /** A variable's object is converted when it is first read, one level at a time. */
+export class Dict {
+  /** Converting a list takes a pass over it, which a loop that indexes it must not repeat. */
+  private lists: Map<unknown, Value> | undefined;
+
+  /** A variable's object is read where it lies. A dict that the template made holds entries by their key's hash. */
   constructor(
-    private readonly source: JsonObject | Map<unknown, Entry>,
+    readonly source: JsonObject | Map<unknown, Entry>,
     private readonly isJson: boolean,
-    readonly path?: Path,
+    readonly origin?: Origin,
   ) {}
 
   get size(): number {
@@ -76,25 +87,30 @@ export class Dict {
 
   /** Takes what `hashOf` gives, which for a string is the string. */
   get(hash: unknown): Value | undefined {
-    return (this.members ?? this.convert()).get(hash);
+    const member = this.source.get(hash as string) as Json | Entry | undefined;
+    if (member === undefined) return undefined;
+    if (!this.isJson) return (member as Entry)[1];
+    const isLong = Array.isArray(member) && member.length > SHORT_LIST;
+    const known = isLong ? this.lists?.get(hash) : undefined;
+    if (known !== undefined) return known;
+    const value = fromJson(member as Json, this.origin?.member(hash as string));
+    if (isLong) (this.lists ??= new Map()).set(hash, value);
+    return value;
+  }
+
+  forEach(visit: (key: Value, member: Value) => void): void {
+    spend(this.size);
+    const { origin, source } = this;
+    if (!this.isJson) return (source as Map<unknown, Entry>).forEach((entry) => visit(entry[0], entry[1]));
+    (source as JsonObject).forEach((member, key) =>
+      visit(fromJson(key, origin?.member(key, true)), fromJson(member, origin?.member(key))),
+    );
   }
 
   entries(): Entry[] {
-    spend(this.size);
-    if (!this.isJson) return [...(this.source as Map<unknown, Entry>).values()];
     const entries: Entry[] = [];
-    for (const key of (this.source as JsonObject).keys()) {
-      entries.push([this.path ? traceText(key, pathTo(this.path, key), true) : key, this.get(key) as Value]);
-    }
+    this.forEach((key, member) => entries.push([key, member]));
     return entries;
-  }
-
-  private convert(): Map<unknown, Value> {
-    const { path, source } = this;
-    const members = new Map<unknown, Value>();
-    if (!this.isJson) for (const [hash, entry] of source as Map<unknown, Entry>) members.set(hash, entry[1]);
-    else (source as JsonObject).forEach((member, key) => members.set(key, fromJson(member, path && pathTo(path, key))));
-    return (this.members = members);
   }
 }
 
@@ -191,31 +207,21 @@ export function toIndex(traced: Value): number {
   return raise('TypeError', `'${typeName(value)}' object cannot be interpreted as an integer`);
 }
 
-export function fromJson(json: Json, path: Path | undefined): Value {
-  if (typeof json === 'string') return path ? traceText(json, path, undefined) : json;
-  if (json instanceof Map) return new Dict(json, true, path);
+export function fromJson(json: Json, origin: Origin | undefined): Value {
+  if (typeof json === 'string') return origin && json !== '' ? new Traced(json, origin) : json;
   if (Array.isArray(json)) {
-    const items = json.map((item, i) => fromJson(item, path && pathTo(path, i)));
-    return new Sequence(items, 'list', path);
+    spend(json.length);
+    const items = new Array<Value>(json.length);
+    for (let i = 0; i < json.length; i++) items[i] = fromJson(json[i] as Json, origin?.member(i));
+    return new Sequence(items, 'list', origin);
   }
+  if (json instanceof Map) return new Dict(json, true, origin);
   const value = typeof json === 'number' || json instanceof ExactNumber ? fromJsonNumber(json) : json;
-  return path ? new Traced(value, [{ start: 0, end: 0, path, key: undefined, offset: undefined }]) : value;
+  return origin ? new Traced(value, origin) : value;
 }
 
 function fromJsonNumber(json: number | ExactNumber): Int | Float {
   if (typeof json === 'number' && Number.isSafeInteger(json)) return json + 0;
   const text = typeof json === 'number' ? String(json) : json.text;
   return /^-?\d+$/.test(text) ? toInt(BigInt(text)) : new Float(Number(text));
-}
-
-function traceText(text: string, path: Path, key: true | undefined): Str {
-  return text && new Traced(text, [{ start: 0, end: text.length, path, key, offset: 0 }]);
-}
-
-/** Several times as fast as spreading or `concat`, and there is one call for every value read. */
-function pathTo(parent: Path, step: string | number): Path {
-  const path = new Array<string | number>(parent.length + 1);
-  for (let i = 0; i < parent.length; i++) path[i] = parent[i]!;
-  path[parent.length] = step;
-  return path;
 }
