@@ -3,7 +3,7 @@ import type { Chat } from '../../chat/types';
 import { citationsSettingOf, toolChoiceOf } from '../../view/changes';
 import type { FromPanel, PanelHeader, Ready, ToPanel } from '../../view/protocol';
 import { fileNameOf } from '../chat-document';
-import { isReplayedExample } from '../files/replayed';
+import { isReplayedExample } from '../files/example-copies';
 import { ChatFeed } from '../pages/chat-feed';
 import { actOn } from '../pages/chat-intents';
 import type { FollowedFile } from '../pages/followed-file';
