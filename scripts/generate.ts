@@ -23,10 +23,6 @@ const validator = ajv.compile(JSON.parse(JSON.stringify(fileSchema())));
 write('src/chat/generated/validate-file.js', standaloneCode(ajv, validator));
 write('src/chat/generated/validate-file.d.ts', "export const validate: import('ajv').ValidateFunction;\n");
 
-const documented = fileSchema(userSchema);
-write('dist/schema/chat.schema.json', JSON.stringify(fileSchema(), null, 2));
-
-// The JSON language service completes and explains from an `if` whether or not it holds, and never reports on one.
-const { $schema, definitions, ...root } = documented;
-const editorSchema = { $schema, allowComments: true, allowTrailingCommas: true, if: root, definitions };
-write('dist/schema/editor.schema.json', JSON.stringify(editorSchema));
+const documented = JSON.stringify({ ...fileSchema(userSchema), allowComments: true, allowTrailingCommas: true });
+write('src/chat/generated/file.schema.json', documented);
+write('dist/schema/editor.schema.json', documented);

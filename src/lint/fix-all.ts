@@ -1,5 +1,6 @@
 import { readChatFile, type ChatFile } from '../chat/read';
 import { applyEdits, type TextEdit } from '../json/edit';
+import { memoize } from '../json/memo';
 import type { JsonDocument } from '../json/parse';
 import { countAtOrBelow } from '../json/sorted';
 import { lint, type LintOptions } from './lint';
@@ -25,13 +26,9 @@ export function safeEdits(json: JsonDocument, diagnostics: readonly Diagnostic[]
   if (json.problems.length > 0) return [];
   const taken: TextEdit[] = [];
   const starts: number[] = [];
-  // A record of a data set must stay on its one line.
-  const isOneLine = !json.text.trim().includes('\n');
-  const inLayout = (edits: TextEdit[]): TextEdit[] =>
-    isOneLine ? edits.map((edit) => ({ ...edit, text: edit.text.replace(/\r?\n\s*/g, '') })) : edits;
   // A fix that mends several findings at once is one object, shared by them.
   for (const fix of new Set(diagnostics.map(({ fixes }) => fixes.find(({ safe }) => safe)))) {
-    const edits = fix ? inLayout(fix.edits(json)) : [];
+    const edits = fix ? withLayout(json, fix.edits(json)) : [];
     if (edits.some(({ start, end }) => (taken[countAtOrBelow(starts, end) - 1]?.end ?? -1) >= start)) continue;
     for (const edit of edits) {
       const index = countAtOrBelow(starts, edit.start);
@@ -41,3 +38,10 @@ export function safeEdits(json: JsonDocument, diagnostics: readonly Diagnostic[]
   }
   return taken;
 }
+
+/** A text that is one line, as a record of a data set must be, stays one line. */
+export function withLayout(json: JsonDocument, edits: TextEdit[]): TextEdit[] {
+  return isOneLine(json) ? edits.map((edit) => ({ ...edit, text: edit.text.replace(/\r?\n\s*/g, '') })) : edits;
+}
+
+const isOneLine = memoize(({ text }: JsonDocument) => !text.trim().includes('\n'));

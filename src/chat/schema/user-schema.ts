@@ -1,17 +1,17 @@
 import { Type } from '@sinclair/typebox';
 import { JSON_TYPES } from '../../schemas/type-names';
-import { amount, anything, choice, count, flag, mapOf, open, ref, text } from './build';
+import { amount, anything, count, either, flag, mapOf, ref, text } from './build';
 
 const subschema = (description: string): ReturnType<typeof ref> => ref('userSchema', description);
 const subschemas = (description: string): ReturnType<typeof ref> => Type.Array(ref('userSchema'), { description });
 
 /** The keywords that tools' schemas commonly use, for completion and hover. */
-export const userSchema = open({
-  type: choice(JSON_TYPES, 'The type of the value, or a list of types.'),
+const keywords = {
+  type: either(['string', 'array'], 'The type of the value, or a list of types.', { examples: JSON_TYPES }),
   description: text('What the value means. The model reads this.'),
   properties: mapOf(ref('userSchema'), 'A schema for each key of the object.'),
   required: Type.Array(Type.String(), { description: 'The keys that the object must have.' }),
-  additionalProperties: flag('false allows no keys but those in "properties".'),
+  additionalProperties: either(['boolean', 'object'], 'false allows no keys but those in "properties".'),
   items: subschema('The schema of each item of the list.'),
   prefixItems: subschemas('A schema for each of the first items.'),
   enum: Type.Array(Type.Unknown(), { description: 'The only values allowed.' }),
@@ -34,4 +34,6 @@ export const userSchema = open({
   allOf: subschemas('The value must fit all of these.'),
   $ref: text('Another part of this schema, such as "#/$defs/address".'),
   $defs: mapOf(ref('userSchema'), 'Named schemas for "$ref" to point at.'),
-});
+};
+
+export const userSchema = Type.Unsafe({ properties: keywords });

@@ -1,3 +1,18 @@
+import * as vscode from 'vscode';
+import { isChatDocument } from '../chat-document';
 import type { Services } from '../services';
+import type { Language } from './threads';
 
-export const registerLanguage: (services: Services) => void = () => {};
+export function registerLanguage(services: Services): void {
+  let started: Promise<Language> | undefined;
+  const start = (): Promise<Language> =>
+    (started ??= import('./start').then(({ startLanguage }) => startLanguage(services)));
+  if (vscode.workspace.textDocuments.some(isChatDocument)) void start();
+  services.context.subscriptions.push(
+    vscode.workspace.onDidOpenTextDocument((document) => isChatDocument(document) && start()),
+  );
+  services.command('chatfile.checkAllProviders', async (uri?: unknown) =>
+    (await import('./providers')).showProviders(await start(), uri),
+  );
+  services.command('chatfile.fixAll', async (uri?: unknown) => (await import('./fixes')).fixAllIn(await start(), uri));
+}

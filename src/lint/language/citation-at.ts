@@ -1,0 +1,40 @@
+import type { ChatFile } from '../../chat/read';
+import { printRefs } from '../../citations/refs';
+import { citationsOf, type Citation, type Target } from '../../citations/resolve';
+import { sourceText, sourceTitle } from '../../citations/source-text';
+import { supportOf } from '../../citations/support';
+import { pathAt, rangeInString, rangeOf } from '../../json/locate';
+import type { Range } from '../../json/parse';
+import { startsWith } from '../../json/path';
+
+const MAX_EXCERPT = 600;
+
+export interface CitationInfo {
+  /** From the opening tag to the closing one, or the vendor's own object. */
+  range: Range;
+  support: ReturnType<typeof supportOf>;
+  sources: { label: string; state: Target['state']; excerpt: string; range: Range | undefined }[];
+}
+
+export function citationAt({ json, chat }: ChatFile, offset: number): CitationInfo | undefined {
+  const at = pathAt(json, offset);
+  const message = at && chat.messages.find(({ path }) => startsWith(at.path, path));
+  if (!message) return undefined;
+  const extentOf = ({ path, tag }: Citation): Range =>
+    tag ? rangeInString(json, path, { start: tag.opener.start, end: tag.closer.end }) : rangeOf(json, path);
+  // Of nested citations, the innermost starts last.
+  const citation = citationsOf(chat, [message]).findLast(
+    (one) => extentOf(one).start <= offset && offset < extentOf(one).end,
+  );
+  if (!citation) return undefined;
+  const sources = citation.targets.map(({ state, ref, source }) => {
+    const text = source ? sourceText(source).text : '';
+    return {
+      state,
+      label: [ref && printRefs([ref]), source && sourceTitle(source)].filter(Boolean).join(' '),
+      excerpt: text.length > MAX_EXCERPT ? `${text.slice(0, MAX_EXCERPT).toWellFormed()}…` : text,
+      range: source && rangeOf(json, source.path),
+    };
+  });
+  return { range: extentOf(citation), support: supportOf(citation), sources };
+}

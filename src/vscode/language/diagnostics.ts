@@ -1,0 +1,138 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { Marker } from '../../lint/language/service';
+import { isChatDocument, toEditorRange } from '../chat-document';
+import { notify } from '../notify';
+import { isApproved } from '../tools/approvals';
+import { WorkerTerminated } from '../worker-client';
+import type { Language } from './threads';
+
+export const SOURCE = 'chatfile';
+
+/** The slow rules wait for a pause in typing. */
+const PAUSE_MS = 150;
+
+/** These show another version of a file, whose problems would be listed twice. */
+const OTHER_VERSIONS = /^(git|gitlens|pr|review|conflictResolution|vscode-local-history)$/;
+
+const SEVERITY = {
+  error: vscode.DiagnosticSeverity.Error,
+  warning: vscode.DiagnosticSeverity.Warning,
+  info: vscode.DiagnosticSeverity.Information,
+  hint: vscode.DiagnosticSeverity.Hint,
+};
+
+export function registerDiagnostics(language: Language): vscode.Disposable[] {
+  const { workspace } = vscode;
+  const threads = [language.quick, language.slow];
+  const passes = [
+    createPass(language, quickCheck(language)),
+    createPass(language, (document) => slowCheck(language, document)),
+  ];
+  const check = (document: vscode.TextDocument): void => passes.forEach((pass) => pass.check(document));
+  const checkAll = (): void => workspace.textDocuments.forEach(check);
+  const checkFilesAgain = (): void =>
+    vscode.window.visibleTextEditors.forEach(({ document }) => passes[1]!.check(document));
+  const onConfigChange = (): void => {
+    for (const thread of threads) void thread.api.forgetConfigs();
+    checkAll();
+  };
+  const configs = workspace.createFileSystemWatcher('**/chatfile.json');
+  checkAll();
+  return [
+    ...passes.map(({ collection }) => collection),
+    configs,
+    configs.onDidCreate(onConfigChange),
+    configs.onDidChange(onConfigChange),
+    configs.onDidDelete(onConfigChange),
+    language.services.endpoints.onDidChange(checkAll),
+    workspace.onDidGrantWorkspaceTrust(checkAll),
+    workspace.onDidOpenTextDocument(check),
+    workspace.onDidChangeTextDocument(({ document, contentChanges }) => contentChanges.length > 0 && check(document)),
+    // A template that a chat names may have been changed, here or in another program.
+    workspace.onDidSaveTextDocument((document) => !isChatDocument(document) && checkFilesAgain()),
+    vscode.window.onDidChangeActiveTextEditor(checkFilesAgain),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && checkFilesAgain()),
+    workspace.onDidCloseTextDocument(({ uri }) => {
+      if (!passes[0]!.collection.has(uri)) return;
+      for (const { collection } of passes) collection.delete(uri);
+      for (const thread of threads) void thread.api.close(uri.toString());
+    }),
+  ];
+}
+
+export function toDiagnostic({ services }: Language, document: vscode.TextDocument, marker: Marker): vscode.Diagnostic {
+  const diagnostic = new vscode.Diagnostic(toEditorRange(document, marker), marker.message, SEVERITY[marker.severity]);
+  diagnostic.source = SOURCE;
+  diagnostic.code = {
+    value: marker.rule,
+    target: vscode.Uri.joinPath(services.context.extensionUri, 'docs', 'rules', `${marker.rule}.md`),
+  };
+  return diagnostic;
+}
+
+type Check = (document: vscode.TextDocument) => Promise<Marker[] | undefined>;
+
+/** One check of a document runs at a time, and edits made meanwhile cause one more. */
+function createPass(
+  language: Language,
+  run: Check,
+): { collection: vscode.DiagnosticCollection; check(document: vscode.TextDocument): void } {
+  const collection = vscode.languages.createDiagnosticCollection(SOURCE);
+  const running = new Set<vscode.TextDocument>();
+  const outdated = new Set<vscode.TextDocument>();
+  const drain = async (document: vscode.TextDocument): Promise<void> => {
+    while (outdated.delete(document) && !document.isClosed) {
+      try {
+        const markers = await run(document);
+        if (markers && isChatDocument(document))
+          collection.set(
+            document.uri,
+            markers.map((marker) => toDiagnostic(language, document, marker)),
+          );
+      } catch (error) {
+        if (!(error instanceof WorkerTerminated)) language.services.log.error(error as Error);
+      }
+    }
+    running.delete(document);
+  };
+  return {
+    collection,
+    check(document) {
+      if (!isChatDocument(document) || OTHER_VERSIONS.test(document.uri.scheme)) return;
+      outdated.add(document);
+      if (running.has(document)) return;
+      running.add(document);
+      void drain(document);
+    },
+  };
+}
+
+function quickCheck(language: Language): Check {
+  const told = new Set<string>();
+  return async (document) => {
+    const { markers, configProblem } = (await language.ask(document, (api, snapshot) => api.check(snapshot))) ?? {};
+    if (configProblem && !told.has(configProblem)) {
+      told.add(configProblem);
+      void notify('Warning', configProblem);
+    }
+    return markers;
+  };
+}
+
+async function slowCheck(language: Language, document: vscode.TextDocument): Promise<Marker[] | undefined> {
+  const { version } = document;
+  await sleep(PAUSE_MS);
+  const approved: string[] = [];
+  while (document.version === version && !document.isClosed) {
+    const answer = await language.ask(
+      document,
+      (api, snapshot) => api.checkWithFiles(snapshot, approved),
+      language.slow,
+    );
+    const allowed = answer?.asked.filter((permission) => isApproved(language.services, permission)) ?? [];
+    if (allowed.length === 0) return answer?.markers;
+    approved.push(...allowed.map(({ fingerprint }) => fingerprint));
+  }
+  return undefined;
+}

@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import type { Marker } from '../../lint/language/service';
+import { chatDocumentFor, fileNameOf } from '../chat-document';
+import { reveal } from '../reveal';
+import type { Language } from './threads';
+
+type Row = vscode.QuickPickItem & { marker?: Marker };
+
+const ICONS = { error: 'error', warning: 'warning', info: 'info', hint: 'lightbulb' };
+
+/** Lists what each provider would say of the file. Moving through the list shows each place. */
+export async function showProviders(language: Language, argument: unknown): Promise<void> {
+  const document = await chatDocumentFor(argument);
+  const report = document && (await language.ask(document, (api, snapshot) => api.providers(snapshot)));
+  if (!report) return;
+  const rowsOf = (title: string, markers: Marker[]): Row[] =>
+    markers.map((marker) => ({
+      marker,
+      label: `$(${ICONS[marker.severity]}) ${title}`,
+      description: vscode.l10n.t('line {0}, {1}', document.positionAt(marker.start).line + 1, marker.rule),
+      detail: marker.message.replaceAll('$(', '\\$('),
+    }));
+  const content = report.providers.filter(({ markers }) => markers.length === 0).map(({ title }) => title);
+  const verdict = report.common.length > 0 ? vscode.l10n.t('No further problems') : vscode.l10n.t('No problems');
+  const rows: Row[] = [
+    ...(content.length > 0 ? [{ label: `$(pass) ${verdict}`, detail: content.join(', ') }] : []),
+    ...rowsOf(vscode.l10n.t('Every provider'), report.common),
+    ...report.providers.flatMap(({ title, markers }) => rowsOf(title, markers)),
+  ];
+  const chosen = await vscode.window.showQuickPick(rows, {
+    title: vscode.l10n.t('{0} on every provider', fileNameOf(document.uri)),
+    placeHolder: vscode.l10n.t('Filter by provider or rule'),
+    matchOnDescription: true,
+    onDidSelectItem: ({ marker }: Row) => marker && reveal(document, marker, { preserveFocus: true }),
+  });
+  if (chosen?.marker) await reveal(document, chosen.marker);
+}

@@ -1,0 +1,4 @@
+import { createLanguageService } from '../lint/language/service';
+import { serve } from './serve';
+
+serve(createLanguageService());
