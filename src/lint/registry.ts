@@ -24,6 +24,7 @@ import { invalidSchema } from './rules/invalid-schema';
 import { invalidToolName } from './rules/invalid-tool-name';
 import { invalidValue } from './rules/invalid-value';
 import { longDescription } from './rules/long-description';
+import { longDocument } from './rules/long-document';
 import { malformedCitation } from './rules/malformed-citation';
 import { misplacedKey } from './rules/misplaced-key';
 import { missingDescription } from './rules/missing-description';
@@ -59,6 +60,7 @@ import { unenforcedKeyword } from './rules/unenforced-keyword';
 import { unknownEndpoint } from './rules/unknown-endpoint';
 import { unknownKey } from './rules/unknown-key';
 import { unknownTool } from './rules/unknown-tool';
+import { unmatchedCitation } from './rules/unmatched-citation';
 import { unsupportedContent } from './rules/unsupported-content';
 import { unsupportedSetting } from './rules/unsupported-setting';
 import { unsupportedToolChoice } from './rules/unsupported-tool-choice';
@@ -92,6 +94,7 @@ export const RULES: readonly Rule[] = [
   invalidToolName,
   invalidValue,
   longDescription,
+  longDocument,
   malformedCitation,
   misplacedKey,
   missingDescription,
@@ -127,6 +130,7 @@ export const RULES: readonly Rule[] = [
   unknownEndpoint,
   unknownKey,
   unknownTool,
+  unmatchedCitation,
   unsupportedContent,
   unsupportedSetting,
   unsupportedToolChoice,
