@@ -2,21 +2,33 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Fetch, FetchResponse } from '../http/types';
 
 const { env } = process;
-const hasProxy = Boolean(env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY);
+const httpProxy = env.http_proxy || env.HTTP_PROXY;
+const proxies = {
+  httpProxy,
+  httpsProxy: env.https_proxy || env.HTTPS_PROXY || httpProxy,
+  // A proxy cannot reach a model on this machine, and should not see what is sent to it.
+  noProxy: env.no_proxy ?? env.NO_PROXY ?? 'localhost,127.0.0.1,[::1]',
+};
 
 /**
  * The command line's HTTP. undici serves the proxy variables. Without them Node's own client does, because compiling
  * undici's parser takes longer than all the rest of a short run.
  */
 export const cliFetch: Fetch = async (url, { method, headers, body, signal }) => {
-  if (hasProxy) {
+  const { protocol, hostname } = new URL(url);
+  const proxy = protocol === 'https:' ? proxies.httpsProxy : proxies.httpProxy;
+  if (proxy && !proxies.noProxy.split(/[\s,]+/).includes(hostname)) {
     const { requestByProxy } = await import('./proxy');
-    const response = await requestByProxy(url, { method, headers, body, signal });
+    const response = await requestByProxy(proxies, url, { method, headers, body, signal });
     return toResponse(response.statusCode, response.headers, response.body);
   }
-  const { request } = url.startsWith('https:') ? await import('node:https') : await import('node:http');
+  const { request } = protocol === 'https:' ? await import('node:https') : await import('node:http');
+  // Node leaves the length out for a method that seldom has a body, such as DELETE.
+  const sized = body === undefined ? headers : { ...headers, 'content-length': Buffer.byteLength(body) };
   return new Promise((resolve, reject) => {
-    request(url, { method, headers, signal }, (reply) => resolve(toResponse(reply.statusCode!, reply.headers, reply)))
+    request(url, { method, headers: sized, signal }, (reply) =>
+      resolve(toResponse(reply.statusCode!, reply.headers, reply)),
+    )
       .on('error', reject)
       .end(body);
   });

@@ -29,7 +29,8 @@ export function headersFor({ headers, keyHeader }: Target, key: string | undefin
 }
 
 /** What must not show in a message, should a server repeat it. */
-export function secretsOf({ headers }: Target, key: string | undefined): string[] {
-  const own = Object.entries(headers).filter(([name]) => /key|auth|token|secret|cookie/i.test(name));
+export function secretsOf({ headers, baseUrl }: Target, key: string | undefined): string[] {
+  const query = URL.parse(baseUrl)?.searchParams ?? [];
+  const own = [...Object.entries(headers), ...query].filter(([name]) => /key|auth|token|secret|cookie/i.test(name));
   return [key ?? '', ...own.map(([, value]) => value.replace(/^(?:Bearer|Basic) /i, ''))].filter(Boolean);
 }

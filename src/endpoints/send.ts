@@ -18,7 +18,7 @@ export async function* sendRequest(
 ): AsyncGenerator<ReplyEvent, void, void> {
   const { url, body } = request;
   for (const message of request.notes) yield { type: 'note', message };
-  yield { type: 'request', url, body };
+  yield { type: 'request', url: url.split('?')[0]!, body };
 
   const failures = new FailureWriter(target, connection.key);
   const draft = new ReplyDraft(request.labels, request.prefix);

@@ -4,6 +4,9 @@ import { toJson, type Json, type JsonObject } from '../json/value';
 import { settingsOf } from '../profiles/settings';
 import type { Profile } from '../profiles/types';
 
+/** Keys of other request formats, whose loss would change the answer. */
+const MISPLACED = Object.entries({ system: 'as a "system" message', functions: 'under "tools"' });
+
 /** The chat's settings that the profile accepts, in its spelling. Each of the others gets a note. */
 export function acceptedSettings(chat: Chat, profile: Profile, notes: string[]): JsonObject {
   const accepted: JsonObject = new Map();
@@ -12,6 +15,9 @@ export function acceptedSettings(chat: Chat, profile: Profile, notes: string[]):
     if (spelling === undefined) notes.push(`"${key}" was left out: ${profile.title} does not take it.`);
     else if (setting === 'stop' && typeof value === 'string') accepted.set(spelling, [value]);
     else accepted.set(spelling, setting === 'response_format' ? commonFormat(value) : value);
+  }
+  for (const [key, place] of MISPLACED) {
+    if (chat.root.has(key)) notes.push(`"${key}" was left out: a chat file holds that ${place}.`);
   }
   return accepted;
 }

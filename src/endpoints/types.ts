@@ -11,7 +11,7 @@ export interface Endpoint {
 export type ReplyEvent =
   /** Something that was left out or repaired on the way, in a sentence. */
   | { type: 'note'; message: string }
-  /** The body holds no secret. */
+  /** Neither holds a secret: the URL is without its query. */
   | { type: 'request'; url: string; body: string }
   | { type: 'retry'; attempt: number; delayMs: number; reason: string }
   /** More text, for display only. Tags in it are the model's own, and may be cut anywhere. */

@@ -117,6 +117,19 @@ describe.each([
   });
 });
 
+test('a key in the query of a base URL is never repeated', async () => {
+  const { baseUrl } = await serve(({ url }) => ({ status: 400, body: `Bad ${url}` }));
+  const { events } = await send('openai', HELLO, { baseUrl: `${baseUrl}?key=${KEY}` });
+  expect(events.at(-1).failure.message).toContain('?key=***');
+  expect(JSON.stringify(events)).not.toContain(KEY);
+});
+
+test("the command line's fetch sends a body with any method", async () => {
+  const { baseUrl, requests } = await serve(['Done']);
+  await cliFetch(baseUrl, { method: 'DELETE', headers: {}, body: '"é"' });
+  expect(requests[0].body).toBe('é');
+});
+
 test('runs that share a back-off wait together', async () => {
   const backoff = new Backoff();
   const order = [];

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { assistant, call, calling, result, tool, user } from '../support/chat';
+import { buildRequest } from '../../src/endpoints/request';
+import { resolveTarget } from '../../src/profiles/target';
+import { assistant, call, calling, chatOf, result, tool, user } from '../support/chat';
 import { HELLO, requestFor } from './support';
 
 const TOOLS = [tool('a'), tool('b')];
@@ -141,6 +143,12 @@ test.each(['openai', 'mistral', 'cohere', 'anthropic'])("users' numbers and key 
   const body = requestFor(endpoint, file).body.replace(/[\\ ]/g, '');
   expect(body.split(exact)).toHaveLength(4);
   expect(body).toContain('"temperature":1.0');
+});
+
+test("a request in Anthropic's own form is not sent without its calls", () => {
+  const chat = chatOf([user('Q'), assistant([{ type: 'tool_use', id: 'c', name: 'a', input: {} }])]);
+  expect(buildRequest(chat, resolveTarget(chat, { endpoint: 'anthropic' })).message).toContain('chatfile convert');
+  expect(settingsFor('openai', { system: 'S', functions: [] }).leftOut).toEqual(['system', 'functions']);
 });
 
 test('arguments that do not parse go back as {}', () => {

@@ -12,85 +12,20 @@ const fragment = (index, id, name, args) => delta({ tool_calls: [{ index, id, fu
 const read = (body, endpoint = 'openai', file = HELLO) => send(endpoint, file, replaying(body));
 const _ = undefined;
 
-test.each([
-  [
-    'no index',
-    [
-      [_, 'a', 'f', '{"x"'],
-      [_, _, _, ':1}'],
-      [_, 'b', 'g', '{}'],
-    ],
-    'a f {"x":1}; b g {}',
-  ],
-  [
-    'no index, interleaved',
-    [
-      [_, 'a', 'f', '{'],
-      [_, 'b', 'g', '{'],
-      [_, 'a', _, '}'],
-      [_, 'b', _, '}'],
-    ],
-    'a f {}; b g {}',
-  ],
-  [
-    'every index 0',
-    [
-      [0, 'a', 'f', '{}'],
-      [0, 'b', 'f', '{}'],
-    ],
-    'a f {}; b f {}',
-  ],
-  [
-    'interleaved by index',
-    [
-      [1, 'a', 'f', '{'],
-      [2, 'b', 'g', '{'],
-      [1, '', '', '}'],
-      [2, null, null, '}'],
-    ],
-    'a f {}; b g {}',
-  ],
-  [
-    'no index and no id',
-    [
-      [_, '', 'f', '{"x":1}'],
-      [_, '', 'f', '{"x":2}'],
-    ],
-    '- f {"x":1}; - f {"x":2}',
-  ],
-  [
-    'one id for two indexes',
-    [
-      [0, 'a', 'f', '{}'],
-      [1, 'a', 'f', '{}'],
-    ],
-    'a f {}; a f {}',
-  ],
-  [
-    'id and name on every fragment',
-    [
-      [0, 'a', 'f', '{"x":{}'],
-      [0, 'a', 'f', '}'],
-    ],
-    'a f {"x":{}}',
-  ],
-  [
-    'a new id on every fragment',
-    [
-      [0, 'a', 'f', '{'],
-      [0, 'b', _, '}'],
-    ],
-    'b f {}',
-  ],
-  [
-    'a name in fragments',
-    [
-      [0, 'a', 'get_', ''],
-      [0, _, 'time', '{}'],
-    ],
-    'a get_time {}',
-  ],
-])('calls: %s', async (_name, fragments, expected) => {
+// prettier-ignore
+const FRAGMENTS = [
+  ['no index', [[_, 'a', 'f', '{"x"'], [_, _, _, ':1}'], [_, 'b', 'g', '{}']], 'a f {"x":1}; b g {}'],
+  ['no index, interleaved', [[_, 'a', 'f', '{'], [_, 'b', 'g', '{'], [_, 'a', _, '}'], [_, 'b', _, '}']], 'a f {}; b g {}'],
+  ['every index 0', [[0, 'a', 'f', '{}'], [0, 'b', 'f', '{}']], 'a f {}; b f {}'],
+  ['interleaved', [[1, 'a', 'f', '{'], [2, 'b', 'g', '{'], [1, '', '', '}'], [2, null, null, '}']], 'a f {}; b g {}'],
+  ['no index and no id', [[_, '', 'f', '{"x":1}'], [_, '', 'f', '{"x":2}']], '- f {"x":1}; - f {"x":2}'],
+  ['one id for two indexes', [[0, 'a', 'f', '{}'], [1, 'a', 'f', '{}']], 'a f {}; a f {}'],
+  ['id and name on every fragment', [[0, 'a', 'f', '{"x":{}'], [0, 'a', 'f', '}']], 'a f {"x":{}}'],
+  ['a new id on every fragment', [[0, 'a', 'f', '{'], [0, 'b', _, '}']], 'b f {}'],
+  ['a name in fragments', [[0, 'a', 'get_', ''], [0, _, 'time', '{}']], 'a get_time {}'],
+];
+
+test.each(FRAGMENTS)('calls: %s', async (_name, fragments, expected) => {
   const { reply } = await read(stream(...fragments.map((parts) => fragment(...parts)), finish('stop')));
   expect(reply.calls.map(({ id = '-', name, arguments: args }) => `${id} ${name} ${args}`).join('; ')).toBe(expected);
   expect(reply.finish).toBe('tool_calls');
