@@ -47,7 +47,7 @@ export function findFigure(evidence: Folded, { key, unit }: Figure, limit = 1): 
   return found;
 }
 
-const FIGURE_STARTS = /(?<![a-z\d〇零一二三四五六七八九十百千万]|\d[.,]|[-负](?=\d))/y;
+const FIGURE_STARTS = /(?<![a-z\d〇零一二三四五六七八九十百千万]|\d,|(?<![a-z])\.|[-负](?=\d))/y;
 const FIGURE_ENDS = /(?![a-z\d十百千万]|[.,]\d)/y;
 
 /** Whether the source has something that could be this figure, so that a warning might be wrong. */

@@ -19,9 +19,12 @@ const MAGNITUDE = new RegExp(
 );
 const PERCENT = / ?(?:%|‰|per ?cent\b)/y;
 const SIGN_BEFORE = new RegExp(
-  `(?<=(?<minus>(?<![a-z\\d%°)\\-年月日]|\\d )-|负|負|零下|\\bminus |\\bnegative )?(?<currency>${CURRENCY_SIGN} ?)?(?<inner>(?<=${CURRENCY_SIGN})-)?(?<percent>百分之)?)`,
+  `(?<=(?<minus>(?<![a-z\\d%°)\\-年月日])-|负|負|零下|\\bminus |\\bnegative )?(?<currency>${CURRENCY_SIGN} ?)?(?<inner>(?<=${CURRENCY_SIGN})-)?(?<percent>百分之)?)`,
   'y',
 );
+// Most numbers have nothing around them, which these two tell quickly.
+const MAY_BE_SIGNED = new RegExp(`(?<=[-负負下之]|${CURRENCY_SIGN} ?|minus |negative )`, 'y');
+const MAY_BE_SCALED = new RegExp(`[a-z]| ?(?:[年년]|${MAGNITUDE.source}|${PERCENT.source})`, 'y');
 const ORDINAL = /(?:st|nd|rd|th)\b/y;
 const AS_DAY = /(?:st|nd|rd|th)\b| ?[日号號일]|(?:\.|er)? (?:de )?\p{L}+ (?:de )?\d{4}|(?<=\p{L} \d\d?-\d\d?)/uy;
 const AS_CLOCK = / ?(?:[点點时時分시분]|o'clock|uhr|h\b)/y;
@@ -66,6 +69,9 @@ function otherReadings(text: string, start: number, end: number, digits: string)
 
 /** A number with the sign, magnitude, percent sign and unit that stand around it. */
 function amount(text: string, digitsAt: number, digitsEnd: number, digits: string | number, exponent = 0): Figure {
+  if (!testAt(MAY_BE_SIGNED, text, digitsAt) && !testAt(MAY_BE_SCALED, text, digitsEnd)) {
+    return { start: digitsAt, end: digitsEnd, key: numberKey(digits, exponent), readings: [], unit: unitAt(text, digitsEnd) };
+  }
   const before = matchAt(SIGN_BEFORE, text, digitsAt)!.groups!;
   const signed = (before.minus ?? before.inner) ? `-${digits}` : digits;
   const start = digitsAt - Object.values(before).join('').length;

@@ -4,15 +4,23 @@ export interface SourceRef {
   item: number;
 }
 
-const GROUP = /\s*(\d+)\s*:\s*\[([\d\s,]*)\]\s*(?:,|$)/y;
+const LIST = /^(?:\s*\d+\s*:\s*\[[\d\s,]*\]\s*(?:,|$))+$/;
 
 /** Reads `0:[1,2],1:[0]`. Gives `undefined` for anything else, and for a list that names nothing. */
 export function parseRefs(text: string): SourceRef[] | undefined {
+  if (!LIST.test(text)) return undefined;
   const refs: SourceRef[] = [];
-  for (GROUP.lastIndex = 0; GROUP.lastIndex < text.length;) {
-    const match = GROUP.exec(text);
-    if (!match) return undefined;
-    for (const item of match[2]!.match(/\d+/g) ?? []) refs.push({ group: Number(match[1]), item: Number(item) });
+  let group: number | undefined;
+  let number: number | undefined;
+  for (let i = 0; i < text.length; i++) {
+    const digit = text.charCodeAt(i) - 48;
+    if (digit >= 0 && digit <= 9) {
+      number = (number ?? 0) * 10 + digit;
+      continue;
+    }
+    if (number !== undefined && group !== undefined) refs.push({ group, item: number });
+    group = text[i] === ']' ? undefined : (group ?? number);
+    number = undefined;
   }
   return refs.length > 0 ? refs : undefined;
 }

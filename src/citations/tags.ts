@@ -1,5 +1,6 @@
 import type { Range } from '../json/parse';
 import { parseRefs, type SourceRef } from './refs';
+import { matchAt, testAt } from './sticky';
 
 /** A cited stretch of the bare text. */
 export interface Span extends Range {
@@ -39,9 +40,12 @@ const MAX_TAG = 4096;
 const MAX_INLINE_CODE = 1000;
 
 const MARK = /[<`~]/g;
-const TAG = new RegExp(`<(/?)co((?:[: ][^<>\\n]{0,${MAX_TAG}})?)>`, 'y');
+const TAG = new RegExp(`</?co(?:[: ][^<>\\n]{0,${MAX_TAG}})?>`, 'y');
 const TAG_SO_FAR = new RegExp(`</?(?:c(?:o(?:[: ][^<>\\n]{0,${MAX_TAG}})?)?)?$`, 'y');
+const TICKS_OR_LINE_END = /`+|\n/g;
 const RUN = /`{1,64}|~{1,64}/y;
+
+const LINE_OPENING = Array.from({ length: 128 }, (_, code) => /[ \t>\d.)*+-]/.test(String.fromCharCode(code)));
 
 /** Reads `<co>span</co: 0:[1]>` from a stream. The result is the same however the text is cut. */
 export class TagReader implements TaggedText {
@@ -55,8 +59,10 @@ export class TagReader implements TaggedText {
   private heldAt = 0;
   private released = '';
   private readonly open: { start: number; opener: Range }[] = [];
+  private readonly lists = new Map<string, SourceRef[] | undefined>();
   private fence: { run: string; start: number } | undefined;
-  private atLineStart = true;
+  /** What the line holds so far: indentation and quote marks, a list's marker too, or more than that. */
+  private line: 'margin' | 'marker' | 'text' = 'margin';
 
   /** Gives the bare text that has become certain, which never holds part of a tag. */
   push(chunk: string): string {
@@ -78,8 +84,7 @@ export class TagReader implements TaggedText {
   private scan(input: string, isLast: boolean): string {
     let at = 0;
     while (at < input.length) {
-      MARK.lastIndex = at;
-      const mark = MARK.test(input) ? MARK.lastIndex - 1 : input.length;
+      const mark = testAt(MARK, input, at) ? MARK.lastIndex - 1 : input.length;
       this.release(input.slice(at, mark));
       at = mark;
       if (mark === input.length) break;
@@ -98,21 +103,29 @@ export class TagReader implements TaggedText {
   /** This and `readRun` give the number of characters used, or 0 to wait for more. */
   private readTag(input: string, at: number, isLast: boolean): number {
     if (this.fence) return this.release('<');
-    const match = matchAt(TAG, input, at);
-    if (!match) return !isLast && matchAt(TAG_SO_FAR, input, at) ? 0 : this.release('<');
-    const [tag, slash, body] = match as unknown as [string, string, string];
-    const range = { start: this.heldAt + at, end: this.heldAt + at + tag.length };
-    if (tag === '<co>') {
-      this.open.push({ start: this.length, opener: range });
-      return tag.length;
+    if (input.startsWith('<co>', at)) {
+      this.open.push({ start: this.length, opener: { start: this.heldAt + at, end: this.heldAt + at + 4 } });
+      return 4;
     }
-    const opened = slash ? this.open.pop() : undefined;
-    const refs = body.startsWith(':') ? parseRefs(body.slice(1)) : undefined;
-    if (opened && refs)
-      this.spans.push({ start: opened.start, end: this.length, refs, opener: opened.opener, closer: range });
-    else this.problems.push({ kind: slash && refs ? 'unopened' : 'malformed', ...range });
+    if (!testAt(TAG, input, at)) return !isLast && testAt(TAG_SO_FAR, input, at) ? 0 : this.release('<');
+    const end = TAG.lastIndex;
+    const isCloser = input[at + 1] === '/';
+    const closer = { start: this.heldAt + at, end: this.heldAt + end };
+    const opened = isCloser ? this.open.pop() : undefined;
+    const refs = isCloser && input[at + 4] === ':' ? this.refsOf(input.slice(at + 5, end - 1)) : undefined;
+    if (opened && refs) {
+      this.spans.push({ start: opened.start, end: this.length, refs, opener: opened.opener, closer });
+      return end - at;
+    }
+    this.problems.push({ kind: refs ? 'unopened' : 'malformed', start: closer.start, end: closer.end });
     // A broken closer that holds words may be prose after all.
-    return opened && (refs || !/\p{L}/u.test(body)) ? tag.length : this.release(tag);
+    return opened && !/\p{L}/u.test(input.slice(at + 4, end)) ? end - at : this.release(input.slice(at, end));
+  }
+
+  /** An answer names the same few sources again and again, and making objects is most of the work. */
+  private refsOf(list: string): SourceRef[] | undefined {
+    const refs = this.lists.get(list);
+    return refs ?? this.lists.set(list, parseRefs(list)).get(list);
   }
 
   private readRun(input: string, at: number, isLast: boolean): number {
@@ -120,7 +133,7 @@ export class TagReader implements TaggedText {
     const after = at + run.length;
     if (after === input.length && !isLast) return 0;
     if (this.fence) {
-      if (this.atLineStart && run.startsWith(this.fence.run) && !/\w/.test(input[after] ?? '')) {
+      if (this.line === 'margin' && run.startsWith(this.fence.run) && !/\w/.test(input[after] ?? '')) {
         this.code.push({ start: this.fence.start, end: this.length + run.length });
         this.fence = undefined;
       }
@@ -134,14 +147,16 @@ export class TagReader implements TaggedText {
         return this.release(input.slice(at, after + length));
       }
     }
-    if (this.atLineStart && run.length >= 3) this.fence = { run, start: this.length };
+    if (this.line !== 'text' && run.length >= 3) this.fence = { run, start: this.length };
     return this.release(run);
   }
 
   private release(text: string): number {
     let last = text.length - 1;
-    while (text[last] === ' ' || text[last] === '\t' || text[last] === '>') last--;
-    if (last >= 0) this.atLineStart = text[last] === '\n';
+    let hasMarker = false;
+    for (; last >= 0 && LINE_OPENING[text.charCodeAt(last)]; last--) hasMarker ||= !' \t>'.includes(text[last]!);
+    if (last >= 0) this.line = text[last] === '\n' ? 'margin' : 'text';
+    if (hasMarker && this.line === 'margin') this.line = 'marker';
     this.released += text;
     return text.length;
   }
@@ -150,15 +165,13 @@ export class TagReader implements TaggedText {
 /** Inline code ends at an equal run of backticks on the same line. */
 function inlineCodeLength(ahead: string, run: string, isLast: boolean): number | 'none' | 'undecided' {
   const isComplete = isLast || ahead.length === MAX_INLINE_CODE;
-  for (const match of ahead.matchAll(/`+|\n/g)) {
-    const end = match.index + match[0].length;
-    if (match[0] === '\n') return 'none';
-    if (match[0] === run && (end < ahead.length || isComplete)) return end;
+  for (TICKS_OR_LINE_END.lastIndex = 0; ;) {
+    const found = TICKS_OR_LINE_END.exec(ahead)?.[0];
+    const end = TICKS_OR_LINE_END.lastIndex;
+    if (found === undefined) break;
+    if (found === '\n') return 'none';
+    if (found === run && (end < ahead.length || isComplete)) return end;
   }
   return isComplete ? 'none' : 'undecided';
 }
 
-function matchAt(sticky: RegExp, text: string, offset: number): RegExpExecArray | null {
-  sticky.lastIndex = offset;
-  return sticky.exec(text);
-}

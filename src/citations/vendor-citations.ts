@@ -1,5 +1,6 @@
 import { readId } from '../chat/messages';
 import type { Chat, Message, Passage } from '../chat/types';
+import { memoize } from '../json/memo';
 import type { Range } from '../json/parse';
 import { startsWith, valueAt, withValueAt, type Path } from '../json/path';
 import { asArray, asNumber, asString, toJson, type Json } from '../json/value';
@@ -30,6 +31,8 @@ const findByCohereId = sourceFinder(cohereId);
 // Mistral's ids are keys of a tool's result, and do not say of which.
 const findByMistralId = sourceFinder(({ item }) => String(item));
 
+const bareTextOf = memoize((passage: Passage) => parseTags(passage.text).text);
+
 function cohereCitations(chat: Chat, message: Message): VendorCitation[] {
   return (asArray(message.raw.get('citations')) ?? []).flatMap((raw, i) => {
     const field = (key: string): Json | undefined => valueAt(raw, [key]);
@@ -37,7 +40,7 @@ function cohereCitations(chat: Chat, message: Message): VendorCitation[] {
     const block = [...message.path, 'content', asNumber(field('content_index')) ?? 0];
     const passage = candidates.find(({ path }) => startsWith(path, block)) ?? candidates[0];
     const offsets = { start: asNumber(field('start')) ?? 0, end: asNumber(field('end')) ?? 0 };
-    const range = passage && locateQuote(parseTags(passage.text).text, offsets, asString(field('text')));
+    const range = passage && locateQuote(bareTextOf(passage), offsets, asString(field('text')));
     if (!range) return [];
     const ids = (asArray(field('sources')) ?? []).map((source) => readId(valueAt(source, ['id'])));
     const sources = ids.map((id) => findByCohereId(chat, message, id ?? ''));
@@ -56,7 +59,7 @@ function mistralReferences(chat: Chat, message: Message): VendorCitation[] {
     const sources = ids.map((id) => findByMistralId(chat, message, readId(id) ?? ''));
     const previous = citations.at(-1);
     if (previous?.passage === passage) return void previous.sources.push(...sources);
-    const { text } = parseTags(passage.text);
+    const text = bareTextOf(passage);
     const range = claimBefore(text, text.length, 0);
     if (range) citations.push({ ...range, passage, path: [...message.path, 'content', i], sources });
   });

@@ -1,4 +1,5 @@
 import type { Range } from '../json/parse';
+import { countAtOrBelow } from '../json/sorted';
 
 /**
  * Cohere's offsets count code points, as far as is known, so each reading is checked against the quoted text. If
@@ -15,13 +16,14 @@ export function locateQuote(text: string, { start, end }: Range, quote: string |
   return nearest === undefined ? undefined : { start: nearest, end: nearest + quote.length };
 }
 
+// An answer's citations are located one after another, so its characters beyond U+FFFF are listed once.
+let latest = { text: '', pairs: [] as number[] };
+
 function toUtf16(text: string, codePoints: number): number {
-  let offset = codePoints;
-  for (const pair of text.matchAll(/[\u{10000}-\u{10FFFF}]/gu)) {
-    if (pair.index >= offset) break;
-    offset++;
+  if (latest.text !== text) {
+    latest = { text, pairs: Array.from(text.matchAll(/[\u{10000}-\u{10FFFF}]/gu), (pair, i) => pair.index - i) };
   }
-  return Math.min(offset, text.length);
+  return Math.min(codePoints + countAtOrBelow(latest.pairs, codePoints - 1), text.length);
 }
 
 // Longer sentences are cut here, which keeps the work for each reference constant.

@@ -1,4 +1,5 @@
 import type { Range } from '../json/parse';
+import { HAN_DIGIT, HAN_MAGNITUDE } from './numerals';
 import { testAt } from './sticky';
 
 /** Scripts that put no spaces between words. For use inside a character class. */
@@ -79,12 +80,17 @@ function isNegated(text: string, start: number, end: number): boolean {
   return testAt(NEGATED_BEFORE, text, start) || testAt(NEGATED_AFTER, text, end);
 }
 
-const CONTEXT = 6;
+const CONTEXT = 8;
+const HAN_NUMERAL = `${HAN_DIGIT}|${HAN_MAGNITUDE}`;
+// A numeral has been read as a figure, so its counter is a word of its own.
+const INSIDE_RUN = new RegExp(`(?<=[${UNSPACED}])(?<!${HAN_NUMERAL})(?!${HAN_NUMERAL})[${UNSPACED}]`, 'uy');
 
 /** 京都 is not in 东京都. Four characters in a row are no accident, whatever the dictionary makes of their ends. */
 function isWholeRun(text: string, start: number, end: number): boolean {
   if (end - start >= 4) return true;
-  const from = Math.max(0, start - CONTEXT);
-  const segments = segmentsOf(text.slice(from, end + CONTEXT));
-  return [start - from, end - from].every((at) => (segments.containing(at)?.index ?? at) === at);
+  return [start, end].every((at) => {
+    if (!testAt(INSIDE_RUN, text, at)) return true;
+    const from = Math.max(0, at - CONTEXT);
+    return segmentsOf(text.slice(from, at + CONTEXT)).containing(at - from)!.index === at - from;
+  });
 }

@@ -1,11 +1,16 @@
 import type { Range } from '../json/parse';
+import { countAtOrBelow } from '../json/sorted';
 import { printRefs } from './refs';
 import { parseTags, type Span } from './tags';
 
 /** Puts tags around spans of a bare text. Tags do not count inside code, so a span that cuts into code takes all of it. */
 export function writeTags(text: string, spans: readonly Span[]): string {
   const { code } = parseTags(text);
-  const around = (offset: number): Range | undefined => code.find(({ start, end }) => start < offset && offset < end);
+  const starts = code.map(({ start }) => start);
+  const around = (offset: number): Range | undefined => {
+    const range = code[countAtOrBelow(starts, offset - 1) - 1];
+    return range && offset < range.end ? range : undefined;
+  };
   const widened = spans.map(({ start, end, refs }) => ({
     start: around(start)?.start ?? start,
     end: around(end)?.end ?? end,

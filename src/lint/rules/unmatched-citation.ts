@@ -1,9 +1,10 @@
 import type { ChatFile } from '../../chat/read';
 import { printRefs } from '../../citations/refs';
-import { citationsOf, type Citation } from '../../citations/resolve';
+import type { Citation } from '../../citations/resolve';
 import { repointCitation } from '../../citations/retarget';
 import { sourceTitle } from '../../citations/source-text';
 import { betterSources, checkCitation } from '../../citations/support';
+import { citationsIn } from '../citations';
 import type { Fix, Rule } from '../types';
 
 const MAX_FIXES = 3;
@@ -23,7 +24,7 @@ fix points the citation there.`,
     ],
   },
   *check(file) {
-    for (const citation of citationsOf(file.chat)) {
+    for (const citation of citationsIn(file.chat)) {
       const { support, missing } = checkCitation(citation);
       if (support !== 'unmatched') continue;
       const { path, tag } = citation;

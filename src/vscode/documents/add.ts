@@ -6,6 +6,8 @@ import type { Skipped } from '../../documents/folder';
 import type { FileDocument } from '../../documents/read';
 import { chatDocumentFor, fileNameOf } from '../chat-document';
 import { editChat } from '../edit';
+import { asPlainText, notify, type NextStep } from '../notify';
+import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 import { scopeOf } from '../tools/approvals';
 import { pickChat, pickInput, selectedExcerpts, type Excerpt } from './pick';
@@ -13,7 +15,7 @@ import { onThread } from './thread';
 
 /** `files` spares the question, as when they are dropped on the panel. */
 export async function addPickedFiles(services: Services, argument: unknown, files: unknown): Promise<void> {
-  const chat = await chatDocumentFor(argument);
+  const chat = requireTrust() && (await chatDocumentFor(argument));
   if (!chat) return;
   // The explorer passes its selection here, which is the chat itself.
   const given = Array.isArray(files) ? (files as vscode.Uri[]).filter(({ path }) => !path.endsWith('.chat.json')) : [];
@@ -23,14 +25,14 @@ export async function addPickedFiles(services: Services, argument: unknown, file
 }
 
 export async function addExplorerFiles(services: Services, files: vscode.Uri[]): Promise<void> {
-  const chat = await pickChat();
+  const chat = requireTrust() && (await pickChat());
   if (chat) await addFiles(services, chat, files);
 }
 
 export async function addSelection(): Promise<void> {
   const excerpts = selectedExcerpts();
   if (excerpts.length === 0) return void vscode.window.showInformationMessage(vscode.l10n.t('Select some text first.'));
-  const chat = await pickChat();
+  const chat = requireTrust() && (await pickChat());
   if (chat) await addExcerpts(chat, excerpts);
 }
 
@@ -38,11 +40,11 @@ async function addFiles(services: Services, chat: vscode.TextDocument, files: vs
   const paths = files.map(({ fsPath }) => fsPath);
   const collection = await onThread(vscode.l10n.t('Reading documents'), (api, report) =>
     collectDocuments(api, paths, scopeOf(chat.uri).folder, (file, _, count) =>
-      report(path.basename(file), 100 / count),
+      report(asPlainText(path.basename(file)), 100 / count),
     ),
   );
   if (!collection) return;
-  if (collection.skipped.length > 0) void reportSkipped(services, collection.skipped);
+  if (collection.skipped.length > 0) reportSkipped(services, collection.skipped);
   if (collection.documents.length > 0 || collection.skipped.length === 0) await insert(chat, collection.documents);
 }
 
@@ -69,12 +71,12 @@ async function insert(chat: vscode.TextDocument, documents: FileDocument[]): Pro
     return addDocuments(file, added);
   });
   if (!isDone) {
-    return void vscode.window.showErrorMessage(
+    return void notify('Error', 
       vscode.l10n.t('Nothing was added, since {0} has a syntax error or is read-only.', name),
     );
   }
   if (shouldSave) await chat.save();
-  void vscode.window.showInformationMessage(
+  void notify('Information',
     count > 0
       ? vscode.l10n.t('Documents added to {0}: {1}.', name, count)
       : vscode.l10n.t('There was no text that {0} does not have already.', name),
@@ -83,13 +85,11 @@ async function insert(chat: vscode.TextDocument, documents: FileDocument[]): Pro
 
 const MAX_NAMED = 3;
 
-async function reportSkipped({ log }: Services, skipped: Skipped[]): Promise<void> {
+function reportSkipped({ log }: Services, skipped: Skipped[]): void {
   const lines = skipped.map(({ file, problem }) =>
     vscode.l10n.t('Skipped {0}: {1}.', vscode.workspace.asRelativePath(file), problem),
   );
   for (const line of lines) log.warn(line);
-  // A notification turns Markdown links into buttons, and a file may be named like one.
-  const named = lines.slice(0, MAX_NAMED).join(' ').replaceAll('](', '] (');
-  const actions = lines.length > MAX_NAMED ? [vscode.l10n.t('Show All {0}', lines.length)] : [];
-  if (await vscode.window.showWarningMessage(named, ...actions)) log.show();
+  const more: NextStep[] = lines.length > MAX_NAMED ? [[vscode.l10n.t('Show All {0}', lines.length), 'chatfile.showLog']] : [];
+  void notify('Warning', lines.slice(0, MAX_NAMED).join(' '), ...more);
 }

@@ -5,6 +5,7 @@ import { formatOf } from '../../documents/formats';
 import { memoize } from '../../json/memo';
 import { resolveNamedPath } from '../../trust/paths';
 import { toEditorRange } from '../chat-document';
+import { notify } from '../notify';
 import type { Services } from '../services';
 import { approve, scopeOf } from '../tools/approvals';
 import { onThread } from './thread';
@@ -23,10 +24,7 @@ export async function openOrigin(services: Services, chat: vscode.Uri, origin: O
       error instanceof vscode.FileSystemError
         ? vscode.l10n.t('it has been moved or deleted')
         : (error as Error).message;
-    // A notification turns Markdown links into buttons, and the name comes from the chat file.
-    void vscode.window.showErrorMessage(
-      vscode.l10n.t('Cannot open {0}: {1}.', origin.file, reason).replaceAll('](', '] ('),
-    );
+    void notify('Error', vscode.l10n.t('Cannot open {0}: {1}.', origin.file, reason));
   }
 }
 
