@@ -15,7 +15,12 @@ const ofSize = (megabytes: number, make: () => string): string => {
   return Buffer.from(block.repeat(Math.ceil((megabytes * 1e6) / Buffer.byteLength(block)))).toString();
 };
 
-async function reportSpeed(what: string, text: string, parse: (text: string) => unknown, atLeast?: number): Promise<void> {
+async function reportSpeed(
+  what: string,
+  text: string,
+  parse: (text: string) => unknown,
+  atLeast?: number,
+): Promise<void> {
   report(what, Buffer.byteLength(text) / 1e3 / (await time(() => parse(text), 5)), 'MB/s', { atLeast });
 }
 
@@ -26,15 +31,30 @@ function inPieces(text: string): void {
 }
 
 for (const megabytes of [1, 20]) {
-  await reportSpeed(`Tags in ${megabytes} MB, every other sentence cited`, ofSize(megabytes, cited(prose.English)), parseTags, 50);
+  await reportSpeed(
+    `Tags in ${megabytes} MB, every other sentence cited`,
+    ofSize(megabytes, cited(prose.English)),
+    parseTags,
+    50,
+  );
 }
 await reportSpeed('Tags in 5 MB of Chinese', ofSize(5, cited(prose.Chinese)), parseTags, 50);
 await reportSpeed('Tags in 5 MB, streamed 16 characters at a time', ofSize(5, cited(prose.English)), inPieces, 50);
-const withCode = (): string => `${cited(prose.English)()}Run \`a <count\` or\n\`\`\`\n<code>${prose.English()}\n\`\`\`\n`;
+const withCode = (): string =>
+  `${cited(prose.English)()}Run \`a <count\` or\n\`\`\`\n<code>${prose.English()}\n\`\`\`\n`;
 await reportSpeed('Tags in 5 MB with code', ofSize(5, withCode), parseTags, 50);
-await reportSpeed('Tags in 5 MB, a tag every 25 characters', ofSize(5, () => 'It is <co>25</co: 0:[1]> '), parseTags, 50);
+await reportSpeed(
+  'Tags in 5 MB, a tag every 25 characters',
+  ofSize(5, () => 'It is <co>25</co: 0:[1]> '),
+  parseTags,
+  50,
+);
 for (const megabytes of [1, 5]) {
-  await reportSpeed(`Tags in ${megabytes} MB of nothing but broken tags`, ofSize(megabytes, () => '<co><co </co:<'), parseTags);
+  await reportSpeed(
+    `Tags in ${megabytes} MB of nothing but broken tags`,
+    ofSize(megabytes, () => '<co><co </co:<'),
+    parseTags,
+  );
 }
 
 for (const language of ['English', 'Chinese'] as const) {
@@ -42,7 +62,11 @@ for (const language of ['English', 'Chinese'] as const) {
     const sentences = Array.from({ length: count }, () => Array.from({ length: 14 }, prose[language]));
     const documents = sentences.map((some, i) => ({ title: 'A document', text: some.join(''), origin: `${i}.md#L1` }));
     // A quotation, a wrong figure and a paraphrase, in turn.
-    const spans = [(s: string) => s, (s: string) => s.replace(/\d+/, '77'), (s: string) => `${s} ${prose[language]().replace(/\d+/, '')}`];
+    const spans = [
+      (s: string) => s,
+      (s: string) => s.replace(/\d+/, '77'),
+      (s: string) => `${s} ${prose[language]().replace(/\d+/, '')}`,
+    ];
     const tagged = (i: number): string => `<co>${spans[i % 3]!(sentences[i % count]![i % 14]!)}</co: 0:[${i % count}]>`;
     const content = Array.from({ length: 1000 }, (_, i) => tagged(i)).join(' ');
     const value = toJson({ documents, messages: [{ role: 'assistant', content }] });

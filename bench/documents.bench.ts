@@ -27,7 +27,11 @@ function writeFolder(sentence: () => string, files: number): string {
   return root;
 }
 
-for (const [language, files] of [['English', 1], ['English', 1000], ['Chinese', 200]] as const) {
+for (const [language, files] of [
+  ['English', 1],
+  ['English', 1000],
+  ['Chinese', 200],
+] as const) {
   const root = writeFolder(prose[language], files);
   const what = `10 MB of ${language} in ${files} files`;
   let search = createSearch();

@@ -70,7 +70,13 @@ function otherReadings(text: string, start: number, end: number, digits: string)
 /** A number with the sign, magnitude, percent sign and unit that stand around it. */
 function amount(text: string, digitsAt: number, digitsEnd: number, digits: string | number, exponent = 0): Figure {
   if (!testAt(MAY_BE_SIGNED, text, digitsAt) && !testAt(MAY_BE_SCALED, text, digitsEnd)) {
-    return { start: digitsAt, end: digitsEnd, key: numberKey(digits, exponent), readings: [], unit: unitAt(text, digitsEnd) };
+    return {
+      start: digitsAt,
+      end: digitsEnd,
+      key: numberKey(digits, exponent),
+      readings: [],
+      unit: unitAt(text, digitsEnd),
+    };
   }
   const before = matchAt(SIGN_BEFORE, text, digitsAt)!.groups!;
   const signed = (before.minus ?? before.inner) ? `-${digits}` : digits;

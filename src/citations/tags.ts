@@ -174,4 +174,3 @@ function inlineCodeLength(ahead: string, run: string, isLast: boolean): number |
   }
   return isComplete ? 'none' : 'undecided';
 }
-

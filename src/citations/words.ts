@@ -7,7 +7,7 @@ export const UNSPACED =
   '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
 
 const LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{No}])`;
-const WORD = new RegExp(`([${UNSPACED}]+)|${LETTER}+(?:'t\\b|\\+\\+|#)?`, 'gu');
+const WORD = new RegExp(`([${UNSPACED}]+)|${LETTER}+(?:'t\\b|\\+\\+|#(?!\\w))?`, 'gu');
 const WORD_STARTS = new RegExp(`(?<!${LETTER})`, 'uy');
 // Korean writes a particle onto the end of its noun.
 const PARTICLE = '(?:[은는이가을를의에도와과로만]|에서|에게|으로|부터|까지|이다|입니다)?';

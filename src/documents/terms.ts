@@ -2,7 +2,10 @@ import { UNSPACED } from '../citations/words';
 
 // Korean has spaces, but writes particles onto its words.
 const PAIRED = `${UNSPACED}\\p{sc=Hangul}`;
-const TOKEN = new RegExp(`[a-z\\d]+(?![^\\0-\\x7f])|([${PAIRED}]+)|((?:(?![${PAIRED}])[\\p{L}\\p{M}\\p{N}])+)`, 'gu');
+const TOKEN = new RegExp(
+  `[a-z\\d]+(?![a-z\\d]|[^\\0-\\x7f])|([${PAIRED}]+)|((?:(?![${PAIRED}])[\\p{L}\\p{M}\\p{N}])+)`,
+  'gu',
+);
 
 /** A word or, as a number, one or two characters of a script that has no spaces. */
 export type Term = string | number;

@@ -57,6 +57,7 @@ import { tooManyTools } from './rules/too-many-tools';
 import { typeName } from './rules/type-name';
 import { undeclaredTool } from './rules/undeclared-tool';
 import { unenforcedKeyword } from './rules/unenforced-keyword';
+import { unmatchedCitation } from './rules/unmatched-citation';
 import { unknownEndpoint } from './rules/unknown-endpoint';
 import { unknownKey } from './rules/unknown-key';
 import { unknownTool } from './rules/unknown-tool';
@@ -102,6 +103,7 @@ export const RULES: readonly Rule[] = [
   missingProperties,
   misspeltKeyword,
   movedCitation,
+  unmatchedCitation,
   notStrict,
   refusedKeyword,
   refusedToolKey,

@@ -16,7 +16,11 @@ const FILES = {
 test('adds a folder once, renumbers, and names what it skips', async () => {
   const cwd = folderWith(FILES);
   const add = () => chatfile(['documents', '文档', '--into', 'chats/a.chat.json'], { cwd });
-  expect(await add()).toMatchObject({ exitCode: 0, stdout: '', stderr: expect.stringMatching(/logo\.png[^]*locked\.pdf: it is encrypted/) });
+  expect(await add()).toMatchObject({
+    exitCode: 0,
+    stdout: '',
+    stderr: expect.stringMatching(/logo\.png[^]*locked\.pdf: it is encrypted/),
+  });
   expect((await add()).stderr).toContain('Already there: 2');
   const { documents, messages } = JSON.parse(readFileSync(path.join(cwd, 'chats/a.chat.json'), 'utf8'));
   expect(documents.map(({ origin }) => origin)).toEqual(['../文档/a.md#L1-L2', '../文档/b.pdf#page=1']);
@@ -33,5 +37,8 @@ test.each([
   ['文档/logo.png', 'logo.png'],
   ['chats/a.chat.json', '--into'],
 ])('refuses %s', async (file, message) => {
-  expect(await chatfile(['documents', file], { cwd: folderWith(FILES) })).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
+  expect(await chatfile(['documents', file], { cwd: folderWith(FILES) })).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(message),
+  });
 });

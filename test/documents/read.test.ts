@@ -26,7 +26,9 @@ test('cuts Markdown at its headings, and names the lines', async () => {
 });
 
 test('a byte-order mark and CRLF change nothing', async () => {
-  expect(await documentsIn('A.MD', `\uFEFF${GUIDE.replaceAll('\n', '\r\n')}`)).toEqual(await documentsIn('A.MD', GUIDE));
+  expect(await documentsIn('A.MD', `\uFEFF${GUIDE.replaceAll('\n', '\r\n')}`)).toEqual(
+    await documentsIn('A.MD', GUIDE),
+  );
 });
 
 test('joins short sections, and takes a title from front matter', async () => {
@@ -49,16 +51,28 @@ test.each([
 test('loses no text, keeps within the limit, and names the lines that each chunk is on', () => {
   const piece = fc.oneof(
     fc.constantFrom('\n', '\n\n', '\n# A\n', '\n### B\n', '\n```\n', '\n===\n', '. ', '😀'),
-    fc.tuple(fc.constantFrom('word ', 'An end. ', '字', '𠮷。', 'x'), fc.nat(600)).map(([unit, count]) => unit.repeat(count)),
+    fc
+      .tuple(fc.constantFrom('word ', 'An end. ', '字', '𠮷。', 'x'), fc.nat(600))
+      .map(([unit, count]) => unit.repeat(count)),
   );
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 20 }), (pieces) => {
       const text = pieces.join('');
       const documents = excerptDocuments(text, '/a.md', 1, '/');
-      expect(documents.map((one) => one.text).join('').replace(/\s/g, '')).toBe(text.replace(/\s/g, ''));
+      expect(
+        documents
+          .map((one) => one.text)
+          .join('')
+          .replace(/\s/g, ''),
+      ).toBe(text.replace(/\s/g, ''));
       for (const one of documents) {
         const { line, endLine } = parseOrigin(one.origin);
-        expect(text.split('\n').slice(line - 1, endLine).join('\n')).toContain(one.text);
+        expect(
+          text
+            .split('\n')
+            .slice(line - 1, endLine)
+            .join('\n'),
+        ).toContain(one.text);
         expect([one.text.isWellFormed(), unitEnds(one.text).length <= 400]).toEqual([true, true]);
       }
     }),
@@ -70,11 +84,28 @@ test('reads HTML as a reader sees it', async () => {
   const html = `<html><head><title>Shop &amp; Co</title><style>p {}</style></head>\n<body><nav>Home</nav><script>x()</script>
     <h1>Prices</h1><p>Tea is <b>un</b>sweet,\n 5&nbsp;&euro;.<p hidden>No<table><tr><th>a<th>b<tr><td>1<td>2</table><pre> x\n y</pre>`;
   const text = 'Prices\n\nTea is unsweet, 5\u00a0€.\n\na | b\n1 | 2\n\n x\n y';
-  expect(await documentsIn('a.html', `<!doctype html>${html}`)).toEqual([{ title: 'Shop & Co › Prices', text, origin: 'a.html#L3-L5' }]);
+  expect(await documentsIn('a.html', `<!doctype html>${html}`)).toEqual([
+    { title: 'Shop & Co › Prices', text, origin: 'a.html#L3-L5' },
+  ]);
 });
 
 test('keeps the words of any nesting of HTML tags', () => {
-  const part = fc.constantFrom('<p>', '</p>', '<h2>', '</h2>', '<b>', '</b>', '<td>', '<br>', '<pre>', '</div>', '\n', ' ', 'w', '&amp;');
+  const part = fc.constantFrom(
+    '<p>',
+    '</p>',
+    '<h2>',
+    '</h2>',
+    '<b>',
+    '</b>',
+    '<td>',
+    '<br>',
+    '<pre>',
+    '</div>',
+    '\n',
+    ' ',
+    'w',
+    '&amp;',
+  );
   fc.assert(
     fc.property(fc.array(part), (parts) => {
       const { text, sections } = outlineHtml(parts.join(''));

@@ -10,12 +10,18 @@ import { folderWith } from '../support/cli';
 function searchIn(files, spec = { search: 'docs' }) {
   const folder = folderWith(files);
   const log = [];
-  const handlers = createHandlers({ scope: { folder, roots: [folder] }, keyVariables: [], fetch, log: (_, line) => log.push(line) });
+  const handlers = createHandlers({
+    scope: { folder, roots: [folder] },
+    keyVariables: [],
+    fetch,
+    log: (_, line) => log.push(line),
+  });
   const find = (args) => {
     const chat = chatOf({ handlers: { find: spec }, messages: [calling(call('c', 'find', args))] });
     return handlers.find(chat, chat.calls[0]).then((handler) => ({ handler, args: chat.calls[0].arguments }));
   };
-  const run = (args) => find(args).then(async ({ handler, args }) => toPlain(await handler.run(args, new AbortController().signal)));
+  const run = (args) =>
+    find(args).then(async ({ handler, args }) => toPlain(await handler.run(args, new AbortController().signal)));
   const names = async (query) => (await run({ query })).map(({ title }) => title);
   return { at: (name) => path.join(folder, name), folder, log, find, run, names };
 }
@@ -50,9 +56,20 @@ test('gives a list of at most `top` chunks, each with its origin', async () => {
 });
 
 test('passes over hidden and ignored files and links, and names a broken file once', async () => {
-  const unseen = ['.env.txt', '.notes/a.txt', 'private.txt', 'build/a.txt', 'node_modules/a.txt', 'a.chat.json', 'key.pem', 'sub/draft.txt'];
+  const unseen = [
+    '.env.txt',
+    '.notes/a.txt',
+    'private.txt',
+    'build/a.txt',
+    'node_modules/a.txt',
+    'a.chat.json',
+    'key.pem',
+    'sub/draft.txt',
+  ];
   const { at, names, log } = searchIn({
-    ...Object.fromEntries([...unseen, 'seen.txt', 'sub/private.txt', '../outside/a.txt'].map((name) => [`docs/${name}`, '"word"'])),
+    ...Object.fromEntries(
+      [...unseen, 'seen.txt', 'sub/private.txt', '../outside/a.txt'].map((name) => [`docs/${name}`, '"word"']),
+    ),
     '.gitignore': 'private.txt\n',
     'docs/.gitignore': 'build/\r\n',
     'docs/sub/.gitignore': 'draft*\n!private.txt',

@@ -24,7 +24,10 @@ describe('documents', () => {
     const chat = await openFiles(FILES);
     await run('chatfile.addToChat', beside(chat, 'docs'));
     const { documents, messages } = valueOf(chat);
-    assert.deepEqual(documents.map(({ origin }) => origin), ['docs/leave.md#L1-L4', 'docs/pay.pdf#page=1', 'docs/pay.pdf#page=2']);
+    assert.deepEqual(
+      documents.map(({ origin }) => origin),
+      ['docs/leave.md#L1-L4', 'docs/pay.pdf#page=1', 'docs/pay.pdf#page=2'],
+    );
     assert.equal(messages[3].content, '<co>5</co: 1:[0]>');
     for (const index of [2, 0, 0]) await run('chatfile.removeDocument', chat.uri, index);
     assert.deepEqual(valueOf(chat), { ...FILES['a.chat.json'], documents: [] });
@@ -33,9 +36,14 @@ describe('documents', () => {
   it('adds the selection with its lines', async () => {
     const chat = await openFiles(FILES);
     const selection = new vscode.Range(2, 0, 3, 3);
-    await vscode.window.showTextDocument(beside(chat, 'docs/leave.md'), { selection, viewColumn: vscode.ViewColumn.Beside });
+    await vscode.window.showTextDocument(beside(chat, 'docs/leave.md'), {
+      selection,
+      viewColumn: vscode.ViewColumn.Beside,
+    });
     await run('chatfile.addSelection');
-    assert.deepEqual(valueOf(chat).documents, [{ title: 'leave.md', text: 'Staff get 25 days.\nAsk', origin: 'docs/leave.md#L3-L4' }]);
+    assert.deepEqual(valueOf(chat).documents, [
+      { title: 'leave.md', text: 'Staff get 25 days.\nAsk', origin: 'docs/leave.md#L3-L4' },
+    ]);
   });
 
   it('leads on to the cited words in the original file or page', async () => {

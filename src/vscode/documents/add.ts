@@ -71,12 +71,14 @@ async function insert(chat: vscode.TextDocument, documents: FileDocument[]): Pro
     return addDocuments(file, added);
   });
   if (!isDone) {
-    return void notify('Error', 
+    return void notify(
+      'Error',
       vscode.l10n.t('Nothing was added, since {0} has a syntax error or is read-only.', name),
     );
   }
   if (shouldSave) await chat.save();
-  void notify('Information',
+  void notify(
+    'Information',
     count > 0
       ? vscode.l10n.t('Documents added to {0}: {1}.', name, count)
       : vscode.l10n.t('There was no text that {0} does not have already.', name),
@@ -90,6 +92,7 @@ function reportSkipped({ log }: Services, skipped: Skipped[]): void {
     vscode.l10n.t('Skipped {0}: {1}.', vscode.workspace.asRelativePath(file), problem),
   );
   for (const line of lines) log.warn(line);
-  const more: NextStep[] = lines.length > MAX_NAMED ? [[vscode.l10n.t('Show All {0}', lines.length), 'chatfile.showLog']] : [];
+  const more: NextStep[] =
+    lines.length > MAX_NAMED ? [[vscode.l10n.t('Show All {0}', lines.length), 'chatfile.showLog']] : [];
   void notify('Warning', lines.slice(0, MAX_NAMED).join(' '), ...more);
 }
