@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Chat } from '../chat/types';
 import type { EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
-import { Backoff } from '../http/backoff';
+import { backoffFor } from '../http/backoff';
 import { positionsIn } from '../json/lines';
 import { parseDocument } from '../json/parse';
 import { isBaseUrl, readDefinitions } from '../profiles/definitions';
@@ -50,8 +50,6 @@ export function targetFor(chat: Chat, choice: TargetChoice): Target | Failure {
   return { kind: 'setup', message: target.message + advice };
 }
 
-const backoffs = new Map<string, Backoff>();
-
 /** A live endpoint with its key from the environment. All that share a server also share its back-off. */
 export async function endpointFor(target: Target, options: Partial<EndpointOptions> = {}): Promise<Endpoint | Failure> {
   if (target.profile.protocol === 'vscode') {
@@ -62,8 +60,7 @@ export async function endpointFor(target: Target, options: Partial<EndpointOptio
   }
   const { createEndpoint, missingKey } = await import('../endpoints/endpoint');
   const key = keyFromEnvironment(target, process.env);
-  if (!backoffs.has(target.baseUrl)) backoffs.set(target.baseUrl, new Backoff());
-  const backoff = backoffs.get(target.baseUrl);
+  const backoff = backoffFor(target.baseUrl);
   return missingKey(target, key) ?? createEndpoint(target, { fetch: cliFetch, key, backoff, ...options });
 }
 

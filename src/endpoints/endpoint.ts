@@ -18,14 +18,11 @@ export interface RequestOptions {
 export interface EndpointOptions extends Connection, RequestOptions {
   /** Stands between the endpoint and `fetch`, as a recorder does. It is told what it must not keep. */
   tap?: (fetch: Fetch, secrets: string[]) => Fetch;
-  /** The editor's own models, which only the editor can supply. */
-  vscode?: (target: Target) => Endpoint;
 }
 
 const NO_FILES: TemplateAccess = { scope: { folder: '/', roots: [] }, approve: () => Promise.resolve(false) };
 
 export function createEndpoint(target: Target, options: EndpointOptions): Endpoint {
-  if (target.profile.protocol === 'vscode' && options.vscode) return options.vscode(target);
   const fetch = options.tap?.(options.fetch, secretsOf(target, options.key)) ?? options.fetch;
   let served: Model | LoadProblem | undefined;
   return {

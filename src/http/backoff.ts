@@ -13,3 +13,11 @@ export class Backoff {
     while (this.until > performance.now()) await sleep(this.until - performance.now(), undefined, { signal });
   }
 }
+
+const byServer = new Map<string, Backoff>();
+
+/** The one that all of this process's requests to a server share. */
+export function backoffFor(baseUrl: string): Backoff {
+  if (!byServer.has(baseUrl)) byServer.set(baseUrl, new Backoff());
+  return byServer.get(baseUrl)!;
+}

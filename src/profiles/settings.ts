@@ -53,7 +53,7 @@ const SPELLINGS = {
 export type Setting = keyof typeof SPELLINGS;
 
 /** The setting that each top-level key stands for. */
-export const SETTING_KEYS: ReadonlyMap<string, Setting> = new Map(
+const SETTING_KEYS: ReadonlyMap<string, Setting> = new Map(
   Object.entries(SPELLINGS).flatMap(([setting, others]) =>
     [setting, ...others].map((key) => [key, setting as Setting]),
   ),
