@@ -3,8 +3,9 @@ import { Option } from 'commander';
 import { createHandlers, type OpenHandlers } from '../handlers/create';
 import type { HandlerSetup } from '../handlers/kind';
 import type { PathScope } from '../trust/paths';
-import { askingOnce, visible } from '../trust/permission';
+import { askingOnce } from '../trust/permission';
 import type { Approve, Permission } from '../trust/types';
+import { printProgress } from './terminal';
 
 export function trustOption(): Option {
   return new Option('--trust', "run the file's handlers, and read the paths that it names, without asking");
@@ -36,8 +37,7 @@ export interface CommandHandlers {
 
 export function openHandlers(setup: Pick<HandlerSetup, 'keyVariables' | 'fetch'>): CommandHandlers {
   const byFolder = new Map<string, OpenHandlers>();
-  const log = (source: string, line: string): void =>
-    console.error(visible(`[${source}] ${line.replaceAll('\t', '  ')}`));
+  const log = (source: string, line: string): void => printProgress(`[${source}] ${line}`);
   const python = (): Promise<string | undefined> => Promise.resolve(process.env.CHATFILE_PYTHON);
   return {
     forFile(file) {

@@ -4,7 +4,7 @@ import { printAsText, printSpaced } from '../json/print';
 import { asString, isObject, type Json, type JsonObject } from '../json/value';
 import { resolveNamedPath } from '../trust/paths';
 import type { Kept, Prepare } from './kind';
-import { stampOf } from './stamp';
+import { stampOf } from '../documents/stamp';
 import { rowsWhere, spellingHint } from './table-index';
 
 interface LoadedTable extends Kept {

@@ -7,7 +7,7 @@ import { asArray, asObject, asString, type Json, type JsonObject } from '../../j
 import { MAX_OUTPUT_BYTES, tooMuchOutput } from '../limits';
 import { Child, type Launch } from '../process/child';
 import { onLines } from '../process/lines';
-import { stampOf } from '../stamp';
+import { stampOf } from '../../documents/stamp';
 
 export type FunctionCall = { name: string; tool: string; arguments: JsonObject };
 

@@ -7,8 +7,11 @@ const IS_WINDOWS = process.platform === 'win32';
 const leaders = new Set<number>();
 let watchdog: ChildProcess | undefined;
 
-/** Keeps the last list that it read, and kills those groups when its input ends, as it does however we die. */
-const WATCHDOG = 'while read -r line; do pids=$line; done; for pid in $pids; do kill -s KILL -- -$pid; done';
+/** Keeps the last list that it read, and kills those trees when its input ends, as it does however we die. */
+const WATCHDOG = `
+  end() { for child in $(cat /proc/$1/task/*/children || pgrep -P $1); do end $child; done; kill -s KILL -- $1 -$1; }
+  while read -r line; do pids=$line; done
+  for pid in $pids; do end $pid; done`;
 
 /** Sees to it that the group ends when we do. On Windows, Node's job object does that. */
 export function watch(leader: number): void {
