@@ -7,11 +7,11 @@ export const UNSPACED =
   '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
 
 const LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{No}])`;
-const WORD = new RegExp(`([${UNSPACED}]+)|${LETTER}+(?:'t\\b|\\+\\+|#(?!\\w))?`, 'gu');
+const WORD = new RegExp(`([${UNSPACED}]+)|${LETTER}+(?:'t\\b|\\+\\+|#(?![\\d\\p{L}]))?`, 'gu');
 const WORD_STARTS = new RegExp(`(?<!${LETTER})`, 'uy');
 // Korean writes a particle onto the end of its noun.
 const PARTICLE = '(?:[은는이가을를의에도와과로만]|에서|에게|으로|부터|까지|이다|입니다)?';
-const WORD_ENDS = new RegExp(`${PARTICLE}(?!${LETTER}|'t\\b|\\+\\+|#(?!\\w))`, 'uy');
+const WORD_ENDS = new RegExp(`${PARTICLE}(?!${LETTER}|'t\\b|\\+\\+|#(?![\\d\\p{L}]))`, 'uy');
 
 const NEGATED_BEFORE = new RegExp(
   "(?<=(?:\\b(?:not|no|never|without|cannot|non|un)|n't)[-_ ](?:(?:yet|be|been|longer|a|an|the|any) ){0,2}" +
