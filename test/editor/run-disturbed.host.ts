@@ -1,0 +1,118 @@
+import assert from 'node:assert/strict';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { openChat, replaceText, services, until } from './support/host';
+import { gate, LOOKUP, lookupChat, onDisk, rolesIn, useServers } from './support/runs';
+
+const { executeCommand } = vscode.commands;
+const WHOLE = 'user assistant tool assistant';
+
+describe('a run loses nothing when its file is', () => {
+  const serve = useServers();
+
+  /** Starts a run and holds its first reply back until `finish`. */
+  async function begin(document = undefined) {
+    const reply = gate();
+    const server = await serve([{ ...LOOKUP, wait: reply }, 'Paid.']);
+    const { runs } = await services();
+    document ??= await openChat(lookupChat());
+    const running = runs.start(document, { quiet: true });
+    await until(() => server.requests.length === 1);
+    const state = runs.stateOf(document.uri);
+    const finish = async () => {
+      reply.open();
+      await running;
+      return (await vscode.workspace.openTextDocument(state.uri)).getText();
+    };
+    return { document, uri: document.uri, state, reply, finish };
+  }
+
+  async function rename(from, to) {
+    const edit = new vscode.WorkspaceEdit();
+    edit.renameFile(from, to);
+    assert.ok(await vscode.workspace.applyEdit(edit));
+  }
+
+  it('typed in all the while', async () => {
+    const { document, state, reply, finish } = await begin();
+    reply.open();
+    let typed = 0;
+    for (; state.running; typed++) await replaceText(document, ' been', 'x been');
+    const text = await finish();
+    assert.equal(rolesIn(text), WHOLE);
+    assert.ok(text.includes(`Has T1${'x'.repeat(typed)} been`));
+  });
+
+  it('not valid JSON for a moment', async () => {
+    const { document, state, reply, finish } = await begin();
+    await replaceText(document, '"model"', '"seed": "model"');
+    reply.open();
+    await until(() => state.waiting);
+    await replaceText(document, '"seed": ', '"seed": 7, ');
+    const text = await finish();
+    assert.equal(rolesIn(text), WHOLE);
+    assert.match(text, /"seed": 7/);
+  });
+
+  it('left broken, and the run is stopped', async () => {
+    const { document, uri, state, reply, finish } = await begin();
+    await replaceText(document, '"model"', 'oops "model"');
+    reply.open();
+    await until(() => state.waiting);
+    (await services()).runs.stop(uri);
+    assert.equal(rolesIn(await finish()), 'user assistant');
+    assert.equal(state.uri.scheme, 'untitled');
+    assert.match(document.getText(), /oops/);
+  });
+
+  it('closed', async () => {
+    const { uri, finish } = await begin();
+    await executeCommand('workbench.action.closeAllEditors');
+    await finish();
+    assert.equal(rolesIn(onDisk(uri)), WHOLE);
+  });
+
+  it('renamed', async () => {
+    const { uri, finish } = await begin();
+    const renamed = vscode.Uri.joinPath(uri, '../b.chat.json');
+    await rename(uri, renamed);
+    await finish();
+    assert.equal(rolesIn(onDisk(renamed)), WHOLE);
+    assert.ok(!existsSync(uri.fsPath));
+  });
+
+  it('in a folder that is renamed just as the reply comes', async () => {
+    const { uri, reply, finish } = await begin();
+    const folder = vscode.Uri.joinPath(uri, '..');
+    const renamed = folder.with({ path: `${folder.path}-moved` });
+    reply.open();
+    await rename(folder, renamed);
+    await finish();
+    assert.equal(rolesIn(onDisk(vscode.Uri.joinPath(renamed, 'a.chat.json'))), WHOLE);
+    assert.ok(!existsSync(folder.fsPath));
+  });
+
+  it('changed on disk', async () => {
+    const { uri, finish } = await begin();
+    writeFileSync(uri.fsPath, `// from outside\n${onDisk(uri)}`);
+    await finish();
+    assert.equal(rolesIn(onDisk(uri)), WHOLE);
+    assert.match(onDisk(uri), /from outside/);
+  });
+
+  it('closed and deleted', async () => {
+    const { uri, finish } = await begin();
+    await executeCommand('workbench.action.closeAllEditors');
+    rmSync(uri.fsPath);
+    assert.equal(rolesIn(await finish()), WHOLE);
+  });
+
+  it('untitled, and closed', async () => {
+    const content = JSON.stringify(lookupChat());
+    const document = await vscode.workspace.openTextDocument({ language: 'chat-json', content });
+    await vscode.window.showTextDocument(document);
+    const { finish } = await begin(document);
+    await executeCommand('workbench.action.revertAndCloseActiveEditor');
+    assert.equal(rolesIn(await finish()), WHOLE);
+  });
+});
