@@ -1,10 +1,8 @@
 import { createEndpoint, missingKey, type EndpointOptions } from '../../endpoints/endpoint';
 import { listModels } from '../../endpoints/models';
 import type { Endpoint, Failure } from '../../endpoints/types';
-import { Backoff } from '../../http/backoff';
+import { backoffFor } from '../../http/backoff';
 import type { Target } from '../../profiles/types';
-
-const backoffs = new Map<string, Backoff>();
 
 // The global `fetch` is the extension host's, which follows VS Code's proxy and certificate settings.
 
@@ -13,8 +11,7 @@ export function connect(
   key: string | undefined,
   options?: Partial<EndpointOptions>,
 ): Endpoint | Failure {
-  if (!backoffs.has(target.baseUrl)) backoffs.set(target.baseUrl, new Backoff());
-  const backoff = backoffs.get(target.baseUrl);
+  const backoff = backoffFor(target.baseUrl);
   return missingKey(target, key) ?? createEndpoint(target, { fetch, key, backoff, ...options });
 }
 

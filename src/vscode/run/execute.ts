@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { editsForChange, type ChatChange } from '../../chat/change';
 import type { Chat } from '../../chat/types';
@@ -16,6 +17,9 @@ import { showOutcome } from './outcome';
 import { RunFile } from './run-file';
 import { track } from './track';
 import type { ActiveRun, StartOptions } from './types';
+
+/** A reply that arrives all at once is read without ever waiting, which would keep every extension from running. */
+const MAX_BUSY_MS = 8;
 
 /** Carries out one run. Listeners always hear an `end`, also when it cannot start. */
 export async function executeRun(
@@ -77,11 +81,15 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Run
       sides = replay;
     }
     const { approve } = tools;
+    let rested = performance.now();
     for await (const event of runChat(chat, { ...sides, approve, signal: run.signal, step, review, decide })) {
       if (event.type === 'end') return event.outcome;
       const failure = event.type === 'change' && (await saveChange(file, event.basis, event.change));
       if (failure) return failure;
       emit(event);
+      if (performance.now() - rested < MAX_BUSY_MS) continue;
+      await setImmediate();
+      rested = performance.now();
     }
     throw new Error('The loop gave no outcome.');
   } finally {
