@@ -1,13 +1,11 @@
-import { setTopLevel } from '../chat/edit';
 import { editsToMock } from '../chat/mocks';
 import { rawMessages, type ChatFile } from '../chat/read';
-import type { Chat, Message, ToolCall } from '../chat/types';
+import type { Message, ToolCall } from '../chat/types';
 import { parseOrigin, printOrigin } from '../citations/origin';
 import { withRenumbering } from '../citations/renumber';
 import { insertItems, removeValue, setValue, type TextEdit } from '../json/edit';
 import { valueAt, type Path } from '../json/path';
 import { asString } from '../json/value';
-import type { SettingsView } from './types';
 
 // The edits behind the panel's buttons.
 
@@ -61,24 +59,4 @@ export function moveOrigins({ json, chat }: ChatFile, move: (file: string) => st
     const origin = parseOrigin(asString(valueAt(chat.root, at)));
     return origin ? setValue(json, at, printOrigin({ ...origin, file: move(origin.file) })) : [];
   });
-}
-
-const NAMED = 'tool:';
-
-export function toolChoiceOf({ toolChoice }: Chat): SettingsView['toolChoice'] {
-  return toolChoice?.kind === 'named' ? NAMED + toolChoice.name : (toolChoice?.kind ?? 'auto');
-}
-
-export function setToolChoice(file: ChatFile, value: SettingsView['toolChoice']): TextEdit[] {
-  const named = { type: 'function', function: { name: value.slice(NAMED.length) } };
-  return setTopLevel(file, ['tool_choice'], value.startsWith(NAMED) ? named : value);
-}
-
-export function citationsSettingOf({ enableCitations }: Chat): SettingsView['citations'] {
-  return enableCitations === undefined ? 'default' : enableCitations ? 'on' : 'off';
-}
-
-export function setCitations(file: ChatFile, value: SettingsView['citations']): TextEdit[] {
-  if (value !== 'default') return setTopLevel(file, ['enable_citations'], value === 'on');
-  return file.chat.root.has('enable_citations') ? removeValue(file.json, ['enable_citations']) : [];
 }

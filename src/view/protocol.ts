@@ -10,17 +10,23 @@ export interface Ready {
 /** The rows that a page wants, as half-open ranges. */
 export type Wanted = Record<ListName, [from: number, to: number][]>;
 
-/** Only what differs from the last update is present. The parts are drawn together, so nothing shows twice. */
-export interface ChatUpdate {
-  type: 'update';
-  /** The file's version, which an intent that changes it must quote. */
-  version: number;
+export interface FileUpdate {
   summary?: ChatSummary;
   rows?: { [List in ListName]?: [row: number, view: Rows[List]][] };
   /** While the file cannot be read, the rows are those of the last version that could. */
   problem?: { line: number; column: number; message: string } | null;
+}
+
+export interface RunUpdate {
   run?: RunView | null;
   stream?: StreamDelta | null;
+}
+
+/** Only what differs from the last update is present. The parts are drawn together, so nothing shows twice. */
+export interface ChatUpdate extends FileUpdate, RunUpdate {
+  type: 'update';
+  /** The file's version, which an intent that changes it must quote. */
+  version: number;
 }
 
 export type ToChat =
@@ -37,7 +43,7 @@ export type FromChat =
   | { type: 'scrolled'; place: Place | 'top'; fraction: number }
   | { type: 'reveal'; pointer: string }
   | { type: 'reveal-problem' }
-  | { type: 'open-source'; key: string }
+  | { type: 'open-source'; pointer: string }
   /** `citation` is the id of the citation that led to the source. */
   | { type: 'open-origin'; key: string; citation?: string }
   | { type: 'copy'; text: string }
@@ -60,7 +66,7 @@ export type FromPreview =
   FromChat | { type: 'retry' } | { type: 'tab-shown'; tab: TabName } | { type: 'tab'; tab: TabName; message: unknown };
 
 export interface FromRequestTab {
-  type: 'copy' | 'select-endpoint';
+  type: 'copy' | 'select-endpoint' | 'refresh';
 }
 
 export interface PanelHeader {
@@ -69,6 +75,7 @@ export interface PanelHeader {
   isPinned: boolean;
   stepMode: boolean;
   isTrusted: boolean;
+  /** The file's settings, with the endpoint and model that it falls back to. */
   settings: SettingsView;
 }
 

@@ -41,7 +41,7 @@ export function sourceView(chat: Chat, source: Source): SourceView {
     citedBy: citing.slice(-MAX_CITING_SPANS).map((citation) => ({
       id: citationId(chat, citation),
       row: rowOf(chat, citation.message),
-      text: oneLine(citation.text.replace(/\*\*|`/g, ''), MAX_TITLE),
+      text: oneLine(citation.text.replace(/\*+(?=\S)|(?<=\S)\*+|`/g, ''), MAX_TITLE),
     })),
   };
 }
@@ -77,7 +77,7 @@ export function citationWithId(chat: Chat, id: string): Citation | undefined {
 /** A tool's name is the same for all its items, so the start of the text tells them apart. */
 function titleOf(source: Source): string {
   const title = sourceTitle(source);
-  const start = head(sourceText(source).text, MAX_TITLE + 1).replaceAll(/\n\s*/g, ', ');
+  const start = head(sourceText(source).text, MAX_TITLE + 1).replaceAll(/(?<=[\p{L}\p{N}])\n\s*(?=\S+:)/gu, ', ');
   if (title === undefined) return start || `#${source.item}`;
   return title === source.call?.name ? `${title} · ${start}` : title;
 }

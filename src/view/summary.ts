@@ -4,6 +4,7 @@ import { toPointer, valueAt } from '../json/path';
 import { asObject } from '../json/value';
 import { oneLine } from './clip';
 import { turnsOf } from './layout';
+import { citationsSettingOf, toolChoiceOf } from './settings';
 import { costOf } from './turn';
 import type { ChatSummary, Cost } from './types';
 
@@ -12,6 +13,13 @@ const HANDLER_KINDS = ['mock', 'table', 'search', 'function', 'command', 'http',
 export function chatSummary(chat: Chat): ChatSummary {
   return {
     counts: { documents: chat.documents.length, turns: turnsOf(chat).length },
+    messageCount: chat.messages.length,
+    settings: {
+      endpoint: chat.endpoint,
+      model: chat.model,
+      toolChoice: toolChoiceOf(chat),
+      citations: citationsSettingOf(chat),
+    },
     tools: chat.tools.map(({ name, description = '', path }) => ({
       pointer: toPointer(path),
       name,

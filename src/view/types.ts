@@ -19,6 +19,8 @@ export interface Place {
 /** All that is not a row. */
 export interface ChatSummary {
   counts: Record<ListName, number>;
+  messageCount: number;
+  settings: SettingsView;
   tools: ToolView[];
   hasSystemPrompt: boolean;
   /** What Run would do. */
@@ -191,6 +193,8 @@ export type RequestView =
       omitted: number;
       /** The chat ends on an answer, and this is the request that led to it. */
       isPast: boolean;
+      /** The file has changed since, and is too large to follow by itself. */
+      isStale?: boolean;
     };
 
 export interface SettingsView {

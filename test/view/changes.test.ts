@@ -3,6 +3,7 @@ import { readChatFile } from '../../src/chat/read';
 import { applyEdits } from '../../src/json/edit';
 import * as changes from '../../src/view/changes';
 import { formFor, formView, NEW_SYSTEM_PROMPT, saveForm } from '../../src/view/form';
+import { citationsSettingOf, setCitations, setToolChoice, toolChoiceOf } from '../../src/view/settings';
 import { assistant, call, calling, result, user } from '../support/chat';
 
 const fileOf = (value) => readChatFile(typeof value === 'string' ? value : JSON.stringify(value, null, 2));
@@ -57,8 +58,8 @@ test('origins follow a chat that moves', () => {
 });
 
 test.each([
-  ...['auto', 'none', 'required', 'tool:auto'].map((value) => [value, changes.setToolChoice, changes.toolChoiceOf]),
-  ...['on', 'off', 'default'].map((value) => [value, changes.setCitations, changes.citationsSettingOf]),
+  ...['auto', 'none', 'required', 'tool:auto'].map((value) => [value, setToolChoice, toolChoiceOf]),
+  ...['on', 'off', 'default'].map((value) => [value, setCitations, citationsSettingOf]),
 ])('the setting %s reads back', (value, set, read) => {
   for (const chat of [[], { messages: [], enable_citations: true, tool_choice: 'any' }]) {
     expect(read(fileOf(after(chat, (file) => set(file, value))).chat)).toBe(value);

@@ -1,23 +1,23 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readChatFile } from '../../src/chat/read';
-import { Presenter } from '../../src/view/presenter';
+import { createPresenter } from '../../src/view/presenter';
+import { RunPresenter } from '../../src/view/run';
 import { StreamCursor } from '../../src/view/stream';
 import { assistant, user } from '../support/chat';
 
 const RUNNING = { running: true, calls: [], notes: [] };
 const replyOf = (content = '') => ({ reasoning: '', plan: '', content, calls: [] });
-const rowsOf = (update) => update.rows?.turns.map(([row]) => row);
+const rowsOf = (update) => update.rows?.turns?.map(([row]) => row);
 
 function pageWanting(from, to) {
-  const presenter = new Presenter();
+  const presenter = createPresenter();
+  const runPresenter = new RunPresenter();
   presenter.want({ documents: [[0, 16]], turns: [[from, to]] });
-  let version = 0;
-  let file;
-  const update = (value, run = undefined, reply = undefined) => {
-    const text = typeof value === 'string' ? value : JSON.stringify(value);
-    if (text !== file?.json.text) [file, version] = [readChatFile(text), version + 1];
-    return presenter.update({ file, version, run, reply });
+  let summary;
+  const update = async (value, run = undefined, reply = undefined) => {
+    const ofFile = await presenter.update(typeof value === 'string' ? value : JSON.stringify(value));
+    summary = ofFile.summary ?? summary;
+    return { ...ofFile, ...runPresenter.update(run, reply, summary) };
   };
   return { presenter, update };
 }
@@ -28,7 +28,7 @@ describe('what a page is sent', () => {
   test('only the rows that it wants, and each only once', async () => {
     const { presenter, update } = pageWanting(98, 110);
     expect(rowsOf(await update(messages))).toEqual([98, 99]);
-    expect(await update(messages)).toBeUndefined();
+    expect(await update(messages)).toEqual({});
     presenter.want({ documents: [], turns: [[97, 99]] });
     expect(rowsOf(await update(messages))).toEqual([97]);
     presenter.want({ documents: [], turns: [[97, 100]] });
@@ -39,7 +39,7 @@ describe('what a page is sent', () => {
     const { update } = pageWanting(0, 100);
     await update(messages);
     const sent = await update(messages.with(40, user('Message 40!')));
-    expect(Object.keys(sent)).toEqual(['type', 'version', 'rows']);
+    expect(Object.keys(sent)).toEqual(['rows']);
     expect(rowsOf(sent)).toEqual([40]);
   });
 
@@ -47,11 +47,9 @@ describe('what a page is sent', () => {
     const { update } = pageWanting(0, 10);
     await update([user('a')]);
     expect(await update('[\n{"role": "user", "content": "a}]')).toEqual({
-      type: 'update',
-      version: 2,
       problem: expect.objectContaining({ line: 2 }),
     });
-    expect(await update([user('a')])).toEqual({ type: 'update', version: 3, problem: null });
+    expect(await update([user('a')])).toEqual({ problem: null });
   });
 
   test('for a token, only the token', async () => {
@@ -60,8 +58,6 @@ describe('what a page is sent', () => {
     await update(messages, RUNNING, reply);
     reply.content += ' there';
     expect(await update(messages, RUNNING, reply)).toEqual({
-      type: 'update',
-      version: 1,
       stream: { ...replyOf(' there'), restart: false },
     });
   });

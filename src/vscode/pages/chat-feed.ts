@@ -1,32 +1,39 @@
 import * as vscode from 'vscode';
-import type { ChatFile } from '../../chat/read';
-import type { Chat } from '../../chat/types';
-import { describePending } from '../../run/pending';
-import { Presenter } from '../../view/presenter';
-import type { ChatUpdate, Wanted } from '../../view/protocol';
-import type { RunView } from '../../view/types';
+import { createPresenter, type Presenter } from '../../view/presenter';
+import type { ChatUpdate, FileUpdate, Wanted } from '../../view/protocol';
+import { RunPresenter } from '../../view/run';
+import type { ChatSummary } from '../../view/types';
 import { chatFileOf } from '../chat-document';
 import type { RunState } from '../run/types';
 import type { Services } from '../services';
-import type { FollowedFile } from './followed-file';
-import { onDidAsk, questionFor } from './questions';
+import { WorkerClient } from '../worker-client';
+import { isLarge, type FollowedFile } from './followed-file';
+import { onDidAsk } from './questions';
+import { runView, stillApplies } from './run-view';
 
 /** About thirty updates a second, however fast tokens come. */
 const STREAM_MS = 33;
-/** A file is parsed whole, so a large one waits for a pause in the typing: half a second at 5 MB. */
-const CHARACTERS_PER_MS_OF_WAIT = 10_000;
+/** A large file is copied whole to its thread, so it waits for a pause in the typing. */
+const TYPING_PAUSE_MS = 150;
 
 export interface FeedOptions {
   post: (update: ChatUpdate) => void;
   isVisible: () => boolean;
-  /** Called with each new version of the file, once the page has been sent it. */
-  onFile: (file: ChatFile) => void;
+  /** Called for each new version of the file, once the page has been sent it. */
+  onVersion: () => void;
 }
 
 /** Keeps one page up to date with one file and its run. A hidden page costs nothing until it shows again. */
 export class ChatFeed {
-  private readonly presenter = new Presenter();
-  private shown: { file: ChatFile; version: number } | undefined;
+  /** These three are about the version that the page shows. */
+  presenter: Presenter | WorkerClient<Presenter>['api'] = createPresenter();
+  summary: ChatSummary | undefined;
+  problem: FileUpdate['problem'];
+
+  private worker: WorkerClient<Presenter> | undefined;
+  private readonly runPresenter = new RunPresenter();
+  private wanted: Wanted = { documents: [], turns: [] };
+  private shown: { document: vscode.TextDocument; version: number } | undefined;
   private shownRun: RunState | undefined;
   private typingTimer: NodeJS.Timeout | undefined;
   private streamTimer: NodeJS.Timeout | undefined;
@@ -45,8 +52,7 @@ export class ChatFeed {
     this.listeners = vscode.Disposable.from(
       followed.onDidChange(() => {
         clearTimeout(this.typingTimer);
-        const wait = (this.shown?.file.json.text.length ?? 0) / CHARACTERS_PER_MS_OF_WAIT;
-        this.typingTimer = setTimeout(() => this.refresh(), Math.min(wait, 1000));
+        this.typingTimer = setTimeout(() => this.refresh(), this.worker ? TYPING_PAUSE_MS : 0);
       }),
       services.runs.onDidUpdate(({ state, event }) => {
         if (!isOurs(state.uri) && state !== this.shownRun) return;
@@ -57,14 +63,9 @@ export class ChatFeed {
     );
   }
 
-  /** The chat that the page shows, which is what its keys and pointers refer to. */
-  get chat(): Chat | undefined {
-    return this.presenter.chat;
-  }
-
-  want(wanted: Wanted): void {
-    this.presenter.want(wanted);
-    void this.send();
+  async want(wanted: Wanted): Promise<void> {
+    this.wanted = wanted;
+    await Promise.all([this.presenter.want(wanted), this.send()]);
   }
 
   refresh(): void {
@@ -77,6 +78,7 @@ export class ChatFeed {
     clearTimeout(this.typingTimer);
     clearTimeout(this.streamTimer);
     this.listeners.dispose();
+    this.worker?.dispose();
   }
 
   private async send(): Promise<void> {
@@ -88,45 +90,43 @@ export class ChatFeed {
     try {
       while (this.isDue && !this.isDisposed && this.options.isVisible()) await this.sendOnce();
     } catch (error) {
-      this.services.log.error(error as Error);
+      if (!this.isDisposed) this.services.log.error(error as Error);
     } finally {
       this.isBusy = false;
     }
   }
 
   private async sendOnce(): Promise<void> {
-    this.isDue = false;
     const { document, uri } = this.followed;
-    const before = this.shown?.file;
-    if (this.isFileDue) this.shown = { file: chatFileOf(document), version: document.version };
-    this.isFileDue = false;
-    const shown = this.shown!;
-    const lastRun = this.services.runs.stateOf(uri);
-    const state = (this.shownRun = lastRun && stillApplies(lastRun, shown.file) ? lastRun : undefined);
-    const update = await this.presenter.update({ ...shown, run: state && runView(state), reply: state?.partial });
+    const isNew = this.isFileDue && (document !== this.shown?.document || document.version !== this.shown.version);
+    this.isDue = this.isFileDue = false;
+    if (isNew) this.shown = { document, version: document.version };
+    // The run is read at the same instant as the file, so that a reply is in one of them, and never in neither.
+    const state = this.services.runs.stateOf(uri);
+    const [run, reply] = [state && runView(state), state?.partial];
+    const ofFile = await (isNew ? this.read(document) : this.presenter.update());
     if (this.isDisposed) return;
-    if (update) this.options.post(update);
-    if (shown.file !== before) this.options.onFile(shown.file);
+    const summary = (this.summary = ofFile.summary ?? this.summary!);
+    if (ofFile.problem !== undefined) this.problem = ofFile.problem;
+    const applies = run?.running || (state && stillApplies(state, summary));
+    this.shownRun = state;
+    const parts = {
+      ...ofFile,
+      ...this.runPresenter.update(applies ? run : undefined, applies ? reply : undefined, summary),
+    };
+    if (isNew || Object.keys(parts).length > 0)
+      this.options.post({ type: 'update', version: this.shown!.version, ...parts });
+    if (isNew) this.options.onVersion();
   }
-}
 
-const lengthsAtEnd = new WeakMap<RunState, number>();
-
-/** A run's failure and partial text are about the chat as it left it, and go once messages are added or removed. */
-function stillApplies(state: RunState, { json, chat }: ChatFile): boolean {
-  if (state.running || json.problems.length > 0) return true;
-  if (!lengthsAtEnd.has(state)) lengthsAtEnd.set(state, chat.messages.length);
-  return lengthsAtEnd.get(state) === chat.messages.length;
-}
-
-function runView({ uri, running, calls, notes, waiting, outcome }: RunState): RunView {
-  const pending = outcome?.status === 'pending' ? outcome.calls.map(describePending) : [];
-  return {
-    running,
-    calls: [...calls].map(([ordinal, { ms }]) => ({ ordinal, ms })),
-    notes: [...notes, ...pending],
-    waiting,
-    failure: outcome?.status === 'failed' ? outcome.failure : undefined,
-    question: running ? questionFor(uri)?.view : undefined,
-  };
+  private async read(document: vscode.TextDocument): Promise<FileUpdate> {
+    if (!this.worker && !isLarge(document)) return this.presenter.update(chatFileOf(document));
+    const isMoving = !this.worker;
+    this.presenter = (this.worker ??= new WorkerClient<Presenter>('presenter')).api;
+    const [, update] = await Promise.all([
+      isMoving && this.presenter.want(this.wanted),
+      this.presenter.update(document.getText()),
+    ]);
+    return update;
+  }
 }

@@ -1,12 +1,7 @@
 import * as vscode from 'vscode';
-import type { Chat } from '../../chat/types';
-import { whyNotAChat } from '../../chat/usable';
-import { sourceText } from '../../citations/source-text';
-import { fromPointer, type Path } from '../../json/path';
-import type { FromChat } from '../../view/protocol';
-import { citationWithId, sourceWithKey } from '../../view/source';
-import { chatFileOf } from '../chat-document';
 import type { Range } from '../../json/parse';
+import type { FromChat } from '../../view/protocol';
+import type { ChatFeed } from './chat-feed';
 
 const COMMANDS = new Set([
   'selectEndpoint',
@@ -17,38 +12,31 @@ const COMMANDS = new Set([
   'saveAsTest',
 ]);
 
-export interface IntentContext {
+interface IntentContext {
   document: vscode.TextDocument;
-  /** The version that the page shows. */
-  chat: Chat | undefined;
+  feed: ChatFeed;
   /** `isAside` when the user asked for something else, and the file only follows along. */
-  reveal: (target: Path | Range, isAside: boolean) => Promise<void>;
+  reveal: (range: Range, isAside: boolean) => Promise<void>;
 }
 
 /** The intents that mean the same in the preview and the panel. */
-export type SharedIntent = Extract<
-  FromChat,
-  { type: 'reveal' | 'reveal-problem' | 'open-source' | 'open-origin' | 'copy' | 'command' }
->;
+type SharedIntent = Exclude<FromChat, { type: 'scrolled' | 'run' | 'step' | 'stop' }>;
 
-export async function actOn(intent: SharedIntent, { document, chat, reveal }: IntentContext): Promise<unknown> {
+export async function actOn(intent: SharedIntent, { document, feed, reveal }: IntentContext): Promise<unknown> {
   switch (intent.type) {
+    case 'want':
+      return feed.want(intent.wanted);
     case 'reveal':
-      return reveal(fromPointer(intent.pointer), false);
+    case 'open-source':
+      return reveal(await feed.presenter.rangeAt(intent.pointer), intent.type === 'open-source');
     case 'reveal-problem': {
-      const { line = 1, column = 1 } = whyNotAChat(chatFileOf(document)) ?? {};
+      const { line = 1, column = 1 } = feed.problem ?? {};
       const start = document.offsetAt(new vscode.Position(line - 1, column - 1));
       return reveal({ start, end: start }, false);
     }
-    case 'open-source': {
-      const source = chat && sourceWithKey(chat, intent.key);
-      return source && reveal(source.path, true);
-    }
     case 'open-origin': {
-      const source = chat && sourceWithKey(chat, intent.key);
-      const origin = source && sourceText(source).origin;
-      const span = chat && intent.citation ? citationWithId(chat, intent.citation)?.text : undefined;
-      return origin && vscode.commands.executeCommand('chatfile.openOrigin', document.uri, origin, span);
+      const found = await feed.presenter.originOf(intent.key, intent.citation);
+      return found && vscode.commands.executeCommand('chatfile.openOrigin', document.uri, found.origin, found.span);
     }
     case 'copy':
       return vscode.env.clipboard.writeText(intent.text);

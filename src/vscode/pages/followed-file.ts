@@ -55,3 +55,10 @@ export class FollowedFile {
     this.changed.fire();
   }
 }
+
+/** Parsing more than this on the extension host's thread would be felt. */
+const LARGE_LENGTH = 1_000_000;
+
+export function isLarge(document: vscode.TextDocument): boolean {
+  return document.offsetAt(new vscode.Position(document.lineCount, 0)) > LARGE_LENGTH;
+}

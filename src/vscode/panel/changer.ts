@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import { inSteps } from '../../chat/edit';
 import { whyNotAChat } from '../../chat/usable';
@@ -9,6 +10,8 @@ import type { FollowedFile } from '../pages/followed-file';
 /** Changes the panel's file. It may have no editor to press Undo in, so what overwrites something offers its own. */
 export class Changer {
   private undoable: { before: string; version: number } | undefined;
+  /** An edit that is still being saved would look to the next like the user's unsaved work. */
+  private readonly oneAtATime = pLimit(1);
   private readonly listener: vscode.Disposable;
 
   constructor(
@@ -38,7 +41,11 @@ export class Changer {
   }
 
   /** `done` says what happened, beside the Undo button. */
-  async apply(edit: ChatEdit, done?: string): Promise<boolean> {
+  apply(edit: ChatEdit, done?: string): Promise<boolean> {
+    return this.oneAtATime(() => this.applyNow(edit, done));
+  }
+
+  private async applyNow(edit: ChatEdit, done: string | undefined): Promise<boolean> {
     if (!this.isSound()) return false;
     const { document } = this.followed;
     const before = document.getText();

@@ -6,6 +6,7 @@ import * as changes from '../../view/changes';
 import { formFor, formView, NEW_SYSTEM_PROMPT, saveForm, type Form } from '../../view/form';
 import { messageAt } from '../../view/layout';
 import type { Change, ConversationIntent, Decision, ToPanel } from '../../view/protocol';
+import { setCitations, setToolChoice } from '../../view/settings';
 import { chatFileOf, fileNameOf } from '../chat-document';
 import type { ChatEdit } from '../edit';
 import { notify } from '../notify';
@@ -54,9 +55,9 @@ export class Conversation {
       case 'save-form':
         return this.saveForm(intent.texts, intent.resend);
       case 'set-tool-choice':
-        return this.changer.apply((file) => changes.setToolChoice(file, intent.value));
+        return this.changer.apply((file) => setToolChoice(file, intent.value));
       case 'set-citations':
-        return this.changer.apply((file) => changes.setCitations(file, intent.value));
+        return this.changer.apply((file) => setCitations(file, intent.value));
       case 'undo':
         return this.changer.undo();
     }

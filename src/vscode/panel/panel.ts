@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import type { Chat } from '../../chat/types';
-import { citationsSettingOf, toolChoiceOf } from '../../view/changes';
+import { readChat } from '../../chat/read';
+import { toJson } from '../../json/value';
 import type { FromPanel, PanelHeader, Ready, ToPanel } from '../../view/protocol';
+import type { SettingsView } from '../../view/types';
 import { fileNameOf } from '../chat-document';
 import { isReplayedExample } from '../files/example-copies';
 import { ChatFeed } from '../pages/chat-feed';
@@ -79,7 +80,7 @@ export class Panel {
     const feed = new ChatFeed(this.services, followed, {
       post,
       isVisible: () => page.view.visible,
-      onFile: () => this.sendHeader(),
+      onVersion: () => this.sendHeader(),
     });
     const conversation = new Conversation(this.services, followed, {
       post,
@@ -102,18 +103,20 @@ export class Panel {
 
   private sendHeader(): void {
     const { shown } = this;
-    if (!shown?.feed.chat) return;
-    const header = this.headerOf(shown.followed.uri, shown.feed.chat);
+    if (!shown?.feed.summary) return;
+    const header = this.headerOf(shown.followed.uri, shown.feed.summary.settings);
     if (JSON.stringify(header) !== shown.sentHeader) this.page!.post({ type: 'header', header });
     shown.sentHeader = JSON.stringify(header);
   }
 
-  private headerOf(uri: vscode.Uri, chat: Chat): PanelHeader {
-    const target = this.services.endpoints.resolve(chat);
+  private headerOf(uri: vscode.Uri, settings: SettingsView): PanelHeader {
+    const target = this.services.endpoints.resolve(
+      readChat(toJson({ endpoint: settings.endpoint, model: settings.model })),
+    );
     const { name: endpoint, model } = isReplayedExample(this.services.context, uri)
       ? { name: vscode.l10n.t('Replays a recording'), model: undefined }
       : 'kind' in target
-        ? { name: chat.endpoint, model: chat.model }
+        ? { name: settings.endpoint, model: settings.model }
         : target;
     const isScratch = this.choice.scratches.holds(uri);
     return {
@@ -122,7 +125,7 @@ export class Panel {
       isPinned: this.choice.isPinned,
       stepMode: this.stepMode,
       isTrusted: vscode.workspace.isTrusted,
-      settings: { endpoint, model, toolChoice: toolChoiceOf(chat), citations: citationsSettingOf(chat) },
+      settings: { ...settings, endpoint, model },
     };
   }
 
@@ -135,8 +138,6 @@ export class Panel {
     const { followed, feed, conversation } = this.shown;
     const { document } = followed;
     switch (message.type) {
-      case 'want':
-        return feed.want(message.wanted);
       case 'scrolled':
         return;
       case 'toggle-pin':
@@ -146,6 +147,7 @@ export class Panel {
         return this.sendHeader();
       case 'open-file':
         return reveal(document, { start: 0, end: 0 });
+      case 'want':
       case 'reveal':
       case 'reveal-problem':
       case 'open-source':
@@ -154,7 +156,7 @@ export class Panel {
       case 'command':
         return actOn(message, {
           document,
-          chat: feed.chat,
+          feed,
           // Someone who chats without the JSON is not shown it unasked.
           reveal: async (target, isAside) => {
             const isVisible = vscode.window.visibleTextEditors.some((editor) => editor.document === document);

@@ -46,7 +46,7 @@ export class Scratches {
   async saveAs(document: vscode.TextDocument): Promise<vscode.Uri | undefined> {
     const workspace = vscode.workspace.workspaceFolders?.[0]?.uri;
     const picked = await vscode.window.showSaveDialog({
-      defaultUri: workspace && (await freeName(workspace, 'chat')),
+      defaultUri: workspace && (await freeName(workspace, 'conversation')),
       title: vscode.l10n.t('Save Scratch Chat as File'),
     });
     if (!picked || picked.toString() === document.uri.toString()) return undefined;

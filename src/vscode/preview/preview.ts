@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { Range } from '../../json/parse';
-import type { Path } from '../../json/path';
 import type { FromPreview, Ready, TabName, ToPreview } from '../../view/protocol';
 import { fileNameOf } from '../chat-document';
 import { ChatFeed } from '../pages/chat-feed';
@@ -74,8 +73,6 @@ export class Preview {
     switch (message.type) {
       case 'ready':
         return this.start();
-      case 'want':
-        return this.feed?.want(message.wanted);
       case 'scrolled':
         return this.scroll?.previewScrolled(message.place, message.fraction);
       case 'tab-shown':
@@ -88,7 +85,7 @@ export class Preview {
       case 'retry':
         return vscode.commands.executeCommand(`chatfile.${message.type}`, uri);
       default:
-        return actOn(message, { document, chat: this.feed?.chat, reveal: (...args) => this.reveal(...args) });
+        return actOn(message, { document, feed: this.feed!, reveal: (...args) => this.reveal(...args) });
     }
   }
 
@@ -96,15 +93,15 @@ export class Preview {
     this.feed?.dispose();
     this.scroll?.dispose();
     this.nameFile();
-    const scroll = (this.scroll = new ScrollSync(this.followed, this.post));
     this.feed = new ChatFeed(this.services, this.followed, {
       post: this.post,
       isVisible: () => this.panel.visible,
-      onFile: (file) => {
-        scroll.setFile(file);
+      onVersion: () => {
+        this.scroll!.versionSent();
         this.shownTab.host?.refresh();
       },
     });
+    this.scroll = new ScrollSync(this.followed, this.feed, this.post);
     this.feed.refresh();
     if (this.firstTab) this.showTab(this.firstTab);
     this.firstTab = undefined;
@@ -128,11 +125,11 @@ export class Preview {
     shown.host.refresh();
   }
 
-  private async reveal(target: Path | Range, preserveFocus: boolean): Promise<void> {
+  private async reveal(range: Range, preserveFocus: boolean): Promise<void> {
     this.scroll?.ignoreEcho();
     // The file must not open over the preview.
     const viewColumn = this.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
-    await reveal(this.followed.document, target, { preserveFocus, viewColumn });
+    await reveal(this.followed.document, range, { preserveFocus, viewColumn });
     this.scroll?.ignoreEcho();
   }
 }

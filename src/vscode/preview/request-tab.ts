@@ -5,6 +5,7 @@ import type { FromRequestTab } from '../../view/protocol';
 import { chatToRequest, requestView } from '../../view/request';
 import type { RequestView } from '../../view/types';
 import { chatFileOf } from '../chat-document';
+import { isLarge } from '../pages/followed-file';
 import type { Services } from '../services';
 import type { Tab, TabContext } from './tab';
 
@@ -13,6 +14,7 @@ export function createRequestTab({ endpoints, log }: Services, context: TabConte
   const { document } = context;
   let body = '';
   let latest = 0;
+  let shown: { view: RequestView; version: number } | undefined;
 
   async function build(): Promise<RequestView> {
     const file = chatFileOf(document);
@@ -30,19 +32,29 @@ export function createRequestTab({ endpoints, log }: Services, context: TabConte
     return requestView(request, chat !== file.chat);
   }
 
-  function refresh(): void {
+  function rebuild(): void {
     const ticket = ++latest;
+    const { version } = document;
     build().then(
-      (view) => ticket === latest && context.post(view),
+      (view) => {
+        if (ticket !== latest) return;
+        shown = { view, version };
+        context.post(view);
+      },
       (error: Error) => log.error(error),
     );
   }
 
-  const listener = endpoints.onDidChange(refresh);
+  const listener = endpoints.onDidChange(rebuild);
   return {
-    refresh,
+    refresh() {
+      if (shown?.version === document.version) return;
+      if (!shown || !isLarge(document) || 'problem' in shown.view) return rebuild();
+      if (!shown.view.isStale) context.post((shown.view = { ...shown.view, isStale: true }));
+    },
     receive({ type }) {
-      if (type === 'copy') void vscode.env.clipboard.writeText(body);
+      if (type === 'refresh') rebuild();
+      else if (type === 'copy') void vscode.env.clipboard.writeText(body);
       else void vscode.commands.executeCommand('chatfile.selectEndpoint', document.uri);
     },
     dispose: () => void listener.dispose(),

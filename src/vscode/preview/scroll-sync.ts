@@ -1,58 +1,63 @@
 import * as vscode from 'vscode';
 import type { ToChat } from '../../view/protocol';
-import { placeAtOffset, rangeOfRow } from '../../view/scroll';
 import type { Place } from '../../view/types';
-import type { ChatFile } from '../../chat/read';
+import type { ChatFeed } from '../pages/chat-feed';
 import type { FollowedFile } from '../pages/followed-file';
 
-/** How long the editor's reports of a scroll that we caused keep coming. */
+/** How long the editor's reports of a scroll that the user did not make keep coming. */
 const ECHO_MS = 400;
 
-/** Keeps the editor and the preview on the same turn. It uses the version that the page has, and so never parses. */
+/** Keeps the editor and the preview on the same turn. */
 export class ScrollSync {
-  private file: ChatFile | undefined;
   private echoUntil = 0;
-  private hasTyped = false;
+  private hasVersion = false;
+  private isEditUnsent = false;
+  /** The cursor moved in text that the page does not have yet. */
+  private isCursorDue = false;
   private readonly listeners: vscode.Disposable;
 
   constructor(
     private readonly followed: FollowedFile,
+    private readonly feed: ChatFeed,
     private readonly post: (message: ToChat) => void,
   ) {
     this.listeners = vscode.Disposable.from(
       vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => {
-        if (textEditor.document === followed.document && Date.now() > this.echoUntil) this.followScroll(textEditor);
+        if (textEditor.document === followed.document && Date.now() > this.echoUntil)
+          void this.followScroll(textEditor);
       }),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
         const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
         if (textEditor.document !== followed.document || (kind !== Keyboard && kind !== Mouse)) return;
-        this.hasTyped = Date.now() < this.echoUntil;
-        if (!this.hasTyped) this.followCursor(textEditor);
+        this.isCursorDue = this.isEditUnsent;
+        if (!this.isCursorDue) void this.followCursor(textEditor);
       }),
       // An edit changes the visible range too, and a run's edits must not pull the preview away from its answer.
-      followed.onDidChange(() => this.ignoreEcho()),
+      followed.onDidChange(() => {
+        this.isEditUnsent = true;
+        this.ignoreEcho();
+      }),
     );
   }
 
-  setFile(file: ChatFile): void {
-    const isFirst = !this.file;
-    if (isFirst || file.json.problems.length === 0) this.file = file;
-    const { editor } = this;
-    if (editor && isFirst) this.followScroll(editor);
-    else if (editor && this.hasTyped) this.followCursor(editor);
-    this.hasTyped = false;
+  versionSent(): void {
+    const { editor, hasVersion, isCursorDue } = this;
+    this.hasVersion = true;
+    this.isEditUnsent = this.isCursorDue = false;
+    if (editor && !hasVersion) void this.followScroll(editor);
+    else if (editor && isCursorDue) void this.followCursor(editor);
   }
 
   ignoreEcho(): void {
     this.echoUntil = Date.now() + ECHO_MS;
   }
 
-  previewScrolled(place: Place | 'top', fraction: number): void {
-    const range = place === 'top' ? { start: 0, end: 0 } : this.file && rangeOfRow(this.file, place);
+  async previewScrolled(place: Place | 'top', fraction: number): Promise<void> {
+    const range = place === 'top' ? { start: 0, end: 0 } : await this.feed.presenter.rangeOfRow(place);
     if (!range) return;
-    const position = this.followed.document.positionAt(range.start + (range.end - range.start) * fraction);
+    const { line } = this.followed.document.positionAt(range.start + (range.end - range.start) * fraction);
     this.ignoreEcho();
-    this.editor?.revealRange(new vscode.Range(position.line, 0, position.line, 0), vscode.TextEditorRevealType.AtTop);
+    this.editor?.revealRange(new vscode.Range(line, 0, line, 0), vscode.TextEditorRevealType.AtTop);
   }
 
   dispose(): void {
@@ -63,14 +68,14 @@ export class ScrollSync {
     return vscode.window.visibleTextEditors.find(({ document }) => document === this.followed.document);
   }
 
-  private followScroll({ document, visibleRanges: [visible] }: vscode.TextEditor): void {
-    if (!this.file || !visible) return;
-    const found = visible.start.line > 0 && placeAtOffset(this.file, document.offsetAt(visible.start));
+  private async followScroll({ document, visibleRanges: [visible] }: vscode.TextEditor): Promise<void> {
+    if (!this.hasVersion || !visible) return;
+    const found = visible.start.line > 0 && (await this.feed.presenter.placeAt(document.offsetAt(visible.start)));
     this.post({ type: 'scroll', ...(found || { place: 'top', fraction: 0 }) });
   }
 
-  private followCursor({ document, selection }: vscode.TextEditor): void {
-    const found = this.file && placeAtOffset(this.file, document.offsetAt(selection.active));
+  private async followCursor({ document, selection }: vscode.TextEditor): Promise<void> {
+    const found = await this.feed.presenter.placeAt(document.offsetAt(selection.active));
     if (found && found.fraction < 1) this.post({ type: 'scroll', place: found.place });
   }
 }

@@ -60,23 +60,26 @@ function Sources({ answer: { sources, passages }, coverage }: { answer: AnswerVi
   const doubts = (['unmatched', 'dangling'] as const)
     .map((support) => ({ support, count: citations.filter((citation) => citation.support === support).length }))
     .filter(({ count }) => count > 0);
-  const summary = (
-    <span class="facts">
-      <span>{sources.length === 1 ? t('1 source') : t('{0} sources', sources.length)}</span>
-      <span title={t('The share of this answer that lies inside a citation')}>
-        <span class="meter" aria-hidden="true">
-          <span style={{ width: `${coverage.share * 100}%` }} />
+  const summary =
+    citations.length === 0 ? (
+      t('No citations')
+    ) : (
+      <span class="facts">
+        <span>{sources.length === 1 ? t('1 source') : t('{0} sources', sources.length)}</span>
+        <span title={t('The share of this answer that lies inside a citation')}>
+          <span class="meter" aria-hidden="true">
+            <span style={{ width: `${coverage.share * 100}%` }} />
+          </span>
+          {t('{0}% cited', Math.round(coverage.share * 100))}
         </span>
-        {t('{0}% cited', Math.round(coverage.share * 100))}
+        {doubts.map(({ support, count }) => (
+          <span>
+            <Icon icon={SUPPORT_ICONS[support]} />
+            {support === 'unmatched' ? t('{0} unmatched', count) : t('{0} dangling', count)}
+          </span>
+        ))}
       </span>
-      {doubts.map(({ support, count }) => (
-        <span>
-          <Icon icon={SUPPORT_ICONS[support]} />
-          {support === 'unmatched' ? t('{0} unmatched', count) : t('{0} dangling', count)}
-        </span>
-      ))}
-    </span>
-  );
+    );
   return (
     <Fold class="sources" summary={summary} open={sources.length > 0 && sources.length <= MAX_OPEN_SOURCES}>
       {() => (

@@ -43,7 +43,7 @@ export function CitationNumbers({ citation }: { citation: CitationView }): VNode
       {shown < targets.length && (
         <NumberButton citation={citation} targets={targets.slice(shown)} label={`+${targets.length - shown}`} />
       )}
-      {(support === 'unmatched' || support === 'dangling') && <Icon icon={SUPPORT_ICONS[support]} />}
+      {support === 'unmatched' && <Icon icon={SUPPORT_ICONS[support]} />}
     </span>
   );
 }

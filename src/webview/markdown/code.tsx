@@ -25,7 +25,7 @@ interface CodeBlockProps {
 export function CodeBlock({ code, language, children, onCopy }: CodeBlockProps): VNode {
   return (
     <div class="code-block">
-      <pre>
+      <pre tabIndex={0}>
         <code>{children ?? <Highlighted code={code} language={language} />}</code>
       </pre>
       <div class="actions">

@@ -24,9 +24,12 @@ function Question({ question, name }: { question: QuestionView; name: string }):
   useLayoutEffect(() => {
     if (isTyping && canRun) resultBox.current!.focus();
   }, [isTyping, canRun]);
+  const hasDecided = useRef(false);
+  // The button that had the focus goes with the question.
+  useLayoutEffect(() => () => void (hasDecided.current && panel.focusComposer()), [panel]);
   const decide = (decision: Decision): void => {
+    hasDecided.current = true;
     panel.post({ type: 'decide', ordinal: question.ordinal, decision });
-    panel.focusComposer();
   };
   const run = (): void => decide({ action: 'run', arguments: args === question.arguments ? undefined : args });
   const answer = (): void => decide({ action: 'answer', result });

@@ -42,6 +42,14 @@ export function RequestTab({ channel }: { channel: Channel<RequestView, FromRequ
       </div>
       <div class="scroller" tabIndex={0} role="region" aria-label={t('Request body')}>
         <div class="request">
+          {view.isStale && (
+            <Notice
+              kind="warning"
+              actions={<Button onClick={() => channel.post({ type: 'refresh' })}>{t('Refresh')}</Button>}
+            >
+              {t('The file has changed since this request was built.')}
+            </Notice>
+          )}
           {notes.map((note) => (
             <div class="note muted">
               <Icon icon="info" />

@@ -39,11 +39,11 @@ export class ChatModel extends Store<ChatState> {
   }
 
   readonly actions: AnswerActions = {
-    openSource: ({ key, place }, via) => {
+    openSource: ({ key, place, pointer }, via) => {
       const citation = via?.citation.id;
       this.set({ focus: { kind: 'source', key, place, citation, target: via?.target } });
       this.viewport.open(place, `[data-source="${key}"]`);
-      this.post({ type: 'open-source', key });
+      this.post({ type: 'open-source', pointer });
     },
     openOrigin: ({ key }) => {
       const { focus } = this.state;

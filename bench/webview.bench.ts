@@ -1,0 +1,153 @@
+// The preview and the panel: the host's share in this process, then both in real VS Code.
+import { createPresenter } from '../src/view/presenter';
+import { RunPresenter } from '../src/view/run';
+import { settingsFor } from '../test/editor/support/pages';
+import { launchEditor } from '../test/editor/support/workbench';
+import { assistant, call, calling, result, user } from '../test/support/chat';
+import { startModelServer } from '../test/support/model-server';
+import { median, race, report, time } from './measure';
+
+const PROSE = 'The order left the **warehouse** on time, and the carrier has confirmed `delivery` for this week. ';
+
+function chatText(messageCount) {
+  const messages = Array.from({ length: messageCount / 4 }, (_, n) => [
+    user(`Where is order ${n}? ${PROSE}`),
+    calling(call(`c${n}`, 'order', { id: n })),
+    result(`c${n}`, { id: n, total: 100 + n, note: PROSE }),
+    assistant(`Order ${n} came to <co>${100 + n}</co: ${n}:[0]>.\n\n- ${PROSE}\n- ${PROSE}`),
+  ]).flat();
+  return JSON.stringify({ messages }, null, 2);
+}
+
+const tokensOf = (bytes) => `${PROSE.repeat(3)}\n\n- one\n- two\n\n`.repeat(bytes / 310).match(/[^]{1,4}/g);
+
+async function measureHost() {
+  const text = chatText(20_000);
+  const presenter = createPresenter();
+  presenter.want({ documents: [], turns: [[14_952, 15_000]] });
+  let [typed, update] = ['', undefined];
+  const keystroke = await time(async () => {
+    update = await presenter.update(text.replace('Where is order 4999?', `Where is order 4999${(typed += '?')}`));
+  });
+  report(`Keystroke in ${(text.length / 1e6).toFixed(1)} MB: time on the page's own thread`, keystroke, 'ms');
+  report('The same keystroke: sent to the page', JSON.stringify(update).length, 'bytes', { atMost: 2000 });
+
+  const { summary } = await createPresenter().update(chatText(4));
+  const streaming = (tokens) => () => {
+    const page = new RunPresenter();
+    const reply = { reasoning: '', plan: '', content: '', calls: [] };
+    for (const [i, token] of tokens.entries()) {
+      reply.content += token;
+      // At 200 tokens a second, an update carries seven.
+      if (i % 7 === 0) page.update({ running: true }, reply, summary);
+    }
+  };
+  const [small, large] = await race([streaming(tokensOf(25_000)), streaming(tokensOf(100_000))]);
+  report('Streaming 100 KB: time in the host', large, 'ms');
+  report('The same, against 25 KB (4 is linear)', large / small, 'x', { atMost: 6 });
+}
+
+/** From choosing the command to the first frame that holds a turn, by the browser's own clock. */
+async function timeOpening(editor, kind, command) {
+  await editor.page.evaluate(() => addEventListener('click', () => (window.clickedAt = Date.now()), true));
+  await editor.command(command);
+  await editor.webview(kind).locator('.turn').first().waitFor();
+  const drawnAt = await editor
+    .webview(kind)
+    .locator('body')
+    .evaluate(() => window.drawnAt);
+  return (await drawnAt) - (await editor.page.evaluate(() => window.clickedAt));
+}
+
+function noteFirstTurn() {
+  window.drawnAt = new Promise((resolve) => {
+    const look = () => (document.querySelector('.turn') ? resolve(Date.now()) : requestAnimationFrame(look));
+    if (window.frameElement) look();
+  });
+}
+
+/** Runs in the page, until the answer has come from the file. */
+function watchStream() {
+  const seen = (window.seen = { frames: [], strayChanges: 0 });
+  let last = performance.now();
+  const tick = (now) => {
+    seen.frames.push(now - last);
+    last = now;
+    if (window.seen === seen) requestAnimationFrame(tick);
+  };
+  requestAnimationFrame(tick);
+  new MutationObserver((changes) => {
+    if (!document.querySelector('.partial')) return;
+    seen.strayChanges += changes.filter(({ target }) =>
+      (target.closest ? target : target.parentElement)?.closest('.turn:not(.partial)'),
+    ).length;
+  }).observe(document.querySelector('.scroller'), {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+  });
+}
+
+async function measureStream(editor, script, what, reply) {
+  const view = editor.webview('view');
+  const marker = `Finished ${script.length}`;
+  script.push({ ...reply, text: [...reply.text, `\n\n${marker}`] });
+  await view.getByRole('textbox', { name: 'Message' }).fill('Go on');
+  await view.getByRole('textbox', { name: 'Message' }).press('Enter');
+  await view.locator('.partial').waitFor();
+  // Polling from outside would search the whole page, and be timed as the page's own work.
+  await view.locator('body').evaluate(watchStream);
+  const { frames, strayChanges } = await view.locator('body').evaluate(async () => {
+    while (document.querySelector('.partial')) await new Promise((resolve) => setTimeout(resolve, 100));
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    return window.seen;
+  });
+  await view.getByText(marker).waitFor();
+  report(`${what}: longest frame`, Math.max(...frames), 'ms', { atMost: 50 });
+  report(`${what}: frames over 50 ms, of ${frames.length}`, frames.filter((ms) => ms > 50.1).length, 'frames', {
+    atMost: 0,
+  });
+  report(`${what}: changes to other messages`, strayChanges, 'changes', { atMost: 0 });
+}
+
+async function measureEditor() {
+  const script = [];
+  const server = await startModelServer((_, index) => script[index]);
+  const files = { 'long.chat.json': chatText(2000), 'short.chat.json': chatText(4) };
+  const editor = await launchEditor({ files, settings: settingsFor(server) });
+  try {
+    await editor.page.addInitScript(noteFirstTurn);
+    // The first webview of a window also installs the editor's service worker.
+    await editor.openFile('short.chat.json');
+    await timeOpening(editor, 'panel', 'Chatfile: Open Preview');
+    for (const [name, what] of [
+      ['short', '4'],
+      ['long', '2,000'],
+    ]) {
+      const times = [];
+      for (let round = 0; round < 3; round++) {
+        await editor.command('View: Close All Editors');
+        await editor.openFile(`${name}.chat.json`);
+        await editor.page.waitForTimeout(2000);
+        times.push(await timeOpening(editor, 'panel', 'Chatfile: Open Preview'));
+      }
+      report(`Open the preview, ${what} messages`, median(times), 'ms', { atMost: 500 });
+    }
+    await editor.command('View: Close Editors in Other Groups');
+    report('Open the panel, 2,000 messages', await timeOpening(editor, 'view', 'Chatfile: Open Chat'), 'ms', {
+      atMost: 500,
+    });
+    await measureStream(editor, script, '200 tokens a second into 2,000 messages', { text: tokensOf(6000), gapMs: 4 });
+    const fast = tokensOf(100_000)
+      .join('')
+      .match(/[^]{1,64}/g);
+    await measureStream(editor, script, '100 KB in 8 seconds', { text: fast, gapMs: 4 });
+  } finally {
+    await editor.close();
+    await server.close();
+  }
+}
+
+await measureHost();
+await measureEditor();

@@ -1,0 +1,4 @@
+import { createPresenter } from '../view/presenter';
+import { serve } from './serve';
+
+serve(createPresenter());
