@@ -1,5 +1,6 @@
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { numberFromText, type Json, type JsonObject } from './value';
+import { MAX_DEPTH, readWellFormed } from './well-formed';
 
 /** UTF-16 offsets, end exclusive. */
 export interface Range {
@@ -16,10 +17,11 @@ export interface JsonDocument {
   text: string;
   value: Json | undefined;
   problems: SyntaxProblem[];
-  tree: Node | undefined;
+  /** The positions. They are worked out when first asked for. */
+  readonly tree: Node | undefined;
+  /** If not, nothing need look for them in the tree. */
+  mayRepeatKeys: boolean;
 }
-
-export const MAX_DEPTH = 256;
 
 const MESSAGES: Record<ReturnType<typeof printParseErrorCode>, string> = {
   InvalidSymbol:
@@ -44,29 +46,40 @@ const MESSAGES: Record<ReturnType<typeof printParseErrorCode>, string> = {
 
 /** Reads a file that people edit: comments, trailing commas and a byte-order mark are allowed. Never throws. */
 export function parseDocument(text: string): JsonDocument {
-  return parse(text, true);
+  const whole = readWellFormed(text, true);
+  if (!whole) return parseFaulty(text);
+  let tree: Node | undefined;
+  return {
+    text,
+    value: whole.value,
+    problems: [],
+    mayRepeatKeys: whole.hasRepeatedKeys,
+    get tree() {
+      return (tree ??= treeOf(text, []));
+    },
+  };
 }
 
 /** Reads JSON that a program wrote, such as a call's arguments. Gives `undefined` unless all of it is strict JSON. */
 export function parseValue(text: string): Json | undefined {
-  // Most texts that get here are prose, which the parser would scan to its end for more errors.
-  if (!/^\s*[[{"\-\dtfn]/.test(text)) return undefined;
-  const { value, problems } = parse(text, false);
-  return problems.length === 0 ? value : undefined;
+  return readWellFormed(text, false)?.value;
 }
 
-function parse(text: string, lenient: boolean): JsonDocument {
+function parseFaulty(text: string): JsonDocument {
   const errors: ParseError[] = [];
   try {
-    // A space in place of the mark keeps every offset true.
-    const source = text.replace(/^\uFEFF/, ' ');
-    const tree = parseTree(source, errors, { allowTrailingComma: lenient, disallowComments: !lenient });
-    return { text, tree, value: tree && valueOf(tree, text, 0), problems: errors.map(describe) };
+    const tree = treeOf(text, errors);
+    return { text, tree, value: tree && valueOf(tree, text, 0), problems: errors.map(describe), mayRepeatKeys: true };
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     const message = `Lists and objects are nested more than ${MAX_DEPTH} deep.`;
-    return { text, tree: undefined, value: undefined, problems: [{ start: 0, end: 1, message }] };
+    return { text, tree: undefined, value: undefined, problems: [{ start: 0, end: 1, message }], mayRepeatKeys: false };
   }
+}
+
+function treeOf(text: string, errors: ParseError[]): Node | undefined {
+  // A space in place of the mark keeps every offset true.
+  return parseTree(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
 }
 
 function describe({ error, offset, length }: ParseError): SyntaxProblem {

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { parseTree } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { canonicalText, isEqual, isSubset } from '../../src/json/compare';
 import { positionsIn } from '../../src/json/lines';
@@ -7,6 +8,7 @@ import { parseDocument, parseValue } from '../../src/json/parse';
 import { fromPointer, toPointer } from '../../src/json/path';
 import { printJson, printPretty } from '../../src/json/print';
 import { toPlain } from '../../src/json/value';
+import { readWellFormed } from '../../src/json/well-formed';
 
 const seeded = { seed: 1, numRuns: 300 };
 
@@ -40,6 +42,38 @@ describe('reading and printing', () => {
   test('a text cut anywhere gives problems, not an exception', () => {
     const text = '{"messages": [{"role": "user", "content": "a\\n\\u00e9", "n": -1.5e3}]}';
     for (let end = 0; end < text.length; end++) expect(parseDocument(text.slice(0, end)).problems).not.toEqual([]);
+  });
+
+  test('both readers agree on what is well formed, and the strict one agrees with JSON.parse', () => {
+    const token = fc.constantFrom(
+      ...'{ } [ ] , : "a" "\\n" "\\x" " \\ 1 -0 1.5e3 01 1. - true nul null /*c*/ /* / //c\n \t \r \u00a0'.split(' '),
+      ' ',
+    );
+    const mutated = fc.tuple(fc.json({ maxDepth: 2 }), fc.nat(), token, fc.nat(1)).map(([text, at, piece, cut]) => {
+      return text.slice(0, at % text.length) + piece + text.slice((at % text.length) + cut);
+    });
+    const parses = (text) => {
+      try {
+        return JSON.parse(text) !== undefined;
+      } catch {
+        return false;
+      }
+    };
+    fc.assert(
+      fc.property(
+        fc.oneof(
+          mutated,
+          fc.array(token, { maxLength: 6 }).map((tokens) => tokens.join('')),
+        ),
+        (text) => {
+          const errors = [];
+          parseTree(text, errors, { allowTrailingComma: true });
+          expect(readWellFormed(text, true) !== undefined).toBe(errors.length === 0);
+          expect(parseValue(text) !== undefined).toBe(parses(text));
+        },
+      ),
+      { seed: 1, numRuns: 5000 },
+    );
   });
 
   test.each([300, 200_000])('nesting %i deep is refused', (depth) => {
