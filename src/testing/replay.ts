@@ -15,10 +15,12 @@ import type { Exchange, Take } from './recording';
 const NOWHERE = 'http://replay.invalid';
 
 /** What an endpoint needs besides the network. */
-export type ReplaySetup = Omit<EndpointOptions, 'fetch' | 'key'> & { choice: TargetChoice };
+export interface ReplaySetup extends Pick<EndpointOptions, 'templates'> {
+  choice: TargetChoice;
+}
 
 /** The real endpoint code, with a take in place of the network. It has no way to make a request. */
-export function replayingEndpoint(chat: Chat, take: Take, { choice, ...options }: ReplaySetup): Endpoint | Failure {
+export function replayingEndpoint(chat: Chat, take: Take, { choice, templates }: ReplaySetup): Endpoint | Failure {
   const target = resolveTarget(chat, choiceFor(chat, take, choice));
   if ('problem' in target) return { kind: 'setup', message: target.message };
 
@@ -31,7 +33,8 @@ export function replayingEndpoint(chat: Chat, take: Take, { choice, ...options }
     next = index + 1;
     return Promise.resolve(responseOf(take.exchanges[index]));
   };
-  const endpoint = createEndpoint(target, { ...options, fetch, retries: false, now: new Date(take.recorded) });
+  const offline = templates && { ...templates, hub: undefined };
+  const endpoint = createEndpoint(target, { templates: offline, fetch, retries: false, now: new Date(take.recorded) });
   return {
     name: endpoint.name,
     async *send(asked, signal) {

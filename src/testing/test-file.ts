@@ -16,7 +16,7 @@ export type Mode = 'replay' | 'live' | 'record';
 export interface TestHost extends Pick<RunOptions, 'handlers' | 'approve'> {
   setup: ReplaySetup;
   /** A live endpoint, with its key. */
-  connect: (target: Target, options: Pick<EndpointOptions, 'tap' | 'now'>) => Promise<Endpoint | Failure>;
+  connect: (target: Target, options: Pick<EndpointOptions, 'tap' | 'now' | 'templates'>) => Promise<Endpoint | Failure>;
 }
 
 export interface AttemptSettings {
@@ -79,9 +79,11 @@ export class TestFile {
 
   private async runLive(test: ChatTest, { mode, signal }: AttemptSettings): Promise<Attempt | undefined> {
     const { handlers, approve, setup, connect } = this.host;
-    const target = resolveTarget(test.base, setup.choice);
+    const { choice, templates } = setup;
+    const target = resolveTarget(test.base, choice);
     if ('problem' in target) return failedAttempt(test, target);
-    if (mode === 'live') return attemptTest(test, { endpoint: () => connect(target, {}), handlers, approve, signal });
+    if (mode === 'live')
+      return attemptTest(test, { endpoint: () => connect(target, { templates }), handlers, approve, signal });
     if (target.profile.protocol === 'vscode') {
       return failedAttempt(test, { message: "The editor's own models have no traffic to record. Run the test live." });
     }
@@ -91,7 +93,7 @@ export class TestFile {
     const recorder = new Recorder();
     const attempt = await attemptTest(test, {
       endpoint: () =>
-        connect(target, { tap: (fetch, secrets) => recorder.tapFetch(fetch, secrets), now: recorder.now }),
+        connect(target, { templates, tap: (fetch, secrets) => recorder.tapFetch(fetch, secrets), now: recorder.now }),
       handlers: recorder.tapHandlers(handlers),
       approve,
       signal,

@@ -3,7 +3,8 @@ import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { call, calling, user } from '../support/chat';
 import { chatfile, folderWith } from '../support/cli';
-import { paymentChat, paymentModel, serving } from '../support/payments';
+import { paymentChat, paymentModel } from '../support/payment-chat';
+import { serving } from '../support/serving';
 
 function workspace(chat, more = {}) {
   const cwd = folderWith({ 'a.chat.json': chat, ...more });

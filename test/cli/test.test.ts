@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { chatfile, folderWith } from '../support/cli';
-import { paymentChat, paymentModel, serving } from '../support/payments';
+import { paymentChat, paymentModel } from '../support/payment-chat';
+import { serving } from '../support/serving';
 
 const single = {
   ...paymentChat,

@@ -1,26 +1,20 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
+import { writeFiles } from './files';
 
 export const projectRoot = path.resolve(import.meta.dirname, '../..');
 
 /** Real data that is not ours to ship. Only the conformance suite reads it. */
 export const sharedData = path.resolve(projectRoot, process.env.CHATFILE_SHARED ?? '../shared');
 
-/** A folder that lasts for one test. Contents that are not text or bytes are written as JSON. */
+/** A folder that lasts for one test. */
 export function folderWith(files = {}) {
   const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'chatfile-')));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  for (const [name, content] of Object.entries(files)) {
-    const file = path.join(folder, name);
-    mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(
-      file,
-      typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content, null, 2),
-    );
-  }
+  writeFiles(folder, files);
   return folder;
 }
 

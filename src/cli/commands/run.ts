@@ -3,15 +3,17 @@ import { rawMessages } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import type { Handlers } from '../../handlers/types';
 import { printPretty } from '../../json/print';
-import { keyVariables, type TargetChoice } from '../../profiles/target';
+import { keyVariables } from '../../profiles/target';
 import { runChat } from '../../run/loop';
 import { describePending } from '../../run/pending';
 import type { PendingCall, RunOptions, RunOutcome } from '../../run/types';
+import type { ReplaySetup } from '../../testing/replay';
 import { addEndpointOptions, endpointFor, readEndpointFlags, targetFor, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
 import { cliFetch } from '../fetch';
 import { loadChatFile } from '../input';
 import { RunPrinter } from '../run/printer';
+import { cliTemplateAccess } from '../templates';
 import { interruptSignal, printProgress } from '../terminal';
 import { approverFor, openHandlers, trustOption } from '../trust';
 
@@ -44,9 +46,9 @@ async function run(path: string, flags: Flags): Promise<void> {
   const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
   let { chat } = file;
   try {
-    const sources = flags.replay
-      ? await replayed(path, chat, choice, handlers.forFile(path), printer)
-      : live(choice, handlers.forFile(path));
+    const setup = { choice, templates: cliTemplateAccess(path, flags, signal) };
+    const tools = handlers.forFile(path);
+    const sources = flags.replay ? await replayed(path, chat, setup, tools, printer) : live(setup, tools);
     const decide: RunOptions['decide'] = ({ reason }) =>
       Promise.resolve({ action: reason === 'interrupted' && flags.rerun ? 'run' : 'leave' });
     for await (const event of runChat(chat, {
@@ -75,12 +77,12 @@ async function run(path: string, flags: Flags): Promise<void> {
 
 type Sources = Pick<RunOptions, 'endpoint' | 'handlers'>;
 
-function live(choice: TargetChoice, handlers: Handlers): Sources {
+function live({ choice, templates }: ReplaySetup, handlers: Handlers): Sources {
   return {
     handlers,
     endpoint: async (chat) => {
       const target = targetFor(chat, choice);
-      return 'kind' in target ? target : endpointFor(target);
+      return 'kind' in target ? target : endpointFor(target, { templates });
     },
   };
 }
@@ -88,12 +90,12 @@ function live(choice: TargetChoice, handlers: Handlers): Sources {
 async function replayed(
   path: string,
   chat: Chat,
-  choice: TargetChoice,
+  setup: ReplaySetup,
   handlers: Handlers,
   printer: RunPrinter,
 ): Promise<Sources> {
   const { replayOf } = await import('../../testing/replay-file');
-  const replay = await replayOf(path, chat, { choice }, handlers);
+  const replay = await replayOf(path, chat, setup, handlers);
   if ('kind' in replay) throw new UsageError(replay.message);
   printer.note(replay.note);
   return { endpoint: replay.endpoint, handlers: replay.handlers };

@@ -3,6 +3,7 @@ import { keyVariables } from '../../profiles/target';
 import type { TestHost } from '../../testing/test-file';
 import { addEndpointOptions, endpointFor, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { cliFetch } from '../fetch';
+import { cliTemplateAccess } from '../templates';
 import { approverFor, openHandlers, trustOption } from '../trust';
 
 export interface SuiteFlags extends EndpointFlags {
@@ -36,7 +37,12 @@ export async function withHosts(
   const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
   const approve = approverFor(flags, signal);
   try {
-    await work((file) => ({ setup: { choice }, connect: endpointFor, handlers: handlers.forFile(file), approve }));
+    await work((file) => ({
+      setup: { choice, templates: cliTemplateAccess(file, flags, signal) },
+      connect: endpointFor,
+      handlers: handlers.forFile(file),
+      approve,
+    }));
   } finally {
     await handlers.dispose();
   }

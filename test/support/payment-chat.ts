@@ -1,6 +1,4 @@
-import { onTestFinished } from 'vitest';
 import { tool, user } from './chat';
-import { startModelServer } from './model-server';
 
 export const paymentChat = {
   endpoint: 'llamacpp',
@@ -18,11 +16,4 @@ export function paymentModel({ body: { messages } }) {
   if (messages.at(-1).role !== 'tool')
     return { calls: [{ name: 'payment_status', arguments: { id: /T\d+/.exec(last)[0] } }] };
   return { text: `It is <co>${/Unpaid|Paid/.exec(last)?.[0]}</co: 0:[0]>.` };
-}
-
-/** A model server that lasts for one test, with the flags that lead to it. */
-export async function serving(script) {
-  const server = await startModelServer(script);
-  onTestFinished(server.close);
-  return { ...server, flags: ['--base-url', server.baseUrl] };
 }
