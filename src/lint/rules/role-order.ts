@@ -49,6 +49,11 @@ function* mistralOrder({ chat, isRecord }: LintContext): Iterable<Finding> {
       yield { path: [...messagePath, 'role'], severity: 'warning', message };
     }
   }
+  const [first] = messages;
+  if (messages.length > 1 && first!.calls.length > 0) {
+    const message = "Mistral's validator miscounts the results of a first message's calls. Put a user message first.";
+    yield { path: [...first!.path, 'role'], severity: 'warning', message };
+  }
   // Each case adds a user message.
   if (objectsIn(topOf(chat), 'cases').length > 0) return;
   const last = messages.at(-1);
