@@ -61,7 +61,6 @@ import { unmatchedCitation } from './rules/unmatched-citation';
 import { unknownEndpoint } from './rules/unknown-endpoint';
 import { unknownKey } from './rules/unknown-key';
 import { unknownTool } from './rules/unknown-tool';
-import { unmatchedCitation } from './rules/unmatched-citation';
 import { unsupportedContent } from './rules/unsupported-content';
 import { unsupportedSetting } from './rules/unsupported-setting';
 import { unsupportedToolChoice } from './rules/unsupported-tool-choice';
@@ -132,7 +131,6 @@ export const RULES: readonly Rule[] = [
   unknownEndpoint,
   unknownKey,
   unknownTool,
-  unmatchedCitation,
   unsupportedContent,
   unsupportedSetting,
   unsupportedToolChoice,

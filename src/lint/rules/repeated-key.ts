@@ -12,6 +12,7 @@ export const repeatedKey: Rule = {
   explanation: 'Only the last value counts, here and in most other programs, so the earlier one is silently lost.',
   example: '{"model": "a", "model": "b", "messages": []}',
   *check({ json }) {
+    if (!json.mayRepeatKeys) return;
     for (const { earlier, later } of repeatedKeys(json)) {
       const [key, lost] = earlier.children!;
       const path = getNodePath(later.children![0]!);
