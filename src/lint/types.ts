@@ -22,6 +22,8 @@ export interface RuleInfo {
   explanation: string;
   /** A small chat file that triggers the rule, as a value or as its text. A test holds it to that. */
   example: JsonLike;
+  /** The files that the example names, by path. */
+  exampleFiles?: Record<string, JsonLike>;
 }
 
 /** Runs on each keystroke and on each record of a data set, so it must be quick, and must not throw on a partial chat. */

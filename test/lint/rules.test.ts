@@ -5,13 +5,16 @@ import { exampleText, rulePages } from '../../scripts/rule-pages';
 import { readChatFile } from '../../src/chat/read';
 import { applyEdits } from '../../src/json/edit';
 import { allRules } from '../../src/lint/registry';
-import { projectRoot } from '../support/cli';
+import { folderWith, projectRoot } from '../support/cli';
 import { diagnosticsOf } from './check';
 
 const rules = await allRules();
 
 describe.each(rules.map((rule) => [rule.id, rule]))('%s', (id, rule) => {
-  const findings = async (text) => (await diagnosticsOf(text)).filter((one) => one.rule === id);
+  const findings = async (text) =>
+    (await diagnosticsOf(text, rule.exampleFiles && { folder: folderWith(rule.exampleFiles) })).filter(
+      (one) => one.rule === id,
+    );
 
   test('is triggered by its example, and each fix mends it', async () => {
     const { json } = readChatFile(exampleText(rule));

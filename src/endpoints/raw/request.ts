@@ -1,4 +1,5 @@
 import type { Chat } from '../../chat/types';
+import { toJsonObject } from '../../json/value';
 import type { Target } from '../../profiles/types';
 import { routeUrl } from '../../profiles/target';
 import { printedGroups, printedLabels } from '../../prompt/numbering';
@@ -66,5 +67,5 @@ function promptKeys(text: string, loaded: LoadedTemplate, { profile }: Target): 
           spaces_between_special_tokens: false,
           max_tokens: VLLM_MAX_TOKENS,
         };
-  return new Map(Object.entries(keys));
+  return toJsonObject(keys);
 }

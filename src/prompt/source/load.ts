@@ -31,13 +31,19 @@ export function sourceNamed(chat: Chat, key: SourceKey, access: Pick<TemplateAcc
   return access.flags?.[key] ?? (asString(chat.root.get(key)) || undefined);
 }
 
+/** `path#name`. A `#` elsewhere is part of the path. */
+export function splitName(written: string | undefined): { location: string | undefined; picked: string | undefined } {
+  const [, location = written, picked] = /^(.+)#([^#/\\.]+)$/.exec(written ?? '') ?? [];
+  return { location, picked };
+}
+
 /** In order: `--template`, `chat_template`, `template`, the tokenizer's own, a guess from `model`, the server's. */
 export function loadTemplate(
   chat: Chat,
   access: TemplateAccess,
   modelName = chat.model,
 ): Promise<LoadedTemplate | LoadProblem> {
-  return catchingProblems(async () => {
+  return catchingProblems(async (): Promise<LoadedTemplate | LoadProblem> => {
     const tokenizerName = sourceNamed(chat, 'tokenizer', access);
     const isReadable = tokenizerName !== undefined && tokenizerName !== SERVER && !isBuiltInName(tokenizerName);
     const read = isReadable ? await catchingProblems(() => readModel(tokenizerName, 'tokenizer', access)) : EMPTY_MODEL;
@@ -47,7 +53,7 @@ export function loadTemplate(
     const chosen = await chooseNamed(chat, access, named, { label: tokenizerName ?? '', model: tokenizer });
     // Without the tokenizer, neither its template nor its special tokens are known.
     const needsTokenizer = !chosen || (!chosen.builtIn && chosen.model.specialTokens.size === 0 && readsTokens(chosen));
-    if (!read.ok && needsTokenizer) return read;
+    if (!read.ok && needsTokenizer) return { ...read, key: 'tokenizer' };
     const guess = chosen ? undefined : guessBuiltIn(modelName);
     const { model, ...template } = chosen ?? (guess ? await fromBuiltIn(guess) : await fromServer(chat, access));
     return {
@@ -59,7 +65,11 @@ export function loadTemplate(
       addsBos: model.addsBos ?? tokenizer.addsBos,
       contextLength: model.contextLength ?? tokenizer.contextLength,
       tokenizerFile: isReadable || tokenizerName === SERVER ? tokenizer.tokenizerFile : model.tokenizerFile,
-      tokenizerProblem: !read.ok ? read : isReadable && !read.tokenizerFile ? noVocabulary(tokenizerName) : undefined,
+      tokenizerProblem: !read.ok
+        ? { ...read, key: 'tokenizer' }
+        : isReadable && !read.tokenizerFile
+          ? noVocabulary(tokenizerName)
+          : undefined,
     };
   });
 }
@@ -72,7 +82,7 @@ async function chooseNamed(
 ): Promise<Chosen | undefined> {
   const own = asString(chat.root.get('chat_template'));
   const ownName = own !== undefined && NAME.test(own) ? own : undefined;
-  const [, location = named, picked = ownName] = /^(.+)#([^#/\\.]+)$/.exec(named ?? '') ?? [];
+  const { location, picked = ownName } = splitName(named);
   const isBuiltIn = location !== undefined && isBuiltInName(location);
   if (own && !ownName && access.flags?.template === undefined) {
     const model = location === undefined || isBuiltIn ? EMPTY_MODEL : await readModel(location, 'template', access);
@@ -129,5 +139,5 @@ function readsTokens({ template }: Chosen): boolean {
 
 function noVocabulary(label: string): LoadProblem {
   const message = `${label} has no tokenizer.json, which token ids need. Name one, or "${SERVER}" to ask llama.cpp.`;
-  return { ok: false, kind: 'invalid', message };
+  return { ok: false, kind: 'invalid', message, key: 'tokenizer' };
 }

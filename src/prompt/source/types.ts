@@ -55,6 +55,8 @@ export interface LoadProblem {
   /** `unnamed`: the chat has no template. `not-loaded` and `not-approved` are mended by a command of the user's. */
   kind: 'unnamed' | 'not-loaded' | 'not-approved' | 'gated' | 'invalid';
   message: string;
+  /** Set if it is not the template that is at fault. */
+  key?: 'tokenizer';
 }
 
 export function loadProblem(message: string, kind: LoadProblem['kind'] = 'invalid'): LoadProblem {

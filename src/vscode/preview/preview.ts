@@ -15,6 +15,7 @@ type CreateTab = (services: Services, context: TabContext<unknown>) => Tab<never
 
 const TABS: Partial<Record<TabName, () => Promise<CreateTab>>> = {
   request: async () => (await import('./request-tab')).createRequestTab,
+  prompt: async () => (await import('../prompt/tab')).createPromptTab,
 };
 
 /** One file's preview. */

@@ -6,11 +6,13 @@ import { chatToRequest, requestView } from '../../view/request';
 import type { RequestView } from '../../view/types';
 import { chatFileOf } from '../chat-document';
 import { isLarge } from '../pages/followed-file';
+import { templateAccess } from '../prompt/access';
 import type { Services } from '../services';
 import type { Tab, TabContext } from './tab';
 
 /** The request as Run would send it. Building it takes no key and no network. */
-export function createRequestTab({ endpoints, log }: Services, context: TabContext<RequestView>): Tab<FromRequestTab> {
+export function createRequestTab(services: Services, context: TabContext<RequestView>): Tab<FromRequestTab> {
+  const { endpoints, log } = services;
   const { document } = context;
   let body = '';
   let latest = 0;
@@ -26,7 +28,7 @@ export function createRequestTab({ endpoints, log }: Services, context: TabConte
     const target = endpoints.resolve(file.chat);
     if ('kind' in target) return { problem: target.message, needsEndpoint: true };
     const chat = chatToRequest(file.chat);
-    const request = await prepareRequest(chat, target);
+    const request = await prepareRequest(chat, target, { templates: templateAccess(services, document.uri) });
     if ('kind' in request) return { problem: request.message, needsEndpoint: request.kind === 'setup' };
     body = request.body;
     return requestView(request, chat !== file.chat);

@@ -10,6 +10,7 @@ import { Transcript } from '../transcript/transcript';
 import { IconButton } from '../controls';
 import { formatCost } from '../figures';
 import { savedState, saveState } from '../page';
+import { PromptTab } from '../prompt-tab/prompt-tab';
 import { RequestTab } from './request-tab';
 
 type PreviewChannel = Channel<ToPreview, FromPreview>;
@@ -20,7 +21,7 @@ interface Saved {
   tab: TabName;
 }
 
-const PAGES: Record<Exclude<TabName, 'chat'>, TabPage> = { request: RequestTab, prompt: () => null };
+const PAGES: Record<Exclude<TabName, 'chat'>, TabPage> = { request: RequestTab, prompt: PromptTab };
 const TABS: TabName[] = ['chat', 'request', 'prompt'];
 
 export function Preview({ channel }: { channel: PreviewChannel }): VNode {

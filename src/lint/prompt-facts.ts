@@ -1,0 +1,67 @@
+import { rawMessages, withKeys } from '../chat/read';
+import type { Chat } from '../chat/types';
+import { whyNotAChat } from '../chat/usable';
+import type { Span, TemplateFailure } from '../jinja/types';
+import { memoize } from '../json/memo';
+import { startsWith, type Path } from '../json/path';
+import { asArray, toJson } from '../json/value';
+import { ownerOf } from '../prompt/owners';
+import type { Prompt } from '../prompt/render';
+import type { LoadedTemplate } from '../prompt/source/load';
+import type { LoadProblem } from '../prompt/source/types';
+import type { FileContext } from './types';
+
+/** What a chat's template makes of it. Each part is there only if the one before it is. */
+export interface PromptFacts {
+  /** Where the file names its template. */
+  path: Path;
+  /** What was read from the disk, so that a change to it can be watched for. */
+  files: string[];
+  problem?: LoadProblem;
+  loaded?: LoadedTemplate;
+  failure?: TemplateFailure;
+  prompt?: Prompt;
+}
+
+const NAMING_KEYS = ['chat_template', 'template', 'tokenizer'];
+
+/** One render for all rules. A guess from the model's name counts only where we send the prompt ourselves. */
+export const promptFacts = memoize(async (context: FileContext): Promise<PromptFacts> => {
+  const { chat, target, scope, approve } = context;
+  const key = NAMING_KEYS.find((each) => chat.root.has(each));
+  const facts: PromptFacts = { path: [key ?? 'model'], files: [] };
+  const isRaw = target?.profile.protocol === 'raw';
+  if (key === undefined && !isRaw) return facts;
+
+  const [{ loadTemplate }, { renderPrompt }] = await Promise.all([
+    import('../prompt/source/load'),
+    import('../prompt/render'),
+  ]);
+  const server = (): Promise<LoadProblem> => Promise.resolve({ ok: false, kind: 'unnamed', message: '' });
+  const onRead = (file: string): number => facts.files.push(file);
+  const loaded = await loadTemplate(chat, { scope, approve, server, onRead }, target?.model ?? chat.model);
+  if (!loaded.ok) return loaded.kind === 'unnamed' ? facts : { ...facts, problem: loaded };
+  const asked = withQuestion(chat);
+  if (loaded.isGuess && !isRaw) return facts;
+  // Other rules report these.
+  if (asked.messages.length === 0 || whyNotAChat(context)) return { ...facts, loaded };
+  const prompt = renderPrompt(asked, loaded, { target });
+  return prompt.ok ? { ...facts, loaded, prompt } : { ...facts, loaded, failure: prompt };
+});
+
+/** A file with `cases` is never sent as it stands: each case adds a user's message. */
+function withQuestion(chat: Chat): Chat {
+  if (!asArray(chat.root.get('cases'))?.length) return chat;
+  return withKeys(chat, [['messages', [...rawMessages(chat), toJson({ role: 'user', content: '?' })]]]);
+}
+
+/** Makes a test of whether any of the value at a path, in a message, tool or document, is in the prompt. */
+export function reachTest(chat: Chat, { spans }: Prompt): (path: Path) => boolean {
+  const keyOf = (path: Path): string => Object.values(ownerOf(chat, path) ?? {}).join();
+  const byOwner = new Map<string, Span[]>();
+  for (const span of spans) if (!byOwner.get(keyOf(span.path))?.push(span)) byOwner.set(keyOf(span.path), [span]);
+  // A key is the file's own only below the path: `content` itself may be printed with nothing after it.
+  const reaches = (span: Span, path: Path): boolean =>
+    startsWith(span.path, path) && !(span.key && span.path.length === path.length);
+  return (path) => byOwner.get(keyOf(path))?.some((span) => reaches(span, path)) ?? false;
+}

@@ -1,0 +1,74 @@
+import { readChatFile } from '../../chat/read';
+import { whyNotAChat } from '../../chat/usable';
+import type { Tokens } from '../../prompt/tokens/types';
+import { inspect, type Inspection } from './inspect';
+import { placesOf, sourceAt, tokenHints } from './places';
+import { patchBetween, rowsOf } from './rows';
+import type { PromptApi, PromptSummary, Run } from './types';
+
+interface OpenFile {
+  inspection?: Inspection;
+  /** What the page has. */
+  rows: Run[][];
+  served?: { text: string; tokens: Tokens };
+}
+
+const NOTHING: PromptSummary = { asWritten: true, hasServer: false, hasPrompt: false, unsetTokens: [], notes: [] };
+
+/** The prompts of the open files. The editor keeps this on a thread, and gets only what it shows. */
+export function openPrompts(): PromptApi {
+  const files = new Map<string, OpenFile>();
+  const open = (uri: string): OpenFile => files.get(uri) ?? files.set(uri, { rows: [] }).get(uri)!;
+  const shownOf = (uri: string): (Pick<Inspection, 'file'> & NonNullable<Inspection['shown']>) | undefined => {
+    const { file, shown, summary } = files.get(uri)?.inspection ?? {};
+    return file && shown && summary?.hasPrompt ? { file, ...shown } : undefined;
+  };
+  return {
+    async update(uri, job) {
+      const state = open(uri);
+      const file = readChatFile(job.text);
+      const fault = whyNotAChat(file);
+      if (fault) {
+        // Most keystrokes in JSON leave it broken for a moment, and the prompt must not blink away.
+        const last = state.inspection && (state.inspection = { ...state.inspection, file });
+        const problem = { kind: 'syntax', message: fault.message, line: fault.line } as const;
+        return { summary: { ...(last?.summary ?? NOTHING), problem }, files: last?.files ?? [], permissions: [] };
+      }
+      const { summary, files, permissions, shown } = (state.inspection = await inspect(file, job));
+      if (shown && summary.count && state.served?.text === shown.prompt.text) {
+        shown.tokens = state.served.tokens;
+        summary.count = { ...summary.count, total: shown.tokens.ends.length, isEstimate: false };
+        summary.tokenizerProblem = undefined;
+      }
+      return { summary, files, permissions };
+    },
+    rows(uri, { withTokens, isFresh }) {
+      const [state, shown] = [open(uri), shownOf(uri)];
+      const before = isFresh ? [] : state.rows;
+      state.rows = shown ? rowsOf(shown.prompt, shown.controls, withTokens ? shown.tokens : undefined) : [];
+      return patchBetween(before, state.rows);
+    },
+    hints(uri) {
+      const { file, shown } = files.get(uri)?.inspection ?? {};
+      return file && shown ? tokenHints(file, shown.prompt, shown.tokens) : [];
+    },
+    contents(uri) {
+      const shown = shownOf(uri);
+      return shown && { text: shown.prompt.text, ids: shown.tokens.ids };
+    },
+    useTokens(uri, text, tokens) {
+      open(uri).served = { text, tokens };
+    },
+    sourceAt(uri, offset, step) {
+      const shown = shownOf(uri);
+      return shown && sourceAt(shown.file, shown.prompt, offset, step);
+    },
+    placesOf(uri, offset) {
+      const shown = shownOf(uri);
+      return shown ? placesOf(shown.file, shown.prompt, offset) : { ranges: [], focus: undefined };
+    },
+    close(uri) {
+      files.delete(uri);
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import type { Range } from '../../json/parse';
+import type { Prompt } from '../../prompt/render';
+import type { Tokens } from '../../prompt/tokens/types';
+import type { RowPatch, Run } from './types';
+
+/** The page lays out each row by itself, so an edit costs one row and not the whole prompt. */
+const MAX_ROW = 8000;
+
+const CLOSES_TURN = /^(?:<\/s>|<eos>|\[\/\w+\])$|end_of_turn|im_end|eot|eom|end▁of|\|end\|/i;
+
+/** Cuts a prompt wherever its kind of text changes, and at each token if `tokens` are given. */
+export function rowsOf(prompt: Prompt, controls: readonly Range[], tokens: Tokens | undefined): Run[][] {
+  const { text } = prompt;
+  const [data, added, control] = [walker(wholeValues(prompt)), walker(prompt.added), walker(controls)];
+  const rows: Run[][] = [];
+  let row: Run[] = [];
+  let [rowStart, token, lineEnd] = [0, 0, 0];
+  for (let start = 0; start < text.length;) {
+    if (lineEnd <= start) lineEnd = text.indexOf('\n', start) + 1 || text.length;
+    const [inData, inAdded, inControl] = [data(start), added(start), control(start)];
+    const end = Math.min(lineEnd, inData.until, inAdded.until, inControl.until, tokens?.ends[token] || Infinity);
+    const controlKind = inData.isIn ? 'control-in-data' : 'control';
+    const kind = inControl.isIn ? controlKind : inData.isIn ? 'data' : 'template';
+    const run: Run = { text: text.slice(start, end), kind: inAdded.isIn ? 'added' : kind };
+    for (; tokens && (tokens.ends[token] ?? Infinity) <= end; token++) {
+      run.ids = [run.ids, tokens.ids?.[token]].filter((id) => id !== undefined && id !== '').join(' ');
+    }
+    row.push(run);
+    start = end;
+    const closesTurn = kind === 'control' && text[end] !== '\n' && CLOSES_TURN.test(run.text);
+    if (end === lineEnd || closesTurn || end - rowStart >= MAX_ROW) {
+      rows.push(row);
+      [row, rowStart] = [[], end];
+    }
+  }
+  return rows;
+}
+
+/** A string's escapes are spans of their own, which need no run each. */
+function wholeValues({ spans }: Prompt): Range[] {
+  const ranges: Range[] = [];
+  spans.forEach(({ start, end, path }, i) => {
+    const before = spans[i - 1];
+    if (before?.end === start && before.path.join() === path.join()) ranges.at(-1)!.end = end;
+    else ranges.push({ start, end });
+  });
+  return ranges;
+}
+
+/** For offsets that only grow: whether each is in one of the ranges, and where that next changes. */
+function walker(ranges: readonly Range[]): (offset: number) => { isIn: boolean; until: number } {
+  let at = 0;
+  return (offset) => {
+    while (at < ranges.length && ranges[at]!.end <= offset) at++;
+    const { start = Infinity, end = Infinity } = ranges[at] ?? {};
+    return start <= offset ? { isIn: true, until: end } : { isIn: false, until: start };
+  };
+}
+
+/** The rows between those that are the same at the start and at the end. */
+export function patchBetween(before: readonly Run[][], after: readonly Run[][]): RowPatch {
+  const same = (a: Run[], b: Run[]): boolean =>
+    a.length === b.length &&
+    a.every(({ text, kind, ids }, i) => text === b[i]!.text && kind === b[i]!.kind && ids === b[i]!.ids);
+  const shorter = Math.min(before.length, after.length);
+  let [at, kept] = [0, 0];
+  while (at < shorter && same(before[at]!, after[at]!)) at++;
+  while (at + kept < shorter && same(before.at(-1 - kept)!, after.at(-1 - kept)!)) kept++;
+  return { at, removed: before.length - at - kept, rows: after.slice(at, after.length - kept) };
+}

@@ -1,0 +1,113 @@
+import type { Range } from '../../json/parse';
+import type { Definitions } from '../../profiles/types';
+import type { Owner } from '../../prompt/owners';
+import type { LoadProblem, Model } from '../../prompt/source/types';
+import type { Tokens } from '../../prompt/tokens/types';
+import type { PathScope } from '../../trust/paths';
+import type { Permission } from '../../trust/types';
+
+/** One version of a file, with all that the editor knows and the worker cannot find out. */
+export interface PromptJob {
+  text: string;
+  scope: PathScope;
+  definitions: Definitions;
+  defaultEndpoint: string | undefined;
+  asWritten: boolean;
+  /** Fingerprints of the paths that the user has allowed. */
+  approved: string[];
+  unsaved: Map<string, string>;
+  /** What servers have said of their models, by base URL. */
+  servers: Map<string, Model>;
+}
+
+/** All that is said about a prompt, less its text. */
+export interface PromptSummary {
+  template?: { label: string; guessedFrom?: string; ownModel?: string; file?: string };
+  /** The endpoint that the file names. Unless `asWritten`, the template got the chat as it would be sent there. */
+  endpoint?: string;
+  asWritten: boolean;
+  /** Whether there is a llama.cpp server to ask. */
+  hasServer: boolean;
+  hasPrompt: boolean;
+  /** With no template, this is still a rough figure for the chat. */
+  count?: { total: number; isEstimate: boolean; contextLength?: number };
+  /** Why there is no prompt. `syntax` keeps the last one on show. */
+  problem?: PromptProblem;
+  tokenizerProblem?: PromptProblem;
+  /** Special tokens that the template prints and nothing supplies. */
+  unsetTokens: string[];
+  notes: string[];
+}
+
+export interface PromptProblem {
+  kind: LoadProblem['kind'] | 'syntax' | 'template';
+  message: string;
+  /** The line of the template at fault. */
+  line?: number;
+}
+
+export interface PromptUpdate {
+  summary: PromptSummary;
+  /** What was read from the disk, to be watched. */
+  files: string[];
+  /** What was not read, for want of approval. */
+  permissions: Permission[];
+}
+
+/** A stretch of one kind of text. `ids` are those of the tokens that end with it; an estimate's is empty. */
+export interface Run {
+  text: string;
+  kind: 'template' | 'control' | 'data' | 'added' | 'control-in-data';
+  ids?: string;
+}
+
+/** Replaces `removed` rows from `at` on. A row is a line of the prompt, or one turn of a line that holds several. */
+export interface RowPatch {
+  at: number;
+  removed: number;
+  rows: Run[][];
+}
+
+export interface TokenHint {
+  kind: Owner['kind'];
+  /** Where the message, tool or document starts in the file. */
+  offset: number;
+  tokens: number;
+}
+
+/** Each function but `update` answers from the last update of the file with that `uri`. */
+export interface PromptApi {
+  update(uri: string, job: PromptJob): Promise<PromptUpdate>;
+  /** The change since the rows were last asked for, or all of them if the page `isFresh`. */
+  rows(uri: string, options: { withTokens: boolean; isFresh: boolean }): RowPatch;
+  hints(uri: string): TokenHint[];
+  contents(uri: string): { text: string; ids: number[] | undefined } | undefined;
+  /** The server's tokens count for as long as the prompt is this text. */
+  useTokens(uri: string, text: string, tokens: Tokens): void;
+  /** The JSON that the prompt's data at an offset came from; with a `step`, that of the next or previous data. */
+  sourceAt(uri: string, offset: number, step?: -1 | 1): Range | undefined;
+  /** Where the JSON at an offset of the file is in the prompt. */
+  placesOf(uri: string, offset: number): { ranges: Range[]; focus: number | undefined };
+  close(uri: string): void;
+}
+
+export type ToPromptTab =
+  | { type: 'prompt'; summary: PromptSummary; patch: RowPatch; isFresh: boolean }
+  /** `focus` is the offset to scroll to. */
+  | { type: 'highlight'; ranges: Range[]; focus: number | undefined };
+
+export type PromptAction =
+  | 'copy-text'
+  | 'copy-ids'
+  | 'load'
+  | 'load-own-template'
+  | 'select-template'
+  | 'open-template'
+  | 'verify'
+  | 'count-with-server';
+
+export type FromPromptTab =
+  | { type: 'reveal'; offset: number; step?: -1 | 1 }
+  | { type: 'show-tokens'; on: boolean }
+  | { type: 'as-written'; on: boolean }
+  | { type: 'act'; action: PromptAction };

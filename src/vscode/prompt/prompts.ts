@@ -1,0 +1,117 @@
+import * as vscode from 'vscode';
+import { memoize } from '../../json/memo';
+import type { Model } from '../../prompt/source/types';
+import type { Permission } from '../../trust/types';
+import type { PromptApi, PromptUpdate } from '../../view/prompt/types';
+import type { Services } from '../services';
+import { scopeOf } from '../tools/approvals';
+import { WorkerClient } from '../worker-client';
+import { mayRead, unsavedFiles } from './access';
+import { FileWatch } from './watch';
+
+interface Followed {
+  /** The text's version and the epoch that `update` is for. */
+  stamp?: string;
+  update?: PromptUpdate;
+  busy?: Promise<unknown>;
+  asWritten: boolean;
+}
+
+export const promptsOf = memoize((services: Services) => {
+  const prompts = new Prompts(services);
+  services.context.subscriptions.push(prompts);
+  return prompts;
+});
+
+/** One render of each version of a file, on a thread, for the tab, the status bar and the hints alike. */
+export class Prompts {
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Something other than a chat's text has changed, such as its template. */
+  readonly onDidChange = this.changed.event;
+  /** What servers have said of their models, by base URL. */
+  readonly servers = new Map<string, Model>();
+
+  private readonly client = new WorkerClient<PromptApi>('prompt');
+  private readonly followed = new Map<string, Followed>();
+  private readonly permissions = new Map<string, Permission>();
+  private readonly watch = new FileWatch(() => this.invalidate());
+  private readonly listeners: vscode.Disposable;
+  private epoch = 0;
+
+  constructor(private readonly services: Services) {
+    this.listeners = vscode.Disposable.from(
+      services.endpoints.onDidChange(() => this.invalidate()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.invalidate()),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.forget(uri.toString())),
+      // A run may have downloaded a template, or been allowed to read one.
+      services.runs.onDidUpdate(({ event }) => event?.type === 'request' && this.invalidate()),
+    );
+  }
+
+  get api(): WorkerClient<PromptApi>['api'] {
+    return this.client.api;
+  }
+
+  /** Waits until the thread has the document's present version. Versions typed meanwhile are skipped. */
+  async current(document: vscode.TextDocument): Promise<PromptUpdate> {
+    const state = this.stateOf(document);
+    while (state.busy) await state.busy;
+    const stamp = `${document.version} ${this.epoch}`;
+    if (state.update && state.stamp === stamp) return state.update;
+    const updating = this.update(document, state);
+    state.busy = updating.catch(() => undefined).then(() => (state.busy = undefined));
+    const update = await updating;
+    Object.assign(state, { stamp, update });
+    this.watchFiles();
+    return update;
+  }
+
+  showAsWritten(document: vscode.TextDocument, on: boolean): void {
+    this.stateOf(document).asWritten = on;
+    this.invalidate();
+  }
+
+  invalidate(): void {
+    this.epoch++;
+    this.changed.fire();
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.listeners, this.watch, this.client, this.changed).dispose();
+  }
+
+  private stateOf({ uri }: vscode.TextDocument): Followed {
+    const key = uri.toString();
+    return this.followed.get(key) ?? this.followed.set(key, { asWritten: false }).get(key)!;
+  }
+
+  private async update(document: vscode.TextDocument, state: Followed): Promise<PromptUpdate> {
+    const { services, permissions } = this;
+    const approved = [...permissions.values()]
+      .filter((each) => mayRead(services, each))
+      .map((each) => each.fingerprint);
+    const update = await this.api.update(document.uri.toString(), {
+      text: document.getText(),
+      scope: scopeOf(document.uri),
+      definitions: services.endpoints.definitions,
+      defaultEndpoint: services.endpoints.defaultName,
+      asWritten: state.asWritten,
+      approved,
+      unsaved: unsavedFiles(),
+      servers: this.servers,
+    });
+    // The thread cannot look up approvals, so it is asked again if one that it lacked has been given.
+    for (const permission of update.permissions) permissions.set(permission.fingerprint, permission);
+    return update.permissions.some((each) => mayRead(services, each)) ? this.update(document, state) : update;
+  }
+
+  private forget(key: string): void {
+    if (!this.followed.delete(key)) return;
+    this.watchFiles();
+    this.api.close(key).catch((error: Error) => this.services.log.error(error));
+  }
+
+  private watchFiles(): void {
+    this.watch.follow([...this.followed.values()].flatMap(({ update }) => update?.files ?? []));
+  }
+}

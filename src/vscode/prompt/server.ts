@@ -1,0 +1,97 @@
+import * as vscode from 'vscode';
+import { serverModel, serverTokens, type ServerLink } from '../../endpoints/raw/server';
+import { verifyPrompt } from '../../endpoints/raw/verify';
+import { memoize } from '../../json/memo';
+import { loadTemplate } from '../../prompt/source/load';
+import { isLlamaCpp, type LoadProblem } from '../../prompt/source/types';
+import { chatFileOf, fileNameOf } from '../chat-document';
+import { notify } from '../notify';
+import { requireTrust } from '../restricted';
+import type { Services } from '../services';
+import { templateAccess } from './access';
+import { whileShowing } from './progress';
+import { promptsOf } from './prompts';
+
+export async function loadFromServer(services: Services, document: vscode.TextDocument): Promise<void> {
+  await askServer(services, document, async (link) => {
+    const model = await serverModel(link);
+    if (model.ok) promptsOf(services).servers.set(link.target.baseUrl, model);
+    return model;
+  });
+}
+
+export async function countWithServer(services: Services, document: vscode.TextDocument): Promise<void> {
+  const prompts = promptsOf(services);
+  await prompts.current(document);
+  const contents = await prompts.api.contents(document.uri.toString());
+  const tokens = contents && (await askServer(services, document, (link) => serverTokens(link, contents.text)));
+  if (!tokens) return;
+  await prompts.api.useTokens(document.uri.toString(), contents.text, tokens);
+  prompts.invalidate();
+}
+
+export async function verifyWithServer(services: Services, document: vscode.TextDocument): Promise<void> {
+  const { chat } = chatFileOf(document);
+  const verified = await askServer(services, document, async (link) => {
+    const access = { ...templateAccess(services, document.uri), server: () => serverModel(link) };
+    const loaded = await loadTemplate(chat, access, link.target.model);
+    return loaded.ok ? verifyPrompt(chat, loaded, link) : loaded;
+  });
+  if (!verified) return;
+  if (verified.ours === verified.theirs)
+    return void notify('Information', vscode.l10n.t('The server’s prompt is the same as ours.'));
+  const show = readOnlyTexts(services);
+  const title = vscode.l10n.t('{0}: Chatfile’s prompt ↔ the server’s', fileNameOf(document.uri));
+  await vscode.commands.executeCommand(
+    'vscode.diff',
+    show('chatfile', verified.ours),
+    show('server', verified.theirs),
+    title,
+  );
+}
+
+/** Puts one question to the chat's llama.cpp server, and tells the user if that fails. */
+async function askServer<Answer extends { ok: true }>(
+  { endpoints }: Services,
+  document: vscode.TextDocument,
+  ask: (link: ServerLink) => Promise<Answer | LoadProblem>,
+): Promise<Answer | undefined> {
+  if (!requireTrust()) return undefined;
+  const target = endpoints.resolve(chatFileOf(document).chat);
+  if ('kind' in target || !isLlamaCpp(target.profile)) {
+    const message = vscode.l10n.t('This asks a llama.cpp server. Choose an endpoint of that type first.');
+    return void notify('Warning', message, [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', document.uri]);
+  }
+  const connection = { fetch, key: await endpoints.keys.find(target) };
+  return whileShowing(vscode.l10n.t('Asking {0}', target.name), async (signal) => {
+    const answer = await ask({ target, connection, signal });
+    if (!answer.ok && !signal.aborted) void notify('Error', answer.message);
+    return answer.ok ? answer : undefined;
+  });
+}
+
+const SCHEME = 'chatfile-prompt';
+
+/** Gives a function that makes an address for a text, for as long as its editor is open. */
+const readOnlyTexts = memoize(({ context }: Services) => {
+  const texts = new Map<string, string>();
+  let count = 0;
+  context.subscriptions.push(
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: (uri) => texts.get(uri.path),
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && texts.delete(uri.path)),
+  );
+  return (side: string, text: string): vscode.Uri => {
+    const path = `/${count++}/${side}.txt`;
+    // The diff editor would hide white space at the ends of lines, which is where templates differ most.
+    texts.set(
+      path,
+      `⟦${text
+        .replaceAll('\r', '␍')
+        .replaceAll('\n', '↵\n')
+        .replace(/^[ \t]/gm, '⎸$&')}⟧`,
+    );
+    return vscode.Uri.from({ scheme: SCHEME, path });
+  };
+});

@@ -1,0 +1,4 @@
+import { openPrompts } from '../view/prompt/prompts';
+import { serve } from './serve';
+
+serve(openPrompts());
