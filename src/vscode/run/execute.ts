@@ -10,6 +10,7 @@ import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
 import { chatFileOf, fileNameOf } from '../chat-document';
 import { isReplayedExample } from '../files/example-copies';
 import { whyRestricted } from '../restricted';
+import { templateAccessForRun } from '../prompt/access';
 import type { Services } from '../services';
 import { askAboutCall } from './ask';
 import { runLogger } from './log';
@@ -67,7 +68,8 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Run
   const tools = await services.runs.tools(document);
   try {
     let sides: Pick<RunOptions, 'endpoint' | 'handlers'> = {
-      endpoint: (chat) => services.endpoints.connect(chat),
+      endpoint: async (chat) =>
+        services.endpoints.connect(chat, { templates: await templateAccessForRun(services, document.uri) }),
       handlers: tools.handlers,
     };
     if (opening) await file.write(opening);
