@@ -8,9 +8,11 @@ import { unitAt } from './units';
 const START = new RegExp(`\\d|${HAN_DIGIT}|十|\\b(?:${MONTH_NAME}|(?:${ENGLISH_NUMERAL_START})\\b)`, 'g');
 
 // What leads up to the first digit of an id, as "inv-" does in "inv-17". A currency's code is no part of one.
-const ID_PREFIX = /(?<=([a-z]{1,32}(?:[-_][a-z]{1,32}){0,4}[-_]?))(?<!\b(?:usd|eur|gbp|cny|rmb|jpy))/y;
-const ID = /[a-z\d]+(?:(?:[-_]|(?<=\d)\.(?=\d))[a-z\d]+)*/y;
+const ID_PREFIX =
+  /(?<=(?<!\p{sc=Latin})(\p{sc=Latin}{1,32}(?:[-_]\p{sc=Latin}{1,32}){0,4}[-_]?))(?<!\b(?:usd|eur|gbp|cny|rmb|jpy))/uy;
+const ID = /[\p{sc=Latin}\d]+(?:(?:[-_]|(?<=\d)\.(?=\d))[\p{sc=Latin}\d]+)*/uy;
 const DIGIT_GROUPS = /\d+([-.])\d+(?:\1\d+)+/y;
+const WITH_SUFFIX = /^[\d.]+\p{L}+$/u;
 const RANGE_OR_COMPOUND = /^[\d.]+(?:[a-z]*-[\d.]+[a-z]*|(?:-[a-z]{2,})+)$/;
 
 /** Every number, date, time and id in a folded text, in order. */
@@ -42,10 +44,10 @@ function readFromDigit(text: string, at: number, done: number): Figure {
   if (!mayBeMore && !/[a-z]/.test(text[number.end] ?? '')) return number;
   const token = matchAt(ID, text, at)![0];
   if (at + token.length <= number.end || RANGE_OR_COMPOUND.test(token)) return number;
-  const isMeasure = /^[\d.]+[a-z]+$/.test(token) && unitAt(text, number.end);
-  if (isMeasure || !(/[a-z_]/.test(token) || testAt(DIGIT_GROUPS, text, at))) return number;
+  const isMeasure = WITH_SUFFIX.test(token) && unitAt(text, number.end);
+  if (isMeasure || !(/[\p{L}_]/u.test(token) || testAt(DIGIT_GROUPS, text, at))) return number;
   // "10mbps" may be a figure with a unit that is not in our list.
-  return { ...readId(text, at), readings: /^[\d.]+[a-z]+$/.test(token) ? [number.key] : [] };
+  return { ...readId(text, at), readings: WITH_SUFFIX.test(token) ? [number.key] : [] };
 }
 
 function readId(text: string, start: number): Figure {

@@ -6,12 +6,14 @@ import { testAt } from './sticky';
 export const UNSPACED =
   '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
 
-const LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{No}])`;
-const WORD = new RegExp(`([${UNSPACED}]+)|${LETTER}+(?:'t\\b|\\+\\+|#(?![\\d\\p{L}]))?`, 'gu');
-const WORD_STARTS = new RegExp(`(?<!${LETTER})`, 'uy');
+// A change of script parts two words, as in 제품A1.
+const LATIN = '[\\p{sc=Latin}\\p{sc=Inherited}\\p{No}]';
+const OTHER = `(?:(?![${UNSPACED}\\p{sc=Latin}])[\\p{L}\\p{M}])`;
+const ENDING = "'t\\b|\\+\\+|#(?![\\d\\p{L}])";
+const WORD = new RegExp(`([${UNSPACED}]+)|${LATIN}+(?:${ENDING})?|${OTHER}+`, 'gu');
+const INSIDE_WORD = new RegExp(`(?<=${LATIN})(?:${LATIN}|${ENDING})|(?<=${OTHER})${OTHER}`, 'uy');
 // Korean writes a particle onto the end of its noun.
-const PARTICLE = '(?:[은는이가을를의에도와과로만]|에서|에게|으로|부터|까지|이다|입니다)?';
-const WORD_ENDS = new RegExp(`${PARTICLE}(?!${LETTER}|'t\\b|\\+\\+|#(?![\\d\\p{L}]))`, 'uy');
+const PARTICLE = /(?:[은는이가을를의에도와과로만]|에서|에게|으로|부터|까지|이다|입니다)(?!\p{sc=Hangul})/uy;
 
 const NEGATED_BEFORE = new RegExp(
   "(?<=(?:\\b(?:not|no|never|without|cannot|non|un)|n't)[-_ ](?:(?:yet|be|been|longer|a|an|the|any) ){0,2}" +
@@ -52,7 +54,7 @@ export function findWord(text: string, word: Word, limit = 1): Range[] {
   return findAll(text, word.text, limit, (start, end) => {
     const isWhole = word.isRun
       ? isWholeRun(text, start, end)
-      : testAt(WORD_STARTS, text, start) && testAt(WORD_ENDS, text, end);
+      : !testAt(INSIDE_WORD, text, start) && (!testAt(INSIDE_WORD, text, end) || testAt(PARTICLE, text, end));
     return isWhole && isNegated(text, start, end) === word.isNegated;
   });
 }

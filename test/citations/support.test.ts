@@ -257,7 +257,7 @@ test('a quotation of whole words is never unmatched, and a whole text supports i
       ),
     ),
     fc.string({ unit: fc.constantFrom(...'019.,-:/akm%年十一 ') }),
-    fc.string({ unit: 'grapheme', maxLength: 3 }),
+    fc.string({ unit: fc.constantFrom(...'é제품дＡ５ß#+月'), maxLength: 4 }),
   );
   fc.assert(
     fc.property(fc.array(word, { minLength: 1, maxLength: 8 }), fc.nat(7), fc.nat(8), (words, from, to) => {
