@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { keyVariables } from '../../profiles/target';
 import type { TestHost } from '../../testing/test-file';
@@ -33,6 +34,8 @@ export async function withHosts(
   signal: AbortSignal,
   work: (hostFor: (file: string) => TestHost) => Promise<void>,
 ): Promise<void> {
+  // A suite keeps little but makes much garbage, and V8 would let the heap grow fourfold between collections.
+  setFlagsFromString('--heap-growing-percent=50');
   const choice = await readEndpointFlags(flags);
   const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
   const approve = approverFor(flags, signal);
