@@ -1,0 +1,14 @@
+// `npm start`, after the build: runs an example from its recording, and says what to do next.
+import { spawnSync } from 'node:child_process';
+
+const args = ['run', 'examples/payments.chat.json', '--replay'];
+console.log(`\n$ chatfile ${args.join(' ')}`);
+const { status } = spawnSync(process.execPath, ['dist/cli/main.js', ...args], { stdio: 'inherit' });
+if (status !== 0) process.exit(status ?? 1);
+
+console.log(`
+The extension is in chatfile.vsix. Install it, then run "Chatfile: Open Example" in the editor:
+  code --install-extension chatfile.vsix
+
+For the chatfile command on your PATH:
+  npm link`);
