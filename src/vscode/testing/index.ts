@@ -1,3 +1,62 @@
+import * as vscode from 'vscode';
+import type { Mode } from '../../testing/test-file';
+import { chatDocumentFor, isChatDocument } from '../chat-document';
 import type { Services } from '../services';
+import type { TestTree } from './tree';
 
-export const registerTesting: (services: Services) => void = () => {};
+/** Typing settles first: the tree is not worth a parse for each keystroke. */
+const SETTLE_MS = 400;
+
+export function registerTesting(services: Services): void {
+  const controller = vscode.tests.createTestController('chatfile', 'Chatfile');
+  let loading: Promise<TestTree> | undefined;
+  const tree = (): Promise<TestTree> =>
+    (loading ??= import('./tree').then(({ TestTree }) => new TestTree(services, controller)));
+  controller.resolveHandler = async (item) => (await tree()).resolve(item);
+  controller.refreshHandler = async () => (await tree()).discover();
+
+  const profiles: [Mode, string][] = [
+    ['replay', vscode.l10n.t('Replay')],
+    ['live', vscode.l10n.t('Live')],
+    ['record', vscode.l10n.t('Record')],
+  ];
+  for (const [mode, label] of profiles) {
+    const run = async (request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> =>
+      (await import('./run')).runTests(services, await tree(), mode, request, token);
+    controller.createRunProfile(label, vscode.TestRunProfileKind.Run, run, mode === 'replay');
+  }
+
+  const timers = new WeakMap<vscode.TextDocument, NodeJS.Timeout>();
+  const follow = (document: vscode.TextDocument): void => {
+    if (!isChatDocument(document)) return;
+    clearTimeout(timers.get(document));
+    timers.set(
+      document,
+      setTimeout(() => void tree().then((tests) => tests.follow(document)), SETTLE_MS),
+    );
+  };
+  vscode.workspace.textDocuments.forEach(follow);
+  services.context.subscriptions.push(
+    controller,
+    vscode.workspace.onDidOpenTextDocument(follow),
+    vscode.workspace.onDidCloseTextDocument(follow),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => follow(document)),
+  );
+
+  const onChat = (id: string, run: (document: vscode.TextDocument) => Promise<unknown>): void =>
+    services.command(id, async (target?: unknown) => {
+      const document = await chatDocumentFor(target);
+      if (document) await run(document);
+    });
+  onChat('chatfile.saveAsTest', async (document) => (await import('./save-as-test')).saveAsTest(document));
+  onChat('chatfile.compareVariants', async (document) =>
+    (await import('./compare')).compareVariants(services, document),
+  );
+  onChat('chatfile.compareGrounding', async (document) =>
+    (await import('./compare')).compareGrounding(services, document),
+  );
+  onChat('chatfile.compareModels', async (document) => (await import('./compare')).compareModels(services, document));
+  services.command('chatfile.openTranscript', async (from?: vscode.TestItem | { test: vscode.TestItem }) => {
+    if (from) await (await import('./run')).openLastTranscript(services, 'test' in from ? from.test : from);
+  });
+}

@@ -1,0 +1,135 @@
+import * as vscode from 'vscode';
+import { sourceText } from '../../citations/source-text';
+import { whyNotTestable, type ChatTest, type Entry } from '../../testing/cases';
+import { compare, type Comparison } from '../../testing/comparison';
+import { comparisonMarkdown } from '../../testing/comparison-table';
+import type { TestResult } from '../../testing/result';
+import { runSuite } from '../../testing/suite';
+import { TestFile } from '../../testing/test-file';
+import { rowViews, type ComparisonView, type FromCompare } from '../../view/compare';
+import type { Ready } from '../../view/protocol';
+import { sourceWithKey } from '../../view/source';
+import { chatFileOf, fileNameOf } from '../chat-document';
+import { notify } from '../notify';
+import { hostPage } from '../pages/page';
+import type { Services } from '../services';
+import { JOBS, testHost } from './host';
+import { showTranscript, transcriptDocument } from './transcript';
+
+const ROWS_AT_A_TIME = 50;
+const REDRAW_MS = 150;
+
+/** A file's cases under several variants, side by side. Nothing that it runs changes the file. */
+export class ComparePanel {
+  private readonly post: (view: ComparisonView) => void;
+  private tests: ChatTest[] = [];
+  private readonly results = new Map<ChatTest, TestResult>();
+  private stopper: AbortController | undefined;
+  private isLive = false;
+  private isClosed = false;
+  private shownRows = ROWS_AT_A_TIME;
+  private redraw: NodeJS.Timeout | undefined;
+
+  /** `variants` stand in for the file's own. */
+  constructor(
+    private readonly services: Services,
+    private readonly uri: vscode.Uri,
+    private readonly variants?: Entry[],
+  ) {
+    const title = vscode.l10n.t('Compare {0}', fileNameOf(uri));
+    const panel = vscode.window.createWebviewPanel('chatfile.compare', title, vscode.ViewColumn.Beside, {
+      enableFindWidget: true,
+    });
+    this.post = hostPage<FromCompare, ComparisonView>(services, panel.webview, {
+      name: 'compare',
+      title,
+      receive: (intent) => this.act(intent),
+    });
+    panel.onDidDispose(() => {
+      this.isClosed = true;
+      this.stopper?.abort();
+    });
+  }
+
+  async run(mode: 'replay' | 'live', repeat = 1): Promise<void> {
+    const chatFile = chatFileOf(await vscode.workspace.openTextDocument(this.uri));
+    const problem = whyNotTestable(chatFile);
+    if (problem)
+      return void notify('Error', `${fileNameOf(this.uri)}:${problem.line}:${problem.column}: ${problem.message}`);
+    if (this.stopper) return;
+    const { signal } = (this.stopper = new AbortController());
+    const host = await testHost(this.services, this.uri);
+    const file = new TestFile(this.uri.fsPath, chatFile, host, this.variants);
+    this.tests = file.tests;
+    this.isLive = mode === 'live';
+    this.results.clear();
+    this.draw();
+    const finished = (_: TestFile, result: TestResult): void => {
+      this.results.set(result.test, result);
+      this.redraw ??= setTimeout(() => this.draw(), REDRAW_MS);
+    };
+    try {
+      await runSuite(
+        [{ file, tests: file.tests }],
+        { mode, repeat, jobs: JOBS, runsEmpty: true, signal },
+        { finished },
+      );
+    } finally {
+      host.dispose?.();
+      this.stopper = undefined;
+      this.draw();
+    }
+  }
+
+  private get comparison(): Comparison {
+    return compare(this.tests, this.results);
+  }
+
+  private draw(): void {
+    clearTimeout(this.redraw);
+    this.redraw = undefined;
+    if (this.isClosed) return;
+    const { comparison, isLive } = this;
+    this.post({
+      fileName: fileNameOf(this.uri),
+      running: this.stopper !== undefined,
+      isLive,
+      canReplay: !this.variants,
+      columns: comparison.columns,
+      rows: rowViews(comparison, this.shownRows),
+      rowCount: comparison.rows.length,
+    });
+  }
+
+  private act(intent: FromCompare | Ready): unknown {
+    switch (intent.type) {
+      case 'ready':
+        return this.draw();
+      case 'more':
+        this.shownRows += ROWS_AT_A_TIME;
+        return this.draw();
+      case 'replay':
+        return this.run('replay');
+      case 'live':
+        return this.run('live', intent.repeat);
+      case 'stop':
+        return this.stopper?.abort();
+      case 'copy':
+        return vscode.env.clipboard.writeText(intent.text);
+      case 'copy-markdown':
+        return vscode.env.clipboard.writeText(comparisonMarkdown(this.comparison));
+      case 'open':
+      case 'open-origin':
+        return this.open(intent);
+    }
+  }
+
+  private async open({ type, cell, key }: Extract<FromCompare, { cell: unknown }>): Promise<unknown> {
+    const result = this.comparison.rows[cell.row]?.cells[cell.column];
+    if (!result?.shown) return;
+    const document = await transcriptDocument(this.services, this.uri, result.test, result.shown.chat);
+    const source = key === undefined ? undefined : sourceWithKey(chatFileOf(document).chat, key);
+    if (type === 'open') return showTranscript(document, source?.path);
+    return source && vscode.commands.executeCommand('chatfile.openOrigin', this.uri, sourceText(source).origin);
+  }
+}

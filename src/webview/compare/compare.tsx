@@ -1,0 +1,102 @@
+import './compare.css';
+import { t } from '@vscode/l10n';
+import type { VNode } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { ComparisonView, FromCompare } from '../../view/compare';
+import type { Channel } from '../channel';
+import { Button, CopyButton, Icon } from '../controls';
+import { formatCount } from '../figures';
+import { CaseCell } from './cell';
+import { FigureRows } from './figure-rows';
+
+const REPEATS = [1, 3, 5, 10];
+
+type Post = (message: FromCompare) => void;
+
+export function Compare({ channel }: { channel: Channel<ComparisonView, FromCompare> }): VNode | null {
+  const [view, setView] = useState<ComparisonView>();
+  useLayoutEffect(() => channel.listen(setView), [channel]);
+  if (!view) return null;
+  const post: Post = (message) => channel.post(message);
+  const { columns, rows, rowCount, running } = view;
+  return (
+    <main class="fill">
+      <Toolbar view={view} post={post} />
+      <div class="scroller comparison" tabIndex={0} role="group" aria-label={t('Comparison')}>
+        <table style={{ '--columns': columns.length }}>
+          <thead>
+            <tr>
+              <td />
+              {columns.map(({ name }) => (
+                <th scope="col">{name}</th>
+              ))}
+            </tr>
+          </thead>
+          <FigureRows columns={columns} />
+          <tbody class="cases">
+            {rows.map(({ name, cells }, row) => (
+              <tr key={name}>
+                <th scope="row">{name}</th>
+                {cells.map((cell, column) => (
+                  <td>
+                    {cell ? (
+                      <CaseCell view={cell} cell={{ row, column }} post={post} />
+                    ) : (
+                      <span class="muted">{running ? t('Waiting…') : t('Not run')}</span>
+                    )}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        {rows.length < rowCount && (
+          <p>
+            <Button onClick={() => post({ type: 'more' })}>{t('Show More of {0} Cases', formatCount(rowCount))}</Button>
+          </p>
+        )}
+      </div>
+    </main>
+  );
+}
+
+function Toolbar({
+  view: { fileName, running, isLive, canReplay },
+  post,
+}: {
+  view: ComparisonView;
+  post: Post;
+}): VNode {
+  const [repeat, setRepeat] = useState(1);
+  return (
+    <div class="toolbar compare-toolbar">
+      <h1 class="clipped">{fileName}</h1>
+      <span class="muted" role="status">
+        {running && <Icon icon="loading" spin />}{' '}
+        {running ? t('Running…') : isLive ? t('Live results') : t('Replayed from the recording')}
+      </span>
+      {running ? (
+        <Button icon="debug-stop" onClick={() => post({ type: 'stop' })}>
+          {t('Stop')}
+        </Button>
+      ) : (
+        <>
+          {canReplay && <Button onClick={() => post({ type: 'replay' })}>{t('Replay')}</Button>}
+          <select
+            aria-label={t('Runs of each case')}
+            value={repeat}
+            onChange={({ currentTarget }) => setRepeat(Number(currentTarget.value))}
+          >
+            {REPEATS.map((count) => (
+              <option value={count}>{count}×</option>
+            ))}
+          </select>
+          <Button kind="primary" icon="play" onClick={() => post({ type: 'live', repeat })}>
+            {t('Run Live')}
+          </Button>
+        </>
+      )}
+      <CopyButton label={t('Copy as Markdown')} onCopy={() => post({ type: 'copy-markdown' })} />
+    </div>
+  );
+}
