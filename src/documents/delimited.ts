@@ -11,6 +11,9 @@ interface Row {
 const SAMPLE = 60;
 const MAX_TITLE_LINES = 5;
 
+/** A little more than a spreadsheet holds. */
+const MAX_ROWS = 1_100_000;
+
 /** Reads CSV and its kin as people save them: any separator, empty rows, a title above the header. */
 export function parseDelimited(source: string, usualDelimiter: string, knownColumns: string[]): TableOrProblem {
   const whole = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
@@ -65,7 +68,7 @@ function findDelimiter(text: string, usual: string): string {
   return scores.sort((a, b) => b.rows - a.rows || b.width - a.width)[0]!.delimiter;
 }
 
-function split(text: string, delimiter: string, preview = 0): Papa.ParseResult<string[]> {
+function split(text: string, delimiter: string, preview: number): Papa.ParseResult<string[]> {
   // People type a space after the separator, and Papa then takes a cell's opening quote for text.
   const quotedCell = new RegExp(`(?<=^|[${delimiter.replace(/\W/, '\\$&')}]) *("[^"]*(?:""[^"]*)*")`, 'gm');
   const tidy = text.includes(' "') ? text.replace(quotedCell, '$1') : text;
@@ -73,7 +76,8 @@ function split(text: string, delimiter: string, preview = 0): Papa.ParseResult<s
 }
 
 function splitRows(text: string, delimiter: string): Row[] | { problem: string } {
-  const { data, errors } = split(text, delimiter);
+  const { data, errors } = split(text, delimiter, MAX_ROWS + 1);
+  if (data.length > MAX_ROWS) return { problem: `it has more than ${MAX_ROWS.toLocaleString('en')} rows` };
   const rows: Row[] = [];
   let line = 1;
   for (const [index, raw] of data.entries()) {

@@ -18,7 +18,8 @@ export interface Table {
 /** `problem` follows "Cannot read FILE: ", and has no full stop. */
 export type TableOrProblem = Table | { problem: string };
 
-const MAX_TABLE_MB = 100;
+/** A table takes some 25 times its size in memory. */
+const MAX_TABLE_MB = 50;
 
 /** `knownColumns` settle which row is the header, where a title could pass for one. */
 export async function readTable(file: string, knownColumns: string[] = []): Promise<TableOrProblem> {

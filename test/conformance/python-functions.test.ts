@@ -61,7 +61,7 @@ def values(): return [frame, frame.n.sum(), frame.x.values, frame.set_index("id"
 test("the workspace's virtual environment is used, and shown for approval", async () => {
   const { run, find, folder } = python('import sys\ndef prefix(): return sys.prefix');
   await execa('python3', ['-m', 'venv', '--without-pip', '.venv'], { cwd: folder });
-  expect((await find('prefix')).permission.details.join()).toContain(`With: ${path.join(folder, '.venv')}`);
+  expect((await find('prefix')).permission.details.join()).toContain(`Interpreter: ${path.join(folder, '.venv')}`);
   expect(await run('prefix')).toBe(path.join(folder, '.venv'));
 });
 

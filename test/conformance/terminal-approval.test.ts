@@ -35,6 +35,6 @@ test.each([
     timeout: 30_000,
   });
   expect(stdout.match(/Allow\?/g)).toHaveLength(1);
-  expect(stdout).toContain(`In: ${cwd}`);
+  expect(stdout).toContain(`Folder: ${cwd}`);
   expect([timedOut, exitCode === 0, existsSync(path.join(cwd, 'ran'))]).toEqual([false, runs, runs]);
 });

@@ -106,3 +106,7 @@ test('any text gives a table or a problem', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
+
+test('too many rows are refused', () => {
+  expect(read('1\n'.repeat(1_200_000))).toBe('it has more than 1,100,000 rows');
+});

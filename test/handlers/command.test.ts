@@ -36,7 +36,7 @@ test('the approval shows the program, its words and its folder', async () => {
   const { find, folder } = node('1 + 1');
   expect((await find('f')).permission).toMatchObject({
     summary: 'The handler for "f" runs a program.',
-    details: [expect.stringMatching(/^Runs: .+node.* -e "1 \+ 1"$/), `In: ${folder}`],
+    details: [expect.stringMatching(/^Runs: .+node.* -e "1 \+ 1"$/), `Folder: ${folder}`],
   });
 });
 

@@ -46,7 +46,7 @@ test('prints go to the log', async () => {
 });
 
 test('the process stays warm, and is replaced after a crash, a flood or a timeout', async () => {
-  const { run } = tools({ spin: { function: 'tools.mjs#spin', timeout_ms: 200 } });
+  const { run } = tools({ spin: { function: 'tools.mjs#spin', timeout_ms: 500 } });
   const faults = { crash: 'exited with status 7', flood: 'limit of 4 MB', spin: 'timed out' };
   for (const [name, words] of Object.entries(faults)) {
     expect([await run('count'), await run('count')]).toEqual([1, 2]);

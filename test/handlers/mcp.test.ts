@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { listMcpTools } from '../../src/handlers/mcp/list-tools';
@@ -114,6 +114,34 @@ test.each([
   expect(await run('flood')).toEqual(failure('limit of 4 MB'));
   const args = '{"2":12345678901234567890,"1":1.0,"__proto__":"中"}';
   expect(await runExactly('f', args)).toBe(args);
+});
+
+test('a server that has forgotten our session gets a new one, and the call runs once', async () => {
+  let session = 'first';
+  const ran = [];
+  const server = await serve(({ body, headers }, response) => {
+    if ((headers['mcp-session-id'] ?? session) !== session) return response.writeHead(404).end();
+    if (body.includes('tools/call')) ran.push(session);
+    const message = body && reply(body);
+    response
+      .writeHead(message ? 200 : 202, { 'content-type': 'application/json', 'mcp-session-id': session })
+      .end(message);
+  });
+  const { run } = toolbox({ f: { mcp: { url: server.origin } } });
+  await run('f');
+  session = 'second';
+  expect([await run('f', { n: 1 }), ran]).toEqual([{ n: 1 }, ['first', 'second']]);
+});
+
+test('a server starts once in its `cwd`, and again when its script changes', async () => {
+  const script = SYNTHETIC.command[2];
+  const mcp = { command: ['node', 'server.js'], cwd: 'shop' };
+  const { run, folder, log } = toolbox({ f: { mcp } }, { files: { 'shop/server.js': script } });
+  await run('f');
+  await run('f');
+  writeFileSync(path.join(folder, 'shop/server.js'), script.replace('Starting', 'Changed'));
+  await run('f');
+  expect(log).toEqual(['Starting', 'Changed']);
 });
 
 test('headers go to the server, and no redirect takes them elsewhere', async () => {

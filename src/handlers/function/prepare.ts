@@ -23,10 +23,10 @@ export const prepareFunction: Prepare = async ({ key, tool, spec }, context) => 
   const file = resolvePath(written, folder);
   const python = language!.toLowerCase() === 'py' ? await findPython(context) : undefined;
   const details = [
-    `Calls: ${name ?? (key === '*' ? 'the function named as the tool' : key)}`,
-    `Of: ${file}`,
-    `With: ${python ?? 'Node.js'}`,
-    `In: ${folder}`,
+    `Function: ${name ?? (key === '*' ? 'the function named as the tool' : key)}`,
+    `File: ${file}`,
+    `Interpreter: ${python ?? 'Node.js'}`,
+    `Folder: ${folder}`,
   ];
   const log = (line: string): void => context.log(path.basename(file), line);
   const start = (): Host =>

@@ -8,7 +8,7 @@ import type { HandlerContext } from '../kind';
 import { readCommandLine } from '../process/program';
 import { encode, fixedOrigin } from '../url';
 import { describeVariables, expand, expandAll, readTexts } from '../variables';
-import type { Link, Session } from './session';
+import { Connection, type Way } from './connection';
 
 export interface McpServer {
   permission: Permission;
@@ -16,11 +16,9 @@ export interface McpServer {
   request(request: ClientRequest, signal: AbortSignal): Promise<Json>;
 }
 
-interface Address {
+interface Address extends Way {
   does: string;
   details: string[];
-  targets: string[];
-  open(): Promise<Link>;
 }
 
 /** Reads the `mcp` of a handler, and starts nothing. */
@@ -79,26 +77,4 @@ function remote(key: string, server: JsonObject, context: HandlerContext): Addre
       return streamableLink(new URL(expand(url, context, encode)), expandAll(headers, context), context.fetch);
     },
   };
-}
-
-/** The present session with a server, made anew when the last one is spent. */
-class Connection {
-  private session: Promise<Session | undefined> = Promise.resolve(undefined);
-
-  constructor(private readonly address: Address) {}
-
-  async request(request: ClientRequest, signal: AbortSignal): Promise<Json> {
-    const opened = this.session.then(async (last) => {
-      if (last && !last.isSpent) return last;
-      const { Session } = await import('./session');
-      signal.throwIfAborted();
-      return new Session(await this.address.open());
-    });
-    this.session = opened.catch(() => undefined);
-    return (await opened).request(request, signal);
-  }
-
-  async dispose(): Promise<void> {
-    await (await this.session)?.close();
-  }
 }

@@ -32,8 +32,7 @@ export class Session {
 
   async request(request: ClientRequest, signal: AbortSignal): Promise<Json> {
     const leave = (): void => {
-      this.isSpent ||= signal.aborted;
-      if (this.calls.delete(signal) && this.isSpent && this.calls.size === 0) void this.end();
+      if (this.calls.delete(signal) && (this.isSpent || signal.aborted)) this.retire();
     };
     this.calls.add(signal);
     signal.addEventListener('abort', leave);
@@ -51,6 +50,11 @@ export class Session {
       signal.removeEventListener('abort', leave);
       leave();
     }
+  }
+
+  retire(): void {
+    this.isSpent = true;
+    if (this.calls.size === 0) void this.end();
   }
 
   async close(): Promise<void> {

@@ -26,7 +26,7 @@ export function readCommandLine(
   const program = findProgram(first, folder, env) ?? first;
   const shown = [program, ...args].map((word) => (/^[\w@%+=:,./\\-]+$/.test(word) ? word : JSON.stringify(word)));
   const targets = [program, ...args].map((word) => resolvePath(word, folder));
-  return { program, args, targets, details: [`Runs: ${shown.join(' ')}`, `In: ${folder}`] };
+  return { program, args, targets, details: [`Runs: ${shown.join(' ')}`, `Folder: ${folder}`] };
 }
 
 /** Links are not followed: a virtual environment's Python is one, and works only under its own name. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/types';
-import { ReplyDraft } from '../../endpoints/draft';
+import { MAX_CHARACTERS, ReplyDraft } from '../../endpoints/draft';
 import { acceptedSettings } from '../../endpoints/settings';
 import { functionSpecs } from '../../endpoints/tools';
 import type { Endpoint, Failure, ReplyEvent } from '../../endpoints/types';
@@ -11,8 +11,6 @@ import type { Outgoing } from '../../outgoing/types';
 import { resolveTarget } from '../../profiles/target';
 import type { Target } from '../../profiles/types';
 import { editorMessages } from './language-model-messages';
-
-const MAX_CHARACTERS = 16_000_000;
 
 export async function listLanguageModels(): Promise<string[]> {
   return (await availableModels()).map(nameOf);

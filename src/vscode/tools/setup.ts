@@ -17,10 +17,15 @@ export function setupFor({ endpoints, log }: Services, uri: vscode.Uri): Handler
     scope: scopeOf(uri),
     keyVariables: endpoints.keyVariables,
     fetch: (url, init) => fetch(url, init),
-    log: (source, line) => log.info(`[${source}] ${line}`),
+    log: (source, line) => log.info(`[${source}] ${asLink(line)}`),
     python: () => chosenPython(uri),
     search: async (request, signal) => (await import('../documents/search')).searchInWorker(request, signal),
   };
+}
+
+/** The log makes a link of `path:line` only if the path has no spaces, and of `path(line)` always. */
+function asLink(line: string): string {
+  return line.replace(/^(\s+(?:File|at) .+?\.\w+):(\d+)(?::\d+)?/, '$1($2)');
 }
 
 async function chosenPython(uri: vscode.Uri): Promise<string | undefined> {
