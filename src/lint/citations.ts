@@ -3,22 +3,25 @@ import { printRefs } from '../citations/refs';
 import { citedPassages, type Citation, type CitedPassage, type Target } from '../citations/resolve';
 import type { TextEdit } from '../json/edit';
 import { rangeInString } from '../json/locate';
-import { memoize } from '../json/memo';
 import type { JsonDocument } from '../json/parse';
+import { memoizeLast } from './memo';
 import type { Finding, Fix } from './types';
 
-/** Most messages cite nothing, and telling so is far cheaper than parsing them. */
-export function passagesWithCitations(chat: Chat, message: Message): CitedPassage[] {
-  const mayCite =
-    message.raw.has('citations') ||
-    Array.isArray(message.content) ||
-    message.passages.some(({ text }) => /<\/?co/.test(text));
-  return mayCite ? citedPassages(chat, message) : [];
-}
-
-export const citationsIn = memoize((chat: Chat): Citation[] =>
-  chat.messages.flatMap((message) => passagesWithCitations(chat, message)).flatMap(({ citations }) => citations),
+/** The passages that may hold citations. Most cite nothing, and telling so is far cheaper than parsing them. */
+export const citingPassages = memoizeLast((chat: Chat): CitedPassage[] =>
+  chat.messages.filter(mayCite).flatMap((message) => citedPassages(chat, message)),
 );
+
+export const citationsIn = memoizeLast((chat: Chat): Citation[] =>
+  citingPassages(chat).flatMap(({ citations }) => citations),
+);
+
+function mayCite({ role, raw, content, passages }: Message): boolean {
+  return (
+    role === 'assistant' &&
+    (raw.has('citations') || Array.isArray(content) || passages.some(({ text }) => text.includes('<')))
+  );
+}
 
 /** The closing tag, which holds the numbers, or the vendor's own citation object. */
 export function placeOfCitation({ path, tag }: Citation): Pick<Finding, 'path' | 'at'> {

@@ -1,9 +1,9 @@
 import { readChatFile, type ChatFile } from '../chat/read';
 import { applyEdits, type TextEdit } from '../json/edit';
-import { memoize } from '../json/memo';
 import type { JsonDocument } from '../json/parse';
 import { countAtOrBelow } from '../json/sorted';
 import { lint, type LintOptions } from './lint';
+import { memoizeLast } from './memo';
 import type { Diagnostic } from './types';
 
 const MAX_ROUNDS = 20;
@@ -44,4 +44,4 @@ export function withLayout(json: JsonDocument, edits: TextEdit[]): TextEdit[] {
   return isOneLine(json) ? edits.map((edit) => ({ ...edit, text: edit.text.replace(/\r?\n\s*/g, '') })) : edits;
 }
 
-const isOneLine = memoize(({ text }: JsonDocument) => !text.trim().includes('\n'));
+const isOneLine = memoizeLast(({ text }: JsonDocument) => !text.trim().includes('\n'));

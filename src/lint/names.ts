@@ -2,11 +2,11 @@ import { readChat } from '../chat/read';
 import type { Chat, ToolCall } from '../chat/types';
 import { setValue, type TextEdit } from '../json/edit';
 import { keyRangeOf, rangeOf } from '../json/locate';
-import { memoize } from '../json/memo';
 import type { JsonDocument, Range } from '../json/parse';
 import { valueAt, type Path } from '../json/path';
 import { asArray, asObject, asString } from '../json/value';
 import { callIds } from '../outgoing/call-ids';
+import { memoizeLast } from './memo';
 import { allTools, expectationsOf, levelsOf, objectsIn, type Placed } from './schemas';
 import type { Fix } from './types';
 
@@ -21,7 +21,7 @@ export interface Mention {
 export const CHOICE_WORDS = ['auto', 'none', 'any', 'required'];
 
 /** Every mention of every tool name. */
-export const toolMentions = memoize((chat: Chat): Mention[] => {
+export const toolMentions = memoizeLast((chat: Chat): Mention[] => {
   const mentions: Mention[] = [];
   const add = (place: Mention['place'], name: string | undefined, path: Path): void => {
     if (name) mentions.push({ name, path, place });
@@ -89,9 +89,9 @@ export function newIdFix(chat: Chat, call: ToolCall, safe: boolean): Fix {
   return { title: `Use the id "${id}" for the call and its result`, safe, edits };
 }
 
-const freshIds = memoize((chat: Chat) => callIds(chat, /^$/));
+const freshIds = memoizeLast((chat: Chat) => callIds(chat, /^$/));
 
-const citingIds = memoize((chat: Chat) => {
+const citingIds = memoizeLast((chat: Chat) => {
   const latest = new Map<string | undefined, ToolCall>();
   const found = new Map<ToolCall, { path: Path; item: string }[]>();
   for (const { raw, path, calls } of chat.messages) {

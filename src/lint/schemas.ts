@@ -1,10 +1,10 @@
 import { readChat } from '../chat/read';
 import type { Chat, Tool } from '../chat/types';
-import { memoize } from '../json/memo';
 import { valueAt, type Path } from '../json/path';
 import { asArray, asObject, isObject, type Json, type JsonObject } from '../json/value';
 import { typesAllowedBy, type JsonType } from '../schemas/type-names';
 import { placesIn, type SchemaPlace } from '../schemas/walk';
+import { memoizeLast } from './memo';
 
 /** An object of the file, and where it is. */
 export interface Placed {
@@ -17,9 +17,8 @@ export type SchemaNode = SchemaPlace<JsonObject>;
 
 /** The objects of a list, such as `cases`. */
 export function objectsIn({ keys, path }: Placed, key: string): Placed[] {
-  return (asArray(keys.get(key)) ?? []).flatMap((one, i) =>
-    isObject(one) ? { keys: one, path: [...path, key, i] } : [],
-  );
+  const list = asArray(keys.get(key));
+  return list?.flatMap((one, i) => (isObject(one) ? { keys: one, path: [...path, key, i] } : [])) ?? [];
 }
 
 export function topOf(chat: Chat): Placed {
@@ -27,18 +26,17 @@ export function topOf(chat: Chat): Placed {
 }
 
 /** The top level and each variant: wherever the top-level keys may stand. */
-export const levelsOf = memoize((chat: Chat): Placed[] => [topOf(chat), ...objectsIn(topOf(chat), 'variants')]);
+export const levelsOf = memoizeLast((chat: Chat): Placed[] => [topOf(chat), ...objectsIn(topOf(chat), 'variants')]);
 
 /** Every `expect` of the file. */
-export const expectationsOf = memoize((chat: Chat): Placed[] =>
-  [...levelsOf(chat), ...objectsIn(topOf(chat), 'cases')].flatMap(({ keys, path }) => {
-    const expect = asObject(keys.get('expect'));
-    return expect ? { keys: expect, path: [...path, 'expect'] } : [];
-  }),
+export const expectationsOf = memoizeLast((chat: Chat): Placed[] =>
+  [...levelsOf(chat), ...objectsIn(topOf(chat), 'cases')]
+    .filter(({ keys }) => isObject(keys.get('expect')))
+    .map(({ keys, path }) => ({ keys: keys.get('expect') as JsonObject, path: [...path, 'expect'] })),
 );
 
 /** The file's list of tools, then that of each variant. */
-export const toolListsOf = memoize((chat: Chat): Tool[][] =>
+export const toolListsOf = memoizeLast((chat: Chat): Tool[][] =>
   levelsOf(chat).map(({ keys, path }) => {
     if (path.length === 0) return chat.tools;
     const inFile = (tool: Tool): Tool => ({
@@ -50,10 +48,12 @@ export const toolListsOf = memoize((chat: Chat): Tool[][] =>
   }),
 );
 
-export const allTools = memoize((chat: Chat): Tool[] => toolListsOf(chat).flat());
+export const allTools = memoizeLast((chat: Chat): Tool[] =>
+  levelsOf(chat).length > 1 ? toolListsOf(chat).flat() : chat.tools,
+);
 
 /** Of tools with one name, the first. */
-export const toolsByName = memoize(
+export const toolsByName = memoizeLast(
   (chat: Chat): ReadonlyMap<string, Tool> =>
     new Map(
       allTools(chat)
@@ -64,24 +64,26 @@ export const toolsByName = memoize(
 );
 
 /** The tools' schemas, and those that an answer must fit, with all that is written in them where a schema belongs. */
-export const schemaPlaces = memoize((chat: Chat): SchemaPlace[] => {
-  const roots = [
-    ...expectationsOf(chat).map(({ path }) => [...path, 'schema']),
-    ...levelsOf(chat).flatMap(formatSchema),
-  ];
-  return [
-    ...allTools(chat).flatMap(placesOfTool),
-    ...roots.flatMap((path) => placesAt(valueAt(chat.root, path), path)),
-  ];
+export const schemaPlaces = memoizeLast((chat: Chat): SchemaPlace[] => {
+  const places: SchemaPlace[] = [];
+  const add = (path: Path, schema = valueAt(chat.root, path)): void => {
+    for (const place of placesAt(schema, path)) places.push(place);
+  };
+  for (const tool of allTools(chat)) add(parametersPath(tool), tool.parameters);
+  for (const { path } of expectationsOf(chat)) add([...path, 'schema']);
+  for (const level of levelsOf(chat)) for (const path of formatSchema(level)) add(path);
+  return places;
 });
 
-export const schemaNodes = memoize((chat: Chat): SchemaNode[] => schemaPlaces(chat).filter(isNode));
+export const schemaNodes = memoizeLast((chat: Chat): SchemaNode[] => schemaPlaces(chat).filter(isNode));
 
 export function nodesOfTool(tool: Tool): SchemaNode[] {
   return placesOfTool(tool).filter(isNode);
 }
 
-export const placesOfTool = memoize((tool: Tool) => placesAt(tool.parameters, parametersPath(tool)));
+export function placesOfTool(tool: Tool): SchemaPlace[] {
+  return placesAt(tool.parameters, parametersPath(tool));
+}
 
 export function parametersPath({ functionPath }: Tool): Path {
   return [...functionPath, 'parameters'];

@@ -1,8 +1,8 @@
 import type { ErrorObject } from 'ajv';
 import { validate } from '../chat/generated/validate-file';
-import { memoize } from '../json/memo';
 import { fromPointer, toPointer, valueAt, type Path } from '../json/path';
-import { asObject, toPlain } from '../json/value';
+import { asObject, isObject, toPlain, type Json } from '../json/value';
+import { memoizeLast } from './memo';
 import { didYouMean } from './suggest';
 import type { LintContext } from './types';
 
@@ -17,8 +17,8 @@ export interface StrayKey {
 }
 
 /** How a file fails its schema, split between the two rules that report it. */
-export const structureOf = memoize(({ json }: LintContext): { strayKeys: StrayKey[]; errors: ErrorObject[] } => {
-  if (json.value === undefined || validate(toPlain(json.value))) return { strayKeys: [], errors: [] };
+export const structureOf = memoizeLast(({ json }: LintContext): { strayKeys: StrayKey[]; errors: ErrorObject[] } => {
+  if (json.value === undefined || validate(withoutUserData(json.value))) return { strayKeys: [], errors: [] };
   const strayKeys: StrayKey[] = [];
   const errors: ErrorObject[] = [];
   for (const error of validate.errors!) {
@@ -43,12 +43,24 @@ export const structureOf = memoize(({ json }: LintContext): { strayKeys: StrayKe
   return { strayKeys, errors: unexplained };
 });
 
+/** The schema says nothing of what is inside a tool's parameters, and those are most of a typical record. */
+function withoutUserData(value: Json, isInTools = false): unknown {
+  if (Array.isArray(value)) return value.map((item) => withoutUserData(item, isInTools));
+  if (!isObject(value) || value.has('__proto__')) return toPlain(value);
+  const plain: Record<string, unknown> = {};
+  for (const [key, member] of value) {
+    if (typeof member === 'string') plain[key] = member;
+    else plain[key] = isInTools && key === 'parameters' ? true : withoutUserData(member, isInTools || key === 'tools');
+  }
+  return plain;
+}
+
 /** Whether the object at the path has a misspelling of this key, which unknown-key reports. */
 export function isMisspelt(context: LintContext, path: Path, key: string): boolean {
   return guessedKeys(context).has(toPointer([...path, key]));
 }
 
-const guessedKeys = memoize(
+const guessedKeys = memoizeLast(
   (context: LintContext) =>
     new Set(structureOf(context).strayKeys.map(({ path, guess = '' }) => toPointer([...path.slice(0, -1), guess]))),
 );

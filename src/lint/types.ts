@@ -28,6 +28,8 @@ export interface RuleInfo {
 
 /** Runs on each keystroke and on each record of a data set, so it must be quick, and must not throw on a partial chat. */
 export interface Rule extends RuleInfo {
+  /** A chat that has none of these skips the rule. `otherKeys` are any beside the messages and tools. */
+  needs?: 'tools' | 'strictTools' | 'schemas' | 'calls' | 'citations' | 'otherKeys';
   check(context: LintContext): Iterable<Finding>;
 }
 
@@ -36,7 +38,7 @@ export interface FileRule extends RuleInfo {
   check(context: FileContext): Promise<Iterable<Finding>>;
 }
 
-/** One object serves all rules for one version of a file, so `memoize` can share work between them. */
+/** One object serves all rules for one version of a file, so `memoizeLast` can share work between them. */
 export interface LintContext extends ChatFile {
   /** The endpoint in force: the flag's, the file's or the default one. */
   target: Target | undefined;

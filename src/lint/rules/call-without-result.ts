@@ -11,6 +11,7 @@ export const callWithoutResult: Rule = {
     'Every call needs a `tool` message before the next turn. A chat that ends on a pending call is fine: Run ' +
     'answers it.',
   example: { messages: [question, calling(), { role: 'user', content: 'Never mind.' }] },
+  needs: 'calls',
   *check({ chat }) {
     const lastTurn = chat.messages.findLast(({ role }) => role !== 'tool' && role !== undefined);
     for (const call of chat.calls) {

@@ -20,6 +20,7 @@ export const invalidHandler: Rule = {
     "`mcp` handler has either a `command` or a `url`. No handler may read an endpoint's key through " +
     '`${env:NAME}`.',
   example: withTool({}, { handlers: { weather: { table: 'weather.csv', search: 'docs/' } } }),
+  needs: 'otherKeys',
   *check(context) {
     for (const level of levelsOf(context.chat)) {
       for (const [tool, handler] of asObject(level.keys.get('handlers')) ?? []) {

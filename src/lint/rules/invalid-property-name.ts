@@ -17,6 +17,7 @@ export const invalidPropertyName: Rule = {
     { parameters: { type: 'object', properties: { 'city name': { type: 'string' } } } },
     { endpoint: 'anthropic' },
   ),
+  needs: 'tools',
   *check({ chat, limits }) {
     const limit = limits?.propertyName;
     if (!limit) return;

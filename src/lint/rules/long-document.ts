@@ -17,6 +17,7 @@ The fix cuts the document at headings and sentences, and renumbers the citations
     documents: [{ title: 'Terms', text: 'These terms apply to every order. '.repeat(90).trim() }],
     messages: [{ role: 'user', content: 'Which orders do the terms apply to?' }],
   },
+  needs: 'otherKeys',
   *check(file) {
     for (const document of file.chat.documents) {
       const { text } = sourceText(document);

@@ -1,5 +1,5 @@
 import { rangeInString } from '../../json/locate';
-import { passagesWithCitations } from '../citations';
+import { citingPassages } from '../citations';
 import { answer, question } from '../examples';
 import type { Fix, Rule } from '../types';
 
@@ -17,23 +17,22 @@ export const malformedCitation: Rule = {
     'A citation is written `<co>text</co: 0:[1,2],1:[0]>`: for each group, its number and the items cited. A ' +
     "broken tag cites nothing. Tags count only in an assistant's text, and never inside code.",
   example: { documents: ['Rain in Oslo.'], messages: [question, answer('It is <co>raining</co>.')] },
+  needs: 'citations',
   *check({ chat }) {
-    for (const message of chat.messages) {
-      for (const { passage, problems } of passagesWithCitations(chat, message)) {
-        const { path } = passage;
-        for (const within of problems) {
-          const fix: Fix = {
-            title: 'Remove the tag',
-            safe: false,
-            edits: (json) => [{ ...rangeInString(json, path, within), text: '' }],
-          };
-          yield {
-            path,
-            at: { within },
-            message: MESSAGES[within.kind],
-            fixes: within.kind === 'malformed' ? [] : [fix],
-          };
-        }
+    for (const { passage, problems } of citingPassages(chat)) {
+      const { path } = passage;
+      for (const within of problems) {
+        const fix: Fix = {
+          title: 'Remove the tag',
+          safe: false,
+          edits: (json) => [{ ...rangeInString(json, path, within), text: '' }],
+        };
+        yield {
+          path,
+          at: { within },
+          message: MESSAGES[within.kind],
+          fixes: within.kind === 'malformed' ? [] : [fix],
+        };
       }
     }
   },

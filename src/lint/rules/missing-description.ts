@@ -10,6 +10,7 @@ export const missingDescription: Rule = {
   summary: 'A tool has no description.',
   explanation: 'The model chooses among tools by their descriptions. Say what the tool does, and when to use it.',
   example: withTool({ description: undefined }),
+  needs: 'tools',
   *check(context) {
     for (const { name, description, functionPath } of allTools(context.chat)) {
       if (name === '' || description?.trim() || isMisspelt(context, functionPath, 'description')) continue;

@@ -11,6 +11,7 @@ export const missingParameters: Rule = {
     'Mistral answers 422. Chatfile sends `{"type": "object", "properties": {}}` in its place, but your own code ' +
     'will not.',
   example: withTool({}, { endpoint: 'mistral' }),
+  needs: 'tools',
   *check(context) {
     const { chat, limits } = context;
     if (!limits?.needsParameters) return;

@@ -17,6 +17,7 @@ export const repeatedTestName: Rule = {
       { name: 'greeting', user: 'Hello' },
     ],
   },
+  needs: 'otherKeys',
   *check({ chat }) {
     for (const key of ['cases', 'variants']) {
       const named = objectsIn(topOf(chat), key).filter(({ keys }) => keys.has('name'));

@@ -18,6 +18,7 @@ export const repeatedToolName: Rule = {
       { name: 'weather', description: 'Tomorrow.' },
     ],
   },
+  needs: 'tools',
   *check({ chat }) {
     for (const tools of toolListsOf(chat)) {
       const earlier = new Map<string, Tool>();

@@ -12,6 +12,7 @@ export const rootNotObject: Rule = {
     'Arguments are always an object. OpenAI, Cohere, Anthropic and LM Studio refuse any other root, and the last ' +
     'two also `{}`. Elsewhere, a root of another type is a warning.',
   example: withTool({ parameters: {} }, { endpoint: 'lmstudio' }),
+  needs: 'tools',
   *check({ chat, limits }) {
     for (const tool of chat.tools) {
       const schema = asObject(tool.parameters);

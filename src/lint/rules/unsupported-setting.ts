@@ -17,6 +17,7 @@ export const unsupportedSetting: Rule = {
     "as a sixth stop sequence for Cohere, is an error. Chatfile's own spellings, which it translates for each " +
     'API, are only a note.',
   example: { endpoint: 'mistral', store: false, messages: [question] },
+  needs: 'otherKeys',
   *check(context) {
     const { chat, target, isRecord } = context;
     if (!target || isRecord) return;
