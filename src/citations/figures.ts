@@ -10,7 +10,7 @@ const START = new RegExp(`\\d|${HAN_DIGIT}|十|\\b(?:${MONTH_NAME}|(?:${ENGLISH_
 // What leads up to the first digit of an id, as "inv-" does in "inv-17". A currency's code is no part of one.
 const ID_PREFIX =
   /(?<=(?<!\p{sc=Latin})(\p{sc=Latin}{1,32}(?:[-_]\p{sc=Latin}{1,32}){0,4}[-_]?))(?<!\b(?:usd|eur|gbp|cny|rmb|jpy))/uy;
-const ID = /[\p{sc=Latin}\d]+(?:(?:[-_]|(?<=\d)\.(?=\d))[\p{sc=Latin}\d]+)*/uy;
+const ID = /[\p{sc=Latin}\d]+(?:(?:[-_]|(?<=\d)\.(?=\d))[\p{sc=Latin}\d]+){0,15}/uy;
 const DIGIT_GROUPS = /\d+([-.])\d+(?:\1\d+)+/y;
 const WITH_SUFFIX = /^[\d.]+\p{L}+$/u;
 const RANGE_OR_COMPOUND = /^[\d.]+(?:[a-z]*-[\d.]+[a-z]*|(?:-[a-z]{2,})+)$/;

@@ -14,8 +14,8 @@ export function matchingPassage(span: string, source: Pick<Source, 'value'>): Ra
   const claim = claimOf(span);
   const evidence = evidenceOf(source);
   const { text } = sourceText(source);
-  const figures = claim.figures.map((figure) => findFigure(evidence, figure, MAX_HITS));
-  const words = claim.words
+  const figures = distinct(claim.figures, ({ key }) => key).map((figure) => findFigure(evidence, figure, MAX_HITS));
+  const words = distinct(claim.words, ({ text }) => text)
     .flatMap((word) => (findWord(evidence.text, word).length > 0 ? word : splitRun(claim.text, word)))
     .filter((word) => !isFiller(claim, word))
     .map((word) => ({ word, hits: findWord(evidence.text, word, MAX_HITS) }));
@@ -29,6 +29,10 @@ export function matchingPassage(span: string, source: Pick<Source, 'value'>): Ra
     .map((hits) => hits.map(evidence.unfold).filter(({ end }) => end <= text.length))
     .filter((hits) => hits.length > 0);
   return joinNeighbours(text, closestTogether(terms));
+}
+
+function distinct<Term>(terms: Term[], keyOf: (term: Term) => string): Term[] {
+  return [...new Map(terms.map((term) => [keyOf(term), term])).values()];
 }
 
 /** The hits in the shortest stretch that holds every term. */

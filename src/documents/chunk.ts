@@ -21,6 +21,8 @@ export function chunksOf({ text, sections }: Pick<Outline, 'text' | 'sections'>)
     else groups.push({ ...part });
   });
   const headingEnds = new Set(sections.map(({ heading }) => heading?.end));
+  const isBareTitle = (part: Chunk, next: Chunk): boolean =>
+    sizeOf(part) < SCRAP && next.headings.length > part.headings.length;
   const starts = parts.map(({ start }) => start);
   return groups
     .flatMap((group) => divide(text, ends, group, headingEnds))
@@ -29,13 +31,8 @@ export function chunksOf({ text, sections }: Pick<Outline, 'text' | 'sections'>)
     .map((range) => {
       const covered = parts.slice(countAtOrBelow(starts, range.start) - 1, countAtOrBelow(starts, range.end - 1));
       // A title that is followed at once by its first heading does not make the chunk any broader.
-      const telling = covered.filter((part, i) => i === covered.length - 1 || sizeOf(part) >= SCRAP);
-      return {
-        ...range,
-        headings: commonStart(
-          (telling.length === 1 && covered.length === 2 ? telling : covered).map(({ headings }) => headings),
-        ),
-      };
+      const first = covered.findIndex((part, i) => i === covered.length - 1 || !isBareTitle(part, covered[i + 1]!));
+      return { ...range, headings: headingsOver(covered.slice(first)) };
     });
 }
 
@@ -56,9 +53,15 @@ function withHeadings(sections: Outline['sections'], length: number): Chunk[] {
   });
 }
 
-function commonStart([first = [], ...others]: string[][]): string[] {
-  const differs = first.findIndex((heading, i) => others.some((other) => other[i] !== heading));
-  return differs < 0 ? first : first.slice(0, differs);
+const MAX_LISTED = 3;
+
+/** Sections that were joined are listed after the headings that they share. */
+function headingsOver(parts: Chunk[]): string[] {
+  const first = parts[0]!.headings;
+  const depth = first.findIndex((heading, i) => parts.some(({ headings }) => headings[i] !== heading));
+  if (depth < 0) return first;
+  const joined = [...new Set(parts.flatMap(({ headings }) => headings[depth] ?? []))];
+  return [...first.slice(0, depth), joined.slice(0, MAX_LISTED).join(', ') + (joined.length > MAX_LISTED ? ', …' : '')];
 }
 
 /** Where to cut, best first: after a paragraph, a sentence, a line or a clause. */

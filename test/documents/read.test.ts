@@ -33,7 +33,7 @@ test('a byte-order mark and CRLF change nothing', async () => {
 
 test('joins short sections, and takes a title from front matter', async () => {
   const text = '---\ntitle: "FAQ"\n---\n## A\nOne.\n## B\nTwo.';
-  expect(await documentsIn('a.md', text)).toEqual([{ title: 'FAQ', text, origin: 'a.md#L1-L7' }]);
+  expect(await documentsIn('a.md', text)).toEqual([{ title: 'FAQ › A, B', text, origin: 'a.md#L1-L7' }]);
 });
 
 test.each([

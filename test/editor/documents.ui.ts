@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+import { ENCRYPTED_PDF } from '../documents/pdf-file';
+import { user } from '../support/chat';
+import { eventually, useEditor } from './support/workbench';
+
+const CHAT = { messages: [user('How much leave do I get?')] };
+
+describe('adding documents', () => {
+  const editor = useEditor({
+    files: {
+      'a.chat.json': CHAT,
+      'docs/leave.md': '# Leave\n\nStaff get 25 days.\n',
+      'docs/locked.pdf': ENCRYPTED_PDF,
+      ...Object.fromEntries([1, 2, 3].map((n) => [`huge/${n}.html`, '<p>Many <b>words</b>.\n'.repeat(1e6)])),
+    },
+  });
+  const addFromExplorer = async (name) => {
+    await editor.page.getByRole('treeitem', { name, exact: true }).click({ button: 'right' });
+    await editor.page.getByRole('menuitem', { name: 'Add to Chat File as Documents' }).hover();
+    await editor.page.keyboard.press('Enter');
+  };
+
+  it('shows progress, and Cancel changes nothing', async () => {
+    await editor.openFile('a.chat.json');
+    await addFromExplorer('huge');
+    const toast = editor.page.locator('.notification-toast', { hasText: 'Reading documents' });
+    await toast.getByRole('button', { name: 'Cancel' }).click();
+    await toast.waitFor({ state: 'detached' });
+    assert.deepEqual(JSON.parse(editor.read('a.chat.json')), CHAT);
+  });
+
+  it('adds a folder from the explorer, and names the file that it skips', async () => {
+    await addFromExplorer('docs');
+    await editor.page.locator('.notification-toast', { hasText: 'locked.pdf: it is encrypted' }).waitFor();
+    await eventually(() => assert.equal(JSON.parse(editor.read('a.chat.json')).documents[0].title, 'Leave'));
+    await editor.command('Chatfile: Add Documents from Files');
+    await editor.page.getByRole('option', { name: /Folder…/ }).waitFor();
+    await editor.screenshot('documents added');
+  });
+});
