@@ -30,7 +30,8 @@ export const command = new Command('documents')
     );
     showProgress('');
     for (const { file, problem } of skipped) printProgress(`Skipped ${path.relative('.', file)}: ${problem}.`);
-    if (documents.length === 0) throw new UsageError('There is no text to make documents from.');
+    if (documents.length === 0)
+      throw new UsageError(skipped.length > 0 ? 'Every file was skipped.' : 'There are no files to read.');
     if (!into) return console.log(printPretty(documents));
 
     // Read again, since it may have been edited in the meantime.
