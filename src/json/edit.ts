@@ -2,7 +2,7 @@ import { createScanner, type Node } from 'jsonc-parser';
 import { keyRangeOf, nodeAt, rangeOfNode } from './locate';
 import type { JsonDocument, Range } from './parse';
 import { toPointer, type Path } from './path';
-import { printPretty, printSpaced, type Layout } from './print';
+import { INLINE_WIDTH, printPretty, printSpaced, type Layout } from './print';
 import type { JsonLike } from './value';
 
 /** Each function here touches only its own range, so comments, indentation and line ends survive. */
@@ -96,6 +96,7 @@ function insertMembers(json: JsonDocument, container: Node, index: number, membe
 
   const layout = layoutAt(json, neighbour.offset);
   const multiline = text.slice(container.offset, siblings[0]!.offset).includes('\n');
+  if (!multiline && outgrowsItsLine(json, container, members)) return breakOpen(json, container, index, members);
   const gap = multiline ? layout.newline + layout.margin : ' ';
   const print = (value: JsonLike): string => (multiline ? printPretty(value, layout) : printSpaced(value));
   const printed = members.map(({ prefix, value }) => gap + prefix + print(value)).join(',');
@@ -110,13 +111,48 @@ function insertMembers(json: JsonDocument, container: Node, index: number, membe
   return comma === undefined ? [insertion(end, ','), insertion(at, printed)] : [insertion(at, `${printed},`)];
 }
 
+/** A file that is all on one line stays so. */
+function outgrowsItsLine({ text }: JsonDocument, container: Node, members: Member[]): boolean {
+  const written = text.slice(container.offset, container.offset + container.length);
+  const added = members.map(({ prefix, value }) => prefix + printSpaced(value)).join(', ');
+  return written.length + added.length > INLINE_WIDTH && !/\n|\/\*/.test(written) && text.trim().includes('\n');
+}
+
+/** Gives each member of a one-line container a line of its own, the new ones too. */
+function breakOpen(json: JsonDocument, container: Node, index: number, members: Member[]): TextEdit[] {
+  const { lines, lineStart, closing } = layOutInside(json, container, members);
+  const siblings = container.children!;
+  const last = container.offset + container.length - 1;
+  return [...siblings, undefined].map((next, i) => {
+    const previous = siblings[i - 1];
+    const parts = [...(i === index ? lines : []), ...(next ? [lineStart] : [])];
+    const text = (previous && parts.length > 0 ? ',' : '') + parts.join(',') + (next ? '' : closing);
+    return {
+      start: previous ? previous.offset + previous.length : container.offset + 1,
+      end: next?.offset ?? last,
+      text,
+    };
+  });
+}
+
 function fillEmpty(json: JsonDocument, container: Node, members: Member[]): TextEdit[] {
-  const outer = layoutAt(json, container.offset);
-  const inner = { ...outer, margin: outer.margin + outer.indent };
-  const lines = members.map(({ prefix, value }) => inner.newline + inner.margin + prefix + printPretty(value, inner));
+  const { lines, closing } = layOutInside(json, container, members);
   const end = container.offset + container.length - 1;
   const start = container.offset + json.text.slice(container.offset, end).trimEnd().length;
-  return [{ start, end, text: lines.join(',') + outer.newline + outer.margin }];
+  return [{ start, end, text: lines.join(',') + closing }];
+}
+
+/** Each of `lines` begins with `lineStart`, and `closing` leads to the closing bracket. */
+function layOutInside(
+  json: JsonDocument,
+  container: Node,
+  members: Member[],
+): { lines: string[]; lineStart: string; closing: string } {
+  const outer = layoutAt(json, container.offset);
+  const inner = { ...outer, margin: outer.margin + outer.indent };
+  const lineStart = inner.newline + inner.margin;
+  const lines = members.map(({ prefix, value }) => lineStart + prefix + printPretty(value, inner));
+  return { lines, lineStart, closing: outer.newline + outer.margin };
 }
 
 function layoutAt({ text }: JsonDocument, offset: number): Layout {

@@ -17,7 +17,7 @@ export interface Layout {
   margin: string;
 }
 
-const INLINE_WIDTH = 80;
+export const INLINE_WIDTH = 80;
 
 /** JSON for people: a list or object stays on one line while it is short. */
 export function printPretty(value: JsonLike, layout: Partial<Layout> = {}): string {

@@ -35,6 +35,16 @@ test.each([
   expect(edited(text, removeValue, path)).toBe(expected);
 });
 
+test.each([
+  [0, '"…",\n    1,\n    2'],
+  [1, '1,\n    "…",\n    2'],
+  [2, '1,\n    2,\n    "…"'],
+])('a list that outgrows its line is broken open, at %i', (index, inside) => {
+  const long = 'x'.repeat(80);
+  const result = edited('{\n  "a": [1, 2]\n}', insertItems, ['a'], [long], index);
+  expect(result.replace(long, '…')).toBe(`{\n  "a": [\n    ${inside}\n  ]\n}`);
+});
+
 test('renaming a key', () => {
   expect(edited('{"modle": 1}', renameKey, ['modle'], 'model')).toBe('{"model": 1}');
 });
