@@ -6,6 +6,8 @@ import { splitMembers } from './members';
 
 const VERSION = 1;
 
+export const HOW_TO_RECORD = 'with "chatfile test --record", or with the Record profile of the Testing view';
+
 /** One test's traffic. docs/testing.md describes the format. */
 export type Take<Body = unknown> = {
   /** The clock that templates saw. */

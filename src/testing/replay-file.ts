@@ -5,7 +5,7 @@ import type { Handlers } from '../handlers/types';
 import { isEqual } from '../json/compare';
 import type { RunOptions } from '../run/types';
 import { testsOf } from './cases';
-import { Recording, UnreadableRecording } from './recording';
+import { HOW_TO_RECORD, Recording, UnreadableRecording } from './recording';
 import { describeTake, replayingEndpoint, replayingHandlers, type ReplaySetup } from './replay';
 
 export interface Replay extends Pick<RunOptions, 'endpoint' | 'handlers'> {
@@ -28,7 +28,7 @@ export async function replayOf(
     if (!take)
       return {
         kind: 'stale',
-        message: `Nothing is recorded for this chat in ${recording.path}. Record it with: chatfile test --record`,
+        message: `Nothing is recorded for this chat in ${recording.path}. Record it ${HOW_TO_RECORD}.`,
       };
     return {
       endpoint: (now) => Promise.resolve(replayingEndpoint(now, take, setup)),

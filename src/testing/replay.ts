@@ -9,7 +9,7 @@ import { profileOf, resolveTarget, type TargetChoice } from '../profiles/target'
 import type { Definitions } from '../profiles/types';
 import { describeDifferences } from './difference';
 import { hashOfRequest } from './recorder';
-import type { Exchange, Take } from './recording';
+import { HOW_TO_RECORD, type Exchange, type Take } from './recording';
 
 // Never contacted. It stands in where the recorded endpoint has no address on this machine.
 const NOWHERE = 'http://replay.invalid';
@@ -90,8 +90,7 @@ function staleness(unplayed: Exchange[], body: string | undefined): Failure {
   // A run that goes on from the middle of a chat has skipped the first requests.
   const expected = unplayed.find(({ request }) => countMessages(request) === countMessages(now)) ?? unplayed[0];
   const differences = expected ? describeDifferences(expected.request, now) : ['The recording has no further request.'];
-  const advice =
-    'If the change is meant, record again: chatfile test --record, or the Record profile in the Testing view.';
+  const advice = `If the change is meant, record it again ${HOW_TO_RECORD}.`;
   return {
     kind: 'stale',
     message: ['The recording is stale: the request has changed.', ...differences, advice].join('\n'),

@@ -7,7 +7,7 @@ import type { RunOptions } from '../run/types';
 import { attemptTest, failedAttempt, type Attempt } from './attempt';
 import { testsOf, type ChatTest, type Entry } from './cases';
 import { Recorder } from './recorder';
-import { Recording, UnreadableRecording } from './recording';
+import { HOW_TO_RECORD, Recording, UnreadableRecording } from './recording';
 import { replayingEndpoint, replayingHandlers, type ReplaySetup } from './replay';
 
 export type Mode = 'replay' | 'live' | 'record';
@@ -65,7 +65,7 @@ export class TestFile {
     const take = (await this.recording).get(test.name);
     if (!take)
       return failedAttempt(test, {
-        message: 'This test has no recording. Make one with --record, or run it with --live.',
+        message: `This test has no recording. Run it live, or record it ${HOW_TO_RECORD}.`,
       });
     const attempt = await attemptTest(test, {
       endpoint: (chat) => Promise.resolve(replayingEndpoint(chat, take, setup)),

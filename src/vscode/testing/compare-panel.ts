@@ -37,7 +37,7 @@ export class ComparePanel {
     private readonly variants?: Entry[],
   ) {
     const title = vscode.l10n.t('Compare {0}', fileNameOf(uri));
-    const panel = vscode.window.createWebviewPanel('chatfile.compare', title, vscode.ViewColumn.Beside, {
+    const panel = vscode.window.createWebviewPanel('chatfile.compare', title, vscode.ViewColumn.Active, {
       enableFindWidget: true,
     });
     this.post = hostPage<FromCompare, ComparisonView>(services, panel.webview, {
