@@ -88,6 +88,6 @@ export class RecordSplitter {
     if (firstCharacter === '{' || firstCharacter === '[') {
       return isClosed ? !isOneLine && isDeeper : isDeeper || (!isOneLine && '[,:'.includes(lastCharacter));
     }
-    return isDeeper || ']},'.includes(firstCharacter) || !isClosed;
+    return isDeeper || ']},'.includes(firstCharacter) || (isOneLine ? '{[,:'.includes(lastCharacter) : !isClosed);
   }
 }

@@ -43,7 +43,7 @@ export function lint(file: ChatFile, options: LintOptions = {}): Diagnostic[] {
 export async function lintWithFiles(
   file: ChatFile,
   options: LintOptions,
-  access: Pick<FileContext, 'scope' | 'approve'>,
+  access: Pick<FileContext, 'scope' | 'approve' | 'unsaved'>,
 ): Promise<Diagnostic[]> {
   const context = { ...contextOf(file, options), ...access };
   if (rulesForUnreadable(context)) return [];

@@ -27,7 +27,7 @@ const NAMING_KEYS = ['chat_template', 'template', 'tokenizer'];
 
 /** One render for all rules. A guess from the model's name counts only where we send the prompt ourselves. */
 export const promptFacts = memoize(async (context: FileContext): Promise<PromptFacts> => {
-  const { chat, target, scope, approve } = context;
+  const { chat, target, scope, approve, unsaved } = context;
   const key = NAMING_KEYS.find((each) => chat.root.has(each));
   const facts: PromptFacts = { path: [key ?? 'model'], files: [] };
   const isRaw = target?.profile.protocol === 'raw';
@@ -39,7 +39,7 @@ export const promptFacts = memoize(async (context: FileContext): Promise<PromptF
   ]);
   const server = (): Promise<LoadProblem> => Promise.resolve({ ok: false, kind: 'unnamed', message: '' });
   const onRead = (file: string): number => facts.files.push(file);
-  const loaded = await loadTemplate(chat, { scope, approve, server, onRead }, target?.model ?? chat.model);
+  const loaded = await loadTemplate(chat, { scope, approve, unsaved, server, onRead }, target?.model ?? chat.model);
   if (!loaded.ok) return loaded.kind === 'unnamed' ? facts : { ...facts, problem: loaded };
   const asked = withQuestion(chat);
   if (loaded.isGuess && !isRaw) return facts;

@@ -139,7 +139,11 @@ export const RULES: readonly Rule[] = [
 
 /** They bring in the template engine, so they load only when a file is checked with them. */
 export async function loadFileRules(): Promise<readonly FileRule[]> {
-  return [(await import('./rules/unknown-rule')).unknownRule, ...(await import('./template-rules')).TEMPLATE_RULES];
+  return [
+    (await import('./rules/unknown-rule')).unknownRule,
+    (await import('./rules/unread-key')).unreadKey,
+    ...(await import('./template-rules')).TEMPLATE_RULES,
+  ];
 }
 
 export async function allRules(): Promise<RuleInfo[]> {

@@ -1,5 +1,6 @@
 import type { ErrorObject } from 'ajv';
 import { validate } from '../chat/generated/validate-file';
+import type { Chat } from '../chat/types';
 import { fromPointer, toPointer, valueAt, type Path } from '../json/path';
 import { asObject, isObject, toPlain, type Json } from '../json/value';
 import { memoizeLast } from './memo';
@@ -13,35 +14,46 @@ export interface StrayKey {
   /** A key that its object could have and lacks, if one is close. */
   guess: string | undefined;
   /** The guess is a key that the object cannot do without. */
-  isNeeded?: true;
+  isNeeded: boolean;
+  /** It stands at the top level, or in a variant, so a template gets it as a variable. */
+  isForTemplate: boolean;
 }
 
 /** How a file fails its schema, split between the two rules that report it. */
-export const structureOf = memoizeLast(({ json }: LintContext): { strayKeys: StrayKey[]; errors: ErrorObject[] } => {
-  if (json.value === undefined || validate(withoutUserData(json.value))) return { strayKeys: [], errors: [] };
-  const strayKeys: StrayKey[] = [];
-  const errors: ErrorObject[] = [];
-  for (const error of validate.errors!) {
-    if (error.keyword === 'additionalProperties') {
-      const parent = fromPointer(error.instancePath);
-      const present = asObject(valueAt(json.value, parent))!;
-      const key = error.params.additionalProperty as string;
-      const absent = Object.keys(error.parentSchema!.properties as object).filter((known) => !present.has(known));
-      if (present.get(key) !== null) strayKeys.push({ path: [...parent, key], key, guess: didYouMean(key, absent) });
-    } else if (error.data !== null || /(^|\/(\d+|name|function|url))$/.test(error.instancePath)) {
-      // SDKs write null for an optional key that is not set.
-      errors.push(error);
+export const structureOf = memoizeLast(
+  ({ json, chat }: LintContext): { strayKeys: StrayKey[]; errors: ErrorObject[] } => {
+    if (json.value === undefined || validate(withoutUserData(json.value))) return { strayKeys: [], errors: [] };
+    const strayKeys: StrayKey[] = [];
+    const errors: ErrorObject[] = [];
+    for (const error of validate.errors!) {
+      if (error.keyword === 'additionalProperties') {
+        const parent = fromPointer(error.instancePath);
+        const present = asObject(valueAt(json.value, parent))!;
+        const key = error.params.additionalProperty as string;
+        const absent = Object.keys(error.parentSchema!.properties as object).filter((known) => !present.has(known));
+        if (present.get(key) === null) continue;
+        const guess = didYouMean(key, absent);
+        const isNeeded =
+          parent.length === 0 &&
+          !present.has(String(chat.messagesPath[0])) &&
+          /^(messages|conversation)$/.test(guess ?? '');
+        const isTopLevel = parent.length === 0 || (parent.length === 2 && parent[0] === 'variants');
+        strayKeys.push({ path: [...parent, key], key, guess, isNeeded, isForTemplate: isTopLevel && !isNeeded });
+      } else if (error.data !== null || /(^|\/(\d+|name|function|url))$/.test(error.instancePath)) {
+        // SDKs write null for an optional key that is not set.
+        errors.push(error);
+      }
     }
-  }
-  // A misspelt key is one fault, though it also leaves a key missing.
-  const guessed = new Map(strayKeys.map((stray) => [`${toPointer(stray.path.slice(0, -1))}/${stray.guess}`, stray]));
-  const unexplained = errors.filter(({ instancePath, params }) => {
-    const stray = 'missingProperty' in params && guessed.get(`${instancePath}/${params.missingProperty}`);
-    if (stray) stray.isNeeded = true;
-    return !stray;
-  });
-  return { strayKeys, errors: unexplained };
-});
+    // A misspelt key is one fault, though it also leaves a key missing.
+    const guessed = new Map(strayKeys.map((stray) => [`${toPointer(stray.path.slice(0, -1))}/${stray.guess}`, stray]));
+    const unexplained = errors.filter(({ instancePath, params }) => {
+      const stray = 'missingProperty' in params && guessed.get(`${instancePath}/${params.missingProperty}`);
+      if (stray) stray.isNeeded = true;
+      return !stray;
+    });
+    return { strayKeys, errors: unexplained };
+  },
+);
 
 /** The schema says nothing of what is inside a tool's parameters, and those are most of a typical record. */
 function withoutUserData(value: Json, isInTools = false): unknown {
@@ -64,3 +76,7 @@ const guessedKeys = memoizeLast(
   (context: LintContext) =>
     new Set(structureOf(context).strayKeys.map(({ path, guess = '' }) => toPointer([...path.slice(0, -1), guess]))),
 );
+
+export function namesTemplate({ root }: Chat): boolean {
+  return root.has('template') || root.has('chat_template') || root.has('tokenizer');
+}

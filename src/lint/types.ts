@@ -54,6 +54,8 @@ export interface FileContext extends LintContext {
   scope: PathScope;
   /** Never asks: checking runs nothing and reads only what is allowed already. */
   approve: Approve;
+  /** The text of files that are being edited, by path. */
+  unsaved?: Map<string, string>;
 }
 
 export interface Finding {

@@ -67,7 +67,11 @@ export function createLanguageService() {
     },
 
     /** `asked` is what it would have read, had it been among the `approved` fingerprints. */
-    async checkWithFiles(snapshot: Snapshot, approved: string[]): Promise<{ markers: Marker[]; asked: Permission[] }> {
+    async checkWithFiles(
+      snapshot: Snapshot,
+      approved: string[],
+      unsaved: Map<string, string>,
+    ): Promise<{ markers: Marker[]; asked: Permission[] }> {
       const entry = entryOf(snapshot);
       const asked: Permission[] = [];
       const approve = (permission: Permission): Promise<boolean> => {
@@ -77,6 +81,7 @@ export function createLanguageService() {
       entry.diagnostics = await lintWithFiles(entry.file, await optionsOf(snapshot), {
         scope: snapshot.scope,
         approve,
+        unsaved,
       });
       return { markers: markersOf(entry.diagnostics), asked };
     },

@@ -31,6 +31,7 @@ export const textBesideCalls: Rule = {
       } else {
         yield {
           path,
+          severity: 'error',
           fixes: [remove(path)],
           message: 'Mistral models of this generation refuse text beside calls. Remove the text, or use a newer model.',
         };

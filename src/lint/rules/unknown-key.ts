@@ -1,6 +1,6 @@
 import { question } from '../examples';
 import { remove, renameTo } from '../fixes';
-import { structureOf } from '../structure';
+import { namesTemplate, structureOf } from '../structure';
 import type { Rule } from '../types';
 import { guessOr, quote } from '../wording';
 
@@ -24,18 +24,14 @@ export const unknownKey: Rule = {
   example: { temprature: 0.2, messages: [question] },
   *check(context) {
     const { chat, isRecord, limits } = context;
-    const hasTemplate = chat.root.has('template') || chat.root.has('chat_template');
-    for (const { path, key, guess, isNeeded } of structureOf(context).strayKeys) {
-      const isTopLevel = path.length === 1 || (path.length === 3 && path[0] === 'variants');
-      const standsForMessages =
-        isTopLevel && /^(messages|conversation)$/.test(guess ?? '') && !chat.root.has(String(chat.messagesPath[0]));
-      if (isTopLevel && !standsForMessages && (hasTemplate || (isRecord && guess === undefined))) continue;
+    for (const { path, key, guess, isNeeded, isForTemplate } of structureOf(context).strayKeys) {
+      if (isForTemplate && (isRecord ? guess === undefined : namesTemplate(chat))) continue;
       const refusal = limits?.toolKeys && path[0] === 'tools' ? ` ${limits.vendor} refuses it from your own code.` : '';
-      const advice = ADVICE.get(key) ?? (isTopLevel ? 'To send it, move it into "extra_body".' : 'Remove it.');
+      const advice = ADVICE.get(key) ?? (isForTemplate ? 'To send it, move it into "extra_body".' : 'Remove it.');
       yield {
         path,
         at: 'key',
-        severity: isNeeded || standsForMessages ? 'error' : undefined,
+        severity: isNeeded ? 'error' : undefined,
         message: `${quote(key)} is not a known key, so it is not sent.${refusal} ${guessOr(guess, advice)}`,
         fixes: [guess === undefined ? remove(path) : renameTo(path, guess)],
       };

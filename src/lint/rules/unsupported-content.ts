@@ -38,6 +38,7 @@ export const unsupportedContent: Rule = {
         const advice = since === 'never' ? 'Remove it.' : 'Remove it, or use a newer model.';
         yield {
           path: [...path, 'content', i, 'type'],
+          severity: since === 'never' ? 'error' : undefined,
           message: `This Mistral model refuses a part of type "${type}" in the role "${role}". ${advice}`,
         };
       }

@@ -3,7 +3,8 @@ import * as vscode from 'vscode';
 import type { Marker } from '../../lint/language/service';
 import { isChatDocument, toEditorRange } from '../chat-document';
 import { notify } from '../notify';
-import { isApproved } from '../tools/approvals';
+import { mayRead, unsavedFiles } from '../prompt/access';
+import { promptsOf } from '../prompt/prompts';
 import { WorkerTerminated } from '../worker-client';
 import type { Language } from './threads';
 
@@ -49,10 +50,9 @@ export function registerDiagnostics(language: Language): vscode.Disposable[] {
     workspace.onDidGrantWorkspaceTrust(checkAll),
     workspace.onDidOpenTextDocument(check),
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => contentChanges.length > 0 && check(document)),
-    // A template that a chat names may have been changed, here or in another program.
-    workspace.onDidSaveTextDocument((document) => !isChatDocument(document) && checkFilesAgain()),
-    vscode.window.onDidChangeActiveTextEditor(checkFilesAgain),
-    vscode.window.onDidChangeWindowState(({ focused }) => focused && checkFilesAgain()),
+    promptsOf(language.services).onDidChange(checkFilesAgain),
+    // A template may have changed while its chat was out of sight.
+    vscode.window.onDidChangeVisibleTextEditors(checkFilesAgain),
     workspace.onDidCloseTextDocument(({ uri }) => {
       if (!passes[0]!.collection.has(uri)) return;
       for (const { collection } of passes) collection.delete(uri);
@@ -127,10 +127,10 @@ async function slowCheck(language: Language, document: vscode.TextDocument): Pro
   while (document.version === version && !document.isClosed) {
     const answer = await language.ask(
       document,
-      (api, snapshot) => api.checkWithFiles(snapshot, approved),
+      (api, snapshot) => api.checkWithFiles(snapshot, approved, unsavedFiles()),
       language.slow,
     );
-    const allowed = answer?.asked.filter((permission) => isApproved(language.services, permission)) ?? [];
+    const allowed = answer?.asked.filter((permission) => mayRead(language.services, permission)) ?? [];
     if (allowed.length === 0) return answer?.markers;
     approved.push(...allowed.map(({ fingerprint }) => fingerprint));
   }

@@ -1,0 +1,67 @@
+import assert from 'node:assert/strict';
+import { eventually, useEditor } from './support/workbench';
+
+const CHAT = `{
+  "endpoint": "mistral",
+  "messages": [
+    { "role": "user", "content": "Weather in Oslo?" },
+    { "role": "assistant", "tool_calls": [{ "id": "call_1", "function": { "name": "get-sky", "arguments": "{}" } }] },
+    { "role": "tool", "tool_call_id": "call_1", "content": "Rain, 12 degrees" },
+    { "role": "assistant", "content": "It is <co>12 degrees</co: 0:[0]>.", "meta": {} }
+  ],
+  "tools": [
+    {
+      "type": "function",
+      "function": {
+        "name": "get-sky",
+        "description": "The sky now.",
+        "parameters": { "type": "dict", "properties": { "days": { "type": "array" } } }
+      }
+    }
+  ]
+}
+`;
+
+describe('checking, in the installed extension', () => {
+  const editor = useEditor({ files: { 'a.chat.json': CHAT } });
+  const token = (text) => editor.page.locator('.view-line span span', { hasText: text }).last();
+
+  it("lists problems, each with a link to its rule's page", async () => {
+    await editor.openFile('a.chat.json');
+    await editor.command('Problems: Focus on Problems View');
+    const messages = editor.page.locator('.markers-panel .marker-message');
+    await eventually(async () => assert.equal(await messages.count(), 2));
+    await editor.screenshot('problems');
+    await editor.page.locator('.markers-panel a', { hasText: 'type-name' }).click();
+    await editor.page.locator('.view-line', { hasText: /The.types.are/ }).waitFor();
+  });
+
+  it('shows the source of a citation on hover', async () => {
+    await editor.openFile('a.chat.json');
+    await eventually(async () => {
+      await token('Oslo').hover();
+      await token('<co>').hover();
+      await editor.page.locator('.monaco-hover', { hasText: /Rain,.12.degrees/ }).waitFor({ timeout: 3000 });
+    });
+    await editor.screenshot('citation hover');
+  });
+
+  it('shows the file against every provider', async () => {
+    await editor.command('Chatfile: Check Against Every Provider');
+    await editor.page.locator('.quick-input-list', { hasText: 'invalid-tool-name' }).waitFor();
+    await editor.screenshot('every provider');
+    await editor.pick('invalid-tool-name');
+    await editor.page.locator('.statusbar', { hasText: 'Ln 13' }).waitFor();
+  });
+
+  it('completes an argument inside a JSON string', async () => {
+    await editor.command('Go to Line/Column...');
+    await editor.page.keyboard.type(`5:${CHAT.split('\n')[4].indexOf('{}') + 2}\n`);
+    await editor.page.keyboard.type('da', { delay: 100 });
+    await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'days' }).waitFor();
+    await editor.screenshot('completion');
+    await editor.page.keyboard.press('Enter');
+    await editor.command('File: Save');
+    await eventually(() => assert.ok(editor.read('a.chat.json').includes('"{\\"days\\": }"')));
+  });
+});
