@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { openChat, replaceText, services, until } from './support/host';
 import { gate, LOOKUP, lookupChat, onDisk, rolesIn, useServers } from './support/runs';
@@ -37,7 +38,10 @@ describe('a run loses nothing when its file is', () => {
     const { document, state, reply, finish } = await begin();
     reply.open();
     let typed = 0;
-    for (; state.running; typed++) await replaceText(document, ' been', 'x been');
+    for (; state.running && typed < 100; typed++) {
+      await replaceText(document, ' been', 'x been');
+      await sleep(typed * 5);
+    }
     const text = await finish();
     assert.equal(rolesIn(text), WHOLE);
     assert.ok(text.includes(`Has T1${'x'.repeat(typed)} been`));
