@@ -47,6 +47,8 @@ export const settings = {
   prediction: object('Text that the reply is expected to repeat, which makes it faster.'),
   prompt_cache_key: text('Groups requests that share a cached prefix.'),
   prompt_cache_retention: text('How long OpenAI keeps a cached prefix.'),
+  prompt_cache_options: object("OpenAI's options for caching the prompt."),
+  moderation: object("OpenAI's options for moderating the request and the reply."),
   safety_identifier: text("Identifies your end user to OpenAI's abuse checks."),
   verbosity: text('How long answers should be.', ['low', 'medium', 'high']),
   modalities: either(['array'], 'The kinds of output that OpenAI should give.'),
