@@ -16,8 +16,9 @@ const MS_BETWEEN_AUDITS = 10;
 interface Meter {
   variables: ReadonlyMap<string, Variable>;
   startMs: number;
-  startCpu: NodeJS.CpuUsage;
   nextAuditMs: number;
+  // These cost a system call each, so they are first read at an audit, which most renders never reach.
+  startCpu?: NodeJS.CpuUsage;
   startHeap?: number;
   allowedMs?: number;
 }
@@ -28,7 +29,7 @@ let callDepth = 0;
 
 export function withinBudget<Result>(variables: ReadonlyMap<string, Variable>, work: () => Result): Result {
   const startMs = performance.now();
-  meter = { variables, startMs, startCpu: process.cpuUsage(), nextAuditMs: startMs + MS_BETWEEN_AUDITS };
+  meter = { variables, startMs, nextAuditMs: startMs + MS_BETWEEN_AUDITS };
   callDepth = 0;
   try {
     return work();
@@ -57,7 +58,7 @@ function check(): void {
   if (heap - (meter.startHeap ??= heap) > MAX_HEAP_GROWTH) tooLarge('uses too much memory');
 
   // The smaller of the two clocks, so that neither a busy machine nor another thread fails a sound template.
-  const { user, system } = process.cpuUsage(meter.startCpu);
+  const { user, system } = process.cpuUsage((meter.startCpu ??= process.cpuUsage()));
   const usedMs = Math.min(now - meter.startMs, (user + system) / 1000);
   if (usedMs < BASE_MS || usedMs < (meter.allowedMs ??= allowanceFor(meter.variables))) return;
   const seconds = (meter.allowedMs / 1000).toFixed(1);

@@ -33,7 +33,9 @@ export function compileTemplate(source: string): Template | TemplateFailure {
 }
 
 function resolve(name: string, variable: Variable | undefined, now: Date): Value {
-  return variable ? fromJson(variable.value, variable.path && Origin.at(variable.path)) : (bind(now, GLOBALS.get(name)) ?? new Undefined(name));
+  return variable
+    ? fromJson(variable.value, variable.path && Origin.at(variable.path))
+    : (bind(now, GLOBALS.get(name)) ?? new Undefined(name));
 }
 
 function attempt<Result>(work: () => Result): Result | TemplateFailure {

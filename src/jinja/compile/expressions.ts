@@ -1,5 +1,6 @@
 import { raise, syntaxError } from '../fault';
 import { builtinNamed, findBuiltin, spendOn } from '../library/filters';
+import { Namespace } from '../library/globals';
 import { getAttribute, getItem, isDictAttribute } from '../python/access';
 import { dictOf, itemsOf, slice } from '../python/collections';
 import { COMPARISONS } from '../python/compare';
@@ -8,9 +9,9 @@ import { add, numericOperand, operate } from '../python/operators';
 import { requireDefined, toStr } from '../python/print';
 import { strArgument } from '../python/signature';
 import { concat, textOf } from '../python/tracing';
-import { Dict, isInstance, isTrue, plain, Sequence, typeName, Undefined, undefinedBecause } from '../python/values';
-import type { Entry, Keywords, Value } from '../python/values';
-import { namesIn, type ArithmeticOperator, type ComparisonOperator, type Expression, type Label } from '../syntax/tree';
+import { Dict, isInstance, isMarkup, isStr, isTrue, plain, Sequence, typeName, Undefined, undefinedBecause } from '../python/values';
+import type { Entry, Keywords, Str, Value } from '../python/values';
+import { namesIn, type Expression, type Label } from '../syntax/tree';
 import type { Evaluate, Frame, Scope } from './scope';
 
 export interface Place {
@@ -22,7 +23,11 @@ export interface Place {
 
 type Operands = [Evaluate, Evaluate, Evaluate, Evaluate];
 
-export function compileExpression(node: Expression, outer: Place): Evaluate {
+/** A value that is only tested or compared is not `isPrintable`, and goes without tracing. */
+export function compileExpression(node: Expression, outer: Place, isPrintable = true): Evaluate {
+  if (node.type === 'arithmetic' && node.operator === '+') {
+    return compileSum(termsOf(node).map((term) => compileExpression(term, outer)));
+  }
   if (isNegativeBase(node)) {
     const [base, exponent] = node.operands as [Expression, Expression];
     return compileExpression(
@@ -31,7 +36,8 @@ export function compileExpression(node: Expression, outer: Place): Evaluate {
     );
   }
   const place = node.type === 'conditional' ? { ...outer, isConditional: true } : outer;
-  const operands = node.operands.map((operand) => compileExpression(operand, place));
+  const passesOn = node.type === 'and' || node.type === 'or' ? isPrintable : !onlyInspects(node);
+  const operands = node.operands.map((operand) => compileExpression(operand, place, passesOn));
   const [a, b, c, d] = operands as Operands;
   switch (node.type) {
     case 'constant': {
@@ -41,10 +47,10 @@ export function compileExpression(node: Expression, outer: Place): Evaluate {
     case 'name':
       return place.scope.reader(node.name);
     case 'attribute':
-      return compileMember(a, node.name, getAttribute);
+      return compileMember(a, node.name, getAttribute, isPrintable);
     case 'item': {
       const key = node.operands[1]!;
-      if (key.type === 'constant' && typeof key.value === 'string') return compileMember(a, key.value, getItem);
+      if (key.type === 'constant' && typeof key.value === 'string') return compileMember(a, key.value, getItem, isPrintable);
       return (frame) => getItem(a(frame), b(frame));
     }
     case 'slice':
@@ -57,9 +63,11 @@ export function compileExpression(node: Expression, outer: Place): Evaluate {
     case 'dict':
       return (frame) => dictOf(inPairs(evaluateAll(operands, frame)));
     case 'concat':
-      return operands.reduce((left, right) => (frame) => concat(toStr(left(frame)), toStr(right(frame))));
-    case 'arithmetic':
-      return compileArithmetic(node.operator, a, b);
+      return (frame) => concat(operands.map((operand) => toStr(operand(frame))));
+    case 'arithmetic': {
+      const { operator } = node;
+      return (frame) => operate(operator, a(frame), b(frame));
+    }
     case 'negative':
     case 'positive': {
       const isNegative = node.type === 'negative';
@@ -70,7 +78,7 @@ export function compileExpression(node: Expression, outer: Place): Evaluate {
       };
     }
     case 'comparison':
-      return compileComparison(node.operators, operands);
+      return compileComparison(node, operands);
     case 'not':
       return (frame) => !isTrue(a(frame));
     case 'and':
@@ -94,12 +102,15 @@ export function compileExpression(node: Expression, outer: Place): Evaluate {
       const { type, name, labels, line } = node;
       if (!findBuiltin(type, name) && !place.isConditional) syntaxError(`No ${type} named '${name}'.`, line);
       const builtin = builtinNamed(type, name);
-      return compileCall(operands, labels, (subject, args, keywords) => {
-        spendOn(subject);
-        return builtin(subject, args, keywords);
-      });
+      const bare = labels.length === 0 && builtin.bare;
+      if (bare) return (frame) => bare(spendOn(a(frame)));
+      return compileCall(operands, labels, (subject, args, keywords) => builtin(spendOn(subject), args, keywords));
     }
   }
+}
+
+function onlyInspects(node: Expression): boolean {
+  return node.type === 'comparison' || node.type === 'not' || (node.type === 'test' && node.name !== 'sameas');
 }
 
 const NO_ELSE = undefinedBecause('an inline if-expression evaluated to false and no else section was defined.');
@@ -120,24 +131,49 @@ function* inPairs(values: Value[]): Generator<Entry> {
 }
 
 /** Reading a message's member is most of what a chat template does, so it skips the general look-up. */
-function compileMember(subject: Evaluate, name: string, lookUp: (owner: Value, name: string) => Value): Evaluate {
+function compileMember(subject: Evaluate, name: string, lookUp: (owner: Value, name: string) => Value, isPrintable: boolean): Evaluate {
   if (isDictAttribute(name)) return (frame) => lookUp(subject(frame), name);
   return (frame) => {
     const owner = subject(frame);
-    if (!(owner instanceof Dict)) return lookUp(owner, name);
-    const member = owner.get(name);
+    let member;
+    if (owner instanceof Dict) member = isPrintable ? owner.get(name) : owner.peek(name);
+    else if (owner instanceof Namespace) member = owner.attribute(name);
+    else return lookUp(owner, name);
     return member === undefined ? new Undefined(name, owner) : member;
   };
 }
 
-function compileArithmetic(operator: ArithmeticOperator, a: Evaluate, b: Evaluate): Evaluate {
-  return operator === '+' ? (frame) => add(a(frame), b(frame)) : (frame) => operate(operator, a(frame), b(frame));
+function termsOf(node: Expression): Expression[] {
+  return node.type === 'arithmetic' && node.operator === '+' ? [...termsOf(node.operands[0]!), node.operands[1]!] : [node];
 }
 
-function compileComparison(operators: ComparisonOperator[], operands: Evaluate[]): Evaluate {
-  const comparisons = operators.map((operator) => COMPARISONS[operator]);
+/** Adds from left to right, but joins the plain strings that a sum starts with in one go. */
+function compileSum(terms: Evaluate[]): Evaluate {
+  return (frame) => {
+    let i = 0;
+    let total = terms[i++]!(frame);
+    if (isStr(total) && !isMarkup(total)) {
+      const strings = new Array<Str>(terms.length);
+      for (; isStr(total) && !isMarkup(total); total = terms[i++]!(frame)) {
+        strings[i - 1] = total;
+        if (i === terms.length) return concat(strings);
+      }
+      total = add(concat(strings.slice(0, i - 1)), total);
+    }
+    while (i < terms.length) total = add(total, terms[i++]!(frame));
+    return total;
+  };
+}
+
+function compileComparison(node: Expression & { type: 'comparison' }, operands: Evaluate[]): Evaluate {
+  const comparisons = node.operators.map((operator) => COMPARISONS[operator]);
   const [a, b] = operands as Operands;
   const first = comparisons[0]!;
+  const last = node.operands.at(-1)!;
+  if (node.operators.join() === '==' && last.type === 'constant' && typeof last.value === 'string') {
+    const text = last.value;
+    return (frame) => plain(a(frame)) === text;
+  }
   if (comparisons.length === 1) return (frame) => first(a(frame), b(frame));
   return (frame) => {
     let left = a(frame);

@@ -1,6 +1,7 @@
 import { spend } from '../budget';
 import { atLine, raise, syntaxError } from '../fault';
 import { Namespace } from '../library/globals';
+import { writeAsJson } from '../library/tojson';
 import { unpack } from '../python/collections';
 import { toStr } from '../python/print';
 import { Writer } from '../python/tracing';
@@ -44,12 +45,18 @@ function compileStatement(statement: Statement, place: Place): Run {
       return (frame) => frame.out.write(text);
     }
     case 'output': {
-      const value = compileExpression(statement.value, place);
+      const { value: node } = statement;
+      if (node.type === 'filter' && node.name === 'tojson' && node.labels.length === 0) {
+        // Straight into the output, which saves copying a span for each member and escape.
+        const subject = compileExpression(node.operands[0]!, place);
+        return (frame) => writeAsJson(frame.out, subject(frame));
+      }
+      const value = compileExpression(node, place);
       return (frame) => frame.out.write(toStr(value(frame)));
     }
     case 'if': {
       const inner = { ...place, isConditional: true };
-      const condition = compileExpression(statement.condition, inner);
+      const condition = compileExpression(statement.condition, inner, false);
       const body = compileBlock(statement.body, inner);
       if (statement.otherwise.length === 0) return (frame) => (isTrue(condition(frame)) ? body(frame) : undefined);
       const otherwise = compileBlock(statement.otherwise, inner);

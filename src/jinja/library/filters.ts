@@ -25,11 +25,12 @@ export function builtinNamed(kind: Kind, name: Value): Builtin {
 }
 
 /** Counts the work of one pass over a value, which is what most filters make. */
-export function spendOn(value: Value): void {
+export function spendOn(value: Value): Value {
   const subject = plain(value);
   spend(
     1 + (typeof subject === 'string' ? subject.length >> 5 : subject instanceof Sequence ? subject.items.length : 0),
   );
+  return value;
 }
 
 function* map(value: Value, [name, ...args]: Value[], keywords?: Keywords): Generator<Value, void> {
@@ -43,10 +44,7 @@ function* map(value: Value, [name, ...args]: Value[], keywords?: Keywords): Gene
     return;
   }
   const filter = builtinNamed('filter', name);
-  for (const item of each(value)) {
-    spendOn(item);
-    yield filter(item, args, keywords);
-  }
+  for (const item of each(value)) yield filter(spendOn(item), args, keywords);
 }
 
 function selector(wanted: boolean, byAttribute: boolean): Builtin {

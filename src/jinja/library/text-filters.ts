@@ -38,7 +38,7 @@ function indent(value: Value, width: Value = 4, first: Value = false, blank: Val
   const lines = splitLines(strArgument(add(value, '\n')));
   const indented = lines.map((line, i) => {
     const isIndented = i === 0 ? isTrue(first) : isTrue(blank) || textOf(line) !== '';
-    return isIndented ? concat(margin, line) : line;
+    return isIndented ? concat([margin, line]) : line;
   });
   return join(indented, '\n', isMarkup(value));
 }
@@ -124,7 +124,11 @@ function striptags(value: Value): Value {
 function withSortedKeys(value: Value): Value {
   spend(1);
   if (value instanceof Dict) {
-    return dictOf(sortedByKey(value).entries().map(([key, member]) => [key, withSortedKeys(member)]));
+    return dictOf(
+      sortedByKey(value)
+        .entries()
+        .map(([key, member]) => [key, withSortedKeys(member)]),
+    );
   }
   const isNested = value instanceof Sequence && (value.type === 'list' || value.type === 'tuple');
   return isNested ? new Sequence(value.items.map(withSortedKeys), value.type) : value;

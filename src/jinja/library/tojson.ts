@@ -1,5 +1,5 @@
 // transformers' `tojson`, which is Python's json.dumps and not Jinja's filter of that name.
-import { spend } from '../budget';
+import { spend, spendOnText } from '../budget';
 import { raise } from '../fault';
 import { unpack } from '../python/collections';
 import { sortedByKey } from '../python/compare';
@@ -8,7 +8,7 @@ import { strArgument, takes } from '../python/signature';
 import { repeat } from '../python/strings';
 import { originOf, textOf, Writer } from '../python/tracing';
 import { Dict, Float, isStr, isTrue, plain, Sequence, toIndex, typeName } from '../python/values';
-import type { Str, Value } from '../python/values';
+import type { Keywords, Str, Value } from '../python/values';
 
 interface Style {
   escaped: RegExp;
@@ -23,23 +23,26 @@ const ESCAPED = /["\\\x00-\x1f]/g;
 const ESCAPED_FOR_ASCII = /["\\]|[^ -~]/g;
 const SHORT_ESCAPES = new Map([...'"\\\b\f\n\r\t'].map((c) => [c, JSON.stringify(c).slice(1, -1)]));
 
-export const tojson = takes(
+const styleOf = takes<Value, Style>(
   'ensure_ascii? indent? separators? sort_keys?',
-  (value, ascii = false, indentation = null, separators = null, sortKeys = false): Value => {
+  (value, ascii = false, indentation = null, separators = null, sortKeys = false) => {
     const indent = plain(indentation) === null || isStr(value) ? undefined : indentText(indentation);
     const [comma = indent === undefined ? ', ' : ',', colon = ': '] =
       plain(separators) === null ? [] : unpack(separators, 2).map((separator) => textOf(strArgument(separator)));
-    const escaped = isTrue(ascii) ? ESCAPED_FOR_ASCII : ESCAPED;
-    const writer = new Writer();
-    writeJson(
-      writer,
-      value,
-      { escaped, indent, comma, colon, sortsKeys: isTrue(sortKeys) },
-      indent === undefined ? '' : '\n',
-    );
-    return writer.finish();
+    return { escaped: isTrue(ascii) ? ESCAPED_FOR_ASCII : ESCAPED, indent, comma, colon, sortsKeys: isTrue(sortKeys) };
   },
 );
+const DEFAULT_STYLE = styleOf(null, []);
+
+export function writeAsJson(writer: Writer, value: Value, style = DEFAULT_STYLE): void {
+  writeJson(writer, value, style, style.indent === undefined ? '' : '\n');
+}
+
+export function tojson(value: Value, args: Value[], keywords?: Keywords): Value {
+  const writer = new Writer();
+  writeAsJson(writer, value, args.length > 0 || keywords ? styleOf(value, args, keywords) : DEFAULT_STYLE);
+  return writer.finish();
+}
 
 export function indentText(width: Value): string {
   return textOf(isStr(width) ? width : repeat(' ', toIndex(width)));
@@ -50,8 +53,18 @@ function escape(unit: string): string {
 }
 
 function writeString(writer: Writer, str: Str, style: Style): void {
+  const text = textOf(str);
+  style.escaped.lastIndex = 0;
+  const isClean = !style.escaped.test(text);
+  const origin = originOf(str);
+  // JSON.stringify agrees with Python, but for escaping half a surrogate pair.
+  if (!isClean && origin && style.escaped === ESCAPED && text.isWellFormed()) {
+    return writer.writeJsonLiteral(JSON.stringify(text), origin);
+  }
+  spendOnText(text);
   writer.write('"');
-  writer.writeEscaped(str, style.escaped, escape);
+  if (isClean) writer.write(str);
+  else writer.writeEscaped(str, style.escaped, escape);
   writer.write('"');
 }
 

@@ -23,14 +23,19 @@ export function equals(left: Value, right: Value): boolean {
   if (a === b) return true;
   spend(1);
   if (a instanceof Sequence) return b instanceof Sequence && sequencesEqual(a, b);
-  if (!(a instanceof Dict && b instanceof Dict)) return a instanceof Undefined && b instanceof Undefined;
-  return (
-    a.size === b.size &&
-    a.entries().every(([key, member]) => {
-      const other = b.get(hashOf(key));
-      return other !== undefined && equals(member, other);
-    })
-  );
+  if (a instanceof Dict) return b instanceof Dict && dictsEqual(a, b);
+  return a instanceof Undefined && b instanceof Undefined;
+}
+
+function dictsEqual(a: Dict, b: Dict): boolean {
+  let isEqual = a.size === b.size;
+  if (isEqual) {
+    a.untraced().forEach((key, member) => {
+      const other = isEqual ? b.get(hashOf(key)) : undefined;
+      isEqual = other !== undefined && equals(member, other);
+    });
+  }
+  return isEqual;
 }
 
 function sequencesEqual(a: Sequence, b: Sequence): boolean {
@@ -82,7 +87,7 @@ function contains(container: Value, item: Value): boolean {
     if (typeof needle === 'string') return search(within, needle, 0) >= 0;
     raise('TypeError', `'in <string>' requires string as left operand, not ${typeName(item)}`);
   }
-  if (within instanceof Dict) return within.get(hashOf(item)) !== undefined;
+  if (within instanceof Dict) return within.has(hashOf(item));
   if (within instanceof Sequence) {
     if (within.type === 'dict_keys') hashOf(item);
     spend(within.items.length);

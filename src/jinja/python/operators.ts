@@ -15,7 +15,7 @@ function isListOrTuple(value: Value): value is Sequence & { type: 'list' | 'tupl
 export function add(a: Value, b: Value): Value {
   if (typeof a === 'number' && typeof b === 'number' && Number.isSafeInteger(a + b)) return a + b;
   if (isStr(a) && isStr(b)) {
-    return isMarkup(a) || isMarkup(b) ? withMarkup(concat(escapeHtml(a), escapeHtml(b)), true) : concat(a, b);
+    return isMarkup(a) || isMarkup(b) ? withMarkup(concat([escapeHtml(a), escapeHtml(b)]), true) : concat([a, b]);
   }
   if (isListOrTuple(a) && isListOrTuple(b) && a.type === b.type) {
     allowItems(a.items.length + b.items.length);

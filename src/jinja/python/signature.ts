@@ -2,7 +2,11 @@ import { raise } from '../fault';
 import { isStr, typeName, type Keywords, type Str, type Value } from './values';
 
 /** A filter, test or method. */
-export type Builtin<Self = Value, Result = Value> = (self: Self, args: Value[], keywords?: Keywords) => Result;
+export interface Builtin<Self = Value, Result = Value> {
+  (self: Self, args: Value[], keywords?: Keywords): Result;
+  /** The same with nothing to bind, where every argument is optional. */
+  readonly bare?: (self: Self) => Result;
+}
 
 /**
  * Binds arguments as Python does. In `signature`, names are separated by spaces, `?` ends an optional one, and `_` is
@@ -15,13 +19,14 @@ export function takes<Self = Value, Result = Value>(
   const parameters = signature.split(' ').filter(Boolean);
   const names = parameters.map((parameter) => parameter.replace('?', ''));
   const required = parameters.filter((parameter) => !parameter.endsWith('?')).length;
-  return (self, args, keywords) => {
+  const builtin: Builtin<Self, Result> = (self, args, keywords) => {
     if (args.length > names.length)
       raise('TypeError', `expected at most ${names.length} arguments, got ${args.length}`);
     const bound = keywords ? bindKeywords(names, args, keywords) : args;
     for (let i = 0; i < required; i++) if (bound[i] === undefined) raise('TypeError', `missing argument ${i + 1}`);
     return bound.length === 0 ? body(self) : body(self, ...bound);
   };
+  return Object.assign(builtin, { bare: required === 0 ? body : undefined });
 }
 
 function bindKeywords(names: string[], args: Value[], keywords: Keywords): Value[] {

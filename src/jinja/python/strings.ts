@@ -12,7 +12,7 @@ export function repeat(str: Str, count: number): Str {
   allowText(textOf(str).length * count);
   if (typeof str === 'string') return str.repeat(count);
   const half = repeat(str, Math.floor(count / 2));
-  return withMarkup(concat(concat(half, half), count % 2 ? str : ''), str.isMarkup);
+  return withMarkup(concat([half, half, count % 2 ? str : '']), str.isMarkup);
 }
 
 export function strip(str: Str, characters: Value, sides: 'left' | 'right' | 'both'): Str {

@@ -61,24 +61,53 @@ export class Writer {
     return this.spans.length > 0 || asMarkup ? new Traced(this.text, this.spans, asMarkup) : this.text;
   }
 
-  /** Adds the spans of `root`, placed at `start`. Not recursive, since a sum can be a million terms deep. */
-  trace(root: Str, start: number): void {
-    let pending: Str[] | undefined;
-    for (let str: Str | undefined = root; str !== undefined;) {
-      if (typeof str !== 'string') {
-        const trace: Traced['trace'] = str.trace;
-        if (trace instanceof Sum) {
-          spend(1);
-          (pending ??= []).push(trace.right);
-          str = trace.left;
-          continue;
+  /** Adds the spans of `str`, placed at `start`. */
+  trace(str: Traced<string>, start: number): void {
+    // Not recursive, since a sum can be a million terms deep.
+    let pending: [Traced<string>, number][] | undefined;
+    for (;;) {
+      const { trace } = str;
+      if (!(trace instanceof Sum)) this.traceFlat(str, start);
+      else if (trace.terms.some(isSum)) {
+        start += str.value.length;
+        for (const term of trace.terms.toReversed()) {
+          start -= textOf(term).length;
+          if (typeof term !== 'string') (pending ??= []).push([term, start]);
         }
-        if (trace instanceof Origin) this.addSpan(start, start + str.value.length, trace.path, trace.key, 0);
-        else for (const span of trace) this.addSpan(span.start + start, span.end + start, span.path, span.key, span.offset);
+        spend(trace.terms.length);
+      } else {
+        for (const term of trace.terms) {
+          if (typeof term !== 'string') this.traceFlat(term, start);
+          start += textOf(term).length;
+        }
       }
-      start += textOf(str).length;
-      str = pending?.pop();
+      if (!pending?.length) return;
+      [str, start] = pending.pop()!;
     }
+  }
+
+  private traceFlat({ value, trace }: Traced<string>, start: number): void {
+    if (trace instanceof Origin) return this.addSpan(start, start + value.length, trace.path, trace.key, 0);
+    for (const span of trace as readonly Span[]) {
+      this.addSpan(span.start + start, span.end + start, span.path, span.key, span.offset);
+    }
+  }
+
+  /** Writes a variable's whole string as a JSON literal, which is much faster made natively and traced afterwards. */
+  writeJsonLiteral(literal: string, { path, key }: Origin): void {
+    spendOnText(literal);
+    const { spans, length: base } = this;
+    for (let from = 1, offset = 0; from < literal.length; ) {
+      const found = literal.indexOf('\\', from);
+      const to = found < 0 ? literal.length - 1 : found;
+      if (to > from) spans.push({ start: base + from, end: base + to, path, key, offset });
+      if (found < 0) break;
+      offset += to - from + 1;
+      from = to + (literal[to + 1] === 'u' ? 6 : 2);
+      spans.push({ start: base + to, end: base + from, path, key, offset: undefined });
+      spend(1);
+    }
+    this.append(literal);
   }
 
   private append(text: string): void {
@@ -93,6 +122,10 @@ export class Writer {
     if (adjoins && last.offset !== undefined && offset === last.offset + start - last.start) last.end = end;
     else this.spans.push({ start, end, path, key, offset });
   }
+}
+
+function isSum(str: Str): boolean {
+  return typeof str !== 'string' && str.trace instanceof Sum;
 }
 
 function firstEndingAfter(spans: readonly Span[], offset: number): number {
@@ -110,7 +143,8 @@ const NO_SPANS: readonly Span[] = [];
 function spansOf(value: Str): readonly Span[] {
   if (typeof value === 'string') return NO_SPANS;
   const { trace } = value;
-  if (trace instanceof Origin) return [{ start: 0, end: value.value.length, path: trace.path, key: trace.key, offset: 0 }];
+  if (trace instanceof Origin)
+    return [{ start: 0, end: value.value.length, path: trace.path, key: trace.key, offset: 0 }];
   if (!(trace instanceof Sum)) return trace;
   const writer = new Writer();
   writer.trace(value, 0);
@@ -123,11 +157,16 @@ export function originOf(value: Value): Origin | undefined {
   return value instanceof Traced && value.trace instanceof Origin ? value.trace : undefined;
 }
 
-export function concat(left: Str, right: Str): Str {
-  const a = textOf(left);
-  const b = textOf(right);
-  allowText(a.length + b.length);
-  return typeof left === 'string' && typeof right === 'string' ? a + b : new Traced(a + b, new Sum(left, right));
+export function concat(terms: readonly Str[]): Str {
+  let text = '';
+  let isTraced = false;
+  for (const term of terms) {
+    const piece = textOf(term);
+    allowText(text.length + piece.length);
+    text += piece;
+    isTraced ||= typeof term !== 'string';
+  }
+  return isTraced ? new Traced(text, new Sum(terms)) : text;
 }
 
 export function join(parts: Iterable<Str>, separator: Str = '', asMarkup = false): Str {

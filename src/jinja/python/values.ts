@@ -28,12 +28,9 @@ export class Traced<Type extends Primitive = Primitive> {
   ) {}
 }
 
-/** The halves of a string, kept until its spans are needed so that growing a string stays linear. */
+/** The terms of a string, kept until its spans are needed so that growing a string stays linear. */
 export class Sum {
-  constructor(
-    readonly left: Str,
-    readonly right: Str,
-  ) {}
+  constructor(readonly terms: readonly Str[]) {}
 }
 
 export class Sequence {
@@ -68,7 +65,9 @@ export class Group extends Sequence {}
 
 export type Entry = readonly [key: Value, value: Value];
 
-const SHORT_LIST = 4;
+function isLongList(json: Json): boolean {
+  return Array.isArray(json) && json.length > 4;
+}
 
 export class Dict {
   /** Converting a list takes a pass over it, which a loop that indexes it must not repeat. */
@@ -90,12 +89,27 @@ export class Dict {
     const member = this.source.get(hash as string) as Json | Entry | undefined;
     if (member === undefined) return undefined;
     if (!this.isJson) return (member as Entry)[1];
-    const isLong = Array.isArray(member) && member.length > SHORT_LIST;
+    const isLong = isLongList(member as Json);
     const known = isLong ? this.lists?.get(hash) : undefined;
     if (known !== undefined) return known;
     const value = fromJson(member as Json, this.origin?.member(hash as string));
     if (isLong) (this.lists ??= new Map()).set(hash, value);
     return value;
+  }
+
+  /** Like `get`, for a value that will only be tested or compared, and so needs no tracing. */
+  peek(name: string): Value | undefined {
+    const member = this.source.get(name) as Json | undefined;
+    if (member === undefined || (this.isJson && typeof member === 'string')) return member;
+    return this.isJson && !isLongList(member) ? fromJson(member, undefined) : this.get(name);
+  }
+
+  untraced(): Dict {
+    return new Dict(this.source, this.isJson);
+  }
+
+  has(hash: unknown): boolean {
+    return this.source.has(hash as string);
   }
 
   forEach(visit: (key: Value, member: Value) => void): void {
