@@ -9,7 +9,18 @@ import { add, numericOperand, operate } from '../python/operators';
 import { requireDefined, toStr } from '../python/print';
 import { strArgument } from '../python/signature';
 import { concat, textOf } from '../python/tracing';
-import { Dict, isInstance, isMarkup, isStr, isTrue, plain, Sequence, typeName, Undefined, undefinedBecause } from '../python/values';
+import {
+  Dict,
+  isInstance,
+  isMarkup,
+  isStr,
+  isTrue,
+  plain,
+  Sequence,
+  typeName,
+  Undefined,
+  undefinedBecause,
+} from '../python/values';
 import type { Entry, Keywords, Str, Value } from '../python/values';
 import { namesIn, type Expression, type Label } from '../syntax/tree';
 import type { Evaluate, Frame, Scope } from './scope';
@@ -50,7 +61,8 @@ export function compileExpression(node: Expression, outer: Place, isPrintable = 
       return compileMember(a, node.name, getAttribute, isPrintable);
     case 'item': {
       const key = node.operands[1]!;
-      if (key.type === 'constant' && typeof key.value === 'string') return compileMember(a, key.value, getItem, isPrintable);
+      if (key.type === 'constant' && typeof key.value === 'string')
+        return compileMember(a, key.value, getItem, isPrintable);
       return (frame) => getItem(a(frame), b(frame));
     }
     case 'slice':
@@ -131,7 +143,12 @@ function* inPairs(values: Value[]): Generator<Entry> {
 }
 
 /** Reading a message's member is most of what a chat template does, so it skips the general look-up. */
-function compileMember(subject: Evaluate, name: string, lookUp: (owner: Value, name: string) => Value, isPrintable: boolean): Evaluate {
+function compileMember(
+  subject: Evaluate,
+  name: string,
+  lookUp: (owner: Value, name: string) => Value,
+  isPrintable: boolean,
+): Evaluate {
   if (isDictAttribute(name)) return (frame) => lookUp(subject(frame), name);
   return (frame) => {
     const owner = subject(frame);
@@ -144,7 +161,9 @@ function compileMember(subject: Evaluate, name: string, lookUp: (owner: Value, n
 }
 
 function termsOf(node: Expression): Expression[] {
-  return node.type === 'arithmetic' && node.operator === '+' ? [...termsOf(node.operands[0]!), node.operands[1]!] : [node];
+  return node.type === 'arithmetic' && node.operator === '+'
+    ? [...termsOf(node.operands[0]!), node.operands[1]!]
+    : [node];
 }
 
 /** Adds from left to right, but joins the plain strings that a sum starts with in one go. */
@@ -189,10 +208,15 @@ export function call(callee: Value, args: Value[], keywords?: Keywords): Value {
 }
 
 /** The first operand is the subject, and the others are the arguments that `labels` describes. */
-export function compileCall(operands: Evaluate[], labels: Label[], apply: typeof call): Evaluate {
+export function compileCall<Result>(
+  operands: Evaluate[],
+  labels: Label[],
+  apply: (subject: Value, args: Value[], keywords: Keywords | undefined, frame: Frame) => Result,
+): Evaluate<Result> {
   const [subject, ...values] = operands as [Evaluate, ...Evaluate[]];
-  if (values.length === 0) return (frame) => apply(subject(frame), []);
-  if (labels.every((label) => label === '')) return (frame) => apply(subject(frame), evaluateAll(values, frame));
+  if (values.length === 0) return (frame) => apply(subject(frame), [], undefined, frame);
+  if (labels.every((label) => label === ''))
+    return (frame) => apply(subject(frame), evaluateAll(values, frame), undefined, frame);
   return (frame) => {
     const target = subject(frame);
     let args: Value[] = [];
@@ -204,7 +228,7 @@ export function compileCall(operands: Evaluate[], labels: Label[], apply: typeof
       else if (label === '**') addKeywords(keywords, value);
       else keywords.set(label, value);
     }
-    return apply(target, args, keywords);
+    return apply(target, args, keywords, frame);
   };
 }
 

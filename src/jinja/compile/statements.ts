@@ -6,8 +6,8 @@ import { unpack } from '../python/collections';
 import { toStr } from '../python/print';
 import { Writer } from '../python/tracing';
 import { isStr, isTrue, typeName, type Str, type Value } from '../python/values';
-import { CAPTURED, namesIn, type Statement, type Target } from '../syntax/tree';
-import { compileExpression, type Place } from './expressions';
+import { CAPTURED, namesIn, type Expression, type Statement, type Target } from '../syntax/tree';
+import { compileCall, compileExpression, type Place } from './expressions';
 import { compileFor } from './loops';
 import { compileCallBlock, compileMacro } from './macros';
 import type { Evaluate, Frame, Scope } from './scope';
@@ -22,7 +22,27 @@ export function compileScope(statements: Statement[], scope: Scope, isInLoop = f
   return scope.around(compileBlock(statements, { scope, isInLoop }));
 }
 
-export function compileBlock(statements: Statement[], place: Place): Run {
+/** Many templates print their text as a run of `{{ '…' }}`. One piece is quicker to write and to join. */
+function withTextJoined(statements: Statement[]): Statement[] {
+  const joined: Statement[] = [];
+  for (const statement of statements) {
+    const text = constantTextOf(statement);
+    const last = joined.at(-1);
+    if (text === undefined) joined.push(statement);
+    else if (last?.type === 'text') last.text += text;
+    else joined.push({ type: 'text', text, line: statement.line });
+  }
+  return joined;
+}
+
+function constantTextOf(statement: Statement): string | undefined {
+  if (statement.type === 'text') return statement.text;
+  const value = statement.type === 'output' && statement.value.type === 'constant' && statement.value.value;
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function compileBlock(block: Statement[], place: Place): Run {
+  const statements = withTextJoined(block);
   const steps = statements.map((statement) => compileStatement(statement, place));
   return (frame) => {
     let i = 0;
@@ -44,16 +64,8 @@ function compileStatement(statement: Statement, place: Place): Run {
       const { text } = statement;
       return (frame) => frame.out.write(text);
     }
-    case 'output': {
-      const { value: node } = statement;
-      if (node.type === 'filter' && node.name === 'tojson' && node.labels.length === 0) {
-        // Straight into the output, which saves copying a span for each member and escape.
-        const subject = compileExpression(node.operands[0]!, place);
-        return (frame) => writeAsJson(frame.out, subject(frame));
-      }
-      const value = compileExpression(node, place);
-      return (frame) => frame.out.write(toStr(value(frame)));
-    }
+    case 'output':
+      return compileOutput(statement.value, place);
     case 'if': {
       const inner = { ...place, isConditional: true };
       const condition = compileExpression(statement.condition, inner, false);
@@ -88,6 +100,18 @@ function compileStatement(statement: Statement, place: Place): Run {
     case 'load':
       return () => raise('TypeError', 'a chat template cannot include, import or extend another');
   }
+}
+
+function compileOutput(node: Expression, place: Place): Run {
+  if (node.type === 'filter' && node.name === 'tojson') {
+    // Straight into the output, which saves copying a span for each member and escape.
+    const operands = node.operands.map((operand) => compileExpression(operand, place));
+    return compileCall(operands, node.labels, (value, args, keywords, frame) =>
+      writeAsJson(frame.out, value, args, keywords),
+    );
+  }
+  const value = compileExpression(node, place);
+  return (frame) => frame.out.write(toStr(value(frame)));
 }
 
 export function compileTarget(target: Target, scope: Scope): Assign {

@@ -1,113 +1,120 @@
 // transformers' `tojson`, which is Python's json.dumps and not Jinja's filter of that name.
-import { spend, spendOnText } from '../budget';
+// Most of a prompt's spans come from here, so variables are walked as they lie.
+import type { Path } from '../../json/path';
+import { ExactNumber, type Json, type JsonObject } from '../../json/value';
+import { spend } from '../budget';
 import { raise } from '../fault';
-import { unpack } from '../python/collections';
 import { sortedByKey } from '../python/compare';
+import { Origin } from '../python/origin';
 import { printPrimitive } from '../python/print';
-import { strArgument, takes } from '../python/signature';
-import { repeat } from '../python/strings';
+import { replaceEach } from '../python/strings';
 import { originOf, textOf, Writer } from '../python/tracing';
-import { Dict, Float, isStr, isTrue, plain, Sequence, toIndex, typeName } from '../python/values';
-import type { Keywords, Str, Value } from '../python/values';
+import { Dict, Float, fromJson, isStr, plain, Sequence, typeName } from '../python/values';
+import type { Keywords, Primitive, Str, Value } from '../python/values';
+import { ESCAPED, topLevel, type Level, type Options } from './json-layout';
 
-interface Style {
-  escaped: RegExp;
-  indent: string | undefined;
-  comma: string;
-  colon: string;
-  sortsKeys: boolean;
-}
-
-// eslint-disable-next-line no-control-regex -- JSON escapes the control characters.
-const ESCAPED = /["\\\x00-\x1f]/g;
-const ESCAPED_FOR_ASCII = /["\\]|[^ -~]/g;
 const SHORT_ESCAPES = new Map([...'"\\\b\f\n\r\t'].map((c) => [c, JSON.stringify(c).slice(1, -1)]));
 
-const styleOf = takes<Value, Style>(
-  'ensure_ascii? indent? separators? sort_keys?',
-  (value, ascii = false, indentation = null, separators = null, sortKeys = false) => {
-    const indent = plain(indentation) === null || isStr(value) ? undefined : indentText(indentation);
-    const [comma = indent === undefined ? ', ' : ',', colon = ': '] =
-      plain(separators) === null ? [] : unpack(separators, 2).map((separator) => textOf(strArgument(separator)));
-    return { escaped: isTrue(ascii) ? ESCAPED_FOR_ASCII : ESCAPED, indent, comma, colon, sortsKeys: isTrue(sortKeys) };
-  },
-);
-const DEFAULT_STYLE = styleOf(null, []);
-
-export function writeAsJson(writer: Writer, value: Value, style = DEFAULT_STYLE): void {
-  writeJson(writer, value, style, style.indent === undefined ? '' : '\n');
+export function writeAsJson(writer: Writer, value: Value, args: Value[], keywords?: Keywords): void {
+  writeValue(writer, value, topLevel(value, args, keywords));
 }
 
 export function tojson(value: Value, args: Value[], keywords?: Keywords): Value {
   const writer = new Writer();
-  writeAsJson(writer, value, args.length > 0 || keywords ? styleOf(value, args, keywords) : DEFAULT_STYLE);
+  writeAsJson(writer, value, args, keywords);
   return writer.finish();
-}
-
-export function indentText(width: Value): string {
-  return textOf(isStr(width) ? width : repeat(' ', toIndex(width)));
 }
 
 function escape(unit: string): string {
   return SHORT_ESCAPES.get(unit) ?? `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-function writeString(writer: Writer, str: Str, style: Style): void {
+/** Writes what goes between the quotes. With a `path`, `str` is that whole value or name. */
+function writeText(writer: Writer, str: Str, { escaped }: Options, path?: Path, key?: true): void {
+  if (!path) return writer.writeEscaped(str, escaped, escape);
   const text = textOf(str);
-  style.escaped.lastIndex = 0;
-  const isClean = !style.escaped.test(text);
-  const origin = originOf(str);
-  // JSON.stringify agrees with Python, but for escaping half a surrogate pair.
-  if (!isClean && origin && style.escaped === ESCAPED && text.isWellFormed()) {
-    return writer.writeJsonLiteral(JSON.stringify(text), origin);
-  }
-  spendOnText(text);
-  writer.write('"');
-  if (isClean) writer.write(str);
-  else writer.writeEscaped(str, style.escaped, escape);
-  writer.write('"');
+  escaped.lastIndex = 0;
+  if (!escaped.test(text)) return writer.writeWhole(text, path, key);
+  // JSON.stringify is quicker, but escapes half a surrogate pair, which Python does not.
+  const isNative = escaped === ESCAPED && text.isWellFormed();
+  writer.writeJsonEscaped(isNative ? JSON.stringify(text).slice(1, -1) : replaceEach(text, escaped, escape), path, key);
 }
 
-/** False if the value is not a number, a boolean or None. */
-function writeScalar(writer: Writer, traced: Value): boolean {
-  const value = plain(traced);
-  let text;
-  if (value instanceof Float) text = Number.isFinite(value.value) ? printPrimitive(value) : String(value.value);
-  else if (typeof value === 'bigint') text = printPrimitive(value);
-  else if (value === null || typeof value !== 'object') text = String(value);
-  else return false;
-  writer.writeFrom(originOf(traced), text);
-  return true;
+function printScalar(value: Primitive): string {
+  const isLikePython = typeof value === 'bigint' || (value instanceof Float && Number.isFinite(value.value));
+  return isLikePython ? printPrimitive(value) : String(value instanceof Float ? value.value : value);
 }
 
-/** `margin` is the line break and indentation of the value's own level. */
-function writeJson(writer: Writer, value: Value, style: Style, margin: string): void {
+function isScalar(value: Value): value is Primitive {
+  return value === null || typeof value !== 'object' || value instanceof Float;
+}
+
+/** What can be printed: one of the template's values, or a variable's data. */
+type Printable = Value | Json;
+
+function writeValue(writer: Writer, value: Printable, level: Level, path?: Path): void {
   spend(1);
-  if (isStr(value)) return writeString(writer, value, style);
-  const inner = margin + (style.indent ?? '');
-  if (value instanceof Dict) {
-    if (value.size === 0) return writer.writeFrom(value.origin, '{}');
-    let before = '{';
-    (style.sortsKeys ? sortedByKey(value) : value).forEach((key, member) => {
-      writer.write(`${before}${inner}"`);
-      if (isStr(key)) writer.writeEscaped(key, style.escaped, escape);
-      else if (!writeScalar(writer, key))
-        raise('TypeError', `keys must be str, int, float, bool or None, not ${typeName(key)}`);
-      writer.write(`"${style.colon}`);
-      writeJson(writer, member, style, inner);
-      before = style.comma;
-    });
-    writer.write(`${margin}}`);
-  } else if (value instanceof Sequence && (value.type === 'list' || value.type === 'tuple')) {
-    if (value.items.length === 0) return writer.writeFrom(value.origin, '[]');
-    let before = '[';
-    for (const item of value.items) {
-      writer.write(before + inner);
-      writeJson(writer, item, style, inner);
-      before = style.comma;
-    }
-    writer.write(`${margin}]`);
-  } else if (!writeScalar(writer, value)) {
-    raise('TypeError', `Object of type ${typeName(value)} is not JSON serializable`);
+  if (value instanceof Map) {
+    if (!level.options.sortsKeys) return writeMembers(writer, value, level, path);
+    value = fromJson(value, path && Origin.at(path));
   }
+  if (Array.isArray(value)) return writeItems(writer, value, level, path, path);
+  if (value instanceof Dict) {
+    const dict = level.options.sortsKeys && value.size > 0 ? sortedByKey(value) : value;
+    return dict.json
+      ? writeMembers(writer, dict.json, level, dict.origin?.path)
+      : writeMembers(writer, new Map(dict.entries()), level);
+  }
+  if (typeof value === 'number' || value instanceof ExactNumber) value = fromJson(value, undefined);
+  const origin = originOf(value);
+  if (isStr(value)) {
+    writer.write('"');
+    writeText(writer, value, level.options, path ?? origin?.path, origin?.key);
+    return writer.write('"');
+  }
+  if (value instanceof Sequence && (value.type === 'list' || value.type === 'tuple')) {
+    return writeItems(writer, value.items, level, origin?.path);
+  }
+  const scalar = plain(value);
+  if (!isScalar(scalar)) raise('TypeError', `Object of type ${typeName(value)} is not JSON serializable`);
+  writer.writeFrom(path ? { path } : origin, printScalar(scalar));
+}
+
+function writeMembers(writer: Writer, members: JsonObject | Map<Value, Value>, level: Level, path?: Path): void {
+  if (members.size === 0) return writer.writeFrom(path && { path }, '{}');
+  const { options } = level;
+  let before = level.firstKey;
+  let end = level.endDict;
+  for (const [key, member] of members) {
+    const inner = path && pathTo(path, key as string);
+    writer.write(before);
+    if (isStr(key)) writeText(writer, key, options, inner, true);
+    else if (isScalar(plain(key))) writeValue(writer, key, level);
+    else raise('TypeError', `keys must be str, int, float, bool or None, not ${typeName(key)}`);
+    const isText = typeof member === 'string';
+    writer.write(isText ? level.colonBeforeText : level.colon);
+    if (isText) writeText(writer, member, options, inner);
+    else writeValue(writer, member, level.deeper, inner);
+    before = isText ? level.nextKeyAfterText : level.nextKey;
+    end = isText ? level.endDictAfterText : level.endDict;
+  }
+  writer.write(end);
+}
+
+/** `parent` is set where the items are a variable's data, which do not know their own paths. */
+function writeItems(writer: Writer, items: readonly Printable[], level: Level, path?: Path, parent?: Path): void {
+  if (items.length === 0) return writer.writeFrom(path && { path }, '[]');
+  for (let i = 0; i < items.length; i++) {
+    writer.write(i === 0 ? level.firstItem : level.nextItem);
+    writeValue(writer, items[i] as Printable, level.deeper, parent && pathTo(parent, i));
+  }
+  writer.write(level.endList);
+}
+
+/** Several times as fast as spreading or `concat`. */
+function pathTo(parent: Path, step: string | number): Path {
+  const path = new Array<string | number>(parent.length + 1);
+  for (let i = 0; i < parent.length; i++) path[i] = parent[i]!;
+  path[parent.length] = step;
+  return path;
 }

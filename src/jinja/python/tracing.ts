@@ -93,21 +93,28 @@ export class Writer {
     }
   }
 
-  /** Writes a variable's whole string as a JSON literal, which is much faster made natively and traced afterwards. */
-  writeJsonLiteral(literal: string, { path, key }: Origin): void {
-    spendOnText(literal);
+  /** Writes the whole of a variable's string or name. */
+  writeWhole(text: string, path: Path, key: Span['key']): void {
+    if (text === '') return;
+    spendOnText(text);
+    this.spans.push({ start: this.length, end: this.length + text.length, path, key, offset: 0 });
+    this.append(text);
+  }
+
+  /** The same for one that has been escaped for JSON, where each escape stands for one UTF-16 unit. */
+  writeJsonEscaped(text: string, path: Path, key: Span['key']): void {
+    spendOnText(text);
     const { spans, length: base } = this;
-    for (let from = 1, offset = 0; from < literal.length; ) {
-      const found = literal.indexOf('\\', from);
-      const to = found < 0 ? literal.length - 1 : found;
+    this.append(text);
+    for (let from = 0, offset = 0; from < text.length; spend(1)) {
+      const found = text.indexOf('\\', from);
+      const to = found < 0 ? text.length : found;
       if (to > from) spans.push({ start: base + from, end: base + to, path, key, offset });
       if (found < 0) break;
       offset += to - from + 1;
-      from = to + (literal[to + 1] === 'u' ? 6 : 2);
+      from = to + (text[to + 1] === 'u' ? 6 : 2);
       spans.push({ start: base + to, end: base + from, path, key, offset: undefined });
-      spend(1);
     }
-    this.append(literal);
   }
 
   private append(text: string): void {

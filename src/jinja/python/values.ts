@@ -80,13 +80,17 @@ export class Dict {
     readonly origin?: Origin,
   ) {}
 
+  get json(): JsonObject | undefined {
+    return this.isJson ? (this.source as JsonObject) : undefined;
+  }
+
   get size(): number {
     return this.source.size;
   }
 
   /** Takes what `hashOf` gives, which for a string is the string. */
   get(hash: unknown): Value | undefined {
-    const member = this.source.get(hash as string) as Json | Entry | undefined;
+    const member = this.source.get(hash as string);
     if (member === undefined) return undefined;
     if (!this.isJson) return (member as Entry)[1];
     const isLong = isLongList(member as Json);
