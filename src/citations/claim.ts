@@ -1,7 +1,7 @@
 import type { Figure } from './figure';
 import { figuresIn } from './figures';
 import { fold, type Folded } from './fold';
-import { wordsIn, type Word } from './words';
+import { wordAt, wordsIn, type Word } from './words';
 
 /** What a cited span says, in the terms that can be looked up. */
 export interface Claim extends Folded {
@@ -16,6 +16,9 @@ const FILLERS = new Set(['the', 'The', 'a', 'an', 'An', 'is', 'are', 'of', '的'
 // The numbers of a Markdown list are not figures.
 const LIST_MARKER = /(?<=^|\n)[ \t]*\d\d?[.)](?= \S)/g;
 
+// The same words in another order make another address, so it counts as one word too.
+const ADDRESS = /(?:https?:\/\/|(?<![\w.+-])[\w.+-]+@)[\w./%?&=#~+-]*\w/g;
+
 export function claimOf(written: string): Claim {
   const folded = fold(written);
   const text = folded.text.includes('\n')
@@ -26,6 +29,9 @@ export function claimOf(written: string): Claim {
   claim.words = [...figures, { start: text.length }]
     .flatMap(({ start: end }, i) => wordsIn(text, { start: figures[i - 1]?.end ?? 0, end }))
     .filter((word) => !isFiller(claim, word));
+  for (const { 0: address, index: start } of /[@/]/.test(text) ? text.matchAll(ADDRESS) : []) {
+    claim.words.push(wordAt(text, start, address, false));
+  }
   return claim;
 }
 

@@ -58,6 +58,10 @@ function otherReadings(text: string, start: number, end: number, digits: string)
   if (/^[1-9]\d{0,2}\.\d{3}$/.test(digits)) readings.push(numberKey(digits.replace('.', '')));
   const [, year, month, day] = /^((?:19|20)\d\d)([01]\d)([0-3]\d)$/.exec(digits) ?? [];
   if (year) readings.push(dateKey(Number(year), Number(month), Number(day)));
+  // In "10-20 million" the magnitude belongs to both.
+  const upper = matchAt(/(?:[-~至到]| to )[\d.]+/y, text, end)?.[0];
+  const scale = upper && magnitudeAt(text, end + upper.length).scale;
+  if (scale) readings.push(numberKey(digits, scale));
   if (digits.length > 3) return readings;
   if (testAt(AS_DAY, text, end) || text[start - 1] === '/') readings.push(dayKey(Number(digits)));
   if (text[end] === '/') readings.push(dateKey(undefined, Number(digits)));
@@ -81,11 +85,7 @@ function amount(text: string, digitsAt: number, digitsEnd: number, digits: strin
   const before = matchAt(SIGN_BEFORE, text, digitsAt)!.groups!;
   const signed = (before.minus ?? before.inner) ? `-${digits}` : digits;
   const start = digitsAt - Object.values(before).join('').length;
-  let end = digitsEnd;
-  const [scaled, ...names] = matchAt(MAGNITUDE, text, end) ?? [];
-  const name = names.join('');
-  let scale = MAGNITUDES.get(name) ?? [...name].reduce((sum, char) => sum + MAGNITUDES.get(char)!, 0);
-  end += scaled?.length ?? 0;
+  let { scale, end } = magnitudeAt(text, digitsEnd);
   const letter = matchAt(/[mb]\b/y, text, end)?.[0];
   const letterScale = letter === 'm' ? 6 : 9;
   if (letter && before.currency) [scale, end] = [letterScale, end + 1];
@@ -100,6 +100,13 @@ function amount(text: string, digitsAt: number, digitsEnd: number, digits: strin
   end += matchAt(end - digitsAt === 4 ? / ?[年년]/y : ORDINAL, text, end)?.[0].length ?? 0;
   const readings = letter && !before.currency ? [numberKey(signed, letterScale)] : [];
   return { start, end, key: value, readings, parts: scale ? [numberKey(signed)] : [], unit };
+}
+
+function magnitudeAt(text: string, offset: number): { scale: number; end: number } {
+  const [written = '', ...names] = matchAt(MAGNITUDE, text, offset) ?? [];
+  const name = names.join('');
+  const scale = MAGNITUDES.get(name) ?? [...name].reduce((sum, char) => sum + MAGNITUDES.get(char)!, 0);
+  return { scale, end: offset + written.length };
 }
 
 const HAN_NUMERAL = new RegExp(

@@ -73,7 +73,7 @@ export function findAll(
   return found;
 }
 
-function wordAt(text: string, start: number, word: string, isRun: boolean): Word {
+export function wordAt(text: string, start: number, word: string, isRun: boolean): Word {
   const end = start + word.length;
   return { start, end, text: word, isRun, isNegated: isNegated(text, start, end) };
 }

@@ -42,14 +42,13 @@ test('inline grounding on a real model', { timeout: 30 * 60_000 }, async () => {
       const citations = citationsOf(chatOf({ documents, messages: [assistant(saved)] }));
       const wellFormed = spans.length > 0 && problems.length === 0;
       const right = wellFormed && citations.every(({ targets }) => targets.some(({ source }) => source?.item === item));
-      const vouchedFor = citations.some((citation) => supportOf(citation) === 'supported');
-      outcomes.push({ wellFormed, right, wrongYetSupported: wellFormed && !right && vouchedFor });
+      outcomes.push({ tagged: spans.length > 0, wellFormed, right });
       console.log(`${item} ${question} ${JSON.stringify(written)} ${citations.map(supportOf).join()}`);
     }
   }
   const count = (key) => outcomes.filter((outcome) => outcome[key]).length;
   console.log(
-    `${model.name}, ${outcomes.length} answers: ${count('wellFormed')} have well-formed tags, ${count('right')} of ` +
-      `them cite the right document, and ${count('wrongYetSupported')} of the others came out supported.`,
+    `${model.name}, ${outcomes.length} answers of at most 60 tokens: ${count('tagged')} have a well-formed tag, ` +
+      `${count('wellFormed')} have no broken one besides, and ${count('right')} of those cite only the right document.`,
   );
 });
