@@ -13,7 +13,15 @@ const MAX_TEXT = 10_000;
 const MAX_TITLE = 80;
 const MAX_CITING_SPANS = 12;
 
+const links = new WeakMap<Source, SourceLink>();
+
+/** Every answer of a chat may list the same documents. */
 export function sourceLink(chat: Chat, source: Source): SourceLink {
+  if (!links.has(source)) links.set(source, makeLink(chat, source));
+  return links.get(source)!;
+}
+
+function makeLink(chat: Chat, source: Source): SourceLink {
   const { origin } = sourceText(source);
   const fileName = origin?.file.split('/').at(-1);
   return {

@@ -94,8 +94,9 @@ describe("a model's text does nothing, and none of it is lost", () => {
     ['10~20 or 30~40', '<p>10~20 or 30~40</p>'],
   ])('%j', (written, expected) => expect(drawn(written)).toBe(expected));
 
-  test('nesting without end is flattened', () => {
-    expect(drawn(`${'>'.repeat(2000)} deep`)).toMatch(/^(<blockquote>){40}deep(<\/blockquote>){40}$/);
+  test('nesting without end is shown as written', () => {
+    const quotes = '>'.repeat(6000);
+    expect(drawn(`${quotes} ${co('deep')}`)).toBe(`<p>${quotes} «deep»†</p>`);
   });
 });
 

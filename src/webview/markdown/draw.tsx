@@ -17,9 +17,6 @@ export interface Drawing<Span> {
 /** Any other scheme, `command:` and `javascript:` among them, could act inside the editor. */
 const SAFE_LINK = /^(?:https?:\/\/|mailto:)/i;
 
-/** Deeper than any real text nests, and well short of the end of the stack. */
-const MAX_DEPTH = 40;
-
 const TAGS = { paragraph: 'p', blockquote: 'blockquote', emphasis: 'em', strong: 'strong', delete: 'del' } as const;
 
 /** Only the elements named here are ever made, and the text becomes only text nodes, so there is nothing to sanitize. */
@@ -29,7 +26,6 @@ export function drawTree<Span>(
 ): ComponentChild {
   /** A button cannot stand inside a link, so the numbers of citations that end there wait for its end. */
   let heldEnds: ComponentChild[] | undefined;
-  let depth = 0;
 
   const drawText = (leaf: Leaf): ComponentChild =>
     runs.get(leaf)?.map(({ text, spans, ending }) => {
@@ -38,12 +34,7 @@ export function drawTree<Span>(
       return [spans.length > 0 ? drawSpan(text, spans) : text, !heldEnds && ends];
     }) ?? textOf(leaf);
 
-  const drawChildren = (node: Parents): ComponentChild => {
-    depth++;
-    const children = (depth > MAX_DEPTH ? innermost(node) : node.children).map(draw);
-    depth--;
-    return children;
-  };
+  const drawChildren = (node: Parents): ComponentChild => node.children.map(draw);
 
   const drawLink = (url: string, drawLabel: () => ComponentChild): ComponentChild => {
     if (heldEnds) return drawLabel();
@@ -122,8 +113,4 @@ export function drawTree<Span>(
     }
   };
   return draw(tree);
-}
-
-function innermost(node: Nodes): Nodes[] {
-  return 'children' in node ? node.children.flatMap(innermost) : [node];
 }

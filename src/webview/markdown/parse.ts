@@ -1,4 +1,4 @@
-import type { Root } from 'mdast';
+import type { Nodes, Root } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { cjkFriendlyExtension } from 'micromark-extension-cjk-friendly';
@@ -21,12 +21,24 @@ const options = {
   mdastExtensions: gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] })),
 };
 
+/** Deeper than any real text nests, and well short of the end of the stack. Past it, the text is shown as written. */
+const MAX_DEPTH = 40;
+
 const CACHED_CHARACTERS = 500_000;
 const trees = new Map<string, Root>();
 let cached = 0;
 
 export function parseMarkdown(text: string): Root {
-  return fromMarkdown(text, options);
+  const tree = fromMarkdown(text, options);
+  if (!nestsDeeper(tree, MAX_DEPTH)) return tree;
+  return {
+    type: 'root',
+    children: [{ type: 'paragraph', children: [{ type: 'text', value: text, position: tree.position }] }],
+  };
+}
+
+function nestsDeeper(node: Nodes, depth: number): boolean {
+  return 'children' in node && (depth === 0 || node.children.some((child) => nestsDeeper(child, depth - 1)));
 }
 
 /** For a block that is complete. An answer that has just streamed in is drawn again from the file, at no second cost. */

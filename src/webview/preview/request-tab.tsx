@@ -6,7 +6,7 @@ import type { RequestView } from '../../view/types';
 import type { Channel } from '../channel';
 import { Button, CopyButton, Icon, Notice } from '../controls';
 import { formatCount } from '../figures';
-import { Marked } from '../marked';
+import { RequestBody } from './request-body';
 
 export function RequestTab({ channel }: { channel: Channel<RequestView, FromRequestTab> }): VNode | null {
   const [view, setView] = useState<RequestView>();
@@ -64,9 +64,7 @@ export function RequestTab({ channel }: { channel: Channel<RequestView, FromRequ
               </span>
             </div>
           )}
-          <pre class="request-body">
-            <Marked text={view.body} marks={view.added} class="added" />
-          </pre>
+          <RequestBody text={view.body} marks={view.added} />
         </div>
       </div>
     </>
