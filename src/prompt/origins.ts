@@ -29,7 +29,9 @@ export interface Traced {
 /** Turns spans of a template's variables into spans of the file. */
 export function trace(text: string, spans: readonly Span[], root: Origin): Traced {
   const traced: Traced = { spans: [], added: [] };
-  for (const span of spans) {
+  /** How far into its string the span before has come. */
+  let reached = 0;
+  for (const [i, span] of spans.entries()) {
     let origin = root;
     let depth = 0;
     // A key belongs to the object that holds it, whatever became of its value.
@@ -39,7 +41,8 @@ export function trace(text: string, spans: readonly Span[], root: Origin): Trace
       origin = member;
     }
     const { start, end } = span;
-    if (origin.pieces) tracePieces(text, span, origin.pieces, traced);
+    if (origin.pieces)
+      reached = tracePieces(text, span, spans[i - 1]?.end === start ? reached : 0, origin.pieces, traced);
     else if (!origin.path) traced.added.push({ start, end });
     else if (origin.isWhole) traced.spans.push({ start, end, path: origin.path });
     else traced.spans.push({ ...span, path: origin.path.concat(span.path.slice(depth)) });
@@ -47,28 +50,37 @@ export function trace(text: string, spans: readonly Span[], root: Origin): Trace
   return traced;
 }
 
-function tracePieces(text: string, span: Span, pieces: readonly TracedPiece[], traced: Traced): void {
+const ESCAPE = /\\(?:u[\da-f]{4}|x[\da-f]{2}|.)|&#?\w+;/gi;
+
+/** Gives the offset in the string at which the span ends. An escape has no offset of its own, and is at `reached`. */
+function tracePieces(
+  text: string,
+  span: Span,
+  reached: number,
+  pieces: readonly TracedPiece[],
+  traced: Traced,
+): number {
   const add = (start: number, end: number, { path }: Piece, offset?: number): void => {
-    if (start >= end) return;
     if (!path) traced.added.push({ start, end });
     else traced.spans.push(offset === undefined ? { start, end, path } : { start, end, path, offset });
   };
-  if (span.offset === undefined) {
-    const escaped = pieces.map((piece) => ({ ...piece, text: JSON.stringify(piece.text).slice(1, -1) }));
-    const whole = escaped.map((piece) => piece.text).join('');
-    const at = text.slice(span.start, span.end).indexOf(whole);
-    // After any change but JSON's escapes, the pieces cannot be told apart.
-    if (at < 0) return add(span.start, span.end, pieces.findLast(({ path }) => path) ?? { text: '' });
-    let start = span.start + at;
-    for (const piece of escaped) add(start, (start += piece.text.length), piece);
-    return;
-  }
-  let pieceStart = span.start - span.offset;
-  for (const piece of pieces) {
-    if (pieceStart >= span.end) break;
-    const start = Math.max(pieceStart, span.start);
-    const end = Math.min(pieceStart + piece.text.length, span.end);
-    add(start, end, piece, piece.isVerbatim ? start - pieceStart : undefined);
+  const printed = text.slice(span.start, span.end);
+  const escapes = span.offset === undefined ? (printed.match(ESCAPE) ?? []) : [];
+  const isEscaped = escapes.join('') === printed;
+  const offset = span.offset ?? reached;
+  const length = isEscaped ? escapes.length : printed.length;
+  const placeOf = (at: number): number => span.start + (isEscaped ? escapes.slice(0, at).join('').length : at);
+  let [pieceStart, done] = [0, 0];
+  for (const [i, piece] of pieces.entries()) {
+    // A change such as upper case may have made the text longer.
+    const until = i === pieces.length - 1 ? length : Math.min(length, pieceStart + piece.text.length - offset);
+    if (until > done) {
+      const isVerbatim = piece.isVerbatim && span.offset !== undefined;
+      add(placeOf(done), placeOf(until), piece, isVerbatim ? offset + done - pieceStart : undefined);
+      done = until;
+    }
+    if (done === length) break;
     pieceStart += piece.text.length;
   }
+  return offset + length;
 }

@@ -1,3 +1,5 @@
+import { valueAt } from '../../json/path';
+import { asArray } from '../../json/value';
 import { DOCUMENT_TOOL } from '../../prompt/built-in/command-a';
 import type { OutputFormat } from '../../prompt/output/formats';
 import { OutputReader, type OutputEvent } from '../../prompt/output/reader';
@@ -19,7 +21,13 @@ interface Completion {
 }
 
 export function readRawCompletion(draft: ReplyDraft, format: OutputFormat, prompt: Prompt): PayloadReader {
-  const output = new OutputReader(format, prompt.text, prompt.continues);
+  const takesText = (tool: string, parameter: string): boolean => {
+    const { parameters } = prompt.input.outgoing?.tools.find(({ name }) => name === tool) ?? {};
+    const schema = valueAt(parameters, ['properties', parameter]);
+    const types = [schema, ...(asArray(valueAt(schema, ['anyOf'])) ?? [])].flatMap((each) => valueAt(each, ['type']));
+    return schema === undefined || types.includes('string');
+  };
+  const output = new OutputReader(format, prompt.text, prompt.continues, takesText);
   const take = (events: OutputEvent[]): void => {
     for (const each of events) {
       if (each.type === 'text') draft.addText(each.kind, each.text);

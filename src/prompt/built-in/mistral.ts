@@ -47,7 +47,11 @@ class MistralPrompt {
     let turns = turnsOf(this.chat);
     let system: Piece[] = [];
     if (this.version < 7) {
-      system = this.joined(turns.flatMap(({ role, messages }) => (role === 'system' ? messages : [])));
+      const said = turns.flatMap(({ role, messages }) => (role === 'system' ? messages : [])).filter(hasContent);
+      system = joinPieces(
+        said.map((message) => this.joined([message])),
+        BLANK_LINE,
+      );
       turns = turns.filter(({ role }) => role !== 'system');
       if (turns[0]?.role !== 'user') turns.unshift({ role: 'user', messages: [] });
     }
@@ -222,6 +226,10 @@ function turnsOf(chat: Chat): Turn[] {
     else turns.push({ role, messages: [message] });
   }
   return turns;
+}
+
+function hasContent({ content }: Message): boolean {
+  return Array.isArray(content) ? content.length > 0 : Boolean(content);
 }
 
 function callIdOf({ raw, path }: Message): Piece {

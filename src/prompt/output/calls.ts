@@ -4,7 +4,7 @@ import { nodeAt } from '../../json/locate';
 import { parseDocument, parseValue } from '../../json/parse';
 import { valueAt, type Path } from '../../json/path';
 import { printJson } from '../../json/print';
-import { asString, isObject } from '../../json/value';
+import { asString, isObject, type JsonObject } from '../../json/value';
 
 export interface WrittenCall {
   id: string | undefined;
@@ -21,10 +21,21 @@ export interface CallSection {
 
 const NAMED_CALL = /^([^\s[\]{}<>]+)\s*(?:\[CALL_ID\]\s*([^\s[\]{}]*)\s*)?(?:\[ARGS\]|(?=\{))/;
 
-/** Reads what follows a call marker: a JSON call, a list of them, or Mistral's `name[ARGS]{…}`. */
-export function readCalls(body: string): CallSection {
+/** Whether a tool's parameter is a string. In XML, nothing else tells the text `1` from the number. */
+export type TakesText = (tool: string, parameter: string) => boolean;
+
+/** The two XML forms inside `<tool_call>`: Qwen3-Coder's and GLM's. Each is the whole call, and one argument. */
+const XML_FORMS = [
+  [/^<function=([^\s<>]+)>([^]*?)(?:<\/function>)?$/, /\s*<parameter=([^<>]+)>\n?([^]*?)\n?<\/parameter>/gy],
+  [/^([\w.-]+)\s*(<arg_key>[^]*)$/, /\s*<arg_key>([^<>]+)<\/arg_key>\s*<arg_value>([^]*?)<\/arg_value>/gy],
+] as const;
+
+/** Reads what follows a call marker: a JSON call, a list of them, XML, or Mistral's `name[ARGS]{…}`. */
+export function readCalls(body: string, takesText: TakesText): CallSection {
   const text = body.trim();
   if (/^[[{]/.test(text)) return readJsonCalls(text) ?? { calls: [], rest: text };
+  const xml = readXmlCall(text, takesText);
+  if (xml) return { calls: [xml], rest: '' };
   const named = NAMED_CALL.exec(text);
   if (!named) return { calls: [], rest: text };
   const written = text.slice(named[0].length).trim();
@@ -33,6 +44,24 @@ export function readCalls(body: string): CallSection {
     calls: [{ id: named[2] || undefined, name: named[1]!, arguments: written.slice(0, end) }],
     rest: written.slice(end),
   };
+}
+
+function readXmlCall(text: string, takesText: TakesText): WrittenCall | undefined {
+  for (const [callForm, argumentForm] of XML_FORMS) {
+    const [, name, written = ''] = callForm.exec(text) ?? [];
+    if (name === undefined) continue;
+    const args: JsonObject = new Map();
+    let end = 0;
+    for (const [whole, key, value] of written.matchAll(argumentForm)) {
+      const parsed = takesText(name, key!)
+        ? undefined
+        : parseValue(value!.trim().replace(/^(?:True|False)$/, (word) => word.toLowerCase()));
+      args.set(key!, parsed === undefined ? value! : parsed);
+      end += whole.length;
+    }
+    return { id: undefined, name, arguments: written.slice(end).trim() === '' ? printJson(args) : written };
+  }
+  return undefined;
 }
 
 function readJsonCalls(text: string): CallSection | undefined {

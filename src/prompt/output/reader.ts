@@ -1,4 +1,4 @@
-import { readCalls, type WrittenCall } from './calls';
+import { readCalls, type TakesText, type WrittenCall } from './calls';
 import { markersOf, type OutputFormat, type Section } from './formats';
 
 type Prose = 'content' | 'plan' | 'reasoning';
@@ -20,11 +20,18 @@ export class OutputReader {
   private gap = '';
   private atStart: boolean;
   private body = '';
+  /** Known from the body's first character. Quotes pair up only in JSON. */
+  private isJson: boolean | undefined;
   private inString = false;
   private events: OutputEvent[] = [];
 
   /** A prompt may end inside a thought or a call, or in the middle of an answer that the model `continues`. */
-  constructor(format: OutputFormat, prompt = '', continues = false) {
+  constructor(
+    format: OutputFormat,
+    prompt = '',
+    continues = false,
+    private readonly takesText: TakesText = () => true,
+  ) {
     this.markers = markersOf(format);
     this.longest = Math.max(...[...this.markers.keys()].map((marker) => marker.length));
     this.atStart = !continues;
@@ -67,14 +74,17 @@ export class OutputReader {
   private readStop(ahead: string, isLast: boolean): number {
     // A marker in an argument's string is that argument's text.
     if (this.inString && ahead[0] === '\\') return ahead.length < 2 && !isLast ? 0 : this.add(ahead.slice(0, 2));
-    if (this.section === 'calls' && ahead[0] === '"') this.inString = !this.inString;
+    if (this.section === 'calls' && this.isJson && ahead[0] === '"') this.inString = !this.inString;
     if (this.inString) return this.add(ahead[0]!);
     for (const [marker, section] of this.markers) {
       if (!this.counts(marker, section)) continue;
       if (!isLast && ahead.length < marker.length && marker.startsWith(ahead)) return 0;
       if (!ahead.startsWith(marker)) continue;
+      const wasCall = this.section === 'calls';
       this.closeCalls(section === 'content' ? marker : '');
-      [this.opener, this.section, this.gap, this.atStart] = [marker, section, '', true];
+      // What looked like a call may turn out to be prose, which then keeps its spaces.
+      if (section !== 'calls' && !(wasCall && section === 'content')) [this.gap, this.atStart] = ['', true];
+      [this.opener, this.section] = [marker, section];
       return marker.length;
     }
     return this.add(ahead[0]!);
@@ -89,8 +99,12 @@ export class OutputReader {
   }
 
   private add(text: string): number {
-    if (this.section === 'calls') this.body += text;
-    else if (this.section !== 'end') this.addProse(this.section, text);
+    if (this.section === 'calls') {
+      if (text.trim()) this.isJson ??= this.opener !== '<tool_call>' || /^\s*[[{]/.test(text);
+      this.body += text;
+    } else if (this.section !== 'end') {
+      this.addProse(this.section, text);
+    }
     return text.length;
   }
 
@@ -109,14 +123,15 @@ export class OutputReader {
 
   private closeCalls(closer: string): void {
     if (this.section !== 'calls') return;
-    const { calls, rest } = readCalls(this.body);
+    const { calls, rest } = readCalls(this.body, this.takesText);
     for (const call of calls) {
       this.calls.push(call);
       this.events.push({ type: 'call', call });
     }
+    if (calls.length > 0) [this.gap, this.atStart] = ['', true];
     // What names no tool is not lost: it stays in the answer, markers and all.
     if (calls.length > 0) this.addProse('content', rest);
     else if (!/^\s*(?:\[\s*\]\s*)?$/.test(rest)) this.addProse('content', this.opener + this.body + closer);
-    [this.section, this.body, this.inString] = ['content', '', false];
+    [this.section, this.body, this.inString, this.isJson] = ['content', '', false, undefined];
   }
 }

@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { openPrompts } from '../../src/view/prompt/prompts';
+import { call, calling, result, user } from '../support/chat';
+import { folderWith } from '../support/cli';
+import { modelFiles } from '../support/models';
+
+function opened(files = {}) {
+  const [api, folder] = [openPrompts(), folderWith(files)];
+  const job = {
+    scope: { folder, roots: [folder] },
+    definitions: new Map(),
+    approved: [],
+    unsaved: new Map(),
+    servers: new Map(),
+  };
+  const update = (chat, more) =>
+    api.update('a', { ...job, text: typeof chat === 'string' ? chat : JSON.stringify(chat), ...more });
+  const rows = (options) => api.rows('a', { withTokens: false, isFresh: false, ...options });
+  return { api, update, rows };
+}
+const drawn = ({ rows }) => rows.map((runs) => runs.map(({ kind, text }) => `${kind}:${text}`).join('|'));
+const chatWith = (...texts) => ({
+  template: 'mistral-v13',
+  messages: texts.flatMap((text, i) => ({ role: i % 2 ? 'assistant' : 'user', content: text })),
+});
+
+test('rows end at lines and turns, and an edit sends only its own', async () => {
+  const { update, rows } = opened();
+  await update(chatWith('a\nb</s>', 'c', 'd'));
+  expect(drawn(rows())).toEqual([
+    'control:<s>|control:[INST]|data:a\n',
+    'data:b|control-in-data:</s>|control:[/INST]',
+    'data:c|control:</s>',
+    'control:[INST]|data:d|control:[/INST]',
+  ]);
+  await update(chatWith('a\nb</s>', 'cc', 'd'));
+  expect(rows()).toMatchObject({ at: 2, removed: 1, rows: [[{ text: 'cc' }, { text: '</s>' }]] });
+});
+
+test('with tokens, the rows still spell the prompt, and hold each id once', async () => {
+  const { api, update, rows } = opened(modelFiles('m/'));
+  await update({ template: 'm', messages: [user('Hi, you\n')] });
+  const runs = rows({ withTokens: true }).rows.flat();
+  expect(runs.map(({ text }) => text).join('')).toBe(api.contents('a').text);
+  expect(runs.flatMap(({ ids }) => ids ?? []).join(' ')).toBe(api.contents('a').ids.join(' '));
+});
+
+test('a click leads to the JSON, and the cursor back to the prompt', async () => {
+  const { api, update } = opened();
+  const text = JSON.stringify({
+    template: 'mistral-v13',
+    messages: [user('Q'), calling(call('1', 'f', { city: 'Oslo' })), result('1', 'R')],
+  });
+  await update(text);
+  const prompt = api.contents('a').text;
+  const source = (word, step) => text.slice(...Object.values(api.sourceAt('a', prompt.indexOf(word), step) ?? [0, 0]));
+  expect([source('Oslo'), source('city'), source('[ARGS]'), source('[ARGS]', 1), source('[ARGS]', -1)]).toEqual([
+    '"Oslo"',
+    '"city"',
+    '',
+    '"city"',
+    '"f"',
+  ]);
+  const places = (word) =>
+    api.placesOf('a', text.indexOf(word)).ranges.map(({ start, end }) => prompt.slice(start, end));
+  expect([places('Oslo'), places('arguments'), places('mistral')]).toEqual([['Oslo'], ['city', 'Oslo'], []]);
+});
+
+test('a half-typed file keeps the last prompt', async () => {
+  const { update, rows } = opened();
+  await update(chatWith('a'));
+  rows();
+  expect((await update('{"messages": [')).summary).toMatchObject({
+    hasPrompt: true,
+    problem: { kind: 'syntax', line: 1 },
+  });
+  expect(rows()).toMatchObject({ removed: 0, rows: [] });
+});
+
+test.each([
+  [[user('Hi')], {}, { hasPrompt: false, problem: { kind: 'unnamed' }, count: { isEstimate: true } }],
+  [
+    { model: 'command-r7b', messages: [user('Hi')] },
+    {},
+    { template: { guessedFrom: 'command-r7b', ownModel: expect.stringContaining('r7b') } },
+  ],
+  [{ ...chatWith('a'), endpoint: 'mistral' }, {}, { endpoint: 'mistral', asWritten: false }],
+  [{ ...chatWith('a'), endpoint: 'mistral' }, { asWritten: true }, { endpoint: 'mistral', asWritten: true }],
+  [chatWith('a'), { defaultEndpoint: 'llamacpp' }, { endpoint: undefined, asWritten: true, hasServer: true }],
+  [{ endpoint: 'llamacpp', messages: [user('Hi')] }, {}, { problem: { kind: 'not-loaded' } }],
+  [{ chat_template: '{{ bos_token }}', messages: [user('Hi')] }, {}, { unsetTokens: ['bos_token'] }],
+])('%j with %j is summed up', async (chat, job, summary) => {
+  expect((await opened().update(chat, job)).summary).toMatchObject(summary);
+});
