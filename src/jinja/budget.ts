@@ -41,7 +41,8 @@ export function withinBudget<Result>(variables: ReadonlyMap<string, Variable>, w
 /** Counts work. Steps only decide how often the clock is read, so a rough count will do. */
 export function spend(count: number): void {
   steps += count;
-  if (steps > STEPS_BETWEEN_CHECKS) check();
+  // Written so that a count of NaN leads to a check, and does not switch the meter off.
+  if (!(steps <= STEPS_BETWEEN_CHECKS)) check();
 }
 
 export function spendOnText(text: string): void {
@@ -62,7 +63,10 @@ function check(): void {
   const usedMs = Math.min(now - meter.startMs, (user + system) / 1000);
   if (usedMs < BASE_MS || usedMs < (meter.allowedMs ??= allowanceFor(meter.variables))) return;
   const seconds = (meter.allowedMs / 1000).toFixed(1);
-  throw new Fault('budget', `The template was stopped after ${seconds} s. Look for a loop that runs too long.`);
+  throw new Fault(
+    'budget',
+    `The template was stopped after ${seconds} s. It loops without end, or is too slow for an input this large.`,
+  );
 }
 
 /** Real templates scan every message for each tool result, so the allowance grows with the square of a large input. */

@@ -7,7 +7,12 @@ test.each(Object.entries(RUNAWAYS))('%s is stopped', (_, template) => {
   expect(renderChecked('{% macro m() %}fine{% endmacro %}{{ m() }}').text).toBe('fine');
 });
 
-test('a text grown piece by piece from 5 MB of messages is not', () => {
+test('a range of infinite bounds leaves the meter working', () => {
+  expect(renderChecked('{{ range(10 ** 400, 10 ** 400) }}').kind).toBe('unsupported');
+  expect(renderChecked(RUNAWAYS['nested loops']).kind).toBe('budget');
+});
+
+test('a text grown piece by piece from 5 MB of messages is not stopped', () => {
   const messages = Array.from({ length: 20_000 }, (_, i) => `${i} `.padEnd(250, 'é'));
   const template = `{% set s = namespace(v='') %}{% for m in messages %}{% set s.v = s.v + m %}{% endfor %}{{ s.v }}`;
   const { text, spans } = renderChecked(template, JSON.stringify({ messages }));

@@ -1,4 +1,4 @@
-import { allowItems } from '../budget';
+import { allowItems, spend } from '../budget';
 import { raise, unsupported } from '../fault';
 import { getItem } from '../python/access';
 import { each, hashOf, isIterable, itemsOf, lengthOf, pairsOf, slice } from '../python/collections';
@@ -6,24 +6,28 @@ import { equals, order, sortedBy } from '../python/compare';
 import { add, operate } from '../python/operators';
 import { toStr } from '../python/print';
 import { takes, type Builtin } from '../python/signature';
+import { split } from '../python/strings';
 import { join, textOf } from '../python/tracing';
 import { Dict, Group, isStr, isTrue, plain, Sequence, Stream, toIndex, typeName } from '../python/values';
-import { Undefined, undefinedBecause, type Value } from '../python/values';
+import { Undefined, undefinedBecause, type Str, type Value } from '../python/values';
 import { dictArgument } from './text-filters';
 
 type Getter = (item: Value) => Value;
 
+function toStep(step: Str): Value {
+  return /^\d+$/.test(textOf(step)) ? Number(step) : step;
+}
+
 /** Follows a path such as `function.name` or `0`. */
 export function getterOf(attribute: Value, fallback: Value = null): Getter {
-  const path = plain(attribute);
-  const steps =
-    typeof path === 'string'
-      ? path.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step))
-      : path === null
-        ? []
-        : [path];
+  const steps = isStr(attribute)
+    ? split(textOf(attribute), '.', -1).map(toStep)
+    : plain(attribute) === null
+      ? []
+      : [attribute];
   return (item) => {
     for (const step of steps) {
+      spend(1);
       item = getItem(item, step);
       if (item instanceof Undefined && plain(fallback) !== null) item = fallback;
     }
@@ -46,9 +50,7 @@ function lazily(signature: string, generate: (value: Value, ...args: Value[]) =>
 }
 
 function sort(value: Value, reverse: Value = false, caseSensitive: Value = false, attribute: Value = null): Value {
-  const keys = (isStr(attribute) ? textOf(attribute).split(',') : [attribute]).map((one) =>
-    sortKey(one, caseSensitive),
-  );
+  const keys = (isStr(attribute) ? split(attribute, ',', -1) : [attribute]).map((one) => sortKey(one, caseSensitive));
   return new Sequence(sortedBy(itemsOf(value), (item) => new Sequence(keys.map((key) => key(item))), isTrue(reverse)));
 }
 

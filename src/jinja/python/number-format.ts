@@ -32,11 +32,17 @@ export function formatNumber(source: Value, value: Numeric, layout: Layout): Str
   if (grouping) {
     if (fill === '0' && align === '=') unsupported('Zero padding together with digit grouping');
     const [whole, size] = radix && radix !== 10 ? [/^\w+/, 4] : [/^\d+/, 3];
-    body = body.replace(whole, (digits) => digits.replace(new RegExp(`\\B(?=(.{${size}})+$)`, 'g'), grouping));
+    body = body.replace(whole, (digits) => inGroups(digits, size, grouping));
   }
   if (/[XEFG]/.test(type)) [prefix, body] = [prefix.toUpperCase(), body.toUpperCase()];
   const text = prefix + (align === '=' ? textOf(pad(body, width - prefix.length, '>', fill)) : body);
   return pad(source instanceof Traced ? printedFrom(source, text) : text, width, align, fill);
+}
+
+function inGroups(digits: string, size: number, separator: string): string {
+  return digits.replace(/(?!^)./g, (digit, at: number) =>
+    (digits.length - at) % size === 0 ? separator + digit : digit,
+  );
 }
 
 function integerDigits(value: Int, radix: number, precision = 0): string {

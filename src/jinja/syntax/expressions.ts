@@ -7,6 +7,9 @@ export const KEYWORD_CONSTANTS = new Map<string, Primitive>(
   Object.entries({ true: true, True: true, false: false, False: false, none: null, None: null }),
 );
 
+/** Python's own limit. */
+const MAX_INTEGER_DIGITS = 4300;
+
 type Parse = (cursor: Cursor) => Expression;
 
 function constant(value: Primitive): Expression {
@@ -134,6 +137,7 @@ function parsePrimary(cursor: Cursor): Expression {
   }
   if (type === 'integer' || type === 'float') {
     const digits = cursor.next().value.replaceAll('_', '');
+    if (type === 'integer' && digits.length > MAX_INTEGER_DIGITS) cursor.fail('This number has too many digits.');
     return constant(type === 'float' ? new Float(Number(digits)) : toInt(BigInt(digits)));
   }
   if (cursor.skip('(')) {
