@@ -2,7 +2,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { allEnd, eventually, failure, pidsIn, toolbox } from '../handlers/support';
+import { checkStop, eventually, failure, toolbox } from '../handlers/support';
 import { pythonWith } from '../support/cache';
 
 function python(source, { files = {}, file = 'tools.py', ...options } = {}) {
@@ -125,12 +125,7 @@ def f():
     children = [subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], start_new_session=new) for new in (False, True)]
     pathlib.Path("pids").write_text(json.dumps([os.getpid()] + [child.pid for child in children]))
     time.sleep(60)`);
-  const stopper = new AbortController();
-  const running = run('f', {}, stopper.signal);
-  const pids = await pidsIn(folder);
-  stopper.abort();
-  await expect(running).rejects.toThrow('aborted');
-  await allEnd(pids);
+  await checkStop(run, folder);
 });
 
 test('an idle process ends in good order', async () => {

@@ -58,6 +58,15 @@ test("--trust does not let a header take an endpoint's key", async () => {
   expect(requests).toEqual([]);
 });
 
+test('a request is sent, and its variable is in no output', async () => {
+  const { origin, requests } = await serve(({ headers }, response) => response.end(headers['x-token']));
+  const http = { url: origin, method: 'POST', headers: { 'X-Token': '${env:SHOP_TOKEN}' } };
+  const run = await step(folderWith({ 'a.chat.json': pending({ http }) }), ['--trust'], { env: { SHOP_TOKEN: KEY } });
+  expect(requests).toMatchObject([{ body: '{}', headers: { 'x-token': KEY, 'user-agent': 'chatfile' } }]);
+  expect(resultIn(run)).toBe('***');
+  expect(run.stdout + run.stderr).not.toContain(KEY);
+});
+
 test.each(['SIGINT', 'SIGTERM', 'SIGKILL'])(
   '%s ends the tree, and the call is not run again unasked',
   async (signal) => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { allEnd, failure, FAMILY, KEY, pidsIn, toolbox } from './support';
+import { allEnd, checkStop, failure, FAMILY, KEY, pidsIn, toolbox } from './support';
 
 const node = (source, more = {}, options = {}) => toolbox({ f: { command: ['node', '-e', source], ...more } }, options);
 
@@ -64,12 +64,7 @@ test('a timeout ends the whole tree', async () => {
 
 test('Stop ends the whole tree, and gives no result', async () => {
   const { run, folder } = node(FAMILY);
-  const stopper = new AbortController();
-  const running = run('f', {}, stopper.signal);
-  const pids = await pidsIn(folder);
-  stopper.abort();
-  await expect(running).rejects.toThrow('aborted');
-  await allEnd(pids);
+  await checkStop(run, folder);
 });
 
 test('what a program leaves running ends with it', async () => {

@@ -4,8 +4,9 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { listMcpTools } from '../../src/handlers/mcp/list-tools';
 import { toJson, toPlain } from '../../src/json/value';
-import { folderWith, projectRoot } from '../support/cli';
-import { allEnd, eventually, failure, FAMILY, pidsIn, serve, setupIn, toolbox } from './support';
+import { call, calling, user } from '../support/chat';
+import { chatfile, folderWith, projectRoot } from '../support/cli';
+import { checkStop, eventually, failure, FAMILY, serve, setupIn, toolbox } from './support';
 
 const installed = (name) => path.join(projectRoot, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 const EVERYTHING = { command: ['node', installed('everything'), 'stdio'] };
@@ -48,6 +49,16 @@ test.each([
   expect(await run('gone')).toEqual(failure('gone'));
   expect(await run(slow, { duration: 30, steps: 1 })).toEqual(failure('timed out'));
   expect(await run('echo', { message: 'again' })).toBe('Echo: again');
+});
+
+test.each([
+  ['stdio', () => EVERYTHING],
+  ['streamable HTTP', everythingOverHttp],
+])('the command line calls a server over %s, and then ends', async (_, address) => {
+  const messages = [user('Go.'), calling(call('1', 'echo', { message: '中文' }))];
+  const cwd = folderWith({ 'a.chat.json': { messages, handlers: { echo: { mcp: await address() } } } });
+  const { stdout, exitCode } = await chatfile(['run', 'a.chat.json', '--step', '--json', '--trust'], { cwd });
+  expect([exitCode, JSON.parse(stdout).messages[2].content]).toEqual([0, 'Echo: 中文']);
 });
 
 test('a server gets its own variables, masked on the way back, and no key', async () => {
@@ -162,12 +173,7 @@ test('a server that does not start says why', async () => {
 
 test('Stop ends a server that never answers, with its whole tree', async () => {
   const { run, folder } = toolbox({ f: { mcp: { command: ['node', '-e', FAMILY] } } });
-  const stopper = new AbortController();
-  const running = run('f', {}, stopper.signal);
-  const pids = await pidsIn(folder);
-  stopper.abort();
-  await expect(running).rejects.toThrow('aborted');
-  await allEnd(pids);
+  await checkStop(run, folder);
 });
 
 test("every page of a server's tools is listed, once it is approved", async () => {

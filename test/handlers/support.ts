@@ -81,3 +81,13 @@ export function isAlive(pid) {
     return false;
   }
 }
+
+/** Stops the tool `f` once it has written `pids`. It must give no result, and leave no process. */
+export async function checkStop(run, folder) {
+  const stopper = new AbortController();
+  const running = run('f', {}, stopper.signal);
+  const pids = await pidsIn(folder);
+  stopper.abort();
+  await expect(running).rejects.toThrow('aborted');
+  await allEnd(pids);
+}

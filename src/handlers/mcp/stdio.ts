@@ -32,6 +32,7 @@ export function stdioLink(launch: Launch): Link {
       link.failure = tooMuchOutput();
       return child.kill();
     }
+    if (line.trim() === '') return;
     try {
       if (!line.includes('"jsonrpc"')) return child.log(line);
       link.transport.onmessage?.(JSON.parse(fromWire(line)) as JSONRPCMessage);
