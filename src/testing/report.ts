@@ -28,6 +28,8 @@ export interface PlacedMismatch extends Position, Omit<Mismatch, 'path'> {
   pointer: string;
 }
 
+export const STATUS_MARKS: Record<Status, string> = { passed: '✓', failed: '✗', empty: '–' };
+
 const positionsOf = memoize((json: JsonDocument) => positionsIn(json.text));
 
 export function reportEntry(

@@ -1,9 +1,7 @@
-import { describeMismatch, type ReportEntry } from '../../testing/report';
+import { describeMismatch, STATUS_MARKS, type ReportEntry } from '../../testing/report';
 import type { Status } from '../../testing/result';
 import { forTerminal } from '../terminal';
 import { ProgressBar } from './progress';
-
-const MARKS: Record<Status, string> = { passed: '✓', failed: '✗', empty: '–' };
 
 /** Prints results as they come, and keeps them for the reports. */
 export class Reporter {
@@ -45,7 +43,7 @@ export class Reporter {
 function describe({ file, name, status, runs, passes, failures, notes = [] }: ReportEntry): string {
   const rate =
     runs > 1 && status !== 'empty' ? ` (${passes} of ${runs} passed, ${Math.round((100 * passes) / runs)}%)` : '';
-  const heading = `${MARKS[status]} ${file}${name === file ? '' : ` › ${name}`}${rate}`;
+  const heading = `${STATUS_MARKS[status]} ${file}${name === file ? '' : ` › ${name}`}${rate}`;
   if (status === 'empty') return `${heading}: nothing to assert; add "expect"`;
   const details = status === 'failed' ? [...failures.map((failure) => describeMismatch(file, failure)), ...notes] : [];
   return [heading, ...details].join('\n').replaceAll('\n', '\n    ');

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { ChatTest } from '../../testing/cases';
-import { reportEntry, type PlacedMismatch } from '../../testing/report';
+import { reportEntry, STATUS_MARKS, type PlacedMismatch } from '../../testing/report';
 import type { TestResult } from '../../testing/result';
 import { runSuite, type Selection } from '../../testing/suite';
 import { TestFile, type Mode } from '../../testing/test-file';
 import { visible } from '../../trust/permission';
+import { fileNameOf } from '../chat-document';
 import { notify } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
@@ -59,6 +60,7 @@ export async function runTests(
     const item = items.get(result.test)!;
     const { status, failures, notes = [], time_ms: ms } = reportEntry(file.path, file.file, result);
     lastResults.set(item, result);
+    say(`${STATUS_MARKS[status]} ${fileNameOf(item.uri!)} › ${result.test.name}`, item);
     for (const note of notes) say(note, item);
     if (status === 'passed') return run.passed(item, ms);
     if (status === 'failed')
