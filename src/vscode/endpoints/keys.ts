@@ -16,7 +16,8 @@ export class Keys {
   }
 
   async origins(): Promise<string[]> {
-    return this.secrets.keys();
+    // Other features keep their own secrets there too.
+    return (await this.secrets.keys()).filter((key) => /^https?:/.test(key));
   }
 
   async forget(origin: string): Promise<void> {

@@ -5,6 +5,6 @@ export function registerFiles({ command, context }: Services): void {
   const copies = keepCopiesIn(context);
   command('chatfile.newChatFile', async (folder?: unknown) => (await import('./new-chat')).newChatFile(folder));
   command('chatfile.openExample', async (wanted?: unknown) =>
-    (await import('./open-example')).openExample(context.asAbsolutePath('examples'), copies.fsPath, wanted),
+    (await import('./open-example')).openExample(context, copies.fsPath, wanted),
   );
 }

@@ -10,7 +10,7 @@ import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
 import { chatFileOf, fileNameOf } from '../chat-document';
 import { isReplayedExample } from '../files/example-copies';
 import { whyRestricted } from '../restricted';
-import { templateAccessForRun } from '../prompt/access';
+import { templateAccess, templateAccessForRun } from '../prompt/access';
 import type { Services } from '../services';
 import { askAboutCall } from './ask';
 import { runLogger } from './log';
@@ -77,7 +77,8 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Run
     if (options.replay ?? isReplayedExample(services.context, document.uri)) {
       const { replayOf } = await import('../../testing/replay-file');
       const choice = { definitions: services.endpoints.definitions };
-      const replay = await replayOf(document.uri.fsPath, chat, { choice }, tools.handlers);
+      const templates = templateAccess(services, document.uri);
+      const replay = await replayOf(document.uri.fsPath, chat, { choice, templates }, tools.handlers);
       if ('kind' in replay) return replay;
       emit({ type: 'note', message: replay.note });
       sides = replay;

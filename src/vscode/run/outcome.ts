@@ -1,14 +1,13 @@
-import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { whyNotAChat } from '../../chat/usable';
 import type { Failure } from '../../endpoints/types';
 import { describePending } from '../../run/pending';
 import type { RunOutcome } from '../../run/types';
-import { recordingPathOf } from '../../testing/recording';
 import { chatFileOf, fileNameOf } from '../chat-document';
 import { notify, type NextStep } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
+import { hasRecording } from './replay';
 
 /** Says how a run ended, unless the file shows that by itself. */
 export async function showOutcome(
@@ -48,9 +47,7 @@ function nextSteps(document: vscode.TextDocument, { kind }: Failure): NextStep[]
   }
   const again: NextStep = [vscode.l10n.t('Run Again'), 'chatfile.run', uri];
   const select: NextStep = [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', uri];
-  const replay: NextStep[] = existsSync(recordingPathOf(uri.fsPath))
-    ? [[vscode.l10n.t('Replay Recording'), 'chatfile.replay', uri]]
-    : [];
+  const replay: NextStep[] = hasRecording(uri) ? [[vscode.l10n.t('Replay Recording'), 'chatfile.replay', uri]] : [];
   switch (kind) {
     case 'key':
       return [[vscode.l10n.t('Set API Key'), 'chatfile.setApiKey', uri], ...replay];
