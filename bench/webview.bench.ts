@@ -2,22 +2,11 @@
 import { createPresenter } from '../src/view/presenter';
 import { RunPresenter } from '../src/view/run';
 import { settingsFor } from '../test/editor/support/pages';
+import { runInHost } from '../test/editor/support/suites';
 import { launchEditor } from '../test/editor/support/workbench';
-import { assistant, call, calling, result, user } from '../test/support/chat';
 import { startModelServer } from '../test/support/model-server';
 import { median, race, report, time } from './measure';
-
-const PROSE = 'The order left the **warehouse** on time, and the carrier has confirmed `delivery` for this week. ';
-
-function chatText(messageCount) {
-  const messages = Array.from({ length: messageCount / 4 }, (_, n) => [
-    user(`Where is order ${n}? ${PROSE}`),
-    calling(call(`c${n}`, 'order', { id: n })),
-    result(`c${n}`, { id: n, total: 100 + n, note: PROSE }),
-    assistant(`Order ${n} came to <co>${100 + n}</co: ${n}:[0]>.\n\n- ${PROSE}\n- ${PROSE}`),
-  ]).flat();
-  return JSON.stringify({ messages }, null, 2);
-}
+import { chatText, PROSE } from './webview/chat-text';
 
 const tokensOf = (bytes) => `${PROSE.repeat(3)}\n\n- one\n- two\n\n`.repeat(bytes / 310).match(/[^]{1,4}/g);
 
@@ -151,3 +140,5 @@ async function measureEditor() {
 
 await measureHost();
 await measureEditor();
+if (!(await runInHost(['bench/webview/in-host.ts'], { reporter: 'base' })))
+  throw new Error('The benchmark failed inside the extension host.');

@@ -128,6 +128,16 @@ describe('the preview', () => {
     await editor.page.locator('.view-line', { hasText: /Message.0\./ }).waitFor();
   });
 
+  it('has a walkthrough from an example to an endpoint', async () => {
+    await editor.command('View: Close All Editors');
+    await editor.command('Welcome: Open Walkthrough...');
+    await editor.pick('Get started with Chatfile');
+    await view().getByText('A conversation is a file').waitFor();
+    await editor.page.getByText('Connect your own model').click();
+    await view().getByText('A server on this machine').waitFor();
+    await editor.screenshot('walkthrough');
+  });
+
   it('streams an answer in, with no half tag, and survives a reload', async () => {
     await preview('run.chat.json');
     const { reply, resume } = pausedAfter('It opens at <co>9</co', ': 0:[0]>.');

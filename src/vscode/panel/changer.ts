@@ -68,12 +68,12 @@ export class Changer {
     this.notify({ kind: 'info', text, canUndo: true });
   }
 
+  /** It can be undone in turn, since it also takes back whatever else was changed while a retry ran. */
   async undo(): Promise<void> {
     const { undoable } = this;
     if (undoable?.version !== this.followed.document.version) return;
-    await this.apply((file) =>
-      inSteps(file, [({ json }) => [{ start: 0, end: json.text.length, text: undoable.before }]]),
-    );
+    const restore: ChatEdit = ({ json }) => [{ start: 0, end: json.text.length, text: undoable.before }];
+    await this.apply((file) => inSteps(file, [restore]), vscode.l10n.t('Restored.'));
   }
 
   dispose(): void {

@@ -110,13 +110,8 @@ export class Conversation {
   /** For a run that first takes something back. */
   private async rerun(opening: ChatEdit, onOpened?: () => void): Promise<void> {
     const before = this.followed.document.getText();
-    let hasTyped = false;
-    const listener = vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
-      hasTyped ||=
-        textEditor.document === this.followed.document && kind === vscode.TextEditorSelectionChangeKind.Keyboard;
-    });
-    await this.run({ opening }, onOpened).finally(() => void listener.dispose());
-    if (!hasTyped) this.changer.offerUndo(before, vscode.l10n.t('The earlier reply was replaced.'));
+    await this.run({ opening }, onOpened);
+    this.changer.offerUndo(before, vscode.l10n.t('The earlier reply was replaced.'));
   }
 
   private decide(ordinal: number, typed: Decision): void {

@@ -1,29 +1,41 @@
 import './markdown.css';
+import { t } from '@vscode/l10n';
 import type { Code } from 'mdast';
 import type { VNode } from 'preact';
 import { memo } from 'preact/compat';
-import { useContext, useMemo } from 'preact/hooks';
+import { useContext, useMemo, useState } from 'preact/hooks';
 import type { CitationView } from '../../view/types';
 import { AnswerActionsContext } from '../answer/actions';
 import { CitationNumbers, CitedText } from '../answer/citation';
+import { Button } from '../controls';
 import { cutBlocks, type Block, type BlockCutter } from './blocks';
 import { drawTree } from './draw';
 import { parseBlock, parseMarkdown } from './parse';
 import { runsOf } from './runs';
 
 const NONE: CitationView[] = [];
+/** In characters. A book pasted into one message would otherwise freeze the page. */
+const DRAWN_AT_ONCE = 150_000;
 
 export function Markdown({ text, citations = NONE }: { text: string; citations?: CitationView[] }): VNode {
   const blocks = useMemo(() => cutBlocks(text), [text]);
   const all = useMemo(() => () => blocks, [blocks]);
+  const [limit, setLimit] = useState(DRAWN_AT_ONCE);
   return (
     <div class="markdown" dir="auto">
-      {blocks.map((block, i) => {
-        const from = i === 0 ? -1 : block.start;
-        const to = block.start + block.text.length;
-        const inside = citations.filter(({ start, end }) => end > from && (start < to || end === to));
-        return <MarkdownBlock key={i} block={block} all={all} citations={inside.length > 0 ? inside : NONE} />;
-      })}
+      {blocks
+        .filter(({ start }) => start < limit)
+        .map((block, i) => {
+          const from = i === 0 ? -1 : block.start;
+          const to = block.start + block.text.length;
+          const inside = citations.filter(({ start, end }) => end > from && (start < to || end === to));
+          return <MarkdownBlock key={i} block={block} all={all} citations={inside.length > 0 ? inside : NONE} />;
+        })}
+      {blocks.at(-1)!.start >= limit && (
+        <Button kind="link" onClick={() => setLimit(limit + DRAWN_AT_ONCE)}>
+          {t('Show More')}
+        </Button>
+      )}
     </div>
   );
 }

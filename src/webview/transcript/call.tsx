@@ -78,7 +78,7 @@ export function Call({ call }: { call: CallView }): VNode {
   );
   return (
     <Fold
-      class="card call"
+      class={`card call ${state}`}
       summary={<CallLine name={call.name} state={state} ms={result && ms} hint={call.arguments.slice(0, 120)} />}
       open
       openFor={state === 'asking' ? state : focus}

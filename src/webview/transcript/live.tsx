@@ -68,6 +68,7 @@ export function RunStatus(): VNode {
             <span>{run.waiting ?? t('Working…')}</span>
           </div>
         )}
+        {run?.question && <span class="unseen">{t('A call is waiting for you.')}</span>}
         {run && !run.running && !run.failure && <span class="unseen">{t('The run has ended.')}</span>}
       </div>
       {run?.failure && <Failure failure={run.failure} />}

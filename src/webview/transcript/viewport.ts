@@ -6,7 +6,11 @@ type Goal = (scroller: HTMLElement) => number | undefined;
 
 const NEAR_END = 24;
 const MARGIN = 48;
-const END: Goal = (scroller) => scroller.scrollHeight;
+/** A call that waits for the user must not be pushed out of sight by those after it. */
+const END: Goal = (scroller) => {
+  const waiting = scroller.querySelector('.call.asking');
+  return waiting ? boxOf(scroller, waiting).top - MARGIN : scroller.scrollHeight;
+};
 
 /**
  * Scrolls the transcript. Rows arrive late and change size, so a request to scroll is kept as a goal and met again after
