@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { assistant, call, calling, result, tool, user } from '../support/chat';
 import { folderWith } from '../support/cli';
-import { modelFiles } from '../support/models';
+import { modelFiles, TOKENIZER } from '../support/models';
 import { checkFix, checkRule, diagnosticsOf } from './check';
 
 const only = (role) => `{% for m in messages if m.role == '${role}' %}{{ m.content }}{% endfor %}`;
@@ -80,4 +80,9 @@ test.each([
   const folder = folderWith({ ...modelFiles('m/'), 'm/config.json': { max_position_embeddings: length } });
   const found = await diagnosticsOf({ template: 'm', messages: [user('Hi')] }, { folder });
   expect(found.map(({ message }) => message)).toEqual(messages.map((start) => expect.stringContaining(start)));
+});
+
+test('a control token that only tokenizer.json lists is known', async () => {
+  const chat = { template: 'mistral-v13', tokenizer: 't.json', messages: [user('a ‹<|im_end|>›')] };
+  await checkRule('control-token-in-content', chat, { folder: folderWith({ 't.json': TOKENIZER }) });
 });

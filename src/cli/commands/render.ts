@@ -10,6 +10,7 @@ import { EXIT, UsageError } from '../exit';
 import { loadChatFile } from '../input';
 import { Renderer, RenderError } from '../render/renderer';
 import { cliTemplateAccess } from '../templates';
+import { forTerminal } from '../terminal';
 import { trustOption } from '../trust';
 
 interface Flags extends EndpointFlags {
@@ -51,7 +52,7 @@ export const command = addEndpointOptions(
     else process.stdout.write(flags.json || flags.request ? `${await lineOf(chat)}\n` : await renderer.text(chat));
   } catch (error) {
     if (!(error instanceof RenderError)) throw error;
-    console.error(`${file}: ${error.message}`);
+    console.error(forTerminal(`${file}: ${error.message}`));
     process.exitCode = EXIT.failed;
   }
 });

@@ -8,10 +8,10 @@ import { describeFailure, renderPrompt, type Prompt } from '../../prompt/render'
 import { loadTemplate, sourceNamed, type LoadedTemplate } from '../../prompt/source/load';
 import { SERVER } from '../../prompt/source/model';
 import { isLlamaCpp, type LoadProblem, type TemplateAccess } from '../../prompt/source/types';
-import { visible } from '../../trust/permission';
 import { targetFor } from '../endpoint-options';
 import { UsageError } from '../exit';
 import { cliFetch } from '../fetch';
+import { forTerminal } from '../terminal';
 
 /** A chat that cannot be rendered or verified, though the command is sound. The status is 1. */
 export class RenderError extends Error {}
@@ -80,7 +80,8 @@ export class Renderer {
     if (this.templates.size > 64) this.templates.clear();
     if (!this.templates.has(key)) this.templates.set(key, loadTemplate(chat, this.accessFor(target), model));
     const loaded = await this.templates.get(key)!;
-    if (!loaded.ok) throw new UsageError(loaded.message + (loaded.kind === 'unnamed' ? ' Or pass --template.' : ''));
+    if (!loaded.ok)
+      throw new UsageError(forTerminal(loaded.message) + (loaded.kind === 'unnamed' ? ' Or pass --template.' : ''));
     if (loaded.isGuess) this.say(`The template ${loaded.label} is a guess from the model's name, ${model}.`);
     return loaded;
   }
@@ -117,7 +118,7 @@ export class Renderer {
   }
 
   private say(note: string): void {
-    if (!this.said.has(note)) console.error(visible(note));
+    if (!this.said.has(note)) console.error(forTerminal(note));
     this.said.add(note);
   }
 }

@@ -19,7 +19,7 @@ export const controlTokenInContent: FileRule = {
     const firstAfter = spanFinder(prompt.spans);
     // A template may print a value twice.
     const findings = new Map<string, Finding>();
-    for (const { start, end } of controlRanges(prompt.text, loaded)) {
+    for (const { start, end } of await controlRanges(prompt.text, loaded)) {
       const span = prompt.spans[firstAfter(start)];
       // A template may build a token around a value, as in `<|{{ role }}|>`.
       if (!span || span.start > start || span.end < end) continue;

@@ -19,7 +19,7 @@ export interface CallSection {
   rest: string;
 }
 
-const NAMED_CALL = /^([^\s[\]{}<>]+)\s*(?:\[CALL_ID\]\s*([^\s[\]{}]*)\s*)?(?:\[ARGS\]|(?=\{))/;
+const NAMED_CALL = /^([^\s[\]{}<>]+)\s*(?:\[CALL_ID\]\s*(?:([^\s[\]{}]+)\s*)?)?(?:\[ARGS\]|(?=\{))/;
 
 /** Whether a tool's parameter is a string. In XML, nothing else tells the text `1` from the number. */
 export type TakesText = (tool: string, parameter: string) => boolean;
@@ -41,7 +41,7 @@ export function readCalls(body: string, takesText: TakesText): CallSection {
   const written = text.slice(named[0].length).trim();
   const end = wholeValueEnd(written, parseDocument(written).tree) ?? written.length;
   return {
-    calls: [{ id: named[2] || undefined, name: named[1]!, arguments: written.slice(0, end) }],
+    calls: [{ id: named[2], name: named[1]!, arguments: written.slice(0, end) }],
     rest: written.slice(end),
   };
 }

@@ -77,9 +77,8 @@ export class OutputReader {
     if (this.section === 'calls' && this.isJson && ahead[0] === '"') this.inString = !this.inString;
     if (this.inString) return this.add(ahead[0]!);
     for (const [marker, section] of this.markers) {
-      if (!this.counts(marker, section)) continue;
-      if (!isLast && ahead.length < marker.length && marker.startsWith(ahead)) return 0;
-      if (!ahead.startsWith(marker)) continue;
+      if (!marker.startsWith(ahead.slice(0, marker.length)) || !this.counts(marker, section)) continue;
+      if (ahead.length < marker.length) return isLast ? this.add(ahead[0]!) : 0;
       const wasCall = this.section === 'calls';
       this.closeCalls(section === 'content' ? marker : '');
       // What looked like a call may turn out to be prose, which then keeps its spaces.

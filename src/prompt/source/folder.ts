@@ -46,7 +46,9 @@ export async function readModelFolder(folder: string, reader: Reader, configName
   const tokens = config.added_tokens_decoder ? config : { ...config, ...(await settings(TOKEN_MAP_FILE)) };
   const specialTokens = specialTokensOf(tokens);
   const added = Object.values(settingsOf(config.added_tokens_decoder)).filter((token) => settingsOf(token).special);
-  const listed: unknown[] = [tokens.additional_special_tokens, tokens.extra_special_tokens].filter(Array.isArray).flat();
+  const listed: unknown[] = [tokens.additional_special_tokens, tokens.extra_special_tokens]
+    .filter(Array.isArray)
+    .flat();
 
   let templates = isWhole ? await templateFiles(folder, reader) : new Map<string, TemplateText>();
   if (templates.size === 0) templates = templatesIn(config.chat_template);
@@ -60,6 +62,7 @@ export async function readModelFolder(folder: string, reader: Reader, configName
     templates,
     specialTokens,
     controlTokens: [...added, ...listed, ...specialTokens.values()].flatMap((token) => tokenText(token) ?? []),
+    listsTokens: added.length > 0,
     addsBos: typeof config.add_bos_token === 'boolean' ? config.add_bos_token : undefined,
     contextLength: [...lengths, config.model_max_length].find(isContextLength),
     tokenizerFile: isWhole && existsSync(tokenizerFile) ? await reader.admit(tokenizerFile) : undefined,

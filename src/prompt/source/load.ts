@@ -62,6 +62,7 @@ export function loadTemplate(
       isGuess: guess !== undefined,
       specialTokens: new Map([...tokenizer.specialTokens, ...model.specialTokens]),
       controlTokens: [...tokenizer.controlTokens, ...model.controlTokens],
+      listsTokens: isReadable ? tokenizer.listsTokens : model.listsTokens,
       addsBos: model.addsBos ?? tokenizer.addsBos,
       contextLength: model.contextLength ?? tokenizer.contextLength,
       tokenizerFile: isReadable || tokenizerName === SERVER ? tokenizer.tokenizerFile : model.tokenizerFile,

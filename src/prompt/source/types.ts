@@ -37,6 +37,8 @@ export interface Model {
   /** `bos_token` and its kin, which templates get as variables. */
   specialTokens: ReadonlyMap<string, string>;
   controlTokens: readonly string[];
+  /** Whether those are all of them, or its `tokenizer.json` may have more. */
+  listsTokens?: boolean;
   /** Whether its tokenizer puts a BOS first, if the source says. */
   addsBos?: boolean;
   contextLength?: number;

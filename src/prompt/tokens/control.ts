@@ -1,9 +1,15 @@
 import type { Range } from '../../json/parse';
+import { cachedByFile, parseSettings, readText, settingsOf } from '../source/files';
 import type { LoadedTemplate } from '../source/load';
 
 /** What a control token looks like, for a template whose tokenizer is not known. */
 const SHAPE =
   /<[|｜][^\s<>|｜]{1,40}[|｜]>|<\/?s>|<(?:bos|eos|BOS_TOKEN|start_of_turn|end_of_turn)>|\[\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS|TOOL_CONTENT|CALL_ID|ARGS|THINK)\]/g;
+
+const specialTokensIn = cachedByFile(async (file): Promise<string[]> => {
+  const added = Object.values(settingsOf(parseSettings(await readText(file), file).added_tokens)).map(settingsOf);
+  return added.flatMap(({ special, content }) => (special && typeof content === 'string' ? content : []));
+});
 
 const patterns = new Map<string, RegExp>();
 
@@ -14,8 +20,11 @@ export function anyOf(words: Iterable<string>): RegExp {
 }
 
 /** The control tokens in a text: those that the model lists, and those that its template writes. */
-export function controlRanges(text: string, loaded: LoadedTemplate): Range[] {
-  const words = [...loaded.controlTokens, ...(loaded.text?.source.match(SHAPE) ?? [])];
+export async function controlRanges(text: string, loaded: LoadedTemplate): Promise<Range[]> {
+  // A vocabulary is slow to read, and a config that lists tokens lists the same ones. Counting reports a broken one.
+  const { tokenizerFile: file, listsTokens } = loaded;
+  const added = file === undefined || listsTokens ? [] : await specialTokensIn(file).catch(() => []);
+  const words = [...loaded.controlTokens, ...added, ...(loaded.text?.source.match(SHAPE) ?? [])];
   const key = words.join('\n');
   if (!patterns.has(key)) {
     if (patterns.size > 8) patterns.clear();

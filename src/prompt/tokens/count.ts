@@ -15,5 +15,5 @@ export async function countTokens(text: string, loaded: LoadedTemplate): Promise
   const file = loaded.tokenizerFile;
   const encode = file && (await catchingProblems(async () => (await import('./tokenizer')).loadTokenizer(file)));
   if (typeof encode === 'function') return encode(text);
-  return { ...estimateTokens(text, controlRanges(text, loaded)), problem: encode || loaded.tokenizerProblem };
+  return { ...estimateTokens(text, await controlRanges(text, loaded)), problem: encode || loaded.tokenizerProblem };
 }

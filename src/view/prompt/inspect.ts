@@ -92,7 +92,7 @@ async function withCount(inspection: Inspection, prompt: Prompt, loaded: LoadedT
   if (!summary.hasServer && sourceNamed(file.chat, 'tokenizer', {}) === SERVER) {
     summary.tokenizerProblem = { kind: 'invalid', message: 'Only a llama.cpp endpoint can count tokens.' };
   }
-  return { ...inspection, shown: { prompt, tokens, controls: controlRanges(prompt.text, loaded) } };
+  return { ...inspection, shown: { prompt, tokens, controls: await controlRanges(prompt.text, loaded) } };
 }
 
 function ownModelOf(model: string | undefined): string {
