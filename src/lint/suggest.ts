@@ -35,7 +35,9 @@ const SYNONYMS: Record<string, string> = {
 
 const STANDS_FOR = new Map(Object.entries(SYNONYMS).map(([word, others]) => [word, others.split(' ')]));
 
+// Both keep a file that is full of mistakes linear.
 const MAX_WORD = 100;
+const MAX_CANDIDATES = 300;
 
 /** The candidate that a word was probably meant to be, if one is close. */
 export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
@@ -43,7 +45,9 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
   const written = bare(word);
   let best: string | undefined;
   let least = written.length < 3 ? 1 : written.length < 6 ? 2 : 3;
+  let tried = 0;
   for (const candidate of candidates) {
+    if (++tried > MAX_CANDIDATES) break;
     const known = bare(candidate);
     if (known === written || STANDS_FOR.get(candidate)?.includes(written)) return candidate;
     if (known.length < 4 || Math.abs(known.length - written.length) >= least) continue;

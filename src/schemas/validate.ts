@@ -9,6 +9,8 @@ import { describeErrors, type ValueProblem } from './problems';
 import { withinTime } from './time-limit';
 
 const TIME_LIMIT_MS = 250;
+/** One may be a busy machine. After more, each further value would only cost the same wait. */
+const MAX_TIMEOUTS = 3;
 const MAX_CACHED = 500;
 
 /** When a check cannot finish, it is tried again without the keywords that can run away. */
@@ -37,12 +39,15 @@ const checkFor = memoize((schema: JsonObject): Check => {
 
 function lazyCheck(schema: JsonObject, canRunAway: boolean): Check {
   const compiled: ValidateFunction[] = [];
+  const timeouts = FALLBACKS.map(() => 0);
   return (value) => {
     for (const [level, without] of FALLBACKS.entries()) {
+      if (timeouts[level]! >= MAX_TIMEOUTS) continue;
       try {
         const fits = (compiled[level] ??= compile(schemaAsMeant(schema, without)));
         const verdict = canRunAway ? withinTime(TIME_LIMIT_MS, () => fits(value)) : fits(value);
         if (verdict !== undefined) return fits.errors ?? [];
+        timeouts[level]!++;
       } catch (error) {
         // A `$ref` cycle overflows the stack, and ajv's comparison trips over a key named `valueOf`.
         if (!(error instanceof RangeError || error instanceof TypeError)) throw error;

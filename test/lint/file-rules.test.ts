@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { exampleText } from '../../scripts/rule-pages';
@@ -12,7 +14,7 @@ import { lint } from '../../src/lint/lint';
 import { RULES } from '../../src/lint/registry';
 import { BUILT_IN } from '../../src/profiles/profiles';
 import { assistant, call, calling, result, tool, user } from '../support/chat';
-import { folderWith } from '../support/cli';
+import { folderWith, projectRoot } from '../support/cli';
 import { checkFix, checkRule, diagnosticsOf } from './check';
 
 const messages = [user('Hi')];
@@ -173,4 +175,9 @@ test('whatever is put wherever, no rule or fix throws, and fixing ends with noth
     seed: 1,
     numRuns: 1500,
   });
+});
+
+test('the example in docs/file-format.md is sound', async () => {
+  const [, example] = /```json\n([^`]*)```/.exec(readFileSync(path.join(projectRoot, 'docs/file-format.md'), 'utf8'));
+  expect(await summaryOf(example)).toEqual([]);
 });

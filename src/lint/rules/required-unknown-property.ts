@@ -6,7 +6,6 @@ import { didYouMean } from '../suggest';
 import type { Rule } from '../types';
 import { guessOr, quote } from '../wording';
 
-const MAX_CANDIDATES = 200;
 const OTHER_SOURCES = ['allOf', 'anyOf', 'oneOf', '$ref', 'if', 'patternProperties', 'dependentSchemas'];
 const OWN_VALUE = [undefined, 'properties', 'items', 'prefixItems', 'additionalProperties', '$defs', 'definitions'];
 
@@ -26,7 +25,7 @@ export const requiredUnknownProperty: Rule = {
       if (required.every((key) => typeof key !== 'string' || properties.has(key)) || !listsAllItsProperties(node))
         continue;
       const listed = new Set(required);
-      const spare = [...properties.keys()].filter((key) => !listed.has(key)).slice(0, MAX_CANDIDATES);
+      const spare = [...properties.keys()].filter((key) => !listed.has(key));
       for (const [i, key] of required.entries()) {
         if (typeof key !== 'string' || properties.has(key)) continue;
         const path = [...node.path, 'required', i];
