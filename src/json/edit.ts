@@ -69,8 +69,9 @@ export function removeMembers({ text }: JsonDocument, first: Node, count = 1): T
     if (comma >= removed.end && text.slice(removed.end, comma).trim() === '') removed.end = comma + 1;
     else cuts.push({ start: comma, end: comma + 1 });
   }
-  const lineStart = startOfLine(text, removed.start);
   const restOfLine = matchAt(/[ \t]*\r?\n/y, text, removed.end);
+  // Looked for only at a line's end, or each removal from one huge line would scan all of it.
+  const lineStart = restOfLine === undefined ? 0 : startOfLine(text, removed.start);
   if (restOfLine !== undefined && text.slice(lineStart, removed.start).trim() === '') {
     removed.start = lineStart;
     removed.end += restOfLine.length;

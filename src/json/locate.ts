@@ -1,4 +1,5 @@
 import { findNodeAtOffset, getNodePath, type Node } from 'jsonc-parser';
+import { memoize } from './memo';
 import type { JsonDocument, Range } from './parse';
 import type { Path } from './path';
 import { countAtOrBelow } from './sorted';
@@ -59,8 +60,19 @@ function childOf(node: Node, step: string | number): Node | undefined {
   if (node.type !== 'object') return undefined;
   // The last of repeated keys wins, as it does in the value.
   const key = String(step);
+  if (node.children!.length > MAX_SEARCHED) return membersOf(node).get(key);
   return node.children!.findLast(({ children }) => children![0]!.value === key && children![1])?.children![1];
 }
+
+/** A wider object is indexed, or placing a finding on each of its keys would be quadratic. */
+const MAX_SEARCHED = 64;
+
+const membersOf = memoize(
+  (node: Node) =>
+    new Map(
+      node.children!.flatMap(({ children: [key, value] = [] }) => (value ? [[key!.value as string, value]] : [])),
+    ),
+);
 
 /** Matching offsets in the value and in the text: the string's start, then the end of each escape. */
 interface Escapes {
