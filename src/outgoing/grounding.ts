@@ -33,7 +33,8 @@ export function wantsJson({ root }: Chat): boolean {
 
 export function ground(chat: Chat, mode: Outgoing['grounding'], form: SourceForm): Grounding {
   const hasDocuments = mode === 'inline' && chat.documents.length > 0;
-  const hasSources = hasDocuments || chat.tools.length > 0 || chat.calls.length > 0;
+  // Asked for tags before there is a result, a small model invents one instead of calling the tool.
+  const hasSources = hasDocuments || chat.calls.some(({ result }) => result);
   const byDefault = (hasDocuments || chat.grounding === 'inline') && !wantsJson(chat);
   const asksForTags = mode === 'inline' && hasSources && (wantsCitations(chat) ?? byDefault);
   const keys = form === 'keyed' ? new SourceKeys() : undefined;
