@@ -9,7 +9,7 @@ import { didYouMean } from './suggest';
 import { SEVERITIES } from './types';
 import { guessOr, quote, quoteAll } from './wording';
 
-export const CONFIG_NAME = 'chatfile.json';
+const CONFIG_NAME = 'chatfile.json';
 
 export interface Config {
   rules?: JsonObject;

@@ -22,7 +22,7 @@ export function fixAll(original: ChatFile, options: LintOptions): { file: ChatFi
 }
 
 /** The edits of as many safe fixes as do not touch each other. */
-export function safeEdits(json: JsonDocument, diagnostics: readonly Diagnostic[]): TextEdit[] {
+function safeEdits(json: JsonDocument, diagnostics: readonly Diagnostic[]): TextEdit[] {
   if (json.problems.length > 0) return [];
   const taken: TextEdit[] = [];
   const starts: number[] = [];

@@ -33,6 +33,7 @@ function formatOfMessages(messages: Json[], tools: Json[]): string | undefined {
   if (hasPart((part) => isObject(part) && part.has('type') && part.has('value'))) return 'a LLaMA-Factory record';
   const objects = messages.filter(isObject);
   if (objects.length === 0 || objects.some((message) => message.has('role'))) return undefined;
+  if (objects.every((one) => one.has('messages'))) return 'a JSON list of several chats';
   // One message that lacks its role, or misspells it, is ours all the same.
   const isSlip = objects.length === 1 && objects[0]!.size <= 2 && objects[0]!.has('content');
   return isSlip || tools.length > 0 ? undefined : "another program's file";

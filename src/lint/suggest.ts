@@ -59,7 +59,10 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
 }
 
 function bare(word: string): string {
-  return word.toLowerCase().replace(/[\s_$-]/g, '');
+  return word
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_$-]/g, '');
 }
 
 /** Two letters swapped are one slip. */

@@ -70,6 +70,7 @@ test('an unreadable file gives status 2, and the others are still checked', asyn
   );
   expect([exitCode, places()]).toEqual([2, ['b.chat.json:1 invalid-json']]);
   expect(stderr).toContain('save it as UTF-8');
+  expect((await check({ 'a.jsonl': '\n' }, 'a.jsonl')).stderr).toBe('a.jsonl holds no records.\n');
   expect((await check({}, 'gone.chat.json')).exitCode).toBe(2);
   expect((await check({ 'a.chat.json': GOOD }, '.', '--endpoint', 'nowhere')).exitCode).toBe(2);
 });

@@ -73,6 +73,13 @@ test.each([
   ['a misspelt expectation', { messages, expect: { contain: ['a'] } }, ['warning unknown-key']],
 ])('%s shows once', async (_, chat, expected) => expect(await summaryOf(chat)).toEqual(expected));
 
+test.each([
+  ['```json\n[]\n```', /code fence/],
+  ['[] # note', /starts with \/\//],
+  [[{ messages }, { messages }], /list of several chats/],
+  [{ endpoint: 'ｍｉｓｔｒａｌ', messages }, /Did you mean "mistral"/],
+])('the cause of %j is named', async (chat, cause) => expect((await diagnosticsOf(chat))[0].message).toMatch(cause));
+
 describe('ranges and fixes', () => {
   test.each([
     ['invalid-json', '[{"role": "user" «"content"»: "a"}]', '[{"role": "user", "content": "a"}]'],

@@ -93,6 +93,7 @@ const handler = closed(
     mcp: closed(
       {
         command: program('The program and arguments that start the server.'),
+        cwd: text('The folder to start it in.'),
         env: mapOf(Type.String(), 'Variables for the server. Write a secret as ${env:NAME}.'),
         url: text('The address of a running server.'),
         headers,

@@ -61,6 +61,7 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
   const { report } = options;
   const stream = async (write?: (text: string) => Promise<unknown>): Promise<boolean> => {
     let isChanged = false;
+    const counted = report.counts.records;
     for await (const records of recordsOf(file)) {
       let output = '';
       for (const { text, line, before, after } of records) {
@@ -73,6 +74,7 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
       await write?.(output);
       await report.flush();
     }
+    if (report.counts.records === counted) throw new UsageError(`${file} holds no records.`);
     report.counts.fixed += Number(isChanged);
     return isChanged;
   };
@@ -84,7 +86,7 @@ async function startsWithOtherData(file: string): Promise<boolean> {
   for await (const [first] of recordsOf(file)) {
     if (first) return foreignFormat(parseDocument(first.text).value) !== undefined;
   }
-  return false;
+  return true;
 }
 
 function lintOrFix(file: ChatFile, options: CheckOptions): { file: ChatFile; diagnostics: Diagnostic[] } {

@@ -17,8 +17,7 @@ export const foreignFile: Rule = {
       ? {
           path: [],
           severity: 'error',
-          message:
-            'This record needs a "messages" list of {"role", "content"} objects. "chatfile convert" reads other formats.',
+          message: `This looks like ${format}. Each line of a data set must be one chat with "messages"; "chatfile convert" reads other formats.`,
         }
       : {
           path: [],

@@ -2,6 +2,11 @@ import { pathAt, rangeOfNode } from '../../json/locate';
 import type { Fix, Rule } from '../types';
 import { findNodeAtOffset } from 'jsonc-parser';
 
+const CAUSES = [
+  ['```', 'This is a Markdown code fence. Remove it, and keep only the JSON.'],
+  ['#', 'A comment starts with //, not with #.'],
+] as const;
+
 export const invalidJson: Rule = {
   id: 'invalid-json',
   severity: 'error',
@@ -11,7 +16,8 @@ export const invalidJson: Rule = {
     'checked but pasted keys. Only the first fault is shown, since those after it usually follow from it.',
   example: '{"messages": [{"role": "user" "content": "Hello"}]}',
   *check({ json }) {
-    for (const { start, end, message } of json.problems) {
+    for (const { start, end, message: general } of json.problems) {
+      const message = CAUSES.find(([sign]) => json.text.startsWith(sign, start))?.[1] ?? general;
       const lacksComma = message.startsWith('A comma is missing');
       const path = pathAt(json, start)?.path ?? [];
       yield { path, at: { text: { start, end } }, message, fixes: lacksComma ? [addComma(start)] : [] };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Marker } from '../../lint/language/service';
-import { isChatDocument, toEditorRange } from '../chat-document';
+import { fileNameOf, isChatDocument, toEditorRange } from '../chat-document';
 import { notify } from '../notify';
 import { mayRead, unsavedFiles } from '../prompt/access';
 import { promptsOf } from '../prompt/prompts';
@@ -46,6 +46,8 @@ export function registerDiagnostics(language: Language): vscode.Disposable[] {
     configs.onDidCreate(onConfigChange),
     configs.onDidChange(onConfigChange),
     configs.onDidDelete(onConfigChange),
+    // The watcher sees only the workspace.
+    workspace.onDidSaveTextDocument(({ uri }) => fileNameOf(uri) === 'chatfile.json' && onConfigChange()),
     language.services.endpoints.onDidChange(checkAll),
     workspace.onDidGrantWorkspaceTrust(checkAll),
     workspace.onDidOpenTextDocument(check),
