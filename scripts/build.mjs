@@ -4,6 +4,7 @@ import path from 'node:path';
 import { build, transform } from 'esbuild';
 import { globbySync } from 'globby';
 import { nodeBundle } from './bundling.mjs';
+import { writeNotices } from './notices.mjs';
 
 const debug = process.argv.includes('--debug');
 const splitBundle = { format: 'esm', splitting: true, entryNames: '[name]', minify: !debug, metafile: true };
@@ -65,12 +66,11 @@ const targets = {
   webview: (outdir) => buildForWebview(outdir, ['src/webview/*.page.tsx']),
 };
 
-await mkdir('.cache', { recursive: true });
-await Promise.all(
+const results = await Promise.all(
   Object.entries(targets).map(async ([name, buildTarget]) => {
     const outdir = path.join('dist', name);
     await rm(outdir, { recursive: true, force: true });
-    const { metafile } = await buildTarget(outdir);
-    await writeFile(path.join('.cache', `${name}.meta.json`), JSON.stringify(metafile));
+    return buildTarget(outdir);
   }),
 );
+writeNotices(results.map(({ metafile }) => metafile));
