@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { ChatFile } from '../chat/read';
 import type { TextEdit } from '../json/edit';
+import { readTextFile } from '../json/text-file';
 import { chatFileOf, toEditorRange } from './chat-document';
 
 export type ChatEdit = (file: ChatFile) => readonly TextEdit[];
@@ -29,4 +30,14 @@ export async function editChat(document: vscode.TextDocument, edit: ChatEdit): P
     if (document.version === version) return false;
   }
   return false;
+}
+
+/** Whether the editor read bytes as UTF-8 that are not, so that saving would put U+FFFD in their place for good. */
+export async function isMisread(document: vscode.TextDocument): Promise<boolean> {
+  const { uri, encoding } = document;
+  if (uri.scheme !== 'file' || !encoding.startsWith('utf8') || !document.getText().includes('\uFFFD')) return false;
+  return readTextFile(uri.fsPath).then(
+    () => false,
+    (error) => error instanceof TypeError,
+  );
 }

@@ -115,6 +115,14 @@ describe('running a chat', () => {
     assert.equal(server.requests.length, 0);
   });
 
+  it('does not save over bytes that the editor misread', async () => {
+    await serve(['Oui.']);
+    const bytes = Buffer.from(JSON.stringify(lookupChat({ messages: [user('Un café?')] })), 'latin1');
+    const { uri } = await openChat(bytes);
+    assert.match((await executeCommand('chatfile.run')).failure.message, /not UTF-8/);
+    assert.deepEqual(readFileSync(uri.fsPath), bytes);
+  });
+
   it('has a real call marked on disk before it starts', async () => {
     const { runs } = await services();
     const document = await openChat(

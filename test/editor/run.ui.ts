@@ -120,6 +120,7 @@ describe('the installed extension, in a workspace of two folders', () => {
     await editor.command('Chatfile: Run');
     const toast = editor.notification('See [this]');
     await toast.waitFor();
+    await lens('mine · large').waitFor();
     await editor.screenshot('refused');
     assert.equal(await toast.locator('.notification-list-item-message a').count(), 0);
   });

@@ -3,7 +3,7 @@ import { inSteps, setTopLevel } from '../../chat/edit';
 import { removeValue } from '../../json/edit';
 import type { Target } from '../../profiles/types';
 import { chatFileOf, fileNameOf } from '../chat-document';
-import { editChat } from '../edit';
+import { editChat, isMisread } from '../edit';
 import { goLive } from '../files/example-copies';
 import { notify } from '../notify';
 import type { Services } from '../services';
@@ -54,7 +54,7 @@ export async function adopt(
 }
 
 async function nameInFile(document: vscode.TextDocument, name: string, model: string | undefined): Promise<boolean> {
-  const wasSaved = !document.isDirty && !document.isUntitled;
+  const maySave = !document.isDirty && !document.isUntitled && !(await isMisread(document));
   const isChanged = await editChat(document, (file) =>
     inSteps(file, [
       (now) => setTopLevel(now, ['endpoint'], name),
@@ -64,7 +64,7 @@ async function nameInFile(document: vscode.TextDocument, name: string, model: st
       },
     ]),
   );
-  if (isChanged && wasSaved) await document.save();
+  if (isChanged && maySave) await document.save();
   return isChanged;
 }
 

@@ -8,6 +8,7 @@ import { toPointer } from '../../json/path';
 import { runChat } from '../../run/loop';
 import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
 import { chatFileOf, fileNameOf } from '../chat-document';
+import { isMisread } from '../edit';
 import { isReplayedExample } from '../files/example-copies';
 import { whyRestricted } from '../restricted';
 import { templateAccess, templateAccessForRun } from '../prompt/access';
@@ -38,7 +39,7 @@ export async function executeRun(
     log(event);
     run.announce(event);
   };
-  const refusal = whyRestricted() ?? whyBroken(document);
+  const refusal = whyRestricted() ?? (await whyBroken(document));
   let ending: RunOutcome | Failure;
   try {
     ending = refusal ?? (await drive({ services, file, options, run, emit }));
@@ -118,7 +119,13 @@ async function saveChange(file: RunFile, basis: Chat, change: ChatChange): Promi
   return { kind: 'interrupted', message };
 }
 
-function whyBroken(document: vscode.TextDocument): Failure | undefined {
+async function whyBroken(document: vscode.TextDocument): Promise<Failure | undefined> {
+  if (await isMisread(document)) {
+    const message = vscode.l10n.t(
+      'The file is not UTF-8 text. Use "Change File Encoding" to reopen it in its own, and run again.',
+    );
+    return { kind: 'interrupted', message };
+  }
   const problem = whyNotAChat(chatFileOf(document));
   if (!problem) return undefined;
   const { line, column, message } = problem;

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { readTextFile } from '../../json/text-file';
 import { CHAT_LANGUAGE, chatFileOf, fileNameOf, isChatDocument, renamedUri, tryToOpen } from '../chat-document';
 import { editChat, type ChatEdit } from '../edit';
+import { notify } from '../notify';
 import type { ActiveRun } from './types';
 import { markMidTurn } from './undo';
 
@@ -111,7 +112,7 @@ export class RunFile {
     await vscode.window.showTextDocument(copy, { preview: false, preserveFocus: true });
     const message = vscode.l10n.t('The run could not write to {0}, so its work is in this unsaved copy.', name);
     this.run.state.notes.push(message);
-    void vscode.window.showWarningMessage(message);
+    void notify('Warning', message);
   }
 
   private moveTo(document: vscode.TextDocument): void {
