@@ -1,7 +1,5 @@
 import type { Chat, Message } from '../chat/types';
-import { citationsOf, citedPassages } from './resolve';
-import { sourceGroups, type Source } from './sources';
-import { citedSources } from './support';
+import { citedPassages } from './resolve';
 
 /** The share, from 0 to 1, of an answer's letters and digits that lie in a citation that leads somewhere. */
 export function citedShare(chat: Chat, message: Message): number {
@@ -18,12 +16,6 @@ export function citedShare(chat: Chat, message: Message): number {
     }
   }
   return total === 0 ? 0 : cited / total;
-}
-
-/** The documents and results that none of these messages cites. */
-export function unusedSources(chat: Chat, messages: readonly Message[] = chat.messages): Source[] {
-  const used = new Set(citationsOf(chat, messages).flatMap(citedSources));
-  return sourceGroups(chat).flatMap((group) => group.filter((source) => !used.has(source)));
 }
 
 function countLetters(text: string): number {

@@ -26,7 +26,7 @@ export function writeTags(text: string, spans: readonly Span[]): string {
 }
 
 /** Cuts spans at each other's boundaries, giving disjoint ones in order, each with the sources of all that cover it. */
-export function splitOverlaps(spans: readonly Span[]): Span[] {
+function splitOverlaps(spans: readonly Span[]): Span[] {
   const waiting = spans
     .filter(({ start, end, refs }) => start < end && refs.length > 0)
     .sort((a, b) => b.start - a.start);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { citedShare, unusedSources } from '../../src/citations/coverage';
+import { citedShare } from '../../src/citations/coverage';
 import { matchingPassage } from '../../src/citations/highlight';
 import { citationsOf } from '../../src/citations/resolve';
 import { sourceText } from '../../src/citations/source-text';
@@ -297,12 +297,11 @@ test.each([
   );
 });
 
-test('tells how much of an answer is cited, and what went unused', () => {
+test('tells how much of an answer is cited', () => {
   const answer = assistant('<co>ab <co>cd</co: 0:[0]></co: 1:[1]>, ef <co>gh</co: 9:[0]>.');
   const chat = chatOf({
     documents: ['a', 'b'],
     messages: [user('?'), calling(call('c', 'f')), result('c', [1, 2]), answer],
   });
   expect(citedShare(chat, chat.messages[3])).toBe(0.5);
-  expect(unusedSources(chat).map(({ value }) => value)).toEqual(['b', 1]);
 });
