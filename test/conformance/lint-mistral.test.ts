@@ -26,7 +26,14 @@ const SOUND = [
   [system, user('a'), assistant('b'), user('c')],
   [user('a'), calling(look(1)), result(id(1), 'r')],
   [system, user('a'), calling(look(1), look(2)), result(id(2), 'r'), result(id(1), 'r'), assistant('b'), user('c')],
-  [user('a'), calling(look(1)), result(id(1), 'r'), calling(look(2)), result(id(2), 'r'), assistant('b', { prefix: true })],
+  [
+    user('a'),
+    calling(look(1)),
+    result(id(1), 'r'),
+    calling(look(2)),
+    result(id(2), 'r'),
+    assistant('b', { prefix: true }),
+  ],
 ];
 
 const change = (role, keys) => (chat, at) => {
@@ -49,7 +56,12 @@ const FAULTS = [
   change('assistant', { prefix: true }),
   change('assistant', { content: 'Let me see.' }),
   change('assistant', { content: null }),
-  change('assistant', { content: [{ type: 'thinking', thinking: 'Hm.' }, { type: 'text', text: 'b' }] }),
+  change('assistant', {
+    content: [
+      { type: 'thinking', thinking: 'Hm.' },
+      { type: 'text', text: 'b' },
+    ],
+  }),
   change('system', { content: [image] }),
   change('user', { content: [image] }),
   change('user', { content: null }),
@@ -72,11 +84,13 @@ const FAULTS = [
 
 function faultyChats(model) {
   const steps = fc.array(fc.tuple(fc.constantFrom(...FAULTS), fc.nat(127)), { maxLength: 2 });
-  return fc.sample(fc.tuple(fc.constantFrom(...SOUND), steps), { seed: 3, numRuns: 2000, unbiased: true }).map(([messages, faults]) => {
-    const chat = structuredClone({ model, messages, tools: [tool('look')] });
-    for (const [fault, at] of faults) if (chat.tools[0].function.parameters) fault(chat, at);
-    return JSON.stringify(chat);
-  });
+  return fc
+    .sample(fc.tuple(fc.constantFrom(...SOUND), steps), { seed: 3, numRuns: 2000, unbiased: true })
+    .map(([messages, faults]) => {
+      const chat = structuredClone({ model, messages, tools: [tool('look')] });
+      for (const [fault, at] of faults) if (chat.tools[0].function.parameters) fault(chat, at);
+      return JSON.stringify(chat);
+    });
 }
 
 /** docs/checking.md explains each of these. */
@@ -99,7 +113,8 @@ test.each(Object.entries(MODELS))('the Mistral rules agree with mistral-common o
     const file = readChatFile(text);
     const found = lint(file, { endpoint: 'mistral' }).filter(({ severity }) => severity !== 'hint');
     const isExplained = reasons[i]
-      ? found.length > 0 || (pendingCalls(file.chat).length > 0 && /Expected last role|Not the same number/.test(reasons[i]))
+      ? found.length > 0 ||
+        (pendingCalls(file.chat).length > 0 && /Expected last role|Not the same number/.test(reasons[i]))
       : found.every((one) => Object.values(STRICTER).some((explains) => explains(one, version)));
     return isExplained ? [] : `${reasons[i] || 'accepted'} / ${found.map(({ rule }) => rule)} / ${text}`;
   });

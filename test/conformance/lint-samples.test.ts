@@ -26,7 +26,9 @@ describe('requests that a provider accepted', () => {
     );
     expect(requests.length).toBeGreaterThan(50);
     const found = await check(folderWith(Object.fromEntries(requests)), ...flags);
-    const kinds = new Set(found.map(({ file, rule, pointer }) => `${file.split('.')[0]} ${rule} ${pointer.split('/').at(-1)}`));
+    const kinds = new Set(
+      found.map(({ file, rule, pointer }) => `${file.split('.')[0]} ${rule} ${pointer.split('/').at(-1)}`),
+    );
     expect([...kinds].sort()).toEqual([
       'test_invoke_multiple_tools invalid-schema description',
       'test_invoke_multiple_tools type-name type',
@@ -52,10 +54,16 @@ describe('requests that a provider accepted', () => {
 
 describe('real tools, each in a chat of its own', () => {
   function chatsOf(name) {
-    const chats = read(`samples/${name}`).trim().split('\n').map((line, i) => {
-      const { name, description, inputSchema, parameters = inputSchema } = JSON.parse(line);
-      return [`${i}.chat.json`, { messages: [user('Hello')], tools: [{ type: 'function', function: { name, description, parameters } }] }];
-    });
+    const chats = read(`samples/${name}`)
+      .trim()
+      .split('\n')
+      .map((line, i) => {
+        const { name, description, inputSchema, parameters = inputSchema } = JSON.parse(line);
+        return [
+          `${i}.chat.json`,
+          { messages: [user('Hello')], tools: [{ type: 'function', function: { name, description, parameters } }] },
+        ];
+      });
     return { folder: folderWith(Object.fromEntries(chats)), names: chats.map(([file]) => file) };
   }
 

@@ -6,7 +6,7 @@ import { printPretty } from '../../json/print';
 import { keyVariables } from '../../profiles/target';
 import { runChat } from '../../run/loop';
 import { describePending } from '../../run/pending';
-import type { PendingCall, RunOptions, RunOutcome } from '../../run/types';
+import type { PendingCall, RunEvent, RunOptions } from '../../run/types';
 import type { ReplaySetup } from '../../testing/replay';
 import { addEndpointOptions, endpointFor, readEndpointFlags, targetFor, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
@@ -59,7 +59,7 @@ async function run(path: string, flags: Flags): Promise<void> {
       signal,
     })) {
       printer.print(event);
-      if (event.type === 'end') process.exitCode = conclude(event.outcome, flags);
+      if (event.type === 'end') process.exitCode = conclude(event, flags);
       if (event.type !== 'change') continue;
       const problem = await saver?.save(event.basis, event.change);
       chat = saver?.file.chat ?? event.chat;
@@ -106,11 +106,11 @@ const ADVICE: Partial<Record<PendingCall['reason'], string>> = {
   interrupted: ' Write its result into the file, or pass --rerun to run it again.',
 };
 
-function conclude(outcome: RunOutcome, { write, json }: Flags): number {
+function conclude({ outcome, requests }: Extract<RunEvent, { type: 'end' }>, { write, json }: Flags): number {
   switch (outcome.status) {
     case 'failed':
       printProgress(outcome.failure.message);
-      return outcome.failure.kind === 'setup' ? EXIT.usage : EXIT.failed;
+      return outcome.failure.kind === 'setup' && requests === 0 ? EXIT.usage : EXIT.failed;
     case 'pending':
       for (const pending of outcome.calls) printProgress(describePending(pending) + (ADVICE[pending.reason] ?? ''));
       return EXIT.pending;
