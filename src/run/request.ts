@@ -2,7 +2,7 @@ import { openMessage } from '../chat/progress';
 import type { Chat } from '../chat/types';
 import type { Endpoint, Failure, Reply } from '../endpoints/types';
 import { bindingChoice } from '../outgoing/tool-choice';
-import { changesForReply } from './reply-changes';
+import { changesForReply } from '../endpoints/reply-changes';
 import type { RunState } from './state';
 import type { RunEvent } from './types';
 

@@ -5,11 +5,11 @@ import { rawMessages } from '../chat/read';
 import type { Chat, Message } from '../chat/types';
 import { citedHashes } from '../citations/resolve';
 import { parseTags } from '../citations/tags';
-import type { Reply } from '../endpoints/types';
+import type { Reply } from './types';
 import { asString, toJson, toJsonObject, type Json, type JsonLike, type JsonObject } from '../json/value';
 
 /** How a reply enters the chat: as a new message, or as the rest of the one that the model was asked to continue. */
-export function changesForReply(chat: Chat, reply: Reply, ms: number): ChatChange[] {
+export function changesForReply(chat: Chat, reply: Reply, ms?: number): ChatChange[] {
   const message = toJsonObject({
     role: 'assistant',
     reasoning_content: reply.reasoning || undefined,
@@ -48,7 +48,7 @@ function callsOf(chat: Chat, reply: Reply): JsonLike[] {
   });
 }
 
-function metaOf(chat: Chat, reply: Reply, ms: number): JsonLike {
+function metaOf(chat: Chat, reply: Reply, ms: number | undefined): JsonLike {
   const spans = [reply.reasoning, reply.plan, reply.content].flatMap((text) => parseTags(text).spans);
   const cited = citedHashes(
     chat,
@@ -57,7 +57,7 @@ function metaOf(chat: Chat, reply: Reply, ms: number): JsonLike {
   return {
     model: reply.model,
     usage: reply.usage && { input_tokens: reply.usage.inputTokens, output_tokens: reply.usage.outputTokens },
-    time_ms: Math.round(ms),
+    time_ms: ms && Math.round(ms),
     finish_reason: reply.finish,
     signatures: reply.signatures,
     cited: cited.size > 0 ? cited : undefined,
