@@ -15,8 +15,6 @@ import type { FileContext } from './types';
 export interface PromptFacts {
   /** Where the file names its template. */
   path: Path;
-  /** What was read from the disk, so that a change to it can be watched for. */
-  files: string[];
   problem?: LoadProblem;
   loaded?: LoadedTemplate;
   failure?: TemplateFailure;
@@ -29,7 +27,7 @@ const NAMING_KEYS = ['chat_template', 'template', 'tokenizer'];
 export const promptFacts = memoize(async (context: FileContext): Promise<PromptFacts> => {
   const { chat, target, scope, approve, unsaved } = context;
   const key = NAMING_KEYS.find((each) => chat.root.has(each));
-  const facts: PromptFacts = { path: [key ?? 'model'], files: [] };
+  const facts: PromptFacts = { path: [key ?? 'model'] };
   const isRaw = target?.profile.protocol === 'raw';
   if (key === undefined && !isRaw) return facts;
 
@@ -38,8 +36,7 @@ export const promptFacts = memoize(async (context: FileContext): Promise<PromptF
     import('../prompt/render'),
   ]);
   const server = (): Promise<LoadProblem> => Promise.resolve({ ok: false, kind: 'unnamed', message: '' });
-  const onRead = (file: string): number => facts.files.push(file);
-  const loaded = await loadTemplate(chat, { scope, approve, unsaved, server, onRead }, target?.model ?? chat.model);
+  const loaded = await loadTemplate(chat, { scope, approve, unsaved, server }, target?.model ?? chat.model);
   if (!loaded.ok) return loaded.kind === 'unnamed' ? facts : { ...facts, problem: loaded };
   const asked = withQuestion(chat);
   if (loaded.isGuess && !isRaw) return facts;

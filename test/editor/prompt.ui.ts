@@ -75,6 +75,8 @@ describe('the Prompt tab', () => {
 
   it('selects the JSON that a click came from, and highlights where the cursor is', async () => {
     await view().locator('.prompt-text .data', { hasText: '2023-09-29' }).click();
+    await view().locator('.marked').waitFor();
+    await editor.command('View: Focus First Editor Group');
     await editor.page.locator('[id="status.editor.selection"]', { hasText: '12 selected' }).waitFor();
     await editor.page.locator('.view-line span span', { hasText: /I\swill\slook/ }).click();
     await eventually(async () =>

@@ -16,7 +16,7 @@ export async function rendered(value, files = {}, access = accessTo(folderWith(f
   const chat = chatOf(value);
   const loaded = await loadTemplate(chat, access);
   if (!loaded.ok) return { error: loaded.message, kind: loaded.kind };
-  const target = chat.endpoint && { name: chat.endpoint, profile: PROFILES[chat.endpoint], model: chat.model };
+  const target = chat.endpoint && { profile: PROFILES[chat.endpoint], model: chat.model };
   const prompt = renderPrompt(chat, loaded, { target });
   return prompt.ok ? { ...prompt, loaded, chat } : { error: describeFailure(prompt, loaded) };
 }

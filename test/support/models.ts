@@ -22,7 +22,7 @@ export const TOKENIZER = {
   decoder: null,
   model: {
     type: 'BPE',
-    vocab: Object.fromEntries([...SPECIAL, 'Ġ', 'Ċ', 'Hi', ...PRINTABLE].map((token, id) => [token, id])),
+    vocab: Object.fromEntries([...SPECIAL, 'Ġ', 'Ċ', 'Hi', ...PRINTABLE, 'ĉ'].map((token, id) => [token, id])),
     merges: ['H i'],
   },
 };

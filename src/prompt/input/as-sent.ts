@@ -12,7 +12,7 @@ import { givenDocuments } from './documents';
 import { asItIs, givenList, givenObject, givenText, rewritten, writtenAt } from './given';
 import type { Given, TemplateInput } from './types';
 
-export type PromptTarget = Pick<Target, 'name' | 'profile' | 'model'>;
+export type PromptTarget = Pick<Target, 'profile' | 'model'>;
 
 /** The chat as an endpoint would be sent it, in the shape that templates read. */
 export function inputAsSent(

@@ -42,7 +42,7 @@ export function cachedByFile<T>(read: (file: string) => Promise<T>, limit = 32):
 }
 
 /** Weights named by mistake must not be read into memory. */
-const MAX_MEGABYTES = 100;
+export const MAX_MEGABYTES = 100;
 
 export async function readText(file: string): Promise<string> {
   if (statSync(file).size > MAX_MEGABYTES * 2 ** 20) throw new Error(`it is larger than ${MAX_MEGABYTES} MB`);

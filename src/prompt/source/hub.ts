@@ -6,7 +6,7 @@ import type { FetchResponse } from '../../http/types';
 import { parseValue } from '../../json/parse';
 import { valueAt } from '../../json/path';
 import { asArray, asString } from '../../json/value';
-import { Unloadable } from './files';
+import { MAX_MEGABYTES, Unloadable } from './files';
 import { MODEL_FILES, TEMPLATE_FOLDER } from './folder';
 import type { HubAccess } from './types';
 
@@ -16,9 +16,18 @@ interface HubModel {
 }
 
 const MAX_REDIRECTS = 5;
+const IDLE_SECONDS = 60;
 
 /** Fetches a model's small files, never its weights. The folder appears whole or not at all. */
-export async function downloadModel(model: HubModel, folder: string, hub: HubAccess): Promise<void> {
+export async function downloadModel(model: HubModel, folder: string, given: HubAccess): Promise<void> {
+  const silence = new AbortController();
+  const timer = setTimeout(() => silence.abort(), IDLE_SECONDS * 1000);
+  const progress: HubAccess['progress'] = (file, bytes, total) => {
+    if (bytes > MAX_MEGABYTES * 2 ** 20) throw new Error(`${file} is larger than ${MAX_MEGABYTES} MB`);
+    timer.refresh();
+    given.progress(file, bytes, total);
+  };
+  const hub = { ...given, progress, signal: AbortSignal.any([given.signal, silence.signal]) };
   const home = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
   const revision = encodeURIComponent(model.revision);
   let scratch: string | undefined;
@@ -47,9 +56,11 @@ export async function downloadModel(model: HubModel, folder: string, hub: HubAcc
   } catch (error) {
     if (error instanceof Unloadable) throw error;
     const { message, cause } = error as Error;
-    const reason = hub.signal.aborted ? 'it was stopped' : cause instanceof Error ? cause.message : message;
+    const stopped = given.signal.aborted ? 'it was stopped' : `nothing came for ${IDLE_SECONDS} seconds`;
+    const reason = hub.signal.aborted ? stopped : cause instanceof Error ? cause.message : message;
     throw new Unloadable(`Cannot download hf:${model.repo} from ${home}: ${reason}.`, 'not-loaded');
   } finally {
+    clearTimeout(timer);
     if (scratch) await rm(scratch, { recursive: true, force: true });
   }
 }

@@ -2,7 +2,7 @@
  * Where tokens end in a text, from their lengths in UTF-8 bytes. A tokenizer may have added a leading space or composed
  * accents. After any other change to the text, the boundaries are spread in proportion; the ids are not affected.
  */
-export function tokenEnds(text: string, byteLengths: readonly number[], leadingSpaceAt = 0): number[] {
+export function tokenEnds(text: string, byteLengths: readonly number[]): number[] {
   const total = byteLengths.reduce((sum, length) => sum + length, 0);
   const fits = (form: string): boolean => [0, 1].includes(total - Buffer.byteLength(form));
   const composes = !fits(text) && fits(text.normalize('NFC'));
@@ -16,7 +16,7 @@ export function tokenEnds(text: string, byteLengths: readonly number[], leadingS
   const units = text.matchAll(composes ? /\P{M}[\p{M}\u1160-\u11ff]*|\p{M}+/gu : /[^]/gu);
   let [end, bytesUsed, bytesWanted] = [0, 0, 0];
   return byteLengths.map((length, i) => {
-    bytesWanted += length - (hasLeadingSpace && i === leadingSpaceAt ? 1 : 0);
+    bytesWanted += length - (hasLeadingSpace && i === 0 ? 1 : 0);
     const wanted = hasLeadingSpace ? bytesWanted : (bytesWanted * size) / total;
     while (bytesUsed < wanted && end < text.length) {
       const unit = units.next().value![0];

@@ -37,7 +37,12 @@ function encoderOf(definition: Settings): Encode {
     let encoded = cache.get(segment);
     if (encoded) return encoded;
     const { ids, tokens } = tokenizer.encode(segment, { add_special_tokens: false });
-    encoded = { ids, ends: tokenEnds(segment, tokens.map(byteLength), added.has(tokens[0] ?? '') ? 1 : 0) };
+    // The added token that opens a segment is as it was written, with any white space that it swallows.
+    const opener = added.get(tokens[0] ?? '');
+    const rest = opener && segment.startsWith(opener.content) ? segment.slice(opener.content.length) : segment;
+    const head = segment.length - (opener?.rstrip ? rest.trimStart() : rest).length;
+    const ends = tokenEnds(segment.slice(head), tokens.slice(head > 0 ? 1 : 0).map(byteLength));
+    encoded = { ids, ends: head > 0 ? [head, ...ends.map((end) => head + end)] : ends };
     cachedCharacters += segment.length;
     // A slice would keep the whole prompt that it was cut from alive.
     cache.set(structuredClone(segment), encoded);

@@ -8,7 +8,6 @@ import { asPlainText, notify } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 import { askForHubToken, askToRead, hubAccess } from './access';
-import { whileShowing } from './progress';
 import { promptsOf } from './prompts';
 import { countWithServer, loadFromServer } from './server';
 
@@ -39,11 +38,14 @@ export async function loadWhatIsNamed(
 /** Gives whether the model's files are now in the cache. A gated model leads to a question for a token. */
 export async function download(services: Services, written: string, refresh: boolean): Promise<boolean> {
   if (!requireTrust()) return false;
-  const [result, wasStopped] = await whileShowing(asPlainText(written), async (signal, report) => {
-    const hub = { ...(await hubAccess(services, signal, report)), refresh };
-    return [await catchingProblems(() => hubFolder(written, hub)), signal.aborted] as const;
+  const stop = new AbortController();
+  const options = { location: vscode.ProgressLocation.Notification, title: asPlainText(written), cancellable: true };
+  const result = await vscode.window.withProgress(options, async (progress, token) => {
+    token.onCancellationRequested(() => stop.abort());
+    const hub = await hubAccess(services, stop.signal, (message) => progress.report({ message }));
+    return catchingProblems(() => hubFolder(written, { ...hub, refresh }));
   });
-  if (typeof result === 'string' || wasStopped) return !wasStopped;
+  if (typeof result === 'string' || stop.signal.aborted) return !stop.signal.aborted;
   if (result.kind !== 'gated') {
     void notify('Error', result.message);
     return false;

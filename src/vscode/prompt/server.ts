@@ -9,7 +9,6 @@ import { notify } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 import { templateAccess } from './access';
-import { whileShowing } from './progress';
 import { promptsOf } from './prompts';
 
 export async function loadFromServer(services: Services, document: vscode.TextDocument): Promise<void> {
@@ -63,11 +62,10 @@ async function askServer<Answer extends { ok: true }>(
     return void notify('Warning', message, [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', document.uri]);
   }
   const connection = { fetch, key: await endpoints.keys.find(target) };
-  return whileShowing(vscode.l10n.t('Asking {0}', target.name), async (signal) => {
-    const answer = await ask({ target, connection, signal });
-    if (!answer.ok && !signal.aborted) void notify('Error', answer.message);
-    return answer.ok ? answer : undefined;
-  });
+  const progress = { location: vscode.ProgressLocation.Window, title: vscode.l10n.t('Asking {0}', target.name) };
+  const link = { target, connection, signal: new AbortController().signal };
+  const answer = await vscode.window.withProgress(progress, () => ask(link));
+  return answer.ok ? answer : void notify('Error', answer.message);
 }
 
 const SCHEME = 'chatfile-prompt';

@@ -14,7 +14,7 @@ interface Props {
 const waiting = new WeakMap<Element, () => void>();
 const nearing = new IntersectionObserver(
   (entries) => entries.forEach(({ isIntersecting, target }) => isIntersecting && waiting.get(target)?.()),
-  { scrollMargin: '1500px' },
+  { root: document, scrollMargin: '1500px' },
 );
 
 /** A row is plain text, which Find and selection can use, until it nears the screen. */
