@@ -32,7 +32,7 @@ function formatOfMessages(messages: Json[], tools: Json[]): string | undefined {
     return 'an Anthropic request';
   if (hasPart((part) => isObject(part) && part.has('type') && part.has('value'))) return 'a LLaMA-Factory record';
   const objects = messages.filter(isObject);
-  if (objects.length === 0 || objects.some((message) => message.has('role'))) return undefined;
+  if (objects.length === 0 || objects.some((message) => message.has('role') || message.has('角色'))) return undefined;
   if (objects.every((one) => one.has('messages'))) return 'a JSON list of several chats';
   // One message that lacks its role, or misspells it, is ours all the same.
   const isSlip = objects.length === 1 && objects[0]!.size <= 2 && objects[0]!.has('content');

@@ -56,6 +56,7 @@ test.each([
 
 test.each([
   ['a misspelt required key', [{ rol: 'user', content: 'a' }], ['error unknown-key']],
+  ['each translated key', [{ 角色: '用户', 内容: 'a' }], ['error unknown-key', 'warning unknown-key']],
   ['misspelt content', [{ role: 'user', contnet: 'a' }], ['warning unknown-key']],
   ['misspelt messages', { mesages: messages }, ['error unknown-key']],
   ['a missing role', [{ content: 'a' }], ['error invalid-value']],
