@@ -14,7 +14,7 @@ const FIGURES: [keyof ComparedFigures, string, (value: number) => string][] = [
 
 const MAX_ANSWER = 400;
 
-export function formatFigure(key: keyof ComparedFigures, value: number | undefined): string {
+function formatFigure(key: keyof ComparedFigures, value: number | undefined): string {
   return value === undefined ? '–' : FIGURES.find(([one]) => one === key)![2](value);
 }
 

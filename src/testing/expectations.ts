@@ -152,7 +152,7 @@ async function checkSchema(schema: Json, run: Transcript): Promise<Mismatch[]> {
 }
 
 /** The stretches of the answer that lie in resolved citations. Neighbours are joined, since overlaps are stored split. */
-export function citedStretches({ chat }: Pick<Transcript, 'chat'>): string[] {
+function citedStretches({ chat }: Pick<Transcript, 'chat'>): string[] {
   const answer = finalAnswer(chat);
   return (answer ? citedPassages(chat, answer) : []).flatMap(({ passage, text, citations }) => {
     const stretches: { start: number; end: number }[] = [];
