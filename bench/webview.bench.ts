@@ -5,7 +5,7 @@ import { settingsFor } from '../test/editor/support/pages';
 import { runInHost } from '../test/editor/support/suites';
 import { launchEditor } from '../test/editor/support/workbench';
 import { startModelServer } from '../test/support/model-server';
-import { median, race, report, time } from './measure';
+import { median, report, time } from './measure';
 import { chatText, PROSE } from './webview/chat-text';
 
 const tokensOf = (bytes) => `${PROSE.repeat(3)}\n\n- one\n- two\n\n`.repeat(bytes / 310).match(/[^]{1,4}/g);
@@ -27,13 +27,21 @@ async function measureHost() {
     const reply = { reasoning: '', plan: '', content: '', calls: [] };
     for (const [i, token] of tokens.entries()) {
       reply.content += token;
+      page.hear(reply, { type: 'text', kind: 'content', text: token });
       // At 200 tokens a second, an update carries seven.
       if (i % 7 === 0) page.update({ running: true }, reply, summary);
     }
   };
-  const [small, large] = await race([streaming(tokensOf(25_000)), streaming(tokensOf(100_000))]);
-  report('Streaming 100 KB: time in the host', large, 'ms');
-  report('The same, against 25 KB (4 is linear)', large / small, 'x', { atMost: 6 });
+  // By CPU time, since one run is shorter than a scheduler's slice.
+  const cpuTime = (work) => {
+    const start = process.cpuUsage();
+    for (let round = 0; round < 20; round++) work();
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 20_000;
+  };
+  const [, small, large] = [100_000, 100_000, 400_000].map((bytes) => cpuTime(streaming(tokensOf(bytes))));
+  report('Streaming 100 KB: time in the host', small, 'ms');
+  report('Time for 400 KB, over that', large / small, 'x', { atMost: 6 });
 }
 
 /** From choosing the command to the first frame that holds a turn, by the browser's own clock. */

@@ -1,11 +1,16 @@
 import type { RunUpdate } from './protocol';
-import { StreamCursor, type GrowingReply } from './stream';
+import { StreamCursor, type Fragment, type GrowingReply } from './stream';
 import type { ChatSummary, RunView } from './types';
 
 /** Knows what one page has been sent of a run. */
 export class RunPresenter {
   private sentRun = 'null';
   private stream: { cursor: StreamCursor; messageCount: number } | undefined;
+
+  /** `reply` holds the fragment already. */
+  hear(reply: GrowingReply | undefined, fragment: Fragment): void {
+    if (this.stream && this.stream.cursor.reply === reply) this.stream.cursor.hear(fragment);
+  }
 
   update(run: RunView | undefined, reply: GrowingReply | undefined, { messageCount, next }: ChatSummary): RunUpdate {
     const update: RunUpdate = {};

@@ -1,5 +1,6 @@
 import type { Passage } from '../chat/types';
 import { TagReader } from '../citations/tags';
+import type { ReplyEvent } from '../endpoints/types';
 import type { StreamDelta } from './types';
 
 /** A reply as far as it has come, tags included. Its texts only grow. */
@@ -7,33 +8,50 @@ export interface GrowingReply extends Record<Passage['kind'], string> {
   calls: { name: string; arguments: string }[];
 }
 
+export type Fragment = Extract<ReplyEvent, { type: 'text' | 'call-fragment' }>;
+
 const KINDS = ['reasoning', 'plan', 'content'] as const;
 
 /** Remembers how much of one reply a page has, so that each character is read and sent once. */
 export class StreamCursor {
   private readonly readers = { reasoning: new TagReader(), plan: new TagReader(), content: new TagReader() };
-  private readonly read = { reasoning: 0, plan: 0, content: 0 };
-  private calls: { name: string; length: number }[] = [];
+  /** By the kind of prose, or the index of the call. */
+  private readonly texts = new Map<string | number, { taken: number; heard: string }>();
+  private names: string[] = [];
   private hasSent = false;
 
   constructor(readonly reply: GrowingReply) {}
+
+  /** Slicing a string that has grown copies all of it, so a stream is linear only if its fragments are heard. */
+  hear(fragment: Fragment): void {
+    const [key, text] =
+      fragment.type === 'text' ? [fragment.kind, fragment.text] : [fragment.index, fragment.arguments];
+    const known = this.texts.get(key);
+    if (known) known.heard += text;
+  }
 
   /** What is new, without tags or parts of tags. `isOver` lets out the text that was held back in case it began one. */
   advance(isOver: boolean): StreamDelta | undefined {
     const delta: StreamDelta = { restart: !this.hasSent, reasoning: '', plan: '', content: '', calls: [] };
     for (const kind of KINDS) {
       const reader = this.readers[kind];
-      delta[kind] = reader.push(this.reply[kind].slice(this.read[kind]));
-      this.read[kind] = this.reply[kind].length;
+      delta[kind] = reader.push(this.take(kind, this.reply[kind]));
       if (isOver) delta[kind] += reader.end().replace(/<\/?(?:co?|co:[\d\s:,[\]]*)?$/, '');
     }
     // A call's index is the server's, so the list may have holes.
-    const calls = Array.from(this.reply.calls, (call = { name: '', arguments: '' }) => call);
-    delta.calls = calls.map((call, i) => ({ name: call.name, arguments: call.arguments.slice(this.calls[i]?.length) }));
-    const hasNews = delta.calls.some((call, i) => call.arguments || call.name !== this.calls[i]?.name);
-    this.calls = calls.map((call) => ({ name: call.name, length: call.arguments.length }));
+    delta.calls = Array.from(this.reply.calls, (call = { name: '', arguments: '' }, i) => {
+      return { name: call.name, arguments: this.take(i, call.arguments) };
+    });
+    const hasNews = delta.calls.some((call, i) => call.arguments || call.name !== this.names[i]);
+    this.names = delta.calls.map((call) => call.name);
     if (!hasNews && KINDS.every((kind) => !delta[kind])) return undefined;
     this.hasSent = true;
     return delta;
+  }
+
+  private take(key: string | number, whole: string): string {
+    const { taken = 0, heard = '' } = this.texts.get(key) ?? {};
+    this.texts.set(key, { taken: whole.length, heard: '' });
+    return taken + heard.length === whole.length ? heard : whole.slice(taken);
   }
 }

@@ -115,8 +115,10 @@ describe('a stream', () => {
     const reply = replyOf();
     const cursor = new StreamCursor(reply);
     let shown = '';
-    return [...chunks, undefined].map((chunk) => {
+    return [...chunks, undefined].map((chunk, i) => {
       reply.content += chunk ?? '';
+      // A page that opens late has missed some.
+      if (chunk && i % 5 > 0) cursor.hear({ type: 'text', kind: 'content', text: chunk });
       return (shown += cursor.advance(chunk === undefined)?.content ?? '');
     });
   }

@@ -57,6 +57,7 @@ export class ChatFeed {
       services.runs.onDidUpdate(({ state, event }) => {
         if (!isOurs(state.uri) && state !== this.shownRun) return;
         if (event?.type !== 'text' && event?.type !== 'call-fragment') return this.refresh();
+        this.runPresenter.hear(state.partial, event);
         this.streamTimer ??= setTimeout(() => void this.send(), STREAM_MS);
       }),
       onDidAsk((uri) => isOurs(uri) && this.refresh()),

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { readdirSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Ready } from '../../view/protocol';
 import { notify } from '../notify';
@@ -19,8 +20,7 @@ export function hostPage<In extends { type: string }, Out>(
   { name, title, receive }: PageOptions<In>,
 ): (message: Out) => void {
   const folder = vscode.Uri.joinPath(context.extensionUri, 'dist', 'webview');
-  const asset = (extension: string): string =>
-    webview.asWebviewUri(vscode.Uri.joinPath(folder, `${name}.page.${extension}`)).toString();
+  const asset = (file: string): string => escape(webview.asWebviewUri(vscode.Uri.joinPath(folder, file)).toString());
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
   webview.onDidReceiveMessage(async (message: In | Ready) => {
     try {
@@ -40,6 +40,9 @@ export function hostPage<In extends { type: string }, Out>(
     "base-uri 'none'",
     "form-action 'none'",
   ];
+  // Each file is a round trip through the editor, and the code that pages share would otherwise wait for the page's own.
+  const shared = readdirSync(folder.fsPath).filter((file) => /^chunk-.*\.js$/.test(file));
+  const preloads = shared.map((file) => `<link rel="modulepreload" nonce="${nonce}" href="${asset(file)}">`);
   webview.html = `<!doctype html>
 <html lang="${escape(vscode.env.language)}">
 <head>
@@ -47,8 +50,9 @@ export function hostPage<In extends { type: string }, Out>(
 <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${escape(title)}</title>
-<link rel="stylesheet" href="${escape(asset('css'))}">
-<script type="module" nonce="${nonce}" src="${escape(asset('js'))}"></script>
+<link rel="stylesheet" href="${asset(`${name}.page.css`)}">
+${preloads.join('\n')}
+<script type="module" nonce="${nonce}" src="${asset(`${name}.page.js`)}"></script>
 </head>
 <body><div id="root" data-l10n="${escape(JSON.stringify(vscode.l10n.bundle ?? {}))}"></div></body>
 </html>`;

@@ -73,9 +73,9 @@ function Setup(): VNode {
     <div class="welcome">
       <Icon icon="comment-discussion" />
       <h2>{t('Choose a model to talk to')}</h2>
-      {way('findLocalServers', 'server', t('Find a local server'), t('Ollama, llama.cpp, vLLM or LM Studio'))}
-      {way('selectEndpoint', 'key', t('Use an API key'), t('OpenAI, Mistral, Cohere, Anthropic and more'))}
-      {way('openExample', 'play', t('Try an example'), t('Replayed, with no key and no network'))}
+      {way('findLocalServers', 'server', t('Find a local server'), t('Ollama, llama.cpp, vLLM…'))}
+      {way('selectEndpoint', 'key', t('Use an API key'), t('OpenAI, Mistral, Cohere…'))}
+      {way('openExample', 'play', t('Try an example'), t('Replayed, so it needs no key'))}
     </div>
   );
 }

@@ -36,6 +36,8 @@ export function Preview({ channel }: { channel: PreviewChannel }): VNode {
       }),
     [channel, model],
   );
+  // Most previews open at the top, and asking now saves waiting to be told that there is one.
+  useLayoutEffect(() => model.want('turns', 0, true), [model]);
   useLayoutEffect(() => {
     saveState<Saved>({ tab });
     channel.post({ type: 'tab-shown', tab });
