@@ -1,9 +1,10 @@
 import { isEqual } from '../json/compare';
 import { insertItems, setValue, type TextEdit } from '../json/edit';
-import { valueAt, withValueAt, type Path } from '../json/path';
+import { toPointer, valueAt, withValueAt, type Path } from '../json/path';
 import type { Json, JsonObject } from '../json/value';
+import { wasInterrupted } from './progress';
 import { rawMessages, withKeys, type ChatFile } from './read';
-import type { Chat } from './types';
+import type { Chat, Message } from './types';
 
 /** What a run does to a chat. `index` is a place in the list of messages, and `path` leads on from that message. */
 export type ChatChange =
@@ -29,7 +30,25 @@ export function editsForChange({ json, chat }: ChatFile, basis: Chat, change: Ch
     return insertItems(json, chat.messagesPath, [change.message], previous === undefined ? Infinity : previous + 1);
   }
   const index = find(change.index);
-  return index === undefined ? [] : setValue(json, [...chat.messagesPath, index, ...change.path], change.value);
+  if (index === undefined) return [];
+  if (marksStart(change) && !awaitsTheSame(messageAt(chat, index), messageAt(basis, change.index))) return [];
+  return setValue(json, [...chat.messagesPath, index, ...change.path], change.value);
+}
+
+/** Whether a real call waits for this change. If it gives no edits, the call must not start. */
+export function marksStart(change: ChatChange): boolean {
+  return change.type === 'set' && toPointer(change.path) === '/meta/started';
+}
+
+function messageAt(chat: Chat, index: number): Message | undefined {
+  return chat.messages.find((message) => message.index === index);
+}
+
+/** Not if a call has been taken out, or another run has started or answered one. */
+function awaitsTheSame(now: Message | undefined, before: Message | undefined): boolean {
+  const stateOf = (message: Message | undefined): Json =>
+    message?.calls.flatMap((call) => (call.result ? [] : [call.id ?? null, wasInterrupted(call)])) ?? null;
+  return isEqual(stateOf(now), stateOf(before));
 }
 
 function findMessage(now: Json[], before: Json[], index: number): number | undefined {

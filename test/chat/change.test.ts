@@ -3,7 +3,7 @@ import { editsForChange } from '../../src/chat/change';
 import { readChatFile } from '../../src/chat/read';
 import { applyEdits } from '../../src/json/edit';
 import { toJsonObject } from '../../src/json/value';
-import { assistant, chatOf, user } from '../support/chat';
+import { assistant, call, calling, chatOf, result, user } from '../support/chat';
 
 const system = { role: 'system', content: 'S' };
 const basis = chatOf([user('A'), assistant('B'), user('C')]);
@@ -25,4 +25,19 @@ test.each([
       .map(({ content }) => content)
       .join(''),
   ).toBe(expected);
+});
+
+const paying = calling(call('a', 'pay'));
+
+test.each([
+  ['is where it was', [user('A'), paying], true],
+  ['has moved', [system, user('A'), paying], true],
+  ['is gone', [user('A')], false],
+  ['has given way to another', [user('A'), calling(call('b', 'pay'))], false],
+  ['was started by another run', [user('A'), { ...paying, meta: { started: ['a'] } }], false],
+  ['has been answered', [user('A'), paying, result('a', 'Paid')], false],
+])('a call that %s may start: %#', (_, messages, mayStart) => {
+  const mark = { type: 'set', index: 1, path: ['meta', 'started'], value: ['a'] };
+  const edits = editsForChange(readChatFile(JSON.stringify(messages)), chatOf([user('A'), paying]), mark);
+  expect(edits.length > 0).toBe(mayStart);
 });

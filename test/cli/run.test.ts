@@ -136,6 +136,28 @@ describe('chatfile run', () => {
     expect([(await run([...flags, '--rerun'])).exitCode, runs()]).toEqual([0, 2]);
   });
 
+  test('of several runs on one file at once, one runs the real call and writes the messages', async () => {
+    const script = 'require("fs").appendFileSync("ran", "x"); console.log(\'{"status": "Paid"}\')';
+    const handlers = { payment_status: { command: [process.execPath, '-e', script] } };
+    const { run, text, cwd } = workspace({ ...paymentChat, handlers });
+    const { flags, requests } = await serving(paymentModel);
+    const runs = await Promise.all([1, 2, 3].map(() => run(['--write', '--trust', ...flags])));
+    expect(
+      runs
+        .map(({ exitCode }) => exitCode)
+        .sort()
+        .join(''),
+    ).toMatch(/^0[02]{2}$/);
+    expect([roles(text()), requests.length]).toEqual(['user assistant tool assistant', 2]);
+    expect([readFileSync(path.join(cwd, 'ran'), 'utf8'), readdirSync(cwd)]).toEqual(['x', ['a.chat.json', 'ran']]);
+  });
+
+  test('--write refuses a file that another run has', async () => {
+    const { run } = workspace(paymentChat, { [`.a.chat.json.lock-${process.pid}`]: '' });
+    const stderr = expect.stringContaining(`process ${process.pid} is running it`);
+    expect(await run(['--write'])).toMatchObject({ exitCode: 2, stderr });
+  });
+
   test('a model cannot send escapes to the terminal', async () => {
     const { stdout } = await workspace(paymentChat).run((await serving(['\x1b]0;title\x07hi'])).flags);
     expect(stdout).toBe('␛]0;title␇hi\n');

@@ -40,11 +40,11 @@ export const command = addEndpointOptions(new Command('run'))
 async function run(path: string, flags: Flags): Promise<void> {
   const file = await loadChatFile(path);
   const choice = await readEndpointFlags(flags);
-  const saver = flags.write ? await (await import('../run/saver')).FileSaver.open(path, file) : undefined;
+  const saver = flags.write ? await (await import('../run/saver')).FileSaver.open(path) : undefined;
   const printer = new RunPrinter(flags.json ? process.stderr : process.stdout);
   const signal = interruptSignal();
   const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
-  let { chat } = file;
+  let { chat } = saver?.file ?? file;
   try {
     const setup = { choice, templates: cliTemplateAccess(path, flags, signal) };
     const tools = handlers.forFile(path);

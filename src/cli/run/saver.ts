@@ -1,14 +1,15 @@
 import { access, constants, realpath, writeFile } from 'node:fs/promises';
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
-import { editsForChange, type ChatChange } from '../../chat/change';
+import { editsForChange, marksStart, type ChatChange } from '../../chat/change';
 import { readChatFile, type ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import { whyNotAChat } from '../../chat/usable';
 import { applyEdits } from '../../json/edit';
 import { readTextFile, whyUnreadable } from '../../json/text-file';
 import { UsageError } from '../exit';
+import { loadChatFile } from '../input';
+import { lockFile } from './lock';
 
 // An editor that saves as the user types leaves the file broken for a moment.
 const PATIENCE_MS = 5000;
@@ -22,15 +23,16 @@ export class FileSaver {
     public file: ChatFile,
   ) {}
 
-  /** Refuses before anything is paid for. */
-  static async open(file: string, chatFile: ChatFile): Promise<FileSaver> {
+  /** Refuses before anything is paid for. The file is read anew, since another run may just have ended. */
+  static async open(file: string): Promise<FileSaver> {
     try {
       const real = await realpath(file);
-      await Promise.all([real, path.dirname(real)].map((one) => access(one, constants.W_OK)));
+      await access(real, constants.W_OK);
+      await lockFile(real);
     } catch (error) {
       throw new UsageError(`Cannot write ${file}: ${whyUnreadable(error)}.`);
     }
-    return new FileSaver(file, chatFile);
+    return new FileSaver(file, await loadChatFile(file));
   }
 
   /** If the file cannot take the change, the chat goes into a new file beside it, and this says so. */
@@ -40,6 +42,10 @@ export class FileSaver {
     let current = this.file;
     try {
       current = await this.readWhole();
+      if (marksStart(change) && editsForChange(current, basis, change).length === 0) {
+        this.file = current;
+        return `A call was not started, because it has been removed from ${this.path}, or started by another run.`;
+      }
       this.file = changed(current);
       await writeFileAtomic(this.path, this.file.json.text);
       return undefined;
