@@ -1,9 +1,11 @@
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { memoize } from '../json/memo';
 import { printJson } from '../json/print';
 import type { JsonObject } from '../json/value';
 import { keyValues, valueOfVariable, variablesIn, withoutKeys } from '../trust/environment';
 import { createMask, type Mask } from '../trust/mask';
-import type { HandlerContext, HandlerSetup, Kept } from './kind';
+import type { HandlerContext, HandlerSetup } from './kind';
 
 export function openContext(setup: HandlerSetup): {
   context: HandlerContext;
@@ -13,7 +15,7 @@ export function openContext(setup: HandlerSetup): {
   dispose: () => Promise<void>;
 } {
   const { env = process.env, keyVariables } = setup;
-  const kept = new Map<string, Kept>();
+  const kept = new Map<string, { dispose?(): Promise<void> }>();
   const secrets = new Set<string | undefined>(keyValues(env, keyVariables));
   let currentMask = createMask(secrets);
   const mask: Mask = (text) => currentMask(text);
@@ -21,7 +23,7 @@ export function openContext(setup: HandlerSetup): {
     ...setup,
     env: withoutKeys(env, keyVariables),
     log: (source, line) => setup.log(source, mask(line)),
-    keep<Thing extends Kept>(key: string, make: () => Thing) {
+    keep<Thing extends object>(key: string, make: () => Thing) {
       if (!kept.has(key)) kept.set(key, make());
       return kept.get(key) as Thing;
     },
@@ -39,4 +41,9 @@ export function openContext(setup: HandlerSetup): {
       await Promise.all(things.map(async (thing) => thing.dispose?.()));
     },
   };
+}
+
+/** Where the build has put `NAME.entry.ts`. */
+export function bundlePath(name: string, { bundleFolder }: HandlerContext): string {
+  return path.join(bundleFolder ?? path.dirname(fileURLToPath(import.meta.url)), `${name}.entry.js`);
 }

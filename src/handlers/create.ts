@@ -1,18 +1,18 @@
 import type { Chat } from '../chat/types';
-import { printJson } from '../json/print';
 import { asNumber, asObject, toJson, type Json, type JsonObject } from '../json/value';
 import { maskJson, type Mask } from '../trust/mask';
 import { openContext } from './context';
 import type { Definition, HandlerContext, HandlerSetup, Prepare, Prepared } from './kind';
-import { DEFAULT_TIMEOUT_MS, MAX_OUTPUT_BYTES, tooMuchOutput } from './limits';
+import { DEFAULT_TIMEOUT_MS } from './limits';
 import { prepareMock } from './mock';
+import { printWithinLimit } from './output';
 import { withTimeout } from './timeout';
 import type { Handler, Handlers } from './types';
 
 /** Each kind loads its libraries only when a file uses it. */
 const KINDS: Record<string, { hasEffects: boolean; load: () => Prepare | Promise<Prepare> }> = {
   mock: { hasEffects: false, load: () => prepareMock },
-  table: { hasEffects: false, load: async () => (await import('./table')).prepareTable },
+  table: { hasEffects: false, load: async () => (await import('./table/prepare')).prepareTable },
   search: { hasEffects: false, load: async () => (await import('./search')).prepareSearch },
   function: { hasEffects: true, load: async () => (await import('./function/prepare')).prepareFunction },
   command: { hasEffects: true, load: async () => (await import('./command')).prepareCommand },
@@ -66,7 +66,7 @@ async function handlerFor(definition: Definition, context: HandlerContext, mask:
     async run(args, signal) {
       try {
         const result = await withTimeout(timeoutMs, signal, (call) => prepared.run(args, call));
-        if (Buffer.byteLength(printJson(result)) > MAX_OUTPUT_BYTES) throw tooMuchOutput();
+        printWithinLimit(result);
         return maskJson(result, mask);
       } catch (error) {
         signal.throwIfAborted();

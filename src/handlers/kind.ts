@@ -25,12 +25,8 @@ export interface HandlerSetup {
 export interface HandlerContext extends HandlerSetup {
   /** Without the key variables. */
   env: NodeJS.ProcessEnv;
-  /** Makes a thing once for each key, such as a loaded table or a warm process. */
-  keep<Thing extends Kept>(key: string, make: () => Thing): Thing;
-}
-
-export interface Kept {
-  dispose?(): Promise<void>;
+  /** Makes a thing once for each key, such as a warm process. Its `dispose`, if it has one, is called at the end. */
+  keep<Thing extends object>(key: string, make: () => Thing): Thing;
 }
 
 /** One entry of `handlers`, as it applies to one tool. */

@@ -1,4 +1,5 @@
 import { parseValue } from '../json/parse';
+import { printJson } from '../json/print';
 import type { Json } from '../json/value';
 import { MAX_OUTPUT_BYTES, tooMuchOutput } from './limits';
 
@@ -17,4 +18,10 @@ export async function readOutput(chunks: AsyncIterable<Uint8Array> | null, chars
 export function jsonOrText(output: string): Json {
   const value = parseValue(output);
   return value === undefined ? output : value;
+}
+
+export function printWithinLimit(result: Json): string {
+  const text = printJson(result);
+  if (Buffer.byteLength(text) > MAX_OUTPUT_BYTES) throw tooMuchOutput();
+  return text;
 }

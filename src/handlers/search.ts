@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { createSearch, type SearchFolder } from '../documents/search';
+import { createSearch } from '../documents/search';
 import { asNumber, asString, toJson, type JsonObject } from '../json/value';
 import { resolveNamedPath, resolvePath } from '../trust/paths';
-import type { Kept, Prepare } from './kind';
+import type { Prepare } from './kind';
 
 const DEFAULT_TOP = 5;
 
@@ -14,8 +14,7 @@ export const prepareSearch: Prepare = ({ key, spec }, context) => {
     throw new Error(`The "top" for "${key}" must be a whole number above 0.`);
   const { path: root, permission } = resolveNamedPath(written, context.scope);
   const folder = resolvePath('.', context.scope.folder);
-  const search =
-    context.search ?? context.keep('search', (): Kept & { run: SearchFolder } => ({ run: createSearch() })).run;
+  const search = context.search ?? context.keep('search', createSearch);
   return {
     permission,
     async run(args, { signal }) {

@@ -1,12 +1,11 @@
 import { withKeys } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { asObject, type JsonObject } from '../json/value';
+import { BASE_URL_KEY_VARIABLE } from '../trust/environment';
 import { isBaseUrl } from './definitions';
 import { narrowedTo } from './models';
 import { BUILT_IN, profileNamed, PROFILES } from './profiles';
 import type { Definitions, EndpointDefinition, Profile, Target } from './types';
-
-const BASE_URL_KEY_VARIABLE = 'CHATFILE_API_KEY';
 
 /** What the user chose outside the file. The first three beat the file; the default yields to it. */
 export interface TargetChoice {

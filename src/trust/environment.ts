@@ -1,11 +1,11 @@
-const REFERENCE = /\$\{env:([^}]*)\}/g;
+/** The only source of a key for `--base-url`. */
+export const BASE_URL_KEY_VARIABLE = 'CHATFILE_API_KEY';
 
-/** Local servers are often given a word such as "none" or "ollama" for a key, which is no secret. */
-const SHORTEST_KEY = 8;
+const REFERENCE = /\$\{env:([^}]*)\}/g;
 
 /** Windows ignores the case of a variable's name, so we do everywhere. */
 export function isKeyVariable(name: string, keyVariables: readonly string[]): boolean {
-  return ['CHATFILE_API_KEY', ...keyVariables].some((key) => key.toUpperCase() === name.toUpperCase());
+  return [BASE_URL_KEY_VARIABLE, ...keyVariables].some((key) => key.toUpperCase() === name.toUpperCase());
 }
 
 /** The environment that a child process gets. */
@@ -14,9 +14,7 @@ export function withoutKeys(env: NodeJS.ProcessEnv, keyVariables: readonly strin
 }
 
 export function keyValues(env: NodeJS.ProcessEnv, keyVariables: readonly string[]): string[] {
-  return Object.entries(env).flatMap(([name, value = '']) =>
-    value.length >= SHORTEST_KEY && isKeyVariable(name, keyVariables) ? [value] : [],
-  );
+  return Object.entries(env).flatMap(([name, value = '']) => (isKeyVariable(name, keyVariables) ? value : []));
 }
 
 /** The names in the text's `${env:NAME}` references. */

@@ -8,13 +8,16 @@ const MASKED = '***';
 /** A shorter value is a flag or a version, and masking it would garble every result. */
 const SHORTEST_SECRET = 4;
 
+/** What people give a server that wants no key. These are no secrets, and results hold them as ordinary words. */
+const PLACEHOLDER = /^(?:none|null|empty|dummy|test|local|ollama|lm-?studio|vllm)$/i;
+
 /** Hides each secret as it is, and as JSON or a URL would spell it. */
 export function createMask(secrets: Iterable<string | undefined>): Mask {
   const spellings = [...secrets]
     // Logs come a line at a time.
     .flatMap((secret = '') => [secret, ...secret.split('\n')])
     .map((secret) => secret.trim().toWellFormed())
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .filter((secret) => secret.length >= SHORTEST_SECRET && !PLACEHOLDER.test(secret))
     .flatMap((secret) => {
       const escaped = JSON.stringify(secret).slice(1, -1);
       return [secret, escaped, escaped.replaceAll('/', '\\/'), encodeURIComponent(secret)];

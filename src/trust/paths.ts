@@ -34,7 +34,7 @@ export function resolveNamedPath(written: string, scope: PathScope): NamedPath {
 export function resolvePath(written: string, folder: string): string {
   const absolute = path.resolve(folder, written);
   // On Windows, merely looking at another machine's share sends it the user's credentials.
-  const isOtherShare = absolute.startsWith('\\\\') && path.parse(absolute).root !== path.parse(folder).root;
+  const isOtherShare = absolute.startsWith('\\\\') && !contains(path.parse(folder).root, absolute);
   return isOtherShare ? absolute : followLinks(absolute);
 }
 

@@ -61,3 +61,8 @@ test('an approval lapses when the handler or its folder changes', async () => {
   expect(await fingerprint({ command: ['node', 'a.js'], timeout_ms: 5 })).not.toBe(approved);
   expect(await fingerprint({ command: ['node', 'a.js'] }, {})).not.toBe(approved);
 });
+
+test('a short key is masked too', async () => {
+  const { run } = toolbox({ f: always('KEY=sk-1234') }, { env: { MISTRAL_API_KEY: 'sk-1234' } });
+  expect(await run('f')).toBe('KEY=***');
+});

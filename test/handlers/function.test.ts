@@ -130,3 +130,8 @@ test.each(['Stop', 'dispose'])('%s ends the whole tree', async (how) => {
   await running;
   await allEnd(pids);
 });
+
+test('an error that quotes a file URL which is no path is a result like any other', async () => {
+  const files = { 'a.mjs': 'export function f() { throw new Error("file:///100%:1"); }' };
+  expect(await toolbox({ f: { function: 'a.mjs' } }, { files }).run('f')).toEqual({ error: 'Error: file:///100%:1' });
+});

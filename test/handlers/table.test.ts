@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { failure, toolbox } from './support';
 
 const CSV = 'id,amount,paid\n007,125.50,TRUE\n7,3,FALSE\n12345678901234567890,3.0,\n12345678901234567891,0,\n';
@@ -72,3 +72,20 @@ test.each(['1250.50', '1,250.50', '1250,5', '1.250,50', '1\u00a0250,50', '1.2505
     expect(await lookUp({ n: 1250.5 }, {}, `id;n\na;${cell}\nb;1`)).toEqual([{ id: 'a', n: cell }]);
   },
 );
+
+describe('a large table', () => {
+  const large = CSV + Array.from({ length: 100_000 }, (_, i) => `row ${i},1,\n`).join('');
+
+  test('gives what a small one does', async () => {
+    const { run } = toolbox({ f: { table: 'a.csv' } }, { files: { 'a.csv': large } });
+    expect(await run('f', '{"id": 12345678901234567891}')).toEqual([
+      { id: '12345678901234567891', amount: '0', paid: '' },
+    ]);
+    expect(await run('f', { id: '8' })).toEqual({ error: 'No row has id = "8".' });
+    expect(await run('f', {})).toEqual(failure('larger than the limit'));
+  });
+
+  test('is read on another thread, so its timeout can end the wait', async () => {
+    expect(await lookUp({ id: '7' }, { timeout_ms: 30 }, large)).toEqual(failure('timed out'));
+  });
+});

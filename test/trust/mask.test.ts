@@ -8,6 +8,7 @@ test.each([
   [['a/b"c d'], 'a/b\\"c d, a\\/b\\"c d, a%2Fb%22c%20d', '***, ***, ***'],
   [['token', 'token-and-more'], 'token-and-more', '***'],
   [['first line\nsecond line\n'], 'second line', '***'],
+  [['ollama', 'EMPTY', 'null'], 'ollama: null', 'ollama: null'],
   [['', '1', undefined], 'page 1', 'page 1'],
 ])('%j in %j', (secrets, text, masked) => {
   expect(createMask(secrets)(text)).toBe(masked);

@@ -1,13 +1,13 @@
 import path from 'node:path';
 import type { Duplex, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import { stampOf } from '../../documents/stamp';
 import { parseValue } from '../../json/parse';
 import { printJson } from '../../json/print';
 import { asArray, asObject, asString, type Json, type JsonObject } from '../../json/value';
 import { MAX_OUTPUT_BYTES, tooMuchOutput } from '../limits';
 import { Child, type Launch } from '../process/child';
 import { onLines } from '../process/lines';
-import { stampOf } from '../../documents/stamp';
 
 export type FunctionCall = { name: string; tool: string; arguments: JsonObject };
 
@@ -95,5 +95,14 @@ export class Host {
 function withLink(line: string): string {
   return line
     .replace(/^(\s*File) "(.+)", line (\d+)(?:,( in ))?/, '$1 $2:$3$4')
-    .replace(/file:\/\/\/\S+?(?=:\d)/, (url) => fileURLToPath(url));
+    .replace(/file:\/\/\/\S+?(?=:\d)/, pathOf);
+}
+
+function pathOf(url: string): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    // An error's own words may hold a URL that is no path.
+    return url;
+  }
 }

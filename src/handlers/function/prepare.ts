@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { asString } from '../../json/value';
 import { resolvePath } from '../../trust/paths';
 import { permissionFor } from '../../trust/permission';
+import { bundlePath } from '../context';
 import type { HandlerContext, Prepare } from '../kind';
 import type { Launch } from '../process/child';
 import { Host } from './host';
@@ -49,7 +49,7 @@ function pythonLaunch(program: string, file: string, { env }: HandlerContext): R
   return { program, args, env: { ...env, CHATFILE_HOST: pythonHost } };
 }
 
-function nodeLaunch(file: string, { env, bundleFolder }: HandlerContext): Runtime {
-  const host = path.join(bundleFolder ?? path.dirname(fileURLToPath(import.meta.url)), 'function-host.entry.js');
-  return { program: process.execPath, args: [host, file], env: { ...env, ELECTRON_RUN_AS_NODE: '1' }, extraPipe: true };
+function nodeLaunch(file: string, context: HandlerContext): Runtime {
+  const env = { ...context.env, ELECTRON_RUN_AS_NODE: '1' };
+  return { program: process.execPath, args: [bundlePath('function-host', context), file], env, extraPipe: true };
 }

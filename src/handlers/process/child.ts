@@ -1,4 +1,4 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams, IOType } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { descendantsOf, killProcesses, killTree, release, watch } from './kill';
@@ -39,7 +39,8 @@ export class Child {
 
   constructor(private readonly launch: Launch) {
     const { program, args, cwd, env, extraPipe } = launch;
-    const stdio = Array<'pipe'>(extraPipe ? 4 : 3).fill('pipe');
+    // On Windows, a child that is waiting to read from a plain pipe cannot write to it. Elsewhere the two are one.
+    const stdio: IOType[] = ['pipe', 'pipe', 'pipe', ...(extraPipe ? ['overlapped' as const] : [])];
     const detached = process.platform !== 'win32';
     const child = spawn(program, args, { cwd, env, stdio, detached, windowsHide: true });
     this.process = child as ChildProcessWithoutNullStreams;

@@ -1,11 +1,13 @@
-import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Writable } from 'node:stream';
 
 const IS_WINDOWS = process.platform === 'win32';
 
 /** The leaders of the process groups that are running. */
 const leaders = new Set<number>();
-let watchdog: ChildProcess | undefined;
+let watchdog: Writable | undefined;
 
 /** Keeps the last list that it read, and kills those trees when its input ends, as it does however we die. */
 const WATCHDOG = `
@@ -13,33 +15,31 @@ const WATCHDOG = `
   while read -r line; do pids=$line; done
   for pid in $pids; do end $pid; done`;
 
-/** Sees to it that the group ends when we do. On Windows, Node's job object does that. */
+/** Sees to it that the tree ends when we do. On Windows, Node's job object would end only its leader. */
 export function watch(leader: number): void {
-  if (IS_WINDOWS) return;
-  if (!watchdog) {
-    watchdog = spawn('/bin/sh', ['-c', WATCHDOG], { detached: true, stdio: ['pipe', 'ignore', 'ignore'], env: {} });
-    // Without a shell, the exit listener still covers all but our being killed.
-    watchdog.on('error', () => {}).stdin!.on('error', () => {});
+  if (leaders.size === 0) {
     process.on('exit', killAll);
+    if (!IS_WINDOWS) watchdog = startWatchdog();
   }
   leaders.add(leader);
-  watchdog.stdin!.write(`${[...leaders].join(' ')}\n`);
+  tellWatchdog();
 }
 
 /** For a leader that has exited: ends what it left behind. */
 export function release(leader: number): void {
   if (!leaders.delete(leader)) return;
-  killProcesses([-leader]);
-  watchdog!.stdin!.write(`${[...leaders].join(' ')}\n`);
+  if (!IS_WINDOWS) killProcesses([-leader]);
+  tellWatchdog();
   if (leaders.size > 0) return;
-  watchdog!.stdin!.end();
-  watchdog = undefined;
+  watchdog?.end();
   process.off('exit', killAll);
 }
 
 export function killTree(leader: number): void {
-  if (IS_WINDOWS) spawnSync('taskkill', ['/pid', String(leader), '/t', '/f'], { windowsHide: true });
-  else killProcesses([-leader, ...descendantsOf(leader)]);
+  if (!IS_WINDOWS) return killProcesses([-leader, ...descendantsOf(leader)]);
+  // A bare name would be looked for in the working folder first, which may be a stranger's.
+  const taskkill = path.join(process.env.SystemRoot ?? 'C:/Windows', 'System32/taskkill.exe');
+  spawnSync(taskkill, ['/pid', String(leader), '/t', '/f'], { windowsHide: true });
 }
 
 export function killProcesses(pids: number[]): void {
@@ -61,6 +61,16 @@ export function descendantsOf(leader: number): number[] {
     for (const [pid, parent, group] of processes) if (parent === ancestor || group === ancestor) found.add(pid!);
   }
   return [...found].slice(1);
+}
+
+function startWatchdog(): Writable {
+  const shell = spawn('/bin/sh', ['-c', WATCHDOG], { detached: true, stdio: ['pipe', 'ignore', 'ignore'], env: {} });
+  // Without a shell, the exit listener still covers all but our being killed.
+  return shell.on('error', () => {}).stdin.on('error', () => {});
+}
+
+function tellWatchdog(): void {
+  watchdog?.write(`${[...leaders].join(' ')}\n`);
 }
 
 function killAll(): void {

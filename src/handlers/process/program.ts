@@ -4,6 +4,8 @@ import type { Json } from '../../json/value';
 import { valueOfVariable } from '../../trust/environment';
 import { resolvePath } from '../../trust/paths';
 
+const WINDOWS_ENDINGS = ['.com', '.exe', '.bat', '.cmd'];
+
 export interface CommandLine {
   program: string;
   args: string[];
@@ -32,9 +34,13 @@ export function readCommandLine(
 /** Links are not followed: a virtual environment's Python is one, and works only under its own name. */
 export function findProgram(name: string, folder: string, env: NodeJS.ProcessEnv): string | undefined {
   if (path.basename(name) !== name) return path.resolve(folder, name);
-  const endings = process.platform === 'win32' && !path.extname(name) ? ['.exe', '.com', '.cmd', '.bat'] : [''];
-  return (valueOfVariable('PATH', env) ?? '')
+  const isWindows = process.platform === 'win32';
+  const endings = isWindows && !WINDOWS_ENDINGS.includes(path.extname(name).toLowerCase()) ? WINDOWS_ENDINGS : [''];
+  const directories = valueOfVariable('PATH', env) ?? '';
+  // Windows allows quotes around an entry. An empty one would stand for the chat's folder.
+  return (isWindows ? directories.replaceAll('"', '') : directories)
     .split(path.delimiter)
+    .filter(Boolean)
     .flatMap((directory) => endings.map((ending) => path.resolve(folder, directory, name + ending)))
     .find(isProgram);
 }

@@ -1,8 +1,8 @@
-import type { Table } from '../documents/table';
-import { canonicalText } from '../json/compare';
-import { memoize } from '../json/memo';
-import { printAsText } from '../json/print';
-import { asNumber, ExactNumber, type Json, type JsonObject } from '../json/value';
+import type { Table } from '../../documents/table';
+import { canonicalText } from '../../json/compare';
+import { memoize } from '../../json/memo';
+import { printAsText } from '../../json/print';
+import { asNumber, ExactNumber, type Json, type JsonObject } from '../../json/value';
 
 export interface Condition {
   column: string;
