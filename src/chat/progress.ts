@@ -16,7 +16,8 @@ export function finalAnswer(chat: Chat): Message | undefined {
 /** The last message, if it is an assistant's that the model is to continue. */
 export function openMessage(chat: Chat): Message | undefined {
   const last = chat.messages.at(-1);
-  const isOpen = last?.prefix || chat.root.get('continue_final_message') === true;
+  const hasEnded = last?.meta?.get('finish_reason') === 'stop';
+  const isOpen = last?.prefix || (chat.root.get('continue_final_message') === true && !hasEnded);
   return last?.role === 'assistant' && isOpen ? last : undefined;
 }
 

@@ -89,12 +89,12 @@ function readDocument(raw: Json, index: number): ChatDocument {
 }
 
 function readToolChoice(raw: Json | undefined, tools: Tool[]): ToolChoice | undefined {
-  if (typeof raw !== 'string') {
-    const name = asString(valueAt(raw, ['function', 'name']) ?? valueAt(raw, ['name']));
-    return name === undefined ? undefined : { kind: 'named', name };
-  }
-  const word = raw.toLowerCase();
+  const name = asString(valueAt(raw, ['function', 'name']) ?? valueAt(raw, ['name']));
+  if (name !== undefined) return { kind: 'named', name };
+  // Anthropic writes `{"type": "none"}`.
+  const word = asString(valueAt(raw, ['type']) ?? raw)?.toLowerCase();
   if (word === 'auto' || word === 'none') return { kind: word };
   if (word === 'any' || word === 'required') return { kind: 'required' };
-  return tools.some((tool) => tool.name === raw) ? { kind: 'named', name: raw } : undefined;
+  const tool = tools.find((declared) => declared.name === raw);
+  return tool && { kind: 'named', name: tool.name };
 }

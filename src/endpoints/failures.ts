@@ -8,14 +8,19 @@ import type { Failure } from './types';
 const MAX_REASON = 800;
 const AGAIN = 'Run again to carry on.';
 
+const CHECK_ACCOUNT = "Check the account's plan and balance.";
+const EMPTY_ACCOUNT =
+  /insufficient_quota|credit balance|(?:insufficient|more) credits|calls \/ month|PerDayPerProject/i;
+
+/** A body may quote the chat or a tool's name, so a lone everyday word proves nothing. */
 const ADVICE: [RegExp, string][] = [
-  [/insufficient_quota|credit|billing|calls \/ month/i, "Check the account's plan and balance."],
+  [EMPTY_ACCOUNT, CHECK_ACCOUNT],
   [
-    /context[ _](?:length|size|window)|too[ _](?:many[ _]tokens|long|large for model)/i,
+    /context[ _](?:length|size|window)|too[ _](?:many[ _]tokens|large for model)|(?:prompt|input) (?:is )?too long|input token count/i,
     'Shorten the chat or its documents, or choose a model with a longer context.',
   ],
   [
-    /HALLUCINATED|invalid.tool.generation|NO_VALID_RESPONSE|no valid (?:tool|response)|tool_use_failed|tool call validation/i,
+    /HALLUCINATED|invalid.tool.generation|NO_VALID_RESPONSE|no valid (?:tool|response)|tool_use_failed|tool call validation|MALFORMED_FUNCTION/i,
     'The model wrote a bad call; the file is not at fault. Run again, or try another model.',
   ],
   [/--enable-auto-tool-choice|--jinja/, 'Start the server with those options.'],
@@ -102,17 +107,18 @@ export class FailureWriter {
     }
     const wait = retryAfterMs ? `Wait ${Math.ceil(retryAfterMs / 1000)} s` : 'Wait a little';
     const byStatus = new Map([
+      [402, CHECK_ACCOUNT],
       [403, 'Check what this key is allowed to use.'],
       [404, this.checkUrl()],
       [405, this.checkUrl()],
       [407, "Check the proxy's user name and password."],
-      [429, `${wait}, then run again.`],
+      [429, EMPTY_ACCOUNT.test(body) ? CHECK_ACCOUNT : `${wait}, then run again.`],
     ]);
     const isFilesFault = status < 500 || /Failed to parse|Jinja/.test(body);
     const otherwise = isFilesFault
       ? 'Check the file against this endpoint, mend it, and run again.'
       : `${wait}, then run again.`;
-    const advice = (status === 429 ? adviceOn(body, 1) : adviceOn(body)) ?? byStatus.get(status) ?? otherwise;
+    const advice = (status === 429 ? undefined : adviceOn(body)) ?? byStatus.get(status) ?? otherwise;
     return { kind: 'refused', message: `${said} ${advice}` };
   }
 
@@ -156,6 +162,6 @@ export class FailureWriter {
   }
 }
 
-function adviceOn(reason: string, rows = ADVICE.length): string | undefined {
-  return ADVICE.slice(0, rows).find(([pattern]) => pattern.test(reason))?.[1];
+function adviceOn(reason: string): string | undefined {
+  return ADVICE.find(([pattern]) => pattern.test(reason))?.[1];
 }

@@ -10,6 +10,7 @@ const IDLE_MS = 15_000;
 const MAX_PAGES = 20;
 
 interface Page {
+  object?: unknown;
   data?: Model[] | null;
   has_more?: unknown;
   last_id?: unknown;
@@ -42,7 +43,8 @@ export async function listModels(
     const result = await getJson(url.href, target, connection, signal);
     if ('kind' in result) return result;
     const page: Page = result.value;
-    if (!Array.isArray(page.data ?? page.models) && page.data !== null) {
+    // For no models, Ollama gives a `data` of null, and Mistral may give none.
+    if (!Array.isArray(page.data ?? page.models) && page.object !== 'list') {
       return new FailureWriter(target, connection.key).unreadable(JSON.stringify(page), true);
     }
     for (const { id, name, capabilities } of listOf(page.data ?? page.models)) {

@@ -96,7 +96,8 @@ async function refusal({ status, headers, body }: FetchResponse): Promise<Fault>
     status,
     body: text,
     location: headers.get('location'),
-    retryAfterMs: readRetryAfter(headers),
+    retryAfterMs: readRetryAfter(headers, text),
+    mayRetry: headers.get('x-should-retry') !== 'false',
   };
 }
 

@@ -1,11 +1,13 @@
 import type { Fault } from './types';
 
-const PASSING_STATUS = new Set([408, 429, 500, 502, 503, 504, 529]);
+/** As the vendors' own clients have it, less the two 5xx that mean "not supported". */
+const PASSING_STATUS = /^(?:40[89]|429|5(?!01|05)\d\d)$/;
 const PASSING_CODE = /^(?:ECONNRESET|EPIPE|ETIMEDOUT|EAI_AGAIN|UND_ERR_SOCKET)$/;
 
-// llama.cpp answers 500 to a history that it or its template cannot read; OpenAI answers 429 to an empty account.
+// llama.cpp answers 500 to a history that it or its template cannot read; OpenAI answers 429 to an empty account,
+// Cohere to a month's quota and Gemini to a day's.
 const LASTING_REASON =
-  /Failed to parse (?:messages|tools?|input)|Jinja Exception|--jinja|mmproj|insufficient_quota|calls \/ month/;
+  /Failed to parse (?:messages|tools?|input)|Jinja Exception|--jinja|mmproj|insufficient_quota|calls \/ month|PerDayPerProject/;
 
 const RETRIES = { rateLimit: 6, other: 3 };
 const FIRST_DELAY_MS = 400;
@@ -15,7 +17,7 @@ const MAX_DELAY_MS = 60_000;
 export function retryDelay(fault: Fault, attempts: number): number | undefined {
   const status = fault.kind === 'status' ? fault : undefined;
   const passes = status
-    ? PASSING_STATUS.has(status.status) && !LASTING_REASON.test(status.body)
+    ? status.mayRetry && PASSING_STATUS.test(String(status.status)) && !LASTING_REASON.test(status.body)
     : fault.kind === 'network' && PASSING_CODE.test(fault.code);
   if (!passes || attempts > (status?.status === 429 ? RETRIES.rateLimit : RETRIES.other)) return undefined;
   // The jitter keeps concurrent runs from coming back at the same moment.
@@ -23,11 +25,16 @@ export function retryDelay(fault: Fault, attempts: number): number | undefined {
   return delay <= MAX_DELAY_MS ? Math.ceil(delay) : undefined;
 }
 
-/** `Retry-After` is seconds or a date. OpenAI and Azure also give milliseconds. */
-export function readRetryAfter(headers: { get(name: string): string | null }): number | undefined {
+/** `Retry-After` is seconds or a date. OpenAI and Azure also give milliseconds, and Gemini says it in the body. */
+export function readRetryAfter(headers: { get(name: string): string | null }, body: string): number | undefined {
   const number = (text: string | null): number => (text?.trim() ? Number(text) : NaN);
   const after = headers.get('retry-after');
-  const readings = [number(headers.get('retry-after-ms')), number(after) * 1000, Date.parse(after ?? '') - Date.now()];
+  const readings = [
+    number(headers.get('retry-after-ms')),
+    number(after) * 1000,
+    Date.parse(after ?? '') - Date.now(),
+    Number(/"retryDelay": *"([\d.]+)s"/.exec(body)?.[1]) * 1000,
+  ];
   const ms = readings.find(Number.isFinite);
   return ms === undefined ? undefined : Math.max(0, ms);
 }

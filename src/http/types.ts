@@ -30,7 +30,14 @@ export type HttpEvent =
   | { type: 'fault'; fault: Fault };
 
 export type Fault =
-  | { kind: 'status'; status: number; body: string; location: string | null; retryAfterMs: number | undefined }
+  | {
+      kind: 'status';
+      status: number;
+      body: string;
+      location: string | null;
+      retryAfterMs: number | undefined;
+      mayRetry: boolean;
+    }
   | { kind: 'network'; code: string; reason: string }
   | { kind: 'silent'; ms: number }
   | { kind: 'too-long'; limit: string }

@@ -1,5 +1,5 @@
 import { mintCallId } from '../chat/progress';
-import type { Chat } from '../chat/types';
+import type { Chat, ToolCall } from '../chat/types';
 import { asString } from '../json/value';
 import { MISTRAL_CALL_ID } from '../profiles/profiles';
 import type { Profile } from '../profiles/types';
@@ -15,6 +15,14 @@ export function callIds(chat: Chat, accepted: RegExp | undefined): string[] {
     sent.add(mapped);
     return mapped;
   });
+}
+
+/** A name that the model made up may be one that its own API refuses, and then it could never read the error. */
+export function callNamer({ tools }: Chat, { limits }: Profile): (call: ToolCall) => string {
+  const declared = new Set(tools.map(({ name }) => name));
+  const rule = limits?.toolName;
+  return ({ name }) =>
+    (rule && !declared.has(name) ? name.replace(rule.illegal, '_').slice(0, rule.maxLength) : name) || 'unnamed';
 }
 
 export function acceptedIds(chat: Chat, profile: Profile, model: string | undefined): RegExp | undefined {

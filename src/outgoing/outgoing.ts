@@ -1,11 +1,11 @@
 import { readId } from '../chat/messages';
 import { finalAnswer } from '../chat/progress';
-import type { Chat, Message, Passage } from '../chat/types';
+import type { Chat, Message, Passage, ToolCall } from '../chat/types';
 import { citedPassages } from '../citations/resolve';
 import { writeTags } from '../citations/write-tags';
 import { asString } from '../json/value';
 import type { Target } from '../profiles/types';
-import { acceptedIds, callIds } from './call-ids';
+import { acceptedIds, callIds, callNamer } from './call-ids';
 import { ground, wantsCitations } from './grounding';
 import { withPreamble } from './inline';
 import { CONTINUE_INSTRUCTION } from './instruction';
@@ -37,10 +37,11 @@ export function outgoingFor(
   if (chat.calls.some(({ id, ordinal }) => id !== undefined && id !== ids[ordinal])) {
     notes.push(`Call ids that ${profile.title} or its model would refuse were replaced in the request.`);
   }
+  const nameOf = callNamer(chat, profile);
 
   let messages = chat.messages.flatMap((source): OutgoingMessage | [] => {
     const { role = 'user', answers, raw } = source;
-    if (role === 'assistant') return answerOf(chat, source, ids, keepsTags) ?? [];
+    if (role === 'assistant') return answerOf(chat, source, ids, nameOf, keepsTags) ?? [];
     if (role !== 'tool') {
       return { role: role === 'developer' && !profile.developerRole ? 'system' : role, source, parts: partsOf(source) };
     }
@@ -49,7 +50,7 @@ export function outgoingFor(
       role,
       source,
       id,
-      name: answers?.name ?? asString(raw.get('name')),
+      name: answers ? nameOf(answers) : asString(raw.get('name')),
       content: grounding.writeResult(source),
     };
   });
@@ -80,7 +81,13 @@ export function prefixOf(messages: readonly OutgoingMessage[]): OutgoingAnswer |
 }
 
 /** Gives `undefined` for a message with nothing to send, which most APIs refuse. */
-function answerOf(chat: Chat, source: Message, ids: string[], keepsTags: boolean): OutgoingAnswer | undefined {
+function answerOf(
+  chat: Chat,
+  source: Message,
+  ids: string[],
+  nameOf: (call: ToolCall) => string,
+  keepsTags: boolean,
+): OutgoingAnswer | undefined {
   const piecesOf = (kind: Passage['kind']): Piece[] =>
     citedPassages(chat, source)
       .filter(({ passage }) => passage.kind === kind)
@@ -101,7 +108,7 @@ function answerOf(chat: Chat, source: Message, ids: string[], keepsTags: boolean
     calls: source.calls.map((call) => ({
       source: call,
       id: ids[call.ordinal]!,
-      name: call.name,
+      name: nameOf(call),
       arguments: call.arguments ?? new Map(),
     })),
     prefix: source === chat.messages.at(-1) && source.calls.length === 0 && !finalAnswer(chat),

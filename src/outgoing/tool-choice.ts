@@ -13,6 +13,9 @@ export function bindingChoice({ toolChoice, messages }: Chat): ToolChoice | unde
 export function offerTools(chat: Chat, profile: Profile, notes: string[]): Pick<Outgoing, 'tools' | 'toolChoice'> {
   const choice = bindingChoice(chat);
   const { toolChoices, title } = profile;
+  if (!chat.toolChoice && (chat.root.get('tool_choice') ?? null) !== null) {
+    notes.push('"tool_choice" was left out: it must be "auto", "none", "any", "required" or a named function.');
+  }
   if (chat.tools.length === 0 || !choice) return { tools: chat.tools, toolChoice: undefined };
   if (choice.kind === 'auto') return { tools: chat.tools, toolChoice: toolChoices.length > 0 ? choice : undefined };
   if (toolChoices.includes(choice.kind)) return { tools: chat.tools, toolChoice: choice };

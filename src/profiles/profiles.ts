@@ -142,6 +142,7 @@ const openrouter: Profile = {
     ...CHAT,
     ...LOGPROBS,
     ...accepts('reasoning', 'provider', 'user', 'prediction', 'verbosity', 'web_search_options'),
+    ...accepts('metadata', 'modalities', 'service_tier', 'prompt_cache_key', 'prompt_cache_options'),
   },
   // The strictest of the providers that it passes requests on to.
   callId: /^[\w-]{1,40}$/,

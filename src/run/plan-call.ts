@@ -2,6 +2,7 @@ import { wasInterrupted } from '../chat/progress';
 import type { Chat, ToolCall } from '../chat/types';
 import type { Handler } from '../handlers/types';
 import { toJsonObject, type Json, type JsonObject } from '../json/value';
+import { DOCUMENT_TOOL } from '../prompt/built-in/command-a';
 import { checkValue } from '../schemas/check-value';
 import type { CallDecision, CallQuestion, PendingCall, RunOptions } from './types';
 
@@ -50,6 +51,8 @@ function reasonToAsk(
 /** In words for the model, which can often mend its call. */
 async function faultIn(chat: Chat, name: string, args: JsonObject | undefined): Promise<string | undefined> {
   const tool = chat.tools.find((declared) => declared.name === name);
+  // Command A sometimes calls the tool that its documents seem to come from.
+  if (!tool && name === DOCUMENT_TOOL) return 'There are no more documents. Answer from those that you have.';
   // A history that was pasted without its tools says nothing about which exist.
   if (!tool && chat.root.has('tools')) {
     const names = chat.tools.map((declared) => declared.name).join(', ') || 'none';

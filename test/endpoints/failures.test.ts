@@ -55,6 +55,22 @@ describe.each([
       1,
       /balance/,
     ],
+    [
+      "Gemini's quota for the day",
+      [{ status: 429, body: [{ error: { quotaId: 'RequestsPerDayPerProject' } }] }],
+      1,
+      /plan/,
+    ],
+    ["Gemini's wait", [{ status: 429, body: [{ error: { details: [{ retryDelay: '90s' }] } }] }], 1, /Wait 90 s/],
+    ["a gateway's own fault", () => busy(524), 4, /HTTP 524/],
+    ['a route that is not supported', [{ status: 501 }], 1, /HTTP 501/],
+    ['a fault that is said to last', [{ status: 500, headers: { 'x-should-retry': 'false' } }], 1, /HTTP 500/],
+    [
+      'a refusal that names a tool',
+      [{ status: 400, body: { message: 'credit_check: string too long' } }],
+      1,
+      /Check the file/,
+    ],
     ['a wait of an hour', [{ status: 429, headers: { 'retry-after': '3600' } }], 1, /Wait 3600 s/],
     ['a reply that had begun', [{ text: 'Half of an answer', cutAfter: 250 }], 1, /broke off/],
   ])('%s is a failure', async (_, script, requests, message) => {
@@ -186,7 +202,7 @@ test.each([
   ['2', 2000],
   ['Thu, 01 Jan 1970 00:00:00 GMT', 0],
   ['soon', undefined],
-])('Retry-After: %s', (value, ms) => expect(readRetryAfter(new Headers({ 'retry-after': value }))).toBe(ms));
+])('Retry-After: %s', (value, ms) => expect(readRetryAfter(new Headers({ 'retry-after': value }), '')).toBe(ms));
 
 test('a missing or broken key is named before any request', () => {
   expect(missingKey(targetOf({ endpoint: 'mistral' }), undefined).message).toMatch(
@@ -219,3 +235,12 @@ test.each([
   expect(await listModels(targetOf({ endpoint }), { fetch }, new AbortController().signal)).toEqual(['a', 'b']);
   expect(urls.at(-1).replace(/^https:\/\/[^/]+/, '')).toBe(lastRoute);
 });
+
+test.each(['{"object":"list","data":null}', '{"object":"list"}', '{"models":[]}'])(
+  '%s lists no models',
+  async (body) => {
+    expect(await listModels(targetOf({ endpoint: 'mistral' }), replaying(body), new AbortController().signal)).toEqual(
+      [],
+    );
+  },
+);

@@ -39,6 +39,10 @@ describe('settings', () => {
       { safe_prompt: true },
       ['store'],
     ],
+    ['openai', { metadata: { a: 'b' } }, {}, ['metadata']],
+    ['openai', { metadata: { a: 'b' }, store: true }, { metadata: { a: 'b' }, store: true }, []],
+    ['openrouter', { service_tier: 'flex' }, { service_tier: 'flex' }, []],
+    ['openai', { tools: TOOLS, tool_choice: 'requried' }, {}, ['tool_choice']],
     ['openai', { parallel_tool_calls: false }, {}, []],
     ['openai', { seed: 1, extra_body: { seed: 2, mine: [] } }, { seed: 2, mine: [] }, []],
     ['openai', { response_format: { type: 'json_object', json_schema: SCHEMA } }, { response_format: FORMAT }, []],
@@ -100,6 +104,7 @@ describe('tool_choice', () => {
   test.each([
     ['openai', 'any', 'required', 'ab'],
     ['openai', NAMED, NAMED, 'ab'],
+    ['openai', { type: 'none' }, 'none', 'ab'],
     ['mistral', 'required', 'any', 'ab'],
     ['cohere', 'auto', undefined, 'ab'],
     ['cohere', 'none', 'NONE', 'ab'],
@@ -149,6 +154,23 @@ test("a request in Anthropic's own form is not sent without its calls", () => {
   const chat = chatOf([user('Q'), assistant([{ type: 'tool_use', id: 'c', name: 'a', input: {} }])]);
   expect(buildRequest(chat, resolveTarget(chat, { endpoint: 'anthropic' })).message).toContain('chatfile convert');
   expect(settingsFor('openai', { system: 'S', functions: [] }).leftOut).toEqual(['system', 'functions']);
+});
+
+test.each([
+  ['multi_tool_use.parallel', [], 'multi_tool_use_parallel'],
+  ['', [], 'unnamed'],
+  ['my.own', [tool('my.own')], 'my.own'],
+])('a call to %j goes back under a name that is accepted, unless it is declared', (name, tools, expected) => {
+  const { json } = requestFor('mistral', {
+    tools,
+    messages: [user('Q'), calling(call('c', name)), result('c', 'No.')],
+  });
+  expect([json.messages[1].tool_calls[0].function.name, json.messages[2].name]).toEqual([expected, expected]);
+});
+
+test('Cohere is sent no empty document', () => {
+  const { json } = requestFor('cohere', [user('Q'), calling(call('c', 'a')), result('c', {})]);
+  expect(json.messages[2].content[0].document.data).toEqual({ content: {} });
 });
 
 test('arguments that do not parse go back as {}', () => {

@@ -45,6 +45,11 @@ test('a call that leaks as text is reported', async () => {
   expect(events.at(-2)).toEqual({ type: 'note', message: expect.stringContaining('a call to "write" as text') });
 });
 
+test("an answer that Gemini's filter cut is not taken for a whole one", async () => {
+  const { reply } = await read(stream(delta({ content: 'Half' }), finish('content_filter: RECITATION')), 'gemini');
+  expect(reply.finish).toBe('content_filter');
+});
+
 test('only the first of several choices is read', async () => {
   const choice = (index, content) => ({ choices: [{ index, delta: { content }, finish_reason: 'stop' }] });
   expect((await read(stream(choice(1, 'B'), choice(0, 'A')))).reply.content).toBe('A');
@@ -62,6 +67,7 @@ test.each([
   ['openai', '<html><title>Sign in</title>', 'interrupted', /not a reply: Sign in\. Check the base URL/],
   ['openai', '{"hello":"world"}', 'interrupted', /not a reply/],
   ['openai', stream({ error: { message: 'Out of memory' } }), 'refused', /error: Out of memory\./],
+  ['gemini', stream(finish('function_call_filter: MALFORMED_FUNCTION_CALL')), 'refused', /the file is not at fault/],
   ['mistral', stream(finish('error')), 'refused', /the model failed/],
   [
     'cohere',

@@ -94,6 +94,19 @@ describe('a run', () => {
     expect(messages.slice(1)).toMatchObject([{ content: 'Once more.', prefix: false }]);
   });
 
+  test('continues a final message once', async () => {
+    const { messages } = await run({ messages: [user('Q'), assistant('Well')], continue_final_message: true }, [
+      { content: ', yes.' },
+    ]);
+    expect((await run({ messages, continue_final_message: true })).outcome.status).toBe('finished');
+  });
+
+  test("does not take Command A's call for its documents to a handler or the user", async () => {
+    const calls = [{ name: 'direct-injected-document', arguments: '{}' }];
+    const { outcome, ran } = await run({ messages: [user('Q')], documents: ['D'] }, [{ calls }, { content: 'A' }]);
+    expect([outcome.status, ran]).toEqual(['answered', []]);
+  });
+
   test('says so when a forced call does not come', async () => {
     expect((await run({ ...asking, tool_choice: 'any' }, [{ content: 'No.' }])).notes).toEqual([
       expect.stringMatching(/no tool call/),

@@ -13,7 +13,7 @@ export class CohereSources {
     return sourceGroups(this.chat)[0]!.map((source) => {
       const id = this.name(source, `doc:${source.item}`);
       if (id === undefined && typeof source.value === 'string') return source.value;
-      return { id, data: isObject(source.value) ? source.value : { text: source.value } };
+      return { id, data: dataOf(source, 'text') };
     });
   }
 
@@ -22,10 +22,7 @@ export class CohereSources {
     return items.map((source) => {
       const id = this.name(source, `${callId}:${source.item}`);
       // `content` is the key that Cohere itself gives to a bare result.
-      return {
-        type: 'document',
-        document: { id, data: isObject(source.value) ? source.value : { content: source.value } },
-      };
+      return { type: 'document', document: { id, data: dataOf(source, 'content') } };
     });
   }
 
@@ -36,4 +33,9 @@ export class CohereSources {
     this.ids.set(id, source);
     return id === positional && id !== source.id ? undefined : id;
   }
+}
+
+/** Only an object with something in it is a document. */
+function dataOf({ value }: Source, key: string): JsonLike {
+  return isObject(value) && value.size > 0 ? value : { [key]: value };
 }

@@ -79,8 +79,10 @@ export function readCompletion(draft: ReplyDraft): PayloadReader {
       addDetail(details, detail);
       if (detail.signature || detail.data) draft.signatures.set('reasoning_details', details);
     }
-    const reason = choice.finish_reason;
+    // Gemini adds its own reason after a colon.
+    const [reason, cause] = typeof choice.finish_reason === 'string' ? choice.finish_reason.split(': ') : [];
     if (reason === 'error' || reason === 'abort') draft.error = 'the model failed while it was answering';
+    else if (reason === 'function_call_filter') draft.error = cause ?? reason;
     else if (reason || key === 'message') draft.finish = FINISH.get(reason) ?? 'stop';
   };
 }

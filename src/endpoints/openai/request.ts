@@ -4,7 +4,7 @@ import { prefixOf } from '../../outgoing/outgoing';
 import type { Outgoing } from '../../outgoing/types';
 import type { Profile } from '../../profiles/types';
 import type { Body, Protocol } from '../protocol';
-import { acceptedSettings } from '../settings';
+import { acceptedSettings, leaveOut } from '../settings';
 import { functionTools } from '../tools';
 import { chatMessages } from './messages';
 import { readCompletion } from './reader';
@@ -22,6 +22,9 @@ export const openai: Protocol = {
     if (tools.length === 0) settings.delete('parallel_tool_calls');
     else body.set('tools', tools);
     if (tools.length > 0 && outgoing.toolChoice) body.set('tool_choice', toolChoice(outgoing.toolChoice, profile));
+    if (profile.name === 'openai' && settings.get('store') !== true) {
+      leaveOut(settings, ['metadata'], 'OpenAI refuses it unless "store" is true', outgoing.notes);
+    }
     if (outgoing.grounding === 'native') groundNatively(chat, outgoing, profile, settings);
     if (profile.name === 'vllm' && prefixOf(outgoing.messages)) {
       settings.set('continue_final_message', true).set('add_generation_prompt', false);
