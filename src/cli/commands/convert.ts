@@ -1,3 +1,152 @@
-import { Command } from 'commander';
+import { once } from 'node:events';
+import { buffer } from 'node:stream/consumers';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { readChat } from '../../chat/read';
+import { convertSet, intoFolder, type SetSink } from '../../convert/convert-set';
+import { findRecord, openSource, type OpenSet } from '../../convert/data-set';
+import { exporterFor, formatNames, type Exporter } from '../../convert/export';
+import { FORMATS_TRIED } from '../../convert/import';
+import type { Imported, Notes, Refusal } from '../../convert/types';
+import { applyEdits } from '../../json/edit';
+import { whyUnreadable } from '../../json/text-file';
+import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
+import { EXIT, UsageError } from '../exit';
+import { loadChatFile } from '../input';
+import { cliTemplateAccess } from '../templates';
+import { forTerminal, printProgress } from '../terminal';
+import { ProgressBar } from '../test/progress';
+import { trustOption } from '../trust';
 
-export const command = new Command('convert');
+interface Flags extends EndpointFlags {
+  to: string;
+  record?: number;
+  out?: string;
+  into?: string;
+  trust?: boolean;
+}
+
+/** Off a terminal there is no bar, so a long conversion says how far it is this often. */
+const PROGRESS_MS = 2000;
+
+export const command = addEndpointOptions(
+  new Command('convert')
+    .description(
+      'Turn a request, response, curl command, data set, tool list or code snippet into a chat, or a chat into code.',
+    )
+    .argument('<file>', 'the file to read, or - for standard input; it is never changed')
+    .option('--to <format>', `one of: ${formatNames().join(', ')}`, 'chat')
+    .option('--record <n>', 'take only this record of a data set, counting from 1', recordNumber)
+    .option('--out <folder>', 'write a file for each record, in place of standard output')
+    .addOption(new Option('--into <chat>', 'add a response, or tools, to this chat file').conflicts(['to', 'out']))
+    .addOption(trustOption()),
+).action(async (file: string, flags: Flags) => {
+  const options = { choice: await readEndpointFlags(flags), access: cliTemplateAccess(file, flags) };
+  const exporter = async (isCompact: boolean): Promise<Exporter> =>
+    (await exporterFor(flags.to, { ...options, isCompact })) ??
+    fail(
+      `There is no format named "${flags.to}". Choose one of: ${formatNames(options.choice.definitions).join(', ')}.`,
+    );
+  const pretty = await exporter(false);
+
+  const source = await reading(file, async () =>
+    openSource(file === '-' ? { text: await readStandardInput() } : { file }),
+  );
+  if (source.kind === 'set' && flags.record === undefined) {
+    if (flags.into) fail(`${file} holds several records. Pick one with --record.`);
+    if (!flags.out && !/\.jsonl?$/.test(pretty.extension))
+      fail(`${file} holds several records. Pick one with --record, or name a folder for them with --out.`);
+    return reading(file, async () => convertAll(file, source, flags.out ? pretty : await exporter(true), flags.out));
+  }
+  const imported = await reading(file, () => findRecord(source, flags.record ?? 1));
+  if (typeof imported === 'number') fail(`There is no record ${flags.record}: ${file} has ${imported}.`);
+  if (imported.kind === 'refusal') fail(`${placed(file, imported)}\n${FORMATS_TRIED}`);
+  if (flags.into) return addTo(flags.into, file, imported);
+  const text = await pretty.write(readChat(imported.root), imported.notes);
+  printNotes(imported.notes);
+  if (typeof text !== 'string') fail(`${file}: ${text.problem}`);
+  await writerFor(file, pretty, flags.out)(new Map([[flags.record ?? 1, text]]));
+});
+
+function recordNumber(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Records are counted from 1.');
+  return Number(text);
+}
+
+async function readStandardInput(): Promise<string> {
+  return new TextDecoder('utf-8', { fatal: true }).decode(await buffer(process.stdin));
+}
+
+async function convertAll(
+  file: string,
+  { batches, size }: OpenSet,
+  exporter: Exporter,
+  folder?: string,
+): Promise<void> {
+  const bar = new ProgressBar();
+  let toldAt = performance.now();
+  const { converted, failed, notes } = await convertSet(batches, exporter, {
+    write: writerFor(file, exporter, folder),
+    refuse(record, why) {
+      bar.clear();
+      printProgress('problem' in why ? `${file}: record ${record}: ${why.problem}` : placed(file, why));
+    },
+    progress({ converted, bytes }) {
+      if (folder ?? !process.stdout.isTTY) bar.update(bytes / size, `${converted} records`);
+      if (process.stderr.isTTY || performance.now() - toldAt < PROGRESS_MS) return;
+      toldAt = performance.now();
+      printProgress(`${Math.min(100, Math.floor((100 * bytes) / size))}%: ${converted} records`);
+    },
+  });
+  bar.clear();
+  for (const [note, count] of notes) printProgress(`${note} (${count} of the records)`);
+  if (failed > 0) printProgress(FORMATS_TRIED);
+  printProgress(`Converted ${converted} of ${converted + failed} records.`);
+  if (failed > 0) process.exitCode = converted > 0 ? EXIT.failed : EXIT.usage;
+}
+
+function writerFor(file: string, { extension }: Exporter, folder: string | undefined): SetSink['write'] {
+  if (folder === undefined) {
+    return async (texts) => {
+      const text = [...texts.values()].join('');
+      if (!process.stdout.write(process.stdout.isTTY ? forTerminal(text) : text)) await once(process.stdout, 'drain');
+    };
+  }
+  const write = intoFolder(folder, file === '-' ? 'record' : file, extension);
+  return (texts) =>
+    write(texts).catch((error: NodeJS.ErrnoException) =>
+      fail(`Cannot write ${error.path}: ${error.code === 'EEXIST' ? 'it is there already' : whyUnreadable(error)}.`),
+    );
+}
+
+async function addTo(chat: string, file: string, imported: Imported): Promise<void> {
+  const [{ editsToAdd }, atomic] = await Promise.all([import('../../convert/add'), import('write-file-atomic')]);
+  const chatFile = await loadChatFile(chat);
+  const addition = editsToAdd(chatFile, imported);
+  if ('problem' in addition) fail(`${file}: ${addition.problem}`);
+  await atomic
+    .default(chat, applyEdits(chatFile.json.text, addition.edits))
+    .catch((error: unknown) => fail(`Cannot write ${chat}: ${whyUnreadable(error)}.`));
+  printNotes(addition.notes);
+  printProgress(`Added to ${chat}.`);
+}
+
+async function reading<Value>(file: string, work: () => Promise<Value>): Promise<Value> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof Error && 'code' in error)) throw error;
+    return fail(`Cannot read ${file}: ${whyUnreadable(error)}.`);
+  }
+}
+
+function printNotes(notes: Notes): void {
+  for (const note of notes) printProgress(note);
+}
+
+function placed(file: string, { line, column, message }: Refusal): string {
+  return `${file}:${line}:${column}: ${message}`;
+}
+
+function fail(message: string): never {
+  throw new UsageError(forTerminal(message));
+}

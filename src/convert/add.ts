@@ -1,0 +1,47 @@
+import { editsForChange } from '../chat/change';
+import { inSteps, setTopLevel, type EditStep } from '../chat/edit';
+import { readChat, type ChatFile } from '../chat/read';
+import { insertItems, type TextEdit } from '../json/edit';
+import { valueAt } from '../json/path';
+import { asArray } from '../json/value';
+import { changesForResponse } from './in/response';
+import { quoted } from './notes';
+import { Unconvertible, type Imported, type Notes } from './types';
+
+type Addition = { edits: TextEdit[]; notes: Notes } | { problem: string };
+
+/** A response and bare tools are only parts of a chat. Anything else is a chat of its own. */
+export function partOfAChat({ root, response }: Imported): 'response' | 'tools' | undefined {
+  if (response) return 'response';
+  return root.size === 2 && root.has('tools') && asArray(root.get('messages'))?.length === 0 ? 'tools' : undefined;
+}
+
+/** Makes a response the file's next message, or adds the tools that it lacks. */
+export function editsToAdd(file: ChatFile, imported: Imported): Addition {
+  if (!partOfAChat(imported)) return { problem: 'Only a response or a list of tools can be added to a chat.' };
+  if (!imported.response) return addTools(file, imported);
+  try {
+    const notes: Notes = new Set();
+    const changes = changesForResponse(file.chat, imported.response, notes);
+    const steps = changes.map(
+      (change): EditStep =>
+        (now) =>
+          editsForChange(now, now.chat, change),
+    );
+    return { edits: inSteps(file, steps), notes };
+  } catch (error) {
+    if (error instanceof Unconvertible) return { problem: error.message };
+    throw error;
+  }
+}
+
+function addTools(file: ChatFile, { root, notes: earlier }: Imported): Addition {
+  const notes = new Set(earlier);
+  const present = new Set(file.chat.tools.map(({ name }) => name));
+  const { tools } = readChat(root);
+  const added = tools.filter(({ name }) => name === '' || !present.has(name)).map(({ path }) => valueAt(root, path)!);
+  const kept = tools.filter(({ name }) => name !== '' && present.has(name)).map(({ name }) => name);
+  if (kept.length > 0) notes.add(`The chat has its own ${quoted(kept)}, which stayed.`);
+  const hasList = Array.isArray(file.chat.root.get('tools'));
+  return { edits: hasList ? insertItems(file.json, ['tools'], added) : setTopLevel(file, ['tools'], added), notes };
+}

@@ -1,0 +1,68 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { readChat } from '../chat/read';
+import type { Batches } from './data-set';
+import type { Exporter } from './export';
+import type { Refusal } from './types';
+
+/** A set may have a new column or tool in each record. */
+const MAX_NOTES = 100;
+
+export interface Tally {
+  converted: number;
+  failed: number;
+  bytes: number;
+  /** How many records each note is about. */
+  notes: Map<string, number>;
+}
+
+export interface SetSink {
+  /** `texts` has a batch's records by their numbers, from 1. */
+  write(texts: Map<number, string>): Promise<void>;
+  refuse(record: number, why: Refusal | { problem: string }): void;
+  progress(tally: Tally): void;
+}
+
+/** Converts a batch at a time, so memory does not grow with the set. A record that fails does not stop the rest. */
+export async function convertSet(batches: Batches, exporter: Exporter, sink: SetSink): Promise<Tally> {
+  const tally: Tally = { converted: 0, failed: 0, bytes: 0, notes: new Map() };
+  for await (const { records, bytes } of batches) {
+    const texts = new Map<number, string>();
+    for (const read of records) {
+      const number = tally.converted + tally.failed + 1;
+      const record = read();
+      const text = record.kind === 'refusal' ? record : await exporter.write(readChat(record.root), record.notes);
+      if (typeof text !== 'string') {
+        tally.failed++;
+        sink.refuse(number, text);
+        continue;
+      }
+      tally.converted++;
+      texts.set(number, text);
+      for (const note of record.kind === 'chat' ? record.notes : []) {
+        const kept =
+          tally.notes.has(note) || tally.notes.size < MAX_NOTES
+            ? note
+            : 'More was left out. Convert a record alone to see what.';
+        tally.notes.set(kept, (tally.notes.get(kept) ?? 0) + 1);
+      }
+    }
+    await sink.write(texts);
+    tally.bytes += bytes;
+    sink.progress(tally);
+  }
+  return tally;
+}
+
+/** Writes `train.jsonl`'s records as `train-0001.chat.json` and so on. It throws rather than replace a file. */
+export function intoFolder(folder: string, source: string, extension: string): SetSink['write'] {
+  const stem = path.parse(source).name.replace(/\.chat$/, '');
+  return async (texts) => {
+    await mkdir(folder, { recursive: true });
+    for (const [number, text] of texts) {
+      await writeFile(path.join(folder, `${stem}-${String(number).padStart(4, '0')}${extension}`), text, {
+        flag: 'wx',
+      });
+    }
+  };
+}

@@ -1,0 +1,67 @@
+import { stat } from 'node:fs/promises';
+import { readTextFile } from '../json/text-file';
+import { readRecordBatches, type TextRecord } from '../json/records';
+import { importRecord, importText, startsDataSet } from './import';
+import type { Imported, Refusal, SetRecord } from './types';
+
+/** Some records of a data set, and about how many of the file's bytes they took. */
+interface Batch {
+  records: SetRecord[];
+  bytes: number;
+}
+
+export type Batches = AsyncIterable<Batch> | Batch[];
+
+/** A file is named and not read beforehand, so that a large data set can stream. */
+export type Source = { text: string } | { file: string };
+
+export interface OpenSet {
+  kind: 'set';
+  batches: Batches;
+  /** What the batches' bytes add up to. */
+  size: number;
+}
+
+/** Throws as `readTextFile` does, and so may going through a set's batches. */
+export async function openSource(source: Source): Promise<Imported | Refusal | OpenSet> {
+  if ('file' in source) {
+    const stats = await stat(source.file);
+    // A pipe can be read only once.
+    const isSet = stats.isFile() && (await isDataSetFile(source.file));
+    if (isSet) return { kind: 'set', batches: readDataSet(source.file), size: stats.size };
+  }
+  const content = await importText('file' in source ? await readTextFile(source.file) : source.text);
+  return content.kind === 'set' ? { kind: 'set', batches: [{ records: content.records, bytes: 1 }], size: 1 } : content;
+}
+
+/** Whether a file should be streamed. BFCL's sets are named `.json`, so the name alone does not tell. */
+async function isDataSetFile(file: string): Promise<boolean> {
+  const opening: TextRecord[] = [];
+  for await (const batch of readRecordBatches(file)) {
+    opening.push(...batch.slice(0, 2));
+    if (opening.length > 1) break;
+  }
+  return startsDataSet(opening);
+}
+
+async function* readDataSet(file: string): AsyncGenerator<Batch> {
+  for await (const batch of readRecordBatches(file)) {
+    const bytes = batch.reduce((sum, { text }) => sum + Buffer.byteLength(text) + 1, 0);
+    yield { records: batch.map((record) => () => importRecord(record)), bytes };
+  }
+}
+
+/** The record with this number, counted from 1, or else how many there are. */
+export async function findRecord(
+  opened: Imported | Refusal | OpenSet,
+  number: number,
+): Promise<Imported | Refusal | number> {
+  if (opened.kind !== 'set') return number === 1 || opened.kind === 'refusal' ? opened : 1;
+  let count = 0;
+  for await (const { records } of opened.batches) {
+    const record = records[number - 1 - count];
+    if (record) return record();
+    count += records.length;
+  }
+  return count;
+}

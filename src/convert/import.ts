@@ -1,0 +1,138 @@
+import { stripComments } from 'jsonc-parser';
+import { PayloadSplitter } from '../http/payloads';
+import { positionsIn } from '../json/lines';
+import { rangeOf } from '../json/locate';
+import { parseDocument, parseValue, type JsonDocument } from '../json/parse';
+import { splitRecords, type TextRecord } from '../json/records';
+import { asObject, isObject, type Json } from '../json/value';
+import { readLiteral } from './code/expression';
+import { gatherFromCode } from './code/gather';
+import { messagesKeyOf } from './in/request';
+import { importResponse, importValue, isEvents, isLoneMessage, isRecordList } from './in/value';
+import { Unconvertible, type DataSet, type Imported, type Notes, type Refusal } from './types';
+
+export const FORMATS_TRIED =
+  'Formats tried: a chat file; a request or response of OpenAI (chat or Responses), Mistral, Cohere or Anthropic; ' +
+  'curl; JSONL; ShareGPT; BFCL; MCP or bare tools; Python and JavaScript literals.';
+
+const LEADING_COMMENTS = /^(?:\s|(?:#|\/\/)[^\n]*\n|\/\*[^]*?\*\/)*/;
+const CURL = /^[^\S\n]*(?:\$ )?(?=curl(?:\.exe)?\s+\S*(?:-|https?:|\\|\^|\$))/m;
+const EVENTS = /^(?:data: ?\{|event: ?[\w.-]+\r?\n(?:id:.*\r?\n)?data:)/m;
+
+/** Finds out what a text is, and reads it. It is only ever parsed, and a refusal says where and why. */
+export async function importText(written: string): Promise<Imported | DataSet | Refusal> {
+  const text = written.replace(/^\uFEFF/, '');
+  const start = LEADING_COMMENTS.exec(text)![0].length;
+  if (/[[{［｛]/.test(text[start] ?? '')) return importData(text);
+  const notes: Notes = new Set();
+  const curl = CURL.exec(text);
+  const readCurl = curl && (await import('./in/curl')).readCurl;
+  let origin = start;
+  return refusing(
+    text,
+    () => origin,
+    () => {
+      if (readCurl) {
+        origin = curl.index + curl[0].length;
+        const { body, endpoint } = readCurl(text, origin, notes);
+        const imported = importValue(body, notes);
+        if (endpoint) imported.root = new Map([['endpoint', endpoint], ...imported.root]).set('endpoint', endpoint);
+        return imported;
+      }
+      const events = EVENTS.exec(text);
+      if (events) return importResponse(payloadsOf(text, events.index), notes);
+      const gathered = gatherFromCode(text, notes);
+      if (!gathered)
+        throw new Unconvertible(text.trim() ? 'This holds no conversation, response or tool.' : 'This is empty.');
+      origin = gathered.start;
+      return importValue(gathered.value, notes);
+    },
+  );
+}
+
+/** One record of a data set. A refusal has its place in the whole file. */
+export function importRecord({ text, line }: TextRecord): Imported | Refusal {
+  const json = parseDocument(text);
+  const result = refusing(text, placeIn(json), () => importValue(valueOf(json), new Set()));
+  return result.kind === 'refusal' ? { ...result, line: result.line + line - 1 } : result;
+}
+
+/** Whether a text that starts with these is a data set, and not one value, one chat's messages or one stream's events. */
+export function startsDataSet([first, second]: TextRecord[]): boolean {
+  if (!first || !second) return false;
+  const opening =
+    /^\s*[[{]/.test(first.text) &&
+    refusing(
+      first.text,
+      () => 0,
+      () => [valueOf(parseDocument(first.text))],
+    );
+  if (Array.isArray(opening)) return /^\s*[[{]/.test(second.text) && !isEvents(opening) && !isLoneMessage(opening[0]!);
+  // A set whose first line is broken is a set all the same.
+  const next = /^\s*\{/.test(first.text) ? asObject(parseValue(second.text)) : undefined;
+  return next !== undefined && messagesKeyOf(next) !== undefined;
+}
+
+function importData(text: string): Imported | DataSet | Refusal {
+  const records = parseValue(text) === undefined ? splitRecords(text) : [];
+  if (startsDataSet(records)) return { kind: 'set', records: records.map((record) => () => importRecord(record)) };
+  const json = parseDocument(text);
+  const place = placeIn(json);
+  return refusing(text, place, (): Imported | DataSet | Refusal => {
+    // A log holds a message, or a stream's event, on each line.
+    const lines = records.length > 1 ? records.map((record) => parseValue(record.text)) : [undefined];
+    const value = lines.every((line) => line !== undefined) ? lines : valueOf(json);
+    if (!isRecordList(value)) {
+      const hasComments = records.length > 0 && json.problems.length === 0 && stripComments(text) !== text;
+      return importValue(value, new Set(hasComments ? ['Comments were left out.'] : []));
+    }
+    const read = (record: Json, i: number): Imported | Refusal =>
+      refusing(
+        text,
+        (path) => place([i, ...path]),
+        () => importValue(record, new Set()),
+      );
+    return value.length === 1
+      ? read(value[0]!, 0)
+      : { kind: 'set', records: value.map((record, i) => () => read(record, i)) };
+  });
+}
+
+/** JSON or, failing that, a literal. Of two faults the later is meant, since its reader understood more. */
+function valueOf({ text, value, problems: [problem] }: JsonDocument): Json {
+  if (!problem && value !== undefined) return value;
+  try {
+    const literal = readLiteral(text);
+    if (literal.rest < text.length)
+      throw new Unconvertible('The value has ended, but more text follows.', literal.rest);
+    return literal.value;
+  } catch (error) {
+    const isEarlier = problem && error instanceof Unconvertible && Number(error.at) <= problem.start;
+    throw isEarlier ? new Unconvertible(problem.message, problem.start) : error;
+  }
+}
+
+function payloadsOf(text: string, start: number): Json[] {
+  const splitter = new PayloadSplitter();
+  return [...splitter.push(text.slice(start)), ...splitter.end()].map((payload) => {
+    const value = parseValue(payload);
+    if (isObject(value)) return value;
+    throw new Unconvertible('This event is not whole JSON.', Math.max(start, text.lastIndexOf(payload)));
+  });
+}
+
+type Place = (path: Exclude<Unconvertible['at'], number>) => number;
+
+function placeIn(json: JsonDocument): Place {
+  return (path) => (json.problems.length === 0 ? rangeOf(json, path).start : 0);
+}
+
+function refusing<Result>(text: string, place: Place, read: () => Result): Result | Refusal {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof Unconvertible)) throw error;
+    const offset = typeof error.at === 'number' ? error.at : place(error.at);
+    return { kind: 'refusal', ...positionsIn(text)(offset), message: error.message };
+  }
+}

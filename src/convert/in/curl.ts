@@ -1,0 +1,63 @@
+import { parse } from 'shell-quote';
+import { parseValue } from '../../json/parse';
+import type { Json } from '../../json/value';
+import { BUILT_IN } from '../../profiles/profiles';
+import { readLiteral } from '../code/expression';
+import { quoted } from '../notes';
+import { Unconvertible, type Notes } from '../types';
+
+const DATA_FLAG = /^(?:-d|--data(?:-raw|-binary|-ascii)?|--json)(?:=|$|(?<=^-d))/;
+const WRITTEN_BODY = /\s(?:-d|--data[\w-]*|--json)[\s=\\]*\$?['"‘’“”]?\s*(?=[{｛])/;
+const HEREDOC = /<<-?\s*['"]?\w+['"]?[^\n]*\n/;
+const CREDENTIAL = /key|auth|token|secret|cookie/i;
+
+/** The body of the command at `start`, and the built-in endpoint that it goes to. Nothing else of it is kept. */
+export function readCurl(text: string, start: number, notes: Notes): { body: Json; endpoint: string | undefined } {
+  const command = text.slice(start);
+  const words = wordsOf(command);
+  if (text.slice(0, start).replace(/```\w*|[\s$]/g, '')) notes.add('The text before the curl command was skipped.');
+  if (/\n\s*curl\s/.test(command)) notes.add('Only the first curl command was read.');
+
+  const headers = words.flatMap(
+    (word, i) => (/^(?:-H|--header)$/.test(words[i - 1] ?? '') && /^[\w-]+(?=:)/.exec(word)) || [],
+  );
+  const url = URL.parse(words.find((word) => /^https?:/.test(word)) ?? '');
+  const hasKey = headers.some((name) => CREDENTIAL.test(name)) || CREDENTIAL.test(url?.search ?? '');
+  if (hasKey || url?.password || words.some((word) => /^(?:-u|--user|--oauth2-bearer)$/.test(word)))
+    notes.add('The key was left behind.');
+  const others = headers.filter(
+    (name) => !CREDENTIAL.test(name) && !/^(?:content-type|accept|anthropic-version)$/i.test(name),
+  );
+  if (others.length > 0) notes.add(`These headers were left out: ${quoted(others)}.`);
+
+  const origin = url?.origin.replace('//localhost', '//127.0.0.1').replace('cohere.ai', 'cohere.com');
+  const endpoint = BUILT_IN.find(({ baseUrl }) => baseUrl && new URL(baseUrl).origin === origin)?.name;
+  if (!endpoint)
+    notes.add(`The address${url ? ` ${url.origin}` : ''} was left out. Define an endpoint for it, and name that.`);
+  return { body: bodyOf(text, start, words), endpoint };
+}
+
+function bodyOf(text: string, start: number, words: string[]): Json {
+  const flag = words.findIndex((word) => DATA_FLAG.test(word));
+  const data = words[flag]?.replace(DATA_FLAG, '') || words[flag + 1] || '';
+  const sent = flag < 0 ? undefined : parseValue(data);
+  if (sent !== undefined) return sent;
+  // Web pages curl the quotes, and people leave an apostrophe unescaped: the body is then read where it stands.
+  const opening = (data === '@-' ? HEREDOC : WRITTEN_BODY).exec(text.slice(start));
+  if (opening) return readLiteral(text, start + opening.index + opening[0].length).value;
+  const fault = data.startsWith('@') ? 'takes its body from a file. Convert that file.' : 'has no JSON body.';
+  throw new Unconvertible(`This curl command ${fault}`, start);
+}
+
+function wordsOf(command: string): string[] {
+  // A line goes on after \ in a Unix shell, ^ in cmd and ` in PowerShell. Browsers also escape with ^ for cmd.
+  const joined = command.split(HEREDOC)[0]!.replace(/[\\^`][ \t]*\r?\n/g, ' ');
+  const plain = /\s\^"/.test(joined) ? joined.replace(/\^([^])/g, '$1') : joined;
+  try {
+    return parse(plain, (name) => `$${name}`).flatMap((word) => {
+      return typeof word === 'string' ? word : 'pattern' in word ? word.pattern : [];
+    });
+  } catch {
+    return plain.split(/\s+/);
+  }
+}

@@ -1,0 +1,57 @@
+import { valueAt } from '../../json/path';
+import { asArray, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
+import { isBlank, quoted } from '../notes';
+import { Unconvertible, type Notes } from '../types';
+import { fromAnthropic, isAnthropic } from './anthropic';
+import { readMessageList } from './messages';
+import { readTools } from './tools';
+
+const MESSAGE_KEYS = ['messages', 'conversation', 'conversations'];
+
+/** How a client reaches its server, which is no part of a chat and may hold a key. */
+const CONNECTION = /^(?:api[_-]?(?:key|base)|base[_-]?url|authorization|(?:extra_)?headers)$/i;
+
+export function messagesKeyOf(root: JsonObject): string | undefined {
+  return MESSAGE_KEYS.find((key) => root.has(key));
+}
+
+/** A chat request or a data set's row. Whatever is already in our form stays as written, and in its place. */
+export function fromRequest(written: JsonObject, notes: Notes): JsonObject {
+  const listKey = messagesKeyOf(written);
+  const list = listKey === undefined ? [] : asArray(written.get(listKey));
+  if (!list) throw new Unconvertible(`${quoted([listKey!])} must be a list.`, [listKey!]);
+  const root: JsonObject = new Map(listKey === undefined && !written.has('cases') ? [['messages', []]] : []);
+  for (const [key, value] of written) {
+    if (key === listKey) {
+      root.set('messages', readMessageList(list, [key], notes));
+    } else if (key === 'tools' || (key === 'functions' && !written.has('tools'))) {
+      const tools = readTools(value, notes, key === 'tools' && listKey !== 'conversations' && Array.isArray(value));
+      if (tools) root.set('tools', tools);
+    } else if (key === 'documents' && !Array.isArray(value ?? [])) {
+      throw new Unconvertible('"documents" must be a list.', [key]);
+    } else if (key === 'function_call') {
+      root.set('tool_choice', isObject(value) ? namedChoice(value) : value);
+    } else if (CONNECTION.test(key)) {
+      notes.add(`${quoted([key])} was left behind: a chat file holds no key and no address.`);
+    } else {
+      root.set(key, value);
+    }
+  }
+  const wasAnthropic = isAnthropic(written, list);
+  takeSystem(root, notes);
+  return wasAnthropic ? fromAnthropic(root, notes) : root;
+}
+
+export function namedChoice(choice: Json): Json {
+  return toJsonObject({ type: 'function', function: { name: valueAt(choice, ['name']) } });
+}
+
+function takeSystem(root: JsonObject, notes: Notes): void {
+  const system = root.get('system');
+  root.delete('system');
+  if (isBlank(system)) return;
+  const blocks = asArray(system);
+  if (blocks?.some((block) => valueAt(block, ['cache_control']))) notes.add('A block\'s "cache_control" was left out.');
+  const content = blocks?.map((block) => asString(valueAt(block, ['text']) ?? block) ?? '').join('\n\n') ?? system;
+  root.set('messages', [toJsonObject({ role: 'system', content }), ...(asArray(root.get('messages')) ?? [])]);
+}

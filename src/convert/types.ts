@@ -1,0 +1,37 @@
+import type { PlacedProblem } from '../chat/usable';
+import type { Path } from '../json/path';
+import type { Json, JsonObject } from '../json/value';
+
+/** What was left out or changed on the way, each in a sentence. */
+export type Notes = Set<string>;
+
+export interface Imported {
+  kind: 'chat';
+  /** The value of a chat file. */
+  root: JsonObject;
+  notes: Notes;
+  /** If it was a model's response, its body or its events, so that it can follow another chat's messages instead. */
+  response?: Json[];
+}
+
+export interface Refusal extends PlacedProblem {
+  kind: 'refusal';
+}
+
+/** One record of a data set, which is read only when it is wanted. */
+export type SetRecord = () => Imported | Refusal;
+
+export interface DataSet {
+  kind: 'set';
+  records: SetRecord[];
+}
+
+/** Ends a reading. `at` is an offset into the text, or a path into its value. It never leaves this room. */
+export class Unconvertible extends Error {
+  constructor(
+    message: string,
+    readonly at: number | Path = [],
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,49 @@
+import * as vscode from 'vscode';
+import { formatNames } from '../../convert/export';
+import { profileOf } from '../../profiles/target';
+import type { Definitions } from '../../profiles/types';
+import { chatDocumentFor } from '../chat-document';
+import { askToRead } from '../prompt/access';
+import type { Services } from '../services';
+import { scopeOf } from '../tools/approvals';
+import { reportDone, reportProblem } from './report';
+import { showingProgress, withConverter } from './thread';
+
+export async function copyAs(services: Services, chat: unknown, named: unknown): Promise<void> {
+  const document = await chatDocumentFor(chat);
+  if (!document) return;
+  const { choice, definitions } = services.endpoints;
+  const format = typeof named === 'string' ? named : await pickFormat(definitions);
+  if (format === undefined) return;
+  const job = { text: document.getText(), format, choice, scope: scopeOf(document.uri), approved: [] as string[] };
+  await withConverter(async (converter) => {
+    for (;;) {
+      const outcome = await showingProgress(converter.write(job));
+      if (outcome.kind === 'text') {
+        await vscode.env.clipboard.writeText(outcome.text);
+        return reportDone(services, vscode.l10n.t('Copied.'), outcome.notes);
+      }
+      if (!outcome.asked || !(await askToRead(services, outcome.asked))) return reportProblem(outcome);
+      job.approved.push(outcome.asked.fingerprint);
+    }
+  });
+}
+
+async function pickFormat(definitions: Definitions): Promise<string | undefined> {
+  const endpoints = formatNames(definitions).filter((format) => profileOf(format, definitions));
+  const items: (vscode.QuickPickItem & { format?: string })[] = [
+    { format: 'python', label: 'Python', description: vscode.l10n.t('a program that runs the tool loop') },
+    { format: 'curl', label: 'curl', description: vscode.l10n.t('the next request, with the key as a variable') },
+    { format: 'transformers', label: 'transformers', description: vscode.l10n.t('the call of apply_chat_template') },
+    { format: 'jsonl', label: 'JSONL', description: vscode.l10n.t('a line of a fine-tuning set') },
+    {
+      format: 'markdown',
+      label: 'Markdown',
+      description: vscode.l10n.t('the transcript, with citations as footnotes'),
+    },
+    { label: vscode.l10n.t('Request body'), kind: vscode.QuickPickItemKind.Separator },
+    ...endpoints.map((format) => ({ format, label: format, description: profileOf(format, definitions)!.title })),
+  ];
+  return (await vscode.window.showQuickPick(items, { title: vscode.l10n.t('Copy As'), matchOnDescription: true }))
+    ?.format;
+}

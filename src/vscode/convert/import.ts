@@ -1,0 +1,108 @@
+import * as vscode from 'vscode';
+import type { Source } from '../../convert/data-set';
+import { CHAT_LANGUAGE, fileNameOf, visibleChat } from '../chat-document';
+import { toWorkspaceEdit } from '../edit';
+import { notify } from '../notify';
+import type { Services } from '../services';
+import { importAll, pickRecord } from './records';
+import { reportDone, reportProblem } from './report';
+import { showingProgress, withConverter, type Converter } from './thread';
+
+interface Import {
+  source: Source;
+  /** The file that it is, or is a part of. It is never changed. */
+  uri?: vscode.Uri;
+  origin?: vscode.Position;
+  record?: number;
+}
+
+export async function importChosen(services: Services): Promise<void> {
+  const hasSelection = vscode.window.activeTextEditor?.selection.isEmpty === false;
+  const items = [
+    ...(hasSelection ? [{ label: `$(selection) ${vscode.l10n.t('Selection')}`, run: importSelection }] : []),
+    { label: `$(clippy) ${vscode.l10n.t('Clipboard')}`, run: importClipboard },
+    { label: `$(file) ${vscode.l10n.t('File…')}`, run: importFile },
+  ];
+  const placeHolder = vscode.l10n.t('A request, a response, curl, a data set, tools, or Python or JavaScript code');
+  await (await vscode.window.showQuickPick(items, { title: vscode.l10n.t('Import From'), placeHolder }))?.run(services);
+}
+
+export async function importClipboard(services: Services): Promise<void> {
+  await runImport(services, { source: { text: await vscode.env.clipboard.readText() } });
+}
+
+export async function importSelection(services: Services): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor || editor.selection.isEmpty) return void notify('Information', vscode.l10n.t('Select some text first.'));
+  const { document, selection } = editor;
+  await runImport(services, {
+    source: { text: document.getText(selection) },
+    uri: document.uri,
+    origin: selection.start,
+  });
+}
+
+export async function importFile(services: Services, given?: unknown, record?: unknown): Promise<void> {
+  const uri =
+    given instanceof vscode.Uri
+      ? given
+      : (await vscode.window.showOpenDialog({ openLabel: vscode.l10n.t('Import') }))?.[0];
+  if (!uri) return;
+  const isEdited = vscode.workspace.textDocuments.some(
+    (open) => open.isDirty && open.uri.toString() === uri.toString(),
+  );
+  const source =
+    uri.scheme === 'file' && !isEdited
+      ? { file: uri.fsPath }
+      : { text: (await vscode.workspace.openTextDocument(uri)).getText() };
+  await runImport(services, { source, uri, record: typeof record === 'number' ? record : undefined });
+}
+
+async function runImport(services: Services, { source, uri, origin, record }: Import): Promise<void> {
+  const inView = visibleChat();
+  const chat = inView?.uri.toString() === uri?.toString() ? undefined : inView;
+  await withConverter(async (converter) => {
+    let outcome = await showingProgress(converter.read(source, record));
+    if (outcome.kind === 'set') {
+      const picked = await pickRecord(outcome.openings);
+      if (picked === 'all') return importAll(services, source, uri);
+      if (picked === undefined) return;
+      outcome = await showingProgress(converter.read(source, (record = picked)));
+    }
+    if (outcome.kind === 'problem') return reportProblem(outcome, origin);
+    if (outcome.kind !== 'chat') return;
+    const joins = chat && outcome.part && (outcome.part === 'response' || (await wantsToolsIn(chat)));
+    if (joins === null) return;
+    if (joins) return addTo(services, chat, converter, { source, record });
+    const document = await vscode.workspace.openTextDocument({ language: CHAT_LANGUAGE, content: outcome.text });
+    await vscode.window.showTextDocument(document);
+    reportDone(services, vscode.l10n.t('Imported.'), outcome.notes);
+  });
+}
+
+/** Gives null if the user gave up. */
+async function wantsToolsIn({ uri }: vscode.TextDocument): Promise<boolean | null> {
+  const items = [
+    { label: vscode.l10n.t('Add the Tools to {0}', fileNameOf(uri)), joins: true },
+    { label: vscode.l10n.t('Start a New Chat with Them'), joins: false },
+  ];
+  return (await vscode.window.showQuickPick(items, { title: vscode.l10n.t('Import Tools') }))?.joins ?? null;
+}
+
+async function addTo(
+  services: Services,
+  chat: vscode.TextDocument,
+  converter: Converter,
+  { source, record }: Import,
+): Promise<void> {
+  while (!chat.isClosed) {
+    const { version } = chat;
+    const outcome = await showingProgress(converter.add(source, record, chat.getText()));
+    if (outcome.kind === 'problem') return reportProblem(outcome);
+    const name = fileNameOf(chat.uri);
+    if (chat.version === version && (await vscode.workspace.applyEdit(toWorkspaceEdit(chat, outcome.edits))))
+      return reportDone(services, vscode.l10n.t('Added to {0}.', name), outcome.notes);
+    // A keystroke overtook the edit, unless the file cannot be changed at all.
+    if (chat.version === version) return void notify('Error', vscode.l10n.t('{0} cannot be changed.', name));
+  }
+}

@@ -1,0 +1,4 @@
+import { convertApi } from '../convert/worker-api';
+import { serve } from './serve';
+
+serve(convertApi);

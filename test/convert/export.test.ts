@@ -1,0 +1,141 @@
+import fc from 'fast-check';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { gfm } from 'micromark-extension-gfm';
+import { describe, expect, it } from 'vitest';
+import { assistant, call, calling, result, tool, user } from '../support/chat';
+import { AWKWARD, exported, imported } from './support';
+
+const CHAT = {
+  endpoint: 'mistral',
+  messages: [
+    user(AWKWARD),
+    calling(call('abcdefghi', 'f', { a: 1 })),
+    result('abcdefghi', { paid: true }),
+    assistant('<co>Paid</co: 0:[0]>(yes).', { weight: 0 }),
+  ],
+  tools: [tool('f', { a: { type: 'number' } })],
+  handlers: { f: { mock: [{ result: 1 }] } },
+};
+
+function nodesOf(markdown) {
+  const flatten = (node) => [node, ...(node.children ?? []).flatMap(flatten)];
+  return flatten(fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }));
+}
+
+describe('export', () => {
+  it.each(['openai', 'mistral', 'cohere', 'anthropic', 'curl', 'transformers', 'jsonl'])(
+    '%s reads back, and names its losses',
+    async (format) => {
+      const { text, notes } = await exported(CHAT, format);
+      const { messages, calls, tools } = (await imported(text)).chat;
+      expect(messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'tool', 'assistant']);
+      expect(messages[0].passages[0].text).toBe(AWKWARD);
+      expect([calls[0].name, calls[0].arguments.get('a'), calls[0].result.index, tools[0].name]).toEqual([
+        'f',
+        1,
+        2,
+        'f',
+      ]);
+      expect(notes).toContain('"handlers" was left out');
+      expect(text.includes('</co:') || notes.includes('Citations were left out')).toBe(true);
+    },
+  );
+
+  it.each(['chat', 'openai', 'anthropic', 'curl', 'python', 'transformers'])(
+    '%s keeps numbers and key order',
+    async (format) => {
+      const schema = '{"2": 1.0, "1": 12345678901234567890}';
+      const { text } = await exported(
+        `{"messages": [], "tools": [{"function": {"name": "f", "parameters": ${schema}}}]}`,
+        format,
+      );
+      expect(text).toContain(schema);
+    },
+  );
+
+  it('writes a fine-tuning line', async () => {
+    const { text } = await exported(CHAT, 'jsonl');
+    expect(text.trimEnd()).not.toContain('\n');
+    const { messages, ...rest } = JSON.parse(text);
+    expect(rest).toEqual({ tools: CHAT.tools });
+    expect(messages.slice(1)).toEqual([
+      calling(call('abcdefghi', 'f', '{"a":1}')),
+      { ...result('abcdefghi', '{"paid": true}'), name: 'f' },
+      assistant('Paid(yes).', { weight: 0 }),
+    ]);
+  });
+
+  it.each(['curl', 'python'])('%s has keys only as names', async (format) => {
+    const own = {
+      type: 'vllm',
+      baseUrl: 'https://a.invalid/v1?key=s3cret',
+      apiKeyEnv: 'MY_KEY',
+      headers: { 'X-Token': 't0ps3cret' },
+    };
+    const { text } = await exported({ ...CHAT, api_key: 's3cret' }, format, {
+      endpoint: 'own',
+      definitions: new Map([['own', own]]),
+    });
+    expect(text).toMatch(/HEADER_X_TOKEN[^]*MY_KEY/);
+    expect(text).not.toContain('s3cret');
+  });
+
+  it('reads no table outside the folder unasked', async () => {
+    const { text } = await exported({ ...CHAT, handlers: { f: { table: '../x.csv' } } }, 'python', {
+      folder: import.meta.dirname,
+    });
+    expect(text.problem).toMatch(/not approved/);
+  });
+
+  it('makes footnotes of citations', async () => {
+    const { text } = await exported(CHAT, 'markdown');
+    expect(text).toContain('Paid[^1]\\(yes).\n\n[^1]: **f**: paid: true');
+  });
+
+  it('lets no text act in Markdown', async () => {
+    const marks = [
+      '<b>',
+      '![a](b)',
+      '[a](b)',
+      '[^1]',
+      '[^1]: x',
+      '`',
+      '``',
+      '```',
+      '~~~',
+      '\n',
+      '\r',
+      '\n\n',
+      '## ',
+      '---',
+      '===',
+      '|',
+      '\n|-|-|\n',
+      '\\',
+      '    ',
+      '> ',
+      '- ',
+      'a',
+      '<co>',
+      '</co: 0:[0]>',
+      '(b)',
+    ];
+    const words = fc.array(fc.constantFrom(...marks), { maxLength: 14 }).map((parts) => parts.join(''));
+    await fc.assert(
+      fc.asyncProperty(words, async (one) => {
+        const messages = [
+          user(one),
+          calling(call('c', one)),
+          result('c', one),
+          assistant(one, { tool_plan: one }),
+          user('End'),
+        ];
+        const nodes = nodesOf((await exported({ messages, documents: [{ title: one, text: one }] }, 'markdown')).text);
+        expect(nodes.filter(({ type }) => /html|image|link|^definition/.test(type))).toEqual([]);
+        expect(nodes.filter(({ type, depth }) => type === 'heading' && depth < 3)).toHaveLength(6);
+      }),
+      { seed: 4, numRuns: 150 },
+    );
+  });
+});
