@@ -13,7 +13,7 @@ afterAll(() => model?.stop());
 const CHAT = {
   temperature: 0,
   max_tokens: 80,
-  messages: [user('Has transaction T1001 been paid? 谢谢 😀')],
+  messages: [user('Call payment_status for transaction T1001. 谢谢 😀')],
   tools: [tool('payment_status', { transaction_id: { type: 'string' } })],
 };
 

@@ -62,9 +62,11 @@ export async function startHub(files = modelFiles('')) {
   const listen = async (answer) => {
     const server = createServer((request, response) => {
       requests.push({ url: request.url, token: request.headers.authorization });
-      const [status, headers, body = ''] = answer(request);
+      const [status, headers, body = 'No.'] = answer(request);
       response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
     });
+    // As the real hub does, so that a client that leaves a body unread never exits.
+    server.keepAliveTimeout = 0;
     await once(server.listen(0, '127.0.0.1'), 'listening');
     return { server, origin: `http://127.0.0.1:${server.address().port}` };
   };

@@ -78,8 +78,11 @@ async function get(url: string, home: string, hub: HubAccess): Promise<FetchResp
   }
 }
 
+/** An unread body keeps its connection, and so the process, alive. A stream is closed only once it has been begun. */
 async function drain({ body }: FetchResponse): Promise<void> {
-  await body?.[Symbol.asyncIterator]().return?.();
+  const chunks = body?.[Symbol.asyncIterator]();
+  await chunks?.next();
+  await chunks?.return?.();
 }
 
 function writeBody({ body, headers }: FetchResponse, target: string, file: string, hub: HubAccess): Promise<void> {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { FromPromptTab, ToPromptTab } from '../../view/prompt/types';
+import type { FromPromptTab, PromptSummary, ToPromptTab } from '../../view/prompt/types';
 import type { Tab, TabContext } from '../preview/tab';
 import type { Services } from '../services';
 import { promptsOf } from './prompts';
@@ -15,11 +15,14 @@ export function createPromptTab(services: Services, context: TabContext<ToPrompt
   let cursor = editor && document.offsetAt(editor.selection.active);
   let [isFresh, withTokens, isDisposed, clickedAt] = [true, false, false, -Infinity];
 
+  let drawn: PromptSummary | undefined;
+
   const logged = (work: Promise<unknown>): void => void work.catch((error: Error) => services.log.error(error));
 
   async function draw(): Promise<void> {
     const { summary } = await prompts.current(document);
-    if (isDisposed) return;
+    if (isDisposed || summary === drawn) return;
+    drawn = summary;
     // The thread answers in order, so each patch follows the one before it.
     const wasFresh = isFresh;
     isFresh = false;
@@ -42,7 +45,11 @@ export function createPromptTab(services: Services, context: TabContext<ToPrompt
     if (range) context.reveal(range);
   }
 
-  const listener = prompts.onDidChange(() => logged(draw()));
+  // The preview tells of an edit only once its own work on it is done, so the tab listens for itself.
+  const listener = vscode.Disposable.from(
+    prompts.onDidChange(() => logged(draw())),
+    vscode.workspace.onDidChangeTextDocument((change) => change.document === document && logged(draw())),
+  );
   return {
     refresh: () => logged(draw()),
     cursorMoved(offset) {
@@ -57,7 +64,7 @@ export function createPromptTab(services: Services, context: TabContext<ToPrompt
           return prompts.showAsWritten(document, message.on);
         case 'show-tokens':
           if (withTokens === message.on) return;
-          withTokens = message.on;
+          [withTokens, drawn] = [message.on, undefined];
           return logged(draw());
         case 'act':
           return logged(import('./actions').then(({ act }) => act(services, document, message.action)));
