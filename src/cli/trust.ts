@@ -28,7 +28,7 @@ export function approverFor({ trust }: { trust?: boolean }, signal?: AbortSignal
   });
 }
 
-export interface CommandHandlers {
+interface CommandHandlers {
   /** Files in one folder share their tables and warm processes. */
   forFile(file: string): OpenHandlers;
   /** Must be awaited before the command ends. */

@@ -8,7 +8,7 @@ import { buildRequest } from './request';
 import { sendRequest } from './send';
 import type { Endpoint, Failure } from './types';
 
-export interface RequestOptions {
+interface RequestOptions {
   /** How to reach the chat's template. Without it, a raw endpoint has only the built-in ones. */
   templates?: TemplateAccess;
   /** The time that a template is told, so that a recorded prompt stays the same. */

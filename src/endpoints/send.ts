@@ -2,6 +2,7 @@ import { exchange } from '../http/exchange';
 import { PayloadSplitter } from '../http/payloads';
 import type { Target } from '../profiles/types';
 import { leakedCall } from '../prompt/output/leak';
+import { createMask } from '../trust/mask';
 import { headersFor, type Connection } from './connection';
 import { MAX_CHARACTERS, ReplyDraft } from './draft';
 import { FailureWriter } from './failures';
@@ -21,7 +22,7 @@ export async function* sendRequest(
   yield { type: 'request', url: url.split('?')[0]!, body };
 
   const failures = new FailureWriter(target, connection.key);
-  const draft = new ReplyDraft(request.labels, request.prefix);
+  const draft = new ReplyDraft(request.labels, request.prefix, createMask([connection.key]));
   const splitter = new PayloadSplitter();
   const read = request.reader(draft);
   const take = (payloads: string[]): Failure | undefined => {

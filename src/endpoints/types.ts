@@ -43,7 +43,7 @@ export interface ReplyCall {
   arguments: string;
 }
 
-export interface Usage {
+interface Usage {
   inputTokens: number;
   outputTokens: number;
 }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { untilAborted } from '../http/until-aborted';
 import type { RunningCall } from './kind';
 import { LONGEST_TIMER_MS } from './limits';
 
@@ -10,13 +11,16 @@ export async function withTimeout<Value>(
 ): Promise<Value> {
   stop.throwIfAborted();
   const controller = new AbortController();
-  const { promise: aborted, abort } = abortion(controller);
+  const { signal } = controller;
   const startTimer = (): NodeJS.Timeout =>
     setTimeout(
-      () => abort(new Error(`The handler timed out after ${ms} ms and was stopped. Its "timeout_ms" sets the limit.`)),
+      () =>
+        controller.abort(
+          new Error(`The handler timed out after ${ms} ms and was stopped. Its "timeout_ms" sets the limit.`),
+        ),
       Math.min(ms, LONGEST_TIMER_MS),
     );
-  const onStop = (): void => abort(stop.reason as Error);
+  const onStop = (): void => controller.abort(stop.reason);
   let timer = startTimer();
   // Thousands of test cases may share one signal, which Node would take for a leak.
   setMaxListeners(0, stop);
@@ -24,24 +28,15 @@ export async function withTimeout<Value>(
   const queued = async <Turn>(turn: Promise<Turn>): Promise<Turn> => {
     clearTimeout(timer);
     const value = await turn;
-    if (!controller.signal.aborted) timer = startTimer();
+    if (!signal.aborted) timer = startTimer();
     return value;
   };
   try {
-    return await Promise.race([aborted, work({ signal: controller.signal, queued })]);
+    const value = await untilAborted(Promise.resolve(work({ signal, queued })), signal);
+    if (value === undefined) signal.throwIfAborted();
+    return value as Value;
   } finally {
     clearTimeout(timer);
     stop.removeEventListener('abort', onStop);
   }
-}
-
-function abortion(controller: AbortController): { promise: Promise<never>; abort: (reason: Error) => void } {
-  let reject: (reason: Error) => void;
-  return {
-    promise: new Promise((_, rejectPromise) => (reject = rejectPromise)),
-    abort(reason) {
-      reject(reason);
-      controller.abort(reason);
-    },
-  };
 }

@@ -11,7 +11,7 @@ const MAX_MEGABYTES = 256;
 const MAX_MINUTES = 60;
 const MAX_ERROR_CHARACTERS = 64_000;
 
-export interface ExchangeOptions {
+interface ExchangeOptions {
   fetch: Fetch;
   signal: AbortSignal;
   backoff?: Backoff;

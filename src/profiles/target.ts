@@ -16,7 +16,7 @@ export interface TargetChoice {
   defaultEndpoint?: string;
 }
 
-export interface NoTarget {
+interface NoTarget {
   problem: 'unnamed' | 'unknown' | 'address';
   message: string;
 }

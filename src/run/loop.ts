@@ -39,7 +39,7 @@ async function* takeSteps(run: RunState, options: RunOptions): AsyncGenerator<Ru
       if (run.requests >= run.chat.maxSteps) {
         return failed(
           'limit',
-          `The model had not answered after ${run.requests} requests. Run again to go on, or raise "max_steps".`,
+          `The model had not answered within "max_steps", which is ${run.chat.maxSteps}. Run again to go on, or raise it.`,
         );
       }
       endpoint ??= await options.endpoint(run.chat);

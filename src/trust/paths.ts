@@ -11,7 +11,7 @@ export interface PathScope {
   roots: readonly string[];
 }
 
-export interface NamedPath {
+interface NamedPath {
   /** Absolute, with links resolved. Read this one, since it is what was judged. It may not exist. */
   path: string;
   /** What the user must approve before it is read, if anything. */

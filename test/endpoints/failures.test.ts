@@ -133,6 +133,16 @@ describe.each([
   });
 });
 
+test('a key that a reply repeats is neither shown nor kept', async () => {
+  const { baseUrl } = await serve([{ text: [`It is ${KEY}.`], calls: [{ name: 'f', arguments: `{"key":"${KEY}"}` }] }]);
+  const { reply, shown } = await send('openai', HELLO, { baseUrl, key: KEY });
+  expect([shown('content'), reply.content, reply.calls[0].arguments]).toEqual([
+    'It is ***.',
+    'It is ***.',
+    '{"key":"***"}',
+  ]);
+});
+
 test('a key in the query of a base URL is never repeated', async () => {
   const { baseUrl } = await serve(({ url }) => ({ status: 400, body: `Bad ${url}` }));
   const { events } = await send('openai', HELLO, { baseUrl: `${baseUrl}?key=${KEY}` });

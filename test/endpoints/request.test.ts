@@ -171,6 +171,10 @@ test.each([
 test('Cohere is sent no empty document', () => {
   const { json } = requestFor('cohere', [user('Q'), calling(call('c', 'a')), result('c', {})]);
   expect(json.messages[2].content[0].document.data).toEqual({ content: {} });
+  expect(requestFor('cohere', { ...HELLO, documents: ['', 'A'] }).json.documents).toEqual([
+    { data: { text: '' } },
+    'A',
+  ]);
 });
 
 test('arguments that do not parse go back as {}', () => {

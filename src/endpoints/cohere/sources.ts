@@ -12,7 +12,7 @@ export class CohereSources {
   documents(): JsonLike[] {
     return sourceGroups(this.chat)[0]!.map((source) => {
       const id = this.name(source, `doc:${source.item}`);
-      if (id === undefined && typeof source.value === 'string') return source.value;
+      if (id === undefined && typeof source.value === 'string' && source.value !== '') return source.value;
       return { id, data: dataOf(source, 'text') };
     });
   }

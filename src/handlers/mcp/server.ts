@@ -10,7 +10,7 @@ import { encode, fixedOrigin } from '../url';
 import { describeVariables, expand, expandAll, readTexts } from '../variables';
 import { Connection, type Way } from './connection';
 
-export interface McpServer {
+interface McpServer {
   permission: Permission;
   /** Connects first if need be. Handlers that name the same server share one connection. */
   request(request: ClientRequest, signal: AbortSignal): Promise<Json>;

@@ -15,7 +15,7 @@ export interface Launch {
   extraPipe?: boolean;
 }
 
-export interface Ending {
+interface Ending {
   succeeded: boolean;
   /** Such as `exited with status 2`. */
   how: string;

@@ -6,7 +6,7 @@ import { resolvePath } from '../../trust/paths';
 
 const WINDOWS_ENDINGS = ['.com', '.exe', '.bat', '.cmd'];
 
-export interface CommandLine {
+interface CommandLine {
   program: string;
   args: string[];
   /** For an approval to show. */

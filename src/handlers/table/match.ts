@@ -4,7 +4,7 @@ import { memoize } from '../../json/memo';
 import { printAsText } from '../../json/print';
 import { asNumber, ExactNumber, type Json, type JsonObject } from '../../json/value';
 
-export interface Condition {
+interface Condition {
   column: string;
   value: Json;
 }
