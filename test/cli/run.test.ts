@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { call, calling, user } from '../support/chat';
+import { assistant, call, calling, user } from '../support/chat';
 import { chatfile, folderWith } from '../support/cli';
 import { paymentChat, paymentModel } from '../support/payment-chat';
 import { serving } from '../support/serving';
@@ -156,6 +156,31 @@ describe('chatfile run', () => {
     const { run } = workspace(paymentChat, { [`.a.chat.json.lock-${process.pid}`]: '' });
     const stderr = expect.stringContaining(`process ${process.pid} is running it`);
     expect(await run(['--write'])).toMatchObject({ exitCode: 2, stderr });
+  });
+
+  test.each([
+    {
+      system: 'S',
+      messages: [
+        user('Q'),
+        assistant([{ type: 'tool_use', id: 'c', name: 'f', input: {} }]),
+        user([{ type: 'tool_result', tool_use_id: 'c', content: 'R' }]),
+      ],
+    },
+    {
+      model: 'm',
+      instructions: 'S',
+      input: [
+        user('Q'),
+        { type: 'function_call', call_id: 'c', name: 'f', arguments: '{}' },
+        { type: 'function_call_output', call_id: 'c', output: 'R' },
+      ],
+    },
+  ])("another API's request runs as it stands, but is not written to: %#", async (request) => {
+    const { run, text } = workspace(request);
+    const { flags } = await serving(['A']);
+    expect(roles((await run(['--json', ...flags])).stdout)).toBe('system user assistant tool assistant');
+    expect([(await run(['--write', ...flags])).failed, JSON.parse(text())]).toEqual([true, request]);
   });
 
   test('a model cannot send escapes to the terminal', async () => {

@@ -11,7 +11,7 @@ import type { ReplaySetup } from '../../testing/replay';
 import { addEndpointOptions, endpointFor, readEndpointFlags, targetFor, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
 import { cliFetch } from '../fetch';
-import { loadChatFile } from '../input';
+import { loadChatOrRequest } from '../run/load';
 import { RunPrinter } from '../run/printer';
 import { cliTemplateAccess } from '../templates';
 import { interruptSignal, printProgress } from '../terminal';
@@ -38,13 +38,12 @@ export const command = addEndpointOptions(new Command('run'))
   .action(run);
 
 async function run(path: string, flags: Flags): Promise<void> {
-  const file = await loadChatFile(path);
   const choice = await readEndpointFlags(flags);
   const saver = flags.write ? await (await import('../run/saver')).FileSaver.open(path) : undefined;
   const printer = new RunPrinter(flags.json ? process.stderr : process.stdout);
+  let chat = saver?.file.chat ?? (await loadChatOrRequest(path, (message) => printer.note(message)));
   const signal = interruptSignal();
   const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
-  let { chat } = saver?.file ?? file;
   try {
     const setup = { choice, templates: cliTemplateAccess(path, flags, signal) };
     const tools = handlers.forFile(path);

@@ -23,7 +23,7 @@ export class FileSaver {
     public file: ChatFile,
   ) {}
 
-  /** Refuses before anything is paid for. The file is read anew, since another run may just have ended. */
+  /** Refuses before anything is paid for. The file is read only once no other run has it. */
   static async open(file: string): Promise<FileSaver> {
     try {
       const real = await realpath(file);

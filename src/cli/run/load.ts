@@ -1,0 +1,26 @@
+import { readChat, type ChatFile } from '../../chat/read';
+import type { Chat } from '../../chat/types';
+import { whyNotAChat } from '../../chat/usable';
+import { foreignFormat } from '../../lint/foreign';
+import { UsageError } from '../exit';
+import { loadChatFile } from '../input';
+
+/** For a run that saves nothing: a request in another API's form runs as the chat that `convert` would make of it. */
+export async function loadChatOrRequest(path: string, note: (message: string) => void): Promise<Chat> {
+  const file = await loadChatFile(path, (read) => (requestFormatOf(read) ? undefined : whyNotAChat(read)));
+  const format = requestFormatOf(file);
+  if (!format) return file.chat;
+  const imported = await (await import('../../convert/import')).importText(file.json.text);
+  if (imported.kind === 'refusal') {
+    throw new UsageError(`${path}:${imported.line}:${imported.column}: ${imported.message}`);
+  }
+  if (imported.kind === 'set') throw new UsageError(`${path} holds several chats. Pick one with "chatfile convert".`);
+  note(`This is ${format}, and runs as "chatfile convert" reads it.`);
+  imported.notes.forEach((message) => note(message));
+  return readChat(imported.root);
+}
+
+function requestFormatOf({ json }: ChatFile): string | undefined {
+  const format = json.problems.length === 0 ? foreignFormat(json.value) : undefined;
+  return format?.endsWith(' request') ? format : undefined;
+}
