@@ -39,28 +39,32 @@ async function measureHost() {
     const { user, system } = process.cpuUsage(start);
     return (user + system) / 20_000;
   };
-  const [, small, large] = [100_000, 100_000, 400_000].map((bytes) => cpuTime(streaming(tokensOf(bytes))));
+  const [, small, large, larger] = [100_000, 100_000, 400_000, 1_600_000].map((bytes) =>
+    cpuTime(streaming(tokensOf(bytes))),
+  );
   report('Streaming 100 KB: time in the host', small, 'ms');
-  report('Time for 400 KB, over that', large / small, 'x', { atMost: 6 });
+  // 100 KB ends before the garbage collector has to move anything, so growth is judged on larger answers.
+  report('Time for 1,600 KB, over that for 400 KB', larger / large, 'x', { atMost: 6 });
 }
 
 /** From choosing the command to the first frame that holds a turn, by the browser's own clock. */
-async function timeOpening(editor, kind, command) {
-  await editor.page.evaluate(() => addEventListener('click', () => (window.clickedAt = Date.now()), true));
-  await editor.command(command);
-  await editor.webview(kind).locator('.turn').first().waitFor();
-  const drawnAt = await editor
-    .webview(kind)
-    .locator('body')
-    .evaluate(() => window.drawnAt);
-  return (await drawnAt) - (await editor.page.evaluate(() => window.clickedAt));
-}
-
-function noteFirstTurn() {
-  window.drawnAt = new Promise((resolve) => {
-    const look = () => (document.querySelector('.turn') ? resolve(Date.now()) : requestAnimationFrame(look));
-    if (window.frameElement) look();
+async function timeOpening(editor, command) {
+  await editor.page.evaluate(() => {
+    let clickedAt;
+    addEventListener('click', () => (clickedAt = performance.now()), true);
+    // code-server serves its webviews from the workbench's own origin.
+    const hasTurn = (frame) =>
+      frame.contentDocument?.querySelector('#active-frame')?.contentDocument?.querySelector('.turn');
+    const look = () => {
+      if (clickedAt && [...document.querySelectorAll('iframe.webview')].some(hasTurn))
+        window.openedIn = performance.now() - clickedAt;
+      else requestAnimationFrame(look);
+    };
+    window.openedIn = undefined;
+    look();
   });
+  await editor.command(command);
+  return (await editor.page.waitForFunction(() => window.openedIn, undefined, { polling: 250 })).jsonValue();
 }
 
 /** Runs in the page, until the answer has come from the file. */
@@ -114,10 +118,9 @@ async function measureEditor() {
   const files = { 'long.chat.json': chatText(2000), 'short.chat.json': chatText(4) };
   const editor = await launchEditor({ files, settings: settingsFor(server) });
   try {
-    await editor.page.addInitScript(noteFirstTurn);
     // The first webview of a window also installs the editor's service worker.
     await editor.openFile('short.chat.json');
-    await timeOpening(editor, 'panel', 'Chatfile: Open Preview');
+    await timeOpening(editor, 'Chatfile: Open Preview');
     for (const [name, what] of [
       ['short', '4'],
       ['long', '2,000'],
@@ -127,12 +130,12 @@ async function measureEditor() {
         await editor.command('View: Close All Editors');
         await editor.openFile(`${name}.chat.json`);
         await editor.page.waitForTimeout(2000);
-        times.push(await timeOpening(editor, 'panel', 'Chatfile: Open Preview'));
+        times.push(await timeOpening(editor, 'Chatfile: Open Preview'));
       }
       report(`Open the preview, ${what} messages`, median(times), 'ms', { atMost: 500 });
     }
     await editor.command('View: Close Editors in Other Groups');
-    report('Open the panel, 2,000 messages', await timeOpening(editor, 'view', 'Chatfile: Open Chat'), 'ms', {
+    report('Open the panel, 2,000 messages', await timeOpening(editor, 'Chatfile: Open Chat'), 'ms', {
       atMost: 500,
     });
     await measureStream(editor, script, '200 tokens a second into 2,000 messages', { text: tokensOf(6000), gapMs: 4 });
