@@ -1,10 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { editsForChange, type ChatChange } from '../../chat/change';
+import { editsForChange, marksStart, type ChatChange } from '../../chat/change';
 import type { Chat } from '../../chat/types';
 import { whyNotAChat } from '../../chat/usable';
 import type { Failure } from '../../endpoints/types';
-import { toPointer } from '../../json/path';
 import { runChat } from '../../run/loop';
 import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
 import { chatFileOf, fileNameOf } from '../chat-document';
@@ -109,13 +108,13 @@ async function saveChange(file: RunFile, basis: Chat, change: ChatChange): Promi
     isPlaced = edits.length > 0;
     return edits;
   });
-  if (change.type !== 'set' || toPointer(change.path) !== '/meta/started' || (isPlaced && isSaved)) return undefined;
+  if (!marksStart(change) || (isPlaced && isSaved)) return undefined;
   const message = isPlaced
     ? vscode.l10n.t(
         '{0} could not be saved, so the call was not started. Save it, and run again.',
         fileNameOf(file.document.uri),
       )
-    : vscode.l10n.t('The call was taken out of the file, so it was not started.');
+    : vscode.l10n.t('The call was taken out of the file or started elsewhere, so it was not started.');
   return { kind: 'interrupted', message };
 }
 
