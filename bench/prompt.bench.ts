@@ -80,10 +80,14 @@ async function keystrokes() {
       await editor.command('Chatfile: Show Prompt');
       await editor.webview().locator('.prompt-count', { hasText: /^\d/ }).waitFor();
       await page.locator('.view-line span span', { hasText: /Question\s0/ }).click({ position: { x: 30, y: 5 } });
-      await page.evaluate(() => addEventListener('keydown', () => (window.pressedAt = Date.now()), true));
+      await page.evaluate(() => {
+        addEventListener('keydown', () => Object.assign(window, { pressedAt: Date.now(), typedAt: 0 }), true);
+        const lines = document.querySelector('.editor-instance .view-lines');
+        new MutationObserver(() => (window.typedAt ||= Date.now())).observe(lines, { subtree: true, childList: true });
+      });
       const body = editor.webview().locator('body');
-      const times = [];
-      for (let i = 0; i < 25; i++) {
+      const [times, echoes] = [[], []];
+      for (let i = 0; i < (count > 200 ? 12 : 25); i++) {
         // Each digit is a token, so the count changes with the text, in the same message.
         await body.evaluate(() => {
           const count = document.querySelector('.prompt-count');
@@ -97,6 +101,7 @@ async function keystrokes() {
         await page.waitForTimeout(count > 200 ? 600 : 250);
         await page.keyboard.press('7');
         times.push((await body.evaluate(() => window.shown)) - (await page.evaluate(() => window.pressedAt)));
+        echoes.push(await page.evaluate(() => window.typedAt - window.pressedAt));
       }
       const target = count === 200 ? { atMost: 50 } : {};
       report(
@@ -104,6 +109,11 @@ async function keystrokes() {
         median(times.slice(5)),
         'ms',
         target,
+      );
+      report(
+        `For scale, the same keystroke to the editor's own text, ${count} messages`,
+        median(echoes.slice(5)),
+        'ms',
       );
       await editor.command('File: Revert File');
     }
