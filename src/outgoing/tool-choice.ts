@@ -23,6 +23,6 @@ export function offerTools(chat: Chat, profile: Profile, notes: string[]): Pick<
   const tools = choice.kind === 'named' ? chat.tools.filter(({ name }) => name === choice.name) : chat.tools;
   if (toolChoices.includes('required'))
     return { tools, toolChoice: tools.length > 0 ? { kind: 'required' } : undefined };
-  notes.push(`${title} cannot force a call, so "tool_choice" was left out.`);
+  notes.push(`${title} cannot force a call with this model, so "tool_choice" was left out.`);
   return { tools, toolChoice: undefined };
 }

@@ -6,10 +6,11 @@ export function claudeVersion(model = ''): number {
   return Number(`${major}.${minor}`);
 }
 
-/** The profile less what this model refuses: Claude continues no message from 4.6 on, and takes no sampling after. */
+/** The profile less what this model refuses. Claude lost prefixes at 4.6, sampling at 4.7, and forced calls at 5.1. */
 export function narrowedTo(model: string | undefined, profile: Profile): Profile {
   const version = claudeVersion(model);
   if (version < 4.6) return profile;
   const sampling = version > 4.6 && { temperature: undefined, top_p: undefined, top_k: undefined };
-  return { ...profile, prefix: undefined, settings: { ...profile.settings, ...sampling } };
+  const toolChoices = profile.toolChoices.filter((choice) => version < 5.1 || choice === 'none');
+  return { ...profile, prefix: undefined, toolChoices, settings: { ...profile.settings, ...sampling } };
 }

@@ -79,6 +79,13 @@ describe('settings', () => {
       { thinking: { type: 'adaptive' }, output_config: { effort: 'low' }, max_tokens: 8192 },
       [],
     ],
+    [
+      'anthropic',
+      { model: 'claude-opus-5', tools: TOOLS, tool_choice: 'any' },
+      { tool_choice: { type: 'any' }, max_tokens: 8192 },
+      [],
+    ],
+    ['anthropic', { model: 'claude-opus-5-5', tools: TOOLS, tool_choice: 'any' }, { max_tokens: 8192 }, []],
     ['anthropic', { model: 'claude-sonnet-5', temperature: 0 }, { max_tokens: 8192 }, ['temperature']],
     [
       'anthropic',
