@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { whyUnreadable } from '../json/text-file';
 import { UsageError } from './exit';
 
 const IGNORED = ['**/node_modules/**'];
@@ -11,7 +12,10 @@ const IGNORED = ['**/node_modules/**'];
 export async function findFiles(patterns: readonly string[], endings: readonly string[]): Promise<string[]> {
   const files = new Map<string, string>();
   for (const pattern of patterns) {
-    for (const file of await expand(pattern, endings)) files.set(path.resolve(file), file);
+    const found = await expand(pattern, endings).catch((error: NodeJS.ErrnoException) => {
+      throw error.code ? new UsageError(`Cannot read ${error.path ?? pattern}: ${whyUnreadable(error)}.`) : error;
+    });
+    for (const file of found) files.set(path.resolve(file), file);
   }
   return [...files.values()];
 }
@@ -25,7 +29,10 @@ async function expand(pattern: string, endings: readonly string[]): Promise<stri
   const found = await globby(stats ? endings.map((ending) => `**/*${ending}`) : glob, {
     cwd: stats ? pattern : '.',
     ignore: IGNORED,
+    // A link to a folder may lead in a circle. A link to a file counts, and `onlyFiles` would pass over it.
     followSymbolicLinks: false,
+    onlyFiles: false,
+    markDirectories: true,
   });
   const files = found.filter((file) => endings.some((ending) => file.endsWith(ending))).sort();
   if (files.length === 0) throw new UsageError(`${pattern} holds no ${endings.join(' or ')} file.`);

@@ -1,6 +1,6 @@
-import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { parseTree, printParseErrorCode, visit, type JSONVisitor, type Node, type ParseError } from 'jsonc-parser';
 import { numberFromText, type Json, type JsonObject } from './value';
-import { MAX_DEPTH, readWellFormed } from './well-formed';
+import { MAX_DEPTH, MAX_VALUES, readWellFormed } from './well-formed';
 
 /** UTF-16 offsets, end exclusive. */
 export interface Range {
@@ -71,21 +71,66 @@ export function parseValue(text: string): Json | undefined {
   return readWellFormed(text, false)?.value;
 }
 
+/** A longer text gets its first problem and no partial value, since nobody is typing in it and its tree would be huge. */
+const MAX_SALVAGED_LENGTH = 8_000_000;
+const MAX_PROBLEMS = 1000;
+
 function parseFaulty(text: string): JsonDocument {
   const errors: ParseError[] = [];
+  // Another kind of text can have a fault at every character.
+  const keep = (error: ParseError): number => errors.length < MAX_PROBLEMS ? errors.push(error) : errors.length;
   try {
-    const tree = treeOf(text, errors);
-    return { text, tree, value: tree && valueOf(tree, text, 0), problems: errors.map(describe), mayRepeatKeys: true };
+    if (text.length <= MAX_SALVAGED_LENGTH) {
+      const tree = treeOf(text, { push: keep } as ParseError[]);
+      return { text, tree, value: tree && valueOf(tree, text, 0), problems: errors.map(describe), mayRepeatKeys: true };
+    }
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    const message = `Lists and objects are nested more than ${MAX_DEPTH} deep.`;
-    return { text, tree: undefined, value: undefined, problems: [{ start: 0, end: 1, message }], mayRepeatKeys: false };
   }
+  return { text, tree: undefined, value: undefined, problems: [firstProblem(text)], mayRepeatKeys: false };
 }
 
+/** Reads as far as the first fault or limit, and keeps nothing. */
+function firstProblem(text: string): SyntaxProblem {
+  let problem: SyntaxProblem | undefined;
+  let depth = 0;
+  let count = 0;
+  const stop = (found: SyntaxProblem): never => {
+    problem = found;
+    throw new RangeError(found.message);
+  };
+  const onValue = (start: number): void => {
+    const refuse = (message: string): never => stop({ start, end: start + 1, message });
+    if (depth > MAX_DEPTH) refuse(`Lists and objects are nested more than ${MAX_DEPTH} deep.`);
+    if (++count > MAX_VALUES) refuse(`The text holds more than the limit of ${MAX_VALUES / 1e6} million values.`);
+  };
+  const onBegin = (start: number): void => void (onValue(start), depth++);
+  const onEnd = (): void => void depth--;
+  const visitor: JSONVisitor = {
+    onObjectBegin: onBegin,
+    onArrayBegin: onBegin,
+    onObjectEnd: onEnd,
+    onArrayEnd: onEnd,
+    onLiteralValue: (_, start) => onValue(start),
+    onError: (error, offset, length) => stop(describe({ error, offset, length })),
+  };
+  try {
+    visit(withoutMark(text), visitor, OPTIONS);
+  } catch (error) {
+    if (!problem) throw error;
+  }
+  return problem!;
+}
+
+const OPTIONS = { allowTrailingComma: true };
+
 function treeOf(text: string, errors: ParseError[]): Node | undefined {
-  // A space in place of the mark keeps every offset true.
-  return parseTree(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
+  return parseTree(withoutMark(text), errors, OPTIONS);
+}
+
+/** A space in place of the byte-order mark keeps every offset true. */
+function withoutMark(text: string): string {
+  return text.replace(/^\uFEFF/, ' ');
 }
 
 function describe({ error, offset, length }: ParseError): SyntaxProblem {

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { MAX_MEGABYTES } from './text-file';
 
 /** One record of a `.jsonl` file, not yet parsed. `line` counts from 1; `text` starts at that line's first column. */
 export interface TextRecord {
@@ -18,8 +19,14 @@ export async function* readRecords(file: string): AsyncGenerator<TextRecord> {
 export async function* readRecordBatches(file: string): AsyncGenerator<TextRecord[]> {
   const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
   const splitter = new RecordSplitter();
-  for await (const chunk of createReadStream(file))
-    yield splitter.push(decoder.decode(chunk as Buffer, { stream: true }));
+  let heldBytes = 0;
+  for await (const chunk of createReadStream(file) as AsyncIterable<Buffer>) {
+    const records = splitter.push(decoder.decode(chunk, { stream: true }));
+    heldBytes = records.length > 0 ? 0 : heldBytes + chunk.length;
+    if (heldBytes > MAX_MEGABYTES * 2 ** 20)
+      throw new Error(`it has a record that is larger than the limit of ${MAX_MEGABYTES} MB`);
+    yield records;
+  }
   yield splitter.end(decoder.decode());
 }
 

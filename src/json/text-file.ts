@@ -1,12 +1,38 @@
-import { readFile } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
+
+/** For any text that is held whole: a file, or one record of a data set. */
+export const MAX_MEGABYTES = 100;
 
 /** Throws on bytes that are not UTF-8: guessing would corrupt the file when it is written back. Keeps a byte-order mark. */
 export async function readTextFile(file: string): Promise<string> {
-  return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await readFile(file));
+  return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await readBytes(file, MAX_MEGABYTES));
+}
+
+/** Throws past the limit: at once for a file, and on reaching it for a pipe or a device, which tells no size. */
+export async function readBytes(file: string, maxMegabytes: number): Promise<Buffer> {
+  const allow = (size: number): void => {
+    if (size > maxMegabytes * 2 ** 20) throw new Error(`it is larger than the limit of ${maxMegabytes} MB`);
+  };
+  const handle = await open(file);
+  try {
+    const stats = await handle.stat();
+    allow(stats.size);
+    if (stats.isFile() && stats.size > 0) return await handle.readFile();
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of handle.createReadStream({ autoClose: false }) as AsyncIterable<Buffer>) {
+      allow((size += chunk.length));
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  } finally {
+    await handle.close();
+  }
 }
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',
+  ENOTDIR: 'there is no such file',
   EISDIR: 'it is a folder',
   EACCES: 'permission was denied',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8 text; save it as UTF-8',

@@ -1,6 +1,8 @@
 import { numberFromText, type Json, type JsonObject } from './value';
 
 export const MAX_DEPTH = 256;
+/** An empty object is three bytes of text and some 200 of memory, so a limit on size alone would not do. */
+export const MAX_VALUES = 5_000_000;
 
 export interface WellFormed {
   value: Json;
@@ -41,6 +43,7 @@ const COMMENT = /\/\/[^\r\n]*|\/\*[^]*?\*\//y;
 class Reader {
   hasRepeatedKeys = false;
   private at: number;
+  private count = 0;
   /** One copy of each key, which then compares by identity. */
   private readonly keys = new Map<string, string>();
 
@@ -56,7 +59,7 @@ class Reader {
   }
 
   value(depth: number): Json | undefined {
-    if (depth > MAX_DEPTH) return undefined;
+    if (depth > MAX_DEPTH || ++this.count > MAX_VALUES) return undefined;
     const next = this.peek();
     if (next === QUOTE) return this.string();
     if (next === OPEN_OBJECT) return this.object(depth);

@@ -80,10 +80,17 @@ function entriesOf(chat: Chat, key: 'cases' | 'variants'): Entry[] {
     const keys = new Map([...raw].filter(([member]) => member !== 'name'));
     const given = raw.get('name');
     const name = given === undefined ? (asString(keys.get('user')) ?? String(i + 1)) : printAsText(given);
-    const use = (uses.get(name) ?? 0) + 1;
-    uses.set(name, use);
-    return [{ name: use > 1 ? `${name} (${use})` : name, keys, path: [key, i] }];
+    return [{ name: unusedName(name, uses), keys, path: [key, i] }];
   });
+}
+
+/** Two tests of one name would share a recording. */
+function unusedName(wanted: string, uses: Map<string, number>): string {
+  let name = wanted;
+  let use = uses.get(wanted) ?? 1;
+  while (uses.has(name)) name = `${wanted} (${++use})`;
+  uses.set(name, 1).set(wanted, use);
+  return name;
 }
 
 function orNone(entries: Entry[]): (Entry | undefined)[] {

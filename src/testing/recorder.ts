@@ -61,7 +61,7 @@ export class Recorder {
 
   take({ name, profile, model }: Target, ms: number): Take<JsonLike> {
     return {
-      recorded: this.now.toISOString(),
+      recorded: localTime(this.now),
       endpoint: name,
       type: profile.name,
       model,
@@ -70,6 +70,10 @@ export class Recorder {
       results: this.results.length > 0 ? this.results.sort((a, b) => a.call - b.call) : undefined,
     };
   }
+}
+
+function localTime(now: Date): string {
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().replace('Z', '');
 }
 
 async function* copying(body: AsyncIterable<Uint8Array>, chunks: Uint8Array[]): AsyncGenerator<Uint8Array> {

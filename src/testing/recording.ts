@@ -1,16 +1,16 @@
-import { readFile } from 'node:fs/promises';
 import { printPretty } from '../json/print';
-import { whyUnreadable } from '../json/text-file';
+import { readBytes, whyUnreadable } from '../json/text-file';
 import type { JsonLike } from '../json/value';
 import { splitMembers } from './members';
 
 const VERSION = 1;
+const MAX_MEGABYTES = 1000;
 
 export const HOW_TO_RECORD = 'with "chatfile test --record", or with the Record profile of the Testing view';
 
 /** One test's traffic. docs/testing.md describes the format. */
 export type Take<Body = unknown> = {
-  /** The clock that templates saw. */
+  /** The local time that templates saw. It names no zone, so that they print the same in any other. */
   recorded: string;
   endpoint: string;
   /** The built-in endpoint that it behaves like, for machines that do not define it. */
@@ -47,7 +47,8 @@ export function recordingPathOf(chatPath: string): string {
 
 /** The takes of one chat file, by test name. Each stays as bytes until it is asked for. */
 export class Recording {
-  private isChanged = false;
+  /** The names of the takes that are not yet saved. */
+  private readonly fresh = new Set<string>();
 
   private constructor(
     readonly path: string,
@@ -58,14 +59,10 @@ export class Recording {
   static async beside(chatPath: string): Promise<Recording> {
     const path = recordingPathOf(chatPath);
     try {
-      const members = splitMembers(await readFile(path));
-      const version = Number(members.get('version')?.toString());
-      if (version > VERSION) throw new Error(`its format is version ${version}; update Chatfile`);
-      if (version !== VERSION || !members.has('tests')) throw new Error('it is not a Chatfile recording');
-      return new Recording(path, splitMembers(members.get('tests')!));
+      return new Recording(path, await readTakes(path));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return new Recording(path, new Map());
-      throw new UnreadableRecording(`Cannot read ${path}: ${whyUnreadable(error)}.`);
+      throw new UnreadableRecording(`Cannot read ${path}: ${whyUnreadable(error)}. To record it anew, delete it first.`);
     }
   }
 
@@ -77,7 +74,7 @@ export class Recording {
     const bytes = this.takes.get(name);
     try {
       const take = bytes && (JSON.parse(bytes.toString()) as Take);
-      if (take && !take.exchanges.every(({ response }) => Array.isArray(response))) throw new TypeError();
+      if (take !== undefined && !isWhole(take)) throw new TypeError();
       return take;
     } catch {
       throw new UnreadableRecording(`The entry "${name}" of ${this.path} is damaged. Record it again.`);
@@ -86,23 +83,44 @@ export class Recording {
 
   set(name: string, take: Take<JsonLike>): void {
     this.takes.set(name, Buffer.from(` ${printPretty(take, { margin: '    ' })}`));
-    this.isChanged = true;
+    this.fresh.add(name);
   }
 
   /** Writes the takes of these tests, in this order, so that a diff shows only what changed. Others are dropped. */
   async save(names: readonly string[]): Promise<boolean> {
-    if (!this.isChanged) return false;
+    if (this.fresh.size === 0) return false;
+    // Another shard or filter may have recorded other tests in the meantime.
+    const saved = await readTakes(this.path).catch(() => []);
+    for (const [name, take] of saved) if (!this.fresh.has(name)) this.takes.set(name, take);
     const { default: writeFileAtomic } = await import('write-file-atomic');
     const entries = names
       .filter((name) => this.has(name))
       .flatMap((name, i) => {
         return [Buffer.from(`${i > 0 ? ',' : ''}\n    ${JSON.stringify(name)}:`), trimEnd(this.takes.get(name)!)];
       });
-    this.isChanged = false;
+    this.fresh.clear();
     const [head, tail] = [`{\n  "version": ${VERSION},\n  "tests": {`, '\n  }\n}\n'];
     await writeFileAtomic(this.path, Buffer.concat([Buffer.from(head), ...entries, Buffer.from(tail)]));
     return true;
   }
+}
+
+async function readTakes(path: string): Promise<Map<string, Buffer>> {
+  const members = splitMembers(await readBytes(path, MAX_MEGABYTES));
+  const version = Number(members.get('version')?.toString());
+  if (version > VERSION) throw new Error(`its format is version ${version}; update Chatfile`);
+  if (version !== VERSION || !members.has('tests')) throw new Error('it is not a Chatfile recording');
+  return splitMembers(members.get('tests')!);
+}
+
+/** May throw instead of saying no. */
+function isWhole({ recorded, endpoint, type, model = '', time_ms, exchanges, results = [] }: Take): boolean {
+  const texts = [recorded, endpoint, type, model, ...results.map(({ result }) => result)];
+  return (
+    texts.every((text) => typeof text === 'string') &&
+    Number.isFinite(Date.parse(recorded) + time_ms) &&
+    exchanges.every(({ response }) => response.every((event) => typeof event === 'string'))
+  );
 }
 
 function trimEnd(take: Buffer): Buffer {

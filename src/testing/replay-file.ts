@@ -23,7 +23,9 @@ export async function replayOf(
   try {
     const recording = await Recording.beside(chatPath);
     const question = chat.messages.findLast(({ role }) => role === 'user')?.content;
-    const test = testsOf(chat).find((one) => !one.case || isEqual(one.case.keys.get('user'), question));
+    const tests = testsOf(chat).filter((one) => !one.case || isEqual(one.case.keys.get('user'), question));
+    // A run has no variant, so it sends what a variant that changes nothing does.
+    const test = tests.find(({ base }) => [...base.root].every(([key, value]) => isEqual(value, chat.root.get(key)))) ?? tests[0];
     const take = test && recording.get(test.name);
     if (!take)
       return {

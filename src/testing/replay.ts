@@ -19,7 +19,7 @@ export interface ReplaySetup extends Pick<EndpointOptions, 'templates'> {
   choice: TargetChoice;
 }
 
-/** The real endpoint code, with a take in place of the network. It has no way to make a request. */
+/** The real endpoint code, with a take in place of the network. It has no way to reach a model. */
 export function replayingEndpoint(chat: Chat, take: Take, { choice, templates }: ReplaySetup): Endpoint | Failure {
   const target = resolveTarget(chat, choiceFor(chat, take, choice));
   if ('problem' in target) return { kind: 'setup', message: target.message };
@@ -33,8 +33,7 @@ export function replayingEndpoint(chat: Chat, take: Take, { choice, templates }:
     next = index + 1;
     return Promise.resolve(responseOf(take.exchanges[index]));
   };
-  const offline = templates && { ...templates, hub: undefined };
-  const endpoint = createEndpoint(target, { templates: offline, fetch, retries: false, now: new Date(take.recorded) });
+  const endpoint = createEndpoint(target, { templates, fetch, retries: false, now: new Date(take.recorded) });
   return {
     name: endpoint.name,
     async *send(asked, signal) {

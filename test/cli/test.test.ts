@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { chatfile, folderWith } from '../support/cli';
@@ -123,6 +123,43 @@ describe('recordings', () => {
     expect((await run()).passed).toBe(2);
   });
 
+  test('hold for a template that prints the time, in any zone', async () => {
+    const { run } = suite({
+      'a.chat.json': { ...single, endpoint: 'vllm-raw', template: 'now.jinja', expect: { contains: 'Paid' } },
+      'now.jinja': '{{ strftime_now("%d %b %Y %H:%M:%S.%f") }} {{ messages[0].content }}',
+    });
+    const server = await serving(['Paid']);
+    expect((await run(['--record', ...server.flags], { TZ: 'Asia/Shanghai' })).passed).toBe(1);
+    expect((await run([], { TZ: 'America/Los_Angeles' })).passed).toBe(1);
+  });
+
+  test('hold for variants that change the endpoint, and `run --replay` takes the one that changes nothing', async () => {
+    const variants = [
+      { name: 'other', endpoint: 'mistral', model: 'large' },
+      { name: 'same', model: single.model },
+    ];
+    const { cwd, run } = await recorded({ ...single, variants });
+    expect((await run()).passed).toBe(2);
+    expect((await chatfile(['run', 'a.chat.json', '--replay'], { cwd })).exitCode).toBe(0);
+  });
+
+  test('keep apart cases whose names clash', async () => {
+    const chat = withCases(3);
+    ['a', 'a', 'a (2)'].forEach((name, i) => (chat.cases[i].name = name));
+    expect((await (await recorded(chat)).run()).passed).toBe(3);
+  });
+
+  test('keep what another shard has recorded in the meantime', async () => {
+    const { run } = suite({ 'a.chat.json': withCases(2) });
+    const quick = await serving(paymentModel);
+    const slow = await serving(async (request, index) => {
+      if (index === 0) await run(['--record', '--shard', '2/2', ...quick.flags]);
+      return paymentModel(request);
+    });
+    await run(['--record', '--shard', '1/2', ...slow.flags]);
+    expect((await run()).passed).toBe(2);
+  });
+
   test('survive other line ends and layouts', async () => {
     const { run, read, write } = await recorded(withCases(2));
     write(
@@ -137,6 +174,8 @@ describe('recordings', () => {
     ['{"version": 2, "tests": {}}', /version 2; update/],
     ['{"version": 1, "tests": {"default": {', /not a whole JSON object/],
     ['{"version": 1, "tests": {"default": {}}}', /damaged/],
+    ['{"version": 1, "tests": {"default": null}}', /damaged/],
+    ['{"version": 1, "tests": {"default": {"exchanges": [], "results": 1}}}', /damaged/],
   ])('that are missing or unreadable say so: %s', async (text, message) => {
     const { results } = await suite({ 'a.chat.json': single, ...(text && { 'a.recording.json': text }) }).run();
     expect(results[0].failures[0].message).toMatch(message);
@@ -158,7 +197,7 @@ describe('recordings', () => {
 describe('a suite', () => {
   test('shows expected against actual at the line of the expectation, in JSON and JUnit', async () => {
     const { run, read } = suite({ 'a.chat.json': { ...single, expect: { contains: ['Paid', '<Late>'] } } });
-    const { results } = await run(['--live', '--junit', 'out.xml', ...(await serving(paymentModel)).flags]);
+    const { results } = await run(['--live', '--junit', 'new/out.xml', ...(await serving(paymentModel)).flags]);
     const line =
       read('a.chat.json')
         .split('\n')
@@ -166,7 +205,7 @@ describe('a suite', () => {
     expect(results[0].failures).toMatchObject([
       { line, pointer: '/expect/contains/1', expected: '<Late>', actual: 'It is Paid.' },
     ]);
-    expect(read('out.xml')).toMatch(/tests="1" failures="1"[^]*expected: &#60;Late&#62;/);
+    expect(read('new/out.xml')).toMatch(/tests="1" failures="1"[^]*expected: &#60;Late&#62;/);
   });
 
   test('does not pass or pay for a test that asserts nothing', async () => {
@@ -192,6 +231,13 @@ describe('a suite', () => {
       failed: 1,
       results: [{ file: 'a.chat.json' }, { file: 'b.chat.json' }],
     });
+  });
+
+  test('finds a file that is a link, and follows no link to a folder', async () => {
+    const { cwd, run } = suite({ 'elsewhere.json': single, 'folder.chat.json/notes.txt': '' });
+    symlinkSync('elsewhere.json', path.join(cwd, 'a.chat.json'));
+    symlinkSync('.', path.join(cwd, 'circle'));
+    expect((await run()).results).toMatchObject([{ file: 'a.chat.json' }]);
   });
 
   test('runs each case under each variant, and a flag beats both', async () => {
@@ -269,7 +315,7 @@ describe('a suite', () => {
     expect(Object.keys(JSON.parse(read('a.recording.json')).tests)).toEqual(['case 0', 'case 1']);
   });
 
-  test.each([[['--shard', '4/3']], [['--jobs', '0']], [['--record', '--live']], [['--filter', 'nothing']]])(
+  test.each([[['--shard', '4/3']], [['--jobs', '0']], [['--record', '--live']], [['--filter', 'nothing']], [['a.chat.json/b']]])(
     'refuses %j',
     async (flags) => {
       expect((await suite({ 'a.chat.json': single }).run(flags)).exitCode).toBe(2);

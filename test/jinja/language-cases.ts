@@ -7,6 +7,8 @@ export const VARIABLES = r`{
   "people": [{"name": "bo", "age": 3}, {"name": "Al", "age": 3}, {"name": "Cy", "age": 1, "items": []}]
 }`;
 
+const KEEP_MACRO = '{% macro m() %}[{{ i }}|{{ a }}|{{ n }}]{% endmacro %}{% set s.m = m %}';
+
 export const PRINTS = {
   'white space': [
     ['a\n  {% if true %}\nb\n  {% endif %}\nc\n', 'a\nb\nc'],
@@ -17,6 +19,16 @@ export const PRINTS = {
     ['{% raw %}\n{{ a }} {% b %}{% endraw %}\nc', '\n{{ a }} {% b %}c'],
     ["{{ {'a': {'b': 1}} }} {{ '}}' }}", "{'a': {'b': 1}} }}"],
   ],
+  'a macro that outlives its scope': [
+    ['{% for i in [1, 2] %}{% set a = 3 %}{{ n }}KEEP{{ m() }}{% endfor %}', '2[1|3|2]2[2|3|2][missing||]'],
+    ['{% for i in [1, 2] %}KEEP{% break %}{% endfor %}', '[missing||2]'],
+    ['{% for i in [1, 2] recursive %}{% set a = 3 %}KEEP{% endfor %}', '[2|3|2]'],
+    ['{% for i in [1] recursive %}{% set a = 3 %}KEEP{% else %}x{% endfor %}', '[missing||2]'],
+    ['{% for j in [] %}{% else %}{% set a = 3 %}KEEP{% endfor %}', '[||2]'],
+    ['{% with i = 1 %}{% set a = 3 %}KEEP{% endwith %}', '[missing||2]'],
+    ['{% set b %}{% set a = 3 %}KEEP{% endset %}', '[||2]'],
+    ['{% macro outer(i) %}{% set a = 3 %}KEEP{% endmacro %}{{ outer(1) }}', '[1|3|2]'],
+  ].map(([scope, text]) => [`{% set s = namespace() %}${scope.replace('KEEP', KEEP_MACRO)}{{ s.m() }}`, text]),
   literals: [
     [
       '{{ 1e3 }} {{ 1_000 }} {{ 0x1f }} {{ 1e16 }} {{ (1,) }} {{ () }} {{ 1, 2 }}',

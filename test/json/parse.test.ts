@@ -77,7 +77,18 @@ describe('reading and printing', () => {
   });
 
   test.each([300, 200_000])('nesting %i deep is refused', (depth) => {
-    expect(parseDocument('['.repeat(depth) + ']'.repeat(depth)).problems[0].message).toMatch(/nested more than 256/);
+    expect(parseDocument('['.repeat(depth) + ']'.repeat(depth)).problems).toEqual([
+      { start: 257, end: 258, message: expect.stringContaining('nested more than 256') },
+    ]);
+  });
+
+  test.each([
+    ['too many values', () => `[${'0,'.repeat(5_000_000)}]`, 1, 'limit of 5 million values'],
+    ['a fault at every character', () => `[${'? '.repeat(100_000)}]`, 1000, 'not JSON'],
+    ['faults in a huge text', () => `[${'? '.repeat(5_000_000)}]`, 1, 'not JSON'],
+  ])('a text with %s gives few problems', (_, text, count, message) => {
+    const { problems } = parseDocument(text());
+    expect([problems.length, problems[0].message]).toEqual([count, expect.stringContaining(message)]);
   });
 
   test('__proto__ stays an ordinary key', () => {

@@ -1,4 +1,5 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { readChatFile } from '../../chat/read';
 import { readTextFile, whyUnreadable } from '../../json/text-file';
@@ -98,9 +99,12 @@ async function report(reporter: Reporter, flags: Flags, wasStopped: boolean): Pr
     console.log(JSON.stringify({ passed, failed, empty, stopped: wasStopped, results: reporter.entries }));
   if (flags.junit) {
     const { junitReport } = await import('../../testing/junit');
-    await writeFile(flags.junit, junitReport(reporter.entries)).catch((error: unknown) => {
+    try {
+      await mkdir(dirname(flags.junit), { recursive: true });
+      await writeFile(flags.junit, junitReport(reporter.entries));
+    } catch (error) {
       throw new UsageError(`Cannot write ${flags.junit}: ${whyUnreadable(error)}.`);
-    });
+    }
   }
   // A suite that checked nothing must not look green. One shard of it may well, and so may a first recording.
   const checkedNothing = passed === 0 && !flags.shard && !flags.record;

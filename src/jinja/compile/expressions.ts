@@ -191,7 +191,18 @@ function compileComparison(node: Expression & { type: 'comparison' }, operands: 
   const last = node.operands.at(-1)!;
   if (node.operators.join() === '==' && last.type === 'constant' && typeof last.value === 'string') {
     const text = last.value;
-    return (frame) => plain(a(frame)) === text;
+    return (frame) => {
+      const value = a(frame);
+      return (typeof value === 'string' ? value : plain(value)) === text;
+    };
+  }
+  const [sought] = node.operands as [Expression];
+  if (node.operators.join() === 'in' && sought.type === 'constant' && typeof sought.value === 'string') {
+    const key = sought.value;
+    return (frame) => {
+      const container = b(frame);
+      return container instanceof Dict ? container.has(key) : first(key, container);
+    };
   }
   if (comparisons.length === 1) return (frame) => first(a(frame), b(frame));
   return (frame) => {

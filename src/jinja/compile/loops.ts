@@ -10,7 +10,7 @@ import type { Instance, Keywords, Value } from '../python/values';
 import type { ForLoop } from '../syntax/tree';
 import { compileExpression, type Place } from './expressions';
 import type { Frame, Scope } from './scope';
-import { compileScope, compileTarget, type Run } from './statements';
+import { compileEndingScope, compileScope, compileTarget, type Run } from './statements';
 
 type Recurse = (source: Value, depth: number) => Value;
 
@@ -128,7 +128,9 @@ function compileTurns(
   scope.declareParameters(node.target);
   const assign = compileTarget(node.target, scope);
   const body = compileScope(node.body, scope, true);
-  const otherwise = node.otherwise.length > 0 ? compileScope(node.otherwise, outer.child(), isInLoop) : undefined;
+  // Jinja leaves the variables of a recursive loop as they are, unless it has an `else`.
+  const end = node.recursive && node.otherwise.length === 0 ? undefined : scope.ending();
+  const otherwise = node.otherwise.length > 0 ? compileEndingScope(node.otherwise, outer.child(), isInLoop) : undefined;
   const select = compileCondition(node, outer.child());
   return (frame, source, depth, recurse) => {
     const loop = new Loop(select ? new Stream(select(frame, source)) : source, depth, recurse);
@@ -143,6 +145,7 @@ function compileTurns(
       if (exit === undefined) completedTurn = true;
       else if (exit === 'break') break;
     }
+    end?.(frame);
     return completedTurn ? undefined : otherwise?.(frame);
   };
 }

@@ -1,6 +1,6 @@
 // Jinja settles what each name means before it runs. So do we: a variable is a numbered slot of a frame.
 import type { Writer } from '../python/tracing';
-import { Undefined, type Value } from '../python/values';
+import { Undefined, type Instance, type Value } from '../python/values';
 import { namesIn, type Expression, type Statement, type Target } from '../syntax/tree';
 
 /** One run of the template, of a macro or of a recursive loop. */
@@ -25,9 +25,14 @@ export interface Inputs {
 interface Binding {
   /** What the name holds when its scope starts: an argument, its meaning outside the scope, or nothing. */
   start: 'parameter' | 'outer' | 'undefined';
-  /** Absent for a name that the scope only reads. */
+  /** Absent for a name that the scope only reads, unless it is captured. */
   slot?: number;
+  /** A macro reads it, and may be called after the scope has ended. */
+  isCaptured?: true;
 }
+
+/** What Jinja leaves in a parameter of a scope that has ended. */
+const MISSING: Instance = { type: '_MissingType', describe: () => 'missing' };
 
 /** A stretch of template with variables of its own: the whole, a loop's body, a macro, a `with` or a capture. */
 export class Scope {
@@ -113,9 +118,14 @@ export class Scope {
   }
 
   private readerFrom(name: string, depth: number): Evaluate {
-    const slot = this.bindings.get(name)?.slot;
-    if (slot === undefined) return this.outerReader(name, depth);
+    const binding = this.bindings.get(name);
     const hops = depth - this.layout.depth;
+    if (binding && hops > 0 && this.layout === this.parent?.layout) {
+      binding.isCaptured = true;
+      binding.slot ??= this.layout.size++;
+    }
+    const slot = binding?.slot;
+    if (slot === undefined) return this.outerReader(name, depth);
     if (hops === 0) return (frame) => frame.slots[slot] as Value;
     return (frame) => {
       for (let i = 0; i < hops; i++) frame = frame.parent!;
@@ -142,6 +152,16 @@ export class Scope {
     return (frame) => {
       for (const { slot, first } of resets) frame.slots[slot] = first(frame);
       return body(frame);
+    };
+  }
+
+  /** Empties the scope's variables, as a macro that outlives it finds them. Call it after compiling the scope. */
+  ending(): Evaluate<void> {
+    const captured = [...this.bindings].flatMap(([name, { start, slot, isCaptured }]) =>
+      isCaptured ? { slot: slot!, last: start === 'parameter' ? MISSING : new Undefined(name) } : [],
+    );
+    return (frame) => {
+      for (const { slot, last } of captured) frame.slots[slot] = last;
     };
   }
 }

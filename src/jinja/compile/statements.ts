@@ -22,6 +22,13 @@ export function compileScope(statements: Statement[], scope: Scope, isInLoop = f
   return scope.around(compileBlock(statements, { scope, isInLoop }));
 }
 
+/** The same for a scope that ends with its statements. */
+export function compileEndingScope(statements: Statement[], scope: Scope, isInLoop = false): Run {
+  const run = compileScope(statements, scope, isInLoop);
+  const end = scope.ending();
+  return (frame) => run(frame) ?? end(frame);
+}
+
 /** Many templates print their text as a run of `{{ '…' }}`. One piece is quicker to write and to join. */
 function withTextJoined(statements: Statement[]): Statement[] {
   const joined: Statement[] = [];
@@ -144,6 +151,7 @@ function compileCapture({ target, value, body, line }: Statement & { type: 'capt
   const unknown = namesIn(value).find((name) => !scope.knows(name));
   if (unknown) syntaxError(`Jinja cannot compile a 'set' block whose filter is the only user of '${unknown}'.`, line);
   const filter = compileExpression(value, { scope });
+  const end = scope.ending();
   const deliver: Assign = target
     ? compileTarget(target, place.scope)
     : (frame, text) => frame.out.write(blockResult(text));
@@ -154,7 +162,9 @@ function compileCapture({ target, value, body, line }: Statement & { type: 'capt
     const exit = run(frame);
     frame.slots[slot] = frame.out.finish();
     frame.out = out;
-    return exit ?? deliver(frame, filter(frame));
+    if (exit) return exit;
+    deliver(frame, filter(frame));
+    end(frame);
   };
 }
 
@@ -163,7 +173,7 @@ function compileWith({ targets, values, body }: Statement & { type: 'with' }, pl
   for (const target of targets) scope.declareParameters(target);
   const assigners = targets.map((target) => compileTarget(target, scope));
   const sources = values.map((value) => compileExpression(value, place));
-  const run = compileScope(body, scope, place.isInLoop);
+  const run = compileEndingScope(body, scope, place.isInLoop);
   return (frame) => {
     assigners.forEach((assign, i) => assign(frame, sources[i]!(frame)));
     return run(frame);

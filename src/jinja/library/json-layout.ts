@@ -7,7 +7,7 @@ import { join, textOf } from '../python/tracing';
 import { isStr, isTrue, plain, toIndex, type Keywords, type Value } from '../python/values';
 
 // eslint-disable-next-line no-control-regex -- JSON escapes the control characters.
-export const ESCAPED = /["\\\x00-\x1f]/g;
+const ESCAPED = /["\\\x00-\x1f]/g;
 const ESCAPED_FOR_ASCII = /["\\]|[^ -~]/g;
 
 export interface Options {

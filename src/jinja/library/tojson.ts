@@ -7,11 +7,10 @@ import { raise } from '../fault';
 import { sortedByKey } from '../python/compare';
 import { Origin } from '../python/origin';
 import { printPrimitive } from '../python/print';
-import { replaceEach } from '../python/strings';
 import { originOf, textOf, Writer } from '../python/tracing';
 import { Dict, Float, fromJson, isStr, plain, Sequence, typeName } from '../python/values';
 import type { Keywords, Primitive, Str, Value } from '../python/values';
-import { ESCAPED, topLevel, type Level, type Options } from './json-layout';
+import { topLevel, type Level, type Options } from './json-layout';
 
 const SHORT_ESCAPES = new Map([...'"\\\b\f\n\r\t'].map((c) => [c, JSON.stringify(c).slice(1, -1)]));
 
@@ -31,13 +30,8 @@ function escape(unit: string): string {
 
 /** Writes what goes between the quotes. With a `path`, `str` is that whole value or name. */
 function writeText(writer: Writer, str: Str, { escaped }: Options, path?: Path, key?: true): void {
-  if (!path) return writer.writeEscaped(str, escaped, escape);
-  const text = textOf(str);
-  escaped.lastIndex = 0;
-  if (!escaped.test(text)) return writer.writeWhole(text, path, key);
-  // JSON.stringify is quicker, but escapes half a surrogate pair, which Python does not.
-  const isNative = escaped === ESCAPED && text.isWellFormed();
-  writer.writeJsonEscaped(isNative ? JSON.stringify(text).slice(1, -1) : replaceEach(text, escaped, escape), path, key);
+  if (path) writer.writeWhole(textOf(str), path, key, escaped, escape);
+  else writer.writeEscaped(str, escaped, escape);
 }
 
 function printScalar(value: Primitive): string {

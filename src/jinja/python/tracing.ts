@@ -9,8 +9,14 @@ export function textOf(str: Str): string {
   return typeof str === 'string' ? str : str.value;
 }
 
+const PIECES_IN_BATCH = 256;
+/** A longer batch holds some large text, which a template that grows it must not have copied at each turn. */
+const LONGEST_COPIED_BATCH = 65_536;
+
 export class Writer {
   private text = '';
+  private batch = '';
+  private pieces = 0;
   private length = 0;
   readonly spans: Span[] = [];
 
@@ -58,7 +64,8 @@ export class Writer {
   }
 
   finish(asMarkup = false): Str {
-    return this.spans.length > 0 || asMarkup ? new Traced(this.text, this.spans, asMarkup) : this.text;
+    const text = this.text + this.batch;
+    return this.spans.length > 0 || asMarkup ? new Traced(text, this.spans, asMarkup) : text;
   }
 
   /** Adds the spans of `str`, placed at `start`. */
@@ -93,33 +100,33 @@ export class Writer {
     }
   }
 
-  /** Writes the whole of a variable's string or name. */
-  writeWhole(text: string, path: Path, key: Span['key']): void {
-    if (text === '') return;
+  /** `writeEscaped` for the whole of a variable's string or name, and a `pattern` that matches one UTF-16 unit. */
+  writeWhole(text: string, path: Path, key: Span['key'], pattern: RegExp, escape: (unit: string) => string): void {
     spendOnText(text);
-    this.spans.push({ start: this.length, end: this.length + text.length, path, key, offset: 0 });
-    this.append(text);
-  }
-
-  /** The same for one that has been escaped for JSON, where each escape stands for one UTF-16 unit. */
-  writeJsonEscaped(text: string, path: Path, key: Span['key']): void {
-    spendOnText(text);
-    const { spans, length: base } = this;
-    this.append(text);
-    for (let from = 0, offset = 0; from < text.length; spend(1)) {
-      const found = text.indexOf('\\', from);
-      const to = found < 0 ? text.length : found;
-      if (to > from) spans.push({ start: base + from, end: base + to, path, key, offset });
-      if (found < 0) break;
-      offset += to - from + 1;
-      from = to + (text[to + 1] === 'u' ? 6 : 2);
-      spans.push({ start: base + to, end: base + from, path, key, offset: undefined });
+    const { spans } = this;
+    let offset = 0;
+    for (pattern.lastIndex = 0; offset < text.length; spend(1)) {
+      const to = pattern.test(text) ? pattern.lastIndex - 1 : text.length;
+      let start = this.length;
+      if (to > offset) {
+        this.append(text.slice(offset, to));
+        spans.push({ start, end: (start = this.length), path, key, offset });
+      }
+      if (to === text.length) return;
+      this.append(escape(text[to]!));
+      spans.push({ start, end: this.length, path, key, offset: undefined });
+      offset = to + 1;
     }
   }
 
   private append(text: string): void {
     allowText((this.length += text.length));
-    this.text += text;
+    this.batch += text;
+    if (++this.pieces % PIECES_IN_BATCH !== 0) return;
+    // Reading a string makes V8 join its pieces, which the garbage collector then need not keep moving.
+    if (this.batch.length < LONGEST_COPIED_BATCH) Number(this.batch);
+    this.text += this.batch;
+    this.batch = '';
   }
 
   private addSpan(start: number, end: number, path: Path, key: Span['key'], offset: Span['offset']): void {
