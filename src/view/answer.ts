@@ -1,14 +1,15 @@
 import type { Chat, Message } from '../chat/types';
 import { citedShare } from '../citations/coverage';
 import { matchingPassage } from '../citations/highlight';
-import { citationsOf, citedPassages, type Citation, type Target } from '../citations/resolve';
+import { citationsOf, citedPassages, type Citation } from '../citations/resolve';
 import { sourceText } from '../citations/source-text';
 import { groupOfCall, sourceGroups, type Source } from '../citations/sources';
 import { checkCitation, citedSources } from '../citations/support';
+import { memoize } from '../json/memo';
 import { excerptAround } from './clip';
 import { rowOf, turnsOf } from './layout';
 import { citationId, sourceLink } from './source';
-import type { AnswerView, CitationView, CoverageView, TargetView } from './types';
+import type { AnswerView, CitationView, CoverageView } from './types';
 
 const MAX_UNUSED = 20;
 
@@ -22,15 +23,14 @@ export function answerView(chat: Chat, message: Message): AnswerView {
   const sources = [...new Set(citations.flatMap(citedSources))];
   const numbers = new Map(sources.map((source, i) => [source, i + 1]));
   const citationView = (citation: Citation): CitationView => {
-    const { support, missing } = checkCitation(citation);
-    const distinct = new Map(citation.targets.map((target) => [target.source, target]));
+    const { support, missing, targets } = examine(citation);
     return {
       id: citationId(chat, citation),
       start: citation.start,
       end: citation.end,
       support,
       notFound: missing.map(({ text }) => text),
-      targets: [...distinct.values()].map((target) => targetView(citation, target, numbers)),
+      targets: targets.map(({ source, ...target }) => ({ ...target, number: source && numbers.get(source) })),
     };
   };
   return {
@@ -42,11 +42,15 @@ export function answerView(chat: Chat, message: Message): AnswerView {
   };
 }
 
-function targetView({ text }: Citation, { state, source }: Target, numbers: Map<Source, number>): TargetView {
-  const matches = source ? matchingPassage(text, source) : [];
-  const excerpt = excerptAround(source ? sourceText(source).text : '', matches);
-  return { number: source && numbers.get(source), state, matches, excerpt };
-}
+/** The costly part of a citation's view. It is kept, so that a long answer can be worked through a slice at a time. */
+export const examine = memoize((citation: Citation) => {
+  const distinct = new Map(citation.targets.map((target) => [target.source, target]));
+  const targets = [...distinct.values()].map(({ state, source }) => {
+    const matches = source ? matchingPassage(citation.text, source) : [];
+    return { source, state, matches, excerpt: excerptAround(source ? sourceText(source).text : '', matches) };
+  });
+  return { ...checkCitation(citation), targets };
+});
 
 /** An answer with no citations is worth a remark only where some were to be expected. */
 function shouldCite(chat: Chat, message: Message): boolean {

@@ -3,12 +3,13 @@ import { readChatFile, type ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { whyNotAChat } from '../chat/usable';
 import type { Origin } from '../citations/origin';
-import { citedPassages } from '../citations/resolve';
+import { citationsOf, citedPassages } from '../citations/resolve';
 import { sourceText } from '../citations/source-text';
 import { sourceGroups } from '../citations/sources';
 import { rangeOf } from '../json/locate';
 import type { Range } from '../json/parse';
 import { fromPointer } from '../json/path';
+import { examine } from './answer';
 import { turnsOf } from './layout';
 import type { FileUpdate, Wanted } from './protocol';
 import { placeAtOffset, rangeOfRow } from './scroll';
@@ -80,7 +81,12 @@ export function createPresenter(): Presenter {
     const sent = sentRows[list];
     const changed: [number, unknown][] = [];
     for (const row of wanted[list]) {
-      if (sent.get(row)?.chat === chat || !wanted[list].has(row)) continue;
+      if (sent.get(row)?.chat === chat) continue;
+      for (const citation of list === 'turns' ? citationsOf(chat, turnsOf(chat).slice(row, row + 1)) : []) {
+        examine(citation);
+        if (performance.now() > sliceEnd) await pause();
+      }
+      if (!wanted[list].has(row)) continue;
       const view = ROW_VIEWS[list](chat, row);
       const text = JSON.stringify(view);
       if (view && text !== sent.get(row)?.text) changed.push([row, view]);

@@ -121,6 +121,8 @@ describe('the preview', () => {
     await view().getByText('Message 1999. typed').waitFor();
     await keyboard.press('Backspace');
     await keyboard.press('Control+s');
+    await eventually(() => assert.match(editor.read('long.chat.json'), /typed"/));
+    await editor.page.locator('.tab.dirty').waitFor({ state: 'detached' });
     assert.ok((await view().locator('.turn').count()) < 100);
 
     await view().locator('.scroller').hover();

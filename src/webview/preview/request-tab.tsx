@@ -59,9 +59,7 @@ export function RequestTab({ channel }: { channel: Channel<RequestView, FromRequ
           {view.added.length > 0 && (
             <div class="note muted">
               <Icon icon="info" />
-              <span>
-                <span class="added">{t('Marked text')}</span> {t('is what Chatfile adds to your file’s own.')}
-              </span>
+              <span class="added">{t('added by Chatfile')}</span>
             </div>
           )}
           <RequestBody text={view.body} marks={view.added} />
