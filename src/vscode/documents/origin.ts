@@ -20,11 +20,11 @@ export async function openOrigin(services: Services, chat: vscode.Uri, origin: O
     const { line = 1, endLine = line } = origin;
     await show(await vscode.workspace.openTextDocument(path), line - 1, endLine - 1, span);
   } catch (error) {
-    const reason =
+    const message =
       error instanceof vscode.FileSystemError
-        ? vscode.l10n.t('it has been moved or deleted')
-        : (error as Error).message;
-    void notify('Error', vscode.l10n.t('Cannot open {0}: {1}.', origin.file, reason));
+        ? vscode.l10n.t('Cannot open {0}: it has been moved or deleted.', origin.file)
+        : vscode.l10n.t('Cannot open {0}: {1}.', origin.file, (error as Error).message);
+    void notify('Error', message);
   }
 }
 

@@ -28,7 +28,7 @@ export async function pickInput(folder: string): Promise<vscode.Uri[] | 'selecti
     {
       choice: 'files',
       label: `$(files) ${vscode.l10n.t('Files…')}`,
-      description: 'Markdown, text, HTML, PDF, CSV, JSON',
+      description: vscode.l10n.t('Markdown, text, HTML, PDF, CSV, JSON'),
     },
     { choice: 'folder', label: `$(folder) ${vscode.l10n.t('Folder…')}` },
   ];
