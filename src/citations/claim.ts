@@ -11,7 +11,7 @@ export interface Claim extends Folded {
 }
 
 // These turn data into a sentence and add nothing. As written, since the "A" of "Plan A" does count.
-const FILLERS = new Set(['the', 'The', 'a', 'an', 'An', 'is', 'are', 'of', '的', '是', '为']);
+export const FILLERS = new Set(['the', 'The', 'a', 'an', 'An', 'is', 'are', 'of', '的', '是', '为']);
 
 // The numbers of a Markdown list are not figures.
 const LIST_MARKER = /(?<=^|\n)[ \t]*\d\d?[.)](?= \S)/g;
@@ -25,6 +25,8 @@ export function claimOf(written: string): Claim {
     ? folded.text.replace(LIST_MARKER, (marker) => ' '.repeat(marker.length))
     : folded.text;
   const figures = figuresIn(text);
+  // On one line, "1. Pay" may as well be the end of a sentence.
+  if (figures[0] && text.search(LIST_MARKER) === 0) figures[0].isVague = true;
   const claim: Claim = { ...folded, text, written, figures, words: [] };
   claim.words = [...figures, { start: text.length }]
     .flatMap(({ start: end }, i) => wordsIn(text, { start: figures[i - 1]?.end ?? 0, end }))

@@ -3,11 +3,13 @@ import type { Range } from '../json/parse';
 import type { Figure } from './figure';
 import { figuresIn } from './figures';
 import { fold, type Folded } from './fold';
+import { ORDINALS } from './numerals';
+import { findAll } from './occurrences';
 import { sourceText } from './source-text';
 import type { Source } from './sources';
 import { testAt } from './sticky';
 import { currenciesIn } from './units';
-import { findAll } from './words';
+import { findWord, type Word } from './words';
 
 /** A source's text, then its title and its file's name. An origin's line numbers must not pass for figures. */
 export const evidenceOf = memoize((source: Pick<Source, 'value'>): Folded => {
@@ -47,6 +49,15 @@ export function findFigure(evidence: Folded, { key, unit }: Figure, limit = 1): 
   return found;
 }
 
+const wordsAskedOf = memoize<Folded, Map<string, boolean>>(() => new Map());
+
+/** Remembers its answers: citations of one source share many words, and a Chinese one is slow to tell apart. */
+export function holdsWord(evidence: Folded, word: Word): boolean {
+  const asked = wordsAskedOf(evidence);
+  const key = word.isNegated ? `not ${word.text}` : word.text;
+  return asked.get(key) ?? asked.set(key, findWord(evidence, word).length > 0).get(key)!;
+}
+
 const FIGURE_STARTS = /(?<![a-z\d〇零一二三四五六七八九十百千万]|\d,|(?<![a-z])\.|[-负](?=\d))/y;
 const FIGURE_ENDS = /(?![a-z\d十百千万]|[.,]\d)/y;
 
@@ -54,10 +65,13 @@ const FIGURE_ENDS = /(?![a-z\d十百千万]|[.,]\d)/y;
 export function mayHold(evidence: Folded, figure: Figure, written: string): boolean {
   const { certain, possible } = figureIndexOf(evidence);
   if (possible.has(figure.key) || [figure.key, ...(figure.readings ?? [])].some((key) => certain.has(key))) return true;
-  // A span may quote a part of what we read as one figure, or write "top-10" for "top 10".
+  // A span may quote a part of what we read as one figure, or write "top-10" for "top 10", or "3rd" and "Q3" for "third".
   const { text } = evidence;
   const isWhole = (start: number, end: number): boolean =>
     testAt(FIGURE_STARTS, text, start) && testAt(FIGURE_ENDS, text, end);
   const spaced = written.replace(/(?<=[a-z])[-_]?(?=\d)|(?<=\d)[-_]?(?=[a-z])|(?<=\d)-/g, ' ');
-  return [...new Set([written, spaced])].some((spelling) => findAll(text, spelling, 1, isWhole).length > 0);
+  const ordinal = ORDINALS[Number(/(?<=^q)\d$|^\d+(?=st|nd|rd|th)/.exec(written)?.[0]) - 1] ?? written;
+  return [...new Set([written, spaced, ordinal])].some(
+    (spelling) => findAll(evidence, spelling, 1, isWhole).length > 0,
+  );
 }

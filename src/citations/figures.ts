@@ -47,15 +47,17 @@ function readFromDigit(text: string, at: number, done: number): Figure {
   const isMeasure = WITH_SUFFIX.test(token) && unitAt(text, number.end);
   if (isMeasure || !(/[\p{L}_]/u.test(token) || testAt(DIGIT_GROUPS, text, at))) return number;
   // "10mbps" may be a figure with a unit that is not in our list.
-  return { ...readId(text, at), readings: WITH_SUFFIX.test(token) ? [number.key] : [] };
+  return WITH_SUFFIX.test(token) ? { ...readId(text, at), readings: [number.key] } : readId(text, at);
 }
 
 function readId(text: string, start: number): Figure {
   const id = matchAt(ID, text, start)![0];
-  const key = `id:${id.replace(/(?<=[a-z])[-_]|[-_](?=[a-z])/g, '')}`;
+  const key = `id:${id.replace(/^v(?=\d+\.\d+\.)|(?<=[a-z])[-_]|[-_](?=[a-z])/g, '')}`;
   const parts = id.split(/[-_]/).flatMap((part) => (/^\d+$/.test(part) ? numberKey(part) : []));
+  // A telephone number may be written without its dashes, and a version without its "v".
+  const bare = /^(?:\d+(?:-\d+)+|v\d+(?:\.\d+)?)$/.test(id) ? [numberKey(id.replace(/[-v]/g, ''))] : [];
   // File names and addresses often hold a date.
   const dateAt = id.search(/(?<!\d)\d{4}-\d\d-\d\d/);
   const date = dateAt < 0 ? undefined : readDate(id.slice(dateAt, dateAt + 10), 0);
-  return { start, end: start + id.length, key, parts: date ? [...parts, date.key] : parts };
+  return { start, end: start + id.length, key, readings: bare, parts: date ? [...parts, date.key] : parts };
 }

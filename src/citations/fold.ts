@@ -9,7 +9,7 @@ export interface Folded {
 }
 
 // The ideographs are left out for speed. So are `²` and `½`, which would turn 10² into 102.
-const FOLDABLE = /[^\0-\x7f\u4e00-\u9fff\u3001\u3002\p{No}][\p{M}\uff9e\uff9f]*|[a-z]\p{M}+/giu;
+const FOLDABLE = /[^\0-\x7f\u4e00-\u9fff\u3001\u3002\p{No}][\p{M}\uff9e\uff9f]*|[₀-₉]|[a-z]\p{M}+/giu;
 
 const SPELLINGS = new Map([
   ...[...'‐‑‒–−'].map((dash) => [dash, '-'] as const),

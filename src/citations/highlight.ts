@@ -16,9 +16,9 @@ export function matchingPassage(span: string, source: Pick<Source, 'value'>): Ra
   const { text } = sourceText(source);
   const figures = distinct(claim.figures, ({ key }) => key).map((figure) => findFigure(evidence, figure, MAX_HITS));
   const words = distinct(claim.words, ({ text }) => text)
-    .flatMap((word) => (findWord(evidence.text, word).length > 0 ? word : splitRun(claim.text, word)))
+    .flatMap((word) => (findWord(evidence, word).length > 0 ? word : [...splitRun(claim.text, word)]))
     .filter((word) => !isFiller(claim, word))
-    .map((word) => ({ word, hits: findWord(evidence.text, word, MAX_HITS) }));
+    .map((word) => ({ word, hits: findWord(evidence, word, MAX_HITS) }));
   // A paraphrase shares "in" and "to" with any text.
   const isTelling =
     figures.some((hits) => hits.length > 0) ||

@@ -124,7 +124,10 @@ export const readHanNumeral: FigureReader = (text, start) => {
   if (numeral.length <= 3) figure.readings!.push(clockKey(hanValue(numeral)), dayKey(hanValue(numeral)));
   // A lone numeral is mostly part of a word, as in 一直 and 十分.
   if (numeral.length === 1 && !figure.unit && !testAt(COUNTED, text, end)) return undefined;
-  const isExact = /[十百千万萬亿億点點]|.{4}/.test(numeral) && numeral.length > 1;
+  // Digits side by side make a year, a guess (三五十) or a saying (七七八八).
+  const isExact = /^[^点點]*[一二两三四五六七八九]{2}/.test(numeral)
+    ? numeral.length === 4 && text[end] === '年'
+    : /[十百千万萬亿億点點]|.{4}/.test(numeral) && numeral.length > 1;
   return { ...figure, isVague: !isExact && (numeral.length > 1 || numeral === '一' || !figure.unit) };
 };
 

@@ -19,6 +19,7 @@ export const HAN_MAGNITUDE = '[十百千万萬亿億]';
 const SMALL = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
   seventeen eighteen nineteen`.split(/\s+/);
 const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
+export const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
 
 const BELOW_100 = `(?:(?:${TENS.join('|')})(?:[- ](?:${SMALL.slice(1, 10).join('|')})\\b)?|${SMALL.join('|')})\\b`;
 const SCALE = '(?:hundred|thousand|million|billion)\\b';

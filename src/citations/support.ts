@@ -1,12 +1,13 @@
 import type { Chat } from '../chat/types';
 import { memoize } from '../json/memo';
 import type { Range } from '../json/parse';
-import { claimOf, isFiller, type Claim } from './claim';
-import { evidenceOf, figureIndexOf, findFigure, mayHold } from './evidence';
+import { claimOf, FILLERS, isFiller, type Claim } from './claim';
+import { evidenceOf, figureIndexOf, findFigure, holdsWord, mayHold } from './evidence';
 import type { Figure } from './figure';
+import { occursIn } from './occurrences';
 import type { Citation } from './resolve';
 import { isBefore, sourceGroups, type Source } from './sources';
-import { findWord, splitRun, type Word } from './words';
+import { splitRun, type Word } from './words';
 
 /** It compares words and figures, not meaning. docs/citations.md says what each value promises. */
 export type Support = 'supported' | 'unmatched' | 'unknown' | 'dangling';
@@ -23,9 +24,9 @@ export function supportOf(citation: Citation): Support {
   return checkCitation(citation).support;
 }
 
-/** The items that a citation leads to, each once. */
+/** The items that a citation leads to, each once. A result that came later cannot have been its source. */
 export function citedSources({ targets }: Citation): Source[] {
-  return [...new Set(targets.flatMap(({ source }) => source ?? []))];
+  return [...new Set(targets.flatMap(({ state, source }) => (state === 'later' ? [] : (source ?? []))))];
 }
 
 export function checkText(span: string, sources: readonly Source[]): Verdict {
@@ -83,8 +84,12 @@ function isMissing({ text }: Claim, figure: Figure, sources: readonly Source[]):
 }
 
 function hasWord(claim: Claim, word: Word, sources: readonly Source[]): boolean {
-  const isFound = (one: Word): boolean => sources.some((source) => findWord(evidenceOf(source).text, one).length > 0);
-  return (
-    isFound(word) || (word.isRun && splitRun(claim.text, word).every((one) => isFiller(claim, one) || isFound(one)))
-  );
+  const isFound = (one: Word): boolean => sources.some((source) => holdsWord(evidenceOf(source), one));
+  if (isFound(word)) return true;
+  // Cutting a run into words is slow, and one character that is nowhere settles it.
+  const isAbsent = (char: string): boolean =>
+    !FILLERS.has(char) && !sources.some((one) => occursIn(evidenceOf(one), char));
+  if (!word.isRun || [...word.text].some(isAbsent)) return false;
+  for (const one of splitRun(claim.text, word)) if (!isFiller(claim, one) && !isFound(one)) return false;
+  return true;
 }

@@ -7,10 +7,30 @@ export interface Span extends Range {
   refs: SourceRef[];
 }
 
-/** `opener` and `closer` are where the tags stand in the text as written. */
-export interface TaggedSpan extends Span {
-  opener: Range;
-  closer: Range;
+const OPENER = '<co>';
+
+/** `opener` and `closer` are where the tags stand in the text as written. Keeping objects is most of a parse's work. */
+export class TaggedSpan implements Span {
+  constructor(
+    readonly start: number,
+    readonly end: number,
+    readonly refs: SourceRef[],
+    private readonly openerStart: number,
+    private readonly closerStart: number,
+    private readonly closerEnd: number,
+  ) {}
+
+  get opener(): Range {
+    return openerAt(this.openerStart);
+  }
+
+  get closer(): Range {
+    return { start: this.closerStart, end: this.closerEnd };
+  }
+}
+
+function openerAt(start: number): Range {
+  return { start, end: start + OPENER.length };
 }
 
 /** The range is in the text as written. */
@@ -28,9 +48,14 @@ export interface TaggedText {
   code: Range[];
 }
 
+const PIECE = 32_768;
+
+/** Makes one string of the many that were added together, so that they die young. */
+const flatten = (text: string): string => text.trimStart();
+
 export function parseTags(written: string): TaggedText {
   const reader = new TagReader();
-  reader.push(written);
+  for (let at = 0; at < written.length; at += PIECE) flatten(reader.push(written.slice(at, at + PIECE)));
   reader.end();
   return reader;
 }
@@ -58,7 +83,7 @@ export class TagReader implements TaggedText {
   private held = '';
   private heldAt = 0;
   private released = '';
-  private readonly open: { start: number; opener: Range }[] = [];
+  private readonly open: { start: number; at: number }[] = [];
   private readonly lists = new Map<string, SourceRef[] | undefined>();
   private fence: { run: string; start: number } | undefined;
   /** What the line holds so far: indentation and quote marks, a list's marker too, or more than that. */
@@ -71,7 +96,7 @@ export class TagReader implements TaggedText {
 
   end(): string {
     const rest = this.scan(this.held, true);
-    for (const { opener } of this.open.splice(0)) this.problems.push({ kind: 'unclosed', ...opener });
+    for (const { at } of this.open.splice(0)) this.problems.push({ kind: 'unclosed', ...openerAt(at) });
     if (this.fence) this.code.push({ start: this.fence.start, end: this.text.length });
     this.fence = undefined;
     return rest;
@@ -103,9 +128,9 @@ export class TagReader implements TaggedText {
   /** This and `readRun` give the number of characters used, or 0 to wait for more. */
   private readTag(input: string, at: number, isLast: boolean): number {
     if (this.fence) return this.release('<');
-    if (input.startsWith('<co>', at)) {
-      this.open.push({ start: this.length, opener: { start: this.heldAt + at, end: this.heldAt + at + 4 } });
-      return 4;
+    if (input.startsWith(OPENER, at)) {
+      this.open.push({ start: this.length, at: this.heldAt + at });
+      return OPENER.length;
     }
     if (!testAt(TAG, input, at)) return !isLast && testAt(TAG_SO_FAR, input, at) ? 0 : this.release('<');
     const end = TAG.lastIndex;
@@ -114,7 +139,7 @@ export class TagReader implements TaggedText {
     const opened = isCloser ? this.open.pop() : undefined;
     const refs = isCloser && input[at + 4] === ':' ? this.refsOf(input.slice(at + 5, end - 1)) : undefined;
     if (opened && refs) {
-      this.spans.push({ start: opened.start, end: this.length, refs, opener: opened.opener, closer });
+      this.spans.push(new TaggedSpan(opened.start, this.length, refs, opened.at, closer.start, closer.end));
       return end - at;
     }
     this.problems.push({ kind: refs ? 'unopened' : 'malformed', start: closer.start, end: closer.end });

@@ -1,5 +1,7 @@
 import type { Range } from '../json/parse';
+import type { Folded } from './fold';
 import { HAN_DIGIT, HAN_MAGNITUDE } from './numerals';
+import { findAll } from './occurrences';
 import { testAt } from './sticky';
 
 /** Scripts that put no spaces between words. For use inside a character class. */
@@ -44,33 +46,20 @@ function segmentsOf(text: string): Intl.Segments {
 // Segmenting takes time that grows with the square of the length, and no clause is this long.
 const MAX_RUN = 500;
 
-export function splitRun(text: string, run: Word): Word[] {
-  if (!run.isRun || run.text.length > MAX_RUN) return [run];
-  return Array.from(segmentsOf(run.text), ({ segment, index }) => wordAt(text, run.start + index, segment, true));
+export function* splitRun(text: string, run: Word): Iterable<Word> {
+  if (!run.isRun || run.text.length > MAX_RUN) yield run;
+  else for (const { segment, index } of segmentsOf(run.text)) yield wordAt(text, run.start + index, segment, true);
 }
 
 /** Where the word stands whole, and is negated or not as it was. */
-export function findWord(text: string, word: Word, limit = 1): Range[] {
-  return findAll(text, word.text, limit, (start, end) => {
+export function findWord(whole: Folded, word: Word, limit = 1): Range[] {
+  const { text } = whole;
+  return findAll(whole, word.text, limit, (start, end) => {
     const isWhole = word.isRun
       ? isWholeRun(text, start, end)
       : !testAt(INSIDE_WORD, text, start) && (!testAt(INSIDE_WORD, text, end) || testAt(PARTICLE, text, end));
     return isWhole && isNegated(text, start, end) === word.isNegated;
   });
-}
-
-export function findAll(
-  text: string,
-  part: string,
-  limit: number,
-  fits: (start: number, end: number) => boolean,
-): Range[] {
-  const found: Range[] = [];
-  for (let start = text.indexOf(part); start >= 0; start = text.indexOf(part, start + part.length)) {
-    const end = start + part.length;
-    if (fits(start, end) && found.push({ start, end }) === limit) break;
-  }
-  return found;
 }
 
 export function wordAt(text: string, start: number, word: string, isRun: boolean): Word {
@@ -90,9 +79,9 @@ const INSIDE_RUN = new RegExp(`(?<=[${UNSPACED}])(?<!${HAN_NUMERAL})(?!${HAN_NUM
 /** 京都 is not in 东京都. Four characters in a row are no accident, whatever the dictionary makes of their ends. */
 function isWholeRun(text: string, start: number, end: number): boolean {
   if (end - start >= 4) return true;
-  return [start, end].every((at) => {
-    if (!testAt(INSIDE_RUN, text, at)) return true;
-    const from = Math.max(0, at - CONTEXT);
-    return segmentsOf(text.slice(from, at + CONTEXT)).containing(at - from)!.index === at - from;
-  });
+  const inside = [start, end].filter((at) => testAt(INSIDE_RUN, text, at));
+  if (inside.length === 0) return true;
+  const from = Math.max(0, start - CONTEXT);
+  const segments = segmentsOf(text.slice(from, end + CONTEXT));
+  return inside.every((at) => segments.containing(at - from)!.index === at - from);
 }

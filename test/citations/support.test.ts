@@ -88,6 +88,8 @@ describe('figures', () => {
     ['-20', '10-20'],
     ['26%', '25%'],
     ['三百', SALES],
+    ['一九九八年', SALES],
+    ['1', 'first place'],
     ['五天', '十五天'],
     ['2万', SALES],
     ['1.5 billion', '1.5 million'],
@@ -117,6 +119,11 @@ describe('figures', () => {
     ['one way to pay', 'You may pay by card.'],
     ['一直十分重要', '很重要'],
     ['10mbps', '10 Mbps'],
+    ['七七八八', '差不多'],
+    ['一五一十', '如实'],
+    ['1st', 'first place'],
+    ['Q3', 'the third quarter'],
+    ['1. Pay', 'Pay'],
   ]);
 });
 
@@ -179,6 +186,8 @@ describe('ids', () => {
     ['T-1001', 'T1001'],
     ['INV-2023-001', 'INV-2023-001.'],
     ['v1.2.3', 'v1.2.3'],
+    ['v1.2.3', 'version 1.2.3'],
+    ['CO2', 'CO₂ levels'],
     ['555-123-4567', 'Call 555-123-4567'],
     ['007', '007'],
     ['30-day', 'a 30-day trial'],
@@ -199,6 +208,9 @@ describe('ids', () => {
   ]);
   checkAll('unknown', [
     ['top-10', 'the top 10'],
+    ['5551234567', '555-123-4567'],
+    ['555-123-4567', '5551234567'],
+    ['2.1', 'v2.1'],
     ['1001', 'ORD-1001'],
     ['T1001', 'invoice_T1001.pdf'],
   ]);
@@ -281,6 +293,12 @@ test('names what is missing, as it is written', () => {
   const [wrong, dangling] = citationsOf(chat);
   expect(checkCitation(wrong).missing).toEqual([{ start: 8, end: 10, text: '２５' }]);
   expect(supportOf(dangling)).toBe('dangling');
+});
+
+test('a result that came later supports nothing', () => {
+  const answer = assistant('<co>5</co: 1:[0]> <co>5</co: 0:[0],1:[0]>');
+  const chat = chatOf({ documents: ['4'], messages: [answer, user('?'), calling(call('c', 'f')), result('c', '5')] });
+  expect(citationsOf(chat).map(supportOf)).toEqual(['dangling', 'unmatched']);
 });
 
 test.each([
