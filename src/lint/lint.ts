@@ -58,7 +58,7 @@ export function byPlace(a: Diagnostic, b: Diagnostic): number {
   return a.start - b.start || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
-const rulesByParts = new Map<string, Rule[]>();
+const rulesByParts = new Map<number, Rule[]>();
 
 /** The records of a data set are mostly alike, and need few of the rules. */
 function rulesFor(context: LintContext): Rule[] {
@@ -71,7 +71,7 @@ function rulesFor(context: LintContext): Rule[] {
     citations: citingPassages(chat).length > 0,
     otherKeys: chat.root.size > Number(chat.root.has(String(chat.messagesPath[0]))) + Number(chat.root.has('tools')),
   };
-  const key = Object.values(has).map(Number).join('');
+  const key = Object.values(has).reduce((bits, isThere) => bits * 2 + Number(isThere), 0);
   if (!rulesByParts.has(key))
     rulesByParts.set(
       key,

@@ -1,28 +1,47 @@
+import { matchAt, testAt } from '../citations/sticky';
 import { applyEdits } from '../json/edit';
 import type { Range } from '../json/parse';
 
-const PREFIXED = /sk-[\w-]{20,}|AIza[\w-]{35}|(?:hf|gsk|ghp)_[A-Za-z0-9]{30,}|xai-[A-Za-z0-9]{40,}/g;
+const MIN_LENGTH = 23;
+const WORD = /[\w-]+/y;
+const IN_WORD = Array.from({ length: 128 }, (_, code) => testAt(WORD, String.fromCharCode(code), 0));
 
-/** Mistral's and Cohere's keys have no prefix, so only what stands before one gives it away. */
-const LABELLED = /(?:api[_-]?key\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?|bearer )([\w-]{24,})/gi;
+const PREFIXED = /^(?:sk-|AIza[\w-]{35}|(?:hf|gsk|ghp)_[A-Za-z\d]{30}|xai-[A-Za-z\d]{40})/;
+const AFTER_LABEL = /(?<=api[_-]?key\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?|bearer )/iy;
+
+/** Mistral's keys are 32 letters and digits, and Cohere's 40. So are many ids, so a word before one must give it away. */
+const BARE = /^[a-z\d]{32}(?:[a-z\d]{8})?$/i;
+const AFTER_HINT = /(?<=(?:\bkey|api_?key|密钥|mistral|cohere|"endpoint")[^\n,{}[\]]{0,24})/iy;
 
 const PLACEHOLDER = /xxxxxx|your|example|placeholder|redacted/i;
 
 /** Where a text holds what looks like a real API key. */
 export function keysIn(text: string): Range[] {
-  const found = new Map<number, Range>();
-  for (const pattern of [PREFIXED, LABELLED]) {
-    pattern.lastIndex = 0;
-    for (let match; (match = pattern.exec(text));) {
-      const key = match[1] ?? match[0];
-      const end = match.index + match[0].length;
-      const start = end - key.length;
-      // A prefix turns up by chance inside words, paths and base64. An escape such as \n is no part of a word.
-      const isInsideWord = /(?<!\\)[\w+/-]$/.test(text.slice(Math.max(0, start - 2), start));
-      if (!isInsideWord && /[A-Za-z\d]{16}/.test(key) && !PLACEHOLDER.test(key)) found.set(end, { start, end });
+  return longWordsIn(text).filter(({ start, end }) => {
+    const word = text.slice(start, end);
+    // A prefix turns up by chance inside paths and base64.
+    if (/[+/]/.test(text.charAt(start - 1)) || PLACEHOLDER.test(word)) return false;
+    // Words, hashes and UUIDs seldom change from small letters to capitals.
+    const isMixed = /\d/.test(word) && word.split(/[a-z]\d*[A-Z]/, 4).length > 3;
+    if (PREFIXED.test(word) || testAt(AFTER_LABEL, text, start)) return isMixed || /[A-Za-z\d]{16}/.test(word);
+    return isMixed && BARE.test(word) && testAt(AFTER_HINT, text, start);
+  });
+}
+
+/** Looks back from where a key would end, and so steps over most of a text unread. */
+function longWordsIn(text: string): Range[] {
+  const words: Range[] = [];
+  for (let start = 0; start + MIN_LENGTH <= text.length;) {
+    let at = start + MIN_LENGTH;
+    while (at > start && IN_WORD[Math.min(text.charCodeAt(at - 1), 127)]) at--;
+    if (at === start) {
+      at += matchAt(WORD, text, start)![0].length;
+      // An escape such as \n is no part of a word.
+      words.push({ start: text[start - 1] === '\\' ? start + 1 : start, end: at });
     }
+    start = at;
   }
-  return [...found.values()].sort((a, b) => a.start - b.start);
+  return words;
 }
 
 /** The same length of text, so that a message or code frame shows where a key is without repeating it. */

@@ -99,6 +99,19 @@ describe('ranges and fixes', () => {
     ],
   ])('%s %j', (id, chat, fixed) => checkFix(id, chat, fixed));
 
+  const bare = 'Zx8Kq2Lm9Np4Rs7Tv1Wy3Ab6Cd0Ef5Gh';
+  test.each([
+    [[user(`My key is ‹${bare}›.`)]],
+    [[user(`密钥：‹${bare}›`)]],
+    [[user(`co = cohere.ClientV2("‹${bare}iJ2kL3mN›")`)]],
+    [{ endpoint: `‹${bare}›`, messages }],
+    [[user(`a\n‹sk-ant-api03-${'Zx8Kq2L_m9Np4Rs7-'.repeat(3)}AA›`)]],
+    [[user(`The id is ${bare}`)]],
+    [{ model: 'mistral', id: bare, messages }],
+    [[user(`The key is ${'0a1b'.repeat(8)}`)]],
+    [[user('sk-learn-is-a-library-for-machine-learning')]],
+  ])('api-key %j', (chat) => checkRule('api-key', chat));
+
   test('tests are checked', async () => {
     const cases = [{ name: 'a', user: 'x', expect: { matches: ['a', '«(»'] } }];
     await checkRule('invalid-pattern', { messages, cases });

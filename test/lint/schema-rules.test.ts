@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { readChatFile } from '../../src/chat/read';
 import { fixAll } from '../../src/lint/fix-all';
-import { tool, user } from '../support/chat';
+import { assistant, calling, result, tool, user } from '../support/chat';
 import { checkFix, checkRule, diagnosticsOf } from './check';
 
 const chat = (parameters, keys = {}, definition = {}) => ({
@@ -136,6 +136,7 @@ describe('providers', () => {
     expect(await found(chat(parameters), endpoint)).toEqual([]);
   });
 
+  const callsF = calling({ id: 'a', type: 'function', function: { name: 'f', arguments: {} } });
   test.each([
     ['gemini', chat(object({}), {}, { name: 'a.b' }), []],
     ['gemini', chat(object({}), {}, { name: '1a' }), ['warning invalid-tool-name']],
@@ -153,8 +154,14 @@ describe('providers', () => {
     [
       'mistral',
       chat(object({}), { max_completion_tokens: 5, seed: 1 }),
-      ['warning unsupported-setting', 'info unsupported-setting'],
+      ['warning unsupported-setting', 'warning unsupported-setting'],
     ],
+    ['lmstudio', chat({}), ['warning root-not-object']],
+    ['mistral', [{ ...user('a'), name: 'ann' }], ['warning repaired-shape']],
+    ['mistral', [user('a'), assistant(''), user('b')], ['warning empty-message']],
+    ['mistral', [user('a'), assistant('b'), { role: 'system', content: 'c' }, user('d')], ['error role-order']],
+    ['openai', [user('a'), callsF, result('a', {})], Array(2).fill('warning repaired-shape')],
+    ['openai', [user('a'), { ...callsF, meta: { model: 'm' } }, result('a', {})], []],
     ['cohere', chat(object({}), { stop_sequences: [...'abcdef'] }), ['error unsupported-setting']],
   ])('on %s, case %#', async (endpoint, value, expected) => expect(await found(value, endpoint)).toEqual(expected));
 

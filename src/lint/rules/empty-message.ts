@@ -1,6 +1,5 @@
 import { isEqual } from '../../json/compare';
 import { asArray } from '../../json/value';
-import { answer, question } from '../examples';
 import { remove } from '../fixes';
 import { isMisspelt } from '../structure';
 import type { Rule } from '../types';
@@ -11,8 +10,8 @@ export const emptyMessage: Rule = {
   summary: 'A message has no content.',
   explanation:
     "A user or system message needs `content`, and an assistant's needs content or calls. An empty assistant turn " +
-    'is an error on Mistral and a warning elsewhere, as is a result without `content`.',
-  example: { endpoint: 'mistral', messages: [question, answer(''), question] },
+    'and a result without `content` are warnings, since Chatfile can still send the chat.',
+  example: { messages: [{ role: 'user' }] },
   *check(context) {
     const { chat, limits } = context;
     for (const { role, raw, content, calls, passages, prefix, path: messagePath } of chat.messages) {
@@ -29,7 +28,7 @@ export const emptyMessage: Rule = {
         const message = `${limits?.mistralHistory ? 'Mistral refuses' : 'Most providers refuse'} an assistant message with neither content nor calls. Fill it in or remove it.`;
         yield {
           path,
-          severity: limits?.mistralHistory ? undefined : 'warning',
+          severity: 'warning',
           message,
           fixes: [remove(messagePath, 'Remove this message')],
         };

@@ -10,8 +10,8 @@ export const rootNotObject: Rule = {
   summary: 'A tool\'s `parameters` do not have `"type": "object"`.',
   explanation:
     'Arguments are always an object. OpenAI, Cohere, Anthropic and LM Studio refuse any other root, and the last ' +
-    'two also `{}`. Elsewhere, a root of another type is a warning.',
-  example: withTool({ parameters: {} }, { endpoint: 'lmstudio' }),
+    'two also `{}`, which is a warning because Chatfile fills it in. Elsewhere, a root of another type is a warning.',
+  example: withTool({ parameters: { type: 'string' } }, { endpoint: 'lmstudio' }),
   needs: 'tools',
   *check({ chat, limits }) {
     for (const tool of chat.tools) {
@@ -23,9 +23,9 @@ export const rootNotObject: Rule = {
         const message = `${refusal ?? "A tool's arguments are always an object."} Use "type": "object", with this schema as one of its properties.`;
         yield { path: [...path, 'type'], severity: refusal ? undefined : 'warning', message };
       } else if (refusal && schema.size === 0) {
-        const message = `${refusal} For a tool without arguments, write {"type": "object", "properties": {}}.`;
+        const message = `${refusal} Chatfile sends {"type": "object", "properties": {}}; write that for your own code.`;
         const fixes = [safely(changeTo(path, { type: 'object', properties: {} }))];
-        yield { path, severity: limits.refusesEmptyParameters ? undefined : 'warning', message, fixes };
+        yield { path, severity: 'warning', message, fixes };
       } else if (refusal && !schema.has('type') && !limits.refusedAtRoot?.some((keyword) => schema.has(keyword))) {
         yield {
           path,

@@ -14,8 +14,7 @@ export const unsupportedSetting: Rule = {
   explanation:
     'Mistral and Cohere refuse a key that they do not know, and local servers silently ignore one. Chatfile ' +
     'leaves it out or translates it, but your own code will meet this. A value that Chatfile cannot repair, such ' +
-    "as a sixth stop sequence for Cohere, is an error. Chatfile's own spellings, which it translates for each " +
-    'API, are only a note.',
+    'as a sixth stop sequence for Cohere, is an error.',
   example: { endpoint: 'mistral', store: false, messages: [question] },
   needs: 'otherKeys',
   *check(context) {
@@ -45,7 +44,6 @@ export const unsupportedSetting: Rule = {
         yield {
           path,
           at: 'key',
-          severity: key === setting ? 'info' : undefined,
           message: `${title} calls this "${spelling}". Chatfile translates it; use that name in your own code.`,
           fixes: chat.root.has(spelling) ? [] : [{ ...renameTo(path, spelling), safe: key !== setting }],
         };
