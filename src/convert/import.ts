@@ -21,7 +21,7 @@ const EVENTS = /^(?:data: ?\{|event: ?[\w.-]+\r?\n(?:id:.*\r?\n)?data:)/m;
 
 /** Finds out what a text is, and reads it. It is only ever parsed, and a refusal says where and why. */
 export async function importText(written: string): Promise<Imported | DataSet | Refusal> {
-  const text = written.replace(/^\uFEFF/, '');
+  const text = withoutFence(written.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n'));
   const start = LEADING_COMMENTS.exec(text)![0].length;
   if (/[[{［｛]/.test(text[start] ?? '')) return importData(text);
   const notes: Notes = new Set();
@@ -73,6 +73,14 @@ export function startsDataSet([first, second]: TextRecord[]): boolean {
   return next !== undefined && messagesKeyOf(next) !== undefined;
 }
 
+/** Takes off a code fence around the whole text. Every line keeps its number. */
+function withoutFence(text: string): string {
+  const opening = /^(\s*)```.*/.exec(text);
+  const end = text.trimEnd().length - 3;
+  const isWhole = opening && text.indexOf('\n```', opening[0].length) === end - 1;
+  return isWhole ? opening[1] + text.slice(opening[0].length, end) : text;
+}
+
 function importData(text: string): Imported | DataSet | Refusal {
   const records = parseValue(text) === undefined ? splitRecords(text) : [];
   if (startsDataSet(records)) return { kind: 'set', records: records.map((record) => () => importRecord(record)) };
@@ -80,7 +88,8 @@ function importData(text: string): Imported | DataSet | Refusal {
   const place = placeIn(json);
   return refusing(text, place, (): Imported | DataSet | Refusal => {
     // A log holds a message, or a stream's event, on each line.
-    const lines = records.length > 1 ? records.map((record) => parseValue(record.text)) : [undefined];
+    const lines =
+      records.length > 1 ? records.map((record) => parseValue(record.text.trimEnd().replace(/,$/, ''))) : [undefined];
     const value = lines.every((line) => line !== undefined) ? lines : valueOf(json);
     if (!isRecordList(value)) {
       const hasComments = records.length > 0 && json.problems.length === 0 && stripComments(text) !== text;

@@ -64,6 +64,11 @@ messages.push({ role: 'assistant', content: 'a' + who })\nconst r = await client
       { messages: [user('{A}')] },
     ],
     [`documents = ["old"]\nf(messages=[], documents=documents)\nf(messages=${HI})`, { messages: [user('Hi')] }],
+    [
+      `async function main() {\n  const r = await a.create({\n    messages: ${HI},\n  });\n}\nmain();`,
+      { messages: [user('Hi')] },
+    ],
+    [`app.post('/', async (req): Promise<void> => {\n  const messages = ${HI};\n});`, { messages: [user('Hi')] }],
     [`weather = ${JSON.stringify(F)}`, { messages: [], tools: [F] }],
     [
       `model = AutoModel.load()\nMODEL = "m"\nhistory = ${HI}\nmessages = [*history] + history`,

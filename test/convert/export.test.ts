@@ -54,6 +54,15 @@ describe('export', () => {
     },
   );
 
+  it.each(['openai', 'cohere', 'anthropic'])(
+    'the program for %s reads back as the chat before its answer',
+    async (endpoint) => {
+      const { chat } = await imported((await exported(CHAT, 'python', { endpoint })).text);
+      expect(chat.messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'tool']);
+      expect([chat.messages[0].passages[0].text, chat.tools[0].name]).toEqual([AWKWARD, 'f']);
+    },
+  );
+
   it('writes a fine-tuning line', async () => {
     const { text } = await exported(CHAT, 'jsonl');
     expect(text.trimEnd()).not.toContain('\n');

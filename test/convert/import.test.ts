@@ -134,7 +134,7 @@ describe('formats', () => {
     ['a bare tool', F.function, { messages: [], tools: [F] }],
     [
       'a message on each line',
-      `${JSON.stringify(user('a'))}\n${JSON.stringify(assistant('b'))}`,
+      `${JSON.stringify(user('a'))},\n${JSON.stringify(assistant('b'))}`,
       { messages: [user('a'), assistant('b')] },
     ],
     ["a batch's line", { custom_id: '1', body: { messages: [user('?')] } }, { messages: [user('?')] }, /"custom_id"/],

@@ -105,9 +105,12 @@ function skippedRuns(statements: Statement[], used: Set<Statement>): Range[] {
   return runs;
 }
 
-/** It stops before a string, or a long word with digits, since either may be a key. */
+/** A string is not shown, and it stops before a long word with digits, since either may be a key. */
 function excerpt(text: string, { start, end }: Range): string {
-  const code = text.slice(start, Math.min(end, start + 200)).trim();
+  const code = text
+    .slice(start, Math.min(end, start + 200))
+    .trim()
+    .replace(/"[^"\n]*"|'[^'\n]*'|“[^”\n]*”/g, '…');
   const cut = code.search(/["'`“”‘’＂＇\r\n]|(?=[\w-]*\d)[\w-]{20}|$/);
   const shown = code.slice(0, Math.min(cut, 50)).toWellFormed();
   return shown === code ? code : `${shown}…`;

@@ -28,6 +28,8 @@ export interface Script {
 const DECORATION = /```[\w-]*|>>>|(?:(?:export|default|const|let|var|return|with)[ \t]+)+/y;
 const TARGET = /(?:self\.|this\.)?([\p{L}_$][\p{L}\p{N}_$]*)[^\S\n]*(?::[^=\n]{1,100})?(\+?)[=＝](?![=>])/uy;
 const KEYWORD = /^(?:import|from|def|class|for|while|if|else|elif|try|except|async|function)\b/;
+/** The head of a JavaScript function, whose body is read as statements. */
+const FUNCTION_HEAD = /[^\n]{0,200}(?:=>|\)(?::[^\n={]{1,60})?)[ \t]*\{[ \t]*\r?\n/y;
 /** A statement with one of these must not be passed over as prose. */
 const CHAT_CODE = /\b(?:messages|conversation|tools)["'”]?\s*[=:]\s*\[|["'“](?:role|parameters|角色|参数)["'”]\s*[:：]/;
 
@@ -65,20 +67,12 @@ class ScriptReader implements Script, Scope {
     this.statement = { start: scanner.at, end: scanner.at, isProse: true, needs: [] };
     this.statements.push(this.statement);
     const isKeyword = KEYWORD.test(this.text.slice(scanner.at, scanner.at + 10));
+    FUNCTION_HEAD.lastIndex = scanner.at;
+    const isHead = FUNCTION_HEAD.test(this.text);
     const [, name = '', plus] = scanner.match(TARGET) ?? [];
-    if (name || isKeyword) this.statement.isProse = false;
-    try {
-      scanner.skipLineBreaks();
-      const value = this.expressions.read();
-      // Documentation has stray closers, and `with` has a colon after its call.
-      while (scanner.eat(')') || scanner.eat(':'));
-      if (!';\n'.includes(scanner.peek())) scanner.fail('The statement should end before this.');
-      if (plus) this.addTo(name, value);
-      else this.assign(name, value);
-    } catch (error) {
-      if (!(error instanceof Unconvertible) || error instanceof TooLarge) throw error;
-      this.passOver(name, error);
-    }
+    this.statement.isProse = !(name || isKeyword || isHead);
+    if (isHead || (isKeyword && !name)) this.passOver(name);
+    else this.follow(name, plus === '+');
     this.statement.end = scanner.at;
     return true;
   }
@@ -108,6 +102,24 @@ class ScriptReader implements Script, Scope {
     return known === undefined ? undefined : name === 'dumps' ? printSpaced(known) : printJson(known);
   }
 
+  private follow(name: string, adds: boolean): void {
+    const { scanner } = this;
+    try {
+      scanner.skipLineBreaks();
+      const value = this.expressions.read();
+      // Documentation has stray closers, and `with` has a colon after its call.
+      while (scanner.eat(')') || scanner.eat(':'));
+      const isWhole = ';\n'.includes(scanner.peek());
+      if (!isWhole && name) scanner.fail('The statement should end before this.');
+      if (!isWhole) this.passOver(name);
+      else if (adds) this.addTo(name, value);
+      else this.assign(name, value);
+    } catch (error) {
+      if (!(error instanceof Unconvertible) || error instanceof TooLarge) throw error;
+      this.passOver(name, error);
+    }
+  }
+
   private assign(name: string, value: Value): void {
     const found = { name, value, statement: this.statement };
     if (name) this.variables.set(name, found);
@@ -129,11 +141,11 @@ class ScriptReader implements Script, Scope {
     this.makers.get(list)?.needs.push(this.statement);
   }
 
-  private passOver(name: string, fault: Unconvertible): void {
+  private passOver(name: string, fault?: Unconvertible): void {
     const { scanner, statement, text } = this;
     const read = text.slice(statement.start, scanner.at);
     const isChatList = chatKeyOf(name) !== undefined && /[=＝]\s*[[［]/.test(read);
-    if (isChatList || CHAT_CODE.test(read)) throw fault;
+    if (fault && (isChatList || CHAT_CODE.test(read))) throw fault;
     this.budget.spend(read.length);
     const lineEnd = text.indexOf('\n', statement.start);
     scanner.at = lineEnd < 0 ? text.length : lineEnd;

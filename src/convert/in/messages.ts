@@ -30,16 +30,13 @@ export function readMessageList(list: Json[], path: Path, notes: Notes): JsonObj
     const at = [...path, index];
     if (!isObject(written)) throw new Unconvertible('A message must be an object with a "role".', at);
     const roleKey = written.has('role') ? 'role' : 'from';
-    const spelling = asString(written.get(roleKey))?.trim().toLowerCase() ?? '';
+    const spelling = asString(written.get(roleKey))?.normalize('NFKC').trim().toLowerCase() ?? '';
     const role = ROLE_OF.get(spelling);
-    if (role === undefined) {
-      if (isForeignWord(spelling))
-        notes.add(`The role ${quoted([spelling])} looks translated, and came in as written.`);
-      else if (!isTranslated(written))
-        throw new Unconvertible(`A message's "role" must be one of: ${ROLES.join(', ')}.`, [...at, roleKey]);
-      return written;
-    }
-    const message = roleKey === 'role' ? withRole(written, role) : fromTurn(written, role, notes);
+    if (role === undefined && isTranslated(written)) return written;
+    if (role === undefined && !isForeignWord(spelling))
+      throw new Unconvertible(`A message's "role" must be one of: ${ROLES.join(', ')}.`, [...at, roleKey]);
+    if (role === undefined) notes.add(`The role ${quoted([spelling])} looks translated, and came in as written.`);
+    const message = (roleKey === 'role' ? withRole : fromTurn)(written, role ?? spelling, notes);
     return calls.link(withCalls(message, spelling === 'function_call', calls, at, notes));
   });
 }

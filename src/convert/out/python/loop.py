@@ -40,6 +40,8 @@ def main():
     parser.add_argument("--base-url", help="another server; a key then comes only from CHATFILE_API_KEY")
     base_url = parser.parse_args().base_url
     key = os.environ.get("CHATFILE_API_KEY" if base_url else KEY_VARIABLE or "", "").strip()
+    # A Windows console may have no character for part of the answer.
+    sys.stdout.reconfigure(errors="backslashreplace")
 
     calls = PENDING
     for _ in range(MAX_STEPS):
