@@ -78,7 +78,7 @@ const MAX_PROBLEMS = 1000;
 function parseFaulty(text: string): JsonDocument {
   const errors: ParseError[] = [];
   // Another kind of text can have a fault at every character.
-  const keep = (error: ParseError): number => errors.length < MAX_PROBLEMS ? errors.push(error) : errors.length;
+  const keep = (error: ParseError): number => (errors.length < MAX_PROBLEMS ? errors.push(error) : errors.length);
   try {
     if (text.length <= MAX_SALVAGED_LENGTH) {
       const tree = treeOf(text, { push: keep } as ParseError[]);

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { MAX_MEGABYTES } from './text-file';
+import { MAX_MEGABYTES, tooLarge } from './text-file';
 
 /** One record of a `.jsonl` file, not yet parsed. `line` counts from 1; `text` starts at that line's first column. */
 export interface TextRecord {
@@ -10,12 +10,7 @@ export interface TextRecord {
   after: string;
 }
 
-/** Streams a file's records. Throws as `readTextFile` does, so `whyUnreadable` explains the error. */
-export async function* readRecords(file: string): AsyncGenerator<TextRecord> {
-  for await (const batch of readRecordBatches(file)) yield* batch;
-}
-
-/** As `readRecords`, a chunk's worth at a time, which spares a promise for each record. */
+/** Streams a file's records, a chunk's worth at a time. Throws as `readTextFile` does, so `whyUnreadable` explains it. */
 export async function* readRecordBatches(file: string): AsyncGenerator<TextRecord[]> {
   const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
   const splitter = new RecordSplitter();
@@ -23,8 +18,7 @@ export async function* readRecordBatches(file: string): AsyncGenerator<TextRecor
   for await (const chunk of createReadStream(file) as AsyncIterable<Buffer>) {
     const records = splitter.push(decoder.decode(chunk, { stream: true }));
     heldBytes = records.length > 0 ? 0 : heldBytes + chunk.length;
-    if (heldBytes > MAX_MEGABYTES * 2 ** 20)
-      throw new Error(`it has a record that is larger than the limit of ${MAX_MEGABYTES} MB`);
+    if (heldBytes > MAX_MEGABYTES * 2 ** 20) throw tooLarge('one record', MAX_MEGABYTES);
     yield records;
   }
   yield splitter.end(decoder.decode());

@@ -11,7 +11,7 @@ export async function readTextFile(file: string): Promise<string> {
 /** Throws past the limit: at once for a file, and on reaching it for a pipe or a device, which tells no size. */
 export async function readBytes(file: string, maxMegabytes: number): Promise<Buffer> {
   const allow = (size: number): void => {
-    if (size > maxMegabytes * 2 ** 20) throw new Error(`it is larger than the limit of ${maxMegabytes} MB`);
+    if (size > maxMegabytes * 2 ** 20) throw tooLarge('it', maxMegabytes);
   };
   const handle = await open(file);
   try {
@@ -28,6 +28,11 @@ export async function readBytes(file: string, maxMegabytes: number): Promise<Buf
   } finally {
     await handle.close();
   }
+}
+
+/** It has a code, as the system's errors have, so that callers can tell it from a bug. */
+export function tooLarge(what: string, maxMegabytes: number): NodeJS.ErrnoException {
+  return Object.assign(new Error(`${what} is larger than the limit of ${maxMegabytes} MB`), { code: 'EFBIG' });
 }
 
 const REASONS: Record<string, string> = {

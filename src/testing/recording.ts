@@ -62,7 +62,9 @@ export class Recording {
       return new Recording(path, await readTakes(path));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return new Recording(path, new Map());
-      throw new UnreadableRecording(`Cannot read ${path}: ${whyUnreadable(error)}. To record it anew, delete it first.`);
+      throw new UnreadableRecording(
+        `Cannot read ${path}: ${whyUnreadable(error)}. To record it anew, delete it first.`,
+      );
     }
   }
 

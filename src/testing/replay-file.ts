@@ -25,7 +25,8 @@ export async function replayOf(
     const question = chat.messages.findLast(({ role }) => role === 'user')?.content;
     const tests = testsOf(chat).filter((one) => !one.case || isEqual(one.case.keys.get('user'), question));
     // A run has no variant, so it sends what a variant that changes nothing does.
-    const test = tests.find(({ base }) => [...base.root].every(([key, value]) => isEqual(value, chat.root.get(key)))) ?? tests[0];
+    const test =
+      tests.find(({ base }) => [...base.root].every(([key, value]) => isEqual(value, chat.root.get(key)))) ?? tests[0];
     const take = test && recording.get(test.name);
     if (!take)
       return {

@@ -38,7 +38,7 @@ describe('past a limit', () => {
     const outcomes = await throughEveryCommand(cwd, 'a.chat.json');
     for (const { said } of Object.values(outcomes)) expect(said).toContain('larger than the limit of 100 MB');
     expect(statusesOf(outcomes)).toEqual([2, 2, 2, 2, 1, 2]);
-    expect((await chatfile(['check', 'a.jsonl'], { cwd })).stderr).toContain('a record that is larger than the limit');
+    expect((await chatfile(['check', 'a.jsonl'], { cwd })).stderr).toContain('one record is larger than the limit');
   });
 
   test('of nesting, every command refuses', async () => {
@@ -66,7 +66,13 @@ test.each([
 ])('%s hangs no command', async (_, schema) => {
   const args = { id: `${'a'.repeat(60)}!` };
   const chat = {
-    messages: [user('One.'), calling(call('call_1', 'f', args)), result('call_1', 'ok'), assistant('Ok.'), user('Two.')],
+    messages: [
+      user('One.'),
+      calling(call('call_1', 'f', args)),
+      result('call_1', 'ok'),
+      assistant('Ok.'),
+      user('Two.'),
+    ],
     tools: [tool('f', { id: schema })],
     handlers: { f: { mock: [{ result: 'ok' }] } },
     expect: { contains: 'Done.' },

@@ -315,12 +315,15 @@ describe('a suite', () => {
     expect(Object.keys(JSON.parse(read('a.recording.json')).tests)).toEqual(['case 0', 'case 1']);
   });
 
-  test.each([[['--shard', '4/3']], [['--jobs', '0']], [['--record', '--live']], [['--filter', 'nothing']], [['a.chat.json/b']]])(
-    'refuses %j',
-    async (flags) => {
-      expect((await suite({ 'a.chat.json': single }).run(flags)).exitCode).toBe(2);
-    },
-  );
+  test.each([
+    [['--shard', '4/3']],
+    [['--jobs', '0']],
+    [['--record', '--live']],
+    [['--filter', 'nothing']],
+    [['a.chat.json/b']],
+  ])('refuses %j', async (flags) => {
+    expect((await suite({ 'a.chat.json': single }).run(flags)).exitCode).toBe(2);
+  });
 });
 
 describe('chatfile compare', () => {
