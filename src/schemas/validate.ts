@@ -16,12 +16,19 @@ const MAX_CACHED = 500;
 /** When a check cannot finish, it is tried again without the keywords that can run away. */
 const FALLBACKS = [[], ['pattern'], ['pattern', '$ref']];
 
-type Check = (value: unknown) => ErrorObject[];
+const UNFINISHED: ValueProblem = {
+  path: [],
+  keyword: 'unfinished',
+  message: 'It cannot be checked: a "pattern" takes too long, or a "$ref" leads back to itself.',
+};
+
+type Check = (value: unknown) => { errors: ErrorObject[]; isWhole: boolean };
 
 /** Checks a value with ajv. Callers that care about start-up go through `checkValue`, which loads this on demand. */
-export function validate(schema: Json, value: Json): ValueProblem[] {
+export function validate(schema: Json, value: Json, mayGiveUp = true): ValueProblem[] {
   const object = isObject(schema) ? schema : new Map([['allOf', [schema]]]);
-  return describeErrors(checkFor(object)(toPlain(value)), value);
+  const { errors, isWhole } = checkFor(object)(toPlain(value));
+  return mayGiveUp || isWhole || errors.length > 0 ? describeErrors(errors, value) : [UNFINISHED];
 }
 
 const checksByText = new Map<string, Check>();
@@ -46,14 +53,14 @@ function lazyCheck(schema: JsonObject, canRunAway: boolean): Check {
       try {
         const fits = (compiled[level] ??= compile(schemaAsMeant(schema, without)));
         const verdict = canRunAway ? withinTime(TIME_LIMIT_MS, () => fits(value)) : fits(value);
-        if (verdict !== undefined) return fits.errors ?? [];
+        if (verdict !== undefined) return { errors: fits.errors ?? [], isWhole: level === 0 };
         timeouts[level]!++;
       } catch (error) {
         // A `$ref` cycle overflows the stack, and ajv's comparison trips over a key named `valueOf`.
         if (!(error instanceof RangeError || error instanceof TypeError)) throw error;
       }
     }
-    return [];
+    return { errors: [], isWhole: false };
   };
 }
 

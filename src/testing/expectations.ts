@@ -146,7 +146,9 @@ async function checkSchema(schema: Json, run: Transcript): Promise<Mismatch[]> {
   const actual = answerOf(run);
   const value = parseValue(actual);
   const reasons =
-    value === undefined ? ['It is not JSON.'] : (await checkValue(schema, value)).map(({ message }) => message);
+    value === undefined
+      ? ['It is not JSON.']
+      : (await checkValue(schema, value, { mayGiveUp: false })).map(({ message }) => message);
   const message = `The answer does not fit the schema. ${reasons.join(' ')}`;
   return reasons.length > 0 ? [{ path: [], message, expected: printSpaced(schema), actual }] : [];
 }

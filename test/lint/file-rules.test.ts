@@ -63,6 +63,7 @@ test.each([
   ['a role of the wrong type', [{ role: 5, content: 'a' }], ['error role-spelling']],
   ['a null role', [{ role: null, content: 'a' }], ['error role-spelling']],
   ['an empty file', '', ['error invalid-json']],
+  ["the grounding of Cohere's templates", { grounding: 'enabled', messages }, []],
   ['an empty object', {}, ['error invalid-value']],
   ['a bare number', '5', ['error invalid-value']],
   ['null', 'null', ['error invalid-value']],

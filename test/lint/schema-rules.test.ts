@@ -25,6 +25,8 @@ describe('--fix', () => {
     [{ minimum: 0, exclusiveMinimum: true }, { exclusiveMinimum: 0 }],
     [{ maxLength: '5', required: false }, { maxLength: 5 }],
     [object({ b: { required: true }, c: { required: true } }), object({ b: {}, c: {} }, { required: ['b', 'c'] })],
+    [object({ b: { required: 'True' } }), object({ b: {} }, { required: ['b'] })],
+    [object({ b: {} }, { required: 'b' }), object({ b: {} }, { required: ['b'] })],
     [{ pattern: '^\\d[\\d.]\\\\d$' }, { pattern: '^[0-9][0-9.]\\\\d$' }, 'llamacpp'],
     [{ type: 'array' }, { type: 'array', items: {} }, 'openai'],
     [{ items: [{}], additionalItems: false }, { prefixItems: [{}], items: false }, 'anthropic'],
@@ -32,7 +34,10 @@ describe('--fix', () => {
 
   test('leaves guesses to a person', () => {
     const doubtful = chat(
-      object({ a: { type: 'integer', default: '5', descripton: 'x' } }, { required: ['b'] }),
+      object(
+        { a: { type: 'integer', default: '5', descripton: 'x' }, c: { enum: 'x|y', required: 'yes' } },
+        { required: ['b'] },
+      ),
       {},
       { name: 'a.b' },
     );

@@ -94,3 +94,9 @@ test('the shortcut accepts nothing that ajv refuses', () => {
   const agrees = (s, v) => !plainlyFits(toJson(s), toJson(v)) || validate(toJson(s), toJson(v)).length === 0;
   fc.assert(fc.property(schema, value, agrees), { seed: 1, numRuns: 500 });
 });
+
+test('a check that may not give up fails where it cannot finish', async () => {
+  const check = (text) => checkValue(new Map([['pattern', '^(a+)+$']]), text, { mayGiveUp: false });
+  expect(await check(`${'a'.repeat(60)}!`)).toMatchObject([{ keyword: 'unfinished' }]);
+  expect(await check('aa')).toEqual([]);
+});

@@ -22,8 +22,8 @@ const chatKeys = {
   }),
   enable_citations: flag("Ask for cited answers, or refuse them. Without it, the provider's default holds."),
   grounding: choice(
-    ['auto', 'native', 'inline'],
-    'How documents reach the model. "native": in the API\'s or template\'s own field. "inline": written into the first user message. "auto": native where that is known to work.',
+    ['auto', 'native', 'inline', 'enabled', 'disabled'],
+    'How documents reach the model. "native": in the API\'s or template\'s own field. "inline": written into the first user message. "auto": native where that is known to work. "enabled" and "disabled" are "auto", and reach the template: Cohere\'s newest read them.',
   ),
   template: text(
     'A built-in template, a path (.jinja, tokenizer_config.json, a model folder, .gguf) or hf:org/model. #name picks a named template.',

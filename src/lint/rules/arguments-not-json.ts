@@ -36,7 +36,7 @@ export const argumentsNotJson: Rule = {
           at,
           severity,
           fixes,
-          message: `These arguments are not JSON. ${fault?.message ?? 'Remove the comment or trailing comma.'}`,
+          message: `These arguments are not JSON. ${fault?.message.replace('This is not JSON. ', '') ?? 'Remove the comment or trailing comma.'}`,
         };
       } else {
         const advice =

@@ -115,10 +115,13 @@ function mend(schema: JsonObject, path: Path, shape: Shape, value: Json): Fix[] 
   if (shape === 'schemaMap' && asArray(value)?.length === 0) return [safely(changeTo(path, {}))];
   if (typeof value !== 'string') return [];
   const parsed = parseValue(value.replace(/^(True|False)$/, (word) => word.toLowerCase()));
-  if (parsed !== undefined && HAS_SHAPE[shape](parsed)) return [safely(changeTo(path, parsed))];
+  // The next round moves a boolean `required` to its list.
+  const isFlag = keyword === 'required' && typeof parsed === 'boolean';
+  if (parsed !== undefined && (isFlag || HAS_SHAPE[shape](parsed))) return [safely(changeTo(path, parsed))];
   if (shape === 'nameList' || shape === 'list') {
     const fix = changeTo(path, value.split(/\s*,\s*/));
-    return [value.includes(',') ? fix : safely(fix)];
+    const isOneItem = shape === 'list' ? /^[\w-]+$/.test(value) : asObject(schema.get('properties'))?.has(value);
+    return [isOneItem ? safely(fix) : fix];
   }
   return shape === 'schema' || shape === 'schemaOrList' ? asSchema(path, value) : [];
 }
