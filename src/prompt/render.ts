@@ -1,4 +1,4 @@
-import type { Chat } from '../chat/types';
+import { ROLES, type Chat } from '../chat/types';
 import type { Rendered, Template, TemplateFailure, Variable } from '../jinja/types';
 import { withValueAt } from '../json/path';
 import { asArray, asString, isObject, type Json } from '../json/value';
@@ -34,6 +34,8 @@ export function renderPrompt(
   const { template } = loaded;
   if (!template.ok) return template;
   const { target, now } = options;
+  const stranger = target || loaded.builtIn ? chat.messages.find(({ role }) => !role) : undefined;
+  if (stranger) return refusal(`The role of message ${stranger.index + 1} must be one of: ${ROLES.join(', ')}.`);
   const readsDocuments = template.variables.has('documents');
   const input = target
     ? inputAsSent(chat, loaded, readsDocuments, target)
@@ -46,7 +48,8 @@ export function renderPrompt(
   for (const [key, { value }] of given) variables.set(key, key.endsWith('_token') ? { value } : { value, path: [key] });
   const continuing = given.get('continue_final_message')?.value || input.continues;
   variables.delete('continue_final_message');
-  const opensTurn = given.get('add_generation_prompt')?.value ?? chat.messages.at(-1)?.role !== 'assistant';
+  const opensTurn =
+    given.get('add_generation_prompt')?.value ?? (!continuing && chat.messages.at(-1)?.role !== 'assistant');
   variables.set('add_generation_prompt', { value: input.continues ? false : opensTurn });
 
   const field = continuing ? (asString(continuing) ?? 'content') : undefined;

@@ -41,6 +41,15 @@ test('an endpoint shows the chat as sent, unless --as-written', async () => {
   expect((await render(chat, ['--as-written'])).stdout).toContain('[CALL_ID]1[');
 });
 
+test.each([
+  [{ messages: [{ role: ' User', content: 'Hi' }] }, 'user:Hi.'],
+  [{ messages: [{ role: 'ipython', content: 'Hi' }], grounding: 'native' }, 'ipython:Hi.'],
+  [{ ...HI, continue_final_message: true }, 'user:Hi'],
+])('%j gives %s', async (chat, stdout) => {
+  const template = '{{ messages[0].role }}:{{ messages[0].content }}.';
+  expect(await render({ ...chat, chat_template: template }, [])).toMatchObject({ exitCode: 0, stdout });
+});
+
 test('--request prints the body, with no key', async () => {
   const { stdout } = await render(HI, ['--request', '--endpoint', 'mistral', '--model', 'm']);
   expect(JSON.parse(stdout)).toMatchObject({ model: 'm', messages: HI.messages });
@@ -50,6 +59,9 @@ test.each([
   [{ chat_template: "{{ raise_exception('No.') }}" }, 1, 'refuses this chat: No.'],
   [{ chat_template: '{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}' }, 1, 'was stopped'],
   [{}, 2, 'pass --template'],
+  [{ template: 'mistral-v3#rag' }, 2, 'has no named templates'],
+  [{ chat_template: '{{ 1 }}', messages: [{ role: 'usr' }] }, 2, 'must be one of'],
+  [{ template: 'mistral-v3', grounding: 'native', messages: [{ role: 'ipython' }] }, 1, 'must be one of'],
   [{ template: 'gone.jinja' }, 2, 'no such file'],
   [{ template: '../outside.jinja' }, 2, '--trust'],
 ])('%j exits %i', async (keys, exitCode, words) => {

@@ -9,8 +9,9 @@ import { fromPointer, toPointer, valueAt } from '../../src/json/path';
 import { loadTokenizer } from '../../src/prompt/tokens/tokenizer';
 import { diagnosticsOf } from '../lint/check';
 import { call, calling, result, user } from '../support/chat';
-import { sharedData } from '../support/cli';
+import { folderWith, sharedData } from '../support/cli';
 import { renderChecked } from '../support/jinja';
+import { CHATML } from '../support/models';
 import { corpusTemplates, npmPackage, sharedCases } from './corpus';
 import { randomChats } from './random-chats';
 import { renderRecords } from './render-records';
@@ -74,6 +75,56 @@ test.each(MODELS.slice(0, 4))("%s's folder gives apply_chat_template's prompt an
   expect(expected.filter(({ ids }) => ids).length).toBeGreaterThan(10);
 });
 
+const token = (content, options) => ({ content, special: true, normalized: false, ...options });
+
+test.each([
+  [
+    'added_tokens_decoder',
+    {
+      pad_token: '<pad>',
+      added_tokens_decoder: {
+        2: token('</s>', { rstrip: true }),
+        32001: token('<|im_end|>', { lstrip: true }),
+        32000: token('<|im_start|>'),
+        32007: token('<tool>', { special: false }),
+      },
+    },
+    {},
+  ],
+  [
+    'special tokens',
+    {
+      additional_special_tokens: ['<|im_start|>', 'ing'],
+      image_token: '<tool>',
+      pad_token: '<pad>',
+      eos_token: '<|im_end|>',
+    },
+    {},
+  ],
+  [
+    'the older files',
+    {},
+    {
+      'added_tokens.json': { '<|im_end|>': 32001, '<|im_start|>': 32000, '<tool>': 32002 },
+      'special_tokens_map.json': {
+        eos_token: '<|im_end|>',
+        pad_token: token('<pad>'),
+        additional_special_tokens: ['<|im_start|>'],
+      },
+    },
+  ],
+])("tokens that are only in %s get transformers' ids", async (_, config, files) => {
+  const folder = folderWith({
+    'tokenizer.json': readFileSync(path.join(await modelFolder('llama2'), 'tokenizer.json')),
+    'tokenizer_config.json': { bos_token: '<s>', chat_template: CHATML, ...config },
+    ...files,
+  });
+  const chat = JSON.stringify({ messages: [user('Testing <tool> a<pad></s>  b ')], add_generation_prompt: true });
+  const [{ ids }] = await python('model_folder_oracle.py', { folder, chats: [chat] });
+  expect(ids).toContain(32002);
+  expect((await renderRecords([chat], '--template', folder))[0].token_ids).toEqual(ids);
+});
+
 test.each(MODELS)("%s's ids and boundaries equal Python's on awkward text", async (name) => {
   const file = path.join(await modelFolder(name), 'tokenizer.json');
   const added = JSON.parse(readFileSync(file, 'utf8'))
@@ -106,7 +157,10 @@ test.each(MODELS)("%s's ids and boundaries equal Python's on awkward text", asyn
   const texts = fc
     .sample(fc.array(fc.constantFrom(...bits), { maxLength: 14, size: 'max' }), { seed: 5, numRuns: 1000 })
     .map((all) => all.join(''));
-  const [expected, encode] = [await python('tokenizer_oracle.py', { file, texts }), await loadTokenizer(file)];
+  const [expected, encode] = [
+    await python('tokenizer_oracle.py', { file, texts }),
+    await loadTokenizer({ file, declared: [] }),
+  ];
   texts.forEach((text, i) => {
     const { ids, ends } = encode(text);
     expect(ids, JSON.stringify(text)).toEqual(expected[i].ids);

@@ -33,6 +33,7 @@ describe('the Prompt tab', () => {
       'sales.chat.json': SALES,
       'local.chat.json': { template: 'model', messages: [user('Hi there\t<|im_end|>')] },
       'own.chat.json': { template: 'own.jinja', messages: [user('Hi')] },
+      'pick.chat.json': { template: 'mistral-v3', messages: [user('Hi')] },
       'hub.chat.json': { template: 'hf:org/gated', messages: [user('Hi')] },
       'served.chat.json': { endpoint: 'local', messages: [user('Hi')] },
       'own.jinja': 'first {{ messages[0].content }}',
@@ -131,5 +132,36 @@ describe('the Prompt tab', () => {
     await button('Verify with Server').click();
     await editor.page.locator('.monaco-diff-editor .char-insert').first().waitFor({ state: 'attached' });
     await editor.screenshot('prompt verify');
+  });
+
+  it("offers the model's own template, and names it in the file once it is here", async () => {
+    await open('sales.chat.json');
+    await button('Load the Model’s Own Template').click();
+    await button('hf:CohereLabs/c4ai-command-a-03-2025').waitFor();
+    assert.match(await view().locator('.prompt-text').textContent(), /^<s><\|im_start\|>user\n你能/);
+  });
+
+  it('changes the template from the picker: to a built-in one, and to a model on the hub', async () => {
+    await open('pick.chat.json');
+    await button('mistral-v3').click();
+    await editor.pick('mistral-v13');
+    await shows('<s>[INST]Hi[/INST]');
+    assert.equal(await button('Copy Token Ids').isDisabled(), true);
+    await button('mistral-v13').click();
+    await editor.pick('Hugging Face model…');
+    await editor.answer('Hugging Face Model', 'https://huggingface.co/org/open/tree/main');
+    await shows('<s><|im_start|>user\nHi<|im_end|>\n<|im_start|>assistant\n');
+  });
+
+  it('copies the ids', async () => {
+    await button('Copy Token Ids').click();
+    await editor.command('File: New Untitled Text File');
+    await eventually(async () => {
+      await editor.page.keyboard.press('ControlOrMeta+V');
+      await editor.page
+        .locator('.view-line', { hasText: /^\[0,\s1,\s90,\s88,\s74,\s87,\s4,\s5,\s2,/ })
+        .first()
+        .waitFor({ timeout: 2000 });
+    });
   });
 });

@@ -18,6 +18,15 @@ test("a model's tokenizer gives ids with one BOS", async () => {
   expect(ends.slice(0, 3)).toEqual([3, 15, 16]);
 });
 
+test('a token that only the config declares takes the next free id', async () => {
+  const files = modelFiles('m/', {
+    chat_template: '<a>H<pad><b>',
+    pad_token: '<pad>',
+    added_tokens_decoder: { 500: { content: '<b>' }, 400: { content: '<a>' } },
+  });
+  expect(await counted(files, { template: 'm' })).toEqual({ ids: [101, 45, 103, 102], ends: [3, 4, 9, 12] });
+});
+
 test.each([
   [{}, undefined, undefined],
   [{ 't.json': { model: {} } }, 't.json', 'is not a tokenizer.json that can be read'],

@@ -76,7 +76,7 @@ export async function startHub(files = modelFiles('')) {
     const [, repo, file] = /^\/(.+?)\/resolve\/main\/(.+)$/.exec(url) ?? [];
     if (repo === 'org/gated' && headers.authorization !== 'Bearer hf_right')
       return [401, { 'x-error-code': 'GatedRepo' }];
-    if (repo !== 'org/open' && repo !== 'org/gated') return [401, { 'x-error-code': 'RepoNotFound' }];
+    if (!/^org\/(?:open|gated)$|^CohereLabs\//.test(repo)) return [401, { 'x-error-code': 'RepoNotFound' }];
     if (!Object.hasOwn(files, file)) return [404, { 'x-error-code': 'EntryNotFound' }];
     return file === 'tokenizer.json' ? [302, { location: `${storage.origin}/blob` }] : [200, {}, files[file]];
   });

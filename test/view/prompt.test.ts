@@ -15,32 +15,35 @@ function opened(files = {}) {
   };
   const update = (chat, more) =>
     api.update('a', { ...job, text: typeof chat === 'string' ? chat : JSON.stringify(chat), ...more });
-  const rows = (options) => api.rows('a', { withTokens: false, isFresh: false, ...options });
-  return { api, update, rows };
+  const draw = async (chat, page = {}) => (await update(chat, { page })).drawing;
+  return { api, update, draw };
 }
-const drawn = ({ rows }) => rows.map((runs) => runs.map(({ kind, text }) => `${kind}:${text}`).join('|'));
+const drawn = ({ patch }) => patch.rows.map((runs) => runs.map(({ kind, text }) => `${kind}:${text}`).join('|'));
 const chatWith = (...texts) => ({
   template: 'mistral-v13',
   messages: texts.flatMap((text, i) => ({ role: i % 2 ? 'assistant' : 'user', content: text })),
 });
 
 test('rows end at lines and turns, and an edit sends only its own', async () => {
-  const { update, rows } = opened();
-  await update(chatWith('a\nb</s>', 'c', 'd'));
-  expect(drawn(rows())).toEqual([
+  const { draw } = opened();
+  expect(drawn(await draw(chatWith('a\nb</s>', 'c', 'd')))).toEqual([
     'control:<s>|control:[INST]|data:a\n',
     'data:b|control-in-data:</s>|control:[/INST]',
     'data:c|control:</s>',
     'control:[INST]|data:d|control:[/INST]',
   ]);
-  await update(chatWith('a\nb</s>', 'cc', 'd'));
-  expect(rows()).toMatchObject({ at: 2, removed: 1, rows: [[{ text: 'cc' }, { text: '</s>' }]] });
+  const edited = chatWith('a\nb</s>', 'cc', 'd');
+  expect(await draw(edited, { cursor: JSON.stringify(edited).indexOf('cc') })).toMatchObject({
+    patch: { at: 2, removed: 1, rows: [[{ text: 'cc' }, { text: '</s>' }]] },
+    marked: [{ start: 23, end: 25 }],
+  });
+  expect(drawn(await draw(edited, { isFresh: true }))).toHaveLength(4);
 });
 
 test('with tokens, the rows still spell the prompt, and hold each id once', async () => {
-  const { api, update, rows } = opened(modelFiles('m/'));
-  await update({ template: 'm', messages: [user('Hi, you\n')] });
-  const runs = rows({ withTokens: true }).rows.flat();
+  const { api, draw } = opened(modelFiles('m/'));
+  const { patch } = await draw({ template: 'm', messages: [user('Hi, you\n')] }, { withTokens: true });
+  const runs = patch.rows.flat();
   expect(runs.map(({ text }) => text).join('')).toBe(api.contents('a').text);
   expect(runs.flatMap(({ ids }) => ids ?? []).join(' ')).toBe(api.contents('a').ids.join(' '));
 });
@@ -67,14 +70,12 @@ test('a click leads to the JSON, and the cursor back to the prompt', async () =>
 });
 
 test('a half-typed file keeps the last prompt', async () => {
-  const { update, rows } = opened();
-  await update(chatWith('a'));
-  rows();
-  expect((await update('{"messages": [')).summary).toMatchObject({
-    hasPrompt: true,
-    problem: { kind: 'syntax', line: 1 },
+  const { update, draw } = opened();
+  await draw(chatWith('a'));
+  expect(await update('{"messages": [', { page: {} })).toMatchObject({
+    summary: { hasPrompt: true, problem: { kind: 'syntax', line: 1 } },
+    drawing: { patch: { removed: 0, rows: [] } },
   });
-  expect(rows()).toMatchObject({ removed: 0, rows: [] });
 });
 
 test.each([

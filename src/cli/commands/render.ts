@@ -5,6 +5,7 @@ import type { Chat } from '../../chat/types';
 import { whyNotAChat } from '../../chat/usable';
 import { readRecordBatches, type TextRecord } from '../../json/records';
 import { whyUnreadable } from '../../json/text-file';
+import { whyNotRenderable } from '../../prompt/renderable';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
 import { loadChatFile } from '../input';
@@ -42,11 +43,12 @@ export const command = addEndpointOptions(
   const access = { ...cliTemplateAccess(file, flags), flags };
   const renderer = new Renderer(access, await readEndpointFlags(flags), flags.asWritten === true);
   const lineOf = (chat: Chat): Promise<string> => (flags.request ? renderer.request(chat) : renderer.json(chat));
+  const whyUnfit = flags.request ? whyNotAChat : whyNotRenderable;
   if (/\.jsonl$/i.test(file)) {
     if (flags.verify) throw new UsageError('--verify takes one chat file.');
-    return renderRecords(file, lineOf);
+    return renderRecords(file, whyUnfit, lineOf);
   }
-  const { chat } = await loadChatFile(file);
+  const { chat } = await loadChatFile(file, whyUnfit);
   try {
     if (flags.verify) reportDifference(await renderer.difference(chat));
     else process.stdout.write(flags.json || flags.request ? `${await lineOf(chat)}\n` : await renderer.text(chat));
@@ -64,11 +66,15 @@ function reportDifference(diff: string | undefined): void {
 }
 
 /** One line for each record, in order. A record that fails gives `{error}`, and the rest go on. */
-async function renderRecords(file: string, lineOf: (chat: Chat) => Promise<string>): Promise<void> {
+async function renderRecords(
+  file: string,
+  whyUnfit: typeof whyNotAChat,
+  lineOf: (chat: Chat) => Promise<string>,
+): Promise<void> {
   const renderRecord = async ({ text, line }: TextRecord): Promise<string> => {
     try {
       const record = readChatFile(text);
-      const problem = whyNotAChat(record);
+      const problem = whyUnfit(record);
       if (problem) throw new RenderError(problem.message);
       return await lineOf(record.chat);
     } catch (error) {

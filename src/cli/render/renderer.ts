@@ -92,7 +92,7 @@ export class Renderer {
       if (!tokens.ok) throw new RenderError(tokens.message);
       return tokens.ids;
     }
-    if (!loaded.tokenizerFile && !loaded.tokenizerProblem) return undefined;
+    if (!loaded.vocabulary && !loaded.tokenizerProblem) return undefined;
     const { ids, problem } = await (await import('../../prompt/tokens/count')).countTokens(text, loaded);
     if (problem) throw new UsageError(problem.message);
     return ids;

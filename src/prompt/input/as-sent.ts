@@ -7,7 +7,8 @@ import { joinPieces } from '../../outgoing/pieces';
 import type { OutgoingAnswer, OutgoingCall, OutgoingInput, OutgoingResult, Part } from '../../outgoing/types';
 import type { Profile, Target } from '../../profiles/types';
 import { mistralVersion } from '../built-in/names';
-import type { LoadedTemplate } from '../source/load';
+import { splitName, type LoadedTemplate } from '../source/load';
+import { SERVER } from '../source/model';
 import { givenDocuments } from './documents';
 import { asItIs, givenList, givenObject, givenText, rewritten, writtenAt } from './given';
 import type { Given, TemplateInput } from './types';
@@ -25,7 +26,7 @@ export function inputAsSent(
   // A template with Mistral's markers needs Mistral's ids, whatever the model is called.
   const target = { profile, model: loaded.format === 'mistral' ? 'mistral' : model };
   // A server is given the documents for its own template only if we know that template.
-  const isInHand = profile.protocol === 'raw' || (!loaded.isGuess && loaded.label !== 'server');
+  const isInHand = profile.protocol === 'raw' || (!loaded.isGuess && splitName(loaded.label).location !== SERVER);
   const outgoing = outgoingFor(chat, target, { readsDocuments: readsDocuments && isInHand, keepsTags: isCohere });
   const takesValues = isCohere && outgoing.grounding === 'native';
 

@@ -19,6 +19,9 @@ export function inputAsWritten(chat: Chat, loaded: LoadedTemplate, readsDocument
 
   const messages = chat.messages.map((message): Given => {
     const changes: Changes = {};
+    // Templates compare roles exactly, and most would drop a "User" without a word.
+    if (message.role && message.role !== message.raw.get('role'))
+      changes.role = rewritten(message.role, [...message.path, 'role']);
     if (message.raw.has('meta')) changes.meta = undefined;
     if (message.calls.some((call) => typeof writtenArguments(call) === 'string'))
       changes.tool_calls = parsedCalls(message);

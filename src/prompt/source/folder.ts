@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
+import { declaredTokens, specialTokensOf } from './config-tokens';
 import { cachedByFile, parseSettings, readText, settingsOf, type Settings } from './files';
 import type { Model, TemplateText } from './types';
 
@@ -9,10 +10,19 @@ export const TEMPLATE_FOLDER = 'additional_chat_templates';
 export const TOKENIZER_FILE = 'tokenizer.json';
 const PROCESSOR_FILE = 'chat_template.json';
 const TOKEN_MAP_FILE = 'special_tokens_map.json';
+const ADDED_TOKENS_FILE = 'added_tokens.json';
 const MODEL_FILE = 'config.json';
 
 /** All that is read from a model's folder, besides `TEMPLATE_FOLDER`. */
-export const MODEL_FILES = [CONFIG_FILE, TEMPLATE_FILE, PROCESSOR_FILE, TOKEN_MAP_FILE, MODEL_FILE, TOKENIZER_FILE];
+export const MODEL_FILES = [
+  CONFIG_FILE,
+  TEMPLATE_FILE,
+  PROCESSOR_FILE,
+  TOKEN_MAP_FILE,
+  ADDED_TOKENS_FILE,
+  MODEL_FILE,
+  TOKENIZER_FILE,
+];
 
 export interface Reader {
   /** Gives the path to read, once it is allowed. */
@@ -42,13 +52,10 @@ export async function readModelFolder(folder: string, reader: Reader, configName
   const settings = async (file: string): Promise<Settings> =>
     isWhole || file === configName ? readSettings(path.join(folder, file), reader) : {};
   const config = await settings(configName);
-  // A config that lists its tokens makes the older map obsolete.
-  const tokens = config.added_tokens_decoder ? config : { ...config, ...(await settings(TOKEN_MAP_FILE)) };
-  const specialTokens = specialTokensOf(tokens);
-  const added = Object.values(settingsOf(config.added_tokens_decoder)).filter((token) => settingsOf(token).special);
-  const listed: unknown[] = [tokens.additional_special_tokens, tokens.extra_special_tokens]
-    .filter(Array.isArray)
-    .flat();
+  // A config that lists its tokens makes the two older files obsolete.
+  const isLegacy = !config.added_tokens_decoder;
+  const tokens = isLegacy ? { ...config, ...(await settings(TOKEN_MAP_FILE)) } : config;
+  const declared = declaredTokens(tokens, isLegacy ? await settings(ADDED_TOKENS_FILE) : {});
 
   let templates = isWhole ? await templateFiles(folder, reader) : new Map<string, TemplateText>();
   if (templates.size === 0) templates = templatesIn(config.chat_template);
@@ -60,12 +67,13 @@ export async function readModelFolder(folder: string, reader: Reader, configName
   return {
     ok: true,
     templates,
-    specialTokens,
-    controlTokens: [...added, ...listed, ...specialTokens.values()].flatMap((token) => tokenText(token) ?? []),
-    listsTokens: added.length > 0,
+    specialTokens: specialTokensOf(tokens),
+    controlTokens: declared.flatMap(({ content, special }) => (special ? content : [])),
+    listsTokens: declared.some(({ special, overrides }) => special && overrides),
     addsBos: typeof config.add_bos_token === 'boolean' ? config.add_bos_token : undefined,
     contextLength: [...lengths, config.model_max_length].find(isContextLength),
-    tokenizerFile: isWhole && existsSync(tokenizerFile) ? await reader.admit(tokenizerFile) : undefined,
+    vocabulary:
+      isWhole && existsSync(tokenizerFile) ? { file: await reader.admit(tokenizerFile), declared } : undefined,
   };
 }
 
@@ -86,22 +94,6 @@ function templatesIn(value: unknown): Map<string, TemplateText> {
     ? value.map(settingsOf).map((entry) => [String(entry.name), entry.template] as const)
     : Object.entries(typeof value === 'string' ? { default: value } : settingsOf(value));
   return new Map(entries.flatMap(([key, source]) => (typeof source === 'string' ? [[key, { source }]] : [])));
-}
-
-function specialTokensOf(config: Settings): Map<string, string> {
-  const extra = Array.isArray(config.extra_special_tokens) ? {} : settingsOf(config.extra_special_tokens);
-  const named = Object.entries(config).filter(([key]) => key.endsWith('_token'));
-  const tokens = new Map<string, string>();
-  for (const [key, token] of [...named, ...Object.entries(extra)]) {
-    const text = tokenText(token);
-    if (text !== undefined) tokens.set(key, text);
-  }
-  return tokens;
-}
-
-function tokenText(token: unknown): string | undefined {
-  const text = typeof token === 'string' ? token : settingsOf(token).content;
-  return typeof text === 'string' ? text : undefined;
 }
 
 /** transformers writes 1e30 for "not known". */

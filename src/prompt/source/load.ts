@@ -65,10 +65,10 @@ export function loadTemplate(
       listsTokens: isReadable ? tokenizer.listsTokens : model.listsTokens,
       addsBos: model.addsBos ?? tokenizer.addsBos,
       contextLength: model.contextLength ?? tokenizer.contextLength,
-      tokenizerFile: isReadable || tokenizerName === SERVER ? tokenizer.tokenizerFile : model.tokenizerFile,
+      vocabulary: isReadable || tokenizerName === SERVER ? tokenizer.vocabulary : model.vocabulary,
       tokenizerProblem: !read.ok
         ? { ...read, key: 'tokenizer' }
-        : isReadable && !read.tokenizerFile
+        : isReadable && !read.vocabulary
           ? noVocabulary(tokenizerName)
           : undefined,
     };
@@ -89,6 +89,8 @@ async function chooseNamed(
     const model = location === undefined || isBuiltIn ? EMPTY_MODEL : await readModel(location, 'template', access);
     return fromText('chat_template', { source: own }, model);
   }
+  if (isBuiltIn && named !== location)
+    throw new Unloadable(`${location} has no named templates. Leave out #${picked}.`);
   if (isBuiltIn) return fromBuiltIn(location);
   if (location !== undefined) return pick(chat, location, await readModel(location, 'template', access), picked);
   return tokenizer.model.templates.size > 0 ? pick(chat, tokenizer.label, tokenizer.model, picked) : undefined;

@@ -55,7 +55,7 @@ async function readPath(file: string, written: string, key: SourceKey, reader: R
   if (/\.gguf$/i.test(base)) return (await import('./gguf')).readGguf(file);
   if (/\.json$/i.test(base)) {
     if (isInFolder && base === TOKENIZER_FILE) return readModelFolder(folder, reader);
-    if (key === 'tokenizer' && !base.includes('config')) return { ...EMPTY_MODEL, tokenizerFile: file };
+    if (key === 'tokenizer' && !base.includes('config')) return { ...EMPTY_MODEL, vocabulary: { file, declared: [] } };
     return readModelFolder(folder, reader, path.basename(file));
   }
   const hasConfig = isInFolder && base === TEMPLATE_FILE && existsSync(path.join(folder, CONFIG_FILE));

@@ -42,8 +42,22 @@ export interface Model {
   /** Whether its tokenizer puts a BOS first, if the source says. */
   addsBos?: boolean;
   contextLength?: number;
-  /** The path of its `tokenizer.json`. */
-  tokenizerFile?: string;
+  vocabulary?: Vocabulary;
+}
+
+export interface Vocabulary {
+  /** The path of a `tokenizer.json`. */
+  file: string;
+  /** The tokens of the config beside it, which it may lack. */
+  declared: readonly DeclaredToken[];
+}
+
+/** With any options of an added token, such as `rstrip`. */
+export interface DeclaredToken {
+  content: string;
+  special?: boolean;
+  /** Its options count even if `tokenizer.json` has the token. */
+  overrides?: boolean;
 }
 
 export interface TemplateText {

@@ -22,8 +22,8 @@ export function anyOf(words: Iterable<string>): RegExp {
 /** The control tokens in a text: those that the model lists, and those that its template writes. */
 export async function controlRanges(text: string, loaded: LoadedTemplate): Promise<Range[]> {
   // A vocabulary is slow to read, and a config that lists tokens lists the same ones. Counting reports a broken one.
-  const { tokenizerFile: file, listsTokens } = loaded;
-  const added = file === undefined || listsTokens ? [] : await specialTokensIn(file).catch(() => []);
+  const { vocabulary, listsTokens } = loaded;
+  const added = !vocabulary || listsTokens ? [] : await specialTokensIn(vocabulary.file).catch(() => []);
   const words = [...loaded.controlTokens, ...added, ...(loaded.text?.source.match(SHAPE) ?? [])];
   const key = words.join('\n');
   if (!patterns.has(key)) {

@@ -12,8 +12,9 @@ export interface Counted extends Tokens {
 
 /** The model's own tokens if its tokenizer is at hand, and otherwise an estimate. */
 export async function countTokens(text: string, loaded: LoadedTemplate): Promise<Counted> {
-  const file = loaded.tokenizerFile;
-  const encode = file && (await catchingProblems(async () => (await import('./tokenizer')).loadTokenizer(file)));
+  const { vocabulary } = loaded;
+  const encode =
+    vocabulary && (await catchingProblems(async () => (await import('./tokenizer')).loadTokenizer(vocabulary)));
   if (typeof encode === 'function') return encode(text);
-  return { ...estimateTokens(text, await controlRanges(text, loaded)), problem: encode || loaded.tokenizerProblem };
+  return { ...estimateTokens(text, await controlRanges(text, loaded)), problem: encode ?? loaded.tokenizerProblem };
 }

@@ -1,5 +1,7 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import { cachedByFile, parseSettings, readText, settingsOf, Unloadable, type Settings } from '../source/files';
+import type { Vocabulary } from '../source/types';
+import { addedTokens } from './added';
 import { anyOf } from './control';
 import { tokenEnds } from './offsets';
 import type { Tokens } from './types';
@@ -11,17 +13,28 @@ export type Encode = (text: string) => Tokens & { ids: number[] };
 const MAX_LOADED = 2;
 const MAX_CACHED_CHARACTERS = 4_000_000;
 
-export const loadTokenizer = cachedByFile(async (file): Promise<Encode> => {
-  const definition = parseSettings(await readText(file), file);
+const readTokenizer = cachedByFile(
+  async (file): Promise<{ definition: Settings; last?: { key: string; encode: Encode } }> => ({
+    definition: parseSettings(await readText(file), file),
+  }),
+  MAX_LOADED,
+);
+
+export async function loadTokenizer({ file, declared }: Vocabulary): Promise<Encode> {
+  const read = await readTokenizer(file);
+  const { definition } = read;
+  const key = JSON.stringify(declared);
   try {
-    return encoderOf(definition);
+    if (read.last?.key !== key)
+      read.last = { key, encode: encoderOf({ ...definition, added_tokens: addedTokens(definition, declared) }) };
+    return read.last.encode;
   } catch (error) {
     throw new Unloadable(`${file} is not a tokenizer.json that can be read: ${(error as Error).message}.`);
   }
-}, MAX_LOADED);
+}
 
 function encoderOf(definition: Settings): Encode {
-  const parts = { normalizer: null, decoder: null, added_tokens: [], ...definition, post_processor: null };
+  const parts = { normalizer: null, decoder: null, ...definition, post_processor: null };
   const tokenizer = new Tokenizer({ ...parts, pre_tokenizer: withRustClasses(definition.pre_tokenizer ?? null) }, {});
   const added = new Map([...tokenizer.get_added_tokens_decoder().values()].map((token) => [token.content, token]));
   const isByteLevel = JSON.stringify(definition.pre_tokenizer ?? null).includes('"ByteLevel"');

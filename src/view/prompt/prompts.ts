@@ -1,10 +1,10 @@
 import { readChatFile } from '../../chat/read';
-import { whyNotAChat } from '../../chat/usable';
+import { whyNotRenderable } from '../../prompt/renderable';
 import type { Tokens } from '../../prompt/tokens/types';
 import { inspect, type Inspection } from './inspect';
 import { placesOf, sourceAt, tokenHints } from './places';
 import { patchBetween, rowsOf } from './rows';
-import type { PromptApi, PromptSummary, Run } from './types';
+import type { Drawing, PageState, PromptApi, PromptJob, PromptSummary, PromptUpdate, Run } from './types';
 
 interface OpenFile {
   inspection?: Inspection;
@@ -23,30 +23,17 @@ export function openPrompts(): PromptApi {
     const { file, shown, summary } = files.get(uri)?.inspection ?? {};
     return file && shown && summary?.hasPrompt ? { file, ...shown } : undefined;
   };
+  const draw = (uri: string, { withTokens, isFresh, cursor }: PageState): Drawing => {
+    const [state, shown] = [open(uri), shownOf(uri)];
+    const before = isFresh ? [] : state.rows;
+    state.rows = shown ? rowsOf(shown.prompt, shown.controls, withTokens ? shown.tokens : undefined) : [];
+    const marked = shown && cursor !== undefined ? placesOf(shown.file, shown.prompt, cursor).ranges : [];
+    return { patch: patchBetween(before, state.rows), isFresh, marked };
+  };
   return {
     async update(uri, job) {
-      const state = open(uri);
-      const file = readChatFile(job.text);
-      const fault = whyNotAChat(file);
-      if (fault) {
-        // Most keystrokes in JSON leave it broken for a moment, and the prompt must not blink away.
-        const last = state.inspection && (state.inspection = { ...state.inspection, file });
-        const problem = { kind: 'syntax', message: fault.message, line: fault.line } as const;
-        return { summary: { ...(last?.summary ?? NOTHING), problem }, files: last?.files ?? [], permissions: [] };
-      }
-      const { summary, files, permissions, shown } = (state.inspection = await inspect(file, job));
-      if (shown && summary.count && state.served?.text === shown.prompt.text) {
-        shown.tokens = state.served.tokens;
-        summary.count = { ...summary.count, total: shown.tokens.ends.length, isEstimate: false };
-        summary.tokenizerProblem = undefined;
-      }
-      return { summary, files, permissions };
-    },
-    rows(uri, { withTokens, isFresh }) {
-      const [state, shown] = [open(uri), shownOf(uri)];
-      const before = isFresh ? [] : state.rows;
-      state.rows = shown ? rowsOf(shown.prompt, shown.controls, withTokens ? shown.tokens : undefined) : [];
-      return patchBetween(before, state.rows);
+      const update = await advance(open(uri), job);
+      return { ...update, drawing: job.page && draw(uri, job.page) };
     },
     hints(uri) {
       const { file, shown } = files.get(uri)?.inspection ?? {};
@@ -71,4 +58,22 @@ export function openPrompts(): PromptApi {
       files.delete(uri);
     },
   };
+}
+
+async function advance(state: OpenFile, job: PromptJob): Promise<PromptUpdate> {
+  const file = readChatFile(job.text);
+  const fault = whyNotRenderable(file);
+  if (fault) {
+    // Most keystrokes in JSON leave it broken for a moment, and the prompt must not blink away.
+    const last = state.inspection && (state.inspection = { ...state.inspection, file });
+    const problem = { kind: 'syntax', message: fault.message, line: fault.line } as const;
+    return { summary: { ...(last?.summary ?? NOTHING), problem }, files: last?.files ?? [], permissions: [] };
+  }
+  const { summary, files, permissions, shown } = (state.inspection = await inspect(file, job));
+  if (shown && summary.count && state.served?.text === shown.prompt.text) {
+    shown.tokens = state.served.tokens;
+    summary.count = { ...summary.count, total: shown.tokens.ends.length, isEstimate: false };
+    summary.tokenizerProblem = undefined;
+  }
+  return { summary, files, permissions };
 }

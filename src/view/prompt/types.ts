@@ -18,6 +18,22 @@ export interface PromptJob {
   unsaved: Map<string, string>;
   /** What servers have said of their models, by base URL. */
   servers: Map<string, Model>;
+  /** Set while the Prompt tab shows the file. */
+  page?: PageState;
+}
+
+export interface PageState {
+  withTokens: boolean;
+  /** The page has no rows yet. */
+  isFresh: boolean;
+  cursor: number | undefined;
+}
+
+/** What brings a page up to date: the rows that changed since the last one, and the place of the cursor's JSON. */
+export interface Drawing {
+  patch: RowPatch;
+  isFresh: boolean;
+  marked: Range[];
 }
 
 /** All that is said about a prompt, less its text. */
@@ -52,6 +68,8 @@ export interface PromptUpdate {
   files: string[];
   /** What was not read, for want of approval. */
   permissions: Permission[];
+  /** For the job's `page`. */
+  drawing?: Drawing;
 }
 
 /** A stretch of one kind of text. `ids` are those of the tokens that end with it; an estimate's is empty. */
@@ -78,8 +96,6 @@ export interface TokenHint {
 /** Each function but `update` answers from the last update of the file with that `uri`. */
 export interface PromptApi {
   update(uri: string, job: PromptJob): Promise<PromptUpdate>;
-  /** The change since the rows were last asked for, or all of them if the page `isFresh`. */
-  rows(uri: string, options: { withTokens: boolean; isFresh: boolean }): RowPatch;
   hints(uri: string): TokenHint[];
   contents(uri: string): { text: string; ids: number[] | undefined } | undefined;
   /** The server's tokens count for as long as the prompt is this text. */
@@ -92,7 +108,7 @@ export interface PromptApi {
 }
 
 export type ToPromptTab =
-  | { type: 'prompt'; summary: PromptSummary; patch: RowPatch; isFresh: boolean }
+  | ({ type: 'prompt'; summary: PromptSummary } & Drawing)
   /** `focus` is the offset to scroll to. */
   | { type: 'highlight'; ranges: Range[]; focus: number | undefined };
 

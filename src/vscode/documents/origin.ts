@@ -2,10 +2,10 @@ import * as vscode from 'vscode';
 import { matchingPassage } from '../../citations/highlight';
 import type { Origin } from '../../citations/origin';
 import { formatOf } from '../../documents/formats';
-import { memoize } from '../../json/memo';
 import { resolveNamedPath } from '../../trust/paths';
 import { toEditorRange } from '../chat-document';
 import { notify } from '../notify';
+import { readOnlyTexts } from '../read-only-texts';
 import type { Services } from '../services';
 import { approve, scopeOf } from '../tools/approvals';
 import { onThread } from './thread';
@@ -38,18 +38,7 @@ async function show(document: vscode.TextDocument, firstLine: number, lastLine: 
   await vscode.window.showTextDocument(document, { selection, viewColumn: vscode.ViewColumn.One });
 }
 
-const PDF_SCHEME = 'chatfile-pdf';
-
-const pdfTextsOf = memoize(({ context }: Services) => {
-  const texts = new Map<string, string>();
-  context.subscriptions.push(
-    vscode.workspace.registerTextDocumentContentProvider(PDF_SCHEME, {
-      provideTextDocumentContent: ({ path }) => texts.get(path),
-    }),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === PDF_SCHEME && texts.delete(uri.path)),
-  );
-  return texts;
-});
+const offerText = readOnlyTexts('chatfile-pdf');
 
 /** The editor cannot show a PDF, so its text is shown, page by page. */
 async function showPdfPage(services: Services, file: string, page: number, span: string): Promise<void> {
@@ -57,8 +46,7 @@ async function showPdfPage(services: Services, file: string, page: number, span:
   if (!pages) return;
   const blocks = pages.map((text, i) => `──── ${vscode.l10n.t('Page {0}', i + 1)} ────\n${text}\n\n`);
   const { mtime } = await vscode.workspace.fs.stat(vscode.Uri.file(file));
-  const uri = vscode.Uri.from({ scheme: PDF_SCHEME, path: `${vscode.Uri.file(file).path}.txt`, query: String(mtime) });
-  pdfTextsOf(services).set(uri.path, blocks.join(''));
+  const uri = offerText(services, vscode.Uri.file(`${file}.txt`).with({ query: String(mtime) }), blocks.join(''));
   const linesIn = (count: number): number => blocks.slice(0, count).join('').split('\n').length - 1;
   await show(await vscode.workspace.openTextDocument(uri), linesIn(page - 1) + 1, linesIn(page) - 2, span);
 }

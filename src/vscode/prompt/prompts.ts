@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { memoize } from '../../json/memo';
 import type { Model } from '../../prompt/source/types';
 import type { Permission } from '../../trust/types';
-import type { PromptApi, PromptUpdate } from '../../view/prompt/types';
+import type { Drawing, PageState, PromptApi, PromptSummary, PromptUpdate } from '../../view/prompt/types';
 import type { Services } from '../services';
 import { scopeOf } from '../tools/approvals';
 import { WorkerClient } from '../worker-client';
@@ -10,11 +10,19 @@ import { mayRead, unsavedFiles } from './access';
 import { FileWatch } from './watch';
 
 interface Followed {
-  /** The text's version and the epoch that `update` is for. */
+  /** The text's version, the epoch and the redraw that `update` is for. */
   stamp?: string;
   update?: PromptUpdate;
   busy?: Promise<unknown>;
   asWritten: boolean;
+  redraws: number;
+  page?: PromptPage;
+}
+
+/** A Prompt tab. Its rows come back with each render, so that a keystroke makes one trip to the thread. */
+interface PromptPage {
+  state(): PageState;
+  draw(summary: PromptSummary, drawing: Drawing): void;
 }
 
 export const promptsOf = memoize((services: Services) => {
@@ -42,7 +50,8 @@ export class Prompts {
     this.listeners = vscode.Disposable.from(
       services.endpoints.onDidChange(() => this.invalidate()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.invalidate()),
-      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.forget(uri.toString())),
+      // A change of language also fires this, and the document's tab lives on.
+      vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.forget(uri.toString())),
       // A run may have downloaded a template, or been allowed to read one.
       services.runs.onDidUpdate(({ event }) => event?.type === 'request' && this.invalidate()),
     );
@@ -56,7 +65,7 @@ export class Prompts {
   async current(document: vscode.TextDocument): Promise<PromptUpdate> {
     const state = this.stateOf(document);
     while (state.busy) await state.busy;
-    const stamp = `${document.version} ${this.epoch}`;
+    const stamp = `${document.version} ${this.epoch} ${state.redraws}`;
     if (state.update && state.stamp === stamp) return state.update;
     const updating = this.update(document, state);
     state.busy = updating.catch(() => undefined).then(() => (state.busy = undefined));
@@ -64,6 +73,18 @@ export class Prompts {
     Object.assign(state, { stamp, update });
     this.watchFiles();
     return update;
+  }
+
+  /** Draws each render of the document on the page. */
+  drawOn(document: vscode.TextDocument, page: PromptPage): vscode.Disposable {
+    const state = Object.assign(this.stateOf(document), { page });
+    return new vscode.Disposable(() => state.page === page && Object.assign(state, { page: undefined }));
+  }
+
+  /** Renders the document again though nothing has changed, for a page that wants other rows. */
+  redraw(document: vscode.TextDocument): Promise<PromptUpdate> {
+    this.stateOf(document).redraws++;
+    return this.current(document);
   }
 
   showAsWritten(document: vscode.TextDocument, on: boolean): void {
@@ -82,7 +103,7 @@ export class Prompts {
 
   private stateOf({ uri }: vscode.TextDocument): Followed {
     const key = uri.toString();
-    return this.followed.get(key) ?? this.followed.set(key, { asWritten: false }).get(key)!;
+    return this.followed.get(key) ?? this.followed.set(key, { asWritten: false, redraws: 0 }).get(key)!;
   }
 
   private async update(document: vscode.TextDocument, state: Followed): Promise<PromptUpdate> {
@@ -90,6 +111,7 @@ export class Prompts {
     const approved = [...permissions.values()]
       .filter((each) => mayRead(services, each))
       .map((each) => each.fingerprint);
+    const { page } = state;
     const update = await this.api.update(document.uri.toString(), {
       text: document.getText(),
       scope: scopeOf(document.uri),
@@ -99,7 +121,9 @@ export class Prompts {
       approved,
       unsaved: unsavedFiles(),
       servers: this.servers,
+      page: page?.state(),
     });
+    if (page === state.page && update.drawing) page?.draw(update.summary, update.drawing);
     // The thread cannot look up approvals, so it is asked again if one that it lacked has been given.
     for (const permission of update.permissions) permissions.set(permission.fingerprint, permission);
     return update.permissions.some((each) => mayRead(services, each)) ? this.update(document, state) : update;

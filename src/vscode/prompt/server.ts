@@ -1,15 +1,17 @@
 import * as vscode from 'vscode';
 import { serverModel, serverTokens, type ServerLink } from '../../endpoints/raw/server';
 import { verifyPrompt } from '../../endpoints/raw/verify';
-import { memoize } from '../../json/memo';
 import { loadTemplate } from '../../prompt/source/load';
 import { isLlamaCpp, type LoadProblem } from '../../prompt/source/types';
 import { chatFileOf, fileNameOf } from '../chat-document';
 import { notify } from '../notify';
+import { readOnlyTexts } from '../read-only-texts';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 import { templateAccess } from './access';
 import { promptsOf } from './prompts';
+
+const offerText = readOnlyTexts('chatfile-prompt');
 
 export async function loadFromServer(services: Services, document: vscode.TextDocument): Promise<void> {
   await askServer(services, document, async (link) => {
@@ -39,7 +41,8 @@ export async function verifyWithServer(services: Services, document: vscode.Text
   if (!verified) return;
   if (verified.ours === verified.theirs)
     return void notify('Information', vscode.l10n.t('The server’s prompt is the same as ours.'));
-  const show = readOnlyTexts(services);
+  const show = (side: string, text: string): vscode.Uri =>
+    offerText(services, vscode.Uri.file(`/${side}.txt`).with({ query: crypto.randomUUID() }), withSpaceMarked(text));
   const title = vscode.l10n.t('{0}: Chatfile’s prompt ↔ the server’s', fileNameOf(document.uri));
   await vscode.commands.executeCommand(
     'vscode.diff',
@@ -68,28 +71,11 @@ async function askServer<Answer extends { ok: true }>(
   return answer.ok ? answer : void notify('Error', answer.message);
 }
 
-const SCHEME = 'chatfile-prompt';
-
-/** Gives a function that makes an address for a text, for as long as its editor is open. */
-const readOnlyTexts = memoize(({ context }: Services) => {
-  const texts = new Map<string, string>();
-  let count = 0;
-  context.subscriptions.push(
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      provideTextDocumentContent: (uri) => texts.get(uri.path),
-    }),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && texts.delete(uri.path)),
-  );
-  return (side: string, text: string): vscode.Uri => {
-    const path = `/${count++}/${side}.txt`;
-    // The diff editor would hide white space at the ends of lines, which is where templates differ most.
-    texts.set(
-      path,
-      `⟦${text
-        .replaceAll('\r', '␍')
-        .replaceAll('\n', '↵\n')
-        .replace(/^[ \t]/gm, '⎸$&')}⟧`,
-    );
-    return vscode.Uri.from({ scheme: SCHEME, path });
-  };
-});
+/** The diff editor would hide white space at the ends of lines, which is where templates differ most. */
+function withSpaceMarked(text: string): string {
+  const marked = text
+    .replaceAll('\r', '␍')
+    .replaceAll('\n', '↵\n')
+    .replace(/^[ \t]/gm, '⎸$&');
+  return `⟦${marked}⟧`;
+}

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { FromPromptTab, PromptSummary, ToPromptTab } from '../../view/prompt/types';
+import type { FromPromptTab, ToPromptTab } from '../../view/prompt/types';
 import type { Tab, TabContext } from '../preview/tab';
 import type { Services } from '../services';
 import { promptsOf } from './prompts';
@@ -13,28 +13,14 @@ export function createPromptTab(services: Services, context: TabContext<ToPrompt
   const prompts = promptsOf(services);
   const editor = vscode.window.visibleTextEditors.find((each) => each.document === document);
   let cursor = editor && document.offsetAt(editor.selection.active);
-  let [isFresh, withTokens, isDisposed, clickedAt] = [true, false, false, -Infinity];
-
-  let drawn: PromptSummary | undefined;
+  let [isFresh, withTokens, clickedAt] = [true, false, -Infinity];
 
   const logged = (work: Promise<unknown>): void => void work.catch((error: Error) => services.log.error(error));
+  const refresh = (): void => logged(isFresh ? prompts.redraw(document) : prompts.current(document));
 
-  async function draw(): Promise<void> {
-    const { summary } = await prompts.current(document);
-    if (isDisposed || summary === drawn) return;
-    drawn = summary;
-    // The thread answers in order, so each patch follows the one before it.
-    const wasFresh = isFresh;
-    isFresh = false;
-    const patch = await prompts.api.rows(uri, { withTokens, isFresh: wasFresh });
-    context.post({ type: 'prompt', summary, patch, isFresh: wasFresh });
-    await highlight(false);
-  }
-
-  async function highlight(scrolls: boolean): Promise<void> {
-    if (cursor === undefined) return;
+  async function highlight(offset: number, scrolls: boolean): Promise<void> {
     await prompts.current(document);
-    const { ranges, focus } = await prompts.api.placesOf(uri, cursor);
+    const { ranges, focus } = await prompts.api.placesOf(uri, offset);
     context.post({ type: 'highlight', ranges, focus: scrolls ? focus : undefined });
   }
 
@@ -45,16 +31,23 @@ export function createPromptTab(services: Services, context: TabContext<ToPrompt
     if (range) context.reveal(range);
   }
 
-  // The preview tells of an edit only once its own work on it is done, so the tab listens for itself.
   const listener = vscode.Disposable.from(
-    prompts.onDidChange(() => logged(draw())),
-    vscode.workspace.onDidChangeTextDocument((change) => change.document === document && logged(draw())),
+    prompts.drawOn(document, {
+      state: () => ({ withTokens, isFresh, cursor }),
+      draw(summary, drawing) {
+        isFresh = false;
+        context.post({ type: 'prompt', summary, ...drawing });
+      },
+    }),
+    prompts.onDidChange(refresh),
+    // The preview tells of an edit only once its own work on it is done, so the tab listens for itself.
+    vscode.workspace.onDidChangeTextDocument((change) => change.document === document && refresh()),
   );
   return {
-    refresh: () => logged(draw()),
+    refresh,
     cursorMoved(offset) {
       cursor = offset;
-      logged(highlight(performance.now() - clickedAt > ECHO_MS));
+      logged(highlight(offset, performance.now() - clickedAt > ECHO_MS));
     },
     receive(message) {
       switch (message.type) {
@@ -64,15 +57,12 @@ export function createPromptTab(services: Services, context: TabContext<ToPrompt
           return prompts.showAsWritten(document, message.on);
         case 'show-tokens':
           if (withTokens === message.on) return;
-          [withTokens, drawn] = [message.on, undefined];
-          return logged(draw());
+          withTokens = message.on;
+          return logged(prompts.redraw(document));
         case 'act':
           return logged(import('./actions').then(({ act }) => act(services, document, message.action)));
       }
     },
-    dispose() {
-      isDisposed = true;
-      listener.dispose();
-    },
+    dispose: () => void listener.dispose(),
   };
 }

@@ -25,7 +25,8 @@ export function PromptTab({ channel }: { channel: Channel<ToPromptTab, FromPromp
     () =>
       channel.listen((message) => {
         if (message.type === 'highlight') return setHighlight(message);
-        const { summary, patch, isFresh } = message;
+        const { summary, patch, isFresh, marked } = message;
+        setHighlight({ ranges: marked, focus: undefined });
         setShown((last) => ({ summary, rows: applyPatch(last && !isFresh ? last.rows : [], patch) }));
       }),
     [channel],

@@ -25,8 +25,9 @@ export function PromptText({ rows, highlight, showsSpaces, reveal }: Props): VNo
 
   useLayoutEffect(() => {
     const { focus } = highlight;
-    const row =
-      focus === undefined ? undefined : element.current!.children[starts.findLastIndex((start) => start <= focus)];
+    // Measuring lays the page out, which an edit must not pay for.
+    if (focus === undefined) return;
+    const row = element.current!.children[starts.findLastIndex((start) => start <= focus)];
     const [box, page] = [row?.getBoundingClientRect(), element.current!.parentElement!.getBoundingClientRect()];
     if (box && (box.bottom < page.top + 10 || box.top > page.bottom - 10)) row!.scrollIntoView({ block: 'center' });
     // Only a move of the cursor scrolls, never an edit by itself.
