@@ -50,9 +50,10 @@ const chainsOf = memoize(({ text }: Folded) => {
   return { first, next };
 });
 
-/** One ideograph tells as much as three letters. */
+/** Enough to be rare, and no more than most look-ups have: two digits, four letters, or one ideograph. */
 function openingLength(text: string, at: number): number {
-  return text.charCodeAt(at) < 0x3400 ? 3 : 1;
+  const code = text.charCodeAt(at);
+  return code < 0x40 ? 2 : code < 0x3400 ? 4 : 1;
 }
 
 function bucketAt(text: string, at: number): number {

@@ -3,11 +3,11 @@ import { expect, test } from 'vitest';
 import { fold } from '../../src/citations/fold';
 import { findAll } from '../../src/citations/occurrences';
 
-const textOf = (maxLength) => fc.string({ unit: fc.constantFrom(...'ab 月球😀'), minLength: 1, maxLength });
+const textOf = (maxLength) => fc.string({ unit: fc.constantFrom(...'a1 月球😀'), minLength: 1, maxLength });
 
 test('finds the same in a long text, which is indexed, as in a short one', () => {
   fc.assert(
-    fc.property(textOf(60), textOf(4), (text, part) => {
+    fc.property(textOf(60), textOf(5), (text, part) => {
       const startsIn = (margin) =>
         findAll(fold(margin + text), part, Infinity, () => true).map(({ start }) => start - margin.length);
       const expected = [...text.matchAll(new RegExp(part, 'g'))].map(({ index }) => index);
