@@ -14,8 +14,6 @@ export interface Limits {
   toolKeys?: { tool: readonly string[]; function: readonly string[] };
   needsParameters?: true;
   needsObjectRoot?: true;
-  /** `{}` is known to be refused too, where others may let it pass. */
-  refusesEmptyParameters?: true;
   needsRootProperties?: Certainty;
   refusedAtRoot?: readonly string[];
   arraysNeedItems?: Certainty;
@@ -139,7 +137,6 @@ const anthropic: Limits = {
   propertyName: { ...PLAIN_NAME, illegal: /[^\w.-]/gu, wording: 'ASCII letters, digits, "_", "." and "-"' },
   needsObjectRoot: true,
   refusedAtRoot: words('oneOf allOf anyOf'),
-  refusesEmptyParameters: true,
   needsDraft2020: true,
   strict: {
     closedObjects: true,
@@ -196,7 +193,7 @@ export const LIMITS = {
   gemini,
   llamacpp,
   ollama,
-  lmstudio: { vendor: 'LM Studio', needsObjectRoot: true, refusesEmptyParameters: true },
+  lmstudio: { vendor: 'LM Studio', needsObjectRoot: true },
   openrouter: { vendor: 'OpenRouter' },
   vllm: { vendor: 'vLLM' },
 } satisfies Record<string, Limits>;
