@@ -43,6 +43,8 @@ async function commandLine() {
   const ours = (file, ...flags) =>
     execa(process.execPath, ['dist/cli/main.js', 'render', path.join(folder, file), '--template', model, ...flags], {
       maxBuffer: 2 ** 28,
+      // Where this is set, Node parses every certificate before it runs any code, which takes as long as a render.
+      env: { NODE_EXTRA_CA_CERTS: undefined },
     });
   const theirs = (script, file, mode = 'text') => execa(python, ['-c', script, path.join(folder, file), model, mode]);
 

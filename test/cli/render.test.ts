@@ -45,8 +45,9 @@ test.each([
   [{ messages: [{ role: ' User', content: 'Hi' }] }, 'user:Hi.'],
   [{ messages: [{ role: 'ipython', content: 'Hi' }], grounding: 'native' }, 'ipython:Hi.'],
   [{ ...HI, continue_final_message: true }, 'user:Hi'],
+  [{ ...HI, grounding: 'enabled' }, 'user:Hi.enabled'],
 ])('%j gives %s', async (chat, stdout) => {
-  const template = '{{ messages[0].role }}:{{ messages[0].content }}.';
+  const template = '{{ messages[0].role }}:{{ messages[0].content }}.{{ grounding }}';
   expect(await render({ ...chat, chat_template: template }, [])).toMatchObject({ exitCode: 0, stdout });
 });
 

@@ -103,13 +103,12 @@ test.each([
   ],
   [
     'the older files',
-    {},
+    { additional_special_tokens: ['<|im_start|>'] },
     {
       'added_tokens.json': { '<|im_end|>': 32001, '<|im_start|>': 32000, '<tool>': 32002 },
       'special_tokens_map.json': {
         eos_token: '<|im_end|>',
         pad_token: token('<pad>'),
-        additional_special_tokens: ['<|im_start|>'],
       },
     },
   ],

@@ -69,6 +69,14 @@ test('a click leads to the JSON, and the cursor back to the prompt', async () =>
   expect([places('Oslo'), places('arguments'), places('mistral')]).toEqual([['Oslo'], ['city', 'Oslo'], []]);
 });
 
+test('hints are given only for the range that is asked for', async () => {
+  const { api, update } = opened();
+  const text = JSON.stringify(chatWith('a', 'b', 'c'));
+  await update(text);
+  const offset = text.indexOf('{"role":"assistant"');
+  expect(api.hints('a', { start: offset, end: offset + 5 })).toEqual([{ kind: 'message', offset, tokens: 1 }]);
+});
+
 test('a half-typed file keeps the last prompt', async () => {
   const { update, draw } = opened();
   await draw(chatWith('a'));

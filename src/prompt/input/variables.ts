@@ -18,6 +18,9 @@ export function variablesOf(chat: Chat, input: TemplateInput): Map<string, Given
     ['documents', documents],
   ]);
   for (const [key, value] of chat.root) if (!NOT_VARIABLES.has(key)) variables.set(key, asItIs(value, [key]));
+  // Cohere's newest templates have a variable of the same name as our key.
+  const grounding = chat.root.get('grounding');
+  if (grounding === 'enabled' || grounding === 'disabled') variables.set('grounding', asItIs(grounding, ['grounding']));
   // Inline grounding asks for citations itself.
   if (input.grounding === 'inline') variables.delete('enable_citations');
   else if (outgoing?.citations !== undefined)

@@ -35,9 +35,10 @@ export function openPrompts(): PromptApi {
       const update = await advance(open(uri), job);
       return { ...update, drawing: job.page && draw(uri, job.page) };
     },
-    hints(uri) {
+    hints(uri, { start, end }) {
       const { file, shown } = files.get(uri)?.inspection ?? {};
-      return file && shown ? tokenHints(file, shown.prompt, shown.tokens) : [];
+      const hints = file && shown ? tokenHints(file, shown.prompt, shown.tokens) : [];
+      return hints.filter(({ offset }) => offset >= start && offset <= end);
     },
     contents(uri) {
       const shown = shownOf(uri);

@@ -96,7 +96,7 @@ export interface TokenHint {
 /** Each function but `update` answers from the last update of the file with that `uri`. */
 export interface PromptApi {
   update(uri: string, job: PromptJob): Promise<PromptUpdate>;
-  hints(uri: string): TokenHint[];
+  hints(uri: string, range: Range): TokenHint[];
   contents(uri: string): { text: string; ids: number[] | undefined } | undefined;
   /** The server's tokens count for as long as the prompt is this text. */
   useTokens(uri: string, text: string, tokens: Tokens): void;
