@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { writeFiles } from '../../support/files';
+import { installLanguagePack } from './language-pack';
 
 const QUIET_SETTINGS = {
   'chat.disableAIFeatures': true,
@@ -24,20 +25,34 @@ const QUIET_SETTINGS = {
 };
 
 /** A throwaway user: settings, extensions, a workspace, and an environment with none of the developer's keys or proxies. */
-export function createProfile({ files = {}, settings = {}, env = {}, restricted = false, roots = undefined }) {
+export function createProfile({
+  files = {},
+  settings = {},
+  env = {},
+  restricted = false,
+  roots = undefined,
+  locale = undefined,
+}) {
   const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'chatfile-')));
   const folder = path.join(root, 'workspace');
   mkdirSync(folder);
   writeFiles(folder, files);
   writeFiles(root, { 'data/User/settings.json': { ...QUIET_SETTINGS, ...settings } });
   if (roots) writeFiles(folder, { 'roots.code-workspace': { folders: roots.map((name) => ({ path: name })) } });
+  if (locale) installLanguagePack(root, locale);
   const inherited = Object.entries(process.env).filter(([name]) => !/_(API_KEY|TOKEN|PROXY)$|^VSCODE_/i.test(name));
   return {
     root,
     folder,
     workspaceFile: roots && path.join(folder, 'roots.code-workspace'),
     env: { ...Object.fromEntries(inherited), ...env },
-    folderArguments: ['--user-data-dir', path.join(root, 'data'), '--extensions-dir', path.join(root, 'extensions')],
+    folderArguments: [
+      '--user-data-dir',
+      path.join(root, 'data'),
+      '--extensions-dir',
+      path.join(root, 'extensions'),
+      ...(locale ? ['--locale', locale] : []),
+    ],
     trustArguments: restricted ? [] : ['--disable-workspace-trust'],
     remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
   };
