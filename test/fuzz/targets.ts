@@ -1,0 +1,168 @@
+// Each parser, with texts to feed it and what must hold for any of them. `check` throws if it does not.
+import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import fc from 'fast-check';
+import { readChatFile } from '../../src/chat/read';
+import { whyNotAChat } from '../../src/chat/usable';
+import { citationsOf } from '../../src/citations/resolve';
+import { supportOf } from '../../src/citations/support';
+import { TagReader } from '../../src/citations/tags';
+import { importText } from '../../src/convert/import';
+import { parseTable } from '../../src/documents/table';
+import { createEndpoint, prepareRequest } from '../../src/endpoints/endpoint';
+import { parseDocument, parseValue } from '../../src/json/parse';
+import { printJson, printPretty } from '../../src/json/print';
+import { RecordSplitter, splitRecords } from '../../src/json/records';
+import { lint } from '../../src/lint/lint';
+import { resolveTarget } from '../../src/profiles/target';
+import { OutputReader } from '../../src/prompt/output/reader';
+import { runChat } from '../../src/run/loop';
+import { startOf, testsOf } from '../../src/testing/cases';
+import { replayOf } from '../../src/testing/replay-file';
+import { FAILURES, PRINTS, VARIABLES } from '../jinja/language-cases';
+import { scoping, tagSoup } from '../jinja/random-templates';
+import { call, calling, chatOf, user } from '../support/chat';
+import { renderChecked } from '../support/jinja';
+import { mutationsOf, reshapingsOf } from './mutations';
+import * as samples from './samples';
+
+const { signal } = new AbortController();
+const TEMPLATES = [...Object.values(PRINTS).flat(), ...FAILURES].map(([template]) => template);
+const JINJA_WORDS = '{{ }} {% %} | ~ * ** % . if in is not for text people big none |tojson |list |join [0]'.split(' ');
+const CODE_WORDS = '` """ ${ $\' \\u \\x # /* * + = ... f" << -d'.split(' ');
+
+export const TARGETS = {
+  JSON: { texts: mutationsOf(samples.JSON_TEXTS, ['//', '/*', '*/', '\\u']), check: checkJson },
+  records: { texts: mutationsOf(samples.RECORDS, ['//']), check: checkRecords },
+  chats: { texts: reshapingsOf([samples.CHAT]), check: checkChat },
+  tags: { texts: mutationsOf(samples.TAGGED, ['<co>', '</co', '</co: 0:[0]>', '`', '```']), check: checkTags },
+  Jinja: { texts: fc.oneof(mutationsOf(TEMPLATES, JINJA_WORDS), tagSoup, scoping), check: checkTemplate },
+  'raw output': {
+    texts: mutationsOf(samples.RAW_OUTPUTS, ['<tool_call>', '[TOOL_CALLS]', '[ARGS]']),
+    check: checkOutput,
+  },
+  ...Object.fromEntries(
+    samples.REPLIES.map(({ endpoint, bodies }) => [
+      `${endpoint} streams`,
+      {
+        texts: fc.oneof(mutationsOf(bodies, ['data: ', '\n\n']), reshapingsOf([JSON.parse(bodies.at(-1))])),
+        check: (text) => checkStream(text, endpoint),
+      },
+    ]),
+  ),
+  tables: { texts: mutationsOf(samples.TABLES, [';', '|', '\r']), check: checkTable },
+  recordings: {
+    texts: fc.oneof(mutationsOf([JSON.stringify(samples.RECORDING)]), reshapingsOf([samples.RECORDING])),
+    check: checkRecording,
+  },
+  literals: { texts: mutationsOf(samples.CODE, CODE_WORDS), check: checkImport },
+  curl: { texts: mutationsOf(samples.CURL, CODE_WORDS), check: checkImport },
+  'imported responses': { texts: mutationsOf(samples.REPLIES.flatMap(({ bodies }) => bodies)), check: checkImport },
+};
+
+const inPieces = (text) => text.match(/[^]{1,3}/g) ?? [];
+
+function checkJson(text) {
+  const { value, problems } = parseDocument(text);
+  for (const { start, end } of problems) assert(start >= 0 && start <= end && start <= text.length);
+  if (problems.length === 0) assert.deepEqual(parseValue(printPretty(value)), value);
+  const strict = parseValue(text);
+  if (strict !== undefined) assert.deepEqual(JSON.parse(printJson(strict)), JSON.parse(text.replace(/^\uFEFF/, '')));
+}
+
+function checkRecords(text) {
+  const splitter = new RecordSplitter();
+  const records = [...inPieces(text).flatMap((piece) => splitter.push(piece)), ...splitter.end('')];
+  assert.deepEqual(records, splitRecords(text));
+  if (records.length > 0) assert.equal(records.map((one) => one.before + one.text + one.after).join(''), text);
+}
+
+/** Anything can be checked, and what counts as a chat gives a request that is JSON, or a failure. */
+async function checkChat(text) {
+  const file = readChatFile(text);
+  for (const { start, end } of lint(file)) assert(start <= end && end <= text.length);
+  await checkImport(text);
+  if (whyNotAChat(file)) return;
+  citationsOf(file.chat).forEach(supportOf);
+  testsOf(file.chat).forEach(startOf);
+  for (const endpoint of ['openai', 'mistral', 'cohere', 'anthropic', 'gemini']) {
+    const request = await prepareRequest(file.chat, resolveTarget(file.chat, { endpoint, model: 'small' }));
+    assert('kind' in request || parseValue(request.body));
+  }
+}
+
+function checkTags(text) {
+  const read = (pieces) => {
+    const reader = new TagReader();
+    assert.equal(pieces.map((piece) => reader.push(piece)).join('') + reader.end(), reader.text);
+    for (const { start, end } of reader.spans) assert(start <= end && end <= reader.text.length);
+    return [reader.text, reader.spans, reader.problems];
+  };
+  assert.deepEqual(read(inPieces(text)), read([text]));
+}
+
+/** `renderChecked` throws on a wrong source map. */
+function checkTemplate(text) {
+  const result = renderChecked(text, VARIABLES);
+  assert(result.ok || result.line >= 1);
+}
+
+function checkOutput(text) {
+  const read = (pieces) => {
+    const reader = new OutputReader('unknown', '');
+    for (const piece of pieces) reader.push(piece);
+    reader.end();
+    return [reader.prose, reader.calls];
+  };
+  assert.deepEqual(read(inPieces(text)), read([text]));
+}
+
+async function checkStream(text, endpoint) {
+  const chat = chatOf(samples.CHAT);
+  const read = async (size) => {
+    const bytes = Buffer.from(text);
+    async function* body() {
+      for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+    }
+    const fetch = async () => ({ status: 200, headers: { get: () => null }, body: body() });
+    const target = resolveTarget(chat, { endpoint, model: 'small' });
+    let last;
+    for await (last of createEndpoint(target, { fetch, retries: false }).send(chat, signal));
+    assert.equal(typeof (last.reply?.content ?? last.failure.message), 'string');
+    return last.reply ? [last.reply.content, last.reply.reasoning, last.reply.calls] : 'failure';
+  };
+  assert.deepEqual(await read(37), await read(Infinity));
+}
+
+function checkTable(text) {
+  for (const name of ['a.csv', 'a.tsv', 'a.json', 'a.jsonl']) {
+    const table = parseTable(text, name);
+    assert(table.problem || new Set(table.columns).size === table.columns.length);
+  }
+}
+
+/** A damaged recording is refused or replays to some end. */
+async function checkRecording(text) {
+  const folder = mkdtempSync(path.join(tmpdir(), 'chatfile-'));
+  try {
+    writeFileSync(path.join(folder, 'a.recording.json'), text);
+    const chat = chatOf({ messages: [user('Hi'), calling(call('a', 'status'))], tools: samples.CHAT.tools });
+    const handlers = { find: async () => ({ hasEffects: true, run: () => assert.fail('A replay ran a handler.') }) };
+    const replay = await replayOf(path.join(folder, 'a.chat.json'), chat, { choice: {} }, handlers);
+    if ('kind' in replay) return;
+    let last;
+    for await (last of runChat(chat, { ...replay, signal }));
+    assert.equal(last.type, 'end');
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** What is imported can be written as a file and read again, and a refusal has a place. */
+async function checkImport(text) {
+  const imported = await importText(text);
+  if (imported.kind === 'refusal') assert(imported.line >= 1 && imported.column >= 1);
+  if (imported.kind === 'chat') assert.deepEqual(parseDocument(printPretty(imported.root)).problems, []);
+}
