@@ -25,7 +25,7 @@ export async function importText(written: string): Promise<Imported | DataSet | 
   const start = LEADING_COMMENTS.exec(text)![0].length;
   if (/[[{［｛]/.test(text[start] ?? '')) return importData(text);
   const notes: Notes = new Set();
-  const curl = CURL.exec(text);
+  const curl = outsideStrings(CURL, text);
   const readCurl = curl && (await import('./in/curl')).readCurl;
   let origin = start;
   return refusing(
@@ -39,7 +39,7 @@ export async function importText(written: string): Promise<Imported | DataSet | 
         if (endpoint) imported.root = new Map([['endpoint', endpoint], ...imported.root]).set('endpoint', endpoint);
         return imported;
       }
-      const events = EVENTS.exec(text);
+      const events = outsideStrings(EVENTS, text);
       if (events) return importResponse(payloadsOf(text, events.index), notes);
       const gathered = gatherFromCode(text, notes);
       if (!gathered)
@@ -71,6 +71,13 @@ export function startsDataSet([first, second]: TextRecord[]): boolean {
   // A set whose first line is broken is a set all the same.
   const next = /^\s*\{/.test(first.text) ? asObject(parseValue(second.text)) : undefined;
   return next !== undefined && messagesKeyOf(next) !== undefined;
+}
+
+/** A message in pasted code may itself quote a curl command or a stream, in a string of several lines. */
+function outsideStrings(pattern: RegExp, text: string): RegExpExecArray | undefined {
+  const match = pattern.exec(text) ?? undefined;
+  const quotes = text.slice(0, match?.index ?? 0).match(/"""|'''|(?<!`)`(?!`)/g) ?? [];
+  return quotes.length % 2 === 0 ? match : undefined;
 }
 
 /** Takes off a code fence around the whole text. Every line keeps its number. */

@@ -108,6 +108,16 @@ messages.append(reply.message)\nf(messages=messages, api_key=key)\nos.system("rm
     expect(await importText(text)).toEqual({ kind: 'refusal', line, column, message: expect.stringMatching(message) });
   });
 
+  it.each([
+    ['"""Why?\ncurl -d \'{}\'\n"""', "Why?\ncurl -d '{}'\n"],
+    ['`Why?\ndata: {}\n`', 'Why?\ndata: {}\n'],
+    ['"^\\$\\d+"', '^\\$\\d+'],
+    ['`\\${a}`', '${a}'],
+  ])('keeps the text of %s', async (literal, content) => {
+    const { value } = await imported(`messages = [{"role": "user", "content": ${literal}}]`);
+    expect(value.messages).toEqual([{ role: 'user', content }]);
+  });
+
   it('never throws, whatever the text', async () => {
     const words = `messages tools = += [ ] { } ( ) , : " ' “ ” \` \\ # /* . append role user 1 f" ... * + lambda for curl -d data: x ;`;
     const text = fc.array(fc.constantFrom(...words.split(' '), ' ', '\n', HI, 'messages = '), { maxLength: 30 });

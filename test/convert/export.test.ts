@@ -63,6 +63,51 @@ describe('export', () => {
     },
   );
 
+  it.each([
+    ['openai', ['mood']],
+    ['anthropic', ['name', 'mood']],
+    ['markdown', ['name', 'mood']],
+  ])('%s names the keys of a message that it drops: %j', async (format, keys) => {
+    const { notes } = await exported({ messages: [{ ...user('Hi'), name: 'ann', mood: 'glad' }] }, format);
+    expect(notes.split('\n')).toEqual(keys.map((key) => `A message's "${key}" was left out.`));
+  });
+
+  it("gives transformers a model's revision and its named template", async () => {
+    const { text } = await exported({ template: 'hf:org/model@v2#rag', messages: [user('Hi')] }, 'transformers');
+    expect(text).toMatch(/from_pretrained\("org\/model", revision="v2"\)[^]*chat_template="rag",/);
+  });
+
+  it('reads back a curl command, whatever its text says to a shell', async () => {
+    const bits = [
+      ' ',
+      "'",
+      '"',
+      ' ^',
+      '^"',
+      '`',
+      '\\',
+      '\n',
+      '$a',
+      '${a}',
+      '$(a)',
+      '<<EOF',
+      '@-',
+      ' -d ',
+      '{',
+      '#',
+      '*',
+    ];
+    const words = fc.array(fc.constantFrom(...bits), { minLength: 1 }).map((parts) => `a${parts.join('')}`);
+    await fc.assert(
+      fc.asyncProperty(words, words, async (one, two) => {
+        const messages = [user(one), assistant(two), user('.'.repeat(120))];
+        const { value } = await imported((await exported({ endpoint: 'openai', messages }, 'curl')).text);
+        expect(value.messages).toEqual(messages);
+      }),
+      { seed: 3, numRuns: 300 },
+    );
+  });
+
   it('writes a fine-tuning line', async () => {
     const { text } = await exported(CHAT, 'jsonl');
     expect(text.trimEnd()).not.toContain('\n');

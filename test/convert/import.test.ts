@@ -188,6 +188,31 @@ describe('formats', () => {
   });
 });
 
+describe('nothing is lost or leaked in silence', () => {
+  const messages = [user('Hi')];
+  it.each([
+    [{ messages, extra_query: { key: 's3cret' } }, { messages }, '"extra_query" was left behind'],
+    [
+      { messages, system: [{ type: 'image' }, { text: 'S' }] },
+      { messages: [{ role: 'system', content: 'S' }, ...messages] },
+      'not text was left out',
+    ],
+    [
+      { messages, tool_choice: 'auto', function_call: 'none' },
+      { messages, tool_choice: 'auto', function_call: 'none' },
+      '',
+    ],
+    [{ message: 'Hi', documents: [] }, { messages: [], message: 'Hi', documents: [] }, 'No messages were read'],
+    [
+      `curl http://a.invalid -H "x-key: $KEY" -d '{"model": "'"$MODEL"'", "messages": []}'`,
+      { model: '$MODEL', messages: [] },
+      'came in as their names: "$MODEL".',
+    ],
+  ])('%j', async (source, value, note) => {
+    expect(await imported(source)).toEqual(expect.objectContaining({ value, notes: expect.stringContaining(note) }));
+  });
+});
+
 describe('curl', () => {
   const KEY = 'Zk3Qx81LmnOp55RstUv0';
   const head = `curl https://api.mistral.ai/v1/chat/completions \\\n  -H "Authorization: Bearer ${KEY}" \\\n `;

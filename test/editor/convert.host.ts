@@ -25,18 +25,6 @@ describe('convert', () => {
     assert.deepEqual(JSON.parse(active().getText()), { messages: [user('b')] });
   });
 
-  it('lists the records of a set to pick from', async () => {
-    await clipboard.writeText(`${record('a')}\n${record('b')}\n`);
-    let isDone = false;
-    void run('chatfile.importClipboard').then(() => (isDone = true));
-    // The list wraps, so one step up is the last record. Both commands do nothing until it shows.
-    await new Promise((resolve) => setTimeout(resolve, 4000));
-    await run('workbench.action.quickOpenSelectPrevious');
-    await run('workbench.action.acceptSelectedQuickOpenItem');
-    await until(() => isDone);
-    assert.deepEqual(JSON.parse(active().getText()), { messages: [user('b')] });
-  });
-
   it('adds a response on the clipboard to the chat, with its citations', async () => {
     const chat = await openChat({ messages: [user('?')], documents: ['Rain.', 'Green.'] });
     const citations = [{ start: 0, end: 5, text: 'Green', sources: [{ id: 'doc:1' }] }];

@@ -32,7 +32,7 @@ export function readString(scanner: Scanner): StringLiteral | undefined {
   const body = text.slice(start, end).replaceAll('\r\n', '\n');
   const isFormat = /f/i.test(prefix);
   const pieces = isFormat ? formatPieces(body) : quote === '`' ? body.split(/(?<!\\)\$\{([^{}]*)\}/) : [body];
-  return { quote, pieces: /r/i.test(prefix) ? pieces : pieces.map(unescape) };
+  return { quote, pieces: /r/i.test(prefix) ? pieces : pieces.map((piece) => unescape(piece, quote)) };
 }
 
 function plainEnd(text: string, start: number, quote: string): number {
@@ -74,10 +74,11 @@ function formatPieces(body: string): string[] {
 }
 
 /** An escape that neither language knows keeps its backslash, as in Python. */
-function unescape(text: string): string {
+function unescape(text: string, quote: string): string {
+  const standsForItself = quote === '`' ? /[\\/"'`$]/ : /[\\/"'“”‘’]/;
   return text.replace(ESCAPE, (whole, ...groups: (string | undefined)[]) => {
     const [octal, letter] = groups.slice(4);
-    if (letter !== undefined) return LETTERS.get(letter) ?? (/[\\/"'`$“”‘’]/.test(letter) ? letter : whole);
+    if (letter !== undefined) return LETTERS.get(letter) ?? (standsForItself.test(letter) ? letter : whole);
     const code = octal ? parseInt(octal, 8) : parseInt(groups.find(Boolean)!, 16);
     return code <= 0x10ffff ? String.fromCodePoint(code) : whole;
   });

@@ -8,13 +8,16 @@ import { Unconvertible, type Notes } from '../types';
 
 const DATA_FLAG = /^(?:-d|--data(?:-raw|-binary|-ascii)?|--json)(?:=|$|(?<=^-d))/;
 const WRITTEN_BODY = /\s(?:-d|--data[\w-]*|--json)[\s=\\]*\$?['"‘’“”]?\s*(?=[{｛])/;
+/** What comes after the body's first brace is the user's text, and tells nothing about the shell. */
+const BEFORE_BODY = /^(?:\$\{|[^{｛])*/;
 const HEREDOC = /<<-?\s*['"]?\w+['"]?[^\n]*\n/;
 const CREDENTIAL = /key|auth|token|secret|cookie/i;
 
 /** The body of the command at `start`, and the built-in endpoint that it goes to. Nothing else of it is kept. */
 export function readCurl(text: string, start: number, notes: Notes): { body: Json; endpoint: string | undefined } {
   const command = text.slice(start);
-  const words = wordsOf(command);
+  const variables = new Set<string>();
+  const words = wordsOf(command, variables);
   if (text.slice(0, start).replace(/```\w*|[\s$]/g, '')) notes.add('The text before the curl command was skipped.');
   if (/\n\s*curl\s/.test(command)) notes.add('Only the first curl command was read.');
 
@@ -34,13 +37,19 @@ export function readCurl(text: string, start: number, notes: Notes): { body: Jso
   const endpoint = BUILT_IN.find(({ baseUrl }) => baseUrl && new URL(baseUrl).origin === origin)?.name;
   if (!endpoint)
     notes.add(`The address${url ? ` ${url.origin}` : ''} was left out. Define an endpoint for it, and name that.`);
-  return { body: bodyOf(text, start, words), endpoint };
+  const data = dataIn(words) ?? '';
+  const unexpanded = [...variables].filter((variable) => data.includes(variable));
+  if (unexpanded.length > 0) notes.add(`These shell variables came in as their names: ${quoted(unexpanded)}.`);
+  return { body: bodyOf(text, start, data), endpoint };
 }
 
-function bodyOf(text: string, start: number, words: string[]): Json {
+function dataIn(words: string[]): string | undefined {
   const flag = words.findIndex((word) => DATA_FLAG.test(word));
-  const data = words[flag]?.replace(DATA_FLAG, '') || words[flag + 1] || '';
-  const sent = flag < 0 ? undefined : parseValue(data);
+  return flag < 0 ? undefined : words[flag]!.replace(DATA_FLAG, '') || words[flag + 1];
+}
+
+function bodyOf(text: string, start: number, data: string): Json {
+  const sent = parseValue(data);
   if (sent !== undefined) return sent;
   // Web pages curl the quotes, and people leave an apostrophe unescaped: the body is then read where it stands.
   const opening = (data === '@-' ? HEREDOC : WRITTEN_BODY).exec(text.slice(start));
@@ -49,12 +58,18 @@ function bodyOf(text: string, start: number, words: string[]): Json {
   throw new Unconvertible(`This curl command ${fault}`, start);
 }
 
-function wordsOf(command: string): string[] {
+/** A variable stands for itself, and is added to `variables`. */
+function wordsOf(command: string, variables: Set<string>): string[] {
+  const head = BEFORE_BODY.exec(command)![0];
   // A line goes on after \ in a Unix shell, ^ in cmd and ` in PowerShell. Browsers also escape with ^ for cmd.
-  const joined = command.split(HEREDOC)[0]!.replace(/[\\^`][ \t]*\r?\n/g, ' ');
-  const plain = /\s\^"/.test(joined) ? joined.replace(/\^([^])/g, '$1') : joined;
+  const joined = command.slice(0, HEREDOC.exec(head)?.index).replace(/[\\^`][ \t]*\r?\n/g, ' ');
+  const plain = /\s\^"/.test(head) ? joined.replace(/\^([^])/g, '$1') : joined;
+  const spell = (name: string): string => {
+    if (name) variables.add(`$${name}`);
+    return `$${name}`;
+  };
   try {
-    return parse(plain, (name) => `$${name}`).flatMap((word) => {
+    return parse(plain, spell).flatMap((word) => {
       return typeof word === 'string' ? word : 'pattern' in word ? word.pattern : [];
     });
   } catch {

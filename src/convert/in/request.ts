@@ -8,8 +8,11 @@ import { readTools } from './tools';
 
 const MESSAGE_KEYS = ['messages', 'conversation', 'conversations'];
 
+/** Where Gemini's own API and Cohere's v1 keep the conversation. */
+const OTHER_MESSAGE_KEYS = ['contents', 'chat_history', 'message'];
+
 /** How a client reaches its server, which is no part of a chat and may hold a key. */
-const CONNECTION = /^(?:api[_-]?(?:key|base)|base[_-]?url|authorization|(?:extra_)?headers)$/i;
+const CONNECTION = /^(?:(?:x-)?api[_-]?(?:key|base)|base[_-]?url|authorization|(?:extra_)?headers|extra_query)$/i;
 
 export function messagesKeyOf(root: JsonObject): string | undefined {
   return MESSAGE_KEYS.find((key) => root.has(key));
@@ -29,7 +32,7 @@ export function fromRequest(written: JsonObject, notes: Notes): JsonObject {
       if (tools) root.set('tools', tools);
     } else if (key === 'documents' && !Array.isArray(value ?? [])) {
       throw new Unconvertible('"documents" must be a list.', [key]);
-    } else if (key === 'function_call') {
+    } else if (key === 'function_call' && !written.has('tool_choice')) {
       root.set('tool_choice', isObject(value) ? namedChoice(value) : value);
     } else if (CONNECTION.test(key)) {
       notes.add(`${quoted([key])} was left behind: a chat file holds no key and no address.`);
@@ -37,6 +40,8 @@ export function fromRequest(written: JsonObject, notes: Notes): JsonObject {
       root.set(key, value);
     }
   }
+  const strays = listKey === undefined ? OTHER_MESSAGE_KEYS.filter((key) => root.has(key)) : [];
+  if (strays.length > 0) notes.add(`No messages were read: ${quoted(strays)} came in as written, in a form not known.`);
   const wasAnthropic = isAnthropic(written, list);
   takeSystem(root, notes);
   return wasAnthropic ? fromAnthropic(root, notes) : root;
@@ -52,6 +57,8 @@ function takeSystem(root: JsonObject, notes: Notes): void {
   if (isBlank(system)) return;
   const blocks = asArray(system);
   if (blocks?.some((block) => valueAt(block, ['cache_control']))) notes.add('A block\'s "cache_control" was left out.');
-  const content = blocks?.map((block) => asString(valueAt(block, ['text']) ?? block) ?? '').join('\n\n') ?? system;
+  const texts = blocks?.flatMap((block) => asString(valueAt(block, ['text']) ?? block) ?? []);
+  if (texts?.length !== blocks?.length) notes.add('A "system" block that is not text was left out.');
+  const content = texts?.join('\n\n') ?? system;
   root.set('messages', [toJsonObject({ role: 'system', content }), ...(asArray(root.get('messages')) ?? [])]);
 }

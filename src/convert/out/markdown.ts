@@ -8,7 +8,7 @@ import { asString, type Json } from '../../json/value';
 import { partsOf } from '../../outgoing/parts';
 import { textOf } from '../../outgoing/pieces';
 import type { ExportOptions } from '../export';
-import { noteOtherKeys } from '../notes';
+import { noteOtherKeys, noteOtherMessageKeys } from '../notes';
 import type { Notes } from '../types';
 import { codeBlock, plainLine, plainText, safeMarkdown } from './markdown-text';
 
@@ -21,6 +21,7 @@ type Footnotes = Map<Source | undefined, number>;
 /** The transcript, with a footnote for each cited item. */
 export function writeMarkdown(chat: Chat, _: ExportOptions, notes: Notes): string {
   noteOtherKeys(chat.root, ['messages', 'documents', 'tools', '$schema'], "The file's", notes);
+  noteOtherMessageKeys(chat, ['refusal'], notes);
   if (chat.tools.length > 0) notes.add("The tools' schemas were left out.");
   const footnotes: Footnotes = new Map();
   const documents = chat.documents.length > 0 ? sourceGroups(chat)[0]! : [];

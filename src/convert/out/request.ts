@@ -3,14 +3,14 @@ import { citationsOf } from '../../citations/resolve';
 import { prepareRequest } from '../../endpoints/endpoint';
 import { parseValue } from '../../json/parse';
 import { printJson, printPretty } from '../../json/print';
-import { asObject, type JsonObject } from '../../json/value';
+import { asArray, asObject, isObject, type JsonObject } from '../../json/value';
 import { textOf } from '../../outgoing/pieces';
 import type { Outgoing } from '../../outgoing/types';
 import { settingsOf } from '../../profiles/settings';
 import { resolveTarget, type TargetChoice } from '../../profiles/target';
 import type { Target } from '../../profiles/types';
 import type { ExportOptions } from '../export';
-import { noteOtherKeys } from '../notes';
+import { noteOtherKeys, noteOtherMessageKeys } from '../notes';
 import { Unconvertible, type Notes } from '../types';
 
 export interface PlainRequest {
@@ -59,8 +59,8 @@ export async function requestOf(
   if (chat.root.has('extra_body') && !target.extraBody)
     notes.add('"extra_body" was left out, since it belongs to another endpoint.');
   if (request.outgoing) noteLostProse(chat, request.outgoing, request.body, notes);
-  if (!kept.includes('weight') && chat.messages.some(({ raw }) => raw.has('weight')))
-    notes.add('A message\'s "weight" was left out.');
+  const sent = (asArray(body.get('messages')) ?? []).filter(isObject).filter((one) => one.get('role') !== 'tool');
+  noteOtherMessageKeys(chat, [...kept, ...new Set(sent.flatMap((one) => [...one.keys()]))], notes);
   return { target, url: request.url, body, outgoing: request.outgoing };
 }
 

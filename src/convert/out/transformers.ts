@@ -5,6 +5,7 @@ import { asObject, asString, type Json } from '../../json/value';
 import { settingsOf } from '../../profiles/settings';
 import { givenList } from '../../prompt/input/given';
 import { variablesOf } from '../../prompt/input/variables';
+import { splitName } from '../../prompt/source/load';
 import type { ExportOptions } from '../export';
 import { noteOtherKeys } from '../notes';
 import type { Notes } from '../types';
@@ -39,16 +40,16 @@ export function writeTransformers(chat: Chat, { choice }: ExportOptions, notes: 
   ];
   return [
     'from transformers import AutoTokenizer',
-    `tokenizer = AutoTokenizer.from_pretrained(${pythonLiteral(modelOf(chat, choice.model, notes))})`,
+    `tokenizer = AutoTokenizer.from_pretrained(${modelArguments(chat, choice.model, notes)})`,
     ...Array.from(lists, ([key, list]) => `${key} = ${pythonLiteral(list)}`),
     `input_prompt = tokenizer.apply_chat_template(\n${args.map((arg) => `    ${arg.replaceAll('\n', '\n    ')},\n`).join('')})`,
     'print(input_prompt)',
   ].join('\n\n');
 }
 
-/** Without `meta`, and with arguments as objects. */
-function plainMessage({ raw, path, calls }: Message): Json {
-  const message: Json = new Map([...raw].filter(([key]) => key !== 'meta'));
+/** Without `meta`, with its role as templates spell it, and with arguments as objects. */
+function plainMessage({ raw, role, path, calls }: Message): Json {
+  const message: Json = new Map([...raw].filter(([key]) => key !== 'meta')).set('role', role!);
   return calls.reduce<Json>((value, call) => {
     return call.arguments
       ? withValueAt(value, [...call.functionPath.slice(path.length), 'arguments'], call.arguments)
@@ -77,6 +78,8 @@ function keywordsOf(chat: Chat, notes: Notes): Map<string, Json> {
     ...[...chat.root].filter(([key]) => isPassed(key)),
     ...(asObject(chat.root.get('chat_template_kwargs')) ?? []),
   ]);
+  const { location, picked } = splitName(asString(chat.root.get('template')));
+  if (picked && location?.startsWith('hf:')) keywords.set('chat_template', picked);
   if (openMessage(chat)) keywords.set('add_generation_prompt', false).set('continue_final_message', true);
   const read = ['messages', 'tools', 'documents', 'chat_template_kwargs', 'return_tensors', 'stream', '$schema'];
   const sources = hubName(chat)
@@ -87,10 +90,11 @@ function keywordsOf(chat: Chat, notes: Notes): Map<string, Json> {
   return keywords;
 }
 
-function modelOf(chat: Chat, chosen: string | undefined, notes: Notes): string {
+function modelArguments(chat: Chat, chosen: string | undefined, notes: Notes): string {
   const model = chosen ?? hubName(chat);
   if (!model) notes.add(`No Hugging Face model is named, so the code loads ${COMMAND_A}.`);
-  return model ?? COMMAND_A;
+  const [repo = COMMAND_A, revision] = model?.split('@') ?? [];
+  return pythonLiteral(repo) + (revision ? `, revision=${pythonLiteral(revision)}` : '');
 }
 
 function hubName(chat: Chat): string | undefined {

@@ -1,0 +1,53 @@
+import assert from 'node:assert/strict';
+import { tool, user } from '../support/chat';
+import { eventually, useEditor } from './support/workbench';
+
+const record = (value) => JSON.stringify({ conversations: [{ from: 'human', value }] });
+
+describe('the pickers of Import and Copy As', () => {
+  const editor = useEditor({
+    files: {
+      'set.jsonl': `${record('Apples?')}\n${record('Pears?')}\n`,
+      'tools.txt': `import os\ntools = [${JSON.stringify(tool('look_up'))}]\n`,
+      'a.chat.json': { messages: [user('Hi')] },
+    },
+  });
+  const line = (text) => editor.page.locator('.editor-instance .view-line', { hasText: text }).first();
+  const selectAllOf = async (name) => {
+    await editor.openFile(name);
+    await editor.command('Select All');
+  };
+
+  it('imports a record of the selection', async () => {
+    await selectAllOf('set.jsonl');
+    await editor.command('Chatfile: Import…');
+    await editor.pick('Selection');
+    await editor.page.locator('.quick-input-list').getByText('Apples?').waitFor();
+    await editor.screenshot('convert records');
+    await editor.pick('Pears?');
+    await line(/"content":\s"Pears\?"/).waitFor();
+  });
+
+  it('adds the tools on the clipboard to the chat in view, and names what it skipped', async () => {
+    await selectAllOf('tools.txt');
+    await editor.page.keyboard.press('ControlOrMeta+C');
+    await editor.openFile('a.chat.json');
+    await editor.command('Chatfile: Import…');
+    await editor.pick('Clipboard');
+    await editor.pick('Add the Tools to a.chat.json');
+    await editor.notification('Skipped line 1: import os').waitFor();
+    await editor.command('File: Save');
+    await eventually(() => assert.deepEqual(JSON.parse(editor.read('a.chat.json')).tools, [tool('look_up')]));
+  });
+
+  it('copies the chat in the format that is picked', async () => {
+    await editor.command('Chatfile: Copy As…');
+    await editor.page.locator('.quick-input-list').getByText('a program that runs the tool loop').waitFor();
+    await editor.screenshot('convert copy as');
+    await editor.pick('curl');
+    await editor.notification('Copied.').waitFor();
+    await editor.command('File: New Untitled Text File');
+    await editor.page.keyboard.press('ControlOrMeta+V');
+    await line(/Bearer\s\$OPENAI_API_KEY/).waitFor();
+  });
+});
