@@ -36,6 +36,8 @@ export function splitRecords(text: string): TextRecord[] {
 export class RecordSplitter {
   private finished: TextRecord[] = [];
   private unfinishedLine = '';
+  /** A carriage return at the end of a chunk may be half of a line end. */
+  private heldReturn = '';
   private lineNumber = 0;
   private gap = '';
   private open: TextRecord | undefined;
@@ -43,20 +45,24 @@ export class RecordSplitter {
   private shape = { indent: 0, lastCharacter: '', isOneLine: true };
 
   push(text: string): TextRecord[] {
-    const lines = text.split('\n');
-    lines[0] = this.unfinishedLine + lines[0];
-    this.unfinishedLine = lines.pop()!;
-    for (const line of lines) {
-      if (line.endsWith('\r')) this.take(line.slice(0, -1), '\r\n');
-      else this.take(line, '\n');
-    }
-    return this.finished.splice(0);
+    const chunk = this.heldReturn + text;
+    this.heldReturn = chunk.endsWith('\r') ? '\r' : '';
+    return this.split(chunk.slice(0, chunk.length - this.heldReturn.length));
   }
 
   end(text: string): TextRecord[] {
-    const records = this.push(text);
+    const records = this.split(this.heldReturn + text);
     this.take(this.unfinishedLine, '');
     return [...records, ...this.finished, ...(this.open ? [{ ...this.open, after: this.gap }] : [])];
+  }
+
+  private split(text: string): TextRecord[] {
+    // Lines, and between them their ends.
+    const parts = text.split(/(\r\n?|\n)/);
+    parts[0] = this.unfinishedLine + parts[0];
+    this.unfinishedLine = parts.pop()!;
+    for (let i = 0; i < parts.length; i += 2) this.take(parts[i]!, parts[i + 1]!);
+    return this.finished.splice(0);
   }
 
   private take(written: string, lineEnd: string): void {

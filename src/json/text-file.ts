@@ -1,33 +1,34 @@
-import { open } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
 
 /** For any text that is held whole: a file, or one record of a data set. */
 export const MAX_MEGABYTES = 100;
 
+/** A file's name, or a stream such as standard input. */
+type Source = string | AsyncIterable<Buffer>;
+
 /** Throws on bytes that are not UTF-8: guessing would corrupt the file when it is written back. Keeps a byte-order mark. */
-export async function readTextFile(file: string): Promise<string> {
+export async function readTextFile(file: Source): Promise<string> {
   return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await readBytes(file, MAX_MEGABYTES));
 }
 
 /** Throws past the limit: at once for a file, and on reaching it for a pipe or a device, which tells no size. */
-export async function readBytes(file: string, maxMegabytes: number): Promise<Buffer> {
+export async function readBytes(file: Source, maxMegabytes: number): Promise<Buffer> {
   const allow = (size: number): void => {
     if (size > maxMegabytes * 2 ** 20) throw tooLarge('it', maxMegabytes);
   };
-  const handle = await open(file);
-  try {
-    const stats = await handle.stat();
+  if (typeof file === 'string') {
+    const stats = await stat(file);
     allow(stats.size);
-    if (stats.isFile() && stats.size > 0) return await handle.readFile();
-    const chunks: Buffer[] = [];
-    let size = 0;
-    for await (const chunk of handle.createReadStream({ autoClose: false }) as AsyncIterable<Buffer>) {
-      allow((size += chunk.length));
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks);
-  } finally {
-    await handle.close();
+    return stats.isFile() && stats.size > 0 ? readFile(file) : readBytes(createReadStream(file), maxMegabytes);
   }
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of file) {
+    allow((size += chunk.length));
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 /** It has a code, as the system's errors have, so that callers can tell it from a bug. */

@@ -12,13 +12,14 @@ test.each([
   ['{"a": 1}\nnot JSON\nnor this\n{"b": 2}', ['1 {"a": 1}', '2 not JSON', '3 nor this', '4 {"b": 2}']],
   ['{"a": 1}\n {"b": 2}\n\uFEFF{"c": 3}', ['1 {"a": 1}', '2  {"b": 2}', '3 {"c": 3}']],
   ['{"a": [{"b": 1},\n   {"b": 2}],\n "c": 3}\n{}', ['1 {"a": [{"b": 1},\n   {"b": 2}],\n "c": 3}', '4 {}']],
+  ['{"a": 1}\r\r{\r "b": 2\r}\r', ['1 {"a": 1}', '3 {\r "b": 2\r}']],
   ['\n \n', []],
 ])('%j', (text, expected) => {
   expect(splitRecords(text).map((record) => `${record.line} ${record.text}`)).toEqual(expected);
 });
 
 test('however a text is cut, its records are the same, and add up to it', () => {
-  const pieces = fc.array(fc.constantFrom('{', '}', '[', ']', ',', '"a"', ' ', '\n', '\r\n', '\uFEFF', '//'), {
+  const pieces = fc.array(fc.constantFrom('{', '}', '[', ']', ',', '"a"', ' ', '\n', '\r', '\r\n', '\uFEFF', '//'), {
     size: 'medium',
   });
   fc.assert(
