@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { addDocuments, newDocuments } from '../../documents/change';
@@ -19,7 +20,7 @@ export async function addPickedFiles(services: Services, argument: unknown, file
   if (!chat) return;
   // The explorer passes its selection here, which is the chat itself.
   const given = Array.isArray(files) ? (files as vscode.Uri[]).filter(({ path }) => !path.endsWith('.chat.json')) : [];
-  const input = given.length > 0 ? given : await pickInput(scopeOf(chat.uri).folder);
+  const input = given.length > 0 ? given : await pickInput(startFolder(chat.uri));
   if (input === 'selection') await addExcerpts(chat, selectedExcerpts());
   else if (input) await addFiles(services, chat, input);
 }
@@ -95,4 +96,10 @@ function reportSkipped({ log }: Services, skipped: Skipped[]): void {
   const more: NextStep[] =
     lines.length > MAX_NAMED ? [[vscode.l10n.t('Show All {0}', lines.length), 'chatfile.showLog']] : [];
   void notify('Warning', lines.slice(0, MAX_NAMED).join(' '), ...more);
+}
+
+/** A scratch chat lies in the extension's storage, where the user keeps nothing. */
+function startFolder(chat: vscode.Uri): string {
+  if (vscode.workspace.getWorkspaceFolder(chat)) return scopeOf(chat).folder;
+  return vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
 }
