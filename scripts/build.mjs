@@ -28,7 +28,9 @@ async function buildForNode(outdir, patterns) {
   await mkdir(outdir, { recursive: true });
   await Promise.all(
     result.outputFiles.map(async (file) => {
-      const { code } = await transform(file.text, {
+      // Converted, each of these imports would copy the editor's whole API.
+      const text = file.text.replace(/\bimport ?\* ?as ([\w$]+) from ?"vscode";/g, 'const $1=require("vscode");');
+      const { code } = await transform(text, {
         format: 'cjs',
         platform: 'node',
         target: nodeBundle.target,
