@@ -71,7 +71,7 @@ export const pidsIn = (folder) => eventually(() => JSON.parse(readFileSync(path.
 export const allEnd = (pids) => eventually(() => expect(pids.filter(isAlive)).toEqual([]));
 
 /** A process that has ended but that nobody has waited for does not count. */
-export function isAlive(pid) {
+function isAlive(pid) {
   try {
     process.kill(pid, 0);
     if (process.platform === 'win32') return true;

@@ -3,13 +3,13 @@ import type { ComponentChild, VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { CopyButton } from '../controls';
 
-let grammars: typeof import('./highlight') | undefined;
+let grammars: { highlight: (code: string, language: string) => ComponentChildren } | undefined;
 
 /** Code, coloured once the grammars have loaded. They are large, so a chat with no code never loads them. */
-export function Highlighted({ code, language }: { code: string; language: string }): VNode {
+function Highlighted({ code, language }: { code: string; language: string }): VNode {
   const [loaded, setLoaded] = useState(grammars);
   useEffect(() => {
-    if (!loaded && language) void import('./highlight').then((module) => setLoaded((grammars = module)));
+    if (!loaded && language) void import('./highlight').then(({ highlight }) => setLoaded((grammars = { highlight })));
   }, [loaded, language]);
   return <>{useMemo(() => (loaded && language ? loaded.highlight(code, language) : code), [loaded, code, language])}</>;
 }
