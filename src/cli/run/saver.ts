@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { access, constants, realpath, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
@@ -7,9 +8,9 @@ import type { Chat } from '../../chat/types';
 import { whyNotAChat } from '../../chat/usable';
 import { applyEdits } from '../../json/edit';
 import { readTextFile, whyUnreadable } from '../../json/text-file';
+import { lockFile } from '../../run/lock';
 import { UsageError } from '../exit';
 import { loadChatFile } from '../input';
-import { lockFile } from './lock';
 
 // An editor that saves as the user types leaves the file broken for a moment.
 const PATIENCE_MS = 5000;
@@ -28,7 +29,8 @@ export class FileSaver {
     try {
       const real = await realpath(file);
       await access(real, constants.W_OK);
-      await lockFile(real);
+      const claim = await lockFile(real);
+      process.once('exit', () => rmSync(claim, { force: true }));
     } catch (error) {
       throw new UsageError(`Cannot write ${file}: ${whyUnreadable(error)}.`);
     }

@@ -6,10 +6,10 @@ const ATTEMPTS = 20;
 const POLL_MS = 100;
 
 /**
- * Keeps other runs off the file until this process ends, or throws if one has it. Each process leaves a claim of its
- * own and then looks for the others', so a killed one's claim is cleared at once and without a race.
+ * Keeps other processes' runs off the file, or throws if one has it. Gives the path of the claim, which is deleted to let
+ * go. Each process leaves a claim of its own and then looks for the others', so a killed one's is cleared without a race.
  */
-export async function lockFile(file: string): Promise<void> {
+export async function lockFile(file: string): Promise<string> {
   const folder = path.dirname(file);
   const prefix = `.${path.basename(file)}.lock-`;
   const claimOf = (pid: number): string => path.join(folder, prefix + pid);
@@ -21,8 +21,8 @@ export async function lockFile(file: string): Promise<void> {
       .filter((pid) => pid > 0 && pid !== process.pid);
     const holder = others.find(isRunning);
     if (holder === undefined) {
-      process.once('exit', () => withdraw(process.pid));
-      return others.forEach(withdraw);
+      others.forEach(withdraw);
+      return claimOf(process.pid);
     }
     withdraw(process.pid);
     if (attempt === ATTEMPTS) {
