@@ -23,8 +23,9 @@ export function itemFor(target: Target): TargetItem {
   };
 }
 
-/** The pickers also work with no file, and then set the default endpoint. */
+/** The pickers also work with no file, or with the argument `default`, and then set the default endpoint. */
 export async function chatInQuestion(argument: unknown): Promise<vscode.TextDocument | undefined> {
+  if (argument === 'default') return undefined;
   return argument instanceof vscode.Uri ? chatDocumentFor(argument) : visibleChat();
 }
 

@@ -30,8 +30,8 @@ export async function findLocalServers(
     return void notify(
       'Information',
       vscode.l10n.t('No local server answered. Start one of these, or add an endpoint with its address: {0}.', places),
-      [vscode.l10n.t('Look Again'), 'chatfile.findLocalServers', document?.uri, names],
-      [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', document?.uri],
+      [vscode.l10n.t('Look Again'), 'chatfile.findLocalServers', document?.uri ?? 'default', names],
+      [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', document?.uri ?? 'default'],
     );
   }
   const chosen = await vscode.window.showQuickPick(found, { title: vscode.l10n.t('Local servers that answered') });

@@ -28,7 +28,7 @@ export async function selectEndpoint(services: Services, argument: unknown): Pro
       matchOnDescription: true,
     },
   );
-  if (chosen === find) return vscode.commands.executeCommand('chatfile.findLocalServers', document?.uri);
+  if (chosen === find) return vscode.commands.executeCommand('chatfile.findLocalServers', document?.uri ?? 'default');
   const target = chosen === add ? await addEndpoint(endpoints) : chosen?.target;
   if (target) await adopt(services, document, target);
 }
