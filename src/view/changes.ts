@@ -14,7 +14,7 @@ export function appendUserMessage({ json, chat }: ChatFile, content: string): Te
 }
 
 /** Removes the message at `index` and all that follow. Nothing earlier can cite them, so no number changes. */
-export function cutFrom({ json, chat }: ChatFile, index: number): TextEdit[] {
+function cutFrom({ json, chat }: ChatFile, index: number): TextEdit[] {
   const count = rawMessages(chat).length - index;
   return count > 0 ? removeValue(json, [...chat.messagesPath, index], count) : [];
 }

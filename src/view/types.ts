@@ -165,6 +165,8 @@ export interface RunView {
   waiting: string | undefined;
   failure: { kind: string; message: string } | undefined;
   question: QuestionView | undefined;
+  /** While a retry waits for its reply, the turns after this many are still in the file, but are not drawn. */
+  turnsKept?: number;
 }
 
 export interface QuestionView {

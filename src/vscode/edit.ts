@@ -26,10 +26,31 @@ export async function editChat(document: vscode.TextDocument, edit: ChatEdit): P
     const file = chatFileOf(document);
     if (file.json.problems.length > 0) return false;
     const edits = edit(file);
-    if (edits.length === 0 || (await vscode.workspace.applyEdit(toWorkspaceEdit(document, edits)))) return true;
-    if (document.version === version) return false;
+    if (edits.length === 0) return true;
+    const { isApplied, wasDirty } = await apply(document, edits);
+    if (document.version === version) return isApplied;
+    if (!isApplied) continue;
+    if (wasDirty || document.isUntitled) return true;
+    // A read-only document takes the edit but does not count as changed, so it would be dropped without a word.
+    await apply(document, [{ start: 0, end: document.getText().length, text: file.json.text }]);
+    return false;
   }
   return false;
+}
+
+/** The end of any save clears `isDirty`, also of one that began before the edit, so it is watched all the while. */
+async function apply(
+  document: vscode.TextDocument,
+  edits: readonly TextEdit[],
+): Promise<{ isApplied: boolean; wasDirty: boolean }> {
+  let wasDirty = false;
+  const listener = vscode.workspace.onDidChangeTextDocument(() => (wasDirty ||= document.isDirty));
+  try {
+    const isApplied = await vscode.workspace.applyEdit(toWorkspaceEdit(document, edits));
+    return { isApplied, wasDirty: wasDirty || document.isDirty };
+  } finally {
+    listener.dispose();
+  }
 }
 
 /** Whether the editor read bytes as UTF-8 that are not, so that saving would put U+FFFD in their place for good. */

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { assistant, user } from '../support/chat';
-import { closeEditors, openChat, services } from './support/host';
+import { closeEditors, openChat, openFiles, services } from './support/host';
 
 const { executeCommand } = vscode.commands;
 const { extensionPath } = vscode.extensions.getExtension('chatfile.chatfile');
@@ -28,6 +28,27 @@ describe('examples and recordings', () => {
       }
     });
   }
+
+  describe('in a folder of the workspace, with nothing set up', () => {
+    const filesOf = (name, change = (text) => text) => {
+      const read = (file) => readFileSync(`${extensionPath}/examples/${file}`, 'utf8');
+      const others = [`${name}.recording.json`, 'payments.csv'].map((file) => [file, read(file)]);
+      return { [`${name}.chat.json`]: change(read(`${name}.chat.json`)), ...Object.fromEntries(others) };
+    };
+
+    for (const name of ['payments', 'sales-report']) {
+      it(`Run replays ${name}, and says so`, async () => {
+        const { uri } = await openFiles(filesOf(name));
+        assert.deepEqual(await executeCommand('chatfile.run'), { status: 'answered' });
+        assert.match((await services()).runs.stateOf(uri).notes.join(), /No endpoint is set up.*replayed from/);
+      });
+    }
+
+    it('Run asks for an endpoint once the question is another', async () => {
+      await openFiles(filesOf('payments', (text) => text.replace('T1001?', 'T1002?')));
+      assert.match((await executeCommand('chatfile.run')).failure.message, /No endpoint is named/);
+    });
+  });
 
   it('keeps the answer of a file that has no recording', async () => {
     const document = await openChat([user('Hi'), assistant('Mine.')]);

@@ -263,8 +263,14 @@ describe('the panel', () => {
     await has('Be\nbrief', 'Three', 'Tres');
     await button('Undo').click();
     await has('Be\nbrief', 'One', 'Uno', 'Two', 'Dos');
-    script.push('Zwei');
+    const zwei = pausedAfter('Zw', 'ei');
+    script.push({ status: 400 }, zwei.reply);
     await button('Retry from Here', turn('Dos')).click();
+    await button('Retry', view().getByRole('alert')).click();
+    await view().locator('.partial', { hasText: 'Zw' }).waitFor();
+    assert.equal(await turn('Dos').count(), 0);
+    await has('Be\nbrief', 'One', 'Uno', 'Two', 'Dos');
+    zwei.resume();
     await has('Be\nbrief', 'One', 'Uno', 'Two', 'Zwei');
     await idle();
     await button('Copy', turn('Zwei')).click();

@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
-import { user } from '../support/chat';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { call, calling, tool, user } from '../support/chat';
 import { startModelServer } from '../support/model-server';
 import { eventually, useEditor } from './support/workbench';
+
+const TOUCH = [process.execPath, '-e', 'fs.writeFileSync("touched", "")'];
 
 describe('Restricted Mode', () => {
   let server;
@@ -10,10 +14,33 @@ describe('Restricted Mode', () => {
     return {
       restricted: true,
       settings: { 'chatfile.endpoints': { scripted: { type: 'vllm', baseUrl: server.baseUrl } } },
-      files: { 'a.chat.json': { endpoint: 'scripted', model: 'm', messages: [user('Anyone there?')] } },
+      files: {
+        'a.chat.json': { endpoint: 'scripted', model: 'm', messages: [user('Anyone there?')] },
+        'tools.chat.json': {
+          endpoint: 'scripted',
+          messages: [user('Go.'), calling(call('c1', 'touch', {}))],
+          tools: [tool('touch')],
+          handlers: { touch: { command: TOUCH } },
+          expect: { contains: 'Done' },
+        },
+        '.vscode/mcp.json': { servers: { touch: { command: TOUCH[0], args: TOUCH.slice(1) } } },
+      },
     };
   });
   after(() => server.close());
+
+  for (const title of ['Step', 'Import Tools from MCP Server', 'Compare Models', 'Compare Grounding Modes']) {
+    it(`refuses ${title}, with no question and no process`, async () => {
+      await editor.openFile('tools.chat.json');
+      await editor.command(`Chatfile: ${title}`);
+      await editor.notification('nothing runs').waitFor();
+      assert.equal(await editor.dialog().count(), 0);
+      assert.ok(!existsSync(path.join(editor.folder, 'touched')));
+      assert.equal(server.requests.length, 0);
+      await editor.command('Notifications: Clear All Notifications');
+      await editor.notification('nothing runs').waitFor({ state: 'hidden' });
+    });
+  }
 
   it('previews, but runs only once the workspace is trusted', async () => {
     await editor.openFile('a.chat.json');

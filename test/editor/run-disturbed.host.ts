@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { openChat, replaceText, services, until } from './support/host';
+import { configure, openChat, replaceText, services, until } from './support/host';
 import { gate, LOOKUP, lookupChat, onDisk, rolesIn, useServers } from './support/runs';
 
 const { executeCommand } = vscode.commands;
@@ -45,6 +45,46 @@ describe('a run loses nothing when its file is', () => {
     const text = await finish();
     assert.equal(rolesIn(text), WHOLE);
     assert.ok(text.includes(`Has T1${'x'.repeat(typed)} been`));
+  });
+
+  it('typed in with no pause at all', async () => {
+    const { document, reply, finish } = await begin();
+    reply.open();
+    for (let typed = 0; typed < 60; typed++) await replaceText(document, ' been', 'x been');
+    const text = await finish();
+    assert.equal(rolesIn(text), WHOLE);
+    assert.ok(text.includes(`Has T1${'x'.repeat(60)} been`));
+  });
+
+  it('taken back with Undo, which stops the run', async () => {
+    const server = await serve([LOOKUP, { text: 'Paid.', wait: gate() }]);
+    const document = await openChat(lookupChat());
+    const before = document.getText();
+    const running = executeCommand('chatfile.run');
+    await until(() => server.requests.length === 2);
+    await executeCommand('undo');
+    assert.equal((await running).failure.kind, 'stopped');
+    await until(() => document.getText() === before);
+  });
+
+  it('made read-only', async () => {
+    const { document, uri, finish } = await begin();
+    await configure({ 'files.readonlyInclude': { '**/a.chat.json': true } });
+    const text = await finish().finally(() => configure({ 'files.readonlyInclude': undefined }));
+    assert.equal(rolesIn(text), WHOLE);
+    assert.equal(document.getText(), onDisk(uri));
+    assert.equal(vscode.window.visibleTextEditors[0].document.isUntitled, true);
+  });
+
+  it('untitled, and saved', async () => {
+    const uri = vscode.Uri.joinPath((await openChat('[]')).uri, '../named.chat.json');
+    const editor = await vscode.window.showTextDocument(uri.with({ scheme: 'untitled' }));
+    await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), JSON.stringify(lookupChat())));
+    const { state, finish } = await begin(editor.document);
+    await executeCommand('workbench.action.files.save');
+    await until(() => state.uri.scheme === 'file');
+    await finish();
+    assert.equal(rolesIn(onDisk(uri)), WHOLE);
   });
 
   it('not valid JSON for a moment', async () => {

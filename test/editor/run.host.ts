@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { insertItems } from '../../src/json/edit';
-import { assistant, call, calling, user } from '../support/chat';
+import { assistant, user } from '../support/chat';
 import { eventually, openChat, services, until } from './support/host';
 import { gate, LOOKUP, lookupChat, onDisk, rolesIn, useServers } from './support/runs';
 
@@ -40,6 +40,24 @@ describe('running a chat', () => {
     await executeCommand('chatfile.retry');
     assert.equal(rolesIn(document.getText()), 'user assistant');
     assert.match(document.getText(), /Second/);
+  });
+
+  it('keeps the old answer until a Retry has a whole new one', async () => {
+    const stalled = { text: ['Half', ' of it'.repeat(200)], stallAfter: 600 };
+    await serve([{ status: 400 }, stalled, LOOKUP, 'Second.']);
+    const { runs } = await services();
+    const document = await openChat(lookupChat({ messages: [user('Hi'), assistant('First.')] }));
+    const before = document.getText();
+    assert.equal((await executeCommand('chatfile.retry', document.uri)).failure.kind, 'refused');
+    const running = executeCommand('chatfile.retry', document.uri);
+    await until(() => runs.stateOf(document.uri).partial?.content);
+    assert.equal(onDisk(document.uri), before);
+    runs.stop(document.uri);
+    await running;
+    assert.equal(document.getText(), before);
+    await executeCommand('chatfile.retry', document.uri);
+    assert.equal(rolesIn(onDisk(document.uri)), 'user assistant tool assistant');
+    assert.doesNotMatch(document.getText(), /First/);
   });
 
   it('takes a whole turn back with one Undo, though it ran hidden', async () => {
@@ -121,19 +139,6 @@ describe('running a chat', () => {
     const { uri } = await openChat(bytes);
     assert.match((await executeCommand('chatfile.run')).failure.message, /not UTF-8/);
     assert.deepEqual(readFileSync(uri.fsPath), bytes);
-  });
-
-  it('has a real call marked on disk before it starts', async () => {
-    const { runs } = await services();
-    const document = await openChat(
-      lookupChat({ messages: [user('Hi'), calling(call('c1', 'lookup', { id: 'T1' }))] }),
-    );
-    const { tools } = runs;
-    let seen;
-    const handler = { hasEffects: true, run: async () => ((seen = JSON.parse(onDisk(document.uri))), 'done') };
-    runs.tools = async () => ({ handlers: { find: async () => handler } });
-    await runs.start(document, { step: true }).finally(() => (runs.tools = tools));
-    assert.deepEqual(seen.messages[1].meta.started, ['c1']);
   });
 
   it('offers Run and Step in a lens, and Stop while it runs', async () => {

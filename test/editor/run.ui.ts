@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { assistant, call, calling, chatOf, tool, user } from '../support/chat';
 import { startModelServer } from '../support/model-server';
+import { pausedAfter } from './support/pages';
 import { eventually, useEditor } from './support/workbench';
 
 const LOOKUP = { calls: [{ name: 'lookup', arguments: { id: 'T1' } }] };
@@ -24,9 +25,11 @@ describe('the installed extension, in a workspace of two folders', () => {
       settings: { 'chatfile.endpoints': { scripted, locked: { ...scripted, apiKeyEnv: 'UNSET_KEY' } } },
       files: {
         'two/paid.chat.json': chat({ handlers: { lookup: { table: 'payments.csv' } } }),
-        'two/payments.csv': 'id,status\nT1,Settled\n',
+        // Large enough to be read on a thread, whose bundle must be in the package.
+        'two/payments.csv': `id,status\n${'T0,Open\n'.repeat(50_000)}T1,Settled\n`,
         'one/asks.chat.json': chat(),
         'one/slow.chat.json': chat(),
+        'one/first.chat.json': chat({ messages: [] }),
         'one/done.chat.json': chat({ messages: [user('Hi'), assistant('First.')] }),
         'one/cut.chat.json': chat({
           messages: [user('Hi'), interrupted],
@@ -63,6 +66,7 @@ describe('the installed extension, in a workspace of two folders', () => {
       .webview()
       .getByRole('button', { name: /^Citation 1/ })
       .click();
+    await holds('two/paid.chat.json', /"status": "Settled"/);
     await editor.page.locator('.monaco-editor .selected-text').first().waitFor();
     await editor.screenshot('run and citation');
     await editor.command('View: Focus First Editor Group');
@@ -80,6 +84,24 @@ describe('the installed extension, in a workspace of two folders', () => {
     await editor.webview().getByText('Half a thought').waitFor();
     await titleButton('Run').waitFor();
     assert.doesNotMatch(editor.read('one/slow.chat.json'), /Half/);
+  });
+
+  it('finishes in the first file, question included, after Save As', async () => {
+    const { reply, resume } = pausedAfter('Still', ' here');
+    await editor.openFile('first.chat.json');
+    await editor.page.keyboard.press('ControlOrMeta+a');
+    await editor.page.evaluate((text) => navigator.clipboard.writeText(text), JSON.stringify(chat()));
+    await editor.page.keyboard.press('ControlOrMeta+v');
+    await editor.page.locator('.tab.active.dirty').waitFor();
+    await run('first.chat.json', reply);
+    await eventually(() => assert.equal(replies.length, 0));
+    await editor.command('File: Save As...');
+    const input = editor.page.locator('.quick-input-box input');
+    await eventually(async () => assert.match(await input.inputValue(), /first\.chat\.json$/));
+    await editor.answer('Save As', (await input.inputValue()).replace('first', 'second'));
+    await editor.page.locator('.tab.active', { hasText: 'second.chat.json' }).waitFor();
+    resume();
+    await holds('one/first.chat.json', /been paid[^]*Still here/);
   });
 
   it('asks for the result of a tool that has no handler', async () => {

@@ -3,7 +3,7 @@ import type { ChatSummary, RunView } from '../../view/types';
 import type { RunState } from '../run/types';
 import { questionFor } from './questions';
 
-export function runView({ uri, running, calls, notes, waiting, outcome }: RunState): RunView {
+export function runView({ uri, running, calls, notes, waiting, replacing, outcome }: RunState): RunView {
   const pending = outcome?.status === 'pending' ? outcome.calls.map(describePending) : [];
   return {
     running,
@@ -11,6 +11,7 @@ export function runView({ uri, running, calls, notes, waiting, outcome }: RunSta
     notes: [...notes, ...pending],
     waiting,
     failure: outcome?.status === 'failed' ? outcome.failure : undefined,
+    turnsKept: running ? replacing?.turnsKept : undefined,
     question: running ? questionFor(uri)?.view : undefined,
   };
 }

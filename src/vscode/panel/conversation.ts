@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { inSteps } from '../../chat/edit';
+import { rawMessages } from '../../chat/read';
 import { applyEdits } from '../../json/edit';
 import { fromPointer, toPointer } from '../../json/path';
 import * as changes from '../../view/changes';
@@ -42,7 +42,7 @@ export class Conversation {
       case 'send':
         return this.send(intent.text);
       case 'run':
-        return this.run({});
+        return this.rerun({ replacing: this.services.runs.stateOf(this.followed.uri)?.replacing?.messages });
       case 'step':
         return this.run({ step: true });
       case 'stop':
@@ -74,7 +74,7 @@ export class Conversation {
   }
 
   /** `onOpened` is called as the opening edit goes into the file. The run never drops an edit that it has asked for. */
-  private async run({ step, opening }: StartOptions, onOpened?: () => void): Promise<void> {
+  private async run({ step, opening, replacing }: StartOptions, onOpened?: () => void): Promise<void> {
     const { runs } = this.services;
     const { document } = this.followed;
     if (!this.changer.isSound()) return;
@@ -82,6 +82,7 @@ export class Conversation {
     const wasRunning = runs.stateOf(document.uri)?.running;
     const ending = runs.start(document, {
       step,
+      replacing,
       quiet: true,
       review: this.around.isStepMode(),
       opening:
@@ -107,11 +108,13 @@ export class Conversation {
     if (!this.around.isInSight()) void notify('Warning', message, [vscode.l10n.t('Show'), 'chatfile.openChat', uri]);
   }
 
-  /** For a run that first takes something back. */
-  private async rerun(opening: ChatEdit, onOpened?: () => void): Promise<void> {
+  /** For a run that may overwrite something. */
+  private async rerun(options: StartOptions, onOpened?: () => void): Promise<void> {
     const before = this.followed.document.getText();
-    await this.run({ opening }, onOpened);
-    this.changer.offerUndo(before, vscode.l10n.t('The earlier reply was replaced.'));
+    await this.run(options, onOpened);
+    const isReplaced = options.replacing?.length && !this.services.runs.stateOf(this.followed.uri)?.replacing;
+    if (isReplaced) this.changer.offerUndo(before, vscode.l10n.t('The earlier reply was replaced.'));
+    else if (options.opening) this.changer.offerUndo(before, vscode.l10n.t('Saved.'));
   }
 
   private decide(ordinal: number, typed: Decision): void {
@@ -137,7 +140,7 @@ export class Conversation {
       case 'delete':
         return apply((now) => changes.deleteTurn(now, message), vscode.l10n.t('The turn was deleted.'));
       case 'retry':
-        return this.rerun((now) => (now === file ? changes.cutFrom(now, message.index) : []));
+        return this.rerun({ replacing: rawMessages(file.chat).slice(message.index) });
       case 'fork':
         return this.around.fork(applyEdits(file.json.text, changes.cutAfter(file, message)));
       case 'keep-as-mock': {
@@ -172,12 +175,8 @@ export class Conversation {
       const saved = saveForm(now, form, texts);
       return 'edits' in saved ? saved.edits : [];
     };
-    const cut: ChatEdit = (now) => changes.cutFrom(now, Number(form.path.at(-1)) + 1);
-    if (resend)
-      await this.rerun(
-        (now) => inSteps(now, [edit, cut]),
-        () => this.openForm(undefined),
-      );
+    const replacing = rawMessages(chatFileOf(this.followed.document).chat).slice(Number(form.path.at(-1)) + 1);
+    if (resend) await this.rerun({ opening: edit, replacing }, () => this.openForm(undefined));
     else if (await this.changer.apply(edit, vscode.l10n.t('Saved.'))) this.openForm(undefined);
   }
 }

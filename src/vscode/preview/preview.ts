@@ -80,7 +80,10 @@ export class Preview {
         return this.startTab(message.tab);
       case 'tab':
         return message.tab === this.shownTab.name && this.shownTab.host?.receive(message.message as never);
-      case 'run':
+      case 'run': {
+        const replacing = this.services.runs.stateOf(uri)?.replacing?.messages;
+        return this.services.runs.start(document, { replacing });
+      }
       case 'step':
       case 'stop':
       case 'retry':

@@ -1,21 +1,22 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { editsForChange, marksStart, type ChatChange } from '../../chat/change';
-import type { Chat } from '../../chat/types';
 import { whyNotAChat } from '../../chat/usable';
 import type { Failure } from '../../endpoints/types';
 import { runChat } from '../../run/loop';
-import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
-import { chatFileOf, fileNameOf } from '../chat-document';
+import type { RunEvent, RunOutcome } from '../../run/types';
+import { turnsOf } from '../../view/layout';
+import { chatFileOf } from '../chat-document';
 import { isMisread } from '../edit';
-import { isReplayedExample } from '../files/example-copies';
 import { whyRestricted } from '../restricted';
-import { templateAccess, templateAccessForRun } from '../prompt/access';
 import type { Services } from '../services';
 import { askAboutCall } from './ask';
+import { claimFile } from './claim';
 import { runLogger } from './log';
 import { showOutcome } from './outcome';
+import { withoutEnding } from './replacing';
 import { RunFile } from './run-file';
+import { saveChange } from './save-change';
+import { sidesFor } from './sides';
 import { track } from './track';
 import type { ActiveRun, StartOptions } from './types';
 
@@ -30,7 +31,7 @@ export async function executeRun(
   run: ActiveRun,
 ): Promise<RunOutcome> {
   const log = runLogger(services.log, run.state);
-  const file = new RunFile(services.context, document, run);
+  const file = new RunFile(services, document, run);
   let requests = 0;
   const emit = (event: RunEvent): void => {
     if (event.type === 'request') requests++;
@@ -38,10 +39,9 @@ export async function executeRun(
     log(event);
     run.announce(event);
   };
-  const refusal = whyRestricted() ?? (await whyBroken(document));
   let ending: RunOutcome | Failure;
   try {
-    ending = refusal ?? (await drive({ services, file, options, run, emit }));
+    ending = whyRestricted() ?? (await whyBroken(document)) ?? (await drive({ services, file, options, run, emit }));
   } catch (error) {
     services.log.error(error as Error);
     ending = { kind: 'interrupted', message: vscode.l10n.t('The run broke off: {0}', (error as Error).message) };
@@ -64,31 +64,30 @@ interface Drive {
 
 async function drive({ services, file, options, run, emit }: Drive): Promise<RunOutcome | Failure> {
   const { document } = file;
-  const { opening, step, review, decide = (question) => askAboutCall(question, run) } = options;
+  const { state } = run;
+  const { opening, replacing, step, review, decide = (question) => askAboutCall(question, run) } = options;
   const tools = await services.runs.tools(document);
+  const claim = await claimFile(state, chatFileOf(document).chat);
   try {
-    let sides: Pick<RunOptions, 'endpoint' | 'handlers'> = {
-      endpoint: async (chat) =>
-        services.endpoints.connect(chat, { templates: await templateAccessForRun(services, document.uri) }),
-      handlers: tools.handlers,
-    };
+    if (claim && 'kind' in claim) return claim;
+    // Another program's run may have just ended.
+    await file.catchUp();
     if (opening) await file.write(opening);
-    const { chat } = chatFileOf(file.document);
-    if (options.replay ?? isReplayedExample(services.context, document.uri)) {
-      const { replayOf } = await import('../../testing/replay-file');
-      const choice = { definitions: services.endpoints.definitions };
-      const templates = templateAccess(services, document.uri);
-      const replay = await replayOf(document.uri.fsPath, chat, { choice, templates }, tools.handlers);
-      if ('kind' in replay) return replay;
-      emit({ type: 'note', message: replay.note });
-      sides = replay;
-    }
+    const whole = chatFileOf(file.document).chat;
+    const shortened = replacing && withoutEnding(whole, replacing);
+    if (shortened) state.replacing = { messages: replacing, turnsKept: turnsOf(shortened).length };
+    const chat = shortened ?? whole;
+    const sides = await sidesFor(services, state.uri, chat, tools.handlers, options.replay);
+    if ('kind' in sides) return sides;
+    if (sides.note) emit({ type: 'note', message: sides.note });
     const { approve } = tools;
     let rested = performance.now();
     for await (const event of runChat(chat, { ...sides, approve, signal: run.signal, step, review, decide })) {
       if (event.type === 'end') return event.outcome;
-      const failure = event.type === 'change' && (await saveChange(file, event.basis, event.change));
+      const failure = event.type === 'change' && (await saveChange(file, state, event));
       if (failure) return failure;
+      // A question that is dropped unsaved, as Save As does, would leave its answer with nothing to follow.
+      if (event.type === 'request' && file.document.isDirty && !file.document.isUntitled) void file.document.save();
       emit(event);
       if (performance.now() - rested < MAX_BUSY_MS) continue;
       await setImmediate();
@@ -96,26 +95,9 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Run
     }
     throw new Error('The loop gave no outcome.');
   } finally {
+    if (claim && 'dispose' in claim) claim.dispose();
     await tools.dispose?.();
   }
-}
-
-/** A real call may start only once the file on disk says that it has. Any other change is safe in the editor. */
-async function saveChange(file: RunFile, basis: Chat, change: ChatChange): Promise<Failure | undefined> {
-  let isPlaced = false;
-  const isSaved = await file.write((now) => {
-    const edits = editsForChange(now, basis, change);
-    isPlaced = edits.length > 0;
-    return edits;
-  });
-  if (!marksStart(change) || (isPlaced && isSaved)) return undefined;
-  const message = isPlaced
-    ? vscode.l10n.t(
-        '{0} could not be saved, so the call was not started. Save it, and run again.',
-        fileNameOf(file.document.uri),
-      )
-    : vscode.l10n.t('The call was taken out of the file or started elsewhere, so it was not started.');
-  return { kind: 'interrupted', message };
 }
 
 async function whyBroken(document: vscode.TextDocument): Promise<Failure | undefined> {

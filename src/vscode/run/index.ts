@@ -13,7 +13,7 @@ export function registerRun(services: Services): void {
     });
   onChat('chatfile.run', (document) => runs.start(document));
   onChat('chatfile.step', (document) => runs.start(document, { step: true }));
-  onChat('chatfile.retry', (document) => runs.retry(document));
+  onChat('chatfile.retry', async (document) => (await import('./retry')).retry(runs, document));
   onChat('chatfile.replay', async (document) => (await import('./replay')).replayRecording(runs, document));
   command('chatfile.stop', (argument?: unknown) => {
     const uri = argument instanceof vscode.Uri ? argument : visibleChat()?.uri;

@@ -1,9 +1,6 @@
 import * as vscode from 'vscode';
-import { finalAnswer } from '../../chat/progress';
-import { removeValue } from '../../json/edit';
 import type { RunOutcome } from '../../run/types';
 import { fileNameOf, renamedUri } from '../chat-document';
-import type { ChatEdit } from '../edit';
 import { notify } from '../notify';
 import type { Services } from '../services';
 import type { RunState, RunUpdate, StartOptions, ToolProvider } from './types';
@@ -56,15 +53,6 @@ export class Runs {
       signal: stopper.signal,
       announce: (event) => this.updated.fire({ state, event }),
     });
-  }
-
-  /** Takes back the last answer, if the chat ends on one, and runs. Calls that have results are not repeated. */
-  retry(document: vscode.TextDocument, options: StartOptions = {}): Promise<RunOutcome> {
-    const opening: ChatEdit = ({ json, chat }) => {
-      const answer = finalAnswer(chat);
-      return answer ? removeValue(json, answer.path) : [];
-    };
-    return this.start(document, { ...options, opening });
   }
 
   stop(uri: vscode.Uri): void {

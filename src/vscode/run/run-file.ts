@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { isEqual } from '../../json/compare';
 import { readTextFile } from '../../json/text-file';
 import { CHAT_LANGUAGE, chatFileOf, fileNameOf, isChatDocument, renamedUri, tryToOpen } from '../chat-document';
 import { editChat, type ChatEdit } from '../edit';
 import { notify } from '../notify';
+import type { Services } from '../services';
 import type { ActiveRun } from './types';
 import { markMidTurn } from './undo';
 
@@ -15,12 +17,13 @@ const SETTLE_MS = 3000;
 export class RunFile {
   private lastValidText: string;
   private lastWrite: { document: vscode.TextDocument; version: number } | undefined;
+  private messagesWritten = 0;
   private writing: Promise<unknown> = Promise.resolve();
   private renaming: { from: vscode.Uri; deadline: number } | undefined;
   private readonly listeners: vscode.Disposable;
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    private readonly services: Services,
     public document: vscode.TextDocument,
     private readonly run: ActiveRun,
   ) {
@@ -31,9 +34,10 @@ export class RunFile {
         this.renaming = { from: run.state.uri, deadline: Date.now() + SETTLE_MS };
         rename.waitUntil(this.writing);
       }),
-      vscode.workspace.onDidCloseTextDocument((closed) => {
-        if (closed === this.document && closed.isUntitled && closed.isClosed) this.followSaveAs();
+      vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
+        if (document === this.document && reason === vscode.TextDocumentChangeReason.Undo) this.stopIfUndone();
       }),
+      vscode.workspace.onDidSaveTextDocument((saved) => this.followSaveAs(saved)),
     );
   }
 
@@ -47,7 +51,7 @@ export class RunFile {
       this.writing = attempt;
       const result = await attempt;
       if (result !== 'refused') return result === 'saved';
-      if (document.isClosed) continue;
+      if (document.isClosed || document !== this.document) continue;
       const isHalfTyped = chatFileOf(document).json.problems.length > 0;
       if (isHalfTyped && !this.run.signal.aborted) await this.waitForTyping();
       else await this.moveToCopy();
@@ -65,15 +69,23 @@ export class RunFile {
   private async tryToWrite(edit: ChatEdit): Promise<'saved' | 'unsaved' | 'refused'> {
     const { document, lastWrite } = this;
     const { version } = document;
-    if (lastWrite?.document === document && lastWrite.version === version) markMidTurn(this.context, document);
+    if (lastWrite?.document === document && lastWrite.version === version) markMidTurn(this.services.context, document);
     if (!(await editChat(document, edit))) return 'refused';
     if (document.version !== version) this.lastWrite = { document, version: document.version };
-    if (chatFileOf(document).json.problems.length === 0) this.lastValidText = document.getText();
-    return document.isUntitled || (await document.save()) ? 'saved' : 'unsaved';
+    const { json, chat } = chatFileOf(document);
+    if (json.problems.length === 0) [this.lastValidText, this.messagesWritten] = [json.text, chat.messages.length];
+    return document.isUntitled || (await save(document)) ? 'saved' : 'unsaved';
+  }
+
+  /** What the run would add next answers a message that is no longer there. */
+  private stopIfUndone(): void {
+    const { json, chat } = chatFileOf(this.document);
+    const isUndone = json.problems.length === 0 && chat.messages.length < this.messagesWritten;
+    if (isUndone) this.services.runs.stop(this.run.state.uri);
   }
 
   /** Gets hold of the file's present document and text. */
-  private async catchUp(): Promise<void> {
+  async catchUp(): Promise<void> {
     while (this.isRenaming) await sleep(POLL_MS);
     const { uri } = this.run.state;
     if (this.document.isClosed || this.document.uri.toString() !== uri.toString()) {
@@ -83,7 +95,7 @@ export class RunFile {
     }
     // Editing a document that is about to be reloaded would put it in conflict with the disk.
     const deadline = Date.now() + SETTLE_MS;
-    while (Date.now() < deadline && (await isBehindDisk(this.document))) await sleep(POLL_MS);
+    while (Date.now() < deadline && (await isBehindDisk(this.document, this.lastValidText))) await sleep(POLL_MS);
   }
 
   private async waitForTyping(): Promise<void> {
@@ -91,17 +103,14 @@ export class RunFile {
     const { version } = document;
     run.state.waiting = vscode.l10n.t('Waiting until the file is valid JSON again.');
     run.announce();
-    const isSame = (): boolean => document.version === version && !document.isClosed;
+    const isSame = (): boolean => document.version === version && !document.isClosed && document === this.document;
     while (isSame() && !run.signal.aborted) await sleep(POLL_MS);
   }
 
-  /** No event says where an untitled file was saved, but the saved one is open by the time that it closes. */
-  private followSaveAs(): void {
-    const text = this.document.getText().trim();
-    const saved = vscode.workspace.textDocuments.findLast(
-      (each) => !each.isUntitled && isChatDocument(each) && each.getText().trim() === text,
-    );
-    if (saved) this.moveTo(saved);
+  /** No event says where an untitled file went, but the new one is saved while the old one still has its text. */
+  private followSaveAs(saved: vscode.TextDocument): void {
+    if (!this.document.isUntitled || this.document.isClosed || !isChatDocument(saved)) return;
+    if (isEqual(chatFileOf(saved).json.value, chatFileOf(this.document).json.value)) this.moveTo(saved);
   }
 
   /** The file is gone, read-only, or was left broken, and a reply or a result must still go somewhere. */
@@ -122,10 +131,22 @@ export class RunFile {
   }
 }
 
-async function isBehindDisk(document: vscode.TextDocument): Promise<boolean> {
+/** `save` gives false if a key was pressed meanwhile, although the text up to then is on disk. The event tells. */
+async function save(document: vscode.TextDocument): Promise<boolean> {
+  let isWritten = false;
+  const listener = vscode.workspace.onDidSaveTextDocument((saved) => (isWritten ||= saved === document));
+  try {
+    return (await document.save()) || isWritten;
+  } finally {
+    listener.dispose();
+  }
+}
+
+/** A save that a keystroke overtook leaves the document seeming clean, but the disk then holds the text that is `known`. */
+async function isBehindDisk(document: vscode.TextDocument, known: string): Promise<boolean> {
   if (document.isDirty || document.uri.scheme !== 'file') return false;
   const onDisk = await readTextFile(document.uri.fsPath).catch(() => undefined);
   // The editor drops a byte-order mark and evens out line ends.
   const plain = (text: string): string => text.replace(/^\uFEFF|\r/g, '');
-  return onDisk !== undefined && plain(onDisk) !== plain(document.getText());
+  return onDisk !== undefined && ![known, document.getText()].map(plain).includes(plain(onDisk));
 }

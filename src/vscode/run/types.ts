@@ -1,11 +1,14 @@
 import type * as vscode from 'vscode';
 import type { Passage } from '../../chat/types';
+import type { Json } from '../../json/value';
 import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
 import type { ChatEdit } from '../edit';
 
 export interface StartOptions extends Pick<RunOptions, 'step' | 'review' | 'decide'> {
   /** An edit that opens the turn, such as the user's new message. One Undo takes it back along with the reply. */
   opening?: ChatEdit;
+  /** The last messages, as written, which the model is not shown. They go only when its reply takes their place. */
+  replacing?: Json[];
   /** The caller shows the outcome itself, so no notification does. */
   quiet?: boolean;
   /** Take the model's side from the file's recording. */
@@ -30,6 +33,8 @@ export interface RunState {
   notes: string[];
   /** Why nothing seems to happen: a retry is due, or the text is not valid JSON just now. */
   waiting?: string;
+  /** What a retry has yet to replace. It stays after Stop or a failure, so that the retry can be repeated. */
+  replacing?: { messages: Json[]; turnsKept: number };
   outcome?: RunOutcome;
 }
 

@@ -87,9 +87,10 @@ function Page<List extends ListName>({ list, Row, page, size, isKept }: PageProp
 const Slot = memo(<List extends ListName>({ list, Row, row }: ListProps<List> & { row: number }): VNode => {
   const model = useContext(ChatContext);
   const view = useChat(() => model.rows[list].get(row));
+  const isReplaced = useChat(({ run }) => list === 'turns' && row >= (run?.turnsKept ?? Infinity));
   return (
     <div data-list={list} data-row={row}>
-      {view && <Row view={view} />}
+      {view && !isReplaced && <Row view={view} />}
     </div>
   );
 });

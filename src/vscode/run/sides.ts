@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import type { Chat } from '../../chat/types';
+import type { Endpoint, Failure } from '../../endpoints/types';
+import type { Handlers } from '../../handlers/types';
+import type { RunOptions } from '../../run/types';
+import type { Replay } from '../../testing/replay-file';
+import { isReplayedExample } from '../files/example-copies';
+import { templateAccess, templateAccessForRun } from '../prompt/access';
+import type { Services } from '../services';
+import { hasRecording } from './replay';
+
+type Sides = Pick<RunOptions, 'endpoint' | 'handlers'> & { note?: string };
+
+/** Who plays the model and the tools in a run: the real ones, or the file's recording. */
+export async function sidesFor(
+  services: Services,
+  uri: vscode.Uri,
+  chat: Chat,
+  handlers: Handlers,
+  replay = isReplayedExample(services.context, uri),
+): Promise<Sides | Failure> {
+  const { endpoints } = services;
+  const recorded = async (): Promise<Replay | Failure> => {
+    const { replayOf } = await import('../../testing/replay-file');
+    const setup = { choice: { definitions: endpoints.definitions }, templates: templateAccess(services, uri) };
+    return replayOf(uri.fsPath, chat, setup, handlers);
+  };
+  if (replay) return recorded();
+  const endpoint: Sides['endpoint'] = async (now) => {
+    const live = await endpoints.connect(now, { templates: await templateAccessForRun(services, uri) });
+    if ('send' in live || !hasRecording(uri) || !(await hasNothingSetUp(services, now, live))) return live;
+    const take = await recorded();
+    if ('kind' in take) return live;
+    const replayed = await take.endpoint(now);
+    return 'send' in replayed ? standingIn(replayed, take.note, live) : live;
+  };
+  return { endpoint, handlers };
+}
+
+/** Someone who has an endpoint or a key of their own means a live run, and is told what it lacks. */
+async function hasNothingSetUp({ endpoints }: Services, chat: Chat, { kind }: Failure): Promise<boolean> {
+  if (endpoints.defaultName !== undefined) return false;
+  if (chat.endpoint === undefined) return true;
+  return kind === 'key' && endpoints.definitions.size === 0 && (await endpoints.keys.origins()).length === 0;
+}
+
+/** Nobody asked for the recording, so where it does not fit, what matters is why the run could not be live. */
+function standingIn(replayed: Endpoint, note: string, whyNotLive: Failure): Endpoint {
+  const message = `${vscode.l10n.t('No endpoint is set up yet.')} ${note}`;
+  return {
+    name: replayed.name,
+    async *send(chat, signal) {
+      for await (const event of replayed.send(chat, signal)) {
+        if (event.type === 'reply') yield { type: 'note', message };
+        yield event.type === 'failure' && event.failure.kind === 'stale' ? { ...event, failure: whyNotLive } : event;
+      }
+    },
+  };
+}
