@@ -1,4 +1,5 @@
 // For suites and benchmarks that use the installed extension as a person would.
+import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { writeFiles } from '../../support/files';
@@ -45,12 +46,13 @@ export async function launchEditor(options = {}) {
       if (!(await input.isVisible())) await page.keyboard.press('F1');
       await input.fill('', { timeout: 2000 });
       await input.fill(text, { timeout: 2000 });
-      await label.waitFor({ timeout: 4000 });
+      // Whatever takes the focus closes the list, so the look and the click are one step, which is never repeated.
+      const click = (element, text) => element.textContent === text && element.checkVisibility() && !element.click();
+      assert.ok(await exactly(label).evaluate(click, label, { timeout: 4000 }), `The list lost "${label}".`);
     });
-    await label.click();
   }
   const exactly = (text) => page.locator('.quick-input-list .label-name').getByText(text, { exact: true }).first();
-  const command = (title) => quickOpen(`>${title}`, exactly(title));
+  const command = (title) => quickOpen(`>${title}`, title);
 
   return {
     page,
@@ -58,7 +60,7 @@ export async function launchEditor(options = {}) {
     /** By its whole title in the palette, such as `Chatfile: Run`. */
     command,
     async openFile(name) {
-      await quickOpen(name, exactly(path.basename(name)));
+      await quickOpen(name, path.basename(name));
       await page
         .locator(`.editor-instance .monaco-editor[data-uri$="${encodeURI(name)}"]`)
         .first()

@@ -1,0 +1,123 @@
+import assert from 'node:assert/strict';
+import { assistant, call, calling, result, user } from '../support/chat';
+import { startModelServer } from '../support/model-server';
+import { paymentChat, paymentModel } from '../support/payment-chat';
+import { checkLooks } from './support/pages';
+import { eventually, useEditor } from './support/workbench';
+
+const suite = {
+  ...paymentChat,
+  endpoint: 'local',
+  messages: [],
+  enable_citations: true,
+  cases: [
+    { name: 'a paid one', user: 'Has T1001 been paid?', expect: { cited: 'Paid', grounded: true } },
+    { name: 'an open one', user: 'And T2?', expect: { contains: 'Overdue' } },
+  ],
+  variants: [{ name: 'small' }, { name: 'large', model: 'large' }],
+};
+
+const finished = {
+  ...paymentChat,
+  endpoint: 'local',
+  handlers: undefined,
+  messages: [
+    user('Has T1001 been paid?'),
+    calling(call('a', 'payment_status', { id: 'T1001' })),
+    result('a', { status: 'Paid' }),
+    assistant('It is <co>Paid</co: 0:[0]>.'),
+  ],
+};
+
+describe('tests in the editor', () => {
+  let server;
+  const editor = useEditor(async () => {
+    server = await startModelServer(
+      (request) => ({ ...paymentModel(request), wait: request.body.model === 'large' ? 150 : 0 }),
+      { models: ['small', 'large'] },
+    );
+    return {
+      files: { 'suite.chat.json': suite, 'finished.chat.json': finished },
+      settings: { 'chatfile.endpoints': { local: { type: 'llamacpp', baseUrl: server.baseUrl } } },
+    };
+  });
+  after(() => server.close());
+
+  const shows = (text) => editor.page.locator('.result-summary', { hasText: text }).waitFor();
+  async function runProfile(label) {
+    await editor.page
+      .locator('.test-explorer .monaco-list-row', { hasText: 'suite.chat.json' })
+      .first()
+      .click({ button: 'right' });
+    await editor.page.locator('.monaco-menu .action-label', { hasText: 'Execute Using Profile' }).hover();
+    await eventually(async () => {
+      await editor.page.keyboard.press('Enter');
+      await editor.page.locator('.quick-input-list').waitFor({ timeout: 1000 });
+    });
+    await editor.pick(label);
+  }
+
+  it('lists cases with gutter icons, records them, and replays with no request', async () => {
+    await editor.openFile('suite.chat.json');
+    await editor.command('Testing: Focus on Test Explorer View');
+    await runProfile('Record');
+    await shows('2/4');
+    await eventually(() => assert.equal(Object.keys(JSON.parse(editor.read('suite.recording.json')).tests).length, 4));
+    await editor.command('Test: Clear All Results');
+    await editor.command('Test: Run All Tests');
+    await shows('2/4');
+    assert.equal(server.requests.length, 8);
+  });
+
+  it('shows a failure at its line, and opens its transcript', async () => {
+    await editor.command('View: Focus First Editor Group');
+    await editor.page.keyboard.press('ControlOrMeta+End');
+    await editor.page.locator('.testing-run-glyph').first().waitFor();
+    await editor.page.locator('.test-error-content-widget', { hasText: 'does not contain' }).first().click();
+    await editor.page.getByText('Open Transcript').first().waitFor();
+    await editor.screenshot('testing view');
+    await editor.page.getByText('Open Transcript').first().click();
+    await editor.webview().getByText('And T2?').waitFor();
+    await editor.screenshot('testing transcript');
+    await editor.command('View: Close All Editors');
+  });
+
+  it('compares recorded variants, with citations that lead to their source', async () => {
+    await editor.openFile('suite.chat.json');
+    await editor.command('Chatfile: Compare Variants');
+    const page = editor.webview();
+    await page.locator('.cases .citation-number').nth(3).waitFor();
+    assert.deepEqual(await page.locator('.figures tr').first().locator('td').allInnerTexts(), ['50%', '50%']);
+    assert.equal(server.requests.length, 8);
+    await editor.screenshot('compare');
+    await checkLooks(page);
+    await page.locator('.citation-number').first().click();
+    await editor.page.locator('.tab.active', { hasText: 'a paid one [small]' }).waitFor();
+    await editor.command('View: Close All Editors');
+  });
+
+  it('saves a finished run as a test that passes', async () => {
+    await editor.openFile('finished.chat.json');
+    await editor.command('Chatfile: Save as Test');
+    await editor.page.locator('.tab.active.dirty').waitFor();
+    await editor.page.keyboard.press('ControlOrMeta+s');
+    await eventually(() => assert.deepEqual(JSON.parse(editor.read('finished.chat.json')).expect.cited, ['Paid']));
+  });
+
+  it('compares models and grounding modes without changing the file', async () => {
+    const before = editor.read('finished.chat.json');
+    const passed = async (columns) => {
+      await editor.webview().getByText('Passed', { exact: true }).nth(1).waitFor();
+      assert.deepEqual(await editor.webview().locator('thead th').allInnerTexts(), columns);
+      await editor.command('View: Close All Editors');
+    };
+    await editor.command('Chatfile: Compare Models');
+    await editor.pick('large');
+    await editor.page.keyboard.press('Enter');
+    await passed(['small', 'large']);
+    await editor.openFile('finished.chat.json');
+    await editor.command('Chatfile: Compare Grounding Modes');
+    await passed(['native', 'inline']);
+    assert.equal(editor.read('finished.chat.json'), before);
+  });
+});
