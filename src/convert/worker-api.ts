@@ -20,13 +20,13 @@ export interface Problem {
   place?: Pick<Refusal, 'line' | 'column'>;
 }
 
-export type ImportOutcome =
+type ImportOutcome =
   | Problem
   | { kind: 'chat'; text: string; notes: string[]; part: ReturnType<typeof partOfAChat> }
   /** The opening words of its first records. */
   | { kind: 'set'; openings: string[] };
 
-export interface ExportJob {
+interface ExportJob {
   text: string;
   format: string;
   choice: TargetChoice;

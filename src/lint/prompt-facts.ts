@@ -12,7 +12,7 @@ import type { LoadProblem } from '../prompt/source/types';
 import type { FileContext } from './types';
 
 /** What a chat's template makes of it. Each part is there only if the one before it is. */
-export interface PromptFacts {
+interface PromptFacts {
   /** Where the file names its template. */
   path: Path;
   problem?: LoadProblem;

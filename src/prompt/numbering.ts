@@ -8,7 +8,7 @@ import { ownerOf, spanFinder } from './owners';
 import type { Prompt } from './render';
 
 /** The documents, or one call's result, as a Cohere template printed them. */
-export interface PrintedGroup {
+interface PrintedGroup {
   /** `undefined` for the documents. */
   call: ToolCall | undefined;
   label: string;

@@ -19,7 +19,7 @@ export interface Prompt extends Traced {
   continues: boolean;
 }
 
-export interface RenderOptions {
+interface RenderOptions {
   /** With a target, the template gets the chat as it would be sent there; without, as it is written. */
   target?: PromptTarget;
   now?: Date;

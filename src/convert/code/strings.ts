@@ -1,6 +1,6 @@
 import type { Scanner } from './scanner';
 
-export interface StringLiteral {
+interface StringLiteral {
   quote: string;
   /** Texts, with a placeholder's code at each odd position. */
   pieces: string[];

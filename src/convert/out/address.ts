@@ -3,7 +3,7 @@ import type { Notes } from '../types';
 import type { PlainRequest } from './request';
 
 /** A header's value is `text`, followed by that of an environment variable if one is named. */
-export interface Header {
+interface Header {
   name: string;
   text: string;
   variable?: string;

@@ -6,7 +6,7 @@ import { loadProblem, type LoadProblem } from '../../prompt/source/types';
 import { withoutBos } from './bos';
 import { serverPrompt, type ServerLink } from './server';
 
-export interface Verified {
+interface Verified {
   ok: true;
   /** Both are for the chat as llama.cpp's chat route is sent it. */
   ours: string;

@@ -4,7 +4,7 @@ import { commandATemplate } from './command-a';
 import { mistralTemplate } from './mistral';
 import { mistralVersion, type BuiltInName } from './names';
 
-export interface BuiltIn {
+interface BuiltIn {
   template: Template;
   format: OutputFormat;
   bos: string;

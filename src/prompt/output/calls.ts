@@ -13,7 +13,7 @@ export interface WrittenCall {
   arguments: string;
 }
 
-export interface CallSection {
+interface CallSection {
   calls: WrittenCall[];
   /** The text after the calls; all of it, if it names no tool. */
   rest: string;

@@ -1,5 +1,4 @@
 import type { Chat } from '../../chat/types';
-import { compileTemplate } from '../../jinja/template';
 import type { Template, TemplateFailure } from '../../jinja/types';
 import { asString } from '../../json/value';
 import { guessBuiltIn, isBuiltInName, type BuiltInName } from '../built-in/names';
@@ -97,7 +96,7 @@ async function chooseNamed(
 }
 
 /** Chooses among a model's templates as transformers does. Documents never select `rag`. */
-function pick(chat: Chat, label: string, model: Model, picked: string | undefined): Chosen {
+function pick(chat: Chat, label: string, model: Model, picked: string | undefined): Promise<Chosen> {
   const { templates } = model;
   if (templates.size === 0) throw new Unloadable(`${label} holds no chat template. It may be a base model.`);
   const hasTools = (chat.root.get('tools') ?? null) !== null;
@@ -127,10 +126,12 @@ async function fromBuiltIn(key: BuiltInName): Promise<Chosen> {
 const MAX_COMPILED = 16;
 const compiled = new Map<string, Pick<Chosen, 'template' | 'format'>>();
 
-function fromText(label: string, text: TemplateText, model: Model): Chosen {
+async function fromText(label: string, text: TemplateText, model: Model): Promise<Chosen> {
   const { source } = text;
   if (!compiled.has(source)) {
-    if (compiled.size === MAX_COMPILED) compiled.delete(compiled.keys().next().value!);
+    // The evaluator is the largest part of a start, and most runs name no template.
+    const { compileTemplate } = await import('../../jinja/template');
+    if (compiled.size >= MAX_COMPILED) compiled.delete(compiled.keys().next().value!);
     compiled.set(source, { template: compileTemplate(source), format: formatOfTemplate(source) });
   }
   return { label, builtIn: undefined, text, model, ...compiled.get(source)! };

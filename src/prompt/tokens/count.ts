@@ -5,7 +5,7 @@ import { controlRanges } from './control';
 import { estimateTokens } from './estimate';
 import type { Tokens } from './types';
 
-export interface Counted extends Tokens {
+interface Counted extends Tokens {
   /** Why this is an estimate, though a tokenizer is named. */
   problem?: LoadProblem;
 }

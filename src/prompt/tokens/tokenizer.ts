@@ -7,7 +7,7 @@ import { tokenEnds } from './offsets';
 import type { Tokens } from './types';
 
 /** Adds no special token: a template has written them, and a second BOS harms the model's answers. */
-export type Encode = (text: string) => Tokens & { ids: number[] };
+type Encode = (text: string) => Tokens & { ids: number[] };
 
 /** A loaded vocabulary takes over 100 MB. */
 const MAX_LOADED = 2;

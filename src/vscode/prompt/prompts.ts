@@ -32,7 +32,7 @@ export const promptsOf = memoize((services: Services) => {
 });
 
 /** One render of each version of a file, on a thread, for the tab, the status bar and the hints alike. */
-export class Prompts {
+class Prompts {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Something other than a chat's text has changed, such as its template. */
   readonly onDidChange = this.changed.event;
