@@ -36,9 +36,7 @@ type Operands = [Evaluate, Evaluate, Evaluate, Evaluate];
 
 /** A value that is only tested or compared is not `isPrintable`, and goes without tracing. */
 export function compileExpression(node: Expression, outer: Place, isPrintable = true): Evaluate {
-  if (node.type === 'arithmetic' && node.operator === '+') {
-    return compileSum(termsOf(node).map((term) => compileExpression(term, outer)));
-  }
+  if (isSum(node)) return compileSum(node, outer, concat);
   if (isNegativeBase(node)) {
     const [base, exponent] = node.operands as [Expression, Expression];
     return compileExpression(
@@ -160,14 +158,17 @@ function compileMember(
   };
 }
 
-function termsOf(node: Expression): Expression[] {
-  return node.type === 'arithmetic' && node.operator === '+'
-    ? [...termsOf(node.operands[0]!), node.operands[1]!]
-    : [node];
+export function isSum(node: Expression): boolean {
+  return node.type === 'arithmetic' && node.operator === '+';
 }
 
-/** Adds from left to right, but joins the plain strings that a sum starts with in one go. */
-function compileSum(terms: Evaluate[]): Evaluate {
+function termsOf(node: Expression): Expression[] {
+  return isSum(node) ? [...termsOf(node.operands[0]!), node.operands[1]!] : [node];
+}
+
+/** Adds from left to right, but joins the plain strings that a sum starts with in one go: with `join`, if that is all. */
+export function compileSum(node: Expression, place: Place, join: (strings: Str[], frame: Frame) => Str): Evaluate {
+  const terms = termsOf(node).map((term) => compileExpression(term, place));
   return (frame) => {
     let i = 0;
     let total = terms[i++]!(frame);
@@ -175,7 +176,7 @@ function compileSum(terms: Evaluate[]): Evaluate {
       const strings = new Array<Str>(terms.length);
       for (; isStr(total) && !isMarkup(total); total = terms[i++]!(frame)) {
         strings[i - 1] = total;
-        if (i === terms.length) return concat(strings);
+        if (i === terms.length) return join(strings, frame);
       }
       total = add(concat(strings.slice(0, i - 1)), total);
     }
@@ -188,7 +189,7 @@ function compileComparison(node: Expression & { type: 'comparison' }, operands: 
   const comparisons = node.operators.map((operator) => COMPARISONS[operator]);
   const [a, b] = operands as Operands;
   const first = comparisons[0]!;
-  const last = node.operands.at(-1)!;
+  const [sought, last] = [node.operands[0]!, node.operands.at(-1)!];
   if (node.operators.join() === '==' && last.type === 'constant' && typeof last.value === 'string') {
     const text = last.value;
     return (frame) => {
@@ -196,7 +197,6 @@ function compileComparison(node: Expression & { type: 'comparison' }, operands: 
       return (typeof value === 'string' ? value : plain(value)) === text;
     };
   }
-  const [sought] = node.operands as [Expression];
   if (node.operators.join() === 'in' && sought.type === 'constant' && typeof sought.value === 'string') {
     const key = sought.value;
     return (frame) => {

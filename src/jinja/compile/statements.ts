@@ -7,7 +7,7 @@ import { toStr } from '../python/print';
 import { Writer } from '../python/tracing';
 import { isStr, isTrue, typeName, type Str, type Value } from '../python/values';
 import { CAPTURED, namesIn, type Expression, type Statement, type Target } from '../syntax/tree';
-import { compileCall, compileExpression, type Place } from './expressions';
+import { compileCall, compileExpression, compileSum, isSum, type Place } from './expressions';
 import { compileFor } from './loops';
 import { compileCallBlock, compileMacro } from './macros';
 import type { Evaluate, Frame, Scope } from './scope';
@@ -51,6 +51,8 @@ function constantTextOf(statement: Statement): string | undefined {
 export function compileBlock(block: Statement[], place: Place): Run {
   const statements = withTextJoined(block);
   const steps = statements.map((statement) => compileStatement(statement, place));
+  // An `elif`, or a loop's whole body, is often one `if`, and that names its own line.
+  if (statements.length === 1 && statements[0]!.type === 'if') return steps[0]!;
   return (frame) => {
     let i = 0;
     try {
@@ -77,9 +79,14 @@ function compileStatement(statement: Statement, place: Place): Run {
       const inner = { ...place, isConditional: true };
       const condition = compileExpression(statement.condition, inner, false);
       const body = compileBlock(statement.body, inner);
-      if (statement.otherwise.length === 0) return (frame) => (isTrue(condition(frame)) ? body(frame) : undefined);
-      const otherwise = compileBlock(statement.otherwise, inner);
-      return (frame) => (isTrue(condition(frame)) ? body(frame) : otherwise(frame));
+      const otherwise = statement.otherwise.length > 0 ? compileBlock(statement.otherwise, inner) : undefined;
+      return (frame) => {
+        try {
+          return isTrue(condition(frame)) ? body(frame) : otherwise?.(frame);
+        } catch (error) {
+          throw atLine(error, statement.line);
+        }
+      };
     }
     case 'for':
       return compileFor(statement, place);
@@ -117,8 +124,17 @@ function compileOutput(node: Expression, place: Place): Run {
       writeAsJson(frame.out, value, args, keywords),
     );
   }
-  const value = compileExpression(node, place);
-  return (frame) => frame.out.write(toStr(value(frame)));
+  const value = isSum(node) ? compileSum(node, place, writeTerms) : compileExpression(node, place);
+  return (frame) => {
+    const result = value(frame);
+    if (result !== '') frame.out.write(toStr(result));
+  };
+}
+
+/** Saves making a sum that would only be taken apart again for its spans. */
+function writeTerms(terms: Str[], { out }: Frame): '' {
+  for (const term of terms) out.write(term);
+  return '';
 }
 
 export function compileTarget(target: Target, scope: Scope): Assign {

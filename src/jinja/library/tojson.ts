@@ -12,7 +12,8 @@ import { Dict, Float, fromJson, isStr, plain, Sequence, typeName } from '../pyth
 import type { Keywords, Primitive, Str, Value } from '../python/values';
 import { topLevel, type Level, type Options } from './json-layout';
 
-const SHORT_ESCAPES = new Map([...'"\\\b\f\n\r\t'].map((c) => [c, JSON.stringify(c).slice(1, -1)]));
+/** By code, for the units up to the backslash, which JavaScript escapes as Python does. */
+const ESCAPES = Array.from({ length: 0x5d }, (_, code) => JSON.stringify(String.fromCharCode(code)).slice(1, -1));
 
 export function writeAsJson(writer: Writer, value: Value, args: Value[], keywords?: Keywords): void {
   writeValue(writer, value, topLevel(value, args, keywords));
@@ -25,7 +26,8 @@ export function tojson(value: Value, args: Value[], keywords?: Keywords): Value 
 }
 
 function escape(unit: string): string {
-  return SHORT_ESCAPES.get(unit) ?? `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const code = unit.charCodeAt(0);
+  return ESCAPES[code] ?? `\\u${code.toString(16).padStart(4, '0')}`;
 }
 
 /** Writes what goes between the quotes. With a `path`, `str` is that whole value or name. */
@@ -48,6 +50,7 @@ type Printable = Value | Json;
 
 function writeValue(writer: Writer, value: Printable, level: Level, path?: Path): void {
   spend(1);
+  if (path && Number.isSafeInteger(value)) return writer.writeFrom({ path }, printScalar(value as number));
   if (value instanceof Map) {
     if (!level.options.sortsKeys) return writeMembers(writer, value, level, path);
     value = fromJson(value, path && Origin.at(path));

@@ -15,6 +15,7 @@ export function equals(left: Value, right: Value): boolean {
     return a === b;
   }
   if (typeof b === 'string') return false;
+  if (typeof a === 'number' && typeof b === 'number') return a === b;
   const x = asNumeric(a);
   if (x !== undefined) {
     const y = asNumeric(b);
