@@ -240,6 +240,12 @@ describe('a suite', () => {
     expect((await run()).results).toMatchObject([{ file: 'a.chat.json' }]);
   });
 
+  test('does not look green when its reader goes away', async () => {
+    const running = chatfile(['test', '.'], { cwd: suite({ 'a.chat.json': withCases(2000) }).cwd });
+    running.stdout.destroy();
+    expect((await running).exitCode).toBe(1);
+  });
+
   test('runs each case under each variant, and a flag beats both', async () => {
     const { run } = suite({
       'a.chat.json': withCases(1, { variants: [{ name: 'same' }, { name: 'big', model: 'large' }] }),

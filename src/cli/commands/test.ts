@@ -40,6 +40,8 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
   const paths = await findFiles(patterns, ['.chat.json']);
   const reporter = new Reporter(flags.json ? process.stderr : process.stdout, Boolean(flags.json));
   const signal = interruptSignal();
+  // Until the report, so that a suite whose reader closes the pipe early does not look green.
+  process.exitCode = EXIT.failed;
   const shares = new WeakMap<TestFile, number>();
   let matched = 0;
   let selected = 0;
