@@ -8,7 +8,12 @@ describe('a new user, with nothing set up', () => {
     server = await startModelServer(['You get <co>25 days</co: 0:[0]>.', 'Plenty.'], { models: ['small'] });
     return {
       files: { 'leave.md': '# Leave\n\nStaff get 25 days.\n' },
-      settings: { 'breadcrumbs.enabled': false, 'editor.minimap.enabled': false, 'editor.wordWrap': 'on' },
+      settings: {
+        'breadcrumbs.enabled': false,
+        'editor.minimap.enabled': false,
+        'editor.stickyScroll.enabled': false,
+        'editor.wordWrap': 'on',
+      },
     };
   });
   after(() => server.close());
@@ -29,6 +34,7 @@ describe('a new user, with nothing set up', () => {
     await editor.screenshot('example picker');
     await editor.pick('sales-report');
     await editor.webview().getByText('How did the shop do').waitFor();
+    await editor.page.locator('.tab', { hasText: 'Welcome' }).click({ button: 'middle' });
     await lens('Run').click();
     await editor.notification('replayed from').waitFor();
     await editor.command('Notifications: Clear All Notifications');
@@ -70,7 +76,7 @@ describe('a new user, with nothing set up', () => {
     await lens('mine · small').waitFor();
     await editor.command('Chatfile: Run');
     await editor.page.locator('.view-line', { hasText: 'Plenty.' }).waitFor();
-    await editor.command('View: Focus First Editor Group');
+    await editor.focusText();
     for (const key of ['ControlOrMeta+Home', 'ArrowDown', 'End', 'Enter']) await keyboard.press(key);
     await keyboard.type('system');
     await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'System message' }).click();

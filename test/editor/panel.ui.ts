@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { assistant, tool, user } from '../support/chat';
+import { assistant, call, calling, tool, user } from '../support/chat';
 import { startModelServer } from '../support/model-server';
 import {
   checkEveryLook,
@@ -102,7 +102,7 @@ describe('the panel', () => {
     assert.match(await view().locator('.call').innerText(), /\d+ ms/);
     assert.match(await view().locator('.total').innerText(), /40 in · 20 out/);
     await button('Save as Test').waitFor();
-    await editor.command('View: Focus Active Editor Group');
+    await editor.focusText();
     await editor.page.keyboard.press('Control+z');
     await eventually(async () => assert.equal(await view().locator('.turn').count(), 0));
     await editor.command('File: Save');
@@ -145,6 +145,21 @@ describe('the panel', () => {
       assert.deepEqual(handlers.price, { mock: [{ when: { item: 'rice' }, result: { yuan: 8 } }] });
     });
     await view().getByRole('button', { name: 'Step Mode' }).click();
+  });
+
+  it('asks before it repeats an interrupted call, and saves the run as a test', async () => {
+    const interrupted = { ...calling(call('c1', 'stock', { item: 'tea' })), meta: { started: ['c1'] } };
+    editor.write({ 'cut.chat.json': { ...SHOP, messages: [user('Any tea?'), interrupted] } });
+    await open('cut.chat.json');
+    script.push('We have <co>12</co: 0:[0]>.');
+    await button('Run').click();
+    await view().locator('.call').getByText('may have had its effect').waitFor();
+    await editor.screenshot('panel interrupted');
+    await button('Run Again').click();
+    await button('Save as Test').click();
+    await editor.page.locator('.tab.active.dirty').waitFor();
+    await editor.command('File: Save');
+    await saved('cut.chat.json', ({ expect }) => assert.deepEqual(expect.cited, ['12']));
   });
 
   it('stops on Escape, leaving the partial text on screen and out of the file', async () => {

@@ -69,7 +69,7 @@ describe('the installed extension, in a workspace of two folders', () => {
     await holds('two/paid.chat.json', /"status": "Settled"/);
     await editor.page.locator('.monaco-editor .selected-text').first().waitFor();
     await editor.screenshot('run and citation');
-    await editor.command('View: Focus First Editor Group');
+    await editor.focusText();
     await editor.page.keyboard.type('0');
     await editor.command('File: Save');
     await eventually(() => assert.deepEqual(chatOf(editor.read('two/paid.chat.json')).messages[2].content, [0]));
@@ -121,7 +121,7 @@ describe('the installed extension, in a workspace of two folders', () => {
     await run('done.chat.json', 'Second.');
     await button('Retry', editor.notification('already ends on an answer')).click();
     await holds('one/done.chat.json', /Second/);
-    await editor.command('View: Focus First Editor Group');
+    await editor.focusText();
     await editor.page.keyboard.press('ControlOrMeta+z');
     await editor.page.locator('.view-line', { hasText: 'First.' }).waitFor();
     await editor.command('File: Save');

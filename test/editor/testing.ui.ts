@@ -38,7 +38,10 @@ describe('tests in the editor', () => {
     );
     return {
       files: { 'suite.chat.json': suite, 'finished.chat.json': finished },
-      settings: { 'chatfile.endpoints': { local: { type: 'llamacpp', baseUrl: server.baseUrl } } },
+      settings: {
+        'testing.automaticallyOpenTestResults': 'neverOpen',
+        'chatfile.endpoints': { local: { type: 'llamacpp', baseUrl: server.baseUrl } },
+      },
     };
   });
   after(() => server.close());
@@ -70,10 +73,10 @@ describe('tests in the editor', () => {
   });
 
   it('shows a failure at its line, and opens its transcript', async () => {
-    await editor.command('View: Focus First Editor Group');
+    await editor.focusText();
     await editor.page.keyboard.press('ControlOrMeta+End');
     await editor.page.locator('.testing-run-glyph').first().waitFor();
-    await editor.page.locator('.test-error-content-widget', { hasText: 'does not contain' }).first().click();
+    await editor.page.locator('.test-error-content-widget', { hasText: 'Overdue' }).first().click();
     await editor.page.getByText('Open Transcript').first().waitFor();
     await editor.screenshot('testing view');
     await editor.page.getByText('Open Transcript').first().click();

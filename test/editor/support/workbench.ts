@@ -6,7 +6,7 @@ import { writeFiles } from '../../support/files';
 import { createProfile, editorUnderTest } from './profile';
 import { eventually } from './until';
 
-export { eventually, until } from './until';
+export { eventually } from './until';
 
 const THEMES = {
   light: ['Light Modern', '.vs'],
@@ -50,8 +50,14 @@ export async function launchEditor(options = {}) {
       const click = (element, text) => element.textContent === text && element.checkVisibility() && !element.click();
       assert.ok(await exactly(label).evaluate(click, label, { timeout: 4000 }), `The list lost "${label}".`);
     });
+    // The choice is acted on a moment later, and a key pressed before that goes astray. It may also reload the page.
+    await page
+      .evaluate(() => new Promise((resolve) => requestIdleCallback(resolve, { timeout: 1000 })))
+      .catch(() => {});
   }
-  const exactly = (text) => page.locator('.quick-input-list .label-name').getByText(text, { exact: true }).first();
+  // The whole label must match: its highlighted part would also find "Save" in "Save As".
+  const exactly = (text) =>
+    page.locator('.quick-input-list .label-name', { hasText: new RegExp(`^${text.replace(/\W/g, '\\$&')}$`) }).first();
   const command = (title) => quickOpen(`>${title}`, title);
 
   return {
@@ -59,6 +65,13 @@ export async function launchEditor(options = {}) {
     folder: profile.folder,
     /** By its whole title in the palette, such as `Chatfile: Run`. */
     command,
+    /** Puts the focus in the first text editor, and waits until it is there. */
+    async focusText() {
+      await eventually(async () => {
+        await command('View: Focus First Editor Group');
+        await page.locator('.editor-instance .monaco-editor.focused').first().waitFor({ timeout: 3000 });
+      });
+    },
     async openFile(name) {
       await quickOpen(name, path.basename(name));
       await page
