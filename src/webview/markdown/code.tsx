@@ -3,7 +3,7 @@ import type { ComponentChild, VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { CopyButton } from '../controls';
 
-let grammars: { highlight: (code: string, language: string) => ComponentChildren } | undefined;
+let grammars: { highlight: (code: string, language: string) => ComponentChild } | undefined;
 
 /** Code, coloured once the grammars have loaded. They are large, so a chat with no code never loads them. */
 function Highlighted({ code, language }: { code: string; language: string }): VNode {
