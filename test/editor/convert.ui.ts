@@ -17,11 +17,15 @@ describe('the pickers of Import and Copy As', () => {
     await editor.openFile(name);
     await editor.command('Select All');
   };
+  const importFrom = async (source) => {
+    await editor.command('Chatfile: Import…');
+    await editor.page.locator('.quick-input-title', { hasText: 'Import From' }).waitFor();
+    await editor.pick(source);
+  };
 
   it('imports a record of the selection', async () => {
     await selectAllOf('set.jsonl');
-    await editor.command('Chatfile: Import…');
-    await editor.pick('Selection');
+    await importFrom('Selection');
     await editor.page.locator('.quick-input-list').getByText('Apples?').waitFor();
     await editor.screenshot('convert records');
     await editor.pick('Pears?');
@@ -32,8 +36,7 @@ describe('the pickers of Import and Copy As', () => {
     await selectAllOf('tools.txt');
     await editor.page.keyboard.press('ControlOrMeta+C');
     await editor.openFile('a.chat.json');
-    await editor.command('Chatfile: Import…');
-    await editor.pick('Clipboard');
+    await importFrom('Clipboard');
     await editor.pick('Add the Tools to a.chat.json');
     await editor.notification('Skipped line 1: import os').waitFor();
     await editor.command('File: Save');

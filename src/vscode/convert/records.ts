@@ -17,6 +17,7 @@ export async function pickRecord(openings: string[]): Promise<number | 'all' | u
   const picked = await vscode.window.showQuickPick(items, {
     title: vscode.l10n.t('Import a Record'),
     matchOnDescription: true,
+    ignoreFocusOut: true,
   });
   if (!picked || picked.record) return picked?.record;
   const typed = await vscode.window.showInputBox({
