@@ -5,6 +5,8 @@ import type { Folded } from './fold';
 /** A shorter text is quicker to read through than to index. */
 const INDEXED_FROM = 16_000;
 const BUCKETS = 2 ** 16;
+/** No word is longer. Trying a longer part at every offset of a text that repeats itself would be quadratic. */
+const LONGEST_INDEXED = 256;
 
 /** The first places, up to `limit`, where a part stands in a text and `fits`. They never overlap. */
 export function findAll(
@@ -31,6 +33,7 @@ export function occursIn(whole: Folded, part: string): boolean {
 /** `previous` is where the part was last found, or -1. */
 function nextAfter(whole: Folded, part: string, previous: number): number {
   const { text } = whole;
+  if (part.length > LONGEST_INDEXED) return text.indexOf(part, previous < 0 ? 0 : previous + part.length);
   if (text.length < INDEXED_FROM || part.length < openingLength(part, 0)) return text.indexOf(part, previous + 1);
   const { first, next } = chainsOf(whole);
   let at = previous < 0 ? first[bucketAt(part, 0)]! : next[previous]!;

@@ -63,6 +63,8 @@ export function parseTags(written: string): TaggedText {
 // Both limits bound how much text is held back, which keeps a stream linear.
 const MAX_TAG = 4096;
 const MAX_INLINE_CODE = 1000;
+/** Each level repeats the text inside it, so without a limit the spans would add up to the square of its length. */
+const MAX_NESTING = 16;
 
 const MARK = /[<`~]/g;
 const TAG = new RegExp(`</?co(?:[: ][^<>\\n]{0,${MAX_TAG}})?>`, 'y');
@@ -83,7 +85,7 @@ export class TagReader implements TaggedText {
   private held = '';
   private heldAt = 0;
   private released = '';
-  private readonly open: { start: number; at: number }[] = [];
+  private readonly open: { start: number; at: number; levels: number }[] = [];
   private readonly lists = new Map<string, SourceRef[] | undefined>();
   private fence: { run: string; start: number } | undefined;
   /** What the line holds so far: indentation and quote marks, a list's marker too, or more than that. */
@@ -129,7 +131,7 @@ export class TagReader implements TaggedText {
   private readTag(input: string, at: number, isLast: boolean): number {
     if (this.fence) return this.release('<');
     if (input.startsWith(OPENER, at)) {
-      this.open.push({ start: this.length, at: this.heldAt + at });
+      this.open.push({ start: this.length, at: this.heldAt + at, levels: 1 });
       return OPENER.length;
     }
     if (!testAt(TAG, input, at)) return !isLast && testAt(TAG_SO_FAR, input, at) ? 0 : this.release('<');
@@ -137,7 +139,11 @@ export class TagReader implements TaggedText {
     const isCloser = input[at + 1] === '/';
     const closer = { start: this.heldAt + at, end: this.heldAt + end };
     const opened = isCloser ? this.open.pop() : undefined;
-    const refs = isCloser && input[at + 4] === ':' ? this.refsOf(input.slice(at + 5, end - 1)) : undefined;
+    const outer = this.open.at(-1);
+    if (opened && outer) outer.levels = Math.max(outer.levels, opened.levels + 1);
+    const isTooDeep = opened !== undefined && opened.levels > MAX_NESTING;
+    const refs =
+      isCloser && !isTooDeep && input[at + 4] === ':' ? this.refsOf(input.slice(at + 5, end - 1)) : undefined;
     if (opened && refs) {
       this.spans.push(new TaggedSpan(opened.start, this.length, refs, opened.at, closer.start, closer.end));
       return end - at;

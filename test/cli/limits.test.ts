@@ -123,3 +123,16 @@ describe.each(['__proto__', 'constructor'])('the name %s', (name) => {
     expect(actual).toEqual(expected);
   });
 });
+
+test('a huge word, a huge number and citations nested without end hang no command', async () => {
+  const cited = `<co>${'a'.repeat(200_000)}</co: 0:[0]> ${'<co>x '.repeat(20_000)}${'</co: 0:[0]>'.repeat(20_000)}`;
+  const messages = [user('1'.repeat(1_000_000)), assistant(cited)];
+  const cwd = folderWith({ 'a.chat.json': { messages, documents: ['a'.repeat(2_000_000)] } });
+  expect(JSON.parse((await chatfile(['citations', 'a.chat.json', '--json'], { cwd })).stdout)).toHaveLength(1 + 16);
+  expect((await chatfile(['convert', 'a.chat.json', '--to', 'markdown'], { cwd })).exitCode).toBe(0);
+});
+
+test('standard input has the limit of a file', async () => {
+  const { exitCode, stderr } = await chatfile(['convert', '-'], { input: Buffer.alloc(101 * 2 ** 20) });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('larger than the limit of 100 MB')]);
+});

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { buffer } from 'node:stream/consumers';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { readChat } from '../../chat/read';
 import { convertSet, intoFolder, type SetSink } from '../../convert/convert-set';
@@ -8,7 +7,7 @@ import { exporterFor, formatNames, type Exporter } from '../../convert/export';
 import { FORMATS_TRIED } from '../../convert/import';
 import type { Imported, Notes, Refusal } from '../../convert/types';
 import { applyEdits } from '../../json/edit';
-import { whyUnreadable } from '../../json/text-file';
+import { readTextFile, whyUnreadable } from '../../json/text-file';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
 import { loadChatFile } from '../input';
@@ -49,7 +48,7 @@ export const command = addEndpointOptions(
   const pretty = await exporter(false);
 
   const source = await reading(file, async () =>
-    openSource(file === '-' ? { text: await readStandardInput() } : { file }),
+    openSource(file === '-' ? { text: await readTextFile(process.stdin) } : { file }),
   );
   if (source.kind === 'set' && flags.record === undefined) {
     if (flags.into) fail(`${file} holds several records. Pick one with --record.`);
@@ -70,10 +69,6 @@ export const command = addEndpointOptions(
 function recordNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Records are counted from 1.');
   return Number(text);
-}
-
-async function readStandardInput(): Promise<string> {
-  return new TextDecoder('utf-8', { fatal: true }).decode(await buffer(process.stdin));
 }
 
 async function convertAll(

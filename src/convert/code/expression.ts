@@ -231,6 +231,6 @@ function numberOf([written, sign, radix, whole = '', fraction = '', exponent = '
   const minus = sign === '-' ? '-' : '';
   if (radix) return numberFromText(minus + BigInt(radix));
   // Neither language has such a number, so `007` is an id.
-  if (/^0\d/.test(whole)) return written;
+  if (/^0_*\d/.test(whole)) return written;
   return numberFromText(minus + (whole.replaceAll('_', '') || '0') + (fraction === '.' ? '.0' : fraction) + exponent);
 }

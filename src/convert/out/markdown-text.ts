@@ -12,7 +12,7 @@ export function plainText(text: string): string {
     .split(/\r\n?|\n/)
     .map((line) =>
       plainLine(line)
-        .replace(/^(?=[#=+-])|(?<=^\d+)(?=[.)](?: |$))/, '\\')
+        .replace(/^(?:(?=[#=+-])|\d+(?=[.)](?: |$)))/, '$&\\')
         .replace(/^(?=.)/, indentOf(line)),
     )
     .join('\n')
