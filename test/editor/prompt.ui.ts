@@ -139,7 +139,7 @@ describe('the Prompt tab', () => {
     await button('Load the Model’s Own Template').click();
     await button('hf:CohereLabs/c4ai-command-a-03-2025').waitFor();
     assert.match(await view().locator('.prompt-text').textContent(), /^<s><\|im_start\|>user\n你能/);
-    await editor.command('File: Save All Files');
+    await editor.saveAll();
     await eventually(() => assert.match(editor.read('sales.chat.json'), /"template": ?"hf:CohereLabs/));
   });
 

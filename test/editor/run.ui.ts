@@ -43,6 +43,7 @@ describe('the installed extension, in a workspace of two folders', () => {
   after(() => server.close());
   beforeEach(async () => {
     replies.length = 0;
+    await editor.saveAll();
     await editor.command('View: Close All Editors');
     await editor.command('Notifications: Clear All Notifications');
   });
@@ -71,7 +72,7 @@ describe('the installed extension, in a workspace of two folders', () => {
     await editor.screenshot('run and citation');
     await editor.focusText();
     await editor.page.keyboard.type('0');
-    await editor.command('File: Save');
+    await editor.saveAll();
     await eventually(() => assert.deepEqual(chatOf(editor.read('two/paid.chat.json')).messages[2].content, [0]));
   });
 
@@ -124,7 +125,7 @@ describe('the installed extension, in a workspace of two folders', () => {
     await editor.focusText();
     await editor.page.keyboard.press('ControlOrMeta+z');
     await editor.page.locator('.view-line', { hasText: 'First.' }).waitFor();
-    await editor.command('File: Save');
+    await editor.saveAll();
   });
 
   it("leads from no endpoint to one of the user's own, and shows a server's words as text", async () => {

@@ -103,7 +103,7 @@ describe('tests in the editor', () => {
     await editor.openFile('finished.chat.json');
     await editor.command('Chatfile: Save as Test');
     await editor.page.locator('.tab.active.dirty').waitFor();
-    await editor.page.keyboard.press('ControlOrMeta+s');
+    await editor.saveAll();
     await eventually(() => assert.deepEqual(JSON.parse(editor.read('finished.chat.json')).expect.cited, ['Paid']));
   });
 

@@ -72,6 +72,11 @@ export async function launchEditor(options = {}) {
         await page.locator('.editor-instance .monaco-editor.focused').first().waitFor({ timeout: 3000 });
       });
     },
+    /** The disk has the text before the editor knows it, and closing a file in between asks whether to save. */
+    async saveAll() {
+      await command('File: Save All Files');
+      await page.locator('.tab.dirty').first().waitFor({ state: 'detached' });
+    },
     async openFile(name) {
       await quickOpen(name, path.basename(name));
       await page
