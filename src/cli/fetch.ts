@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders, request } from 'node:http';
 import type { Fetch, FetchResponse } from '../http/types';
 
 const { env } = process;
@@ -10,25 +10,36 @@ const proxies = {
   noProxy: env.no_proxy ?? env.NO_PROXY ?? 'localhost,127.0.0.1,[::1]',
 };
 
+const clients: Record<string, typeof request> = {};
+
 /**
  * The command line's HTTP. undici serves the proxy variables. Without them Node's own client does, because compiling
  * undici's parser takes longer than all the rest of a short run.
  */
 export const cliFetch: Fetch = async (url, { method, headers, body, signal }) => {
-  const { protocol, hostname } = new URL(url);
+  const address = new URL(url);
+  const { protocol, hostname } = address;
   const proxy = protocol === 'https:' ? proxies.httpsProxy : proxies.httpProxy;
   if (proxy && !proxies.noProxy.split(/[\s,]+/).includes(hostname)) {
     const { requestByProxy } = await import('./proxy');
     const response = await requestByProxy(proxies, url, { method, headers, body, signal });
     return toResponse(response.statusCode, response.headers, response.body);
   }
-  const { request } = protocol === 'https:' ? await import('node:https') : await import('node:http');
+  const send = (clients[protocol] ??= (
+    await (protocol === 'https:' ? import('node:https') : import('node:http'))
+  ).request);
+  signal.throwIfAborted();
   // Node leaves the length out for a method that seldom has a body, such as DELETE.
   const sized = body === undefined ? headers : { ...headers, 'content-length': Buffer.byteLength(body) };
   return new Promise((resolve, reject) => {
-    request(url, { method, headers: sized, signal }, (reply) =>
+    const outgoing = send(address, { method, headers: sized }, (reply) =>
       resolve(toResponse(reply.statusCode!, reply.headers, reply)),
-    )
+    );
+    // Node's own `signal` option watches every event of the stream, which is felt over thousands of requests.
+    const abort = (): void => void outgoing.destroy(signal.reason as Error);
+    signal.addEventListener('abort', abort);
+    outgoing
+      .on('close', () => signal.removeEventListener('abort', abort))
       .on('error', reject)
       .end(body);
   });

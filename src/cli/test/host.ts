@@ -34,8 +34,9 @@ export async function withHosts(
   signal: AbortSignal,
   work: (hostFor: (file: string) => TestHost) => Promise<void>,
 ): Promise<void> {
-  // A suite keeps little but makes much garbage, and V8 would let the heap grow fourfold between collections.
-  setFlagsFromString('--heap-growing-percent=50');
+  // A long suite keeps little but makes much garbage, and V8 would let the heap grow fourfold between collections.
+  // Not at once, because a changed flag makes Node compile its own modules anew.
+  setTimeout(() => setFlagsFromString('--heap-growing-percent=50'), 1000).unref();
   const choice = await readEndpointFlags(flags);
   const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
   const approve = approverFor(flags, signal);
