@@ -19,6 +19,8 @@ const TYPING_PAUSE_MS = 150;
 export interface FeedOptions {
   post: (update: ChatUpdate) => void;
   isVisible: () => boolean;
+  /** While a tab that follows typing by itself covers the chat, the chat waits for a pause, to keep out of its way. */
+  isCovered?: () => boolean;
   /** Called for each new version of the file, once the page has been sent it. */
   onVersion: () => void;
 }
@@ -52,7 +54,7 @@ export class ChatFeed {
     this.listeners = vscode.Disposable.from(
       followed.onDidChange(() => {
         clearTimeout(this.typingTimer);
-        this.typingTimer = setTimeout(() => this.refresh(), this.worker ? TYPING_PAUSE_MS : 0);
+        this.typingTimer = setTimeout(() => this.refresh(), this.worker || options.isCovered?.() ? TYPING_PAUSE_MS : 0);
       }),
       services.runs.onDidUpdate(({ state, event }) => {
         if (!isOurs(state.uri) && state !== this.shownRun) return;

@@ -100,6 +100,7 @@ export class Preview {
     this.feed = new ChatFeed(this.services, this.followed, {
       post: this.post,
       isVisible: () => this.panel.visible,
+      isCovered: () => this.shownTab.name === 'prompt',
       onVersion: () => {
         this.scroll!.versionSent();
         this.shownTab.host?.refresh();
