@@ -27,7 +27,9 @@ function suiteOf(count: number): string {
   return path.join(folder, `${count}.chat.json`);
 }
 
-const node = (...args: string[]): Promise<unknown> => execa(process.execPath, args);
+// Where this is set, Node parses every certificate before it runs any code, which both sides would pay.
+const env = { NODE_EXTRA_CA_CERTS: undefined };
+const node = (...args: string[]): Promise<unknown> => execa(process.execPath, args, { env });
 const live = ['--jobs', JOBS, '--base-url', server.baseUrl];
 
 for (const [count, atLeast] of [

@@ -10,7 +10,7 @@ import { TestFile, type TestHost } from '../../testing/test-file';
 import { EXIT, UsageError } from '../exit';
 import { findFiles } from '../find-files';
 import { interruptSignal } from '../terminal';
-import { addSuiteOptions, withHosts, type SuiteFlags } from '../test/host';
+import { addSuiteOptions, tuneForManyTests, withHosts, type SuiteFlags } from '../test/host';
 import { Reporter } from '../test/reporter';
 
 interface Flags extends SuiteFlags {
@@ -70,8 +70,10 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
       select(hostFor),
       { ...flags, mode, signal },
       {
-        finished: (file, result, order) =>
-          reporter.add(reportEntry(file.path, file.file, result), order, shares.get(file)!),
+        finished(file, result, order) {
+          if (order === 1) tuneForManyTests();
+          reporter.add(reportEntry(file.path, file.file, result), order, shares.get(file)!);
+        },
         recorded: (path) => reporter.say(`Recorded ${path}`),
         unsaved: ({ path }, error) =>
           reporter.add(brokenFileEntry(path, `Cannot write its recording: ${whyUnreadable(error)}.`), Infinity, 0),
@@ -97,6 +99,7 @@ async function openTestFile(path: string, host: TestHost): Promise<TestFile | Re
 async function report(reporter: Reporter, flags: Flags, wasStopped: boolean): Promise<void> {
   const { passed, failed, empty } = reporter.counts;
   reporter.say(`\n${wasStopped ? 'Stopped early: ' : ''}${reporter.totals()}`);
+  reporter.flush();
   if (flags.json)
     console.log(JSON.stringify({ passed, failed, empty, stopped: wasStopped, results: reporter.entries }));
   if (flags.junit) {

@@ -34,9 +34,6 @@ export async function withHosts(
   signal: AbortSignal,
   work: (hostFor: (file: string) => TestHost) => Promise<void>,
 ): Promise<void> {
-  // A long suite keeps little but makes much garbage, and V8 would let the heap grow fourfold between collections.
-  // Not at once, because a changed flag makes Node compile its own modules anew.
-  setTimeout(() => setFlagsFromString('--heap-growing-percent=50'), 1000).unref();
   const choice = await readEndpointFlags(flags);
   const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
   const approve = approverFor(flags, signal);
@@ -50,6 +47,15 @@ export async function withHosts(
   } finally {
     await handlers.dispose();
   }
+}
+
+/**
+ * A suite runs much code a little, so eager optimising only takes a core from the server. It also makes much garbage,
+ * and V8 would let the heap grow fourfold. Call this after start-up: a changed flag makes Node compile its modules anew.
+ */
+export function tuneForManyTests(): void {
+  setFlagsFromString('--interrupt-budget=2000000');
+  setFlagsFromString('--heap-growing-percent=50');
 }
 
 function count(text: string): number {

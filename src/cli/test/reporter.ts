@@ -3,15 +3,18 @@ import type { Status } from '../../testing/result';
 import { forTerminal } from '../terminal';
 import { ProgressBar } from './progress';
 
+const FLUSH_MS = 100;
+
 /** Prints results as they come, and keeps them for the reports. */
 export class Reporter {
   readonly counts: Record<Status, number> = { passed: 0, failed: 0, empty: 0 };
   private readonly placed: { entry: ReportEntry; order: number }[] = [];
   private readonly bar = new ProgressBar();
   private done = 0;
+  private flushing: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly out: NodeJS.WritableStream,
+    private readonly out: NodeJS.WriteStream,
     /** When the results go to stdout as JSON, only what needs attention is printed. */
     private readonly isBrief: boolean,
   ) {}
@@ -31,7 +34,17 @@ export class Reporter {
 
   say(text: string): void {
     this.bar.clear();
+    // Where nobody watches, results that come close together go out in one write.
+    if (!this.out.isTTY && !this.out.writableCorked) {
+      this.out.cork();
+      this.flushing = setTimeout(() => this.flush(), FLUSH_MS);
+    }
     this.out.write(`${forTerminal(text)}\n`);
+  }
+
+  flush(): void {
+    clearTimeout(this.flushing);
+    this.out.uncork();
   }
 
   totals(): string {
