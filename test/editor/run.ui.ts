@@ -157,6 +157,9 @@ describe('the installed extension, in a workspace of two folders', () => {
     assert.equal(server.requests.at(-1).headers.authorization, 'Bearer sk-typed');
     await editor.command('Chatfile: Forget API Key');
     await editor.pick(server.origin);
+    await editor.notification('is forgotten').waitFor();
+    // The editor shows at most three notifications in any 800 ms.
+    await editor.page.waitForTimeout(1000);
     await editor.command('Chatfile: Retry Last Answer');
     await editor.notification('needs an API key').waitFor();
   });
