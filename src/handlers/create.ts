@@ -1,3 +1,4 @@
+import { HANDLER_KINDS, hasEffects, kindsOf, type HandlerKind } from '../chat/handler-kinds';
 import type { Chat } from '../chat/types';
 import { asNumber, asObject, toJson, type Json, type JsonObject } from '../json/value';
 import { maskJson, type Mask } from '../trust/mask';
@@ -10,14 +11,14 @@ import { withTimeout } from './timeout';
 import type { Handler, Handlers } from './types';
 
 /** Each kind loads its libraries only when a file uses it. */
-const KINDS: Record<string, { hasEffects: boolean; load: () => Prepare | Promise<Prepare> }> = {
-  mock: { hasEffects: false, load: () => prepareMock },
-  table: { hasEffects: false, load: async () => (await import('./table/prepare')).prepareTable },
-  search: { hasEffects: false, load: async () => (await import('./search')).prepareSearch },
-  function: { hasEffects: true, load: async () => (await import('./function/prepare')).prepareFunction },
-  command: { hasEffects: true, load: async () => (await import('./command')).prepareCommand },
-  http: { hasEffects: true, load: async () => (await import('./http')).prepareHttp },
-  mcp: { hasEffects: true, load: async () => (await import('./mcp/prepare')).prepareMcp },
+const LOADERS: Record<HandlerKind, () => Prepare | Promise<Prepare>> = {
+  mock: () => prepareMock,
+  table: async () => (await import('./table/prepare')).prepareTable,
+  search: async () => (await import('./search')).prepareSearch,
+  function: async () => (await import('./function/prepare')).prepareFunction,
+  command: async () => (await import('./command')).prepareCommand,
+  http: async () => (await import('./http')).prepareHttp,
+  mcp: async () => (await import('./mcp/prepare')).prepareMcp,
 };
 
 export interface OpenHandlers extends Handlers {
@@ -47,21 +48,21 @@ function keyFor(tool: string, handlers: JsonObject, chat: Chat): string | undefi
 
 async function handlerFor(definition: Definition, context: HandlerContext, mask: Mask): Promise<Handler> {
   const { key, spec } = definition;
-  const kinds = Object.entries(KINDS).filter(([name]) => spec.has(name));
+  const kinds = kindsOf(spec);
   const failure = (error: unknown): Json =>
     toJson({ error: mask(error instanceof Error ? error.message : String(error)) });
   const timeoutMs = asNumber(spec.get('timeout_ms')) ?? DEFAULT_TIMEOUT_MS;
   let prepared: Prepared;
   try {
     if (kinds.length !== 1)
-      throw new Error(`The handler for "${key}" needs exactly one of ${Object.keys(KINDS).join(', ')}.`);
+      throw new Error(`The handler for "${key}" needs exactly one of ${HANDLER_KINDS.join(', ')}.`);
     if (timeoutMs <= 0) throw new Error(`The "timeout_ms" of the handler for "${key}" must be above 0.`);
-    prepared = await (await kinds[0]![1].load())(definition, context);
+    prepared = await (await LOADERS[kinds[0]!]())(definition, context);
   } catch (error) {
     prepared = { run: () => failure(error) };
   }
   return {
-    hasEffects: kinds.some(([, kind]) => kind.hasEffects),
+    hasEffects: hasEffects(spec),
     permission: prepared.permission,
     async run(args, signal) {
       try {

@@ -38,7 +38,12 @@ export function replayingEndpoint(chat: Chat, take: Take, { choice, templates }:
     name: endpoint.name,
     async *send(asked, signal) {
       for await (const event of endpoint.send(asked, signal)) {
-        yield event.type === 'failure' && stale ? { type: 'failure', failure: stale } : event;
+        if (event.type === 'failure')
+          yield { type: 'failure', failure: stale ?? (next > 0 ? damaged(event.failure) : event.failure) };
+        // The saved answer must not bear the name of a model that did not write it.
+        else if (event.type === 'reply' && take.scripted)
+          yield { type: 'reply', reply: { ...event.reply, model: 'scripted' } };
+        else yield event;
       }
     },
   };
@@ -94,6 +99,12 @@ function staleness(unplayed: Exchange[], body: string | undefined): Failure {
     kind: 'stale',
     message: ['The recording is stale: the request has changed.', ...differences, advice].join('\n'),
   };
+}
+
+/** The endpoint's own words would blame a server. */
+function damaged(failure: Failure): Failure {
+  const message = `The recorded reply is damaged. Record it again ${HOW_TO_RECORD}.`;
+  return failure.kind === 'stopped' ? failure : { kind: 'stale', message };
 }
 
 function countMessages(request: unknown): number | undefined {

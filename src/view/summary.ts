@@ -1,3 +1,4 @@
+import { kindsOf } from '../chat/handler-kinds';
 import { finalAnswer, pendingCalls } from '../chat/progress';
 import type { Chat } from '../chat/types';
 import { toPointer, valueAt } from '../json/path';
@@ -7,8 +8,6 @@ import { turnsOf } from './layout';
 import { citationsSettingOf, toolChoiceOf } from './settings';
 import { costOf } from './turn';
 import type { ChatSummary, Cost } from './types';
-
-const HANDLER_KINDS = ['mock', 'table', 'search', 'function', 'command', 'http', 'mcp'];
 
 export function chatSummary(chat: Chat): ChatSummary {
   return {
@@ -34,7 +33,7 @@ export function chatSummary(chat: Chat): ChatSummary {
 
 function handlerKind(chat: Chat, toolName: string): string | undefined {
   const handler = asObject(valueAt(chat.root, ['handlers', toolName]) ?? valueAt(chat.root, ['handlers', '*']));
-  return HANDLER_KINDS.find((kind) => handler?.has(kind));
+  return kindsOf(handler)[0];
 }
 
 function nextStep(chat: Chat): ChatSummary['next'] {

@@ -160,6 +160,12 @@ describe('recordings', () => {
     expect((await run()).passed).toBe(2);
   });
 
+  test('say that a reply is damaged, and blame no server', async () => {
+    const { run, read, write } = await recorded(single);
+    write('a.recording.json', read('a.recording.json').replaceAll('data: {', 'data: {{'));
+    expect((await run()).results[0].failures[0].message).toMatch(/^The recorded reply is damaged/);
+  });
+
   test('survive other line ends and layouts', async () => {
     const { run, read, write } = await recorded(withCases(2));
     write(

@@ -1,3 +1,4 @@
+import { HANDLER_KINDS, kindsOf } from '../../chat/handler-kinds';
 import { printJson } from '../../json/print';
 import { asObject, isObject } from '../../json/value';
 import { keyVariables } from '../../profiles/target';
@@ -8,8 +9,6 @@ import { levelsOf } from '../schemas';
 import { isMisspelt } from '../structure';
 import type { Rule } from '../types';
 import { quoteAll } from '../wording';
-
-const KINDS = ['mock', 'table', 'search', 'function', 'command', 'http', 'mcp'];
 
 export const invalidHandler: Rule = {
   id: 'invalid-handler',
@@ -26,7 +25,7 @@ export const invalidHandler: Rule = {
       for (const [tool, handler] of asObject(level.keys.get('handlers')) ?? []) {
         if (!isObject(handler)) continue;
         const path = [...level.path, 'handlers', tool];
-        const [kind, other] = [...handler.keys()].filter((key) => KINDS.includes(key) && handler.get(key) !== null);
+        const [kind, other] = kindsOf(handler);
         const mcp = asObject(handler.get('mcp'));
         if (other) {
           const extra = [...path, other];
@@ -36,8 +35,8 @@ export const invalidHandler: Rule = {
             message: `A handler cannot be both "${kind}" and "${other}". Remove one.`,
             fixes: [remove(extra)],
           };
-        } else if (!kind && !KINDS.some((one) => isMisspelt(context, path, one))) {
-          yield { path, message: `This handler runs nothing. Give it one of ${quoteAll(KINDS)}.` };
+        } else if (!kind && !HANDLER_KINDS.some((one) => isMisspelt(context, path, one))) {
+          yield { path, message: `This handler runs nothing. Give it one of ${quoteAll(HANDLER_KINDS)}.` };
         } else if (mcp && mcp.has('command') === mcp.has('url')) {
           yield { path: [...path, 'mcp'], message: 'Give the MCP server either a "command" or a "url".' };
         }

@@ -2,13 +2,12 @@ import { rmSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { hasEffects } from '../../chat/handler-kinds';
 import type { Chat } from '../../chat/types';
 import type { Failure } from '../../endpoints/types';
 import { asObject } from '../../json/value';
 import { lockFile } from '../../run/lock';
 import type { RunState } from './types';
-
-const HARMLESS = ['mock', 'table', 'search'];
 
 /**
  * Keeps the command line and other windows from running the file too: each run would get a call of its own from the
@@ -16,7 +15,7 @@ const HARMLESS = ['mock', 'table', 'search'];
  */
 export async function claimFile(state: RunState, chat: Chat): Promise<vscode.Disposable | Failure | undefined> {
   const specs = [...(asObject(chat.root.get('handlers'))?.values() ?? [])];
-  const isHarmless = specs.every((spec) => HARMLESS.some((kind) => asObject(spec)?.has(kind)));
+  const isHarmless = !specs.some(hasEffects);
   if (isHarmless || state.uri.scheme !== 'file') return undefined;
   try {
     const claim = await lockFile(await realpath(state.uri.fsPath));
