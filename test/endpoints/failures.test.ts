@@ -152,7 +152,7 @@ test('a key in the query of a base URL is never repeated', async () => {
 
 test("the command line's fetch sends a body with any method", async () => {
   const { baseUrl, requests } = await serve(['Done']);
-  await cliFetch(baseUrl, { method: 'DELETE', headers: {}, body: '"é"' });
+  await cliFetch(baseUrl, { method: 'DELETE', headers: {}, body: '"é"', signal: new AbortController().signal });
   expect(requests[0].body).toBe('é');
 });
 
