@@ -1,3 +1,4 @@
+import { addToGroup } from '../json/groups';
 import { parseValue } from '../json/parse';
 import type { Path } from '../json/path';
 import { printJson } from '../json/print';
@@ -107,10 +108,7 @@ class UnansweredCalls {
   add(calls: ToolCall[]): void {
     this.latestTurn = calls;
     for (const call of calls.toReversed()) {
-      if (call.id === undefined) continue;
-      const stack = this.byId.get(call.id);
-      if (stack) stack.push(call);
-      else this.byId.set(call.id, [call]);
+      if (call.id !== undefined) addToGroup(this.byId, call.id, call);
     }
   }
 

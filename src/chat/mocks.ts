@@ -1,8 +1,9 @@
-import { isEqual, isSubset } from '../json/compare';
+import { isEqual } from '../json/compare';
 import { insertItems, setValue, type TextEdit } from '../json/edit';
 import { valueAt } from '../json/path';
 import { asArray, type Json, type JsonObject } from '../json/value';
 import { setTopLevel } from './edit';
+import { matchingEntry, whenOf } from './mock-entries';
 import type { ChatFile } from './read';
 
 /** Makes `result` what the tool gives for these arguments from now on. A handler that is no mock is replaced. */
@@ -11,10 +12,9 @@ export function editsToMock(file: ChatFile, name: string, args: JsonObject, resu
   const entry = { when: args.size > 0 ? args : undefined, result };
   const entries = asArray(valueAt(file.chat.root, path));
   if (!entries) return setTopLevel(file, ['handlers', name], { mock: [entry] });
-  const whenOf = (other: Json): Json => valueAt(other, ['when']) ?? new Map();
   const same = entries.findIndex((other) => isEqual(whenOf(other), args));
   // The first match wins, so the entry goes before any that would hide it, and after those that it would hide.
-  const hiding = entries.findIndex((other) => isSubset(whenOf(other), args));
+  const hiding = matchingEntry(entries, args);
   if (same >= 0 && same === hiding) return setValue(file.json, [...path, same, 'result'], result);
   return insertItems(file.json, path, [entry], hiding < 0 ? Infinity : hiding);
 }

@@ -1,6 +1,6 @@
 import { numberKey, type Figure, type FigureReader } from './figure';
 import { HAN_DIGIT, hanValue } from './numerals';
-import { matchAt } from './sticky';
+import { matchAt } from '../json/sticky';
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 export const MONTH_NAME =

@@ -1,3 +1,4 @@
+import { addToGroup } from '../json/groups';
 import { memoize } from '../json/memo';
 import type { Range } from '../json/parse';
 import type { Figure } from './figure';
@@ -7,7 +8,7 @@ import { ORDINALS } from './numerals';
 import { findAll } from './occurrences';
 import { sourceText } from './source-text';
 import type { Source } from './sources';
-import { testAt } from './sticky';
+import { testAt } from '../json/sticky';
 import { currenciesIn } from './units';
 import { findWord, type Word } from './words';
 
@@ -26,7 +27,7 @@ export const figureIndexOf = memoize(({ text }: Folded): FigureIndex => {
   const index: FigureIndex = { certain: new Map(), possible: new Set() };
   for (const figure of figuresIn(text)) {
     for (const key of [figure.key, ...(figure.implies ?? [])]) {
-      if (!index.certain.get(key)?.push(figure)) index.certain.set(key, [figure]);
+      addToGroup(index.certain, key, figure);
     }
     for (const key of [...(figure.readings ?? []), ...(figure.parts ?? [])]) index.possible.add(key);
   }

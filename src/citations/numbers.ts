@@ -1,7 +1,7 @@
 import { clockKey, dateKey, dayKey } from './dates';
 import { numberKey, type Figure, type FigureReader } from './figure';
 import { ENGLISH_NUMERAL, englishValue, HAN_DIGIT, HAN_MAGNITUDE, hanValue, MAGNITUDES } from './numerals';
-import { matchAt, testAt } from './sticky';
+import { matchAt, testAt } from '../json/sticky';
 import { CURRENCY_SIGN, unitAt } from './units';
 
 const DIGITS = new RegExp(

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readId } from '../chat/messages';
 import type { Chat, Message, ToolCall } from '../chat/types';
 import { canonicalText } from '../json/compare';
+import { addToGroup } from '../json/groups';
 import { memoize } from '../json/memo';
 import { parseValue } from '../json/parse';
 import { valueAt, type Path } from '../json/path';
@@ -50,7 +51,7 @@ export function sourceFinder(
   const indexOf = memoize((chat: Chat) => {
     const index = new Map<string, Source[]>();
     for (const source of sourceGroups(chat).flat()) {
-      if (!index.get(keyOf(source))?.push(source)) index.set(keyOf(source), [source]);
+      addToGroup(index, keyOf(source), source);
     }
     return index;
   });

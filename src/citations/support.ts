@@ -1,4 +1,5 @@
 import type { Chat } from '../chat/types';
+import { addToGroup } from '../json/groups';
 import { memoize } from '../json/memo';
 import type { Range } from '../json/parse';
 import { claimOf, FILLERS, isFiller, type Claim } from './claim';
@@ -68,7 +69,7 @@ const sourcesByFigure = memoize((chat: Chat) => {
   const index = new Map<string, Source[]>();
   for (const source of sourceGroups(chat).flat()) {
     for (const key of figureIndexOf(evidenceOf(source)).certain.keys()) {
-      if (!index.get(key)?.push(source)) index.set(key, [source]);
+      addToGroup(index, key, source);
     }
   }
   return index;

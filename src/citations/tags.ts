@@ -1,6 +1,6 @@
 import type { Range } from '../json/parse';
 import { parseRefs, type SourceRef } from './refs';
-import { matchAt, testAt } from './sticky';
+import { matchAt, testAt } from '../json/sticky';
 
 /** A cited stretch of the bare text. */
 export interface Span extends Range {

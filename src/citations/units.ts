@@ -1,4 +1,4 @@
-import { matchAt } from './sticky';
+import { matchAt } from '../json/sticky';
 
 /** Each entry lists the spellings of one unit. */
 const CURRENCIES = [

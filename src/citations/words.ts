@@ -2,7 +2,7 @@ import type { Range } from '../json/parse';
 import type { Folded } from './fold';
 import { HAN_DIGIT, HAN_MAGNITUDE } from './numerals';
 import { findAll } from './occurrences';
-import { testAt } from './sticky';
+import { testAt } from '../json/sticky';
 
 /** Scripts that put no spaces between words. For use inside a character class. */
 export const UNSPACED =

@@ -1,4 +1,4 @@
-import { isSubset } from '../json/compare';
+import { mockedResult } from '../chat/mock-entries';
 import { printSpaced } from '../json/print';
 import { asArray, isObject } from '../json/value';
 import type { Prepare } from './kind';
@@ -10,9 +10,9 @@ export const prepareMock: Prepare = ({ key, spec }) => {
   }
   return {
     run(args) {
-      const match = entries.find((entry) => isSubset(entry.get('when') ?? new Map(), args));
-      if (!match) throw new Error(`No mock matches the arguments ${printSpaced(args)}.`);
-      return match.get('result')!;
+      const result = mockedResult(entries, args);
+      if (result === undefined) throw new Error(`No mock matches the arguments ${printSpaced(args)}.`);
+      return result;
     },
   };
 };

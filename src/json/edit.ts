@@ -3,6 +3,7 @@ import { keyRangeOf, nodeAt, rangeOfNode } from './locate';
 import type { JsonDocument, Range } from './parse';
 import { toPointer, type Path } from './path';
 import { INLINE_WIDTH, printPretty, printSpaced, type Layout } from './print';
+import { matchAt } from './sticky';
 import type { JsonLike } from './value';
 
 /** Each function here touches only its own range, so comments, indentation and line ends survive. */
@@ -69,14 +70,14 @@ export function removeMembers({ text }: JsonDocument, first: Node, count = 1): T
     if (comma >= removed.end && text.slice(removed.end, comma).trim() === '') removed.end = comma + 1;
     else cuts.push({ start: comma, end: comma + 1 });
   }
-  const restOfLine = matchAt(/[ \t]*\r?\n/y, text, removed.end);
+  const restOfLine = matchAt(/[ \t]*\r?\n/y, text, removed.end)?.[0];
   // Looked for only at a line's end, or each removal from one huge line would scan all of it.
   const lineStart = restOfLine === undefined ? 0 : startOfLine(text, removed.start);
   if (restOfLine !== undefined && text.slice(lineStart, removed.start).trim() === '') {
     removed.start = lineStart;
     removed.end += restOfLine.length;
   } else if (ownComma !== undefined) {
-    removed.end += matchAt(/[ \t]*/y, text, removed.end)!.length;
+    removed.end += matchAt(/[ \t]*/y, text, removed.end)![0].length;
   } else if (previous) {
     while (text[removed.start - 1] === ' ') removed.start--;
   }
@@ -160,7 +161,7 @@ function layoutAt({ text }: JsonDocument, offset: number): Layout {
   return {
     indent: /\n([ \t]+)["{[]/.exec(text)?.[1] ?? '  ',
     newline: /\r?\n/.exec(text)?.[0] ?? '\n',
-    margin: matchAt(/[ \t]*/y, text, startOfLine(text, offset))!,
+    margin: matchAt(/[ \t]*/y, text, startOfLine(text, offset))![0],
   };
 }
 
@@ -174,17 +175,13 @@ function commaAfter(text: string, node: Node): number | undefined {
 /** A comment at the end of a line belongs to what is on that line, so new members go after it. */
 function afterLineComment(text: string, offset: number): number {
   return (
-    offset + (matchAt(/[ \t]*(?:\/\/[^\r\n]*|\/\*(?:(?!\*\/)[^\r\n])*\*\/(?=[ \t]*\r?\n))/y, text, offset)?.length ?? 0)
+    offset +
+    (matchAt(/[ \t]*(?:\/\/[^\r\n]*|\/\*(?:(?!\*\/)[^\r\n])*\*\/(?=[ \t]*\r?\n))/y, text, offset)?.[0].length ?? 0)
   );
 }
 
 function startOfLine(text: string, offset: number): number {
   return text.lastIndexOf('\n', offset - 1) + 1;
-}
-
-function matchAt(sticky: RegExp, text: string, offset: number): string | undefined {
-  sticky.lastIndex = offset;
-  return sticky.exec(text)?.[0];
 }
 
 function insertion(offset: number, text: string): TextEdit {

@@ -2,6 +2,7 @@ import { rawMessages, withKeys } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { whyNotAChat } from '../chat/usable';
 import type { Span, TemplateFailure } from '../jinja/types';
+import { addToGroup } from '../json/groups';
 import { memoize } from '../json/memo';
 import { startsWith, type Path } from '../json/path';
 import { asArray, toJson } from '../json/value';
@@ -56,7 +57,7 @@ function withQuestion(chat: Chat): Chat {
 export function reachTest(chat: Chat, { spans }: Prompt): (path: Path) => boolean {
   const keyOf = (path: Path): string => Object.values(ownerOf(chat, path) ?? {}).join();
   const byOwner = new Map<string, Span[]>();
-  for (const span of spans) if (!byOwner.get(keyOf(span.path))?.push(span)) byOwner.set(keyOf(span.path), [span]);
+  for (const span of spans) addToGroup(byOwner, keyOf(span.path), span);
   // A key is the file's own only below the path: `content` itself may be printed with nothing after it.
   const reaches = (span: Span, path: Path): boolean =>
     startsWith(span.path, path) && !(span.key && span.path.length === path.length);

@@ -1,4 +1,4 @@
-import { matchAt, testAt } from '../citations/sticky';
+import { matchAt, testAt } from '../json/sticky';
 import { applyEdits } from '../json/edit';
 import type { Range } from '../json/parse';
 

@@ -1,3 +1,4 @@
+import { addToGroup } from '../json/groups';
 import { toJsonObject, type JsonLike } from '../json/value';
 import { DEFAULT_CASE, type ChatTest, type Entry } from './cases';
 import { assertsSomething } from './expectations';
@@ -17,7 +18,7 @@ export function compare(tests: readonly ChatTest[], results: ReadonlyMap<ChatTes
   const variants = [...new Set(tests.map(({ variant }) => variant))];
   const rows = new Map<Entry | undefined, (TestResult | undefined)[]>();
   for (const test of tests) {
-    if (!rows.get(test.case)?.push(results.get(test))) rows.set(test.case, [results.get(test)]);
+    addToGroup(rows, test.case, results.get(test));
   }
   return {
     columns: variants.map((variant, i) => ({

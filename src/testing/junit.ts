@@ -1,9 +1,10 @@
+import { addToGroup } from '../json/groups';
 import { describeMismatch, type ReportEntry } from './report';
 
 /** A JUnit XML report, with a suite for each file. A test that asserts nothing is skipped. */
 export function junitReport(entries: readonly ReportEntry[]): string {
   const byFile = new Map<string, ReportEntry[]>();
-  for (const entry of entries) if (!byFile.get(entry.file)?.push(entry)) byFile.set(entry.file, [entry]);
+  for (const entry of entries) addToGroup(byFile, entry.file, entry);
   const suites = [...byFile].flatMap(([file, tests]) => [
     `  <testsuite name="${escape(file)}" ${totals(tests)}>`,
     ...tests.map(testCase),

@@ -1,4 +1,5 @@
 import { inSteps, setTopLevel, type EditStep } from '../chat/edit';
+import { mockedResult } from '../chat/mock-entries';
 import { editsToMock } from '../chat/mocks';
 import { finalAnswer } from '../chat/progress';
 import type { ChatFile } from '../chat/read';
@@ -6,7 +7,7 @@ import type { Chat, Message, ToolCall } from '../chat/types';
 import { bareText, citationsOf } from '../citations/resolve';
 import { groupOfCall, sourceGroups } from '../citations/sources';
 import { supportOf } from '../citations/support';
-import { isEqual, isSubset } from '../json/compare';
+import { isEqual } from '../json/compare';
 import { insertItems, removeValue, type TextEdit } from '../json/edit';
 import { valueAt } from '../json/path';
 import { printAsText } from '../json/print';
@@ -91,6 +92,8 @@ function isError({ result }: ToolCall): boolean {
 function needsMock({ root }: Chat, call: ToolCall): boolean {
   const handler = valueAt(root, ['handlers', call.name]) ?? valueAt(root, ['handlers', '*']);
   const entries = asArray(valueAt(handler, ['mock']));
-  const match = entries?.find((entry) => isSubset(valueAt(entry, ['when']) ?? new Map(), call.arguments));
-  return handler === undefined || (entries !== undefined && !isEqual(valueAt(match, ['result']), call.result!.content));
+  return (
+    handler === undefined ||
+    (entries !== undefined && !isEqual(mockedResult(entries, call.arguments), call.result!.content))
+  );
 }

@@ -3,6 +3,7 @@ import { citationsOf, citedKey, type Citation } from '../citations/resolve';
 import { PROSE_KEYS, sourceText, sourceTitle } from '../citations/source-text';
 import { sourceAt, type Source } from '../citations/sources';
 import { citedSources } from '../citations/support';
+import { addToGroup } from '../json/groups';
 import { memoize } from '../json/memo';
 import { toPointer, valueAt } from '../json/path';
 import { head, oneLine } from './clip';
@@ -62,7 +63,7 @@ export function sourceWithKey(chat: Chat, key: string): Source | undefined {
 export const citationsBySource = memoize((chat: Chat) => {
   const index = new Map<Source, Citation[]>();
   for (const citation of citationsOf(chat)) {
-    for (const source of citedSources(citation)) if (!index.get(source)?.push(citation)) index.set(source, [citation]);
+    for (const source of citedSources(citation)) addToGroup(index, source, citation);
   }
   return index;
 });

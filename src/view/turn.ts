@@ -1,7 +1,8 @@
+import { mockedResult } from '../chat/mock-entries';
 import { pendingCalls, wasInterrupted } from '../chat/progress';
 import type { Chat, Message, ToolCall } from '../chat/types';
 import { groupOfCall, sourceGroups } from '../citations/sources';
-import { isEqual, isSubset } from '../json/compare';
+import { isEqual } from '../json/compare';
 import { memoize } from '../json/memo';
 import { toPointer, valueAt } from '../json/path';
 import { printAsText, printPretty } from '../json/print';
@@ -86,8 +87,7 @@ function resultView(chat: Chat, call: ToolCall, result: Message): ResultView {
 
 function isMocked(chat: Chat, { name, arguments: args }: ToolCall, { content }: Message): boolean {
   const entries = asArray(valueAt(chat.root, ['handlers', name, 'mock']));
-  const entry = entries?.find((each) => isSubset(valueAt(each, ['when']) ?? new Map(), args));
-  return isEqual(valueAt(entry, ['result']), content ?? null);
+  return isEqual(mockedResult(entries ?? [], args), content ?? null);
 }
 
 function imagesIn(part: Json): ImageView[] {
