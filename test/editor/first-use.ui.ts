@@ -61,8 +61,12 @@ describe('a new user, with nothing set up', () => {
     await editor.pick('Files…');
     const input = editor.page.locator('.quick-input-box input');
     await eventually(async () => assert.match(await input.inputValue(), /\/$/));
-    await editor.answer('Add Documents', `${editor.folder}/leave.md`);
-    await panel().getByText('Documents', { exact: true }).waitFor();
+    // The dialog writes its folder over whatever is typed while it is still listing.
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'leave.md' }).waitFor();
+    await eventually(async () => {
+      if (await input.isVisible()) await editor.answer('Add Documents', `${editor.folder}/leave.md`);
+      await panel().getByText('Documents', { exact: true }).waitFor({ timeout: 5000 });
+    });
     await panel().getByRole('textbox', { name: 'Message' }).fill('How much leave do I get?');
     await editor.page.keyboard.press('Enter');
     await panel().locator('.cited').click();
