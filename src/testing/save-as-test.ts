@@ -1,4 +1,5 @@
 import { inSteps, setTopLevel, type EditStep } from '../chat/edit';
+import { handlerFor } from '../chat/handler-kinds';
 import { mockedResult } from '../chat/mock-entries';
 import { editsToMock } from '../chat/mocks';
 import { finalAnswer } from '../chat/progress';
@@ -89,9 +90,9 @@ function isError({ result }: ToolCall): boolean {
 }
 
 /** A real handler stays: a recording replays its results. */
-function needsMock({ root }: Chat, call: ToolCall): boolean {
-  const handler = valueAt(root, ['handlers', call.name]) ?? valueAt(root, ['handlers', '*']);
-  const entries = asArray(valueAt(handler, ['mock']));
+function needsMock(chat: Chat, call: ToolCall): boolean {
+  const handler = handlerFor(chat, call.name);
+  const entries = asArray(valueAt(handler?.spec, ['mock']));
   return (
     handler === undefined ||
     (entries !== undefined && !isEqual(mockedResult(entries, call.arguments), call.result!.content))
