@@ -2,7 +2,7 @@ import { wasInterrupted } from '../chat/progress';
 import type { Chat, ToolCall } from '../chat/types';
 import type { Handler } from '../handlers/types';
 import { toJsonObject, type Json, type JsonObject } from '../json/value';
-import { DOCUMENT_TOOL } from '../prompt/built-in/command-a';
+import { DOCUMENT_TOOL } from '../prompt/built-in/names';
 import { checkValue } from '../schemas/check-value';
 import type { CallDecision, CallQuestion, PendingCall, RunOptions } from './types';
 

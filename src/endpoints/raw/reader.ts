@@ -1,6 +1,6 @@
 import { valueAt } from '../../json/path';
 import { asArray } from '../../json/value';
-import { DOCUMENT_TOOL } from '../../prompt/built-in/command-a';
+import { DOCUMENT_TOOL } from '../../prompt/built-in/names';
 import type { OutputFormat } from '../../prompt/output/formats';
 import { OutputReader, type OutputEvent } from '../../prompt/output/reader';
 import type { Prompt } from '../../prompt/render';

@@ -5,10 +5,8 @@ import { valueAt } from '../../json/path';
 import { isObject } from '../../json/value';
 import * as words from './command-a-instructions';
 import { requireText } from './content';
+import { DOCUMENT_TOOL } from './names';
 import { templateFrom, Unwritable, type PromptWriter } from './writer';
-
-/** The call that the documents are the result of. */
-export const DOCUMENT_TOOL = 'direct-injected-document';
 
 /** The models were trained on this very line. */
 const DOCUMENT_PLAN = 'I will look through the document to address the users needs.';

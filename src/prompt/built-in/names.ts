@@ -11,6 +11,9 @@ export const BUILT_IN_NAMES = [
 
 export type BuiltInName = (typeof BUILT_IN_NAMES)[number];
 
+/** In Command A's format, the call that the documents are the result of. */
+export const DOCUMENT_TOOL = 'direct-injected-document';
+
 export function isBuiltInName(text: string): text is BuiltInName {
   return (BUILT_IN_NAMES as readonly string[]).includes(text);
 }

@@ -1,9 +1,12 @@
 import { OutputReader } from './reader';
 
+/** Every format's call marker holds one of these words. */
+const MARKER_WORD = /tool_|_action/i;
 const CODE = /```[^]*?```|`[^`\n]*`/g;
 
 /** A note for a chat endpoint's reply whose text holds a call that the server did not parse. */
 export function leakedCall(content: string): string | undefined {
+  if (!MARKER_WORD.test(content)) return undefined;
   const reader = new OutputReader('unknown');
   // LM Studio's own markers hold the same JSON. A call in Markdown code is an example.
   const text = content.replace(CODE, '').replaceAll('[TOOL_REQUEST]', '<tool_call>');
