@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, type Dirent } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { whyUnreadable } from '../json/text-file';
@@ -37,14 +37,17 @@ export function listFolder(root: string): Listing {
     } catch (error) {
       return void listing.skipped.push({ file: folder, problem: whyUnreadable(error) });
     }
-    const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
-    const ignoreFiles = hasRules ? [readIgnoreFile(folder), ...inherited] : inherited;
     const prefix = path.join(folder, path.sep);
+    const hasRules = entries.some(
+      (entry) => entry.name === '.gitignore' && kindOf(entry, prefix + entry.name).isFile(),
+    );
+    const ignoreFiles = hasRules ? [readIgnoreFile(folder), ...inherited] : inherited;
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const file = prefix + entry.name;
-      if (NEVER_LISTED.test(entry.name) || isIgnored(ignoreFiles, file, entry.isDirectory())) continue;
-      if (entry.isDirectory()) visit(file, ignoreFiles);
-      else if (!entry.isFile()) listing.skipped.push({ file, problem: 'it is a link or a special file' });
+      const kind = kindOf(entry, file);
+      if (NEVER_LISTED.test(entry.name) || isIgnored(ignoreFiles, file, kind.isDirectory())) continue;
+      if (kind.isDirectory()) visit(file, ignoreFiles);
+      else if (!kind.isFile()) listing.skipped.push({ file, problem: 'it is a link or a special file' });
       else if (formatOf(file)) listing.files.push(file);
       else listing.skipped.push({ file, problem: 'it is not Markdown, text, HTML, PDF, CSV or JSON' });
     }
@@ -55,6 +58,11 @@ export function listFolder(root: string): Listing {
     ignoreFilesAbove(root).filter((one) => !isIgnored([one], root, true)),
   );
   return listing;
+}
+
+/** On Windows, a listing calls every reparse point a link, OneDrive's files and folders among them. */
+function kindOf(entry: Dirent, file: string): Pick<Dirent, 'isFile' | 'isDirectory'> {
+  return (entry.isSymbolicLink() && lstatSync(file, { throwIfNoEntry: false })) || entry;
 }
 
 /** Nearest first, up to the top of the repository. Outside a repository, all the way up. */

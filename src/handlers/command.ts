@@ -21,8 +21,8 @@ export const prepareCommand: Prepare = ({ key, tool, spec }, context) => {
     program,
     args,
     cwd: context.scope.folder,
-    // On Windows, Python would read a pipe in the local code page. Under `*`, nothing else says which tool is meant.
-    env: { PYTHONIOENCODING: 'utf-8', ...context.env, CHATFILE_TOOL: tool },
+    // Under `*`, nothing else says which tool is meant.
+    env: { ...context.env, CHATFILE_TOOL: tool },
     log: (line) => context.log(tool, line),
   };
   return {

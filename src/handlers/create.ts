@@ -1,6 +1,5 @@
-import { HANDLER_KINDS, hasEffects, kindsOf, type HandlerKind } from '../chat/handler-kinds';
-import type { Chat } from '../chat/types';
-import { asNumber, asObject, toJson, type Json, type JsonObject } from '../json/value';
+import { HANDLER_KINDS, handlerFor, hasEffects, kindsOf, type HandlerKind } from '../chat/handler-kinds';
+import { asNumber, asObject, toJson, type Json } from '../json/value';
 import { maskJson, type Mask } from '../trust/mask';
 import { openContext } from './context';
 import type { Definition, HandlerContext, HandlerSetup, Prepare, Prepared } from './kind';
@@ -32,21 +31,19 @@ export function createHandlers(setup: HandlerSetup): OpenHandlers {
   return {
     dispose,
     async find(chat, { name: tool }) {
-      const handlers = asObject(chat.root.get('handlers'));
-      const key = handlers && keyFor(tool, handlers, chat);
-      if (key === undefined) return undefined;
-      maskVariablesOf(handlers!);
-      return handlerFor({ key, tool, spec: asObject(handlers!.get(key)) ?? new Map<string, Json>() }, context, mask);
+      const entry = handlerFor(chat, tool);
+      if (!entry) return undefined;
+      maskVariablesOf(asObject(chat.root.get('handlers'))!);
+      return prepareHandler(
+        { key: entry.key, tool, spec: asObject(entry.spec) ?? new Map<string, Json>() },
+        context,
+        mask,
+      );
     },
   };
 }
 
-function keyFor(tool: string, handlers: JsonObject, chat: Chat): string | undefined {
-  if (tool !== '*' && handlers.has(tool)) return tool;
-  return handlers.has('*') && chat.tools.some(({ name }) => name === tool) ? '*' : undefined;
-}
-
-async function handlerFor(definition: Definition, context: HandlerContext, mask: Mask): Promise<Handler> {
+async function prepareHandler(definition: Definition, context: HandlerContext, mask: Mask): Promise<Handler> {
   const { key, spec } = definition;
   const kinds = kindsOf(spec);
   const failure = (error: unknown): Json =>

@@ -27,7 +27,16 @@ export function replaceVariables(text: string, valueOf: (name: string) => string
 }
 
 export function valueOfVariable(name: string, env: NodeJS.ProcessEnv): string | undefined {
-  const matches = (other: string): boolean =>
-    process.platform === 'win32' ? other.toUpperCase() === name.toUpperCase() : other === name;
-  return Object.entries(env).find(([other]) => matches(other))?.[1];
+  return Object.entries(env).find(([other]) => isSameName(name, other))?.[1];
+}
+
+/** On Windows, a spread would leave both `Path` and `PATH`, and Node would pass on whichever sorts first. */
+export function withVariables(env: NodeJS.ProcessEnv, added: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const names = Object.keys(added);
+  const kept = Object.entries(env).filter(([name]) => !names.some((other) => isSameName(name, other)));
+  return { ...Object.fromEntries(kept), ...added };
+}
+
+function isSameName(a: string, b: string): boolean {
+  return process.platform === 'win32' ? a.toUpperCase() === b.toUpperCase() : a === b;
 }

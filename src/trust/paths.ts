@@ -33,9 +33,12 @@ export function resolveNamedPath(written: string, scope: PathScope): NamedPath {
 /** Absolute and with links resolved, for a path whose use needs approval wherever it is. */
 export function resolvePath(written: string, folder: string): string {
   const absolute = path.resolve(folder, written);
-  // On Windows, merely looking at another machine's share sends it the user's credentials.
-  const isOtherShare = absolute.startsWith('\\\\') && !contains(path.parse(folder).root, absolute);
-  return isOtherShare ? absolute : followLinks(absolute);
+  return isOnOtherShare(absolute, folder) ? absolute : followLinks(absolute);
+}
+
+/** On Windows, merely looking at another machine's share sends it the user's credentials. */
+export function isOnOtherShare(absolute: string, folder: string): boolean {
+  return absolute.startsWith('\\\\') && !contains(path.parse(folder).root, absolute);
 }
 
 function followLinks(file: string): string {

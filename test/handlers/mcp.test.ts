@@ -90,7 +90,7 @@ function reply(line) {
         capabilities: { tools: {} },
         serverInfo: { name: 's', version: '1' },
       }),
-    'tools/list': () => JSON.stringify(params.cursor ? page('second') : page('first', 'more')),
+    'tools/list': () => JSON.stringify(params.cursor ? page('second', '') : page('first', 'more')),
     'tools/call': () =>
       params.name === 'flood'
         ? `{"content":"${'x'.repeat(17e6)}"}`
@@ -142,6 +142,63 @@ test('a server that has forgotten our session gets a new one, and the call runs 
   await run('f');
   session = 'second';
   expect([await run('f', { n: 1 }), ran]).toEqual([{ n: 1 }, ['first', 'second']]);
+});
+
+/** Answers the handshake, and leaves each call to `onCall`. */
+function serveCalls(onCall) {
+  return serve((request, response) => {
+    if (request.method === 'GET' || request.body.includes('tools/call')) return onCall(request, response);
+    const message = request.body && reply(request.body);
+    response.writeHead(message ? 200 : 202, { 'content-type': 'application/json' }).end(message);
+  });
+}
+const streaming = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' });
+const answering = (body) => (request, response) =>
+  streaming(response).end(`data: ${JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(request.body).id, ...body })}\n\n`);
+
+test.each([
+  ['no content', answering({ result: { content: [] } }), ''],
+  ['an error with no content', answering({ result: { content: [], isError: true } }), { error: 'The tool failed.' }],
+  ['a protocol error', answering({ error: { code: 404, message: 'No such order' } }), failure('No such order')],
+  ['a bare 401', (_, response) => response.writeHead(401).end(), failure('answered with status 401.')],
+  ['400 outside a session', (_, response) => response.writeHead(400).end('Bad id'), failure('status 400: Bad id')],
+  ['a stream that ends early', (_, response) => streaming(response).end(': wait\n\n'), failure('before the server')],
+  [
+    'a stream that breaks',
+    (_, response) => streaming(response).write('data: {', () => response.destroy()),
+    failure('before the server'),
+  ],
+])('%s is reported, and the call is sent once', async (_, onCall, expected) => {
+  const server = await serveCalls(onCall);
+  expect(await toolbox({ f: { mcp: { url: server.origin } } }).run('f')).toEqual(expected);
+  expect(server.requests.filter(({ body }) => body.includes('tools/call'))).toHaveLength(1);
+});
+
+test('a stream that the server closes after an event id is resumed', async () => {
+  let answer;
+  const server = await serveCalls(({ body, headers }, response) => {
+    if (body) answer = reply(body);
+    streaming(response).end(headers['last-event-id'] === 'e1' ? `data: ${answer}\n\n` : 'retry: 1\nid: e1\ndata:\n\n');
+  });
+  expect(await toolbox({ f: { mcp: { url: server.origin } } }).run('f', { n: 1 })).toEqual({ n: 1 });
+});
+
+test('a server without sessions hears that a stopped call is cancelled', async () => {
+  const stopper = new AbortController();
+  const server = await serveCalls(() => stopper.abort());
+  const { run, dispose } = toolbox({ f: { mcp: { url: server.origin } } });
+  await expect(run('f', {}, stopper.signal)).rejects.toThrow('aborted');
+  await dispose();
+  const [call, notice] = server.requests.slice(-2).map(({ body }) => JSON.parse(body));
+  expect(notice).toMatchObject({ method: 'notifications/cancelled', params: { requestId: call.id } });
+});
+
+test('a server that outlasts its input is asked to end before it is killed', async () => {
+  const lingering = `setInterval(() => {}, 1000); process.on('SIGTERM', () => { console.error('tidied'); process.exit(); });`;
+  const { run, log, dispose } = toolbox({ f: { mcp: { command: ['node', '-e', lingering + SYNTHETIC.command[2]] } } });
+  await run('f');
+  await dispose();
+  expect(log).toEqual(process.platform === 'win32' ? ['Starting'] : ['Starting', 'tidied']);
 });
 
 test('a server starts once in its `cwd`, and again when its script changes', async () => {

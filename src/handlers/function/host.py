@@ -18,7 +18,7 @@ os.dup2(2, 1)
 for stream in (sys.stdout, sys.stderr):
     stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
-INSTALLED = tuple(prefix + os.sep for prefix in (os.path.dirname(os.__file__), os.path.join(sys.prefix, "DLLs")))
+INSTALLED = tuple(prefix + os.sep for prefix in (os.path.dirname(os.__file__), os.path.join(sys.base_prefix, "DLLs")))
 seen_modules = set(sys.modules)
 loop = None
 

@@ -1,23 +1,20 @@
 import path from 'node:path';
 import { contains } from '../../trust/paths';
 import type { HandlerContext } from '../kind';
-import { findProgram, isProgram } from '../process/program';
-
-const IS_WINDOWS = process.platform === 'win32';
+import { findFirstProgram, findProgram, isProgram } from '../process/program';
 
 /** The user's choice, else the active virtual environment, else the nearest one in the workspace, else PATH's. */
 export async function findPython({ python, env, scope }: HandlerContext): Promise<string> {
   const chosen = await python?.();
   if (chosen) return findProgram(chosen, process.cwd(), env) ?? chosen;
+  const isWindows = process.platform === 'win32';
   const nearby = foldersUpToRoots(scope.folder, scope.roots).flatMap((folder) =>
     ['.venv', 'venv'].map((name) => path.join(folder, name)),
   );
   const found =
     [...(env.VIRTUAL_ENV ? [env.VIRTUAL_ENV] : []), ...nearby]
-      .map((environment) => path.join(environment, IS_WINDOWS ? 'Scripts/python.exe' : 'bin/python'))
-      .find(isProgram) ??
-    findProgram(IS_WINDOWS ? 'python' : 'python3', scope.folder, env) ??
-    findProgram(IS_WINDOWS ? 'py' : 'python', scope.folder, env);
+      .map((environment) => path.join(environment, isWindows ? 'Scripts/python.exe' : 'bin/python'))
+      .find(isProgram) ?? findFirstProgram(isWindows ? ['python', 'py'] : ['python3', 'python'], scope.folder, env);
   if (found) return found;
   throw new Error(
     'Python was not found. Install it, or name it in CHATFILE_PYTHON or the setting chatfile.pythonPath.',

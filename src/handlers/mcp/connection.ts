@@ -3,48 +3,46 @@ import { stampOf } from '../../documents/stamp';
 import type { Json } from '../../json/value';
 import type { Link, Session } from './session';
 
-export interface Way {
+/** How a server is reached. */
+export interface Route {
   /** The paths that the server's command names. */
   targets: string[];
   open(): Promise<Link>;
 }
+
+/** The server no longer knows our session, and has turned the request away unheard. */
+export class SessionLost extends Error {}
 
 /** The present session with a server, made anew when the last one is spent. */
 export class Connection {
   private session: Promise<Session | undefined> = Promise.resolve(undefined);
   private codeStamp: string | undefined;
 
-  constructor(private readonly address: Way) {}
+  constructor(private readonly route: Route) {}
 
   async request(request: ClientRequest, signal: AbortSignal): Promise<Json> {
-    const { session, isNew } = await this.open(signal);
-    try {
-      return await session.request(request, signal);
-    } catch (error) {
-      // A server that was restarted turns our session away unheard: with 404 by the spec, and with 400 in many.
-      if (isNew || ![400, 404].includes((error as { code: number }).code) || !session.isSpent) throw error;
-      return (await this.open(signal)).session.request(request, signal);
-    }
+    const send = async (): Promise<Json> => (await this.open(signal)).request(request, signal);
+    return send().catch((error: unknown) => {
+      if (error instanceof SessionLost) return send();
+      throw error;
+    });
   }
 
-  private open(signal: AbortSignal): Promise<{ session: Session; isNew: boolean }> {
+  private open(signal: AbortSignal): Promise<Session> {
     const opened = this.session.then(async (last) => {
       // A server that is being written is restarted when its script changes.
-      const codeStamp = this.address.targets
+      const codeStamp = this.route.targets
         .filter((file) => /\.(py|[cm]?[jt]s)$/.test(file))
         .map(stampOf)
         .join();
       if (codeStamp !== this.codeStamp) last?.retire();
       this.codeStamp = codeStamp;
-      if (last && !last.isSpent) return { session: last, isNew: false };
+      if (last && !last.isSpent) return last;
       const { Session } = await import('./session');
       signal.throwIfAborted();
-      return { session: new Session(await this.address.open()), isNew: true };
+      return new Session(await this.route.open());
     });
-    this.session = opened.then(
-      ({ session }) => session,
-      () => undefined,
-    );
+    this.session = opened.catch(() => undefined);
     return opened;
   }
 

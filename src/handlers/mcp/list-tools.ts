@@ -1,5 +1,5 @@
 import { valueAt } from '../../json/path';
-import { asArray, asString, isObject, toJsonObject, type JsonObject } from '../../json/value';
+import { asArray, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
 import { maskJson } from '../../trust/mask';
 import type { Approve } from '../../trust/types';
 import { openContext } from '../context';
@@ -24,17 +24,19 @@ export async function listMcpTools(
   try {
     const server = readServer('*', spec, context);
     if (!(await approve(server.permission))) return 'not-approved';
-    const tools: JsonObject[] = [];
+    // By name, since some servers end with an empty cursor, and answer that with their first page.
+    const tools = new Map<Json | undefined, JsonObject>();
     await withTimeout(TIMEOUT_MS, stop, async ({ signal }) => {
       const cursors = new Set<string | undefined>();
       for (let cursor: string | undefined; !cursors.has(cursor);) {
         cursors.add(cursor);
-        const page = maskJson(await server.request({ method: 'tools/list', params: { cursor } }, signal), mask);
-        tools.push(...(asArray(valueAt(page, ['tools'])) ?? []).filter(isObject).map(asFunctionTool));
+        const page = await server.request({ method: 'tools/list', params: { cursor } }, signal);
+        const listed = asArray(maskJson(valueAt(page, ['tools']) ?? [], mask)) ?? [];
+        for (const tool of listed.filter(isObject)) tools.set(tool.get('name'), asFunctionTool(tool));
         cursor = asString(valueAt(page, ['nextCursor']));
       }
     });
-    return { tools };
+    return { tools: [...tools.values()] };
   } catch (error) {
     return { problem: mask((error as Error).message) };
   } finally {

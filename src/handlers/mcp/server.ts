@@ -1,14 +1,16 @@
+import path from 'node:path';
 import type { ClientRequest } from '@modelcontextprotocol/sdk/types.js';
 import { printJson } from '../../json/print';
 import { asObject, asString, type Json, type JsonObject } from '../../json/value';
-import { resolvePath } from '../../trust/paths';
+import { withVariables } from '../../trust/environment';
+import { isOnOtherShare, resolvePath } from '../../trust/paths';
 import { permissionFor } from '../../trust/permission';
 import type { Permission } from '../../trust/types';
 import type { HandlerContext } from '../kind';
 import { readCommandLine } from '../process/program';
 import { encode, fixedOrigin } from '../url';
 import { describeVariables, expand, expandAll, readTexts } from '../variables';
-import { Connection, type Way } from './connection';
+import { Connection, type Route } from './connection';
 
 interface McpServer {
   permission: Permission;
@@ -16,7 +18,7 @@ interface McpServer {
   request(request: ClientRequest, signal: AbortSignal): Promise<Json>;
 }
 
-interface Address extends Way {
+interface Address extends Route {
   does: string;
   details: string[];
 }
@@ -40,15 +42,19 @@ export function readServer(key: string, spec: JsonObject, context: HandlerContex
 }
 
 function local(key: string, server: JsonObject, context: HandlerContext): Address {
-  const cwd = resolvePath(asString(server.get('cwd')) ?? '.', context.scope.folder);
-  const { program, args, details, targets } = readCommandLine(server.get('command'), key, cwd, context.env);
+  const { folder } = context.scope;
+  // It starts where the path leads as written: a mapped drive resolves to its share, where no .cmd file can run.
+  const cwd = path.resolve(folder, asString(server.get('cwd')) ?? '.');
+  if (isOnOtherShare(cwd, folder)) throw new Error(`The "cwd" for "${key}" may not be on another machine's share.`);
+  const realCwd = resolvePath(cwd, folder);
+  const { program, args, details, targets } = readCommandLine(server.get('command'), key, realCwd, context.env);
   const variables = readTexts(server.get('env'), `"env" for "${key}"`);
   return {
     does: 'starts an MCP server',
     details: [...details, ...variables.map(([name, value]) => `Sets: ${name}=${value}`)],
     targets,
     async open() {
-      const env = { ...context.env, ...expandAll(variables, context) };
+      const env = withVariables(context.env, expandAll(variables, context));
       const log = (line: string): void => context.log('mcp', line);
       return (await import('./stdio')).stdioLink({
         program,

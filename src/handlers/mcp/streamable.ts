@@ -1,49 +1,64 @@
+// https://modelcontextprotocol.io/specification/2025-11-25/basic/transports
 import { Readable } from 'node:stream';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { createParser } from 'eventsource-parser';
-import type { Fetch } from '../../http/types';
+import type { Fetch, FetchResponse } from '../../http/types';
 import { unreachable } from '../http';
 import { MAX_MESSAGE_LENGTH, tooMuchOutput } from '../limits';
+import { readOutput } from '../output';
+import { SessionLost } from './connection';
+import { eventsOf } from './events';
 import { fromWire, toWire } from './exact';
 import type { Link } from './session';
 
 const GOODBYE_MS = 1000;
+const LONGEST_REFUSAL = 2000;
 
 export function streamableLink(url: URL, headers: Record<string, string>, fetch: Fetch): Link {
   const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers }, fetch: fetchForSdk });
+  let cancellations: Promise<unknown> = Promise.resolve();
   const link: Link = {
     transport,
     kill: () => void transport.close(),
     async sayGoodbye() {
-      await Promise.race([transport.terminateSession(), setTimeout(GOODBYE_MS, undefined, { ref: false })]);
+      // A dropped connection cancels nothing, so the notice that the SDK is about to send must get there first.
+      const goodbye = setImmediate().then(async () => (await cancellations, transport.terminateSession()));
+      await Promise.race([goodbye, setTimeout(GOODBYE_MS, undefined, { ref: false })]);
     },
   };
 
   async function fetchForSdk(target: string | URL, init: RequestInit = {}): Promise<Response> {
-    if (new URL(target).origin !== url.origin)
-      throw new Error(`The MCP server redirected to ${new URL(target).origin}.`);
+    const { origin } = new URL(target);
+    if (origin !== url.origin) throw new Error(`The MCP server redirected to ${origin}.`);
+    const sent = new Headers(init.headers);
     // We use nothing that a server sends unasked, so the standing stream is declined in its name.
-    if (init.method === 'GET' && !new Headers(init.headers).has('last-event-id'))
-      return new Response(null, { status: 405 });
-    const response = await fetch(String(target), {
+    if (init.method === 'GET' && !sent.has('last-event-id')) return new Response(null, { status: 405 });
+    const body = typeof init.body === 'string' ? toWire(init.body) : undefined;
+    const { id, method } = JSON.parse(body ?? '{}') as { id?: number; method?: string };
+    const responding = fetch(String(target), {
       method: init.method ?? 'GET',
-      headers: Object.fromEntries(new Headers(init.headers)),
-      body: typeof init.body === 'string' ? toWire(init.body) : undefined,
+      headers: Object.fromEntries(sent),
+      body,
       redirect: 'manual',
       signal: init.signal ?? new AbortController().signal,
-    }).catch((error: unknown) => {
-      throw unreachable(url.origin, error);
     });
+    if (method === 'notifications/cancelled') cancellations = Promise.allSettled([cancellations, responding]);
+    const response = await responding.catch((error: unknown) => {
+      throw unreachable(origin, error);
+    });
+    if (body && response.status >= 400) throw await refusalIn(response, sent.has('mcp-session-id'));
+    return asResponse(response, id);
+  }
+
+  function asResponse({ status, headers, body }: FetchResponse, id: number | undefined): Response {
     const kept = new Headers();
-    for (const name of ['content-type', 'mcp-session-id', 'location', 'www-authenticate']) {
-      const value = response.headers.get(name);
+    for (const name of ['content-type', 'mcp-session-id', 'location']) {
+      const value = headers.get(name);
       if (value !== null) kept.set(name, value);
     }
-    const { status, body } = response;
     if (!body || [204, 205, 304].includes(status)) return new Response(null, { status, headers: kept });
     const texts = limited(body);
-    const messages = kept.get('content-type')?.includes('text/event-stream') ? eventsOf(texts) : wholeOf(texts);
+    const messages = kept.get('content-type')?.includes('text/event-stream') ? eventsOf(texts, id) : wholeOf(texts);
     const stream = Readable.toWeb(Readable.from(messages, { objectMode: false })) as ReadableStream;
     return new Response(stream, { status, headers: kept });
   }
@@ -64,24 +79,18 @@ export function streamableLink(url: URL, headers: Record<string, string>, fetch:
   return link;
 }
 
+/** The SDK's own words leave the status out. */
+async function refusalIn({ status, body }: FetchResponse, hasSession: boolean): Promise<Error> {
+  const text = (await readOutput(body).catch(() => '')).trim();
+  // A long text is left out whole, since a secret that is cut in two would not be masked.
+  const reason = text && text.length <= LONGEST_REFUSAL ? `: ${text}` : '.';
+  // A server that was restarted answers 404 by the specification, and 400 in many cases.
+  const Refusal = hasSession && [400, 404].includes(status) ? SessionLost : Error;
+  return new Refusal(`The MCP server answered with status ${status}${reason}`);
+}
+
 async function* wholeOf(texts: AsyncIterable<string>): AsyncIterable<string> {
   let whole = '';
   for await (const text of texts) whole += text;
   yield fromWire(whole);
-}
-
-async function* eventsOf(texts: AsyncIterable<string>): AsyncIterable<string> {
-  const lines: string[] = [];
-  const parser = createParser({
-    onRetry: (ms) => lines.push(`retry: ${ms}`),
-    onEvent({ id, event, data }) {
-      if (id !== undefined) lines.push(`id: ${id}`);
-      if (event !== undefined) lines.push(`event: ${event}`);
-      lines.push(`data: ${fromWire(data).replaceAll('\n', '\ndata: ')}\n`);
-    },
-  });
-  for await (const text of texts) {
-    parser.feed(text);
-    if (lines.length > 0) yield `${lines.splice(0).join('\n')}\n`;
-  }
 }

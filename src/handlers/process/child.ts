@@ -1,7 +1,9 @@
-import type { ChildProcessWithoutNullStreams, IOType } from 'node:child_process';
+import { spawn, type ChildProcessWithoutNullStreams, type IOType } from 'node:child_process';
+import path from 'node:path';
 import type { Readable } from 'node:stream';
-import spawn from 'cross-spawn';
-import { descendantsOf, killProcesses, killTree, release, watch } from './kill';
+import crossSpawn from 'cross-spawn';
+import { withVariables } from '../../trust/environment';
+import { descendantsOf, killProcesses, killTree, release, terminate, watch } from './kill';
 import { onLines } from './lines';
 
 export interface Launch {
@@ -38,23 +40,19 @@ export class Child {
   private hasExited = false;
 
   constructor(private readonly launch: Launch) {
-    const { program, args, cwd, env, extraPipe } = launch;
-    // On Windows, a child that is waiting to read from a plain pipe cannot write to it. Elsewhere the two are one.
-    const stdio: IOType[] = ['pipe', 'pipe', 'pipe', ...(extraPipe ? ['overlapped' as const] : [])];
-    const detached = process.platform !== 'win32';
-    const child = spawn(program, args, { cwd, env, stdio, detached, windowsHide: true });
-    this.process = child as ChildProcessWithoutNullStreams;
+    const child = (this.process = start(launch));
     const { pid } = child;
     if (pid) watch(pid);
-    child.on('exit', () => {
+    const onGone = (): void => {
       this.hasExited = true;
-      release(pid!);
+      if (pid) release(pid);
       // A daemon that got away may hold the pipes open.
       setTimeout(() => this.closePipes(), GRACE_MS).unref();
-    });
+    };
+    // For a script that is not there, cross-spawn reports an error in place of the exit.
+    child.on('exit', onGone).on('error', onGone);
     this.ended = new Promise((resolve) => {
       child.on('error', (error: NodeJS.ErrnoException) => {
-        this.hasExited = true;
         resolve({ succeeded: false, how: `could not be started (${whyNotStarted(error)})` });
       });
       child.on('close', (status, signal) => {
@@ -119,21 +117,39 @@ export class Child {
     this.process.stdout.resume();
   }
 
-  /** Closes its input, and kills it if that does not end it. */
+  /** Closes its input. If that does not end it, asks it to end, and then kills it. */
   async close(): Promise<void> {
     const descendants = !this.hasExited && this.process.pid ? descendantsOf(this.process.pid) : [];
     this.process.stdin.end();
     (this.process.stdio[3] as NodeJS.WritableStream | undefined)?.end();
     this.process.once('exit', () => killProcesses(descendants));
-    const timer = setTimeout(() => this.kill(), GRACE_MS);
+    const timers = [
+      setTimeout(() => this.isRunning && terminate(this.process.pid!), GRACE_MS),
+      setTimeout(() => this.kill(), 2 * GRACE_MS),
+    ];
     await this.ended;
-    clearTimeout(timer);
+    timers.forEach(clearTimeout);
   }
 
   private closePipes(): void {
     // After the next poll, so that what is already in them is read even if this thread was busy meanwhile.
     setImmediate(() => this.process.stdio.forEach((pipe) => pipe?.destroy()));
   }
+}
+
+function start({ program, args, cwd, env, extraPipe }: Launch): ChildProcessWithoutNullStreams {
+  // On Windows only a script, such as npx.cmd, needs cmd.exe, which would look for a bare name in the chat's folder.
+  const isScript = path.isAbsolute(program) && !/\.(?:exe|com)$/i.test(program);
+  // On Windows, a child that is waiting to read from a plain pipe cannot write to it. Elsewhere the two are one.
+  const stdio: IOType[] = ['pipe', 'pipe', 'pipe', ...(extraPipe ? ['overlapped' as const] : [])];
+  return (isScript ? crossSpawn : spawn)(program, args, {
+    cwd,
+    // On Windows, Python would read and write a pipe in the local code page.
+    env: withVariables({ PYTHONIOENCODING: 'utf-8' }, env),
+    stdio,
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  }) as ChildProcessWithoutNullStreams;
 }
 
 function whyNotStarted({ code, message }: NodeJS.ErrnoException): string {

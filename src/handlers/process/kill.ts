@@ -40,12 +40,20 @@ export function killTree(leader: number): void {
   // A bare name would be looked for in the working folder first, which may be a stranger's.
   const taskkill = path.join(process.env.SystemRoot ?? 'C:/Windows', 'System32/taskkill.exe');
   spawnSync(taskkill, ['/pid', String(leader), '/t', '/f'], { windowsHide: true });
+  // In case taskkill is missing or forbidden.
+  killProcesses([leader]);
 }
 
-export function killProcesses(pids: number[]): void {
+/** Lets the group tidy up first, as `docker run` must to stop its container. Windows has no way to ask. */
+export function terminate(leader: number): void {
+  if (IS_WINDOWS) killTree(leader);
+  else killProcesses([-leader], 'SIGTERM');
+}
+
+export function killProcesses(pids: number[], signal: NodeJS.Signals = 'SIGKILL'): void {
   for (const pid of pids) {
     try {
-      process.kill(pid, 'SIGKILL');
+      process.kill(pid, signal);
     } catch {
       // It has ended already.
     }

@@ -1,4 +1,4 @@
-import { accessSync, constants, statSync } from 'node:fs';
+import { accessSync, constants, lstatSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Json } from '../../json/value';
 import { valueOfVariable } from '../../trust/environment';
@@ -33,20 +33,50 @@ export function readCommandLine(
 
 /** Links are not followed: a virtual environment's Python is one, and works only under its own name. */
 export function findProgram(name: string, folder: string, env: NodeJS.ProcessEnv): string | undefined {
-  if (path.basename(name) !== name) return path.resolve(folder, name);
-  const isWindows = process.platform === 'win32';
-  const endings = isWindows && !WINDOWS_ENDINGS.includes(path.extname(name).toLowerCase()) ? WINDOWS_ENDINGS : [''];
-  const directories = valueOfVariable('PATH', env) ?? '';
-  // Windows allows quotes around an entry. An empty one would stand for the chat's folder.
-  return (isWindows ? directories.replaceAll('"', '') : directories)
-    .split(path.delimiter)
-    .filter(Boolean)
-    .flatMap((directory) => endings.map((ending) => path.resolve(folder, directory, name + ending)))
-    .find(isProgram);
+  return path.basename(name) === name ? findFirstProgram([name], folder, env) : path.resolve(folder, name);
+}
+
+export function findFirstProgram(names: string[], folder: string, env: NodeJS.ProcessEnv): string | undefined {
+  const listed = valueOfVariable('PATH', env) ?? '';
+  const files =
+    process.platform === 'win32'
+      ? filesOnWindows(names, listed)
+      : filesIn(
+          listed,
+          names.map((name) => [name]),
+        );
+  return files.map((file) => path.resolve(folder, file)).find(isProgram);
+}
+
+/** Each program is looked for under all its spellings, all along PATH, before the next one is. */
+function filesIn(listed: string, programs: string[][]): string[] {
+  // An empty entry would stand for the chat's folder.
+  const directories = listed.split(path.delimiter).filter(Boolean);
+  return programs.flatMap((spellings) =>
+    directories.flatMap((directory) => spellings.map((name) => path.join(directory, name))),
+  );
+}
+
+/** The chat's folder comes last. Windows itself would look there first, where a stranger may have put a `git.cmd`. */
+function filesOnWindows(names: string[], listed: string): string[] {
+  const programs = names.map((name) =>
+    WINDOWS_ENDINGS.includes(path.extname(name).toLowerCase())
+      ? [name]
+      : WINDOWS_ENDINGS.map((ending) => name + ending),
+  );
+  const files = filesIn(listed.replaceAll('"', ''), programs);
+  return [...files.filter((file) => !isStoreAlias(file)), ...files.filter(isStoreAlias), ...programs.flat()];
+}
+
+/** It starts an app from the Microsoft Store or, as `python.exe` does on a new machine, only offers to install one. */
+function isStoreAlias(file: string): boolean {
+  return /[\\/]Microsoft[\\/]WindowsApps[\\/]/i.test(file);
 }
 
 export function isProgram(file: string): boolean {
   try {
+    // Following an alias fails: https://github.com/nodejs/node/issues/36790
+    if (isStoreAlias(file)) return !lstatSync(file).isDirectory();
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
     accessSync(file, constants.X_OK);
     return true;

@@ -1,3 +1,4 @@
+import { handlerFor } from '../../../chat/handler-kinds';
 import type { Chat, Tool } from '../../../chat/types';
 import { readTable } from '../../../documents/table';
 import { valueAt } from '../../../json/path';
@@ -19,9 +20,8 @@ export interface CarriedHandlers {
 /** The handlers that are only data. A table's rows are read here, so that the program needs no file and no CSV reader. */
 export async function carriedHandlers(chat: Chat, access: Access, notes: Notes): Promise<CarriedHandlers> {
   const carried: CarriedHandlers = { mocks: new Map(), tables: new Map(), others: [] };
-  const handlers = chat.root.get('handlers');
   for (const tool of chat.tools) {
-    const spec = asObject(valueAt(handlers, [tool.name]) ?? valueAt(handlers, ['*']));
+    const spec = asObject(handlerFor(chat, tool.name)?.spec);
     const mock = asArray(spec?.get('mock'));
     if (mock) carried.mocks.set(tool.name, mock);
     else if (spec?.has('table')) carried.tables.set(tool.name, await tableOf(spec, tool, access));
