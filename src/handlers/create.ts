@@ -63,7 +63,11 @@ async function prepareHandler(definition: Definition, context: HandlerContext, m
     permission: prepared.permission,
     async run(args, signal) {
       try {
-        const result = await withTimeout(timeoutMs, signal, (call) => prepared.run(args, call));
+        signal.throwIfAborted();
+        // A mock answers at once, and a timer would cost more than it does.
+        const result = await (kinds[0] === 'mock'
+          ? prepared.run(args, { signal, queued: (turn) => turn })
+          : withTimeout(timeoutMs, signal, (call) => prepared.run(args, call)));
         printWithinLimit(result);
         return maskJson(result, mask);
       } catch (error) {

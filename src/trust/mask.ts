@@ -11,8 +11,13 @@ const SHORTEST_SECRET = 4;
 /** What people give a server that wants no key. These are no secrets, and results hold them as ordinary words. */
 const PLACEHOLDER = /^(?:none|null|empty|dummy|test|local|ollama|lm-?studio|vllm)$/i;
 
-/** Hides each secret as it is, and as JSON or a URL would spell it. */
 export function createMask(secrets: Iterable<string | undefined>): Mask {
+  const spellings = spellingsOf(secrets);
+  return (text) => spellings.reduce((masked, spelling) => masked.replaceAll(spelling, MASKED), text);
+}
+
+/** Each secret as it is, and as JSON or a URL would spell it. The longest come first, since one may hold another. */
+export function spellingsOf(secrets: Iterable<string | undefined>): string[] {
   const spellings = [...secrets]
     // Logs come a line at a time.
     .flatMap((secret = '') => [secret, ...secret.split('\n')])
@@ -22,9 +27,7 @@ export function createMask(secrets: Iterable<string | undefined>): Mask {
       const escaped = JSON.stringify(secret).slice(1, -1);
       return [secret, escaped, escaped.replaceAll('/', '\\/'), encodeURIComponent(secret)];
     });
-  // One secret may hold another.
-  const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce((masked, spelling) => masked.replaceAll(spelling, MASKED), text);
+  return [...new Set(spellings)].sort((a, b) => b.length - a.length);
 }
 
 /** Masks inside strings, keys and numbers, so that the result is still JSON. */
