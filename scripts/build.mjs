@@ -1,64 +1,59 @@
 // Builds dist/. With --debug, the code is not minified and has source maps.
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { chmod, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { build, transform } from 'esbuild';
+import * as esbuild from 'esbuild';
 import { globbySync } from 'globby';
+import * as rolldown from 'rolldown';
 import { nodeBundle } from './bundling.mjs';
 import { writeNotices } from './notices.mjs';
 
 const debug = process.argv.includes('--debug');
-const splitBundle = { format: 'esm', splitting: true, entryNames: '[name]', minify: !debug, metafile: true };
+
+/** `import text from './file?raw'` gives the file's text, as it does in the tests. */
+const rawText = {
+  name: 'raw-text',
+  load: {
+    filter: { id: /\?raw$/ },
+    handler: async (id) => ({ code: await readFile(id.replace('?raw', ''), 'utf8'), moduleType: 'text' }),
+  },
+};
 
 /**
- * Code behind an `import()` gets a file of its own, so a feature that is not in use loads nothing. esbuild splits only
- * ES modules, while CommonJS starts faster and loads in every editor, so each file is converted afterwards.
+ * Code behind an `import()` gets a file of its own, so a feature that is not in use loads nothing. CommonJS starts
+ * faster than ES modules and loads in every editor, and esbuild cannot split it. Gives the files that were bundled.
  */
-async function buildForNode(outdir, patterns) {
-  const sourcemap = debug && 'inline';
-  const entryPoints = globbySync(patterns);
-  const result = await build({
-    ...nodeBundle,
-    ...splitBundle,
-    entryPoints,
-    outdir,
-    sourcemap,
+async function buildForNode(dir, patterns) {
+  const { output } = await rolldown.build({
+    input: globbySync(patterns),
+    platform: nodeBundle.platform,
     external: ['vscode'],
-    write: false,
+    resolve: { mainFields: nodeBundle.mainFields },
+    plugins: [rawText],
+    transform: { target: nodeBundle.target },
+    // unpdf tries `import.meta.resolve`, and does without.
+    checks: { emptyImportMeta: false, pluginTimings: false },
+    output: { dir, format: 'cjs', dynamicImportInCjs: false, strict: true, minify: !debug, sourcemap: debug },
   });
-  await mkdir(outdir, { recursive: true });
-  await Promise.all(
-    result.outputFiles.map(async (file) => {
-      // Converted, each of these imports would copy the editor's whole API.
-      const text = file.text.replace(/\bimport ?\* ?as ([\w$]+) from ?"vscode";/g, 'const $1=require("vscode");');
-      const { code } = await transform(text, {
-        format: 'cjs',
-        platform: 'node',
-        target: nodeBundle.target,
-        minify: !debug,
-        sourcemap,
-        supported: { 'dynamic-import': false },
-        define: { 'import.meta.url': '__moduleUrl' },
-        banner: file.text.includes('import.meta.url')
-          ? 'const __moduleUrl = require("node:url").pathToFileURL(__filename).href;'
-          : '',
-      });
-      await writeFile(file.path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
-    }),
-  );
-  return result;
+  return output.flatMap(({ modules = {} }) => Object.keys(modules).filter((file) => modules[file].renderedLength > 0));
 }
 
-function buildForWebview(outdir, patterns) {
-  const entryPoints = globbySync(patterns);
-  return build({
-    ...splitBundle,
+async function buildForWebview(outdir, patterns) {
+  const { metafile } = await esbuild.build({
+    entryPoints: globbySync(patterns),
+    entryNames: '[name]',
+    outdir,
     bundle: true,
+    splitting: true,
+    format: 'esm',
     target: 'chrome120',
     loader: { '.ttf': 'file' },
+    minify: !debug,
     sourcemap: debug,
-    entryPoints,
-    outdir,
+    metafile: true,
   });
+  return Object.values(metafile.outputs).flatMap(({ inputs }) =>
+    Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0),
+  );
 }
 
 // An `*.entry.ts` file is started on its own, as a thread or a process, and lands beside the code that starts it.
@@ -68,11 +63,12 @@ const targets = {
   webview: (outdir) => buildForWebview(outdir, ['src/webview/*.page.tsx']),
 };
 
-const results = await Promise.all(
+const bundled = await Promise.all(
   Object.entries(targets).map(async ([name, buildTarget]) => {
     const outdir = path.join('dist', name);
     await rm(outdir, { recursive: true, force: true });
     return buildTarget(outdir);
   }),
 );
-writeNotices(results.map(({ metafile }) => metafile));
+await chmod('dist/cli/main.js', 0o755);
+writeNotices(bundled.flat());

@@ -5,6 +5,6 @@ export const nodeBundle = {
   target: 'node20',
   // jsonc-parser's `main` is a UMD file whose requires cannot be bundled.
   mainFields: ['module', 'main'],
-  loader: { '.jinja': 'text', '.py': 'text' },
+  loader: { '.py': 'text' },
   logLevel: 'warning',
 };

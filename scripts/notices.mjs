@@ -2,13 +2,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
-export function writeNotices(metafiles) {
-  const inputs = metafiles
-    .flatMap(({ outputs }) => Object.values(outputs))
-    .flatMap(({ inputs }) => Object.entries(inputs));
-  const folders = inputs.flatMap(
-    ([file, { bytesInOutput }]) => (bytesInOutput > 0 && /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0]) || [],
-  );
+export function writeNotices(bundledFiles) {
+  const folders = bundledFiles.flatMap((file) => /.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0] ?? []);
   const notices = [...new Set([...new Set(folders)].map(noticeOf))].sort();
   const heading = 'Chatfile includes the following packages, each under its own licence.';
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', [heading, ...notices].join(`\n\n${'-'.repeat(80)}\n\n`));
