@@ -2,7 +2,8 @@ import { ExactNumber, isObject, type Json } from './value';
 
 /** Equality by meaning: key order does not count, `1.0` equals `1`, and big integers compare digit for digit. */
 export function isEqual(a: Json | undefined, b: Json | undefined): boolean {
-  return a === b || (a !== undefined && b !== undefined && canonicalText(a) === canonicalText(b));
+  if (a === b || a === undefined || b === undefined || typeof a === 'string' || typeof b === 'string') return a === b;
+  return canonicalText(a) === canonicalText(b);
 }
 
 /** Whether `whole` has every key of `part`, at any depth. Lists must match element for element. */

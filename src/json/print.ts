@@ -1,13 +1,13 @@
-import { entriesOf, ExactNumber, type JsonLike } from './value';
+import { ExactNumber, forEachMember, type JsonLike } from './value';
 
 /** Compact JSON, as it goes on the wire. */
 export function printJson(value: JsonLike): string {
-  return printInline(value, ',', ':');
+  return printInline(value, ',', ':', printJson);
 }
 
 /** One line with a space after each comma and colon: what Python writes, so what models were trained on. */
 export function printSpaced(value: JsonLike): string {
-  return printInline(value, ', ', ': ');
+  return printInline(value, ', ', ': ', printSpaced);
 }
 
 export interface Layout {
@@ -24,8 +24,9 @@ export function printPretty(value: JsonLike, layout: Partial<Layout> = {}): stri
   const { indent = '  ', newline = '\n', margin = '' } = layout;
   if (isScalar(value) || spareWidth(value, INLINE_WIDTH) >= 0) return printSpaced(value);
   const inner = { indent, newline, margin: margin + indent };
-  const lines = printMembers(value, ': ', (member) => printPretty(member, inner));
-  return enclose(value, `${newline}${inner.margin}${lines.join(`,${newline}${inner.margin}`)}${newline}${margin}`);
+  const lineStart = newline + inner.margin;
+  const lines = printMembers(value, `,${lineStart}`, ': ', (member) => printPretty(member, inner));
+  return enclose(value, lineStart + lines + newline + margin);
 }
 
 /** A value as a reader or a model gets it: a string as it is, anything else as JSON. */
@@ -39,21 +40,27 @@ function isScalar(value: JsonLike): value is Scalar {
   return value === null || typeof value !== 'object' || value instanceof ExactNumber;
 }
 
-function printInline(value: JsonLike, comma: string, colon: string): string {
-  const print = (member: JsonLike): string => {
-    if (member instanceof ExactNumber) return member.text;
-    return isScalar(member) ? JSON.stringify(member) : enclose(member, printMembers(member, colon, print).join(comma));
-  };
-  return print(value);
+type Print = (member: JsonLike) => string;
+
+function printInline(value: JsonLike, comma: string, colon: string, print: Print): string {
+  if (typeof value === 'string') return printString(value);
+  if (value instanceof ExactNumber) return value.text;
+  return isScalar(value) ? JSON.stringify(value) : enclose(value, printMembers(value, comma, colon, print));
 }
 
-function printMembers(container: object, colon: string, print: (member: JsonLike) => string): string[] {
-  if (Array.isArray(container)) return container.map((item: JsonLike) => print(item));
-  const members: string[] = [];
-  for (const [key, member] of entriesOf(container)) {
-    if (member !== undefined) members.push(JSON.stringify(key) + colon + print(member));
-  }
-  return members;
+// eslint-disable-next-line no-control-regex -- these are what JSON escapes
+const MAY_NEED_ESCAPES = /["\\\0-\x1f\ud800-\udfff]/;
+
+/** `JSON.stringify` takes longer to start than to print a key or a short text. */
+function printString(text: string): string {
+  return MAY_NEED_ESCAPES.test(text) ? JSON.stringify(text) : `"${text}"`;
+}
+
+function printMembers(container: object, comma: string, colon: string, print: Print): string {
+  if (Array.isArray(container)) return container.map((item: JsonLike) => print(item)).join(comma);
+  let text = '';
+  forEachMember(container, (member, key) => (text += (text && comma) + printString(key) + colon + print(member)));
+  return text;
 }
 
 function enclose(container: object, inside: string): string {
@@ -65,9 +72,8 @@ function spareWidth(value: JsonLike, width: number): number {
   if (typeof value === 'string') return width - value.length - 2;
   if (isScalar(value)) return width - printJson(value).length;
   let spare = width - 2;
-  for (const [key, member] of Array.isArray(value) ? (value as JsonLike[]).entries() : entriesOf(value)) {
-    if (spare < 0) break;
-    if (member !== undefined) spare = spareWidth(member, spare - (typeof key === 'string' ? key.length + 6 : 2));
-  }
+  if (spare < 0) return spare;
+  if (Array.isArray(value)) value.some((item: JsonLike) => (spare = spareWidth(item, spare - 2)) < 0);
+  else forEachMember(value, (member, key) => spare >= 0 && (spare = spareWidth(member, spare - key.length - 6)));
   return spare;
 }

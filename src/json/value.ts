@@ -49,7 +49,7 @@ export function toJson(value: JsonLike): Json {
   if (value === null || typeof value !== 'object' || value instanceof ExactNumber) return value;
   if (Array.isArray(value)) return value.map(toJson);
   const object: JsonObject = new Map();
-  for (const [key, member] of entriesOf(value)) if (member !== undefined) object.set(key, toJson(member));
+  forEachMember(value, (member, key) => object.set(key, toJson(member)));
   return object;
 }
 
@@ -57,8 +57,11 @@ export function toJsonObject(members: { readonly [key: string]: JsonLike | undef
   return toJson(members) as JsonObject;
 }
 
-export function entriesOf(object: object): Iterable<[string, JsonLike | undefined]> {
-  return object instanceof Map ? (object as Map<string, JsonLike>) : Object.entries(object);
+/** Visits the members of a Map or a plain object, less the `undefined` ones. It makes no list, being on every hot path. */
+export function forEachMember(object: object, visit: (member: JsonLike, key: string) => unknown): void {
+  const visitIfSet = (member: JsonLike | undefined, key: string): unknown => member !== undefined && visit(member, key);
+  if (object instanceof Map) (object as Map<string, JsonLike>).forEach(visitIfSet);
+  else for (const key in object) visitIfSet((object as Record<string, JsonLike>)[key], key);
 }
 
 /** For libraries that take ordinary values, such as ajv. Loses exact numbers and key order, so never send the result on. */
