@@ -3,7 +3,7 @@ import { insertItems, setValue, type TextEdit } from '../json/edit';
 import { toPointer, valueAt, withValueAt, type Path } from '../json/path';
 import type { Json, JsonObject } from '../json/value';
 import { wasInterrupted } from './progress';
-import { rawMessages, withKeys, type ChatFile } from './read';
+import { rawMessages, withMessages, type ChatFile } from './read';
 import type { Chat, Message } from './types';
 
 /** What a run does to a chat. `index` is a place in the list of messages, and `path` leads on from that message. */
@@ -15,8 +15,8 @@ export function applyChange(chat: Chat, change: ChatChange): Chat {
   const changed =
     change.type === 'insert'
       ? messages.toSpliced(change.index, 0, change.message)
-      : withValueAt(messages, [change.index, ...change.path], change.value);
-  return withKeys(chat, [['messages', changed]]);
+      : messages.with(change.index, withValueAt(messages[change.index], change.path, change.value));
+  return withMessages(chat, changed);
 }
 
 /**

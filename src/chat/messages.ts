@@ -3,26 +3,25 @@ import { parseValue } from '../json/parse';
 import type { Path } from '../json/path';
 import { printJson } from '../json/print';
 import { asArray, asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../json/value';
-import { ROLES, type Message, type Passage, type ToolCall } from './types';
+import { ROLES, type Chat, type Message, type Passage, type Role, type ToolCall } from './types';
 
-export function readMessages(list: Json[], listPath: Path): Message[] {
+export function readMessages(list: Json[], listPath: Path): Pick<Chat, 'messages' | 'calls'> {
   const messages: Message[] = [];
-  const unanswered = new UnansweredCalls();
-  let callCount = 0;
+  const calls: ToolCall[] = [];
+  let unanswered: UnansweredCalls | undefined;
   list.forEach((raw, index) => {
     if (!isObject(raw)) return;
     const message = readMessage(raw, index, [...listPath, index]);
     if (message.role === 'assistant') {
-      message.calls = readCalls(message, callCount);
-      callCount += message.calls.length;
-      unanswered.add(message.calls);
+      readCalls(message, calls);
+      if (calls.length > 0) (unanswered ??= new UnansweredCalls()).add(message.calls);
     } else if (message.role === 'tool') {
-      message.answers = unanswered.take(readId(raw.get('tool_call_id')), asString(raw.get('name')));
+      message.answers = unanswered?.take(readId(raw.get('tool_call_id')), asString(raw.get('name')));
       if (message.answers) message.answers.result = message;
     }
     messages.push(message);
   });
-  return messages;
+  return { messages, calls };
 }
 
 /** Ids are strings, but people also write `0`. An empty one counts as none. */
@@ -37,9 +36,11 @@ export function readArguments(raw: Json | undefined): JsonObject | undefined {
   return value === null ? new Map() : asObject(value);
 }
 
+const ROLE_NAMES = new Map<string | undefined, Role>(ROLES.map((role) => [role, role]));
+
 function readMessage(raw: JsonObject, index: number, path: Path): Message {
-  const spelling = asString(raw.get('role'))?.trim().toLowerCase();
-  const role = ROLES.find((known) => known === spelling);
+  const spelling = asString(raw.get('role'));
+  const role = ROLE_NAMES.get(spelling) ?? ROLE_NAMES.get(spelling?.trim().toLowerCase());
   return {
     index,
     path,
@@ -54,38 +55,40 @@ function readMessage(raw: JsonObject, index: number, path: Path): Message {
   };
 }
 
+/** In reading order. */
 const PROSE_KEYS = [
-  ['reasoning_content', 'reasoning'],
-  ['reasoning', 'reasoning'],
-  ['thinking', 'reasoning'],
-  ['tool_plan', 'plan'],
-  ['content', 'content'],
+  { key: 'reasoning_content', kind: 'reasoning' },
+  { key: 'reasoning', kind: 'reasoning' },
+  { key: 'thinking', kind: 'reasoning' },
+  { key: 'tool_plan', kind: 'plan' },
+  { key: 'content', kind: 'content' },
 ] as const;
 
 function readPassages(raw: JsonObject, path: Path): Passage[] {
   const passages: Passage[] = [];
-  const collect = (kind: Passage['kind'], value: Json | undefined, at: Path): void => {
-    if (typeof value === 'string') {
-      if (value !== '') passages.push({ kind, path: at, text: value });
-    } else if (Array.isArray(value)) {
-      value.forEach((part, i) => collect(kind, part, [...at, i]));
-    } else if (isObject(value)) {
-      collect('reasoning', value.get('thinking'), [...at, 'thinking']);
-      collect(kind, value.get('text'), [...at, 'text']);
-    }
-  };
-  for (const [key, kind] of PROSE_KEYS) if (raw.has(key)) collect(kind, raw.get(key), [...path, key]);
+  PROSE_KEYS.forEach(({ key, kind }) => raw.has(key) && addPassages(passages, kind, raw.get(key), [...path, key]));
   return passages;
 }
 
-function readCalls(message: Message, firstOrdinal: number): ToolCall[] {
-  const calls: ToolCall[] = [];
+function addPassages(passages: Passage[], kind: Passage['kind'], value: Json | undefined, path: Path): void {
+  if (typeof value === 'string') {
+    if (value !== '') passages.push({ kind, path, text: value });
+  } else if (Array.isArray(value)) {
+    value.forEach((part, i) => addPassages(passages, kind, part, [...path, i]));
+  } else if (isObject(value)) {
+    addPassages(passages, 'reasoning', value.get('thinking'), [...path, 'thinking']);
+    addPassages(passages, kind, value.get('text'), [...path, 'text']);
+  }
+}
+
+/** Adds each call both to its message and to those of the whole chat. */
+function readCalls(message: Message, calls: ToolCall[]): void {
   asArray(message.raw.get('tool_calls'))?.forEach((raw, i) => {
     if (!isObject(raw)) return;
     const path = [...message.path, 'tool_calls', i];
     const wrapped = asObject(raw.get('function'));
-    calls.push({
-      ordinal: firstOrdinal + calls.length,
+    const call: ToolCall = {
+      ordinal: calls.length,
       path,
       functionPath: wrapped ? [...path, 'function'] : path,
       raw,
@@ -94,9 +97,10 @@ function readCalls(message: Message, firstOrdinal: number): ToolCall[] {
       name: asString((wrapped ?? raw).get('name')) ?? '',
       arguments: readArguments((wrapped ?? raw).get('arguments')),
       result: undefined,
-    });
+    };
+    calls.push(call);
+    message.calls.push(call);
   });
-  return calls;
 }
 
 /** Pairs each result with the nearest unanswered call that it can belong to. */

@@ -35,6 +35,13 @@ export function withKeys(chat: Chat, keys: Iterable<readonly [string, Json | und
   return readRoot(root, chat.messagesPath);
 }
 
+/** The chat with another list of messages. The rest is not read again, since a run does this at every step. */
+export function withMessages(chat: Chat, list: Json[]): Chat {
+  const root = new Map(chat.root).set(messagesKey(chat.messagesPath), list);
+  const { messages, calls } = readMessages(list, chat.messagesPath);
+  return { ...chat, root, messages, calls };
+}
+
 /** The list of messages as it is written. */
 export function rawMessages({ root, messagesPath }: Pick<Chat, 'root' | 'messagesPath'>): Json[] {
   return asArray(root.get(messagesKey(messagesPath))) ?? [];
@@ -45,14 +52,14 @@ function messagesKey(messagesPath: Path): string {
 }
 
 function readRoot(root: JsonObject, messagesPath: Path): Chat {
-  const messages = readMessages(rawMessages({ root, messagesPath }), messagesPath);
+  const { messages, calls } = readMessages(rawMessages({ root, messagesPath }), messagesPath);
   const tools = (asArray(root.get('tools')) ?? []).flatMap(readTool);
   const grounding = root.get('grounding');
   return {
     root,
     messagesPath,
     messages,
-    calls: messages.flatMap((message) => message.calls),
+    calls,
     tools,
     documents: (asArray(root.get('documents')) ?? []).map(readDocument),
     toolChoice: readToolChoice(root.get('tool_choice'), tools),
@@ -89,6 +96,7 @@ function readDocument(raw: Json, index: number): ChatDocument {
 }
 
 function readToolChoice(raw: Json | undefined, tools: Tool[]): ToolChoice | undefined {
+  if (raw === undefined) return undefined;
   const name = asString(valueAt(raw, ['function', 'name']) ?? valueAt(raw, ['name']));
   if (name !== undefined) return { kind: 'named', name };
   // Anthropic writes `{"type": "none"}`.

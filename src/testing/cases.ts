@@ -1,7 +1,7 @@
-import { rawMessages, withKeys, type ChatFile } from '../chat/read';
+import { rawMessages, withMessages, type ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { problemAt, whyNotAChat, type PlacedProblem } from '../chat/usable';
-import type { Path } from '../json/path';
+import { valueAt, type Path } from '../json/path';
 import { printAsText } from '../json/print';
 import { asArray, asString, isObject, toJson, type Json, type JsonObject } from '../json/value';
 import { withOverrides } from '../profiles/target';
@@ -52,10 +52,9 @@ export function testsOf(chat: Chat, variants: Entry[] = entriesOf(chat, 'variant
 export function startOf({ base, case: testCase }: ChatTest): Chat {
   const messages = rawMessages(base);
   const question = testCase?.keys.get('user');
-  if (question !== undefined)
-    return withKeys(base, [['messages', [...messages, toJson({ role: 'user', content: question })]]]);
+  if (question !== undefined) return withMessages(base, [...messages, toJson({ role: 'user', content: question })]);
   const lastQuestion = base.messages.findLast(({ role }) => role === 'user');
-  return withKeys(base, [['messages', messages.slice(0, (lastQuestion?.index ?? Infinity) + 1)]]);
+  return withMessages(base, messages.slice(0, (lastQuestion?.index ?? Infinity) + 1));
 }
 
 /** Why a file's tests cannot be read, if they cannot. Passing over a malformed case would hide a test. */
@@ -69,15 +68,16 @@ export function whyNotTestable(file: ChatFile): PlacedProblem | undefined {
     const stray = list.findIndex((entry) => !isObject(entry));
     if (stray >= 0) return problemAt(json, [key, stray], `Each of "${key}" must be an object.`);
   }
-  const mute = entriesOf(chat, 'cases').find(({ keys }) => !keys.has('user'));
-  return mute && problemAt(json, mute.path!, 'A case needs a "user" message.');
+  const mute = asArray(chat.root.get('cases'))?.findIndex((entry) => valueAt(entry, ['user']) === undefined) ?? -1;
+  return mute < 0 ? undefined : problemAt(json, ['cases', mute], 'A case needs a "user" message.');
 }
 
 function entriesOf(chat: Chat, key: 'cases' | 'variants'): Entry[] {
   const uses = new Map<string, number>();
   return (asArray(chat.root.get(key)) ?? []).flatMap((raw, i) => {
     if (!isObject(raw)) return [];
-    const keys = new Map([...raw].filter(([member]) => member !== 'name'));
+    const keys = new Map(raw);
+    keys.delete('name');
     const given = raw.get('name');
     const name = given === undefined ? (asString(keys.get('user')) ?? String(i + 1)) : printAsText(given);
     return [{ name: unusedName(name, uses), keys, path: [key, i] }];
