@@ -1,5 +1,6 @@
-import type { IncomingHttpHeaders, request } from 'node:http';
-import type { Fetch, FetchResponse } from '../http/types';
+import type { IncomingHttpHeaders, request, RequestOptions } from 'node:http';
+import { urlToHttpOptions } from 'node:url';
+import type { Fetch, FetchInit, FetchResponse } from '../http/types';
 
 const { env } = process;
 const httpProxy = env.http_proxy || env.HTTP_PROXY;
@@ -10,29 +11,43 @@ const proxies = {
   noProxy: env.no_proxy ?? env.NO_PROXY ?? 'localhost,127.0.0.1,[::1]',
 };
 
-const clients: Record<string, typeof request> = {};
+/** A suite asks for one address thousands of times. */
+let latest: { url: string; fetch: Promise<FetchFrom> } | undefined;
+
+type FetchFrom = (init: FetchInit) => Promise<FetchResponse>;
 
 /**
  * The command line's HTTP. undici serves the proxy variables. Without them Node's own client does, because compiling
  * undici's parser takes longer than all the rest of a short run.
  */
-export const cliFetch: Fetch = async (url, { method, headers, body, signal }) => {
+export const cliFetch: Fetch = async (url, init) => {
+  if (latest?.url !== url) latest = { url, fetch: clientFor(url) };
+  return (await latest.fetch)(init);
+};
+
+async function clientFor(url: string): Promise<FetchFrom> {
   const address = new URL(url);
-  const { protocol, hostname } = address;
-  const proxy = protocol === 'https:' ? proxies.httpsProxy : proxies.httpProxy;
-  if (proxy && !proxies.noProxy.split(/[\s,]+/).includes(hostname)) {
-    const { requestByProxy } = await import('./proxy');
+  const isSecure = address.protocol === 'https:';
+  const proxy = isSecure ? proxies.httpsProxy : proxies.httpProxy;
+  if (!proxy || proxies.noProxy.split(/[\s,]+/).includes(address.hostname)) {
+    const { request } = await (isSecure ? import('node:https') : import('node:http'));
+    const { protocol, hostname, port, path, auth } = urlToHttpOptions(address);
+    return (init) => fetchDirectly(request, { protocol, hostname, port, path, auth }, init);
+  }
+  const { requestByProxy } = await import('./proxy');
+  return async ({ method, headers, body, signal }) => {
     const response = await requestByProxy(proxies, url, { method, headers, body, signal });
     return toResponse(response.statusCode, response.headers, response.body);
-  }
-  const send = (clients[protocol] ??= (
-    await (protocol === 'https:' ? import('node:https') : import('node:http'))
-  ).request);
+  };
+}
+
+function fetchDirectly(send: typeof request, place: RequestOptions, init: FetchInit): Promise<FetchResponse> {
+  const { method, headers, body, signal } = init;
   signal.throwIfAborted();
   // Node leaves the length out for a method that seldom has a body, such as DELETE.
   const sized = body === undefined ? headers : { ...headers, 'content-length': Buffer.byteLength(body) };
   return new Promise((resolve, reject) => {
-    const outgoing = send(address, { method, headers: sized }, (reply) =>
+    const outgoing = send({ ...place, method, headers: sized }, (reply) =>
       resolve(toResponse(reply.statusCode!, reply.headers, reply)),
     );
     // Node's own `signal` option watches every event of the stream, which is felt over thousands of requests.
@@ -43,7 +58,7 @@ export const cliFetch: Fetch = async (url, { method, headers, body, signal }) =>
       .on('error', reject)
       .end(body);
   });
-};
+}
 
 function toResponse(status: number, headers: IncomingHttpHeaders, body: FetchResponse['body']): FetchResponse {
   return { status, headers: { get: (name) => headers[name.toLowerCase()]?.toString() ?? null }, body };

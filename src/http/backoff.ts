@@ -4,13 +4,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export class Backoff {
   private until = 0;
 
+  get isHeld(): boolean {
+    return this.until > performance.now();
+  }
+
   hold(ms: number): void {
     this.until = Math.max(this.until, performance.now() + ms);
   }
 
   /** Rejects if the signal aborts. */
   async wait(signal: AbortSignal): Promise<void> {
-    while (this.until > performance.now()) await sleep(this.until - performance.now(), undefined, { signal });
+    while (this.isHeld) await sleep(this.until - performance.now(), undefined, { signal });
   }
 }
 

@@ -2,6 +2,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { Backoff } from './backoff';
 import { readRetryAfter, retryDelay } from './retry';
 import type { Fault, Fetch, FetchResponse, HttpEvent, HttpRequest } from './types';
+import { Watchdog } from './watchdog';
 
 /** A reasoning model, or a long prompt on a CPU, can be silent for minutes. */
 const IDLE_MS = 300_000;
@@ -24,60 +25,49 @@ interface ExchangeOptions {
 
 /** One request, retried until the first byte of a good reply. Gives the body as text, and never throws. */
 export async function* exchange(request: HttpRequest, options: ExchangeOptions): AsyncGenerator<HttpEvent, void, void> {
-  const { backoff = new Backoff(), retries = true } = options;
+  const { url, headers, body } = request;
+  const { fetch, signal, backoff = new Backoff(), idleMs = IDLE_MS, retries = true, isWhole } = options;
+  const method = body === undefined ? 'GET' : 'POST';
   for (let attempt = 1; ; attempt++) {
-    const { fault, began } = yield* attemptOnce(request, options, backoff);
+    const watchdog = new Watchdog(signal);
+    let fault: Fault | undefined;
+    let bytes = 0;
+    try {
+      if (backoff.isHeld) await backoff.wait(signal);
+      signal.throwIfAborted();
+      watchdog.hangUpAfter(idleMs);
+      const response = await fetch(url, { method, headers, body, redirect: 'manual', signal: watchdog.signal });
+      if (response.status < 200 || response.status > 299) {
+        fault = await refusal(response);
+      } else {
+        const decoder = new StringDecoder();
+        const began = performance.now();
+        let lingers = false;
+        for await (const chunk of response.body ?? []) {
+          signal.throwIfAborted();
+          if ((fault = excess((bytes += chunk.length), began))) break;
+          yield { type: 'text', text: decoder.write(chunk) };
+          if (!lingers) watchdog.hangUpAfter((lingers = isWhole?.() ?? false) ? LINGER_MS : idleMs);
+        }
+      }
+    } catch (error) {
+      if (signal.aborted) fault = { kind: 'stopped' };
+      else fault = watchdog.signal.aborted ? { kind: 'silent', ms: idleMs } : networkFault(error);
+    } finally {
+      watchdog.dispose();
+    }
     if (!fault) return;
-    const delayMs = retries && !began ? retryDelay(fault, attempt) : undefined;
+    const delayMs = retries && bytes === 0 ? retryDelay(fault, attempt) : undefined;
     if (delayMs === undefined) return yield { type: 'fault', fault };
     backoff.hold(delayMs);
     yield { type: 'retry', attempt, delayMs, fault };
   }
 }
 
-async function* attemptOnce(
-  { url, headers, body }: HttpRequest,
-  { fetch, signal, idleMs = IDLE_MS, isWhole }: ExchangeOptions,
-  backoff: Backoff,
-): AsyncGenerator<HttpEvent, { fault?: Fault; began: boolean }, void> {
-  const connection = new AbortController();
-  const hangUp = (): void => connection.abort();
-  let timer: NodeJS.Timeout | undefined;
-  let bytes = 0;
-  signal.addEventListener('abort', hangUp);
-  try {
-    await backoff.wait(signal);
-    signal.throwIfAborted();
-    timer = setTimeout(hangUp, idleMs);
-    const method = body === undefined ? 'GET' : 'POST';
-    const response = await fetch(url, { method, headers, body, redirect: 'manual', signal: connection.signal });
-    if (response.status < 200 || response.status > 299) return { fault: await refusal(response), began: false };
-
-    const decoder = new StringDecoder();
-    const deadline = performance.now() + MAX_MINUTES * 60_000;
-    let lingers = false;
-    for await (const chunk of response.body ?? []) {
-      signal.throwIfAborted();
-      bytes += chunk.length;
-      const limit =
-        bytes > MAX_MEGABYTES * 1e6 ? `${MAX_MEGABYTES} MB` : performance.now() > deadline && `${MAX_MINUTES} minutes`;
-      if (limit) return { fault: { kind: 'too-long', limit }, began: true };
-      yield { type: 'text', text: decoder.write(chunk) };
-      if (lingers) continue;
-      lingers = isWhole?.() ?? false;
-      if (lingers) clearTimeout(timer);
-      timer = lingers ? setTimeout(hangUp, LINGER_MS) : timer.refresh();
-    }
-    return { began: true };
-  } catch (error) {
-    const cut: Fault | false = signal.aborted
-      ? { kind: 'stopped' }
-      : connection.signal.aborted && { kind: 'silent', ms: idleMs };
-    return { fault: cut || networkFault(error), began: bytes > 0 };
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', hangUp);
-  }
+function excess(bytes: number, began: number): Fault | undefined {
+  if (bytes > MAX_MEGABYTES * 1e6) return { kind: 'too-long', limit: `${MAX_MEGABYTES} MB` };
+  const isLate = performance.now() - began > MAX_MINUTES * 60_000;
+  return isLate ? { kind: 'too-long', limit: `${MAX_MINUTES} minutes` } : undefined;
 }
 
 async function refusal({ status, headers, body }: FetchResponse): Promise<Fault> {
