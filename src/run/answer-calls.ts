@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import type { ChatChange } from '../chat/change';
 import { mintCallId, pendingCalls, startedIds } from '../chat/progress';
 import type { Chat, ToolCall } from '../chat/types';
@@ -6,7 +5,7 @@ import { untilAborted } from '../http/until-aborted';
 import type { Path } from '../json/path';
 import { toJsonObject, type Json } from '../json/value';
 import { merge } from './merge';
-import { planCall } from './plan-call';
+import { planCall, type CallPlan } from './plan-call';
 import type { RunState } from './state';
 import type { PendingCall, RunEvent, RunOptions } from './types';
 
@@ -19,16 +18,14 @@ type CallStep = RunEvent | ((chat: Chat) => ChatChange);
 export async function* answerCalls(run: RunState, options: RunOptions): AsyncGenerator<RunEvent, PendingCall[]> {
   yield* giveDistinctIds(run);
   const { chat } = run;
-  const queue = pendingCalls(chat);
   const left: PendingCall[] = [];
-  const oneQuestionAtATime = pLimit(1);
+  // Planning may ask a person, who gets one question at a time.
+  let planning: Promise<CallPlan | undefined> = Promise.resolve(undefined);
   const { signal } = options;
 
   async function* answer(call: ToolCall): AsyncGenerator<CallStep, void> {
-    const plan = await untilAborted(
-      oneQuestionAtATime(() => (signal.aborted ? undefined : planCall(chat, call, options))),
-      signal,
-    );
+    planning = planning.then(() => (signal.aborted ? undefined : planCall(chat, call, options)));
+    const plan = await untilAborted(planning, signal);
     if (!plan) return;
     const { edited } = plan;
     if (edited) yield () => setOnCall(call, [...call.functionPath, 'arguments'], edited);
@@ -49,12 +46,8 @@ export async function* answerCalls(run: RunState, options: RunOptions): AsyncGen
     yield { type: 'call-finished', call, result, ms };
   }
 
-  async function* takeFromQueue(): AsyncGenerator<CallStep, void> {
-    while (queue.length > 0 && !signal.aborted) yield* answer(queue.shift()!);
-  }
-
-  const lanes = chat.root.get('parallel_tool_calls') === false ? 1 : Math.min(MAX_PARALLEL_CALLS, queue.length);
-  for await (const step of merge(Array.from({ length: lanes }, takeFromQueue))) {
+  const lanes = chat.root.get('parallel_tool_calls') === false ? 1 : MAX_PARALLEL_CALLS;
+  for await (const step of merge(pendingCalls(chat).map(answer), lanes)) {
     yield typeof step === 'function' ? run.change(step(run.chat)) : step;
   }
   return left.sort((a, b) => a.call.ordinal - b.call.ordinal);
@@ -83,7 +76,7 @@ function markStarted(chat: Chat, call: ToolCall): ChatChange {
 
 function insertResult(chat: Chat, { ordinal, id, name }: ToolCall, content: Json): ChatChange {
   const { message } = chat.calls[ordinal]!;
-  const earlier = message.calls.flatMap((call) => (call.ordinal < ordinal && call.result ? call.result.index : []));
-  const result = toJsonObject({ role: 'tool', tool_call_id: id, name, content });
-  return { type: 'insert', index: Math.max(message.index, ...earlier) + 1, message: result };
+  const earlier = message.calls.filter((call) => call.ordinal < ordinal);
+  const after = earlier.reduce((last, { result }) => Math.max(last, result?.index ?? 0), message.index);
+  return { type: 'insert', index: after + 1, message: toJsonObject({ role: 'tool', tool_call_id: id, name, content }) };
 }

@@ -84,9 +84,9 @@ export function describeCall(call: ToolCall): string {
 
 function checkCalls(wanted: Json, { calls }: Transcript): Mismatch[] {
   if (!Array.isArray(wanted)) return fault('"calls" must be a list.');
-  const actual = calls.map(describeCall).join('\n') || 'no call';
+  const actual = (): string => calls.map(describeCall).join('\n') || 'no call';
   if (wanted.length === 0 && calls.length > 0)
-    return [{ path: [], message: 'A tool was called.', expected: 'no call', actual }];
+    return [{ path: [], message: 'A tool was called.', expected: 'no call', actual: actual() }];
   let from = 0;
   for (const [i, one] of wanted.entries()) {
     const name = typeof one === 'string' ? one : valueAt(one, ['name']);
@@ -109,7 +109,7 @@ function checkCalls(wanted: Json, { calls }: Transcript): Mismatch[] {
           path: [i],
           message: `${name} was not called${how}.`,
           expected: `${name}(${args === undefined ? '…' : printSpaced(args)})`,
-          actual,
+          actual: actual(),
         },
       ];
     }

@@ -1,6 +1,8 @@
 import type { ChatFile } from '../chat/read';
+import type { Chat } from '../chat/types';
 import type { EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
+import { memoize } from '../json/memo';
 import { resolveTarget } from '../profiles/target';
 import type { Target } from '../profiles/types';
 import type { RunOptions } from '../run/types';
@@ -30,6 +32,12 @@ export interface AttemptSettings {
 export class TestFile {
   readonly tests: ChatTest[];
   private loading: Promise<Recording> | undefined;
+  /** All the cases of a variant share one live endpoint. */
+  private readonly endpointOf = memoize(async (base: Chat): Promise<Endpoint | Failure> => {
+    const { choice, templates } = this.host.setup;
+    const target = resolveTarget(base, choice);
+    return 'problem' in target ? { kind: 'setup', message: target.message } : this.host.connect(target, { templates });
+  });
 
   /** `variants` replace those that the file has. */
   constructor(
@@ -43,7 +51,7 @@ export class TestFile {
 
   async attempt(test: ChatTest, settings: AttemptSettings): Promise<Attempt | undefined> {
     try {
-      return await (settings.mode === 'replay' ? this.replay(test, settings) : this.runLive(test, settings));
+      return await this[settings.mode](test, settings);
     } catch (error) {
       if (!(error instanceof UnreadableRecording)) throw error;
       return failedAttempt(test, error);
@@ -77,13 +85,16 @@ export class TestFile {
     return attempt?.isComplete ? { ...attempt, ms: take.time_ms } : attempt;
   }
 
-  private async runLive(test: ChatTest, { mode, signal }: AttemptSettings): Promise<Attempt | undefined> {
+  private live(test: ChatTest, { signal }: AttemptSettings): Promise<Attempt | undefined> {
+    const { handlers, approve } = this.host;
+    return attemptTest(test, { endpoint: () => this.endpointOf(test.base), handlers, approve, signal });
+  }
+
+  private async record(test: ChatTest, { signal }: AttemptSettings): Promise<Attempt | undefined> {
     const { handlers, approve, setup, connect } = this.host;
     const { choice, templates } = setup;
     const target = resolveTarget(test.base, choice);
     if ('problem' in target) return failedAttempt(test, target);
-    if (mode === 'live')
-      return attemptTest(test, { endpoint: () => connect(target, { templates }), handlers, approve, signal });
     if (target.profile.protocol === 'vscode') {
       return failedAttempt(test, { message: "The editor's own models have no traffic to record. Run the test live." });
     }
