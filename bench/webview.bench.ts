@@ -7,6 +7,7 @@ import { launchEditor } from '../test/editor/support/workbench';
 import { startModelServer } from '../test/support/model-server';
 import { median, report, time } from './measure';
 import { chatText, PROSE } from './webview/chat-text';
+import { LARGE_CHATS } from './webview/large-chats';
 
 const tokensOf = (bytes) => `${PROSE.repeat(3)}\n\n- one\n- two\n\n`.repeat(bytes / 310).match(/[^]{1,4}/g);
 
@@ -67,8 +68,8 @@ async function timeOpening(editor, command) {
   return (await editor.page.waitForFunction(() => window.openedIn, undefined, { polling: 250 })).jsonValue();
 }
 
-/** Runs in the page, until the answer has come from the file. */
-function watchStream() {
+/** Runs in the page, until it is called again. */
+function watchFrames() {
   const seen = (window.seen = { frames: [], strayChanges: 0 });
   let last = performance.now();
   const tick = (now) => {
@@ -77,6 +78,10 @@ function watchStream() {
     if (window.seen === seen) requestAnimationFrame(tick);
   };
   requestAnimationFrame(tick);
+}
+
+function watchOtherTurns() {
+  const { seen } = window;
   new MutationObserver((changes) => {
     if (!document.querySelector('.partial')) return;
     seen.strayChanges += changes.filter(({ target }) =>
@@ -98,7 +103,8 @@ async function measureStream(editor, script, what, reply) {
   await view.getByRole('textbox', { name: 'Message' }).press('Enter');
   await view.locator('.partial').waitFor();
   // Polling from outside would search the whole page, and be timed as the page's own work.
-  await view.locator('body').evaluate(watchStream);
+  await view.locator('body').evaluate(watchFrames);
+  await view.locator('body').evaluate(watchOtherTurns);
   const { frames, strayChanges } = await view.locator('body').evaluate(async () => {
     while (document.querySelector('.partial')) await new Promise((resolve) => setTimeout(resolve, 100));
     await new Promise((resolve) => setTimeout(resolve, 200));
@@ -112,10 +118,25 @@ async function measureStream(editor, script, what, reply) {
   report(`${what}: changes to other messages`, strayChanges, 'changes', { atMost: 0 });
 }
 
+/** From a change on disk until all of it is drawn. The file's own editor must be out of sight, or it is timed too. */
+async function measureLargeChat(editor, what, chat) {
+  const body = editor.webview('view').locator('body');
+  editor.write({ 'shown.chat.json': [] });
+  await body.locator('.welcome').waitFor();
+  await body.evaluate(watchFrames);
+  editor.write({ 'shown.chat.json': chat });
+  const frames = await body.evaluate(async () => {
+    do await new Promise((resolve) => setTimeout(resolve, 250));
+    while (!document.querySelector('.turn') || document.querySelector('.gradual:empty'));
+    return window.seen.frames;
+  });
+  report(`Show ${what}: longest frame`, Math.max(...frames), 'ms', { atMost: 50 });
+}
+
 async function measureEditor() {
   const script = [];
   const server = await startModelServer((_, index) => script[index]);
-  const files = { 'long.chat.json': chatText(2000), 'short.chat.json': chatText(4) };
+  const files = { 'long.chat.json': chatText(2000), 'short.chat.json': chatText(4), 'shown.chat.json': [] };
   const editor = await launchEditor({ files, settings: settingsFor(server) });
   try {
     // The first webview of a window also installs the editor's service worker.
@@ -143,6 +164,9 @@ async function measureEditor() {
       .join('')
       .match(/[^]{1,64}/g);
     await measureStream(editor, script, '100 KB in 8 seconds', { text: fast, gapMs: 4 });
+    await editor.openFile('shown.chat.json');
+    await editor.command('File: New Untitled Text File');
+    for (const [what, make] of Object.entries(LARGE_CHATS)) await measureLargeChat(editor, what, make());
   } finally {
     await editor.close();
     await server.close();

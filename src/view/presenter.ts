@@ -15,7 +15,7 @@ import type { FileUpdate, Wanted } from './protocol';
 import { placeAtOffset, rangeOfRow } from './scroll';
 import { citationWithId, sourceView, sourceWithKey } from './source';
 import { chatSummary } from './summary';
-import { turnView } from './turn';
+import { callViewsIn, turnView } from './turn';
 import type { ListName, Place, Rows } from './types';
 
 /** The longest that building views holds the thread before other work gets a turn. */
@@ -52,9 +52,13 @@ export function createPresenter(): Presenter {
   const sentParts: { problem?: string; summary?: string } = {};
   let sliceEnd = 0;
 
-  async function pause(): Promise<void> {
-    await nextTurn();
-    sliceEnd = performance.now() + SLICE_MS;
+  async function inSlices<Item>(items: Iterable<Item>, work: (item: Item) => unknown): Promise<void> {
+    for (const item of items) {
+      work(item);
+      if (performance.now() < sliceEnd) continue;
+      await nextTurn();
+      sliceEnd = performance.now() + SLICE_MS;
+    }
   }
 
   function put<Key extends keyof typeof sentParts>(update: FileUpdate, key: Key, value: FileUpdate[Key]): void {
@@ -68,10 +72,7 @@ export function createPresenter(): Presenter {
     const isWhole = ({ json }: ChatFile): boolean => json.value !== undefined && json.problems.length === 0;
     if (!isWhole(file) && isWhole(shown) && file.json.value !== undefined) return;
     // A source lists what cites it, which takes every answer's tags. Read here, they are read in slices.
-    for (const message of file.chat.messages) {
-      citedPassages(file.chat, message);
-      if (performance.now() > sliceEnd) await pause();
-    }
+    await inSlices(file.chat.messages, (message) => citedPassages(file.chat, message));
     shown = file;
     put(update, 'summary', chatSummary(file.chat));
   }
@@ -79,21 +80,23 @@ export function createPresenter(): Presenter {
   async function putRows(update: FileUpdate, list: ListName): Promise<void> {
     const { chat } = shown;
     const sent = sentRows[list];
+    const isStale = (row: number): boolean => sent.get(row)?.chat !== chat;
+    const turns = list === 'turns' ? [...wanted.turns].filter(isStale).flatMap((row) => turnsOf(chat)[row] ?? []) : [];
+    await inSlices(citationsOf(chat, turns), examine);
+    await inSlices(
+      turns.flatMap(({ calls }) => calls),
+      callViewsIn(chat),
+    );
     const changed: [number, unknown][] = [];
-    for (const row of wanted[list]) {
-      if (sent.get(row)?.chat === chat) continue;
-      for (const citation of list === 'turns' ? citationsOf(chat, turnsOf(chat).slice(row, row + 1)) : []) {
-        examine(citation);
-        if (performance.now() > sliceEnd) await pause();
-      }
-      if (!wanted[list].has(row)) continue;
+    await inSlices(wanted[list], (row) => {
+      // The page may have let the row go during a pause.
+      if (!isStale(row) || !wanted[list].has(row)) return;
       const view = ROW_VIEWS[list](chat, row);
       const text = JSON.stringify(view);
       if (view && text !== sent.get(row)?.text) changed.push([row, view]);
       if (view) sent.set(row, { chat, text });
       else sent.delete(row);
-      if (performance.now() > sliceEnd) await pause();
-    }
+    });
     if (changed.length > 0) update.rows = { ...update.rows, [list]: changed };
   }
 

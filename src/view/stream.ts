@@ -32,11 +32,13 @@ export class StreamCursor {
 
   /** What is new, without tags or parts of tags. `isOver` lets out the text that was held back in case it began one. */
   advance(isOver: boolean): StreamDelta | undefined {
-    const delta: StreamDelta = { restart: !this.hasSent, reasoning: '', plan: '', content: '', calls: [] };
+    const delta: StreamDelta = { restart: !this.hasSent, reasoning: '', plan: '', content: '', cited: [], calls: [] };
     for (const kind of KINDS) {
       const reader = this.readers[kind];
+      const spansSent = reader.spans.length;
       delta[kind] = reader.push(this.take(kind, this.reply[kind]));
       if (isOver) delta[kind] += reader.end().replace(/<\/?(?:co?|co:[\d\s:,[\]]*)?$/, '');
+      for (const { start, end } of reader.spans.slice(spansSent)) delta.cited.push({ kind, start, end });
     }
     // A call's index is the server's, so the list may have holes.
     delta.calls = Array.from(this.reply.calls, (call = { name: '', arguments: '' }, i) => {
@@ -44,7 +46,7 @@ export class StreamCursor {
     });
     const hasNews = delta.calls.some((call, i) => call.arguments || call.name !== this.names[i]);
     this.names = delta.calls.map((call) => call.name);
-    if (!hasNews && KINDS.every((kind) => !delta[kind])) return undefined;
+    if (!hasNews && delta.cited.length === 0 && KINDS.every((kind) => !delta[kind])) return undefined;
     this.hasSent = true;
     return delta;
   }

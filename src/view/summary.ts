@@ -1,7 +1,7 @@
-import { kindsOf } from '../chat/handler-kinds';
+import { handlerFor, kindsOf } from '../chat/handler-kinds';
 import { finalAnswer, pendingCalls } from '../chat/progress';
 import type { Chat } from '../chat/types';
-import { toPointer, valueAt } from '../json/path';
+import { toPointer } from '../json/path';
 import { asObject } from '../json/value';
 import { oneLine } from './clip';
 import { turnsOf } from './layout';
@@ -23,17 +23,12 @@ export function chatSummary(chat: Chat): ChatSummary {
       pointer: toPointer(path),
       name,
       description: oneLine(description, 300),
-      handler: handlerKind(chat, name),
+      handler: kindsOf(asObject(handlerFor(chat, name)?.spec))[0],
     })),
     hasSystemPrompt: chat.messages.some(({ role }) => role === 'system' || role === 'developer'),
     next: nextStep(chat),
     cost: totalCost(chat),
   };
-}
-
-function handlerKind(chat: Chat, toolName: string): string | undefined {
-  const handler = asObject(valueAt(chat.root, ['handlers', toolName]) ?? valueAt(chat.root, ['handlers', '*']));
-  return kindsOf(handler)[0];
 }
 
 function nextStep(chat: Chat): ChatSummary['next'] {

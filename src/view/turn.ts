@@ -28,7 +28,7 @@ export function turnView(chat: Chat, message: Message): TurnView {
     pointer: toPointer(message.path),
     role: message.role,
     images,
-    calls: message.calls.map((call) => callView(chat, call)),
+    calls: message.calls.map(callViewsIn(chat)),
     data: isBlank || hasProse || images.length > 0 ? undefined : clip(editableText(content), MAX_DATA),
     model: asString(meta?.get('model')),
     cost: costOf(message),
@@ -57,16 +57,17 @@ export function argumentsText({ arguments: parsed, raw }: ToolCall): string {
 
 const pendingIn = memoize((chat: Chat) => new Set(pendingCalls(chat)));
 
-function callView(chat: Chat, call: ToolCall): CallView {
-  return {
+/** Kept, so that a message with many calls can be worked through a slice at a time. */
+export const callViewsIn = memoize((chat: Chat) =>
+  memoize((call: ToolCall): CallView => ({
     ordinal: call.ordinal,
     pointer: toPointer(call.path),
     name: clip(call.name, 200),
     arguments: clip(argumentsText(call), MAX_DATA),
     state: stateOf(chat, call),
     result: call.result && resultView(chat, call, call.result),
-  };
-}
+  })),
+);
 
 function stateOf(chat: Chat, call: ToolCall): CallView['state'] {
   if (call.result) return valueAt(call.result.content, ['error']) ? 'failed' : 'done';

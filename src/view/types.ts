@@ -74,7 +74,8 @@ export interface PassageView {
   citations: CitationView[];
 }
 
-export type Support = 'supported' | 'unmatched' | 'unknown' | 'dangling';
+/** A citation is `unchecked` while its reply is arriving. */
+export type Support = 'supported' | 'unmatched' | 'unknown' | 'dangling' | 'unchecked';
 
 /** The range is in the passage's text. */
 export interface CitationView extends Range {
@@ -180,6 +181,8 @@ export interface QuestionView {
 export interface StreamDelta extends Record<Passage['kind'], string> {
   /** Drop what came before. */
   restart: boolean;
+  /** The spans whose tags have closed, as ranges of the whole text of their kind. */
+  cited: (Range & { kind: Passage['kind'] })[];
   calls: { name: string; arguments: string }[];
 }
 

@@ -62,6 +62,15 @@ export function CopyButton({ onCopy, label = t('Copy') }: { onCopy: () => void; 
   return <IconButton icon={copied ? 'check' : 'copy'} label={copied ? t('Copied') : label} onClick={copy} />;
 }
 
+/** A bar that is filled to a share, from 0 to 1. It is decoration, so the figure must stand beside it. */
+export function Meter({ share }: { share: number }): VNode {
+  return (
+    <span class="meter" aria-hidden="true">
+      <span style={{ width: `${share * 100}%` }} />
+    </span>
+  );
+}
+
 interface NoticeProps {
   kind: 'info' | 'warning' | 'error';
   children: ComponentChildren;
@@ -76,6 +85,16 @@ export function Notice({ kind, children, actions }: NoticeProps): VNode {
         <div class="notice-text">{children}</div>
         {actions && <div class="buttons">{actions}</div>}
       </div>
+    </div>
+  );
+}
+
+/** A quiet remark, where a notice would be too loud. */
+export function Note({ icon = 'info', children }: { icon?: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="note muted">
+      <Icon icon={icon} />
+      <span>{children}</span>
     </div>
   );
 }

@@ -97,7 +97,7 @@ describe('the panel', () => {
   it('runs the tool loop, opens a citation, and is undone from the editor', async () => {
     await open('shop.chat.json');
     await send('Any tea?', { calls: [{ name: 'stock', arguments: { item: 'tea' } }] }, 'We have <co>12</co: 0:[0]>.');
-    await view().locator('.cited').click();
+    await view().locator('.cited.supported').click();
     assert.match(await view().locator('.call .selected mark').innerText(), /12/);
     assert.match(await view().locator('.call').innerText(), /\d+ ms/);
     assert.match(await view().locator('.total').innerText(), /40 in · 20 out/);

@@ -7,6 +7,8 @@ import { eventually, useEditor } from './support/workbench';
 const HOSTILE =
   '<img src="https://a.invalid/x" onerror="document.title=1"> <b>bold</b> [run](command:chatfile.openChat) [js](javascript:void(0)) ![p](https://a.invalid/p.png)';
 
+const ORDERS = Array.from({ length: 300 }, (_, n) => `n${n}`);
+
 describe('the preview', () => {
   const script = [];
   let server;
@@ -20,6 +22,15 @@ describe('the preview', () => {
         name: 'x'.repeat(500),
         ...(i % 2 ? assistant : user)(`Message ${i}.`),
       })),
+      'huge.chat.json': {
+        messages: [
+          user('All orders?'),
+          calling(...ORDERS.map((id) => call(id, 'order', { id }))),
+          ...ORDERS.map((id) => result(id, `Order ${id}`)),
+          assistant(`${'A line.\n\n'.repeat(20_000)}See <co>Order n250</co: 250:[0]>.`),
+        ],
+      },
+      'grow.chat.json': { documents: ['The shop opens at 9.'], messages: [user('When?')] },
       'run.chat.json': { documents: ['The shop opens at 9.'], messages: [user('When?')] },
     };
     return { files, settings: settingsFor(server) };
@@ -128,6 +139,29 @@ describe('the preview', () => {
     await view().locator('.scroller').hover();
     await mouse.wheel(0, -10_000_000);
     await editor.page.locator('.view-line', { hasText: /Message.0\./ }).waitFor();
+  });
+
+  it('draws all of a huge turn in the end, and leads between its far parts', async () => {
+    await preview('huge.chat.json');
+    await eventually(async () => assert.equal(await view().locator('.call .source').count(), ORDERS.length));
+    await view().locator('.citing').click();
+    await inSight(view().locator('.citation-number:focus'));
+    await editor.page.keyboard.press('Enter');
+    await inSight(view().locator('.selected mark', { hasText: 'n250' }));
+  });
+
+  it("underlines a citation as it arrives, and keeps the reader's selection when the answer is saved", async () => {
+    await preview('grow.chat.json');
+    const { reply, resume } = pausedAfter(`Listen.\n\n${'Well.\n\n'.repeat(100)}At <co>9</co: 0:[0]>`, ' sharp.');
+    script.push(reply);
+    await view().getByRole('button', { name: 'Run', exact: true }).click();
+    await view().locator('.partial .cited.unchecked', { hasText: '9' }).waitFor();
+    await editor.screenshot('preview arriving');
+    const first = view().getByText('Listen.');
+    await first.selectText();
+    resume();
+    await view().locator('.cited.supported').waitFor();
+    assert.equal(await first.evaluate(() => getSelection().toString().trim()), 'Listen.');
   });
 
   it('has a walkthrough from an example to an endpoint', async () => {

@@ -58,7 +58,7 @@ describe('what a page is sent', () => {
     await update(messages, RUNNING, reply);
     reply.content += ' there';
     expect(await update(messages, RUNNING, reply)).toEqual({
-      stream: { ...replyOf(' there'), restart: false },
+      stream: { ...replyOf(' there'), restart: false, cited: [] },
     });
   });
 
@@ -122,6 +122,16 @@ describe('a stream', () => {
       return (shown += cursor.advance(chunk === undefined)?.content ?? '');
     });
   }
+
+  test('gives each cited span once, when its tag closes', () => {
+    const reply = replyOf('');
+    const cursor = new StreamCursor(reply);
+    const cited = ['It is <co>250', '</co: 0:[1]>', ' units.'].map((chunk) => {
+      reply.content += chunk;
+      return cursor.advance(false).cited;
+    });
+    expect(cited).toEqual([[], [{ kind: 'content', start: 6, end: 9 }], []]);
+  });
 
   test('never shows half a tag', () => {
     const shown = shownAfterEach([...'It is <co>250</co: 0:[1,2]>.']);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseTags } from '../../src/citations/tags';
-import { BlockCutter, cutBlocks } from '../../src/webview/markdown/blocks';
+import { BlockCutter } from '../../src/webview/markdown/blocks';
 import { drawTree } from '../../src/webview/markdown/draw';
 import { parseMarkdown } from '../../src/webview/markdown/parse';
 import { runsOf } from '../../src/webview/markdown/runs';
@@ -101,6 +101,12 @@ describe("a model's text does nothing, and none of it is lost", () => {
 });
 
 describe('blocks', () => {
+  function cutBlocks(text, size = Infinity) {
+    const cutter = new BlockCutter();
+    for (let at = 0; at < text.length; at += size) cutter.push(text.slice(at, at + size));
+    return [...cutter.blocks, cutter.tail];
+  }
+
   const LONG = {
     paragraphs: 'Some words here.\n\n'.repeat(3000),
     'one line': 'A sentence. '.repeat(1200),
@@ -149,9 +155,7 @@ describe('blocks', () => {
     fc.assert(
       fc.property(fc.array(piece, { maxLength: 30 }), fc.integer({ min: 1, max: 900 }), (pieces, size) => {
         const text = pieces.join('');
-        const cutter = new BlockCutter();
-        for (let at = 0; at < text.length; at += size) cutter.push(text.slice(at, at + size));
-        expect([...cutter.blocks, cutter.tail]).toEqual(cutBlocks(text));
+        expect(cutBlocks(text, size)).toEqual(cutBlocks(text));
       }),
       { seed: 7, numRuns: 100 },
     );

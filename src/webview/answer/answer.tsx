@@ -1,9 +1,9 @@
 import './answer.css';
 import { t } from '@vscode/l10n';
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { AnswerView, CoverageView, PassageView, SourceLink } from '../../view/types';
-import { Button, Fold, Icon } from '../controls';
+import { Button, Fold, Icon, Meter } from '../controls';
 import { formatCount } from '../figures';
 import { Markdown } from '../markdown/markdown';
 import { AnswerActionsContext, SourcesContext } from './actions';
@@ -14,44 +14,35 @@ const MAX_OPEN_SOURCES = 6;
 
 interface AnswerProps {
   answer: AnswerView;
-  /** Whether a plan starts unfolded. Reasoning never does. */
-  showPlan?: boolean;
+  /** The kind of passage that starts unfolded. Content is never folded. */
+  unfolded?: PassageView['kind'];
   /** A citation to unfold. */
   focus?: { id: string };
+  isArriving?: boolean;
 }
 
 /** Prose with clickable citations, and its sources. It needs an `AnswerActionsContext` above it, and nothing else. */
-export function Answer({ answer, showPlan, focus }: AnswerProps): VNode {
+export function Answer({ answer, unfolded, focus, isArriving = false }: AnswerProps): VNode {
   return (
     <SourcesContext.Provider value={answer.sources}>
-      {answer.passages.map(({ kind, text, citations }, i) => (
-        <Passage
-          key={i}
-          kind={kind}
-          open={showPlan && kind === 'plan'}
-          openFor={citations.some(({ id }) => id === focus?.id) ? focus : undefined}
-        >
-          <Markdown text={text} citations={citations} />
-        </Passage>
-      ))}
+      {answer.passages.map(({ kind, text, citations }, i) => {
+        const focused = focus && citations.find(({ id }) => id === focus.id);
+        const prose = <Markdown key={i} {...{ text, citations, focused, isArriving }} />;
+        if (kind === 'content') return prose;
+        return (
+          <Fold
+            key={i}
+            class="aside"
+            summary={kind === 'plan' ? t('Plan') : t('Reasoning')}
+            open={kind === unfolded}
+            openFor={focused && focus}
+          >
+            {() => prose}
+          </Fold>
+        );
+      })}
       {answer.coverage && <Sources answer={answer} coverage={answer.coverage} />}
     </SourcesContext.Provider>
-  );
-}
-
-interface PassageProps {
-  kind: PassageView['kind'];
-  open?: boolean;
-  openFor?: unknown;
-  children: ComponentChildren;
-}
-
-export function Passage({ kind, children, ...fold }: PassageProps): VNode {
-  if (kind === 'content') return <>{children}</>;
-  return (
-    <Fold class="aside" summary={kind === 'plan' ? t('Plan') : t('Reasoning')} {...fold}>
-      {() => children}
-    </Fold>
   );
 }
 
@@ -67,9 +58,7 @@ function Sources({ answer: { sources, passages }, coverage }: { answer: AnswerVi
       <span class="facts">
         <span>{sources.length === 1 ? t('1 source') : t('{0} sources', sources.length)}</span>
         <span title={t('The share of this answer that lies inside a citation')}>
-          <span class="meter" aria-hidden="true">
-            <span style={{ width: `${coverage.share * 100}%` }} />
-          </span>
+          <Meter share={coverage.share} />
           {t('{0}% cited', Math.round(coverage.share * 100))}
         </span>
         {doubts.map(({ support, count }) => (

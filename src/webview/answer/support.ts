@@ -6,6 +6,7 @@ export const SUPPORT_ICONS: Record<Support, string> = {
   unmatched: 'warning',
   unknown: 'circle-large',
   dangling: 'error',
+  unchecked: 'clock',
 };
 
 export function describeSupport({ support, notFound }: CitationView): string {
@@ -18,6 +19,8 @@ export function describeSupport({ support, notFound }: CitationView): string {
       return t('Unknown: the wording differs, so read the source to judge.');
     case 'dangling':
       return t('Dangling: this citation points at nothing.');
+    case 'unchecked':
+      return t('A citation is checked once its answer is complete.');
   }
 }
 
@@ -38,6 +41,6 @@ export function describeState({ state }: TargetView): string | undefined {
 
 /** With overlapping citations, the text shows the one most in doubt. */
 export function mostDoubtful(citations: CitationView[]): CitationView {
-  const order: Support[] = ['dangling', 'unmatched', 'unknown', 'supported'];
+  const order: Support[] = ['dangling', 'unmatched', 'unknown', 'supported', 'unchecked'];
   return citations.toSorted((a, b) => order.indexOf(a.support) - order.indexOf(b.support))[0]!;
 }

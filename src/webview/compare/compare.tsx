@@ -6,10 +6,12 @@ import type { ComparisonView, FromCompare } from '../../view/compare';
 import type { Channel } from '../channel';
 import { Button, CopyButton, Icon } from '../controls';
 import { formatCount } from '../figures';
+import { Gradual } from '../gradual';
 import { CaseCell } from './cell';
 import { FigureRows } from './figure-rows';
 
 const REPEATS = [1, 3, 5, 10];
+const GUESSED_CELL_HEIGHT = 160;
 
 type Post = (message: FromCompare) => void;
 
@@ -40,7 +42,9 @@ export function Compare({ channel }: { channel: Channel<ComparisonView, FromComp
                 {cells.map((cell, column) => (
                   <td>
                     {cell ? (
-                      <CaseCell view={cell} cell={{ row, column }} post={post} />
+                      <Gradual height={GUESSED_CELL_HEIGHT}>
+                        <CaseCell view={cell} cell={{ row, column }} post={post} />
+                      </Gradual>
                     ) : (
                       <span class="muted">{running ? t('Waiting…') : t('Not run')}</span>
                     )}

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import type { CellView, ComparisonView } from '../../view/compare';
+import { Meter } from '../controls';
 import { formatCount, formatDuration } from '../figures';
 
 interface Figure {
@@ -31,10 +32,8 @@ export function FigureRows({ columns }: Pick<ComparisonView, 'columns'>): VNode 
             <th scope="row">{label}</th>
             {values.map((value) => (
               <td>
-                <div class="figure">
-                  <span class={`bar ${key}`} aria-hidden="true">
-                    <span style={{ width: percent((value ?? 0) / scale) }} />
-                  </span>
+                <div class={`figure ${key}`}>
+                  <Meter share={(value ?? 0) / scale} />
                   <span>{value === undefined ? '–' : format(value)}</span>
                 </div>
               </td>

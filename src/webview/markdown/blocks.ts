@@ -94,10 +94,8 @@ export class BlockCutter {
   }
 }
 
-export function cutBlocks(text: string): Block[] {
-  const cutter = new BlockCutter();
-  cutter.push(text);
-  return [...cutter.blocks, cutter.tail];
+export function continuesFence({ lead }: Block): boolean {
+  return /^(?:```|~~~)/.test(lead);
 }
 
 /** After the last sentence or word that fits, and never inside a surrogate pair. */

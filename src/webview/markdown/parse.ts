@@ -24,10 +24,6 @@ const options = {
 /** Deeper than any real text nests, and well short of the end of the stack. Past it, the text is shown as written. */
 const MAX_DEPTH = 40;
 
-const CACHED_CHARACTERS = 500_000;
-const trees = new Map<string, Root>();
-let cached = 0;
-
 export function parseMarkdown(text: string): Root {
   const tree = fromMarkdown(text, options);
   if (!nestsDeeper(tree, MAX_DEPTH)) return tree;
@@ -39,16 +35,4 @@ export function parseMarkdown(text: string): Root {
 
 function nestsDeeper(node: Nodes, depth: number): boolean {
   return 'children' in node && (depth === 0 || node.children.some((child) => nestsDeeper(child, depth - 1)));
-}
-
-/** For a block that is complete. An answer that has just streamed in is drawn again from the file, at no second cost. */
-export function parseBlock(text: string): Root {
-  let tree = trees.get(text);
-  if (tree) return tree;
-  if ((cached += text.length) > CACHED_CHARACTERS) {
-    trees.clear();
-    cached = text.length;
-  }
-  trees.set(text, (tree = parseMarkdown(text)));
-  return tree;
 }

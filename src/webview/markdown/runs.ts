@@ -39,14 +39,13 @@ export function runsOf<Span extends Range>(
       .map((span) => ({ span, from: indexOf(span.start), to: indexOf(span.end) }));
     if (placed.length === 0) continue;
     const cuts = [...new Set([0, text.length, ...placed.flatMap(({ from, to }) => [from, to])])].sort((a, b) => a - b);
-    runs.set(
-      leaf,
-      cuts.slice(1).map((end, i) => ({
-        text: text.slice(cuts[i], end),
-        spans: placed.filter(({ from, to }) => from < end && end <= to).map(({ span }) => span),
-        ending: placed.filter(({ span, to }) => to === end && lastLeafOf.get(span) === entry).map(({ span }) => span),
-      })),
-    );
+    const own = cuts.slice(1).map((end, i): Run<Span> => ({ text: text.slice(cuts[i], end), spans: [], ending: [] }));
+    for (const { span, from, to } of placed) {
+      const end = cuts.indexOf(to);
+      for (const run of own.slice(cuts.indexOf(from), end)) run.spans.push(span);
+      if (lastLeafOf.get(span) === entry) own[end - 1]?.ending.push(span);
+    }
+    runs.set(leaf, own);
   }
   return { runs, stray: endsHere.filter((span) => !lastLeafOf.get(span)) };
 }

@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { FromRequestTab } from '../../view/protocol';
 import type { RequestView } from '../../view/types';
 import type { Channel } from '../channel';
-import { Button, CopyButton, Icon, Notice } from '../controls';
+import { Button, CopyButton, Note, Notice } from '../controls';
 import { formatCount } from '../figures';
 import { RequestBody } from './request-body';
 
@@ -22,13 +22,6 @@ export function RequestTab({ channel }: { channel: Channel<RequestView, FromRequ
       </div>
     );
   }
-  const notes = [
-    ...(view.isPast ? [t('The chat ends on an answer. This is the request for that answer.')] : []),
-    ...view.notes,
-    ...(view.omitted > 0
-      ? [t('The last {0} characters are not shown. Copy takes all of it.', formatCount(view.omitted))]
-      : []),
-  ];
   return (
     <>
       <div class="toolbar request-line">
@@ -50,17 +43,17 @@ export function RequestTab({ channel }: { channel: Channel<RequestView, FromRequ
               {t('The file has changed since this request was built.')}
             </Notice>
           )}
-          {notes.map((note) => (
-            <div class="note muted">
-              <Icon icon="info" />
-              <span>{note}</span>
-            </div>
+          {view.isPast && <Note>{t('The chat ends on an answer. This is the request for that answer.')}</Note>}
+          {view.notes.map((note) => (
+            <Note>{note}</Note>
           ))}
+          {view.omitted > 0 && (
+            <Note>{t('The last {0} characters are not shown. Copy takes all of it.', formatCount(view.omitted))}</Note>
+          )}
           {view.added.length > 0 && (
-            <div class="note muted">
-              <Icon icon="info" />
+            <Note>
               <span class="added">{t('added by Chatfile')}</span>
-            </div>
+            </Note>
           )}
           <RequestBody text={view.body} marks={view.added} />
         </div>

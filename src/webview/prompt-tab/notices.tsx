@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import type { PromptAction, PromptProblem, PromptSummary } from '../../view/prompt/types';
-import { Button, Icon, Notice } from '../controls';
+import { Button, Note, Notice } from '../controls';
 
 interface Props {
   summary: PromptSummary;
@@ -61,15 +61,6 @@ export function PromptNotices({ summary, act, setAsWritten }: Props): VNode {
         <span class="added">{t('added by Chatfile')}</span>
       </div>
     </>
-  );
-}
-
-function Note({ icon = 'info', children }: { icon?: string; children: ComponentChildren }): VNode {
-  return (
-    <div class="note muted">
-      <Icon icon={icon} />
-      <span>{children}</span>
-    </div>
   );
 }
 

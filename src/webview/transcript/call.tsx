@@ -1,11 +1,17 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { CallView, ResultView } from '../../view/types';
+import type { CallView, ResultView, StreamDelta } from '../../view/types';
 import { Button, Fold, Icon } from '../controls';
 import { formatCount, formatDuration } from '../figures';
+import { Gradual } from '../gradual';
 import { ChatContext, EditingContext, useChat } from './context';
+import type { Focus } from './model';
 import { ResultItem, RevealButton } from './source';
+
+/** A call's arguments may be a whole file, and while they arrive only their end is news. */
+const PARTIAL_ARGUMENTS = 2000;
+const GUESSED_HEIGHT = 160;
 
 type CallState = CallView['state'] | 'running' | 'asking' | 'arriving' | 'cut';
 
@@ -35,17 +41,14 @@ function describe(state: CallState): string {
   }[state];
 }
 
-export function CallLine({
-  name,
-  state,
-  ms,
-  hint,
-}: {
+interface CallLineProps {
   name: string;
   state: CallState;
   ms?: number;
   hint?: string;
-}): VNode {
+}
+
+function CallLine({ name, state, ms, hint }: CallLineProps): VNode {
   return (
     <>
       <span class="call-name clipped">{name || t('(no name)')}</span>
@@ -59,18 +62,37 @@ export function CallLine({
   );
 }
 
+export function PartialCall({ call, isArriving }: { call: StreamDelta['calls'][0]; isArriving: boolean }): VNode {
+  return (
+    <Fold class="card call" summary={<CallLine name={call.name} state={isArriving ? 'arriving' : 'cut'} />} open>
+      {() => (
+        <pre class="card-part arguments">
+          {call.arguments.length > PARTIAL_ARGUMENTS && '…'}
+          {call.arguments.slice(-PARTIAL_ARGUMENTS)}
+        </pre>
+      )}
+    </Fold>
+  );
+}
+
 export function Call({ call }: { call: CallView }): VNode {
+  const isAsking = useChat(({ run }) => run?.question?.ordinal === call.ordinal);
+  const focus = useChat(({ focus }) =>
+    focus?.kind === 'source' && call.result?.items.some(({ key }) => key === focus.key) ? focus : undefined,
+  );
+  return (
+    <Gradual height={GUESSED_HEIGHT} isUrgent={isAsking || focus !== undefined}>
+      <CallCard {...{ call, isAsking, focus }} />
+    </Gradual>
+  );
+}
+
+function CallCard({ call, isAsking, focus }: { call: CallView; isAsking: boolean; focus: Focus | undefined }): VNode {
   const editing = useContext(EditingContext);
   const { ordinal, result } = call;
-  const liveState = useChat(({ run }): CallState | undefined => {
-    if (run?.question?.ordinal === ordinal) return 'asking';
-    return run?.running && run.calls.some((each) => each.ordinal === ordinal) ? 'running' : undefined;
-  });
-  const ms = useChat(({ run }) => run?.calls.find((each) => each.ordinal === ordinal)?.ms);
-  const focus = useChat(({ focus }) =>
-    focus?.kind === 'source' && result?.items.some(({ key }) => key === focus.key) ? focus : undefined,
-  );
-  const state = result ? call.state : (liveState ?? call.state);
+  const isRunning = useChat(({ run, callTimes }) => run?.running && callTimes?.has(ordinal));
+  const ms = useChat(({ callTimes }) => callTimes?.get(ordinal));
+  const state = result ? call.state : isAsking ? 'asking' : isRunning ? 'running' : call.state;
   const written = (
     <pre class="arguments">
       <code>{call.arguments}</code>

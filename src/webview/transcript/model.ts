@@ -1,35 +1,31 @@
 import type { ChatUpdate, FromChat, ToChat, Wanted } from '../../view/protocol';
-import type { ChatSummary, ListName, Place, Rows, RunView, StreamDelta, TargetView } from '../../view/types';
+import type { ChatSummary, ListName, Place, Rows, RunView, TargetView, TurnView } from '../../view/types';
 import type { AnswerActions } from '../answer/actions';
-import { BlockCutter } from '../markdown/blocks';
 import { Store } from '../store';
+import { grow, type PartialTurn } from './partial-turn';
 import { Viewport } from './viewport';
 
 export const PAGE_ROWS = 16;
-export const PROSE_KINDS = ['reasoning', 'plan', 'content'] as const;
 
 /** What the reader last opened: a source, or a citation from its source's list. Each opening is a new object. */
 export type Focus =
   | { kind: 'source'; key: string; place: Place; target: TargetView | undefined; citation: string | undefined }
   | { kind: 'citation'; id: string; row: number };
 
-export interface Stream {
-  prose: Partial<Record<(typeof PROSE_KINDS)[number], BlockCutter>>;
-  calls: StreamDelta['calls'];
-}
-
 export interface ChatState {
   version: number;
   summary?: ChatSummary;
   problem?: ChatUpdate['problem'];
   run?: RunView | null;
-  stream?: Stream | null;
+  /** The run's calls by ordinal, with the time of each that has ended. */
+  callTimes?: Map<number, number | undefined>;
+  stream?: PartialTurn | null;
   focus?: Focus;
 }
 
 /** One chat as a page knows it. */
 export class ChatModel extends Store<ChatState> {
-  readonly rows: { [List in ListName]: Map<number, Rows[List]> } = { documents: new Map(), turns: new Map() };
+  private readonly rows: { [List in ListName]: Map<number, Rows[List]> } = { documents: new Map(), turns: new Map() };
   readonly viewport = new Viewport((place, fraction) => this.post({ type: 'scrolled', place, fraction }));
   private readonly pages: Record<ListName, Set<number>> = { documents: new Set(), turns: new Set() };
   private isWantDue = false;
@@ -56,6 +52,19 @@ export class ChatModel extends Store<ChatState> {
     copy: (text) => this.post({ type: 'copy', text }),
   };
 
+  /** A partial turn counts, and the turns that a retry is about to replace do not. */
+  countOf(list: ListName): number {
+    const { summary, run, stream } = this.state;
+    const count = summary?.counts[list] ?? 0;
+    return list === 'turns' ? Math.min(count, run?.turnsKept ?? count) + (stream ? 1 : 0) : count;
+  }
+
+  rowAt<List extends ListName>(list: List, row: number): Rows[List] | undefined {
+    const { stream } = this.state;
+    const isPartial = stream && list === 'turns' && row === this.countOf(list) - 1;
+    return isPartial ? (stream as TurnView as Rows[List]) : this.rows[list].get(row);
+  }
+
   openCitation(id: string, row: number): void {
     this.set({ focus: { kind: 'citation', id, row } });
     this.viewport.open({ list: 'turns', row }, `[data-citation="${id}"] button`);
@@ -70,7 +79,11 @@ export class ChatModel extends Store<ChatState> {
       for (const row of held.keys()) if (row >= (parts.summary?.counts[list] ?? Infinity)) held.delete(row);
     }
     if (parts.run?.running && !this.state.run?.running) this.viewport.stayAtEnd();
-    this.set({ ...parts, ...(stream !== undefined && { stream: stream && grow(this.state.stream, stream) }) });
+    this.set({
+      ...parts,
+      ...(parts.run !== undefined && { callTimes: new Map(parts.run?.calls.map(({ ordinal, ms }) => [ordinal, ms])) }),
+      ...(stream !== undefined && { stream: stream && grow(this.state.stream, stream) }),
+    });
   }
 
   /** Asks the host for a page of rows and for their changes, or lets them go. */
@@ -97,13 +110,4 @@ export class ChatModel extends Store<ChatState> {
   private isWanted(list: ListName, row: number): boolean {
     return this.pages[list].has(Math.floor(row / PAGE_ROWS));
   }
-}
-
-function grow(before: Stream | null | undefined, delta: StreamDelta): Stream {
-  const { prose, calls }: Stream = before && !delta.restart ? before : { prose: {}, calls: [] };
-  for (const kind of PROSE_KINDS) if (delta[kind]) (prose[kind] ??= new BlockCutter()).push(delta[kind]);
-  return {
-    prose,
-    calls: delta.calls.map((call, i) => ({ name: call.name, arguments: (calls[i]?.arguments ?? '') + call.arguments })),
-  };
 }

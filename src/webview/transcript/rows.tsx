@@ -17,7 +17,7 @@ interface ListProps<List extends ListName> {
 /** Draws the pages of a list that are near the viewport, and leaves space for the others. */
 export function RowList<List extends ListName>({ list, Row }: ListProps<List>): VNode {
   const model = useContext(ChatContext);
-  const count = useChat(({ summary }) => summary?.counts[list] ?? 0);
+  const count = useChat(() => model.countOf(list));
   const pageCount = Math.ceil(count / PAGE_ROWS);
   // The page after the last is wanted too, so that a new row arrives along with the count that includes it.
   useLayoutEffect(() => model.want(list, pageCount, true), [model, list, pageCount]);
@@ -44,7 +44,7 @@ interface PageProps<List extends ListName> extends ListProps<List> {
 function Page<List extends ListName>({ list, Row, page, size, isKept }: PageProps<List>): VNode {
   const model = useContext(ChatContext);
   const first = page * PAGE_ROWS;
-  const isLoaded = useChat(() => model.rows[list].has(first));
+  const isLoaded = useChat(() => model.rowAt(list, first) !== undefined);
   const element = useRef<HTMLDivElement>(null);
   const height = useRef<number>(undefined);
   useLayoutEffect(() => {
@@ -86,11 +86,10 @@ function Page<List extends ListName>({ list, Row, page, size, isKept }: PageProp
 
 const Slot = memo(<List extends ListName>({ list, Row, row }: ListProps<List> & { row: number }): VNode => {
   const model = useContext(ChatContext);
-  const view = useChat(() => model.rows[list].get(row));
-  const isReplaced = useChat(({ run }) => list === 'turns' && row >= (run?.turnsKept ?? Infinity));
+  const view = useChat(() => model.rowAt(list, row));
   return (
     <div data-list={list} data-row={row}>
-      {view && !isReplaced && <Row view={view} />}
+      {view && <Row view={view} />}
     </div>
   );
 });

@@ -5,9 +5,12 @@ import type { SourceView } from '../../view/types';
 import { OriginLink } from '../answer/answer';
 import { Button, Fold, Icon, IconButton } from '../controls';
 import { formatCount } from '../figures';
+import { Gradual } from '../gradual';
 import { Marked } from '../marked';
 import { ChatContext, EditingContext, useChat } from './context';
 import type { Focus } from './model';
+
+const GUESSED_ITEM_HEIGHT = 60;
 
 export function RevealButton({ pointer }: { pointer: string }): VNode {
   const { post } = useContext(ChatContext);
@@ -47,11 +50,13 @@ export function Document({ view: source }: { view: SourceView }): VNode {
 export function ResultItem({ source }: { source: SourceView }): VNode {
   const focus = useFocusOn(source);
   return (
-    <div class={`source item${focus ? ' selected' : ''}`} data-source={source.key} tabIndex={-1}>
-      {source.heading && <div class="source-heading">{source.heading}</div>}
-      <SourceBody source={source} focus={focus} />
-      <OriginLink source={source} />
-    </div>
+    <Gradual class="result-item" height={GUESSED_ITEM_HEIGHT} isUrgent={focus !== undefined}>
+      <div class={`source item${focus ? ' selected' : ''}`} data-source={source.key} tabIndex={-1}>
+        {source.heading && <div class="source-heading">{source.heading}</div>}
+        <SourceBody source={source} focus={focus} />
+        <OriginLink source={source} />
+      </div>
+    </Gradual>
   );
 }
 

@@ -8,8 +8,8 @@ import { Button, Fold, Icon, IconButton, Notice } from '../controls';
 import { formatCount } from '../figures';
 import { useStore } from '../store';
 import { ChatContext, useChat } from './context';
-import { PartialReply, RunStatus } from './live';
 import { RowList } from './rows';
+import { RunStatus } from './run-status';
 import { Document, RevealButton } from './source';
 import { Turn } from './turn';
 
@@ -33,7 +33,6 @@ export function Transcript({ before, children }: { before?: ComponentChildren; c
               {before}
             </div>
             <RowList list="turns" Row={Turn} />
-            <PartialReply />
             <RunStatus />
             {children}
           </div>

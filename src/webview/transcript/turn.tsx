@@ -1,12 +1,13 @@
 import { t } from '@vscode/l10n';
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { ImageView, TurnView } from '../../view/types';
 import { Answer } from '../answer/answer';
 import { CopyButton, Icon, Notice } from '../controls';
 import { formatCost } from '../figures';
-import { Call } from './call';
+import { Call, PartialCall } from './call';
 import { ChatContext, EditingContext, useChat } from './context';
+import type { PartialTurn } from './partial-turn';
 import { RevealButton } from './source';
 
 const ROLE_ICONS = { system: 'settings', developer: 'code', user: 'account', assistant: 'sparkle', tool: 'tools' };
@@ -22,17 +23,7 @@ function nameOf(role: TurnView['role']): string {
   return role ? names[role] : t('Unknown role');
 }
 
-export function TurnHead({ role, children }: { role: TurnView['role']; children?: ComponentChildren }): VNode {
-  return (
-    <div class="turn-head">
-      <Icon icon={role ? ROLE_ICONS[role] : 'question'} />
-      <span class="role">{nameOf(role)}</span>
-      {children}
-    </div>
-  );
-}
-
-export function Turn({ view: turn }: { view: TurnView }): VNode {
+export function Turn({ view: turn }: { view: TurnView | PartialTurn }): VNode {
   const { actions } = useContext(ChatContext);
   const editing = useContext(EditingContext);
   const focus = useChat(({ focus }) =>
@@ -40,12 +31,15 @@ export function Turn({ view: turn }: { view: TurnView }): VNode {
       ? focus
       : undefined,
   );
+  const isPartial = 'partialCalls' in turn;
+  const isArriving = useChat(({ run }) => isPartial && run?.running === true);
+  const latestKind = isPartial && turn.partialCalls.length === 0 ? turn.passages.at(-1)?.kind : undefined;
   const content = turn.passages.map(({ kind, text }) => (kind === 'content' ? text : '')).join('');
   const cost = formatCost(turn.cost);
-  const isEmpty = turn.passages.length + turn.images.length + turn.calls.length === 0 && !turn.data;
+  const isEmpty = turn.passages.length + turn.images.length + turn.calls.length === 0 && !turn.data && !isPartial;
   const body = (
     <div class="turn-body">
-      <Answer answer={turn} showPlan={!editing} focus={focus} />
+      <Answer answer={turn} unfolded={latestKind ?? (editing ? undefined : 'plan')} {...{ focus, isArriving }} />
       {turn.images.map((image) => (
         <Picture image={image} />
       ))}
@@ -54,13 +48,20 @@ export function Turn({ view: turn }: { view: TurnView }): VNode {
     </div>
   );
   return (
-    <article class={`turn ${turn.role ?? ''}`} aria-label={nameOf(turn.role)}>
-      <TurnHead role={turn.role}>
+    <article
+      class={`turn ${turn.role ?? ''}${isPartial ? ' partial' : ''}`}
+      aria-label={isPartial ? t('Unfinished reply') : nameOf(turn.role)}
+      aria-busy={isArriving}
+    >
+      <div class="turn-head">
+        <Icon icon={turn.role ? ROLE_ICONS[turn.role] : 'question'} />
+        <span class="role">{nameOf(turn.role)}</span>
+        {isPartial && !isArriving && <span class="muted clipped">{t('unfinished, not saved')}</span>}
         <div class="actions">
-          {content && <CopyButton onCopy={() => actions.copy(content)} />}
-          {editing ? <editing.TurnActions turn={turn} /> : <RevealButton pointer={turn.pointer} />}
+          {content && !isArriving && <CopyButton onCopy={() => actions.copy(content)} />}
+          {!isPartial && (editing ? <editing.TurnActions turn={turn} /> : <RevealButton pointer={turn.pointer} />)}
         </div>
-      </TurnHead>
+      </div>
       {editing ? (
         <editing.Editable pointer={turn.pointer} canResend={turn.role === 'user'}>
           {body}
@@ -71,6 +72,7 @@ export function Turn({ view: turn }: { view: TurnView }): VNode {
       {turn.calls.map((call, i) => (
         <Call key={i} call={call} />
       ))}
+      {isPartial && turn.partialCalls.map((call) => <PartialCall {...{ call, isArriving }} />)}
       {turn.cutBy && (
         <Notice kind="warning">
           {turn.cutBy === 'length'
