@@ -30,7 +30,7 @@ function writeFolder(sentence: () => string, files: number): string {
 for (const [language, files] of [
   ['English', 1],
   ['English', 1000],
-  ['Chinese', 200],
+  ['Chinese', 1000],
 ] as const) {
   const root = writeFolder(prose[language], files);
   const what = `10 MB of ${language} in ${files} files`;
@@ -40,14 +40,15 @@ for (const [language, files] of [
   assert.equal((await ask()).documents.length, 5);
   report('Then search it, with a look for changed files', await time(ask, 31), 'ms', { atMost: 20 });
   if (files === 1000) {
-    const change = (): void => writeFileSync(path.join(root, 'part0/0.md'), prose.several(100, prose.English, ''));
+    const change = (): void => writeFileSync(path.join(root, 'part0/0.md'), prose.several(100, prose[language], ''));
     report('Search it after one file has changed', await time(() => (change(), ask())), 'ms');
     const withMiniSearch = async (): Promise<void> => {
       const { documents } = await collectDocuments(localReader, [root], root, () => {});
       new MiniSearch({ fields: ['title', 'text'] }).addAll(documents.map((one, id) => ({ id, ...one })));
     };
     const [ours, theirs] = await race([() => ((search = createSearch()), ask()), withMiniSearch], 3);
-    report('Indexing, against MiniSearch on the same chunks', theirs! / ours!, 'x', { atLeast: 2 });
+    // MiniSearch keeps its own tokenizer, which is its fastest, though it takes a Chinese clause for one word.
+    report(`Indexing ${language}, against MiniSearch on the same chunks`, theirs! / ours!, 'x', { atLeast: 2 });
   }
   rmSync(root, { recursive: true });
 }

@@ -1,4 +1,5 @@
-import { forEachTerm, type Term } from './terms';
+import { Postings } from './postings';
+import { Vocabulary } from './terms';
 
 // The usual settings: how soon repeats of a term stop counting, and how much length counts against a text.
 const K1 = 1.2;
@@ -6,8 +7,8 @@ const B = 0.75;
 
 /** Ranks texts by BM25. Each is known by the number that `add` gave it. */
 export class Bm25Index {
-  /** For each term: a text's number, how often the term is in it, the next text's number, and so on. */
-  private readonly postings = new Map<Term, number[]>();
+  private readonly vocabulary = new Vocabulary();
+  private readonly postings = new Postings();
   /** -1 for a text that has been removed. */
   private readonly lengths: number[] = [];
   private totalLength = 0;
@@ -21,12 +22,9 @@ export class Bm25Index {
   add(text: string): number {
     const id = this.lengths.length;
     let length = 0;
-    forEachTerm(text, (term) => {
+    this.vocabulary.forEachTerm(text, (term) => {
       length++;
-      const list = this.postings.get(term);
-      if (!list) this.postings.set(term, [id, 1]);
-      else if (list[list.length - 2] === id) list[list.length - 1]!++;
-      else list.push(id, 1);
+      this.postings.add(term, id);
     });
     this.lengths.push(length);
     this.totalLength += length;
@@ -44,19 +42,15 @@ export class Bm25Index {
   score(query: string): Float64Array {
     const { lengths } = this;
     const scores = new Float64Array(lengths.length);
-    const weights = new Map<Term, number>();
-    forEachTerm(query, (term, weight) => weights.set(term, weight));
+    const weights = new Map<number, number>();
+    this.vocabulary.forEachTerm(query, (term, weight) => weights.set(term, weight));
     const averageLength = this.totalLength / this.count;
     for (const [term, weight] of weights) {
-      const list = this.postings.get(term) ?? [];
-      let holders = 0;
-      for (let i = 0; i < list.length; i += 2) if (lengths[list[i]!]! >= 0) holders++;
-      const rarity = weight * Math.log(1 + (this.count - holders + 0.5) / (holders + 0.5));
-      for (let i = 0; i < list.length; i += 2) {
-        const length = lengths[list[i]!]!;
-        const times = list[i + 1]!;
-        if (length >= 0)
-          scores[list[i]!]! += (rarity * times * (K1 + 1)) / (times + K1 * (1 - B + (B * length) / averageLength));
+      const holders: { id: number; times: number }[] = [];
+      this.postings.forEachText(term, (id, times) => lengths[id]! >= 0 && holders.push({ id, times }));
+      const rarity = weight * Math.log(1 + (this.count - holders.length + 0.5) / (holders.length + 0.5));
+      for (const { id, times } of holders) {
+        scores[id]! += (rarity * times * (K1 + 1)) / (times + K1 * (1 - B + (B * lengths[id]!) / averageLength));
       }
     }
     return scores;

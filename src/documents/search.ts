@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs';
-
 import { Bm25Index } from './bm25';
 import { listFolder, type Listing, type Skipped } from './folder';
 import { readDocuments, type FileDocument } from './read';
@@ -31,6 +30,9 @@ export function createSearch(): SearchFolder {
   };
 }
 
+/** Waiting for each file in turn would take longer than indexing it. */
+const FILES_AT_ONCE = 8;
+
 class FolderIndex {
   private index = new Bm25Index();
   private readonly files = new Map<string, { stamp: string; ids: number[] }>();
@@ -54,14 +56,19 @@ class FolderIndex {
     const listed = new Set(listing.files);
     for (const file of this.files.keys()) if (!listed.has(file) || this.index.isWasteful) this.forget(file);
     if (this.files.size === 0) this.index = new Bm25Index();
-    for (const file of listing.files) {
-      const stamp = stampOf(file);
-      if (this.files.get(file)?.stamp === stamp) continue;
+    const stale = listing.files
+      .map((file) => ({ file, stamp: stampOf(file) }))
+      .filter(({ file, stamp }) => this.files.get(file)?.stamp !== stamp);
+    for (let first = 0; first < stale.length; first += FILES_AT_ONCE) {
       signal.throwIfAborted();
-      this.forget(file);
-      const { documents, problem } = await readDocuments(file, folder);
-      if (problem) skipped.push({ file, problem });
-      this.files.set(file, { stamp, ids: documents.map((one) => this.remember(one)) });
+      const batch = stale.slice(first, first + FILES_AT_ONCE);
+      const readings = await Promise.all(batch.map(({ file }) => readDocuments(file, folder)));
+      batch.forEach(({ file, stamp }, i) => {
+        const { documents, problem } = readings[i]!;
+        if (problem) skipped.push({ file, problem });
+        this.forget(file);
+        this.files.set(file, { stamp, ids: documents.map((one) => this.remember(one)) });
+      });
     }
     return skipped;
   }
