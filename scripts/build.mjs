@@ -32,7 +32,16 @@ async function buildForNode(dir, patterns) {
     transform: { target: nodeBundle.target },
     // unpdf tries `import.meta.resolve`, and does without.
     checks: { emptyImportMeta: false, pluginTimings: false },
-    output: { dir, format: 'cjs', dynamicImportInCjs: false, strict: true, minify: !debug, sourcemap: debug },
+    output: {
+      dir,
+      format: 'cjs',
+      dynamicImportInCjs: false,
+      strict: true,
+      minify: !debug,
+      sourcemap: debug,
+      // Exports would be getters, which V8 cannot inline. No module assigns to an export after it has loaded.
+      postFooter: 'module.exports = { ...module.exports };',
+    },
   });
   return output.flatMap(({ modules = {} }) => Object.keys(modules).filter((file) => modules[file].renderedLength > 0));
 }
