@@ -6,6 +6,14 @@ export function toPointer(path: Path): string {
   return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 
+/** As `[...path, step]`, which takes several times as long and leaves spare room in the list. */
+export function below(path: Path, step: string | number): Path {
+  const longer = new Array<string | number>(path.length + 1);
+  for (let i = 0; i < path.length; i++) longer[i] = path[i]!;
+  longer[path.length] = step;
+  return longer;
+}
+
 /** List positions come back as strings, which everything that takes a path accepts. */
 export function fromPointer(pointer: string): Path {
   return pointer

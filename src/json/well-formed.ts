@@ -1,3 +1,4 @@
+import { testAt } from './sticky';
 import { numberFromText, type Json, type JsonObject } from './value';
 
 export const MAX_DEPTH = 256;
@@ -20,6 +21,7 @@ export function readWellFormed(text: string, lenient: boolean): WellFormed | und
 }
 
 const code = (character: string): number => character.charCodeAt(0);
+const END = -1;
 const QUOTE = code('"');
 const BACKSLASH = code('\\');
 const SLASH = code('/');
@@ -38,14 +40,16 @@ const WORDS = new Map<string, Json>([
   ['null', null],
 ]);
 const COMMENT = /\/\/[^\r\n]*|\/\*[^]*?\*\//y;
+/** A backslash or a control character. */
+const SPECIAL = /[^ -[\]-\uffff]/g;
 
 /** Each method gives `undefined` at a fault. */
 class Reader {
   hasRepeatedKeys = false;
   private at: number;
   private count = 0;
-  /** One copy of each key, which then compares by identity. */
-  private readonly keys = new Map<string, string>();
+  /** Where `SPECIAL` next matches. A string that ends before it is its own text. */
+  private special = -1;
 
   constructor(
     private readonly text: string,
@@ -55,7 +59,7 @@ class Reader {
   }
 
   isAtEnd(): boolean {
-    return Number.isNaN(this.peek());
+    return this.peek() === END;
   }
 
   value(depth: number): Json | undefined {
@@ -71,12 +75,10 @@ class Reader {
   private object(depth: number): JsonObject | undefined {
     const object: JsonObject = new Map();
     for (let more = this.opens(CLOSE_OBJECT); more !== false; more = this.continues(CLOSE_OBJECT)) {
-      const written = more && this.peek() === QUOTE ? this.string() : undefined;
-      if (written === undefined || !this.skips(COLON)) return undefined;
+      const key = more && this.peek() === QUOTE ? this.string() : undefined;
+      if (key === undefined || !this.skips(COLON)) return undefined;
       const member = this.value(depth + 1);
       if (member === undefined) return undefined;
-      let key = this.keys.get(written);
-      if (key === undefined) this.keys.set(written, (key = written));
       const { size } = object;
       if (object.set(key, member).size === size) this.hasRepeatedKeys = true;
     }
@@ -105,18 +107,19 @@ class Reader {
   }
 
   private string(): string | undefined {
-    const { text, at: start } = this;
-    let isPlain = true;
-    let end = start + 1;
-    for (let unit = text.charCodeAt(end); unit !== QUOTE; unit = text.charCodeAt(++end)) {
-      if (!(unit >= SPACE)) return undefined;
-      if (unit !== BACKSLASH) continue;
-      isPlain = false;
-      end++;
+    const { text } = this;
+    const start = this.at + 1;
+    let end = text.indexOf('"', start);
+    if (end < 0) return undefined;
+    if (this.special < start) this.special = testAt(SPECIAL, text, start) ? SPECIAL.lastIndex - 1 : text.length;
+    if (end < this.special) {
+      this.at = end + 1;
+      return text.slice(start, end);
     }
+    while (isEscaped(text, end)) end = text.indexOf('"', end + 1);
     this.at = end + 1;
     try {
-      return isPlain ? text.slice(start + 1, end) : (JSON.parse(text.slice(start, end + 1)) as string);
+      return JSON.parse(text.slice(start - 1, end + 1)) as string;
     } catch {
       return undefined;
     }
@@ -128,17 +131,24 @@ class Reader {
     return isNext;
   }
 
-  /** The next unit that is not white space or a comment; NaN at the end. */
+  /** The next unit that is not white space or a comment; `END` at the end. */
   private peek(): number {
-    for (;;) {
+    while (this.at < this.text.length) {
       const unit = this.text.charCodeAt(this.at);
       if (unit === SPACE || unit === 0x0a || unit === 0x0d || unit === 0x09) this.at++;
       else if (unit !== SLASH || !this.lenient || this.take(COMMENT) === undefined) return unit;
     }
+    return END;
   }
 
   private take(sticky: RegExp): string | undefined {
     const start = (sticky.lastIndex = this.at);
     return sticky.test(this.text) ? this.text.slice(start, (this.at = sticky.lastIndex)) : undefined;
   }
+}
+
+function isEscaped(text: string, offset: number): boolean {
+  let before = offset - 1;
+  while (text.charCodeAt(before) === BACKSLASH) before--;
+  return (offset - before) % 2 === 0;
 }
