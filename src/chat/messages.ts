@@ -1,6 +1,6 @@
 import { addToGroup } from '../json/groups';
 import { parseValue } from '../json/parse';
-import type { Path } from '../json/path';
+import { below, type Path } from '../json/path';
 import { printJson } from '../json/print';
 import { asArray, asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../json/value';
 import { ROLES, type Chat, type Message, type Passage, type Role, type ToolCall } from './types';
@@ -11,7 +11,7 @@ export function readMessages(list: Json[], listPath: Path): Pick<Chat, 'messages
   let unanswered: UnansweredCalls | undefined;
   list.forEach((raw, index) => {
     if (!isObject(raw)) return;
-    const message = readMessage(raw, index, [...listPath, index]);
+    const message = readMessage(raw, index, below(listPath, index));
     if (message.role === 'assistant') {
       readCalls(message, calls);
       if (calls.length > 0) (unanswered ??= new UnansweredCalls()).add(message.calls);
@@ -66,7 +66,7 @@ const PROSE_KEYS = [
 
 function readPassages(raw: JsonObject, path: Path): Passage[] {
   const passages: Passage[] = [];
-  PROSE_KEYS.forEach(({ key, kind }) => raw.has(key) && addPassages(passages, kind, raw.get(key), [...path, key]));
+  PROSE_KEYS.forEach(({ key, kind }) => raw.has(key) && addPassages(passages, kind, raw.get(key), below(path, key)));
   return passages;
 }
 
@@ -90,7 +90,7 @@ function readCalls(message: Message, calls: ToolCall[]): void {
     const call: ToolCall = {
       ordinal: calls.length,
       path,
-      functionPath: wrapped ? [...path, 'function'] : path,
+      functionPath: wrapped ? below(path, 'function') : path,
       raw,
       message,
       id: readId(raw.get('id')),

@@ -1,5 +1,5 @@
 import { parseDocument, type JsonDocument } from '../json/parse';
-import { valueAt, type Path } from '../json/path';
+import { below, valueAt, type Path } from '../json/path';
 import { asArray, asBoolean, asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../json/value';
 import { readId, readMessages } from './messages';
 import type { Chat, ChatDocument, Tool, ToolChoice } from './types';
@@ -42,6 +42,11 @@ export function withMessages(chat: Chat, list: Json[]): Chat {
   return { ...chat, root, messages, calls };
 }
 
+/** The chat as it was before the message at this place in the file's list. */
+export function chatBefore(chat: Chat, index: number): Chat {
+  return withMessages(chat, rawMessages(chat).slice(0, index));
+}
+
 /** The list of messages as it is written. */
 export function rawMessages({ root, messagesPath }: Pick<Chat, 'root' | 'messagesPath'>): Json[] {
   return asArray(root.get(messagesKey(messagesPath))) ?? [];
@@ -53,7 +58,7 @@ function messagesKey(messagesPath: Path): string {
 
 function readRoot(root: JsonObject, messagesPath: Path): Chat {
   const { messages, calls } = readMessages(rawMessages({ root, messagesPath }), messagesPath);
-  const tools = (asArray(root.get('tools')) ?? []).flatMap(readTool);
+  const tools = (asArray(root.get('tools')) ?? []).map(readTool).filter((tool) => tool !== undefined);
   const grounding = root.get('grounding');
   return {
     root,
@@ -71,21 +76,19 @@ function readRoot(root: JsonObject, messagesPath: Path): Chat {
   };
 }
 
-function readTool(raw: Json, index: number): Tool[] {
-  if (!isObject(raw)) return [];
+function readTool(raw: Json, index: number): Tool | undefined {
+  if (!isObject(raw)) return undefined;
   const path = ['tools', index];
   const wrapped = asObject(raw.get('function'));
   const definition = wrapped ?? raw;
-  return [
-    {
-      path,
-      functionPath: wrapped ? [...path, 'function'] : path,
-      definition,
-      name: asString(definition.get('name')) ?? '',
-      description: asString(definition.get('description')),
-      parameters: definition.get('parameters'),
-    },
-  ];
+  return {
+    path,
+    functionPath: wrapped ? below(path, 'function') : path,
+    definition,
+    name: asString(definition.get('name')) ?? '',
+    description: asString(definition.get('description')),
+    parameters: definition.get('parameters'),
+  };
 }
 
 function readDocument(raw: Json, index: number): ChatDocument {

@@ -45,9 +45,13 @@ export async function* exchange(request: HttpRequest, options: ExchangeOptions):
         let lingers = false;
         for await (const chunk of response.body ?? []) {
           signal.throwIfAborted();
-          if ((fault = excess((bytes += chunk.length), began))) break;
+          bytes += chunk.length;
+          fault = excess(bytes, began);
+          if (fault) break;
           yield { type: 'text', text: decoder.write(chunk) };
-          if (!lingers) watchdog.hangUpAfter((lingers = isWhole?.() ?? false) ? LINGER_MS : idleMs);
+          if (lingers) continue;
+          lingers = isWhole?.() ?? false;
+          watchdog.hangUpAfter(lingers ? LINGER_MS : idleMs);
         }
       }
     } catch (error) {

@@ -1,6 +1,7 @@
 import { rawMessages, withMessages, type ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { problemAt, whyNotAChat, type PlacedProblem } from '../chat/usable';
+import { upToLastQuestion } from '../chat/variants';
 import { valueAt, type Path } from '../json/path';
 import { printAsText } from '../json/print';
 import { asArray, asString, isObject, toJson, type Json, type JsonObject } from '../json/value';
@@ -50,11 +51,9 @@ export function testsOf(chat: Chat, variants: Entry[] = entriesOf(chat, 'variant
 
 /** The chat that a test starts from. It is made when needed, since a file may hold many thousands of cases. */
 export function startOf({ base, case: testCase }: ChatTest): Chat {
-  const messages = rawMessages(base);
-  const question = testCase?.keys.get('user');
-  if (question !== undefined) return withMessages(base, [...messages, toJson({ role: 'user', content: question })]);
-  const lastQuestion = base.messages.findLast(({ role }) => role === 'user');
-  return withMessages(base, messages.slice(0, (lastQuestion?.index ?? Infinity) + 1));
+  const content = testCase?.keys.get('user');
+  if (content === undefined) return upToLastQuestion(base);
+  return withMessages(base, [...rawMessages(base), toJson({ role: 'user', content })]);
 }
 
 /** Why a file's tests cannot be read, if they cannot. Passing over a malformed case would hide a test. */
