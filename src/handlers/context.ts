@@ -21,7 +21,8 @@ export function openContext(setup: HandlerSetup): {
   const mask: Mask = (text) => currentMask(text);
   const context: HandlerContext = {
     ...setup,
-    env: withoutKeys(env, keyVariables),
+    // VS Code sets this for itself. A program built on Electron that inherited it would run as bare Node.
+    env: withoutKeys(env, [...keyVariables, 'ELECTRON_RUN_AS_NODE']),
     log: (source, line) => setup.log(source, mask(line)),
     keep<Thing extends object>(key: string, make: () => Thing) {
       if (!kept.has(key)) kept.set(key, make());

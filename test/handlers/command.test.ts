@@ -49,6 +49,15 @@ test('a child sees no key, and one that it finds elsewhere is masked', async () 
   expect(log).toEqual(['***']);
 });
 
+test("a child does not inherit the editor's switch that makes Electron a bare Node", async () => {
+  const { run } = node(
+    'console.log("ELECTRON_RUN_AS_NODE" in process.env)',
+    {},
+    { env: { ELECTRON_RUN_AS_NODE: '1' } },
+  );
+  expect(await run('f')).toBe(false);
+});
+
 test('a flood of logging is cut short', async () => {
   const { run, log } = node('console.error("line\\n".repeat(500000)); console.log("done")');
   expect(await run('f')).toBe('done');
