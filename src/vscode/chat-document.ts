@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import { readChatFile, type ChatFile } from '../chat/read';
+import { whyNotAChat } from '../chat/usable';
+import { isEqual } from '../json/compare';
 import type { Range } from '../json/parse';
 import { notify } from './notify';
 
@@ -21,6 +23,17 @@ export function isChatDocument(document: vscode.TextDocument): boolean {
   return document.languageId === CHAT_LANGUAGE;
 }
 
+/** What keeps the text from being a chat, and where. */
+export function faultIn(document: vscode.TextDocument): string | undefined {
+  const fault = whyNotAChat(chatFileOf(document));
+  return fault && vscode.l10n.t('Line {0}, column {1}: {2}', fault.line, fault.column, fault.message);
+}
+
+/** Unlike `getText().length`, it does not join the lines. */
+export function lengthOf(document: vscode.TextDocument): number {
+  return document.offsetAt(new vscode.Position(document.lineCount, 0));
+}
+
 /** The chat that a command is about: its argument, else the active editor's, else one beside a focused webview. */
 export async function chatDocumentFor(argument?: unknown): Promise<vscode.TextDocument | undefined> {
   // The title bar of a webview passes the webview's own address.
@@ -40,12 +53,6 @@ export function visibleChat(): vscode.TextDocument | undefined {
   return [activeTextEditor, ...visibleTextEditors].find((each) => each && isChatDocument(each.document))?.document;
 }
 
-/** What the file's relative paths start from. An untitled file uses the first workspace folder. */
-export function folderOf(uri: vscode.Uri): string | undefined {
-  if (uri.path.startsWith('/')) return vscode.Uri.joinPath(uri, '..').fsPath;
-  return vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
-}
-
 export function fileNameOf(uri: vscode.Uri): string {
   return uri.path.slice(uri.path.lastIndexOf('/') + 1);
 }
@@ -58,6 +65,13 @@ export function toEditorRange(document: vscode.TextDocument, { start, end }: Ran
 export function renamedUri(uri: vscode.Uri, { files }: Pick<vscode.FileRenameEvent, 'files'>): vscode.Uri | undefined {
   const rename = files.find(({ oldUri }) => holds(oldUri, uri));
   return rename?.newUri.with({ path: rename.newUri.path + uri.path.slice(rename.oldUri.path.length) });
+}
+
+/** No event says where an untitled file went, but the new one is saved while the old one still has its text. */
+export function isSavedCopy(saved: vscode.TextDocument, of: vscode.TextDocument): boolean {
+  if (!of.isUntitled || of.isClosed || !isChatDocument(saved)) return false;
+  // Saving may have formatted it.
+  return isEqual(chatFileOf(saved).json.value, chatFileOf(of).json.value);
 }
 
 export function holds(fileOrFolder: vscode.Uri, uri: vscode.Uri): boolean {

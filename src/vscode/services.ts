@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { chatDocumentFor } from './chat-document';
 import { Endpoints } from './endpoints/registry';
 import { Runs } from './run/registry';
 
@@ -11,6 +12,11 @@ export interface Services {
   runs: Runs;
   /** Registers a command for as long as the extension is active. */
   command: <Args extends unknown[]>(id: string, run: (...args: Args) => unknown) => void;
+  /** Registers a command that is about one chat: the file that it is given, or else the one on screen. */
+  chatCommand: <Args extends unknown[]>(
+    id: string,
+    run: (document: vscode.TextDocument, ...args: Args) => unknown,
+  ) => void;
 }
 
 export function createServices(context: vscode.ExtensionContext): Services {
@@ -24,6 +30,11 @@ export function createServices(context: vscode.ExtensionContext): Services {
     endpoints,
     runs,
     command: (id, run) => context.subscriptions.push(vscode.commands.registerCommand(id, run)),
+    chatCommand: (id, run) =>
+      services.command(id, async (target?: unknown, ...args: never[]) => {
+        const document = await chatDocumentFor(target);
+        return document && run(document, ...(args as never));
+      }),
   };
   return services;
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
+import type * as vscode from 'vscode';
 
 /** What calls in flight reject with when their thread is ended on purpose. */
 export class WorkerTerminated extends Error {}
@@ -40,5 +41,24 @@ export class WorkerClient<Api extends object> {
     };
     worker.on('error', fail).on('exit', (code) => fail(new Error(`The ${this.name} thread ended with code ${code}.`)));
     return { worker, rpc };
+  }
+}
+
+/** Runs a job on a thread that lasts as long as it does, so that it can be cancelled anywhere. That gives `undefined`. */
+export async function withWorker<Api extends object, Value>(
+  name: string,
+  job: (api: BirpcReturn<Api, object>) => Promise<Value>,
+  token?: vscode.CancellationToken,
+): Promise<Value | undefined> {
+  const worker = new WorkerClient<Api>(name);
+  const listener = token?.onCancellationRequested(() => worker.terminate());
+  try {
+    return await job(worker.api);
+  } catch (error) {
+    if (token?.isCancellationRequested) return undefined;
+    throw error;
+  } finally {
+    listener?.dispose();
+    worker.dispose();
   }
 }

@@ -44,7 +44,8 @@ describe("the endpoint for the editor's own models", () => {
   }
 
   it('lists the models', async () => {
-    const listed = await (await services()).endpoints.provided.get('vscode').listModels();
+    const { endpoints } = await services();
+    const listed = await endpoints.listModels(endpoints.named('vscode'));
     assert.deepEqual(
       listed.filter((name) => name.startsWith('scripted/')),
       ['scripted/small', 'scripted/large'],
@@ -56,6 +57,7 @@ describe("the endpoint for the editor's own models", () => {
       tools: [tool('status', { id: { type: 'string' } })],
       tool_choice: 'any',
       temperature: 0.5,
+      extra_body: { mine: 1 },
       enable_citations: true,
       handlers: { status: { mock: [{ result: 'Paid' }] } },
     };
@@ -78,7 +80,7 @@ describe("the endpoint for the editor's own models", () => {
       ],
     );
     assert.deepEqual(requests[0].options.tools[0].inputSchema, chat.tools[0].function.parameters);
-    assert.equal(requests[0].options.modelOptions.temperature, 0.5);
+    assert.deepEqual(requests[0].options.modelOptions, { temperature: 0.5, mine: 1 });
     const [sentCall, sentResult] = requests[1].messages.slice(-2).map(({ content }) => content[0]);
     assert.deepEqual([sentCall.callId, sentResult.callId], ['call-a', 'call-a']);
     assert.match(sentResult.content[0].value, /Paid/);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { configure, openChat, replaceText, services, until } from './support/host';
+import { configure, openChat, openUntitled, replaceText, services, until } from './support/host';
 import { gate, LOOKUP, lookupChat, onDisk, rolesIn, useServers } from './support/runs';
 
 const { executeCommand } = vscode.commands;
@@ -152,10 +152,7 @@ describe('a run loses nothing when its file is', () => {
   });
 
   it('untitled, and closed', async () => {
-    const content = JSON.stringify(lookupChat());
-    const document = await vscode.workspace.openTextDocument({ language: 'chat-json', content });
-    await vscode.window.showTextDocument(document);
-    const { finish } = await begin(document);
+    const { finish } = await begin(await openUntitled(JSON.stringify(lookupChat())));
     await executeCommand('workbench.action.revertAndCloseActiveEditor');
     assert.equal(rolesIn(await finish()), WHOLE);
   });

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { inSteps } from '../../src/chat/edit';
 import { setValue } from '../../src/json/edit';
 import { chatFileOf } from '../../src/vscode/chat-document';
-import { editChat } from '../../src/vscode/edit';
+import { editAndSave, editChat } from '../../src/vscode/edit';
 import { reveal } from '../../src/vscode/reveal';
 import { closeEditors, openChat, replaceText } from './support/host';
 
@@ -18,10 +20,40 @@ describe('shared services', () => {
     assert.equal(chatFileOf(document).chat.model, 'b');
   });
 
-  it('works an edit out again when typing overtakes it', async () => {
-    const document = await openChat('{"model": "old"}');
-    await Promise.all([replaceText(document, '{', '/* typed */ {'), editChat(document, setModel)]);
-    assert.equal(document.getText(), '/* typed */ {"model": "new"}');
+  for (const [what, before, after, expected, timesAsked] of [
+    ['moves an edit past typing above it', '{', '/* typed */\n{', '/* typed */\n{"model": "new", "seed": 1}', 1],
+    ['keeps an edit before typing below it', '1', '12', '{"model": "new", "seed": 12}', 1],
+    ['works an edit out again after typing inside it', 'old', 'older', '{"model": "new", "seed": 1}', 2],
+    [
+      'makes an edit that typing overtook, though the text is now broken',
+      '{',
+      'oops {',
+      'oops {"model": "new", "seed": 1}',
+      1,
+    ],
+  ]) {
+    it(what, async () => {
+      const document = await openChat('{"model": "old", "seed": 1}');
+      let asked = 0;
+      const counted = (file) => ++asked && setModel(file);
+      await Promise.all([replaceText(document, before, after), editChat(document, counted)]);
+      assert.deepEqual([document.getText(), asked], [expected, timesAsked]);
+    });
+  }
+
+  for (const model of ['😁', '🈀']) {
+    it(`replaces 😀 with ${model}, which shares half of its code units`, async () => {
+      const document = await openChat('{"model": "😀"}');
+      await editChat(document, (file) => inSteps(file, [({ json }) => setValue(json, ['model'], model)]));
+      assert.equal(document.getText(), `{"model": "${model}"}`);
+    });
+  }
+
+  it('does not save a change over bytes that the editor misread', async () => {
+    const bytes = Buffer.from('{"model": "old", "documents": ["Un café"]}', 'latin1');
+    const document = await openChat(bytes);
+    assert.ok(await editAndSave(document, setModel));
+    assert.deepEqual(readFileSync(document.uri.fsPath), bytes);
   });
 
   it('leaves text that is not JSON alone', async () => {

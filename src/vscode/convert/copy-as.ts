@@ -2,16 +2,13 @@ import * as vscode from 'vscode';
 import { formatNames } from '../../convert/export';
 import { profileOf } from '../../profiles/target';
 import type { Definitions } from '../../profiles/types';
-import { chatDocumentFor } from '../chat-document';
 import { askToRead } from '../prompt/access';
+import { scopeOf } from '../scope';
 import type { Services } from '../services';
-import { scopeOf } from '../tools/approvals';
 import { reportDone, reportProblem } from './report';
 import { showingProgress, withConverter } from './thread';
 
-export async function copyAs(services: Services, chat: unknown, named: unknown): Promise<void> {
-  const document = await chatDocumentFor(chat);
-  if (!document) return;
+export async function copyAs(services: Services, document: vscode.TextDocument, named: unknown): Promise<void> {
   const { choice, definitions } = services.endpoints;
   const format = typeof named === 'string' ? named : await pickFormat(definitions);
   if (format === undefined) return;

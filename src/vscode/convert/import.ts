@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Source } from '../../convert/data-set';
 import { CHAT_LANGUAGE, fileNameOf, visibleChat } from '../chat-document';
-import { toWorkspaceEdit } from '../edit';
+import { reportUnchanged, toWorkspaceEdit } from '../edit';
 import { notify } from '../notify';
 import type { Services } from '../services';
 import { importAll, pickRecord } from './records';
@@ -103,6 +103,6 @@ async function addTo(
     if (chat.version === version && (await vscode.workspace.applyEdit(toWorkspaceEdit(chat, outcome.edits))))
       return reportDone(services, vscode.l10n.t('Added to {0}.', name), outcome.notes);
     // A keystroke overtook the edit, unless the file cannot be changed at all.
-    if (chat.version === version) return void notify('Error', vscode.l10n.t('{0} cannot be changed.', name));
+    if (chat.version === version) return reportUnchanged(chat);
   }
 }

@@ -12,7 +12,7 @@ export function registerConvert(services: Services): void {
   );
   services.command('chatfile.importSelection', async () => (await import('./import')).importSelection(services));
   services.command('chatfile.importClipboard', async () => (await import('./import')).importClipboard(services));
-  services.command('chatfile.copyAs', async (chat?: unknown, format?: unknown) =>
+  services.chatCommand('chatfile.copyAs', async (chat, format?: unknown) =>
     (await import('./copy-as')).copyAs(services, chat, format),
   );
   services.command('chatfile.showConversionNotes', async (message: string, notes: string[]) =>

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Source } from '../../convert/data-set';
 import { fileNameOf } from '../chat-document';
+import { requireOnDisk } from '../scope';
 import type { Services } from '../services';
 import { reportDone, reportProblem } from './report';
 import { withConverter } from './thread';
@@ -32,7 +33,7 @@ export async function importAll(services: Services, source: Source, uri: vscode.
   const openLabel = vscode.l10n.t('Write the Chats Here');
   const [folder] =
     (await vscode.window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false, openLabel })) ?? [];
-  if (!folder) return;
+  if (!folder || !requireOnDisk(folder)) return;
   const options = {
     location: vscode.ProgressLocation.Notification,
     title: vscode.l10n.t('Converting'),

@@ -5,22 +5,18 @@ import { addDocuments, newDocuments } from '../../documents/change';
 import { collectDocuments } from '../../documents/collect';
 import type { Skipped } from '../../documents/folder';
 import type { FileDocument } from '../../documents/read';
-import { chatDocumentFor, fileNameOf } from '../chat-document';
-import { editChat } from '../edit';
+import { fileNameOf } from '../chat-document';
+import { editAndSave, reportUnchanged } from '../edit';
 import { asPlainText, notify, type NextStep } from '../notify';
 import { requireTrust } from '../restricted';
+import { foldersOnDisk, requireOnDisk, scopeOf } from '../scope';
 import type { Services } from '../services';
-import { scopeOf } from '../tools/approvals';
 import { pickChat, pickInput, selectedExcerpts, type Excerpt } from './pick';
 import { onThread } from './thread';
 
-/** `files` spares the question, as when they are dropped on the panel. */
-export async function addPickedFiles(services: Services, argument: unknown, files: unknown): Promise<void> {
-  const chat = requireTrust() && (await chatDocumentFor(argument));
-  if (!chat) return;
-  // The explorer passes its selection here, which is the chat itself.
-  const given = Array.isArray(files) ? (files as vscode.Uri[]).filter(({ path }) => !path.endsWith('.chat.json')) : [];
-  const input = given.length > 0 ? given : await pickInput(startFolder(chat.uri));
+export async function addPickedFiles(services: Services, chat: vscode.TextDocument): Promise<void> {
+  if (!requireTrust()) return;
+  const input = await pickInput(startFolder(chat.uri));
   if (input === 'selection') await addExcerpts(chat, selectedExcerpts());
   else if (input) await addFiles(services, chat, input);
 }
@@ -38,6 +34,7 @@ export async function addSelection(): Promise<void> {
 }
 
 async function addFiles(services: Services, chat: vscode.TextDocument, files: vscode.Uri[]): Promise<void> {
+  if (!requireOnDisk(...files)) return;
   const paths = files.map(({ fsPath }) => fsPath);
   const collection = await onThread(vscode.l10n.t('Reading documents'), (api, report) =>
     collectDocuments(api, paths, scopeOf(chat.uri).folder, (file, _, count) =>
@@ -63,21 +60,13 @@ async function addExcerpts(chat: vscode.TextDocument, excerpts: Excerpt[]): Prom
 
 async function insert(chat: vscode.TextDocument, documents: FileDocument[]): Promise<void> {
   const name = fileNameOf(chat.uri);
-  // The panel may be working on a chat that no editor shows, where an unsaved change would go unseen.
-  const shouldSave = !chat.isDirty && !chat.isUntitled;
   let count = 0;
-  const isDone = await editChat(chat, (file) => {
+  const isDone = await editAndSave(chat, (file) => {
     const added = newDocuments(file.chat, documents);
     count = added.length;
     return addDocuments(file, added);
   });
-  if (!isDone) {
-    return void notify(
-      'Error',
-      vscode.l10n.t('Nothing was added, since {0} has a syntax error or is read-only.', name),
-    );
-  }
-  if (shouldSave) await chat.save();
+  if (!isDone) return reportUnchanged(chat);
   void notify(
     'Information',
     count > 0
@@ -101,5 +90,5 @@ function reportSkipped({ log }: Services, skipped: Skipped[]): void {
 /** A scratch chat lies in the extension's storage, where the user keeps nothing. */
 function startFolder(chat: vscode.Uri): string {
   if (vscode.workspace.getWorkspaceFolder(chat)) return scopeOf(chat).folder;
-  return vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
+  return foldersOnDisk()[0]?.fsPath ?? homedir();
 }

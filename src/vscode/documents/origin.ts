@@ -6,8 +6,9 @@ import { resolveNamedPath } from '../../trust/paths';
 import { toEditorRange } from '../chat-document';
 import { notify } from '../notify';
 import { readOnlyTexts } from '../read-only-texts';
+import { scopeOf } from '../scope';
 import type { Services } from '../services';
-import { approve, scopeOf } from '../tools/approvals';
+import { approve } from '../tools/approvals';
 import { onThread } from './thread';
 
 /** Shows the file that a chunk was cut from, with the cited words selected if they are still there. */

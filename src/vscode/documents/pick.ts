@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { CHAT_LANGUAGE, fileNameOf, isChatDocument } from '../chat-document';
+import { fileNameOf, isChatDocument } from '../chat-document';
 
 export interface Excerpt {
   file: string;
@@ -53,7 +53,7 @@ export async function pickInput(folder: string): Promise<vscode.Uri[] | 'selecti
 export async function pickChat(): Promise<vscode.TextDocument | undefined> {
   const visible = new Set(vscode.window.visibleTextEditors.map(({ document }) => document).filter(isChatDocument));
   if (visible.size === 1) return [...visible][0];
-  const open = vscode.workspace.textDocuments.filter(({ languageId }) => languageId === CHAT_LANGUAGE);
+  const open = vscode.workspace.textDocuments.filter(isChatDocument);
   const found = await vscode.workspace.findFiles('**/*.chat.json', '**/node_modules/**', 1000);
   const uris = new Map([...open.map(({ uri }) => uri), ...found].map((uri) => [uri.toString(), uri]));
   if (uris.size === 0) {

@@ -3,12 +3,10 @@ import type { Chat } from '../../chat/types';
 import { sourceText } from '../../citations/source-text';
 import { removeDocuments } from '../../documents/change';
 import { isEqual } from '../../json/compare';
-import { chatDocumentFor, chatFileOf } from '../chat-document';
-import { editChat } from '../edit';
+import { chatFileOf } from '../chat-document';
+import { editChat, reportUnchanged } from '../edit';
 
-export async function removePickedDocuments(argument: unknown, index: unknown): Promise<void> {
-  const document = await chatDocumentFor(argument);
-  if (!document) return;
+export async function removePickedDocuments(document: vscode.TextDocument, index: unknown): Promise<void> {
   const { chat } = chatFileOf(document);
   if (chat.documents.length === 0)
     return void vscode.window.showInformationMessage(vscode.l10n.t('This chat has no documents.'));
@@ -16,12 +14,13 @@ export async function removePickedDocuments(argument: unknown, index: unknown): 
   // The list may have changed while the picker was open.
   const isUnchanged = (now: Chat, i: number): boolean =>
     i in now.documents && isEqual(now.documents[i]!.value, chat.documents[i]?.value);
-  await editChat(document, (file) =>
+  const isDone = await editChat(document, (file) =>
     removeDocuments(
       file,
       indexes.filter((i) => isUnchanged(file.chat, i)),
     ),
   );
+  if (!isDone) reportUnchanged(document);
 }
 
 async function pickDocuments({ documents }: Chat): Promise<number[]> {

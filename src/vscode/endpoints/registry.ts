@@ -10,19 +10,11 @@ import type { Definitions, Target } from '../../profiles/types';
 import { whyRestricted } from '../restricted';
 import { Keys } from './keys';
 
-/** An endpoint that the editor itself supplies, with no address and no key. */
-export interface EditorEndpoint {
-  connect(chat: Chat): Promise<Endpoint | Failure>;
-  listModels(): Promise<string[]>;
-}
-
 /** The user's endpoints and keys. */
 export class Endpoints {
   private readonly changed = new vscode.EventEmitter<void>();
   /** The definitions, the default or a key changed. */
   readonly onDidChange = this.changed.event;
-  /** By protocol. A feature adds its own when it registers. */
-  readonly provided = new Map<string, EditorEndpoint>();
   readonly keys: Keys;
   private readonly listeners: vscode.Disposable[];
 
@@ -77,22 +69,17 @@ export class Endpoints {
   }
 
   async connectTo(target: Target, options?: Partial<EndpointOptions>): Promise<Endpoint | Failure> {
-    return (
-      whyRestricted() ??
-      this.faultIn(target.name) ??
-      this.provided
-        .get(target.profile.protocol)
-        ?.connect(readChat(toJson({ endpoint: target.profile.name, model: target.model }))) ??
-      (await import('./connect')).connect(target, await this.keys.find(target), options)
-    );
+    const refusal = whyRestricted() ?? this.faultIn(target.name);
+    if (refusal) return refusal;
+    if (target.profile.protocol === 'vscode') return (await import('./language-model')).connectLanguageModel(target);
+    return (await import('./connect')).connect(target, await this.keys.find(target), options);
   }
 
   async listModels(target: Target, signal: AbortSignal): Promise<string[] | Failure> {
-    return (
-      whyRestricted() ??
-      this.provided.get(target.profile.protocol)?.listModels() ??
-      (await import('./connect')).modelsOf(target, await this.keys.find(target), signal)
-    );
+    const refusal = whyRestricted();
+    if (refusal) return refusal;
+    if (target.profile.protocol === 'vscode') return (await import('./language-model')).listLanguageModels();
+    return (await import('./connect')).modelsOf(target, await this.keys.find(target), signal);
   }
 
   dispose(): void {

@@ -3,7 +3,7 @@ import { inSteps, setTopLevel } from '../../chat/edit';
 import { removeValue } from '../../json/edit';
 import type { Target } from '../../profiles/types';
 import { chatFileOf, fileNameOf } from '../chat-document';
-import { editChat, isMisread } from '../edit';
+import { editAndSave, reportUnchanged } from '../edit';
 import { goLive } from '../files/example-copies';
 import { notify } from '../notify';
 import type { Services } from '../services';
@@ -46,16 +46,11 @@ export async function adopt(
   if (!chosen) return;
   if (!document) return makeDefault(endpoints, target, chosen.model);
   if (await nameInFile(document, target.name, chosen.model)) return goLive(context, document.uri);
-  const message = vscode.l10n.t(
-    '{0} is not valid JSON, or is read-only, so it was not changed.',
-    fileNameOf(document.uri),
-  );
-  void notify('Error', message);
+  reportUnchanged(document);
 }
 
-async function nameInFile(document: vscode.TextDocument, name: string, model: string | undefined): Promise<boolean> {
-  const maySave = !document.isDirty && !document.isUntitled && !(await isMisread(document));
-  const isChanged = await editChat(document, (file) =>
+function nameInFile(document: vscode.TextDocument, name: string, model: string | undefined): Promise<boolean> {
+  return editAndSave(document, (file) =>
     inSteps(file, [
       (now) => setTopLevel(now, ['endpoint'], name),
       (now) => {
@@ -64,8 +59,6 @@ async function nameInFile(document: vscode.TextDocument, name: string, model: st
       },
     ]),
   );
-  if (isChanged && maySave) await document.save();
-  return isChanged;
 }
 
 async function makeDefault(endpoints: Endpoints, target: Target, model: string | undefined): Promise<void> {

@@ -2,13 +2,14 @@ import * as vscode from 'vscode';
 import { rangeInString } from '../../json/locate';
 import { CHAT_LANGUAGE, chatFileOf } from '../chat-document';
 import { reveal } from '../reveal';
+import { freeName } from './free-name';
 
 /** Makes an untitled chat or, from the Explorer, a file in the folder. Typing replaces its question. */
 export async function newChatFile(folder: unknown): Promise<void> {
   const question = vscode.l10n.t('What can you do?');
   const content = `{\n  "messages": [\n    { "role": "user", "content": ${JSON.stringify(question)} }\n  ]\n}\n`;
   const document =
-    folder instanceof vscode.Uri && (await typeOf(folder)) & vscode.FileType.Directory
+    folder instanceof vscode.Uri && (await isFolder(folder))
       ? await createIn(folder, content)
       : await vscode.workspace.openTextDocument({ language: CHAT_LANGUAGE, content });
   const range = rangeInString(chatFileOf(document).json, ['messages', 0, 'content'], {
@@ -19,17 +20,14 @@ export async function newChatFile(folder: unknown): Promise<void> {
 }
 
 async function createIn(folder: vscode.Uri, content: string): Promise<vscode.TextDocument> {
-  for (let count = 1; ; count++) {
-    const uri = vscode.Uri.joinPath(folder, count === 1 ? 'new.chat.json' : `new-${count}.chat.json`);
-    if ((await typeOf(uri)) !== vscode.FileType.Unknown) continue;
-    await vscode.workspace.fs.writeFile(uri, Buffer.from(content));
-    return vscode.workspace.openTextDocument(uri);
-  }
+  const uri = await freeName(folder, 'new');
+  await vscode.workspace.fs.writeFile(uri, Buffer.from(content));
+  return vscode.workspace.openTextDocument(uri);
 }
 
-async function typeOf(uri: vscode.Uri): Promise<vscode.FileType> {
+function isFolder(uri: vscode.Uri): Thenable<boolean> {
   return vscode.workspace.fs.stat(uri).then(
-    ({ type }) => type,
-    () => vscode.FileType.Unknown,
+    ({ type }) => (type & vscode.FileType.Directory) !== 0,
+    () => false,
   );
 }

@@ -26,14 +26,13 @@ const SEVERITY = {
 export function registerDiagnostics(language: Language): vscode.Disposable[] {
   const { workspace } = vscode;
   const threads = [language.quick, language.slow];
-  const passes = [
-    createPass(language, quickCheck(language)),
-    createPass(language, (document) => slowCheck(language, document)),
-  ];
+  const quickPass = createPass(language, quickCheck(language));
+  const slowPass = createPass(language, (document) => slowCheck(language, document));
+  const passes = [quickPass, slowPass];
   const check = (document: vscode.TextDocument): void => passes.forEach((pass) => pass.check(document));
   const checkAll = (): void => workspace.textDocuments.forEach(check);
   const checkFilesAgain = (): void =>
-    vscode.window.visibleTextEditors.forEach(({ document }) => passes[1]!.check(document));
+    vscode.window.visibleTextEditors.forEach(({ document }) => slowPass.check(document));
   const onConfigChange = (): void => {
     for (const thread of threads) void thread.api.forgetConfigs();
     checkAll();
@@ -56,7 +55,7 @@ export function registerDiagnostics(language: Language): vscode.Disposable[] {
     // A template may have changed while its chat was out of sight.
     vscode.window.onDidChangeVisibleTextEditors(checkFilesAgain),
     workspace.onDidCloseTextDocument(({ uri }) => {
-      if (!passes[0]!.collection.has(uri)) return;
+      if (!quickPass.collection.has(uri)) return;
       for (const { collection } of passes) collection.delete(uri);
       for (const thread of threads) void thread.api.close(uri.toString());
     }),

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { CHAT_LANGUAGE, chatDocumentFor } from '../chat-document';
+import { CHAT_LANGUAGE } from '../chat-document';
 import { toWorkspaceEdit } from '../edit';
 import { SOURCE, toDiagnostic } from './diagnostics';
 import type { Language } from './threads';
@@ -27,9 +27,7 @@ export function registerFixes(language: Language): vscode.Disposable[] {
   ];
 }
 
-export async function fixAllIn(language: Language, argument: unknown): Promise<void> {
-  const document = await chatDocumentFor(argument);
-  if (!document) return;
+export async function fixAllIn(language: Language, document: vscode.TextDocument): Promise<void> {
   const [action] = await fixAllActions(language, document);
   if (action) await vscode.workspace.applyEdit(action.edit!);
   else void vscode.window.showInformationMessage(vscode.l10n.t('Nothing here can be fixed without a choice of yours.'));

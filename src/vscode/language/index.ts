@@ -11,8 +11,10 @@ export function registerLanguage(services: Services): void {
   services.context.subscriptions.push(
     vscode.workspace.onDidOpenTextDocument((document) => isChatDocument(document) && start()),
   );
-  services.command('chatfile.checkAllProviders', async (uri?: unknown) =>
-    (await import('./providers')).showProviders(await start(), uri),
+  services.chatCommand('chatfile.checkAllProviders', async (document) =>
+    (await import('./providers')).showProviders(await start(), document),
   );
-  services.command('chatfile.fixAll', async (uri?: unknown) => (await import('./fixes')).fixAllIn(await start(), uri));
+  services.chatCommand('chatfile.fixAll', async (document) =>
+    (await import('./fixes')).fixAllIn(await start(), document),
+  );
 }

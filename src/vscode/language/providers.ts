@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Marker } from '../../lint/language/service';
-import { chatDocumentFor, fileNameOf } from '../chat-document';
+import { fileNameOf } from '../chat-document';
 import { reveal } from '../reveal';
 import type { Language } from './threads';
 
@@ -9,9 +9,8 @@ type Row = vscode.QuickPickItem & { marker?: Marker };
 const ICONS = { error: 'error', warning: 'warning', info: 'info', hint: 'lightbulb' };
 
 /** Lists what each provider would say of the file. Moving through the list shows each place. */
-export async function showProviders(language: Language, argument: unknown): Promise<void> {
-  const document = await chatDocumentFor(argument);
-  const report = document && (await language.ask(document, (api, snapshot) => api.providers(snapshot)));
+export async function showProviders(language: Language, document: vscode.TextDocument): Promise<void> {
+  const report = await language.ask(document, (api, snapshot) => api.providers(snapshot));
   if (!report) return;
   const rowsOf = (title: string, markers: Marker[]): Row[] =>
     markers.map((marker) => ({
@@ -20,10 +19,10 @@ export async function showProviders(language: Language, argument: unknown): Prom
       description: vscode.l10n.t('line {0}, {1}', document.positionAt(marker.start).line + 1, marker.rule),
       detail: marker.message.replaceAll('$(', '\\$('),
     }));
-  const content = report.providers.filter(({ markers }) => markers.length === 0).map(({ title }) => title);
+  const satisfied = report.providers.filter(({ markers }) => markers.length === 0).map(({ title }) => title);
   const verdict = report.common.length > 0 ? vscode.l10n.t('No further problems') : vscode.l10n.t('No problems');
   const rows: Row[] = [
-    ...(content.length > 0 ? [{ label: `$(pass) ${verdict}`, detail: content.join(', ') }] : []),
+    ...(satisfied.length > 0 ? [{ label: `$(pass) ${verdict}`, detail: satisfied.join(', ') }] : []),
     ...rowsOf(vscode.l10n.t('Every provider'), report.common),
     ...report.providers.flatMap(({ title, markers }) => rowsOf(title, markers)),
   ];

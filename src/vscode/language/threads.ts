@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { LanguageService, Snapshot } from '../../lint/language/service';
+import { scopeOf } from '../scope';
 import type { Services } from '../services';
-import { scopeOf } from '../tools/approvals';
 import { WorkerClient } from '../worker-client';
 
 /** No language feature parses a chat on the extension host's own thread, however small the file is. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { holds, renamedUri, tryToOpen } from '../chat-document';
+import { holds, isSavedCopy, lengthOf, renamedUri, tryToOpen } from '../chat-document';
 
-/** A chat file that a page shows. It stays in hand when its editor closes, and when it or its folder is renamed. */
+/** A chat file that a page shows. It stays in hand when it is closed or first saved, or it or its folder is renamed. */
 export class FollowedFile {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly replaced = new vscode.EventEmitter<void>();
@@ -15,6 +15,7 @@ export class FollowedFile {
   private readonly listeners: vscode.Disposable;
   private isDisposed = false;
   private renamingTo: vscode.Uri | undefined;
+  private savedAs: vscode.Uri | undefined;
 
   constructor(public document: vscode.TextDocument) {
     const { workspace } = vscode;
@@ -28,11 +29,15 @@ export class FollowedFile {
         this.renamingTo = undefined;
         if (uri) void this.reopen(uri);
       }),
+      workspace.onDidSaveTextDocument((saved) => {
+        if (isSavedCopy(saved, this.document)) this.savedAs = saved.uri;
+      }),
       workspace.onDidDeleteFiles(({ files }) => files.some((uri) => holds(uri, this.uri)) && this.lost.fire()),
       workspace.onDidCloseTextDocument((document) => {
         if (document !== this.document || this.renamingTo || !document.isClosed) return;
-        if (document.isUntitled) this.lost.fire();
-        else void this.reopen(document.uri);
+        const uri = document.isUntitled ? this.savedAs : document.uri;
+        if (uri) void this.reopen(uri);
+        else this.lost.fire();
       }),
     );
   }
@@ -60,5 +65,5 @@ export class FollowedFile {
 const LARGE_LENGTH = 1_000_000;
 
 export function isLarge(document: vscode.TextDocument): boolean {
-  return document.offsetAt(new vscode.Position(document.lineCount, 0)) > LARGE_LENGTH;
+  return lengthOf(document) > LARGE_LENGTH;
 }

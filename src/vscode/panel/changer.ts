@@ -1,10 +1,9 @@
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import { inSteps } from '../../chat/edit';
-import { whyNotAChat } from '../../chat/usable';
 import type { PanelNotice } from '../../view/protocol';
-import { chatFileOf } from '../chat-document';
-import { editChat, type ChatEdit } from '../edit';
+import { faultIn } from '../chat-document';
+import { editAndSave, type ChatEdit } from '../edit';
 import type { FollowedFile } from '../pages/followed-file';
 
 /** Changes the panel's file. It may have no editor to press Undo in, so what overwrites something offers its own. */
@@ -35,8 +34,8 @@ export class Changer {
 
   /** Whether the file can take an edit. If it cannot, the user is told why. */
   isSound(): boolean {
-    const fault = whyNotAChat(chatFileOf(this.followed.document));
-    if (fault) this.complain(vscode.l10n.t('Line {0}, column {1}: {2}', fault.line, fault.column, fault.message));
+    const fault = faultIn(this.followed.document);
+    if (fault) this.complain(fault);
     return !fault;
   }
 
@@ -49,12 +48,10 @@ export class Changer {
     if (!this.isSound()) return false;
     const { document } = this.followed;
     const before = document.getText();
-    const wasSaved = !document.isDirty && !document.isUntitled;
-    if (!(await editChat(document, edit))) {
+    if (!(await editAndSave(document, edit))) {
       this.complain(vscode.l10n.t('The file could not be changed. It may be read-only.'));
       return false;
     }
-    if (wasSaved) await document.save();
     if (done) this.offerUndo(before, done);
     else this.clearNotice();
     return true;

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { fileNameOf, isChatDocument, tryToOpen } from '../chat-document';
+import { freeName } from '../files/free-name';
 import { FollowedFile } from '../pages/followed-file';
 import type { Services } from '../services';
 import { pickRecentChat } from './recent';
-import { freeName, Scratches } from './scratch';
+import { Scratches } from './scratch';
 
 const MAX_RECENT = 20;
 const STATE_KEY = 'panel';

@@ -2,7 +2,9 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { applyEdits } from '../../json/edit';
 import { moveOrigins } from '../../view/changes';
-import { chatFileOf, folderOf } from '../chat-document';
+import { chatFileOf } from '../chat-document';
+import { freeName } from '../files/free-name';
+import { scopeOf } from '../scope';
 
 const EMPTY_CHAT = '{\n  "messages": []\n}\n';
 
@@ -54,20 +56,11 @@ export class Scratches {
     const stem = path.posix.basename(picked.path).replace(/(\.chat)?(\.json)?$/, '');
     const uri = picked.path.endsWith('.chat.json') ? picked : await freeName(vscode.Uri.joinPath(picked, '..'), stem);
     const move = (file: string): string =>
-      path.relative(folderOf(uri)!, path.resolve(this.folder.fsPath, file)).replaceAll(path.sep, '/');
+      path.relative(scopeOf(uri).folder, path.resolve(this.folder.fsPath, file)).replaceAll(path.sep, '/');
     const text = applyEdits(document.getText(), moveOrigins(chatFileOf(document), move));
     await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
     await document.save();
     await vscode.workspace.fs.delete(document.uri);
     return uri;
-  }
-}
-
-/** `STEM.chat.json`, or the first of `STEM-2.chat.json`, … that is not taken. */
-export async function freeName(folder: vscode.Uri, stem: string): Promise<vscode.Uri> {
-  const taken = new Set((await vscode.workspace.fs.readDirectory(folder)).map(([name]) => name.toLowerCase()));
-  for (let n = 1; ; n++) {
-    const name = `${stem}${n === 1 ? '' : `-${n}`}.chat.json`;
-    if (!taken.has(name.toLowerCase())) return vscode.Uri.joinPath(folder, name);
   }
 }

@@ -1,15 +1,13 @@
 import * as vscode from 'vscode';
 import type { TabName } from '../../view/protocol';
-import { chatDocumentFor } from '../chat-document';
 import type { Services } from '../services';
 
 export const PREVIEW_TYPE = 'chatfile.preview';
 
 export function registerPreview(services: Services): void {
-  services.command('chatfile.openPreview', async (target?: unknown, options?: { tab?: TabName }) => {
-    const document = await chatDocumentFor(target);
-    if (document) await (await import('./open')).openPreview(services, document, options?.tab);
-  });
+  services.chatCommand('chatfile.openPreview', async (document, options?: { tab?: TabName }) =>
+    (await import('./open')).openPreview(services, document, options?.tab),
+  );
   services.context.subscriptions.push(
     vscode.window.registerWebviewPanelSerializer(PREVIEW_TYPE, {
       deserializeWebviewPanel: async (panel, state?: { uri?: string }) =>

@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
-import { whyNotAChat } from '../../chat/usable';
 import { prepareRequest } from '../../endpoints/endpoint';
 import type { FromRequestTab } from '../../view/protocol';
 import { chatToRequest, requestView } from '../../view/request';
 import type { RequestView } from '../../view/types';
-import { chatFileOf } from '../chat-document';
+import { chatFileOf, faultIn } from '../chat-document';
 import { isLarge } from '../pages/followed-file';
 import { templateAccess } from '../prompt/access';
 import type { Services } from '../services';
@@ -20,11 +19,8 @@ export function createRequestTab(services: Services, context: TabContext<Request
 
   async function build(): Promise<RequestView> {
     const file = chatFileOf(document);
-    const fault = whyNotAChat(file);
-    if (fault) {
-      const problem = vscode.l10n.t('Line {0}, column {1}: {2}', fault.line, fault.column, fault.message);
-      return { problem, needsEndpoint: false };
-    }
+    const problem = faultIn(document);
+    if (problem) return { problem, needsEndpoint: false };
     const target = endpoints.resolve(file.chat);
     if ('kind' in target) return { problem: target.message, needsEndpoint: true };
     const chat = chatToRequest(file.chat);

@@ -3,8 +3,9 @@ import type { HubAccess, TemplateAccess } from '../../prompt/source/types';
 import { resolvePath } from '../../trust/paths';
 import type { Permission } from '../../trust/types';
 import { isChatDocument } from '../chat-document';
+import { scopeOf } from '../scope';
 import type { Services } from '../services';
-import { approve, isApproved, scopeOf } from '../tools/approvals';
+import { approve, isApproved } from '../tools/approvals';
 
 const TOKEN_KEY = 'Hugging Face';
 
@@ -25,7 +26,7 @@ export async function askToRead(services: Services, permission: Permission): Pro
 /** Edits to a template count before they are saved. */
 export function unsavedFiles(): Map<string, string> {
   const edited = vscode.workspace.textDocuments.filter(
-    (each) => each.isDirty && !each.isUntitled && !isChatDocument(each),
+    (each) => each.isDirty && each.uri.scheme === 'file' && !isChatDocument(each),
   );
   return new Map(edited.map((each) => [realPathOf(each.uri), each.getText()]));
 }

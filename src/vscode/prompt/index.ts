@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { chatDocumentFor, isChatDocument } from '../chat-document';
+import { isChatDocument } from '../chat-document';
 import type { Services } from '../services';
 
 const COMMANDS = {
@@ -15,10 +15,7 @@ export function registerPrompt(services: Services): void {
   );
   services.command('chatfile.setHubToken', async () => (await import('./access')).askForHubToken(services));
   for (const [id, action] of Object.entries(COMMANDS)) {
-    services.command(id, async (argument) => {
-      const document = await chatDocumentFor(argument);
-      if (document) await (await import('./actions')).act(services, document, action);
-    });
+    services.chatCommand(id, async (document) => (await import('./actions')).act(services, document, action));
   }
 
   // The counts start a thread, so they wait for a chat to be on screen.

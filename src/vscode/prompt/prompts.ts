@@ -3,8 +3,8 @@ import { memoize } from '../../json/memo';
 import type { Model } from '../../prompt/source/types';
 import type { Permission } from '../../trust/types';
 import type { Drawing, PageState, PromptApi, PromptSummary, PromptUpdate } from '../../view/prompt/types';
+import { scopeOf } from '../scope';
 import type { Services } from '../services';
-import { scopeOf } from '../tools/approvals';
 import { WorkerClient } from '../worker-client';
 import { mayRead, unsavedFiles } from './access';
 import { FileWatch } from './watch';
@@ -50,6 +50,7 @@ class Prompts {
     this.listeners = vscode.Disposable.from(
       services.endpoints.onDidChange(() => this.invalidate()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.invalidate()),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.invalidate()),
       // A change of language also fires this, and the document's tab lives on.
       vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.forget(uri.toString())),
       // A run may have downloaded a template, or been allowed to read one.

@@ -3,10 +3,9 @@ import * as vscode from 'vscode';
 import { setTopLevel } from '../../chat/edit';
 import { BUILT_IN_NAMES, type BuiltInName } from '../../prompt/built-in/names';
 import { SERVER } from '../../prompt/source/model';
-import { editChat } from '../edit';
-import { notify } from '../notify';
+import { editChat, reportUnchanged } from '../edit';
+import { requireOnDisk, scopeOf } from '../scope';
 import type { Services } from '../services';
-import { scopeOf } from '../tools/approvals';
 import { loadWhatIsNamed } from './load';
 import { promptsOf } from './prompts';
 
@@ -48,7 +47,7 @@ export async function selectTemplate(services: Services, document: vscode.TextDo
 
 export async function setTemplate(document: vscode.TextDocument, template: string): Promise<boolean> {
   const isSet = await editChat(document, (file) => setTopLevel(file, ['template'], template));
-  if (!isSet) void notify('Warning', vscode.l10n.t('The template was not set. Mend the file’s JSON first.'));
+  if (!isSet) reportUnchanged(document);
   return isSet;
 }
 
@@ -69,7 +68,8 @@ async function askForPath(document: vscode.TextDocument, isFolder: boolean): Pro
   const { folder } = scopeOf(document.uri);
   const options = { defaultUri: vscode.Uri.file(folder), canSelectFiles: !isFolder, canSelectFolders: isFolder };
   const [picked] = (await vscode.window.showOpenDialog(options)) ?? [];
-  const relative = picked && path.relative(folder, picked.fsPath).replaceAll(path.sep, '/');
+  if (!picked || !requireOnDisk(picked)) return undefined;
+  const relative = path.relative(folder, picked.fsPath).replaceAll(path.sep, '/');
   // A bare word could be taken for a built-in name.
-  return relative !== undefined && /^[\w-]*$/.test(relative) ? `./${relative}` : relative;
+  return /^[\w-]*$/.test(relative) ? `./${relative}` : relative;
 }

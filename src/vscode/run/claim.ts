@@ -19,11 +19,15 @@ export async function claimFile(state: RunState, chat: Chat): Promise<vscode.Dis
   if (isHarmless || state.uri.scheme !== 'file') return undefined;
   try {
     const claim = await lockFile(await realpath(state.uri.fsPath));
-    return new vscode.Disposable(() => {
+    const release = (): void => {
+      process.off('exit', release);
       // If the folder was renamed meanwhile, the claim went with it.
       const moved = path.join(path.dirname(state.uri.fsPath), path.basename(claim));
       for (const file of [claim, moved]) rmSync(file, { force: true });
-    });
+    };
+    // When its window closes, the extension host exits without waiting for the run to end.
+    process.on('exit', release);
+    return new vscode.Disposable(release);
   } catch (error) {
     // Where no claim can be written, the command line cannot run the file either.
     if ((error as NodeJS.ErrnoException).code) return undefined;

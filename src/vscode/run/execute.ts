@@ -1,11 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { whyNotAChat } from '../../chat/usable';
 import type { Failure } from '../../endpoints/types';
 import { runChat } from '../../run/loop';
 import type { RunEvent, RunOutcome } from '../../run/types';
 import { turnsOf } from '../../view/layout';
-import { chatFileOf } from '../chat-document';
+import { chatFileOf, faultIn } from '../chat-document';
 import { isMisread } from '../edit';
 import { whyRestricted } from '../restricted';
 import type { Services } from '../services';
@@ -107,8 +106,6 @@ async function whyBroken(document: vscode.TextDocument): Promise<Failure | undef
     );
     return { kind: 'interrupted', message };
   }
-  const problem = whyNotAChat(chatFileOf(document));
-  if (!problem) return undefined;
-  const { line, column, message } = problem;
-  return { kind: 'setup', message: vscode.l10n.t('Line {0}, column {1}: {2}', line, column, message) };
+  const message = faultIn(document);
+  return message ? { kind: 'setup', message } : undefined;
 }

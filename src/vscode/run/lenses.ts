@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { finalAnswer } from '../../chat/progress';
-import { CHAT_LANGUAGE, chatFileOf } from '../chat-document';
+import { CHAT_LANGUAGE, chatFileOf, lengthOf } from '../chat-document';
 import { isReplayedExample } from '../files/example-copies';
 import type { Services } from '../services';
 
@@ -31,8 +31,7 @@ export function registerRunLenses(services: Services): void {
 function actionsFor({ runs, endpoints, context }: Services, document: vscode.TextDocument): [string, string][] {
   const preview: [string, string] = [vscode.l10n.t('Preview'), 'openPreview'];
   if (runs.stateOf(document.uri)?.running) return [[`$(debug-stop) ${vscode.l10n.t('Stop')}`, 'stop'], preview];
-  const isSmall = document.offsetAt(new vscode.Position(document.lineCount, 0)) <= MAX_PARSED_LENGTH;
-  const chat = isSmall ? chatFileOf(document).chat : undefined;
+  const chat = lengthOf(document) <= MAX_PARSED_LENGTH ? chatFileOf(document).chat : undefined;
   const target = chat && endpoints.resolve(chat);
   const where = isReplayedExample(context, document.uri)
     ? vscode.l10n.t('Replays a recording; select an endpoint to go live')

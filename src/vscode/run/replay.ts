@@ -8,7 +8,7 @@ import type { Runs } from './registry';
 import { retry } from './retry';
 
 export function hasRecording(uri: vscode.Uri): boolean {
-  return existsSync(recordingPathOf(uri.fsPath));
+  return uri.scheme === 'file' && existsSync(recordingPathOf(uri.fsPath));
 }
 
 export async function replayRecording(runs: Runs, document: vscode.TextDocument): Promise<RunOutcome | undefined> {

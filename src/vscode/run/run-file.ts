@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { isEqual } from '../../json/compare';
 import { readTextFile } from '../../json/text-file';
-import { CHAT_LANGUAGE, chatFileOf, fileNameOf, isChatDocument, renamedUri, tryToOpen } from '../chat-document';
+import { CHAT_LANGUAGE, chatFileOf, fileNameOf, isSavedCopy, renamedUri, tryToOpen } from '../chat-document';
 import { editChat, type ChatEdit } from '../edit';
 import { notify } from '../notify';
 import type { Services } from '../services';
@@ -107,10 +106,9 @@ export class RunFile {
     while (isSame() && !run.signal.aborted) await sleep(POLL_MS);
   }
 
-  /** No event says where an untitled file went, but the new one is saved while the old one still has its text. */
   private followSaveAs(saved: vscode.TextDocument): void {
-    if (!this.document.isUntitled || this.document.isClosed || !isChatDocument(saved)) return;
-    if (isEqual(chatFileOf(saved).json.value, chatFileOf(this.document).json.value)) this.moveTo(saved);
+    // A file that is running too is only a twin, which its own run has saved.
+    if (isSavedCopy(saved, this.document) && !this.services.runs.stateOf(saved.uri)?.running) this.moveTo(saved);
   }
 
   /** The file is gone, read-only, or was left broken, and a reply or a result must still go somewhere. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Mode } from '../../testing/test-file';
-import { chatDocumentFor, isChatDocument } from '../chat-document';
+import { isChatDocument } from '../chat-document';
 import type { Services } from '../services';
 import type { TestTree } from './tree';
 
@@ -43,19 +43,17 @@ export function registerTesting(services: Services): void {
     vscode.workspace.onDidChangeTextDocument(({ document }) => follow(document)),
   );
 
-  const onChat = (id: string, run: (document: vscode.TextDocument) => Promise<unknown>): void =>
-    services.command(id, async (target?: unknown) => {
-      const document = await chatDocumentFor(target);
-      if (document) await run(document);
-    });
-  onChat('chatfile.saveAsTest', async (document) => (await import('./save-as-test')).saveAsTest(document));
-  onChat('chatfile.compareVariants', async (document) =>
+  const { chatCommand } = services;
+  chatCommand('chatfile.saveAsTest', async (document) => (await import('./save-as-test')).saveAsTest(document));
+  chatCommand('chatfile.compareVariants', async (document) =>
     (await import('./compare')).compareVariants(services, document),
   );
-  onChat('chatfile.compareGrounding', async (document) =>
+  chatCommand('chatfile.compareGrounding', async (document) =>
     (await import('./compare')).compareGrounding(services, document),
   );
-  onChat('chatfile.compareModels', async (document) => (await import('./compare')).compareModels(services, document));
+  chatCommand('chatfile.compareModels', async (document) =>
+    (await import('./compare')).compareModels(services, document),
+  );
   services.command('chatfile.openTranscript', async (from?: vscode.TestItem | { test: vscode.TestItem }) => {
     if (from) await (await import('./run')).openLastTranscript(services, 'test' in from ? from.test : from);
   });

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { editsToSaveAsTest } from '../../testing/save-as-test';
 import { chatFileOf } from '../chat-document';
-import { editChat } from '../edit';
+import { editChat, reportUnchanged } from '../edit';
 import { reveal } from '../reveal';
 
 export async function saveAsTest(document: vscode.TextDocument): Promise<void> {
@@ -10,11 +10,7 @@ export async function saveAsTest(document: vscode.TextDocument): Promise<void> {
       vscode.l10n.t('Run the chat to its answer first. The test is made from that turn.'),
     );
   }
-  if (!(await editChat(document, (file) => editsToSaveAsTest(file) ?? []))) {
-    return void vscode.window.showErrorMessage(
-      vscode.l10n.t('The file cannot be changed. Is it valid JSON, and writable?'),
-    );
-  }
+  if (!(await editChat(document, (file) => editsToSaveAsTest(file) ?? []))) return reportUnchanged(document);
   const cases = chatFileOf(document).chat.root.get('cases');
   await reveal(document, Array.isArray(cases) && cases.length > 0 ? ['cases', cases.length - 1] : ['expect']);
   vscode.window.setStatusBarMessage(

@@ -22,7 +22,7 @@ export interface LoadedTests {
 
 /** The items of the Testing view: files, then their cases, then each case's variants. */
 export class TestTree {
-  private watcher: vscode.FileSystemWatcher | undefined;
+  private isWatching = false;
 
   constructor(
     private readonly services: Services,
@@ -34,21 +34,14 @@ export class TestTree {
   }
 
   async discover(): Promise<void> {
-    if (!this.watcher) {
-      this.watcher = vscode.workspace.createFileSystemWatcher(PATTERN);
-      for (const on of [this.watcher.onDidCreate, this.watcher.onDidChange, this.watcher.onDidDelete]) {
-        on((uri) => uri.path.includes('/node_modules/') || this.refresh(uri));
-      }
-      this.services.context.subscriptions.push(this.watcher);
-    }
+    if (!this.isWatching) this.watch();
+    const found = await vscode.workspace.findFiles(PATTERN, '**/node_modules/**');
     const known = [...this.controller.items].map(([, item]) => item.uri!);
-    for (const uri of [...known, ...(await vscode.workspace.findFiles(PATTERN, '**/node_modules/**'))])
-      await this.refresh(uri);
+    for (const uri of known) await this.follow({ uri, isClosed: !openDocument(uri) });
+    for (const uri of found) if (!this.controller.items.get(uri.toString())) await this.refresh(uri);
   }
 
-  /** Only a file on disk has a place for its recording. */
-  async follow({ uri, isClosed }: vscode.TextDocument): Promise<void> {
-    if (uri.scheme !== 'file') return;
+  async follow({ uri, isClosed }: Pick<vscode.TextDocument, 'uri' | 'isClosed'>): Promise<void> {
     if (isClosed && !vscode.workspace.getWorkspaceFolder(uri)) this.controller.items.delete(uri.toString());
     else await this.refresh(uri);
   }
@@ -70,7 +63,25 @@ export class TestTree {
     return Object.assign(new vscode.TestMessage(problem.message), { location });
   }
 
+  private watch(): void {
+    this.isWatching = true;
+    const { workspace } = vscode;
+    const watcher = workspace.createFileSystemWatcher(PATTERN);
+    for (const on of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) {
+      on((uri) => uri.path.includes('/node_modules/') || this.refresh(uri));
+    }
+    // The watcher tells nothing of the files in a folder that comes or goes as a whole.
+    const folderEvents = [
+      workspace.onDidChangeWorkspaceFolders,
+      workspace.onDidRenameFiles,
+      workspace.onDidDeleteFiles,
+    ];
+    this.services.context.subscriptions.push(watcher, ...folderEvents.map((on) => on(() => this.discover())));
+  }
+
   private async refresh(uri: vscode.Uri): Promise<void> {
+    // Only a file on disk has a place for its recording.
+    if (uri.scheme !== 'file') return;
     const { items } = this.controller;
     const id = uri.toString();
     const text = openDocument(uri)?.getText() ?? (await readTextFile(uri.fsPath).catch(() => ''));

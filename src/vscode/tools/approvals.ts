@@ -1,24 +1,10 @@
-import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import type { PathScope } from '../../trust/paths';
 import type { Permission } from '../../trust/types';
-import { folderOf } from '../chat-document';
-import { isExampleCopy } from '../files/example-copies';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 
 /** In the editor's own storage for the workspace, which no repository can write. */
 const STORAGE_KEY = 'approvals';
-
-/** With no folder open, or for one of our examples, the file's own folder stands for the workspace. */
-export function scopeOf(uri: vscode.Uri): PathScope {
-  const folder = folderOf(uri);
-  const roots = vscode.workspace.workspaceFolders?.map((each) => each.uri.fsPath) ?? [];
-  return {
-    folder: folder ?? homedir(),
-    roots: folder && (roots.length === 0 || isExampleCopy(uri)) ? [folder] : roots,
-  };
-}
 
 /** Whether the user has allowed it always. Never asks. */
 export function isApproved(services: Services, { fingerprint }: Permission): boolean {

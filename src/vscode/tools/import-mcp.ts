@@ -4,18 +4,17 @@ import type { ImportedServer } from '../../handlers/mcp/config';
 import { listMcpTools, type McpListing } from '../../handlers/mcp/list-tools';
 import { valueAt } from '../../json/path';
 import { asString, type JsonObject } from '../../json/value';
-import { chatDocumentFor } from '../chat-document';
-import { editChat } from '../edit';
+import { editChat, reportUnchanged } from '../edit';
 import { notify } from '../notify';
 import { requireTrust } from '../restricted';
+import { scopeOf } from '../scope';
 import type { Services } from '../services';
-import { approve, scopeOf } from './approvals';
+import { approve } from './approvals';
 import { pickServer } from './pick-server';
 import { setupFor } from './setup';
 
-export async function importMcpTools(services: Services, argument: unknown): Promise<void> {
-  const document = await chatDocumentFor(argument);
-  if (!document || !requireTrust()) return;
+export async function importMcpTools(services: Services, document: vscode.TextDocument): Promise<void> {
+  if (!requireTrust()) return;
   const title = vscode.l10n.t('Import Tools from MCP Server');
   const server = await pickServer(scopeOf(document.uri).folder, title);
   if (!server) return;
@@ -28,7 +27,7 @@ export async function importMcpTools(services: Services, argument: unknown): Pro
   const tools = await pickTools(listing.tools, title);
   if (tools.length === 0) return;
   if (!(await editChat(document, (file) => editsToAddTools(file, tools, server.spec)))) {
-    return fail(vscode.l10n.t('The chat file is not valid JSON, or cannot be changed.'));
+    return reportUnchanged(document);
   }
   const unset = [...server.variables.keys()].filter((name) => process.env[name] === undefined);
   if (unset.length > 0) {

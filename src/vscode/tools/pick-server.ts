@@ -6,6 +6,7 @@ import { valueAt } from '../../json/path';
 import { printAsText } from '../../json/print';
 import { readTextFile } from '../../json/text-file';
 import { asArray, asObject, isObject, toJsonObject } from '../../json/value';
+import { foldersOnDisk } from '../scope';
 
 type Choice = ImportedServer | { problem: string } | undefined;
 
@@ -15,7 +16,7 @@ interface ServerItem extends vscode.QuickPickItem {
 
 /** Offers the servers of each `.vscode/mcp.json`, and one typed in. `folder` is the chat's. */
 export async function pickServer(folder: string, title: string): Promise<Choice> {
-  const configured = await Promise.all((vscode.workspace.workspaceFolders ?? []).map((each) => itemsIn(each, folder)));
+  const configured = await Promise.all(foldersOnDisk().map((each) => itemsIn(each, folder)));
   const typed: ServerItem = {
     label: `$(edit) ${vscode.l10n.t('Enter a command or URL…')}`,
     choose: () => askForServer(title),
@@ -25,7 +26,7 @@ export async function pickServer(folder: string, title: string): Promise<Choice>
   return item?.choose();
 }
 
-async function itemsIn({ uri }: vscode.WorkspaceFolder, folder: string): Promise<ServerItem[]> {
+async function itemsIn(uri: vscode.Uri, folder: string): Promise<ServerItem[]> {
   const file = vscode.Uri.joinPath(uri, '.vscode', 'mcp.json');
   const { value } = parseDocument(await readTextFile(file.fsPath).catch(() => ''));
   return [...(asObject(valueAt(value, ['servers'])) ?? [])].flatMap(([name, entry]) => {

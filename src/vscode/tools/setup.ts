@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { HandlerSetup } from '../../handlers/kind';
+import { foldersOnDisk, scopeOf } from '../scope';
 import type { Services } from '../services';
-import { scopeOf } from './approvals';
 
 /** The part of the Python extension's API that we use: https://github.com/microsoft/vscode-python/wiki/Python-Environment-APIs */
 interface PythonApi {
@@ -13,12 +13,14 @@ interface PythonApi {
 }
 
 export function setupFor({ endpoints, log }: Services, uri: vscode.Uri): HandlerSetup {
+  const scope = scopeOf(uri);
   return {
-    scope: scopeOf(uri),
+    scope,
     keyVariables: endpoints.keyVariables,
     fetch: (url, init) => fetch(url, init),
     log: (source, line) => log.info(`[${source}] ${asLink(line)}`),
-    python: () => chosenPython(uri),
+    // By folder, so that an untitled chat gets the settings of the one that its paths start from.
+    python: () => chosenPython(vscode.Uri.file(scope.folder)),
     search: async (request, signal) => (await import('../documents/search')).searchInWorker(request, signal),
   };
 }
@@ -28,16 +30,17 @@ function asLink(line: string): string {
   return line.replace(/^(\s+(?:File|at) .+?\.\w+):(\d+)(?::\d+)?/, '$1($2)');
 }
 
-async function chosenPython(uri: vscode.Uri): Promise<string | undefined> {
-  const setting = vscode.workspace.getConfiguration('chatfile', uri).get<string>('pythonPath');
+async function chosenPython(folder: vscode.Uri): Promise<string | undefined> {
+  const setting = vscode.workspace.getConfiguration('chatfile', folder).get<string>('pythonPath');
   if (setting) {
-    const workspace = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? scopeOf(uri).folder;
+    const workspace = (vscode.workspace.getWorkspaceFolder(folder)?.uri ?? foldersOnDisk()[0] ?? folder).fsPath;
     const isName = path.basename(setting) === setting;
     return isName ? setting : path.resolve(workspace, setting.replace('${workspaceFolder}', '.'));
   }
   try {
     const { environments } = (await vscode.extensions.getExtension<PythonApi>('ms-python.python')?.activate()) ?? {};
-    return (await environments?.resolveEnvironment(environments.getActiveEnvironmentPath(uri)))?.executable.uri?.fsPath;
+    return (await environments?.resolveEnvironment(environments.getActiveEnvironmentPath(folder)))?.executable.uri
+      ?.fsPath;
   } catch {
     // Another extension's failure only means that we look for ourselves.
     return undefined;

@@ -22,6 +22,12 @@ export async function openFiles(files, { show = true } = {}) {
 
 export const openChat = (content, options) => openFiles({ 'a.chat.json': content }, options);
 
+export async function openUntitled(content) {
+  const document = await vscode.workspace.openTextDocument({ language: 'chat-json', content });
+  await vscode.window.showTextDocument(document);
+  return document;
+}
+
 /** Changes user settings. `undefined` removes one. */
 export async function configure(settings) {
   for (const [key, value] of Object.entries(settings)) {

@@ -17,6 +17,8 @@ const QUIET_SETTINGS = {
   'update.mode': 'none',
   'window.dialogStyle': 'custom',
   'workbench.colorTheme': 'Default Dark Modern',
+  // An editor or a webview that finishes loading takes the focus, which would close a picker under the test's hands.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
@@ -35,7 +37,7 @@ export function createProfile({
 }) {
   const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'chatfile-')));
   const folder = path.join(root, 'workspace');
-  mkdirSync(folder);
+  for (const name of roots ?? ['']) mkdirSync(path.join(folder, name), { recursive: true });
   writeFiles(folder, files);
   writeFiles(root, { 'data/User/settings.json': { ...QUIET_SETTINGS, ...settings } });
   if (roots) writeFiles(folder, { 'roots.code-workspace': { folders: roots.map((name) => ({ path: name })) } });

@@ -8,7 +8,6 @@ import { untilAborted } from '../../http/until-aborted';
 import { toJson, toPlain } from '../../json/value';
 import { outgoingFor } from '../../outgoing/outgoing';
 import type { Outgoing } from '../../outgoing/types';
-import { resolveTarget } from '../../profiles/target';
 import type { Target } from '../../profiles/types';
 import { editorMessages } from './language-model-messages';
 
@@ -17,8 +16,7 @@ export async function listLanguageModels(): Promise<string[]> {
 }
 
 /** `model` is `vendor/id`, an id or a family. Without one, the editor's first model answers. */
-export async function connectLanguageModel(chat: Chat): Promise<Endpoint | Failure> {
-  const target = resolveTarget(chat, { endpoint: 'vscode', model: chat.model }) as Target;
+export async function connectLanguageModel(target: Target): Promise<Endpoint | Failure> {
   const models = await availableModels();
   if (models.length === 0) {
     return {
