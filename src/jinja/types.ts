@@ -17,6 +17,8 @@ export interface Span {
   key?: true;
   /** Set when the text is a verbatim piece of that string or name: where in it the piece starts. */
   offset?: number;
+  /** Set when the text is that string or name with JSON's escapes. `splitAtEscapes` gives its verbatim pieces. */
+  isEscaped?: boolean;
 }
 
 export interface Rendered {

@@ -1,6 +1,7 @@
+import { splitAtEscapes } from '../jinja/escapes';
 import type { Span } from '../jinja/types';
 import type { Range } from '../json/parse';
-import type { Path } from '../json/path';
+import { startsWith, type Path } from '../json/path';
 import type { Piece } from '../outgoing/types';
 
 /** Where in the file a value that a template gets came from. Members that are not listed lie under `path` as they are. */
@@ -29,23 +30,27 @@ export interface Traced {
 /** Turns spans of a template's variables into spans of the file. */
 export function trace(text: string, spans: readonly Span[], root: Origin): Traced {
   const traced: Traced = { spans: [], added: [] };
-  /** How far into its string the span before has come. */
-  let reached = 0;
-  for (const [i, span] of spans.entries()) {
+  /** How far into its string the span before has come, and where in the text. */
+  let [reached, lastEnd] = [0, -1];
+  for (const span of spans) {
+    const { start, end, path } = span;
     let origin = root;
     let depth = 0;
     // A key belongs to the object that holds it, whatever became of its value.
-    for (const last = span.path.length - (span.key ? 1 : 0); depth < last; depth++) {
-      const member = origin.members?.get(span.path[depth]!);
+    for (const last = path.length - (span.key ? 1 : 0); depth < last; depth++) {
+      const member = origin.members?.get(path[depth]!);
       if (!member) break;
       origin = member;
     }
-    const { start, end } = span;
-    if (origin.pieces)
-      reached = tracePieces(text, span, spans[i - 1]?.end === start ? reached : 0, origin.pieces, traced);
-    else if (!origin.path) traced.added.push({ start, end });
+    if (origin.pieces) {
+      for (const part of splitAtEscapes(text, [span])) {
+        reached = tracePieces(text, part, lastEnd === part.start ? reached : 0, origin.pieces, traced);
+        lastEnd = part.end;
+      }
+    } else if (!origin.path) traced.added.push({ start, end });
     else if (origin.isWhole) traced.spans.push({ start, end, path: origin.path });
-    else traced.spans.push({ ...span, path: origin.path.concat(span.path.slice(depth)) });
+    else if (origin.path.length === depth && startsWith(path, origin.path)) traced.spans.push(span);
+    else traced.spans.push({ ...span, path: origin.path.concat(path.slice(depth)) });
   }
   return traced;
 }

@@ -1,3 +1,4 @@
+import { splitAtEscapes } from '../../src/jinja/escapes';
 import { compileTemplate } from '../../src/jinja/template';
 import { parseValue } from '../../src/json/parse';
 import { toPointer, valueAt } from '../../src/json/path';
@@ -14,8 +15,10 @@ export function renderChecked(template, variables = '{}', now = undefined) {
   if (!compiled.ok) return compiled;
   const root = typeof variables === 'string' ? parseValue(variables) : variables;
   const result = compiled.render(variablesOf(root), now);
-  if (result.ok) checkSpans(result, root);
-  return result;
+  if (!result.ok) return result;
+  const split = { ...result, spans: splitAtEscapes(result.text, result.spans) };
+  checkSpans(split, root);
+  return split;
 }
 
 function checkSpans({ text, spans }, root) {

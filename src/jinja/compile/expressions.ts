@@ -1,9 +1,7 @@
 import { raise, syntaxError } from '../fault';
 import { builtinNamed, findBuiltin, spendOn } from '../library/filters';
-import { Namespace } from '../library/globals';
-import { getAttribute, getItem, isDictAttribute } from '../python/access';
+import { getAttribute, getItem } from '../python/access';
 import { dictOf, itemsOf, slice } from '../python/collections';
-import { COMPARISONS } from '../python/compare';
 import { negate } from '../python/numbers';
 import { add, numericOperand, operate } from '../python/operators';
 import { requireDefined, toStr } from '../python/print';
@@ -18,11 +16,12 @@ import {
   plain,
   Sequence,
   typeName,
-  Undefined,
   undefinedBecause,
 } from '../python/values';
 import type { Entry, Keywords, Str, Value } from '../python/values';
 import { namesIn, type Expression, type Label } from '../syntax/tree';
+import { compileCondition } from './conditions';
+import { compileMember, memberName, type Use } from './members';
 import type { Evaluate, Frame, Scope } from './scope';
 
 export interface Place {
@@ -34,20 +33,21 @@ export interface Place {
 
 type Operands = [Evaluate, Evaluate, Evaluate, Evaluate];
 
-/** A value that is only tested or compared is not `isPrintable`, and goes without tracing. */
-export function compileExpression(node: Expression, outer: Place, isPrintable = true): Evaluate {
-  if (isSum(node)) return compileSum(node, outer, concat);
+export function compileExpression(node: Expression, place: Place, use: Use = 'all'): Evaluate {
+  if (node.type === 'not' || node.type === 'comparison') return compileCondition(node, place);
+  if (node.type === 'conditional') return compileConditional(node, place, use);
+  if (isSum(node)) return compileSum(node, place, concat);
   if (isNegativeBase(node)) {
     const [base, exponent] = node.operands as [Expression, Expression];
     return compileExpression(
       { type: 'negative', operands: [{ ...node, operands: [base.operands[0]!, exponent] }] },
-      outer,
+      place,
     );
   }
-  const place = node.type === 'conditional' ? { ...outer, isConditional: true } : outer;
-  const passesOn = node.type === 'and' || node.type === 'or' ? isPrintable : !onlyInspects(node);
-  const operands = node.operands.map((operand) => compileExpression(operand, place, passesOn));
+  const operands = node.operands.map((operand, i) => compileExpression(operand, place, useOfOperand(node, i, use)));
   const [a, b, c, d] = operands as Operands;
+  const member = memberName(node);
+  if (member !== undefined) return compileMember(node, member, a, use);
   switch (node.type) {
     case 'constant': {
       const { value } = node;
@@ -55,14 +55,12 @@ export function compileExpression(node: Expression, outer: Place, isPrintable = 
     }
     case 'name':
       return place.scope.reader(node.name);
-    case 'attribute':
-      return compileMember(a, node.name, getAttribute, isPrintable);
-    case 'item': {
-      const key = node.operands[1]!;
-      if (key.type === 'constant' && typeof key.value === 'string')
-        return compileMember(a, key.value, getItem, isPrintable);
-      return (frame) => getItem(a(frame), b(frame));
+    case 'attribute': {
+      const { name } = node;
+      return (frame) => getAttribute(a(frame), name);
     }
+    case 'item':
+      return (frame) => getItem(a(frame), b(frame));
     case 'slice':
       return (frame) => slice(a(frame), b(frame), c(frame), d(frame));
     case 'list':
@@ -87,10 +85,6 @@ export function compileExpression(node: Expression, outer: Place, isPrintable = 
         return isNegative ? negate(numericOperand(value, 'unary -')) : numericOperand(value, 'unary +');
       };
     }
-    case 'comparison':
-      return compileComparison(node, operands);
-    case 'not':
-      return (frame) => !isTrue(a(frame));
     case 'and':
       return (frame) => {
         const left = a(frame);
@@ -101,10 +95,6 @@ export function compileExpression(node: Expression, outer: Place, isPrintable = 
         const left = a(frame);
         return isTrue(left) ? left : b(frame);
       };
-    case 'conditional': {
-      const otherwise = operands[2] ?? (() => NO_ELSE);
-      return (frame) => (isTrue(b(frame)) ? a(frame) : otherwise(frame));
-    }
     case 'call':
       return compileCall(operands, node.labels, call);
     case 'filter':
@@ -113,14 +103,42 @@ export function compileExpression(node: Expression, outer: Place, isPrintable = 
       if (!findBuiltin(type, name) && !place.isConditional) syntaxError(`No ${type} named '${name}'.`, line);
       const builtin = builtinNamed(type, name);
       const bare = labels.length === 0 && builtin.bare;
+      if (bare && asksOnlyKind(node)) return (frame) => bare(a(frame));
       if (bare) return (frame) => bare(spendOn(a(frame)));
       return compileCall(operands, labels, (subject, args, keywords) => builtin(spendOn(subject), args, keywords));
     }
   }
 }
 
-function onlyInspects(node: Expression): boolean {
-  return node.type === 'comparison' || node.type === 'not' || (node.type === 'test' && node.name !== 'sameas');
+const KIND_TESTS = new Set('defined undefined none true false boolean string mapping iterable sequence'.split(' '));
+
+function asksOnlyKind(node: Expression): boolean {
+  return node.type === 'test' && KIND_TESTS.has(node.name);
+}
+
+function useOfOperand(node: Expression, position: number, use: Use): Use {
+  switch (node.type) {
+    case 'and':
+    case 'or':
+      return use;
+    case 'attribute':
+    case 'item':
+      return use === 'all' && position === 0 ? 'all' : 'value';
+    case 'test':
+      return asksOnlyKind(node) ? 'kind' : node.name === 'sameas' ? 'all' : 'value';
+    case 'filter':
+      return node.name === 'length' ? 'value' : 'all';
+    default:
+      return 'all';
+  }
+}
+
+function compileConditional({ operands: [value, test, other] }: Expression, outer: Place, use: Use): Evaluate {
+  const place = { ...outer, isConditional: true };
+  const chosen = compileExpression(value!, place, use);
+  const condition = compileCondition(test!, place);
+  const otherwise = other ? compileExpression(other, place, use) : () => NO_ELSE;
+  return (frame) => (condition(frame) ? chosen(frame) : otherwise(frame));
 }
 
 const NO_ELSE = undefinedBecause('an inline if-expression evaluated to false and no else section was defined.');
@@ -138,24 +156,6 @@ function evaluateAll(operands: Evaluate[], frame: Frame): Value[] {
 
 function* inPairs(values: Value[]): Generator<Entry> {
   for (let i = 0; i < values.length; i += 2) yield [values[i] as Value, values[i + 1] as Value];
-}
-
-/** Reading a message's member is most of what a chat template does, so it skips the general look-up. */
-function compileMember(
-  subject: Evaluate,
-  name: string,
-  lookUp: (owner: Value, name: string) => Value,
-  isPrintable: boolean,
-): Evaluate {
-  if (isDictAttribute(name)) return (frame) => lookUp(subject(frame), name);
-  return (frame) => {
-    const owner = subject(frame);
-    let member;
-    if (owner instanceof Dict) member = isPrintable ? owner.get(name) : owner.peek(name);
-    else if (owner instanceof Namespace) member = owner.attribute(name);
-    else return lookUp(owner, name);
-    return member === undefined ? new Undefined(name, owner) : member;
-  };
 }
 
 export function isSum(node: Expression): boolean {
@@ -182,32 +182,6 @@ export function compileSum(node: Expression, place: Place, join: (strings: Str[]
     }
     while (i < terms.length) total = add(total, terms[i++]!(frame));
     return total;
-  };
-}
-
-function compileComparison(node: Expression & { type: 'comparison' }, operands: Evaluate[]): Evaluate {
-  const comparisons = node.operators.map((operator) => COMPARISONS[operator]);
-  const [a, b] = operands as Operands;
-  const first = comparisons[0]!;
-  const [sought, last] = [node.operands[0]!, node.operands.at(-1)!];
-  if (node.operators.join() === '==' && last.type === 'constant' && typeof last.value === 'string') {
-    const text = last.value;
-    return (frame) => {
-      const value = a(frame);
-      return (typeof value === 'string' ? value : plain(value)) === text;
-    };
-  }
-  if (node.operators.join() === 'in' && sought.type === 'constant' && typeof sought.value === 'string') {
-    const key = sought.value;
-    return (frame) => {
-      const container = b(frame);
-      return container instanceof Dict ? container.has(key) : first(key, container);
-    };
-  }
-  if (comparisons.length === 1) return (frame) => first(a(frame), b(frame));
-  return (frame) => {
-    let left = a(frame);
-    return comparisons.every((compare, i) => compare(left, (left = operands[i + 1]!(frame))));
   };
 }
 

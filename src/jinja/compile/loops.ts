@@ -5,9 +5,10 @@ import { each, itemsOf } from '../python/collections';
 import { equals } from '../python/compare';
 import { takes } from '../python/signature';
 import { Writer } from '../python/tracing';
-import { isStr, isTrue, Sequence, Stream, undefinedBecause } from '../python/values';
+import { isStr, Sequence, Stream, undefinedBecause } from '../python/values';
 import type { Instance, Keywords, Value } from '../python/values';
 import type { ForLoop } from '../syntax/tree';
+import { compileCondition } from './conditions';
 import { compileExpression, type Place } from './expressions';
 import type { Frame, Scope } from './scope';
 import { compileEndingScope, compileScope, compileTarget, type Run } from './statements';
@@ -131,7 +132,7 @@ function compileTurns(
   // Jinja leaves the variables of a recursive loop as they are, unless it has an `else`.
   const end = node.recursive && node.otherwise.length === 0 ? undefined : scope.ending();
   const otherwise = node.otherwise.length > 0 ? compileEndingScope(node.otherwise, outer.child(), isInLoop) : undefined;
-  const select = compileCondition(node, outer.child());
+  const select = compileSelection(node, outer.child());
   return (frame, source, depth, recurse) => {
     const loop = new Loop(select ? new Stream(select(frame, source)) : source, depth, recurse);
     frame.slots[loopSlot] = loop;
@@ -150,20 +151,20 @@ function compileTurns(
   };
 }
 
-function compileCondition(
+function compileSelection(
   { target, condition }: ForLoop,
   scope: Scope,
 ): ((frame: Frame, source: Value) => Generator<Value, void>) | undefined {
   if (!condition) return undefined;
   scope.declareParameters(target);
   const assign = compileTarget(target, scope);
-  const test = compileExpression(condition, { scope });
+  const test = compileCondition(condition, { scope });
   return function* (frame, source) {
     for (const item of each(source)) {
       // Unpacking would use up a generator before the body saw it.
       const kept = target.type === 'tuple' && item instanceof Stream ? new Sequence(itemsOf(item), 'tuple') : item;
       assign(frame, kept);
-      if (isTrue(test(frame))) yield kept;
+      if (test(frame)) yield kept;
     }
   };
 }

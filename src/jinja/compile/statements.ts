@@ -5,8 +5,9 @@ import { writeAsJson } from '../library/tojson';
 import { unpack } from '../python/collections';
 import { toStr } from '../python/print';
 import { Writer } from '../python/tracing';
-import { isStr, isTrue, typeName, type Str, type Value } from '../python/values';
+import { isStr, typeName, type Str, type Value } from '../python/values';
 import { CAPTURED, namesIn, type Expression, type Statement, type Target } from '../syntax/tree';
+import { compileCondition, textOfConstant } from './conditions';
 import { compileCall, compileExpression, compileSum, isSum, type Place } from './expressions';
 import { compileFor } from './loops';
 import { compileCallBlock, compileMacro } from './macros';
@@ -44,8 +45,7 @@ function withTextJoined(statements: Statement[]): Statement[] {
 
 function constantTextOf(statement: Statement): string | undefined {
   if (statement.type === 'text') return statement.text;
-  const value = statement.type === 'output' && statement.value.type === 'constant' && statement.value.value;
-  return typeof value === 'string' ? value : undefined;
+  return statement.type === 'output' ? textOfConstant(statement.value) : undefined;
 }
 
 export function compileBlock(block: Statement[], place: Place): Run {
@@ -77,12 +77,12 @@ function compileStatement(statement: Statement, place: Place): Run {
       return compileOutput(statement.value, place);
     case 'if': {
       const inner = { ...place, isConditional: true };
-      const condition = compileExpression(statement.condition, inner, false);
+      const condition = compileCondition(statement.condition, inner);
       const body = compileBlock(statement.body, inner);
       const otherwise = statement.otherwise.length > 0 ? compileBlock(statement.otherwise, inner) : undefined;
       return (frame) => {
         try {
-          return isTrue(condition(frame)) ? body(frame) : otherwise?.(frame);
+          return condition(frame) ? body(frame) : otherwise?.(frame);
         } catch (error) {
           throw atLine(error, statement.line);
         }

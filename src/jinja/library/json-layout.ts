@@ -11,6 +11,7 @@ const ESCAPED = /["\\\x00-\x1f]/g;
 const ESCAPED_FOR_ASCII = /["\\]|[^ -~]/g;
 
 export interface Options {
+  isAscii: boolean;
   escaped: RegExp;
   indent: string | undefined;
   comma: string;
@@ -64,7 +65,15 @@ const optionsOf = takes<Value, Options>(
     const indent = plain(indentation) === null || isStr(value) ? undefined : indentText(indentation);
     const [comma = indent === undefined ? ', ' : ',', colon = ': '] =
       plain(separators) === null ? [] : unpack(separators, 2).map((separator) => textOf(strArgument(separator)));
-    return { escaped: isTrue(ascii) ? ESCAPED_FOR_ASCII : ESCAPED, indent, comma, colon, sortsKeys: isTrue(sortKeys) };
+    const isAscii = isTrue(ascii);
+    return {
+      isAscii,
+      escaped: isAscii ? ESCAPED_FOR_ASCII : ESCAPED,
+      indent,
+      comma,
+      colon,
+      sortsKeys: isTrue(sortKeys),
+    };
   },
 );
 

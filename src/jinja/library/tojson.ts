@@ -2,11 +2,12 @@
 // Most of a prompt's spans come from here, so variables are walked as they lie.
 import type { Path } from '../../json/path';
 import { ExactNumber, type Json, type JsonObject } from '../../json/value';
-import { spend } from '../budget';
+import { allowText, spend, spendOnText } from '../budget';
 import { raise } from '../fault';
 import { sortedByKey } from '../python/compare';
 import { Origin } from '../python/origin';
 import { printPrimitive } from '../python/print';
+import { replaceEach } from '../python/strings';
 import { originOf, textOf, Writer } from '../python/tracing';
 import { Dict, Float, fromJson, isStr, plain, Sequence, typeName } from '../python/values';
 import type { Keywords, Primitive, Str, Value } from '../python/values';
@@ -31,9 +32,35 @@ function escape(unit: string): string {
 }
 
 /** Writes what goes between the quotes. With a `path`, `str` is that whole value or name. */
-function writeText(writer: Writer, str: Str, { escaped }: Options, path?: Path, key?: true): void {
-  if (path) writer.writeWhole(textOf(str), path, key, escaped, escape);
-  else writer.writeEscaped(str, escaped, escape);
+function writeText(writer: Writer, str: Str, options: Options, path?: Path, key?: true): void {
+  if (!path) return writer.writeEscaped(str, options.escaped, escape);
+  const text = textOf(str);
+  spendOnText(text);
+  const isEscaped = needsEscapes(text, options);
+  writer.writeWhole(isEscaped ? withEscapes(text, options) : text, path, key, isEscaped);
+}
+
+/** Up to this length, a loop finds plain ASCII sooner than a regular expression starts. */
+const SHORT_TEXT = 24;
+
+function needsEscapes(text: string, { escaped }: Options): boolean {
+  let plainUntil = 0;
+  if (text.length <= SHORT_TEXT) {
+    while (plainUntil < text.length && isPlain(text.charCodeAt(plainUntil))) plainUntil++;
+    if (plainUntil === text.length) return false;
+  }
+  escaped.lastIndex = plainUntil;
+  return escaped.test(text);
+}
+
+function isPlain(code: number): boolean {
+  return code >= 0x20 && code < 0x7f && code !== 0x22 && code !== 0x5c;
+}
+
+function withEscapes(text: string, { escaped, isAscii }: Options): string {
+  allowText(text.length);
+  // JavaScript escapes half a surrogate pair, and Python does not.
+  return isAscii || !text.isWellFormed() ? replaceEach(text, escaped, escape) : JSON.stringify(text).slice(1, -1);
 }
 
 function printScalar(value: Primitive): string {

@@ -29,14 +29,19 @@ export function equals(left: Value, right: Value): boolean {
 }
 
 function dictsEqual(a: Dict, b: Dict): boolean {
-  let isEqual = a.size === b.size;
-  if (isEqual) {
-    a.untraced().forEach((key, member) => {
-      const other = isEqual ? b.get(hashOf(key)) : undefined;
-      isEqual = other !== undefined && equals(member, other);
-    });
+  if (a.size !== b.size) return false;
+  if (a.json && b.json) {
+    for (const name of a.json.keys()) {
+      const other = b.peek(name);
+      spend(1);
+      if (other === undefined || !equals(a.peek(name) as Value, other)) return false;
+    }
+    return true;
   }
-  return isEqual;
+  return a.entries().every(([key, member]) => {
+    const other = b.get(hashOf(key));
+    return other !== undefined && equals(member, other);
+  });
 }
 
 function sequencesEqual(a: Sequence, b: Sequence): boolean {

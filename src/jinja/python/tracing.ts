@@ -1,6 +1,7 @@
 // The few ways to build a string. Every other operation goes through them, and so keeps the source map right.
 import type { Path } from '../../json/path';
 import { allowText, spend, spendOnText } from '../budget';
+import { splitAtEscapes } from '../escapes';
 import type { Span } from '../types';
 import { Origin } from './origin';
 import { isMarkup, Sequence, Sum, Traced, type Str, type Value } from './values';
@@ -34,15 +35,27 @@ export class Writer {
       const span = spans[i]!;
       if (replacement !== undefined) return this.writeFrom(span, replacement);
       const start = Math.max(span.start, from);
+      if (span.isEscaped && (span.start < from || span.end > to)) {
+        this.append(textOf(str).slice(from, start));
+        return this.writePart(str, start, to, undefined, piecesOf(str));
+      }
       const offset = span.offset === undefined ? undefined : span.offset + start - span.start;
-      this.addSpan(start + shift, Math.min(span.end, to) + shift, span.path, span.key, offset);
+      this.addSpan(start + shift, Math.min(span.end, to) + shift, span.path, span.key, offset, span.isEscaped);
     }
     this.append(replacement ?? textOf(str).slice(from, to));
   }
 
   /** Writes text that stands for a value without being a piece of it. */
   writeFrom(origin: Pick<Span, 'path' | 'key'> | undefined, text: string): void {
-    if (origin && text) this.addSpan(this.length, this.length + text.length, origin.path, origin.key, undefined);
+    if (origin && text) this.addSpan(this.length, this.length + text.length, origin.path, origin.key);
+    this.append(text);
+  }
+
+  /** Writes the whole of a variable's string or name, as it is or with JSON's escapes. */
+  writeWhole(text: string, path: Path, key: Span['key'], isEscaped: boolean): void {
+    const { length: start } = this;
+    const offset = isEscaped ? undefined : 0;
+    if (text) this.spans.push({ start, end: start + text.length, path, key, offset, isEscaped });
     this.append(text);
   }
 
@@ -53,7 +66,7 @@ export class Writer {
     pattern.lastIndex = 0;
     let found = pattern.exec(text);
     if (!found) return this.write(str);
-    const spans = spansOf(str);
+    const spans = piecesOf(str);
     let done = 0;
     for (; found; found = pattern.exec(text)) {
       this.writePart(str, done, found.index, undefined, spans);
@@ -96,26 +109,7 @@ export class Writer {
   private traceFlat({ value, trace }: Traced<string>, start: number): void {
     if (trace instanceof Origin) return this.addSpan(start, start + value.length, trace.path, trace.key, 0);
     for (const span of trace as readonly Span[]) {
-      this.addSpan(span.start + start, span.end + start, span.path, span.key, span.offset);
-    }
-  }
-
-  /** `writeEscaped` for the whole of a variable's string or name, and a `pattern` that matches one UTF-16 unit. */
-  writeWhole(text: string, path: Path, key: Span['key'], pattern: RegExp, escape: (unit: string) => string): void {
-    spendOnText(text);
-    const { spans } = this;
-    let offset = 0;
-    for (pattern.lastIndex = 0; offset < text.length; spend(1)) {
-      const to = pattern.test(text) ? pattern.lastIndex - 1 : text.length;
-      let start = this.length;
-      if (to > offset) {
-        this.append(text.slice(offset, to));
-        spans.push({ start, end: (start = this.length), path, key, offset });
-      }
-      if (to === text.length) return;
-      this.append(escape(text[to]!));
-      spans.push({ start, end: this.length, path, key, offset: undefined });
-      offset = to + 1;
+      this.addSpan(span.start + start, span.end + start, span.path, span.key, span.offset, span.isEscaped);
     }
   }
 
@@ -129,12 +123,12 @@ export class Writer {
     this.batch = '';
   }
 
-  private addSpan(start: number, end: number, path: Path, key: Span['key'], offset: Span['offset']): void {
+  private addSpan(start: number, end: number, path: Path, key: Span['key'], offset?: number, isEscaped = false): void {
     spend(1);
     const last = this.spans.length > 0 ? this.spans[this.spans.length - 1] : undefined;
     const adjoins = last?.end === start && last.path === path && last.key === key;
     if (adjoins && last.offset !== undefined && offset === last.offset + start - last.start) last.end = end;
-    else this.spans.push({ start, end, path, key, offset });
+    else this.spans.push({ start, end, path, key, offset, isEscaped });
   }
 }
 
@@ -158,11 +152,19 @@ function spansOf(value: Str): readonly Span[] {
   if (typeof value === 'string') return NO_SPANS;
   const { trace } = value;
   if (trace instanceof Origin)
-    return [{ start: 0, end: value.value.length, path: trace.path, key: trace.key, offset: 0 }];
+    return [{ start: 0, end: value.value.length, path: trace.path, key: trace.key, offset: 0, isEscaped: false }];
   if (!(trace instanceof Sum)) return trace;
   const writer = new Writer();
   writer.trace(value, 0);
   return (value.trace = writer.spans);
+}
+
+/** The spans, fit to be cut anywhere. */
+function piecesOf(str: Str): readonly Span[] {
+  const spans = spansOf(str);
+  if (typeof str === 'string' || !spans.some(({ isEscaped }) => isEscaped)) return spans;
+  spendOnText(str.value);
+  return (str.trace = splitAtEscapes(str.value, spans));
 }
 
 /** Where a value lies in the variables, if it is one of theirs, unchanged. */
@@ -218,7 +220,7 @@ export function rewrite(str: Str, change: (text: string) => string): Str {
   if (typeof str === 'string') return changed;
   if (changed === text) return str;
   // Piece by piece where the lengths agree. Otherwise the first source stands for all.
-  const spans = spansOf(str);
+  const spans = piecesOf(str);
   let position = 0;
   let done = 0;
   const advanceTo = (offset: number): number => {

@@ -108,26 +108,18 @@ export class Dict {
     return this.isJson && !isLongList(member) ? fromJson(member, undefined) : this.get(name);
   }
 
-  untraced(): Dict {
-    return new Dict(this.source, this.isJson);
-  }
-
   has(hash: unknown): boolean {
     return this.source.has(hash as string);
   }
 
-  forEach(visit: (key: Value, member: Value) => void): void {
-    spend(this.size);
-    const { origin, source } = this;
-    if (!this.isJson) return (source as Map<unknown, Entry>).forEach((entry) => visit(entry[0], entry[1]));
-    (source as JsonObject).forEach((member, key) =>
-      visit(fromJson(key, origin?.member(key, true)), fromJson(member, origin?.member(key))),
-    );
-  }
-
   entries(): Entry[] {
+    spend(this.size);
+    const { origin, json } = this;
+    if (!json) return [...(this.source.values() as Iterable<Entry>)];
     const entries: Entry[] = [];
-    this.forEach((key, member) => entries.push([key, member]));
+    json.forEach((member, key) =>
+      entries.push([fromJson(key, origin?.member(key, true)), fromJson(member, origin?.member(key))]),
+    );
     return entries;
   }
 }

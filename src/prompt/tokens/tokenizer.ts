@@ -6,8 +6,10 @@ import { anyOf } from './control';
 import { tokenEnds } from './offsets';
 import type { Tokens } from './types';
 
+type Encoded = Tokens & { ids: number[] };
+
 /** Adds no special token: a template has written them, and a second BOS harms the model's answers. */
-type Encode = (text: string) => Tokens & { ids: number[] };
+type Encode = (text: string) => Encoded;
 
 /** A loaded vocabulary takes over 100 MB. */
 const MAX_LOADED = 2;
@@ -44,9 +46,9 @@ function encoderOf(definition: Settings): Encode {
     return /^<0x[\dA-F]{2}>$/.test(token) ? 1 : Buffer.byteLength(token.replaceAll('▁', ' '));
   };
 
-  const cache = new Map<string, ReturnType<Encode>>();
+  const cache = new Map<string, Encoded>();
   let cachedCharacters = 0;
-  const encodeSegment = (segment: string): ReturnType<Encode> => {
+  const encodeSegment = (segment: string): Encoded => {
     let encoded = cache.get(segment);
     if (encoded) return encoded;
     const { ids, tokens } = tokenizer.encode(segment, { add_special_tokens: false });
@@ -70,23 +72,30 @@ function encoderOf(definition: Settings): Encode {
       cache.clear();
       cachedCharacters = 0;
     }
-    const all = { ids: [] as number[], ends: [] as number[] };
-    let start = 0;
-    const cutAt = (end: number): void => {
-      const { ids, ends } = encodeSegment(text.slice(start, end));
-      for (let i = 0; i < ids.length; i++) {
-        all.ids.push(ids[i]!);
-        all.ends.push(start + ends[i]!);
-      }
-      start = end;
-    };
+    const starts = [0];
     for (const match of text.matchAll(splitter)) {
       const { lstrip, single_word } = added.get(match[0])!;
-      if (!lstrip && !single_word) cutAt(match.index);
+      if (!lstrip && !single_word) starts.push(match.index);
     }
-    cutAt(text.length);
-    return all;
+    return joined(
+      starts.map((start, i) => encodeSegment(text.slice(start, starts[i + 1]))),
+      starts,
+    );
   };
+}
+
+function joined(segments: Encoded[], starts: number[]): Encoded {
+  const total = segments.reduce((sum, { ids }) => sum + ids.length, 0);
+  const [allIds, allEnds] = [new Array<number>(total), new Array<number>(total)];
+  let at = 0;
+  for (let segment = 0; segment < segments.length; segment++) {
+    const { ids, ends } = segments[segment]!;
+    for (let i = 0; i < ids.length; i++, at++) {
+      allIds[at] = ids[i]!;
+      allEnds[at] = starts[segment]! + ends[i]!;
+    }
+  }
+  return { ids: allIds, ends: allEnds };
 }
 
 const GPT2_WORDS = "'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+| ?[^\\s\\p{L}\\p{N}]+|\\s+(?!\\S)|\\s+";

@@ -1,5 +1,6 @@
 import type { ChatFile } from '../../chat/read';
-import { keyRangeOf, pathAt, rangeOf } from '../../json/locate';
+import { splitAtEscapes } from '../../jinja/escapes';
+import { keyRangeOf, rangeOf, type pathAt } from '../../json/locate';
 import type { Range } from '../../json/parse';
 import { startsWith } from '../../json/path';
 import { countAtOrBelow } from '../../json/sorted';
@@ -14,15 +15,17 @@ export function sourceAt({ json }: ChatFile, { spans }: Prompt, offset: number, 
   return span.key ? keyRangeOf(json, span.path) : rangeOf(json, span.path);
 }
 
-export function placesOf({ json }: ChatFile, { spans }: Prompt, offset: number): ReturnType<PromptApi['placesOf']> {
-  const { path = [], within = 0, isKey } = pathAt(json, offset) ?? {};
+export function placesOf({ text, spans }: Prompt, place: ReturnType<typeof pathAt>): ReturnType<PromptApi['placesOf']> {
+  const { path = [], within = 0, isKey } = place ?? {};
   if (path.length === 0) return { ranges: [], focus: undefined };
   let found = spans.filter(
     (span) => startsWith(span.path, path) && !(span.key && !isKey && span.path.length === path.length),
   );
   // A value that was rewritten, such as a result turned into text, is traced as a whole.
   if (found.length === 0) found = spans.filter((span) => !span.key && startsWith(path, span.path));
-  const piece = found.findLast((span) => span.offset !== undefined && !span.key && span.offset < within);
+  const piece = splitAtEscapes(text, found).findLast(
+    (span) => span.offset !== undefined && !span.key && span.offset < within,
+  );
   const focus = piece ? Math.min(piece.start + within - piece.offset!, piece.end - 1) : found[0]?.start;
   return { ranges: found.map(({ start, end }) => ({ start, end })), focus };
 }

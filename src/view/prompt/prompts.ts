@@ -1,4 +1,5 @@
-import { readChatFile } from '../../chat/read';
+import { readChatFile, type ChatFile } from '../../chat/read';
+import { pathAt } from '../../json/locate';
 import { whyNotRenderable } from '../../prompt/renderable';
 import type { Tokens } from '../../prompt/tokens/types';
 import { inspect, type Inspection } from './inspect';
@@ -10,6 +11,8 @@ interface OpenFile {
   inspection?: Inspection;
   /** What the page has. */
   rows: Run[][];
+  /** Where the cursor was last found. */
+  cursor?: { offset: number; place: ReturnType<typeof pathAt> };
   served?: { text: string; tokens: Tokens };
 }
 
@@ -27,7 +30,9 @@ export function openPrompts(): PromptApi {
     const [state, shown] = [open(uri), shownOf(uri)];
     const before = isFresh ? [] : state.rows;
     state.rows = shown ? rowsOf(shown.prompt, shown.controls, withTokens ? shown.tokens : undefined) : [];
-    const marked = shown && cursor !== undefined ? placesOf(shown.file, shown.prompt, cursor).ranges : [];
+    // An edit comes before the cursor's move. Its last place will do until then, and saves waiting for positions.
+    if (shown && cursor !== undefined && cursor !== state.cursor?.offset) findCursor(state, shown.file, cursor);
+    const marked = shown && cursor !== undefined ? placesOf(shown.prompt, state.cursor?.place).ranges : [];
     return { patch: patchBetween(before, state.rows), isFresh, marked };
   };
   return {
@@ -53,12 +58,19 @@ export function openPrompts(): PromptApi {
     },
     placesOf(uri, offset) {
       const shown = shownOf(uri);
-      return shown ? placesOf(shown.file, shown.prompt, offset) : { ranges: [], focus: undefined };
+      return shown
+        ? placesOf(shown.prompt, findCursor(open(uri), shown.file, offset))
+        : { ranges: [], focus: undefined };
     },
     close(uri) {
       files.delete(uri);
     },
   };
+}
+
+function findCursor(state: OpenFile, { json }: ChatFile, offset: number): ReturnType<typeof pathAt> {
+  state.cursor = { offset, place: pathAt(json, offset) };
+  return state.cursor.place;
 }
 
 async function advance(state: OpenFile, job: PromptJob): Promise<PromptUpdate> {

@@ -11,17 +11,17 @@ const CLOSES_TURN = /^(?:<\/s>|<eos>|\[\/\w+\])$|end_of_turn|im_end|eot|eom|endâ
 /** Cuts a prompt wherever its kind of text changes, and at each token if `tokens` are given. */
 export function rowsOf(prompt: Prompt, controls: readonly Range[], tokens: Tokens | undefined): Run[][] {
   const { text } = prompt;
-  const [data, added, control] = [walker(wholeValues(prompt)), walker(prompt.added), walker(controls)];
+  const [data, added, control] = [new Walker(wholeValues(prompt)), new Walker(prompt.added), new Walker(controls)];
   const rows: Run[][] = [];
-  let row: Run[] = [];
+  const row: Run[] = [];
   let [rowStart, token, lineEnd] = [0, 0, 0];
   for (let start = 0; start < text.length;) {
     if (lineEnd <= start) lineEnd = text.indexOf('\n', start) + 1 || text.length;
-    const [inData, inAdded, inControl] = [data(start), added(start), control(start)];
-    const end = Math.min(lineEnd, inData.until, inAdded.until, inControl.until, tokens?.ends[token] || Infinity);
-    const controlKind = inData.isIn ? 'control-in-data' : 'control';
-    const kind = inControl.isIn ? controlKind : inData.isIn ? 'data' : 'template';
-    const run: Run = { text: text.slice(start, end), kind: inAdded.isIn ? 'added' : kind };
+    const change = Math.min(data.moveTo(start), added.moveTo(start), control.moveTo(start));
+    const end = Math.min(lineEnd, change, tokens?.ends[token] || Infinity);
+    const controlKind = data.isIn ? 'control-in-data' : 'control';
+    const kind = control.isIn ? controlKind : data.isIn ? 'data' : 'template';
+    const run: Run = { text: text.slice(start, end), kind: added.isIn ? 'added' : kind };
     for (; tokens && (tokens.ends[token] ?? Infinity) <= end; token++) {
       run.ids = [run.ids, tokens.ids?.[token]].filter((id) => id !== undefined && id !== '').join(' ');
     }
@@ -29,14 +29,15 @@ export function rowsOf(prompt: Prompt, controls: readonly Range[], tokens: Token
     start = end;
     const closesTurn = kind === 'control' && text[end] !== '\n' && CLOSES_TURN.test(run.text);
     if (end === lineEnd || closesTurn || end - rowStart >= MAX_ROW) {
-      rows.push(row);
-      [row, rowStart] = [[], end];
+      // A copy has no spare room, of which thousands of short rows would hold megabytes.
+      rows.push(row.splice(0));
+      rowStart = end;
     }
   }
   return rows;
 }
 
-/** A string's escapes are spans of their own, which need no run each. */
+/** A string may be traced in pieces, which need no run each. */
 function wholeValues({ spans }: Prompt): Range[] {
   const ranges: Range[] = [];
   spans.forEach(({ start, end, path }, i) => {
@@ -47,14 +48,21 @@ function wholeValues({ spans }: Prompt): Range[] {
   return ranges;
 }
 
-/** For offsets that only grow: whether each is in one of the ranges, and where that next changes. */
-function walker(ranges: readonly Range[]): (offset: number) => { isIn: boolean; until: number } {
-  let at = 0;
-  return (offset) => {
-    while (at < ranges.length && ranges[at]!.end <= offset) at++;
-    const { start = Infinity, end = Infinity } = ranges[at] ?? {};
-    return start <= offset ? { isIn: true, until: end } : { isIn: false, until: start };
-  };
+/** Follows offsets that only grow through some ranges. */
+class Walker {
+  isIn = false;
+  private at = 0;
+
+  constructor(private readonly ranges: readonly Range[]) {}
+
+  /** Gives the offset at which `isIn` next changes. */
+  moveTo(offset: number): number {
+    const { ranges } = this;
+    while (this.at < ranges.length && ranges[this.at]!.end <= offset) this.at++;
+    this.isIn = this.at < ranges.length && ranges[this.at]!.start <= offset;
+    if (this.at === ranges.length) return Infinity;
+    return this.isIn ? ranges[this.at]!.end : ranges[this.at]!.start;
+  }
 }
 
 /** The rows between those that are the same at the start and at the end. */
