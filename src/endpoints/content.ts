@@ -1,15 +1,18 @@
 import { asString, type JsonLike } from '../json/value';
 import { textOf } from '../outgoing/pieces';
 import type { Part } from '../outgoing/types';
+import type { Profile } from '../profiles/types';
 
 /** A user's or system message's content in the form that OpenAI, Mistral and Cohere share. */
-export function chatContent(parts: Part[], otherKinds: readonly string[], notes: string[]): JsonLike {
-  const [first] = parts;
-  if (parts.length <= 1 && (!first || first.type === 'text')) return textOf(first?.pieces ?? []);
+export function chatContent(parts: Part[], profile: Profile, notes: string[]): JsonLike {
+  // Ollama makes a message of each part.
+  const isJoined = parts.length <= 1 || profile.name === 'ollama';
+  if (isJoined && parts.every((part) => part.type === 'text'))
+    return parts.map(({ pieces }) => textOf(pieces)).join('\n');
   return parts.flatMap((part): JsonLike[] => {
     if (part.type === 'text') return [{ type: 'text', text: textOf(part.pieces) }];
     if (part.type === 'image') return [{ type: 'image_url', image_url: { url: part.url, detail: part.detail } }];
-    return otherPart(part, otherKinds, notes);
+    return otherPart(part, profile.otherParts, notes);
   });
 }
 

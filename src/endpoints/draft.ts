@@ -2,10 +2,9 @@ import type { Passage } from '../chat/types';
 import type { JsonLike } from '../json/value';
 import type { Labels } from '../outgoing/labels';
 import type { Target } from '../profiles/types';
-import type { Mask } from '../trust/mask';
 import { tagReply, type VendorCite } from './reply-tags';
 import { sealSignatures } from './signatures';
-import type { Reply, ReplyCall, ReplyEvent } from './types';
+import type { Fragment, Reply, ReplyCall } from './types';
 
 type Kind = Passage['kind'];
 
@@ -28,15 +27,13 @@ export class ReplyDraft {
   private readonly texts: Record<Kind, string> = { reasoning: '', plan: '', content: '' };
   private readonly cites: Record<Kind, VendorCite[]> = { reasoning: [], plan: [], content: [] };
   private readonly calls: ReplyCall[] = [];
-  private readonly events: Extract<ReplyEvent, { type: 'text' | 'call-fragment' }>[] = [];
+  private readonly events: Fragment[] = [];
   /** How much of the prefix the server has repeated so far. */
   private repeated = 0;
 
   constructor(
     private readonly labels: Labels,
     private prefix = '',
-    /** For a key that a server repeats. */
-    private readonly mask: Mask = (text) => text,
   ) {}
 
   addText(kind: Kind, fragment: unknown): void {
@@ -92,25 +89,20 @@ export class ReplyDraft {
   }
 
   /** What there is to show since the last call. Neighbouring fragments come as one. */
-  takeEvents(): ReplyEvent[] {
-    return this.events
-      .splice(0)
-      .map((event) =>
-        event.type === 'text'
-          ? { ...event, text: this.mask(event.text) }
-          : { ...event, arguments: this.mask(event.arguments) },
-      );
+  takeEvents(): Fragment[] {
+    return this.events.splice(0);
   }
 
   toReply(target: Target): Reply {
     const { calls, finish = 'stop', inputTokens, outputTokens } = this;
-    const tagged = (kind: Kind): string => this.mask(tagReply(this.texts[kind], this.cites[kind], this.labels));
+    const tagged = (kind: Kind): string =>
+      this.texts[kind] && tagReply(this.texts[kind], this.cites[kind], this.labels);
     const hasUsage = inputTokens !== undefined || outputTokens !== undefined;
     return {
       content: this.prefix.slice(0, this.repeated) + tagged('content'),
       plan: tagged('plan'),
       reasoning: tagged('reasoning'),
-      calls: calls.map((call) => ({ ...call, arguments: this.mask(call.arguments) })),
+      calls,
       // Gemini says "stop" after its calls.
       finish: finish === 'length' || finish === 'content_filter' ? finish : calls.length > 0 ? 'tool_calls' : 'stop',
       model: this.model ?? target.model,

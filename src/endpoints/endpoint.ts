@@ -5,7 +5,7 @@ import { isLlamaCpp, type LoadProblem, type Model, type TemplateAccess } from '.
 import { howToSetKey, secretsOf, type Connection } from './connection';
 import type { ModelRequest } from './protocol';
 import { buildRequest } from './request';
-import { sendRequest } from './send';
+import { createSender } from './send';
 import type { Endpoint, Failure } from './types';
 
 interface RequestOptions {
@@ -20,24 +20,30 @@ export interface EndpointOptions extends Connection, RequestOptions {
   tap?: (fetch: Fetch, secrets: string[]) => Fetch;
 }
 
+const TEMPLATE_KEYS = ['template', 'tokenizer', 'chat_template'];
 const NO_FILES: TemplateAccess = { scope: { folder: '/', roots: [] }, approve: () => Promise.resolve(false) };
 
+/** Runs may share it. */
 export function createEndpoint(target: Target, options: EndpointOptions): Endpoint {
+  const { templates: given = NO_FILES, now } = options;
   const fetch = options.tap?.(options.fetch, secretsOf(target, options.key)) ?? options.fetch;
+  const connection = { ...options, fetch };
+  const send = createSender(target, connection);
   let served: Model | LoadProblem | undefined;
+
+  const templatesUntil = (signal: AbortSignal): TemplateAccess => {
+    const server = async (): Promise<Model | LoadProblem> =>
+      served?.ok ? served : (served = await (await import('./raw/server')).serverModel({ target, connection, signal }));
+    return {
+      ...given,
+      hub: given.hub && { ...given.hub, signal },
+      server: isLlamaCpp(target.profile) ? server : undefined,
+    };
+  };
   return {
     name: target.name,
-    async *send(chat, signal) {
-      const link = { target, connection: { ...options, fetch }, signal };
-      const server = async (): Promise<Model | LoadProblem> =>
-        served?.ok ? served : (served = await (await import('./raw/server')).serverModel(link));
-      const { templates: given = NO_FILES, now } = options;
-      const hub = given.hub && { ...given.hub, signal };
-      const templates = { ...given, hub, server: isLlamaCpp(target.profile) ? server : undefined };
-      const request = await prepareRequest(chat, target, { templates, now });
-      if ('kind' in request) yield { type: 'failure', failure: request };
-      else yield* sendRequest(request, target, { ...options, fetch }, signal);
-    },
+    send: (chat, signal) =>
+      send(() => prepareRequest(chat, target, { templates: templatesUntil(signal), now }), signal),
   };
 }
 
@@ -49,8 +55,7 @@ export async function prepareRequest(
 ): Promise<ModelRequest | Failure> {
   const { protocol, documents } = target.profile;
   if (protocol === 'raw') return (await import('./raw/request')).rawRequest(chat, target, templates, now);
-  const namesTemplate = ['template', 'tokenizer', 'chat_template'].some((key) => chat.root.has(key));
-  if (documents !== 'template' || !namesTemplate) return buildRequest(chat, target);
+  if (documents !== 'template' || !TEMPLATE_KEYS.some((key) => chat.root.has(key))) return buildRequest(chat, target);
   return buildRequest(chat, target, await (await import('../prompt/source/in-hand')).templateFacts(chat, templates));
 }
 

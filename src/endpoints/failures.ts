@@ -10,22 +10,28 @@ const AGAIN = 'Run again to carry on.';
 
 const CHECK_ACCOUNT = "Check the account's plan and balance.";
 const EMPTY_ACCOUNT =
-  /insufficient_quota|credit balance|(?:insufficient|more) credits|calls \/ month|PerDayPerProject/i;
+  /insufficient_quota|spend_limit_reached|API usage limits|credit balance|(?:insufficient|more) credits|calls \/ month|PerDayPerProject/i;
 
 /** A body may quote the chat or a tool's name, so a lone everyday word proves nothing. */
 const ADVICE: [RegExp, string][] = [
   [EMPTY_ACCOUNT, CHECK_ACCOUNT],
   [
-    /context[ _](?:length|size|window)|too[ _](?:many[ _]tokens|large for model)|(?:prompt|input) (?:is )?too long|input token count/i,
+    /context[ _](?:length|size|window)|too[ _](?:many[ _]tokens|large for model)|(?:prompt|input) (?:is )?too long|input token count|request_too_large/i,
     'Shorten the chat or its documents, or choose a model with a longer context.',
   ],
   [
     /HALLUCINATED|invalid.tool.generation|NO_VALID_RESPONSE|no valid (?:tool|response)|tool_use_failed|tool call validation|MALFORMED_FUNCTION/i,
     'The model wrote a bad call; the file is not at fault. Run again, or try another model.',
   ],
-  [/--enable-auto-tool-choice|--jinja/, 'Start the server with those options.'],
+  [/--enable-auto-tool-choice|--jinja|--trust-request-chat-template/, 'Start the server with those options.'],
+  [/does not support thinking/, 'Remove "reasoning_effort", or choose a model that thinks.'],
+  [/does not support tools|No endpoints found that support tool/, 'Choose a model that can call tools.'],
   [
-    /invalid.model|model_not_found|model\b.{0,80}(?:not found|not exist|is required)/i,
+    /v1\/responses/,
+    "Chatfile does not send to OpenAI's Responses API. Choose another model, or reach it through openrouter.",
+  ],
+  [
+    /invalid.model|model_not_found|\bmodels?\b.{0,80}(?:not found|not exist|is required)|not a valid model|"model: /i,
     'Name a model that this endpoint has, with "model".',
   ],
 ];

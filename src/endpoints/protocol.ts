@@ -1,5 +1,5 @@
 import type { Chat } from '../chat/types';
-import type { JsonLike } from '../json/value';
+import type { JsonLike, JsonObject } from '../json/value';
 import type { Labels } from '../outgoing/labels';
 import type { Outgoing } from '../outgoing/types';
 import type { Target } from '../profiles/types';
@@ -12,9 +12,17 @@ export type Body = Map<string, JsonLike>;
 export interface Protocol {
   /** What follows the base URL. */
   route: string;
-  /** Adds a sentence to `outgoing.notes` for whatever it leaves out. `labels` is for ids that it gave to sources. */
-  build(chat: Chat, outgoing: Outgoing, target: Target): { body: Body; labels?: Labels };
-  reader: (draft: ReplyDraft) => PayloadReader;
+  /** Adds a sentence to `outgoing.notes` for whatever it leaves out. */
+  build(chat: Chat, outgoing: Outgoing, target: Target): Translation;
+}
+
+interface Translation {
+  body: Body;
+  /** These follow the body's own keys. */
+  settings: JsonObject;
+  reader: ModelRequest['reader'];
+  /** For a protocol that gives its own ids to sources. */
+  labels?: Labels;
 }
 
 /**
@@ -31,7 +39,7 @@ export interface ModelRequest {
   labels: Labels;
   /** Text that the server may repeat before it goes on. */
   prefix: string;
-  reader: Protocol['reader'];
+  reader: (draft: ReplyDraft) => PayloadReader;
   /** The chat that the body was made from, unless it holds a prompt. */
   outgoing?: Outgoing;
 }

@@ -5,8 +5,8 @@ import { rawMessages } from '../chat/read';
 import type { Chat, Message } from '../chat/types';
 import { citedHashes } from '../citations/resolve';
 import { parseTags } from '../citations/tags';
-import type { Reply } from './types';
 import { asString, toJson, toJsonObject, type Json, type JsonLike, type JsonObject } from '../json/value';
+import type { Reply } from './types';
 
 /** How a reply enters the chat: as a new message, or as the rest of the one that the model was asked to continue. */
 export function changesForReply(chat: Chat, reply: Reply, ms?: number): ChatChange[] {
@@ -49,11 +49,9 @@ function callsOf(chat: Chat, reply: Reply): JsonLike[] {
 }
 
 function metaOf(chat: Chat, reply: Reply, ms: number | undefined): JsonLike {
-  const spans = [reply.reasoning, reply.plan, reply.content].flatMap((text) => parseTags(text).spans);
-  const cited = citedHashes(
-    chat,
-    spans.flatMap(({ refs }) => refs),
-  );
+  const prose = [reply.reasoning, reply.plan, reply.content].filter((text) => text.includes('</co'));
+  const refs = prose.flatMap((text) => parseTags(text).spans).flatMap((span) => span.refs);
+  const cited = citedHashes(chat, refs);
   return {
     model: reply.model,
     usage: reply.usage && { input_tokens: reply.usage.inputTokens, output_tokens: reply.usage.outputTokens },

@@ -1,7 +1,8 @@
 import type { Chat, Message } from '../chat/types';
+import { memoize } from '../json/memo';
 import { valueAt } from '../json/path';
 import { printJson } from '../json/print';
-import { asArray } from '../json/value';
+import type { Json, JsonObject } from '../json/value';
 import { outgoingFor, prefixOf, type TemplateFacts } from '../outgoing/outgoing';
 import { textOf } from '../outgoing/pieces';
 import { routeUrl } from '../profiles/target';
@@ -14,6 +15,8 @@ import type { Failure } from './types';
 
 const PROTOCOLS: Partial<Record<Profile['protocol'], Protocol>> = { openai, mistral: openai, cohere, anthropic };
 
+const urlOf = memoize((target: Target) => routeUrl(target, PROTOCOLS[target.profile.protocol]!.route));
+
 const NEEDS_CONVERTING =
   'This chat has its calls in Anthropic\'s "tool_use" and "tool_result" blocks, which would be lost. ' +
   'Turn it into a chat file first, with "chatfile convert".';
@@ -25,27 +28,34 @@ export function buildRequest(chat: Chat, target: Target, template?: TemplateFact
   if (!protocol) return { kind: 'setup', message: `The endpoint "${target.name}" is sent no chat request.` };
   if (chat.messages.some(holdsCallBlocks)) return { kind: 'setup', message: NEEDS_CONVERTING };
   const outgoing = outgoingFor(chat, target, template);
-  const { body, labels = outgoing.labels } = protocol.build(chat, outgoing, target);
+  const { body, settings, reader, labels = outgoing.labels } = protocol.build(chat, outgoing, target);
   const prefix = profile.prefix === 'continues' ? undefined : prefixOf(outgoing.messages);
   return {
-    url: routeUrl(target, protocol.route),
-    body: finishBody(body, target),
+    url: urlOf(target),
+    body: finishBody(body, settings, target),
     notes: [...new Set(outgoing.notes)],
     labels,
     prefix: textOf(prefix?.content ?? []),
-    reader: protocol.reader,
+    reader,
     outgoing,
   };
 }
 
 function holdsCallBlocks({ role, content }: Message): boolean {
-  const types = role === 'tool' ? [] : (asArray(content) ?? []).map((part) => valueAt(part, ['type']));
-  return types.includes('tool_use') || types.includes('tool_result');
+  return role !== 'tool' && Array.isArray(content) && content.some(isCallBlock);
 }
 
-/** Asks for a stream, and merges `extra_body` in last. */
-export function finishBody(body: Body, { profile, extraBody }: Target): string {
+function isCallBlock(part: Json): boolean {
+  const type = valueAt(part, ['type']);
+  return type === 'tool_use' || type === 'tool_result';
+}
+
+/** Adds the settings to the body, asks for a stream, and merges `extra_body` in last. */
+export function finishBody(body: Body, settings: JsonObject, { profile, extraBody }: Target): string {
+  const add = (value: Json, key: string): void => void body.set(key, value);
+  settings.forEach(add);
   body.set('stream', true);
   if (profile.asksForUsage && extraBody?.get('stream') !== false) body.set('stream_options', { include_usage: true });
-  return printJson(new Map([...body, ...(extraBody ?? [])]));
+  extraBody?.forEach(add);
+  return printJson(body);
 }

@@ -1,31 +1,78 @@
 import { exchange } from '../http/exchange';
 import { PayloadSplitter } from '../http/payloads';
 import type { Target } from '../profiles/types';
-import { leakedCall } from '../prompt/output/leak';
-import { createMask } from '../trust/mask';
-import { headersFor, type Connection } from './connection';
+import { createMask, spellingsOf } from '../trust/mask';
+import { headersFor, secretsOf, type Connection } from './connection';
 import { MAX_CHARACTERS, ReplyDraft } from './draft';
 import { FailureWriter } from './failures';
 import type { ModelRequest } from './protocol';
 import { errorInPayload } from './provider-error';
+import { ReplyMask } from './reply-mask';
+import { noteOnReply } from './reply-notes';
 import type { Failure, ReplyEvent } from './types';
 
 /** Sends a request and reads its reply, streamed or not. The last event is `reply` or `failure`. */
-export async function* sendRequest(
-  request: ModelRequest,
-  target: Target,
-  connection: Connection,
+type Sender = (
+  prepare: () => Promise<ModelRequest | Failure>,
   signal: AbortSignal,
-): AsyncGenerator<ReplyEvent, void, void> {
-  const { url, body } = request;
-  for (const message of request.notes) yield { type: 'note', message };
-  yield { type: 'request', url: url.split('?')[0]!, body };
+) => AsyncIterable<ReplyEvent, void, void>;
 
-  const failures = new FailureWriter(target, connection.key);
-  const draft = new ReplyDraft(request.labels, request.prefix, createMask([connection.key]));
-  const splitter = new PayloadSplitter();
+/** It keeps nothing between requests, so runs may share it. */
+export function createSender(target: Target, { fetch, key, backoff, retries }: Connection): Sender {
+  const headers = headersFor(target, key);
+  const failures = new FailureWriter(target, key);
+  const secrets = secretsOf(target, key);
+  const mask = createMask(secrets);
+  const spellings = spellingsOf(secrets);
+
+  return async function* (prepare, signal) {
+    const request = await prepare();
+    if ('kind' in request) return yield { type: 'failure', failure: request };
+    const { url, body } = request;
+    for (const message of request.notes) yield { type: 'note', message };
+    yield { type: 'request', url: url.split('?')[0]!, body };
+
+    const draft = new ReplyDraft(request.labels, request.prefix);
+    const masked = new ReplyMask(mask, spellings);
+    const splitter = new PayloadSplitter();
+    const take = payloadTaker(request, draft, splitter, failures);
+    const isWhole = (): boolean => draft.finish !== undefined;
+    const options = { fetch, backoff, retries, signal, idleMs: target.idleTimeoutMs, isWhole };
+    let failure: Failure | undefined;
+    for await (const event of exchange({ url, body, headers }, options)) {
+      if (event.type === 'retry') {
+        yield { type: 'retry', attempt: event.attempt, delayMs: event.delayMs, reason: failures.briefly(event.fault) };
+        continue;
+      }
+      if (event.type === 'text') failure = take(splitter.push(event.text));
+      else if (!draft.finish || event.fault.kind === 'stopped')
+        failure = failures.ofFault(event.fault, splitter.form !== undefined);
+      for (const fragment of masked.show(draft.takeEvents())) yield fragment;
+      if (failure) return yield { type: 'failure', failure };
+    }
+
+    // An event that cannot be read at the very end is one that was cut, which matters only if the reply is not whole.
+    failure = take(splitter.end());
+    if (splitter.form !== 'whole' && failure?.kind !== 'refused') failure = draft.finish ? undefined : failures.cut();
+    for (const fragment of masked.show(draft.takeEvents())) yield fragment;
+    if (failure) return yield { type: 'failure', failure };
+    for (const fragment of masked.rest()) yield fragment;
+    const reply = masked.whole(draft.toReply(target));
+    const message = request.outgoing && noteOnReply(reply, request.outgoing, target);
+    if (message) yield { type: 'note', message };
+    yield { type: 'reply', reply };
+  };
+}
+
+/** Makes a function that reads payloads into the draft, up to the first failure. */
+function payloadTaker(
+  request: ModelRequest,
+  draft: ReplyDraft,
+  splitter: PayloadSplitter,
+  failures: FailureWriter,
+): (payloads: string[]) => Failure | undefined {
   const read = request.reader(draft);
-  const take = (payloads: string[]): Failure | undefined => {
+  return (payloads) => {
     for (const text of payloads) {
       try {
         const payload = JSON.parse(text) as object;
@@ -42,28 +89,4 @@ export async function* sendRequest(
       ? failures.tooLong(`${MAX_CHARACTERS / 1e6} million characters`)
       : undefined;
   };
-
-  let failure: Failure | undefined;
-  const options = { ...connection, signal, idleMs: target.idleTimeoutMs, isWhole: () => draft.finish !== undefined };
-  for await (const event of exchange({ url, body, headers: headersFor(target, connection.key) }, options)) {
-    if (event.type === 'retry') {
-      yield { type: 'retry', attempt: event.attempt, delayMs: event.delayMs, reason: failures.briefly(event.fault) };
-      continue;
-    }
-    if (event.type === 'text') failure = take(splitter.push(event.text));
-    else if (!draft.finish || event.fault.kind === 'stopped')
-      failure = failures.ofFault(event.fault, splitter.form !== undefined);
-    for (const shown of draft.takeEvents()) yield shown;
-    if (failure) return yield { type: 'failure', failure };
-  }
-
-  // An event that cannot be read at the very end is one that was cut, which matters only if the reply is not whole.
-  failure = take(splitter.end());
-  if (splitter.form !== 'whole' && failure?.kind !== 'refused') failure = draft.finish ? undefined : failures.cut();
-  yield* draft.takeEvents();
-  if (failure) return yield { type: 'failure', failure };
-  const reply = draft.toReply(target);
-  const leak = request.outgoing?.tools.length && reply.calls.length === 0 && leakedCall(reply.content);
-  if (leak) yield { type: 'note', message: leak };
-  yield { type: 'reply', reply };
 }

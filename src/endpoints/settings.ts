@@ -1,6 +1,7 @@
 import type { Chat } from '../chat/types';
 import { valueAt } from '../json/path';
 import { toJson, type Json, type JsonObject } from '../json/value';
+import { notTaken } from '../profiles/profiles';
 import { settingsOf } from '../profiles/settings';
 import type { Profile } from '../profiles/types';
 
@@ -12,7 +13,7 @@ export function acceptedSettings(chat: Chat, profile: Profile, notes: string[]):
   const accepted: JsonObject = new Map();
   for (const [setting, { key, value }] of settingsOf(chat)) {
     const spelling = profile.settings[setting];
-    if (spelling === undefined) notes.push(`"${key}" was left out: ${profile.title} does not take it.`);
+    if (spelling === undefined) notes.push(`"${key}" was left out: ${notTaken(profile, setting, 'it')}.`);
     else if (setting === 'stop' && typeof value === 'string') accepted.set(spelling, [value]);
     else accepted.set(spelling, setting === 'response_format' ? commonFormat(value) : value);
   }
@@ -39,9 +40,13 @@ export function schemaOf(format: Json | undefined): Json | undefined {
   return valueAt(format, ['json_schema', 'schema']);
 }
 
+/** A `response_format` in OpenAI's spelling. */
+export function schemaFormat(schema: Json): Json {
+  return toJson({ type: 'json_schema', json_schema: { name: 'response', schema } });
+}
+
 /** Cohere and llama.cpp put a schema straight under `json_object`. */
 function commonFormat(format: Json): Json {
   const schema = valueAt(format, ['json_schema']) ?? valueAt(format, ['schema']);
-  if (valueAt(format, ['type']) !== 'json_object' || !schema) return format;
-  return toJson({ type: 'json_schema', json_schema: { name: 'response', schema } });
+  return valueAt(format, ['type']) === 'json_object' && schema ? schemaFormat(schema) : format;
 }

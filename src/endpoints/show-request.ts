@@ -1,8 +1,7 @@
 import type { Node } from 'jsonc-parser';
 import { parseDocument, parseValue, type Range } from '../json/parse';
 import { printPretty } from '../json/print';
-import { textOf } from '../outgoing/pieces';
-import type { OutgoingMessage, Piece } from '../outgoing/types';
+import { textOf, textsOf } from '../outgoing/pieces';
 import type { ModelRequest } from './protocol';
 
 /** The body laid out for people, with the ranges of the text that Chatfile added to its messages. */
@@ -22,9 +21,4 @@ export function showRequest({ body, outgoing }: ModelRequest): { text: string; a
   };
   if (altered.length > 0) parseDocument(text).tree?.children?.forEach(visit);
   return { text, added };
-}
-
-function textsOf(message: OutgoingMessage): Piece[][] {
-  if (message.role === 'assistant' || message.role === 'tool') return [message.content];
-  return message.parts.flatMap((part) => (part.type === 'text' ? [part.pieces] : []));
 }

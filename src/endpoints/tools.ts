@@ -10,7 +10,6 @@ type FunctionSpec = { name: string; description?: string; parameters?: JsonLike;
 
 /** The tools with only the keys that the API knows, since a framework's own keys are refused. */
 export function functionSpecs({ tools, notes }: Outgoing, profile: Profile): FunctionSpec[] {
-  const needsSchema = profile.protocol !== 'openai' || profile.limits?.needsParameters || profile.name === 'lmstudio';
   return tools.flatMap(({ name, description, parameters, definition }) => {
     if (name === '') {
       notes.push('A tool that is not a named function was left out.');
@@ -20,7 +19,7 @@ export function functionSpecs({ tools, notes }: Outgoing, profile: Profile): Fun
     if (strict && !profile.strictTools)
       notes.push(`A tool's "strict" was left out: ${profile.title} does not take it.`);
     const written = parameters ?? definition.get('input_schema') ?? undefined;
-    const schema = needsSchema && !asObject(written)?.size ? NO_PARAMETERS : written;
+    const schema = profile.needsSchema && !asObject(written)?.size ? NO_PARAMETERS : written;
     return { name, description, parameters: schema, strict: profile.strictTools ? strict : undefined };
   });
 }

@@ -14,12 +14,16 @@ export type ReplyEvent =
   /** Neither holds a secret: the URL is without its query. */
   | { type: 'request'; url: string; body: string }
   | { type: 'retry'; attempt: number; delayMs: number; reason: string }
-  /** More text, for display only. Tags in it are the model's own, and may be cut anywhere. */
-  | { type: 'text'; kind: Passage['kind']; text: string }
-  /** More of a call, for display only. `index` counts this reply's calls from 0, and `name` is the whole name so far. */
-  | { type: 'call-fragment'; index: number; name: string; arguments: string }
+  | Fragment
   | { type: 'reply'; reply: Reply }
   | { type: 'failure'; failure: Failure };
+
+/** More of a reply, for display only. */
+export type Fragment =
+  /** Tags in it are the model's own, and may be cut anywhere. */
+  | { type: 'text'; kind: Passage['kind']; text: string }
+  /** `index` counts this reply's calls from 0, and `name` is the whole name so far. */
+  | { type: 'call-fragment'; index: number; name: string; arguments: string };
 
 /** A whole reply. Its texts carry citations as tags in the chat's own numbering, whatever form they came in. */
 export interface Reply {

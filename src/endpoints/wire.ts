@@ -3,6 +3,8 @@ import { valueAt, type Path } from '../json/path';
 import { printJson } from '../json/print';
 import type { Json } from '../json/value';
 
+export const MODEL_FAILED = 'the model failed while it was answering';
+
 /** The objects of what should be a list. Servers send `null` for an empty one, and Cohere streams a lone item bare. */
 export function listOf<Item extends object>(value: Item | Item[] | null | undefined): Item[] {
   return (Array.isArray(value) ? value : [value]).filter(

@@ -1,6 +1,7 @@
 import { mintCallId } from '../chat/progress';
 import type { Chat, ToolCall } from '../chat/types';
 import { asString } from '../json/value';
+import { MISTRAL_FAMILY } from '../profiles/models';
 import { MISTRAL_CALL_ID } from '../profiles/profiles';
 import type { Profile } from '../profiles/types';
 
@@ -34,5 +35,5 @@ export function servesMistralModel(chat: Chat, profile: Profile, model: string |
   // A local server needs no model's name, but its replies give one.
   const reported = chat.messages.findLast(({ meta }) => meta?.has('model'))?.meta!.get('model');
   const names = `${model ?? asString(reported)} ${asString(chat.root.get('template'))}`;
-  return profile.protocol === 'mistral' || /(?:mis|mix|minis|codes|devs|magis|pix)tral/i.test(names);
+  return profile.protocol === 'mistral' || MISTRAL_FAMILY.test(names);
 }

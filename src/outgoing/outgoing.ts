@@ -1,7 +1,7 @@
 import { readId } from '../chat/messages';
 import { finalAnswer } from '../chat/progress';
 import type { Chat, Message, Passage, ToolCall } from '../chat/types';
-import { citedPassages } from '../citations/resolve';
+import { citedPassages, type CitedPassage } from '../citations/resolve';
 import { writeTags } from '../citations/write-tags';
 import { asString } from '../json/value';
 import type { Target } from '../profiles/types';
@@ -9,7 +9,9 @@ import { acceptedIds, callIds, callNamer } from './call-ids';
 import { ground, wantsCitations } from './grounding';
 import { withPreamble } from './inline';
 import { CONTINUE_INSTRUCTION } from './instruction';
+import { withMissingResults } from './missing-results';
 import { partsOf } from './parts';
+import { joinPieces, textsOf } from './pieces';
 import { offerTools } from './tool-choice';
 import type { Outgoing, OutgoingAnswer, OutgoingMessage, Piece } from './types';
 
@@ -54,6 +56,8 @@ export function outgoingFor(
       content: grounding.writeResult(source),
     };
   });
+  messages = withMissingResults(chat, messages, notes);
+  if (profile.oneSystemMessage) messages = withOneSystemMessage(messages);
   if (grounding.preamble.length > 0) messages = withPreamble(messages, grounding.preamble);
   if (prefixOf(messages) && !profile.prefix) {
     notes.push(`${profile.title} cannot continue a message, so the model was asked to in words.`);
@@ -64,9 +68,11 @@ export function outgoingFor(
     });
   }
 
+  const { tools, toolChoice } = offerTools(chat, profile, notes);
   return {
     messages,
-    ...offerTools(chat, profile, notes),
+    tools,
+    toolChoice,
     grounding: mode,
     documents: mode === 'native' ? chat.documents : [],
     citations: wantsCitations(chat),
@@ -77,7 +83,16 @@ export function outgoingFor(
 
 /** The message that the model is to continue, if there is one. */
 export function prefixOf(messages: readonly OutgoingMessage[]): OutgoingAnswer | undefined {
-  return messages.findLast((message): message is OutgoingAnswer => message.role === 'assistant' && message.prefix);
+  const last = messages.findLast((message) => message.role === 'assistant');
+  return last?.prefix ? last : undefined;
+}
+
+function withOneSystemMessage(messages: OutgoingMessage[]): OutgoingMessage[] {
+  const system = messages.filter(({ role }) => role === 'system');
+  if (system.length < 2) return messages;
+  const pieces = joinPieces(system.flatMap(textsOf), '\n\n');
+  const rest = messages.filter(({ role }) => role !== 'system');
+  return [{ role: 'system', source: system[0]!.source, parts: [{ type: 'text', pieces }] }, ...rest];
 }
 
 /** Gives `undefined` for a message with nothing to send, which most APIs refuse. */
@@ -88,23 +103,18 @@ function answerOf(
   nameOf: (call: ToolCall) => string,
   keepsTags: boolean,
 ): OutgoingAnswer | undefined {
-  const piecesOf = (kind: Passage['kind']): Piece[] =>
-    citedPassages(chat, source)
-      .filter(({ passage }) => passage.kind === kind)
-      .map(({ passage, text, citations }) => {
-        if (!keepsTags || citations.length === 0) return { text, path: passage.path };
-        // Written afresh, so that a moved source has today's number and a dangling tag is not copied.
-        const spans = citations.map((one) => ({ ...one, refs: one.targets.flatMap((target) => target.source ?? []) }));
-        return { text: writeTags(text, spans), path: passage.path };
-      });
-  const content = piecesOf('content');
+  const prose: Record<Passage['kind'], Piece[]> = { content: [], plan: [], reasoning: [] };
+  for (const cited of source.passages.length > 0 ? citedPassages(chat, source) : []) {
+    prose[cited.passage.kind].push({ text: keepsTags ? retagged(cited) : cited.text, path: cited.passage.path });
+  }
+  const { content, plan, reasoning } = prose;
   if (content.length === 0 && source.calls.length === 0) return undefined;
   return {
     role: 'assistant',
     source,
     content,
-    plan: piecesOf('plan'),
-    reasoning: piecesOf('reasoning'),
+    plan,
+    reasoning,
     calls: source.calls.map((call) => ({
       source: call,
       id: ids[call.ordinal]!,
@@ -113,4 +123,10 @@ function answerOf(
     })),
     prefix: source === chat.messages.at(-1) && source.calls.length === 0 && !finalAnswer(chat),
   };
+}
+
+/** The tags are written afresh, so that a moved source has today's number and a dangling tag is not copied. */
+function retagged({ text, citations }: CitedPassage): string {
+  const spans = citations.map((one) => ({ ...one, refs: one.targets.flatMap((target) => target.source ?? []) }));
+  return spans.length > 0 ? writeTags(text, spans) : text;
 }

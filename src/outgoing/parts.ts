@@ -28,6 +28,7 @@ export function isTextPart(part: Json): boolean {
 }
 
 function readPart(raw: Json, path: Path): Part {
+  if (typeof raw === 'string') return { type: 'text', pieces: [{ text: raw, path }] };
   const field = (...steps: string[]): string | undefined => asString(valueAt(raw, steps));
   const type = field('type');
   const text = field('text');

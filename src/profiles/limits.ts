@@ -158,15 +158,16 @@ const anthropic: Limits = {
   },
 };
 
-// The keywords and `items` are sure only of Gemini's native API; Chatfile uses its OpenAI-compatible one.
+// These are sure only of Gemini's native API; Chatfile uses its OpenAI-compatible one.
 const gemini: Limits = {
   vendor: 'Gemini',
   toolName: {
     illegal: /[^\w.:-]|^(?=[\d.:-])/gu,
-    maxLength: 64,
+    maxLength: 128,
     wording: 'ASCII letters, digits, "_", ".", ":" and "-", with a letter or "_" first',
     certainty: 'medium',
   },
+  maxTools: { count: 512, certainty: 'medium' },
   arraysNeedItems: 'low',
   refusedKeywords: { keywords: words('$schema additionalProperties const propertyNames'), certainty: 'low' },
 };

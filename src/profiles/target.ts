@@ -3,7 +3,7 @@ import type { Chat } from '../chat/types';
 import { asObject, type JsonObject } from '../json/value';
 import { BASE_URL_KEY_VARIABLE } from '../trust/environment';
 import { isBaseUrl } from './definitions';
-import { narrowedTo } from './models';
+import { narrowed } from './models';
 import { BUILT_IN, profileNamed, PROFILES } from './profiles';
 import type { Definitions, EndpointDefinition, Profile, Target } from './types';
 
@@ -41,12 +41,13 @@ export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Target | N
   const ownVariables = definition.apiKeyEnv ? [definition.apiKeyEnv] : isVendor ? profile.keyVariables : [];
   const keepsFile = !replacesEndpoint(chat, name);
   const model = choice.model || (keepsFile && chat.model) || definition.model || profile.defaultModel;
+  const extraBody = keepsFile ? asObject(chat.root.get('extra_body')) : undefined;
   return {
     name,
-    profile: narrowedTo(model, profile),
+    profile: narrowed(profile, model, chat, extraBody),
     baseUrl,
     model,
-    extraBody: keepsFile ? asObject(chat.root.get('extra_body')) : undefined,
+    extraBody,
     keyVariables: flagUrl === undefined ? ownVariables : [BASE_URL_KEY_VARIABLE],
     needsKey: (isVendor && profile.place === 'hosted') || (flagUrl === undefined && definition.apiKeyEnv !== undefined),
     keyHeader: definition.apiKeyHeader ?? profile.keyHeader,

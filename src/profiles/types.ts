@@ -40,11 +40,19 @@ export interface Profile {
   toolChoices: readonly ('none' | 'required' | 'named')[];
   /** Whether a tool may have `strict`. */
   strictTools: boolean;
+  /** Whether a tool with no `parameters` must be given an empty schema. */
+  needsSchema: boolean;
+  /** Whether a result carries its tool's name, which OpenAI's own spec has no key for. */
+  namesResults: boolean;
+  /** The kinds of content part that it takes, other than text and images. */
+  otherParts: readonly string[];
   /** The call ids that it accepts, if not all. */
   callId?: RegExp;
   /** Where `grounding: "native"` puts documents: the API's own field, or the variables of the server's template. */
   documents?: 'api' | 'template';
   developerRole: boolean;
+  /** It heeds only one system message, so all are sent as one. */
+  oneSystemMessage?: true;
   /** The key under which an earlier turn's reasoning goes back. */
   reasoningKey?: 'reasoning' | 'reasoning_content';
   /** How it continues an assistant's unfinished message: repeating that text first, going straight on, or not at all. */

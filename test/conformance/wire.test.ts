@@ -150,7 +150,8 @@ describe('the others', () => {
       ...calls(['toolu_sanitized', 'read_file', '{"path": "a.txt"}']),
       content: 'Reading it.',
     }),
-    'gemini-empty-call-id.json': replies(35, 12, {
+    // Its `completion_tokens` of 12 leaves out the thinking that its total of 109 includes.
+    'gemini-empty-call-id.json': replies(35, 74, {
       ...calls([undefined, 'get_current_time', '{}']),
       signatures: expect.any(Map),
     }),

@@ -1,9 +1,12 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cliFetch } from '../../src/cli/fetch';
 import { missingKey } from '../../src/endpoints/endpoint';
 import { listModels } from '../../src/endpoints/models';
+import { maskStream } from '../../src/endpoints/stream-mask';
 import { Backoff } from '../../src/http/backoff';
 import { readRetryAfter } from '../../src/http/retry';
+import { toPlain } from '../../src/json/value';
 import { resolveTarget } from '../../src/profiles/target';
 import { chatOf } from '../support/chat';
 import { HELLO, replaying, send, serve, stream } from './support';
@@ -141,6 +144,64 @@ test('a key that a reply repeats is neither shown nor kept', async () => {
     'It is ***.',
     '{"key":"***"}',
   ]);
+});
+
+describe('a key that a stream repeats in fragments', () => {
+  const delta = (delta, finish_reason) => ({ choices: [{ delta, finish_reason }] });
+  const called = (index, args) => delta({ tool_calls: [{ index, function: { arguments: args } }] });
+  /** Each event comes in a chunk of its own. */
+  function sendEvents(payloads, endpoint = 'openai') {
+    const body = stream(...payloads);
+    const cuts = [...body.matchAll(/\n\n/g)].map(({ index }) => index + 2);
+    return send(endpoint, HELLO, { ...replaying(body, cuts), key: KEY });
+  }
+
+  test('is masked wherever it is cut, on screen and in a recording, and all else stays', async () => {
+    const word = fc.constantFrom(KEY, 's', 'sk-01', ' ', 'yes', '"\\\n');
+    const sizes = fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 1 });
+    const property = fc.asyncProperty(fc.array(word), sizes, async (words, sizes) => {
+      const text = words.join('');
+      const pieces = [];
+      for (let at = 0; at < text.length; at += pieces.at(-1).length)
+        pieces.push(text.slice(at, at + sizes[pieces.length % sizes.length]));
+      const payloads = [...pieces.map((content) => delta({ content })), delta({}, 'stop')];
+      const recorded = maskStream(stream(...payloads), [KEY]);
+      const outcomes = [await sendEvents(payloads), await send('openai', HELLO, replaying(recorded))];
+      for (const { shown } of outcomes) expect(shown('content')).toBe(text.replaceAll(KEY, '***'));
+    });
+    await fc.assert(property, { seed: 1 });
+  });
+
+  test('is masked in calls that take turns', async () => {
+    const { events } = await sendEvents([
+      called(0, '"sk-01'),
+      called(1, '{}'),
+      called(0, '23456789"'),
+      delta({}, 'stop'),
+    ]);
+    expect(events.flatMap((event) => (event.index === 0 ? event.arguments : [])).join('')).toBe('"***"');
+  });
+
+  test('does not show in part when the stream breaks off', async () => {
+    expect((await sendEvents([delta({ content: `It is ${KEY.slice(0, -1)}` })])).shown('content')).toBe('It is ');
+  });
+
+  test('does not put the end of the reasoning after the answer', async () => {
+    const { events } = await sendEvents([delta({ reasoning: 'Yes' }), delta({ content: 'No' }, 'stop')]);
+    expect(events.flatMap(({ text }) => text ?? []).join('')).toBe('YesNo');
+  });
+
+  test('is not kept with the thinking that goes back', async () => {
+    const { reply } = await sendEvents(
+      [
+        { index: 0, content_block: { type: 'thinking', thinking: 'sk-01' } },
+        { type: 'content_block_delta', index: 0, delta: { thinking: '23456789', signature: 'x' } },
+        { delta: { stop_reason: 'end_turn' } },
+      ],
+      'anthropic',
+    );
+    expect(toPlain(reply.signatures).blocks[0].thinking).toBe('***');
+  });
 });
 
 test('a key in the query of a base URL is never repeated', async () => {

@@ -99,6 +99,8 @@ function anthropic(body) {
 function gemini(body) {
   only(body, 'model messages tools tool_choice stream stream_options temperature max_tokens');
   openaiStyle(body);
+  assert.ok(body.messages.filter(({ role }) => role === 'system').length <= 1, 'a system message would be lost');
+  for (const { role, name } of body.messages) assert.ok(role !== 'tool' || name, 'a result has no name');
   const turn = body.messages.slice(body.messages.findLastIndex(({ role }) => role === 'user'));
   for (const { tool_calls } of turn)
     if (tool_calls) assert.ok(tool_calls[0].extra_content?.google.thought_signature, 'no signature');

@@ -2,22 +2,13 @@ import { describe, expect, test } from 'vitest';
 import { buildRequest } from '../../src/endpoints/request';
 import { resolveTarget } from '../../src/profiles/target';
 import { assistant, call, calling, chatOf, result, tool, user } from '../support/chat';
-import { HELLO, requestFor } from './support';
+import { REFUSALS } from './refusals';
+import { HELLO, requestFor, settingsFor } from './support';
 
 const TOOLS = [tool('a'), tool('b')];
 const NAMED = { type: 'function', function: { name: 'b' } };
 const SCHEMA = { type: 'object' };
 const FORMAT = { type: 'json_schema', json_schema: { name: 'response', schema: SCHEMA } };
-
-/** What the keys become, beside those of every request. */
-function settingsFor(endpoint, keys) {
-  const { json, notes } = requestFor(endpoint, { ...HELLO, ...keys });
-  const settings = Object.entries(json).filter(([key]) => !/^(?:model|messages|stream|tools)/.test(key));
-  return {
-    settings: Object.fromEntries(settings),
-    leftOut: notes.flatMap((note) => /^"(\w+)" was left out/.exec(note)?.[1] ?? []),
-  };
-}
 
 describe('settings', () => {
   const common = { top_p: 0.5, max_tokens: 9, seed: 1, stop: 'x' };
@@ -173,6 +164,46 @@ test.each([
     messages: [user('Q'), calling(call('c', name)), result('c', 'No.')],
   });
   expect([json.messages[1].tool_calls[0].function.name, json.messages[2].name]).toEqual([expected, expected]);
+});
+
+describe('a call that the chat went on without', () => {
+  const asked = calling(call('x', 'a'), call('y', 'a'), call('z', 'a'));
+  const sent = (messages) => {
+    const { json, notes } = requestFor('openai', messages);
+    const results = json.messages.filter(({ role }) => role === 'tool');
+    return [
+      results.map(({ tool_call_id, content }) => `${tool_call_id} ${/not run|interrupted|ok/.exec(content)}`),
+      notes.length,
+    ];
+  };
+
+  test.each([
+    [[asked, user('Stop')], ['x not run', 'y not run', 'z not run'], 1],
+    [[asked, result('y', 'ok'), user('Stop')], ['x not run', 'y ok', 'z not run'], 1],
+    [
+      [{ ...asked, meta: { started: ['y'] } }, result('x', 'ok'), assistant('')],
+      ['x ok', 'y interrupted', 'z not run'],
+      1,
+    ],
+    [[asked, result('y', 'ok')], ['y ok'], 0],
+  ])('is answered in its place, unless it is still pending (%#)', (messages, results, notes) => {
+    expect(sent([user('Q'), ...messages])).toEqual([results, notes]);
+  });
+
+  test.each(Object.keys(REFUSALS).filter((name) => name !== 'cohere'))('is accepted by %s', (endpoint) => {
+    REFUSALS[endpoint](
+      requestFor(endpoint, { tools: TOOLS, messages: [user('Q'), asked, result('y', 'ok'), user('Stop')] }).json,
+    );
+  });
+
+  test('is no document for Cohere to cite', () => {
+    const { json } = requestFor('cohere', [user('Q'), calling(call('c', 'a')), user('Stop')]);
+    expect(json.messages[2]).toEqual({
+      role: 'tool',
+      tool_call_id: 'c',
+      content: '{"error": "The call was not run."}',
+    });
+  });
 });
 
 test('Cohere is sent no empty document', () => {

@@ -15,6 +15,16 @@ export function requestFor(endpoint, file, choice = {}) {
   return { ...request, json: JSON.parse(request.body) };
 }
 
+/** What the keys become, beside those of every request. */
+export function settingsFor(endpoint, keys) {
+  const { json, notes } = requestFor(endpoint, { ...HELLO, ...keys });
+  const settings = Object.entries(json).filter(([key]) => !/^(?:model|messages|stream|tools)/.test(key));
+  return {
+    settings: Object.fromEntries(settings),
+    leftOut: notes.flatMap((note) => /^"(\w+)" was left out/.exec(note)?.[1] ?? []),
+  };
+}
+
 /** A scripted server that lasts for one test. */
 export async function serve(script, options) {
   const server = await startModelServer(script, options);

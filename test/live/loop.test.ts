@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { cliFetch } from '../../src/cli/fetch';
 import { listModels } from '../../src/endpoints/models';
 import { resolveTarget } from '../../src/profiles/target';
-import { assistant, chatOf, user } from '../support/chat';
+import { assistant, call, calling, chatOf, user } from '../support/chat';
 import { chatfile, folderWith } from '../support/cli';
 import { startLiveModel } from '../support/live-model';
 import { startLiveOllama } from '../support/live-ollama';
@@ -83,6 +83,23 @@ describe.each([
       messages: [user('What is the capital of France?'), assistant('The capital of France is', { prefix: true })],
     });
     expect(messages[1].content).toMatch(/^The capital of France is Paris/);
+  });
+
+  test('goes on after a call that was never answered', async () => {
+    const asked = calling(call('c', 'payment_status', { transaction_id: 'T1001' }));
+    const messages = [...PAYMENT.messages, asked, user('Never mind. Say hello.')];
+    const { exitCode, stderr } = await run({ ...PAYMENT, tool_choice: 'none', messages, max_tokens: 10 });
+    expect([exitCode, stderr]).toEqual([0, expect.stringContaining('An earlier call has no result')]);
+  });
+
+  test('does not lose a chat that outgrows its context without a word', async () => {
+    const messages = [
+      user('The office cat is named Biscuit. '.repeat(2000)),
+      assistant('Noted.'),
+      user('Name the cat.'),
+    ];
+    const { stderr } = await run({ messages, max_tokens: 10 });
+    expect(stderr).toMatch(endpoint === 'ollama' ? /OLLAMA_CONTEXT_LENGTH/ : /Shorten the chat/);
   });
 
   test('lists its model', async () => {

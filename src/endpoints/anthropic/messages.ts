@@ -1,37 +1,42 @@
 import { asArray, asObject, type JsonLike } from '../../json/value';
-import { textOf } from '../../outgoing/pieces';
+import { textOf, textsOf } from '../../outgoing/pieces';
 import type { Outgoing, OutgoingAnswer, OutgoingResult, Part } from '../../outgoing/types';
 import type { Target } from '../../profiles/types';
 import { otherPart } from '../content';
 import { ownSignature } from '../signatures';
+import type { History } from './history';
 import type { AnthropicSources } from './sources';
 
 type Turn = { role: 'user' | 'assistant'; content: JsonLike[] };
 
-/** System text has a field of its own, results are the user's, and neighbours of one role make one turn. */
+/** System text has a field of its own. */
+export function systemText({ messages }: Outgoing): string {
+  const instructions = messages.filter(({ role }) => role === 'system' || role === 'developer');
+  return instructions.flatMap(textsOf).map(textOf).join('\n\n');
+}
+
+/** Results are the user's, and neighbours of one role make one turn. */
 export function anthropicMessages(
   { messages, documents, notes }: Outgoing,
   target: Target,
   sources: AnthropicSources,
-): { system: string; messages: Turn[] } {
-  const system: string[] = [];
+  history: History | undefined,
+): Turn[] {
   const turns: Turn[] = [];
   const add = (role: Turn['role'], blocks: JsonLike[]): void => {
     if (blocks.length > 0 && turns.at(-1)?.role !== role) turns.push({ role, content: [] });
     for (const block of blocks) turns.at(-1)!.content.push(block);
+    history?.add([role, blocks]);
   };
+  const blocksOf = (part: Part): JsonLike[] => partBlocks(part, target, sources, notes);
   if (documents.length > 0) add('user', sources.documents());
   for (const message of messages) {
-    if (message.role === 'assistant') add('assistant', answerBlocks(message, target));
+    if (message.role === 'user') add('user', message.parts.flatMap(blocksOf));
     else if (message.role === 'tool') add('user', [resultBlock(message, sources)]);
-    else if (message.role === 'user')
-      add(
-        'user',
-        message.parts.flatMap((part) => partBlocks(part, sources, notes)),
-      );
-    else system.push(...message.parts.flatMap((part) => (part.type === 'text' ? textOf(part.pieces) : [])));
+    else if (message.role === 'assistant')
+      add('assistant', [...thinkingBlocks(message, target, history, notes), ...answerBlocks(message)]);
   }
-  return { system: system.join('\n\n'), messages: turns };
+  return turns;
 }
 
 /** A blank text block is refused. */
@@ -39,11 +44,11 @@ function textBlocks(text: string): JsonLike[] {
   return text.trim() === '' ? [] : [{ type: 'text', text }];
 }
 
-function partBlocks(part: Part, sources: AnthropicSources, notes: string[]): JsonLike[] {
+function partBlocks(part: Part, { profile }: Target, sources: AnthropicSources, notes: string[]): JsonLike[] {
   if (part.type === 'text') return textBlocks(textOf(part.pieces));
   if (part.type === 'other') {
     sources.skip(part.raw.get('type'));
-    return otherPart(part, ['document', 'search_result', 'image'], notes);
+    return otherPart(part, profile.otherParts, notes);
   }
   const [header, mediaType] = /^data:([^;,]+)[^,]*;base64,/.exec(part.url) ?? [];
   const source = header
@@ -52,10 +57,23 @@ function partBlocks(part: Part, sources: AnthropicSources, notes: string[]): Jso
   return [{ type: 'image', source }];
 }
 
-function answerBlocks(message: OutgoingAnswer, target: Target): JsonLike[] {
+function thinkingBlocks(
+  message: OutgoingAnswer,
+  target: Target,
+  history: History | undefined,
+  notes: string[],
+): JsonLike[] {
+  const after = ownSignature(message, target, 'after');
+  if (!history || !after || after === history.digest()) return asArray(ownSignature(message, target, 'blocks')) ?? [];
+  notes.push(
+    "The model's earlier thinking was left out: what came before it has changed, so Anthropic would refuse it.",
+  );
+  return [];
+}
+
+function answerBlocks(message: OutgoingAnswer): JsonLike[] {
   const text = textOf(message.content) || textOf(message.plan);
   return [
-    ...(asArray(ownSignature(message, target, 'blocks')) ?? []),
     // A message to continue may not end in white space.
     ...textBlocks(message.prefix ? text.trimEnd() : text),
     ...message.calls.map(({ id, name, arguments: input }) => ({ type: 'tool_use', id, name, input })),

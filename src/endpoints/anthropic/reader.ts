@@ -56,7 +56,8 @@ const FINISH = new Map<unknown, Reply['finish']>([
 
 const textOr = (value: unknown): string => (typeof value === 'string' ? value : '');
 
-export function readAnthropic(draft: ReplyDraft): PayloadReader {
+/** `after` is the hash of the request's history, for a model that ties its thinking to it. */
+export function readAnthropic(draft: ReplyDraft, after: string | undefined): PayloadReader {
   const blocks = new Map<unknown, OpenBlock>();
   // Thinking must go back exactly as it came, whatever becomes of the copy that people read and edit.
   const signed: Record<string, string>[] = [];
@@ -70,6 +71,7 @@ export function readAnthropic(draft: ReplyDraft): PayloadReader {
       if (block.type === 'thinking') opened.thought = { type: 'thinking', thinking: '', signature: '' };
       signed.push(opened.thought ?? { type: block.type, data: textOr(block.data) });
       draft.signatures.set('blocks', signed);
+      if (after) draft.signatures.set('after', after);
     }
     extend(draft, opened, block);
     return opened;

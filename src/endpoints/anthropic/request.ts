@@ -2,10 +2,12 @@ import type { ToolChoice } from '../../chat/types';
 import type { JsonLike } from '../../json/value';
 import { wantsJson } from '../../outgoing/grounding';
 import { labelsOf } from '../../outgoing/labels';
+import { claudeVersion } from '../../profiles/models';
 import type { Body, Protocol } from '../protocol';
 import { acceptedSettings, take } from '../settings';
 import { functionSpecs } from '../tools';
-import { anthropicMessages } from './messages';
+import { History } from './history';
+import { anthropicMessages, systemText } from './messages';
 import { readAnthropic } from './reader';
 import { translateSettings } from './settings';
 import { AnthropicSources } from './sources';
@@ -13,7 +15,6 @@ import { AnthropicSources } from './sources';
 /** Anthropic's Messages API. */
 export const anthropic: Protocol = {
   route: '/messages',
-  reader: readAnthropic,
   build(chat, outgoing, target) {
     const { notes, toolChoice } = outgoing;
     const asks = outgoing.grounding === 'native' && outgoing.citations === true;
@@ -23,20 +24,23 @@ export const anthropic: Protocol = {
       notes.push('Anthropic cites documents only when "enable_citations" is true.');
     }
     const sources = new AnthropicSources(chat, asks && !wantsJson(chat));
-    const { system, messages } = anthropicMessages(outgoing, target, sources);
-    const body: Body = new Map([['model', target.model ?? '']]);
-    if (system) body.set('system', system);
-    body.set('messages', messages);
-
-    const settings = acceptedSettings(chat, target.profile, notes);
-    const isSerial = take(settings, 'parallel_tool_calls') === false;
+    const system = systemText(outgoing);
     const tools = functionSpecs(outgoing, target.profile).map(({ name, description, parameters, strict }) => {
       return { name, description, input_schema: parameters, strict };
     });
+    const history = claudeVersion(target.model) >= 5.1 ? new History() : undefined;
+    history?.add([system, tools]);
+
+    const body: Body = new Map([['model', target.model ?? '']]);
+    if (system) body.set('system', system);
+    body.set('messages', anthropicMessages(outgoing, target, sources, history));
+    const settings = acceptedSettings(chat, target.profile, notes);
+    const isSerial = take(settings, 'parallel_tool_calls') === false;
     if (tools.length > 0) body.set('tools', tools);
     if (tools.length > 0 && (toolChoice || isSerial)) body.set('tool_choice', choiceOf(toolChoice, isSerial));
     translateSettings(settings, outgoing, target);
-    return { body: new Map([...body, ...settings]), labels: labelsOf(chat, sources.ids) };
+    const labels = labelsOf(chat, sources.ids);
+    return { body, settings, labels, reader: (draft) => readAnthropic(draft, history?.digest()) };
   },
 };
 

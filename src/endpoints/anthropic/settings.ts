@@ -21,6 +21,10 @@ export function translateSettings(settings: JsonObject, outgoing: Outgoing, targ
   const user = take(settings, 'user');
   if (user) settings.set('metadata', toJson({ user_id: user }));
 
+  const tier = settings.get('service_tier');
+  if (tier !== 'auto' && tier !== 'standard_only')
+    leaveOut(settings, ['service_tier'], 'Anthropic takes only "auto" or "standard_only"', notes);
+
   const schema = schemaOf(settings.get('response_format'));
   if (schema && take(settings, 'response_format')) configure('format', toJson({ type: 'json_schema', schema }));
   leaveOut(settings, ['response_format'], 'Anthropic takes only a schema', notes);
@@ -37,10 +41,30 @@ export function translateSettings(settings: JsonObject, outgoing: Outgoing, targ
       toJson(version >= 4.6 ? { type: 'adaptive' } : { type: 'enabled', budget_tokens: budget }),
     );
   }
+  fitThinkingToModel(settings, target.model ?? '', notes);
   const budget = reconcileThinking(settings, outgoing, target);
   if (version >= 4.1 && settings.has('temperature'))
     leaveOut(settings, ['top_p'], 'this model refuses it beside "temperature"', notes);
   if (!settings.has('max_tokens')) settings.set('max_tokens', MAX_TOKENS + budget);
+}
+
+/** Adaptive thinking came with Claude 4.6, and budgets went with 4.7. Some models always think. */
+function fitThinkingToModel(settings: JsonObject, model: string, notes: string[]): void {
+  const version = claudeVersion(model);
+  const thinking = new Map(asObject(settings.get('thinking')));
+  const type = thinking.get('type');
+  const sendAs = (other: string): void => {
+    settings.set('thinking', thinking.set('type', other));
+    notes.push(`"thinking" was sent as "${other}", the only kind that this model takes.`);
+  };
+  if (type === 'enabled' && version >= 4.7) {
+    thinking.delete('budget_tokens');
+    sendAs('adaptive');
+  } else if (type === 'adaptive' && version > 0 && version < 4.6) {
+    sendAs('enabled');
+  } else if (type === 'disabled' && (/fable|mythos/.test(model) || (version >= 5.5 && !model.includes('haiku')))) {
+    leaveOut(settings, ['thinking'], 'this model refuses "disabled"', notes);
+  }
 }
 
 /** Gives the tokens that are set aside for thinking. */

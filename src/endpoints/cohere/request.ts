@@ -16,14 +16,14 @@ import { CohereSources } from './sources';
 /** Cohere's v2 chat. It refuses every key that it does not know, at any depth. */
 export const cohere: Protocol = {
   route: '/chat',
-  reader: readCohere,
   build(chat, outgoing, target) {
     const { toolChoice, notes } = outgoing;
     const sources = new CohereSources(chat);
     const documents = outgoing.documents.length > 0 ? sources.documents() : [];
     const messages = outgoing.messages.map((message): JsonLike => {
       if (message.role === 'assistant') return answer(message, target);
-      if (message.role !== 'tool') return { role: message.role, content: chatContent(message.parts, [], notes) };
+      if (message.role !== 'tool')
+        return { role: message.role, content: chatContent(message.parts, target.profile, notes) };
       const blocks = outgoing.grounding === 'native' ? sources.result(message) : [];
       return { role: 'tool', tool_call_id: message.id, content: blocks.length > 0 ? blocks : textOf(message.content) };
     });
@@ -34,7 +34,7 @@ export const cohere: Protocol = {
     if (tools.length > 0 && toolChoice && toolChoice.kind !== 'auto')
       body.set('tool_choice', toolChoice.kind.toUpperCase());
     const settings = cohereSettings(chat, outgoing, target, documents.length + tools.length > 0);
-    return { body: new Map([...body, ...settings]), labels: labelsOf(chat, sources.ids) };
+    return { body, settings, reader: readCohere, labels: labelsOf(chat, sources.ids) };
   },
 };
 

@@ -1,5 +1,6 @@
 import type { Chat } from '../../chat/types';
-import { asArray, asString, type JsonLike } from '../../json/value';
+import { valueAt } from '../../json/path';
+import { asArray, asString, type Json, type JsonLike } from '../../json/value';
 import { servesMistralModel } from '../../outgoing/call-ids';
 import { textOf } from '../../outgoing/pieces';
 import type { Outgoing, OutgoingAnswer } from '../../outgoing/types';
@@ -8,13 +9,8 @@ import { chatContent } from '../content';
 import { hasPastedThinking, ownSignature } from '../signatures';
 import { functionCall } from '../tools';
 
-const OTHER_PARTS = {
-  openai: ['file', 'input_audio', 'audio_url', 'video_url'],
-  mistral: ['file', 'input_audio', 'document_url'],
-};
-
-/** Gemini's documented stand-in for a call that another model made. */
-const UNSIGNED = { google: { thought_signature: 'skip_thought_signature_validator' } };
+/** Gemini's documented stand-in for the signature of a call that another model made. */
+const UNSIGNED = 'skip_thought_signature_validator';
 
 export function chatMessages(chat: Chat, { messages, notes }: Outgoing, target: Target): JsonLike[] {
   const { profile } = target;
@@ -30,11 +26,10 @@ export function chatMessages(chat: Chat, { messages, notes }: Outgoing, target: 
       return isMistral ? mistralAnswer(message, text, target) : answer(message, text, target, i > turnStart);
     }
     if (message.role === 'tool') {
-      // Not in OpenAI's spec, but templates print it.
-      const name = isMistral || profile.place === 'local' ? message.name : undefined;
+      const name = profile.namesResults ? message.name : undefined;
       return { role: 'tool', tool_call_id: message.id, name, content: textOf(message.content) };
     }
-    const content = chatContent(message.parts, OTHER_PARTS[isMistral ? 'mistral' : 'openai'], notes);
+    const content = chatContent(message.parts, profile, notes);
     if (!isMistral) return { role: message.role, name: asString(message.source?.raw.get('name')), content };
     if (followsModel)
       notes.push("A system message after the model's turn was sent as the user's: Mistral refuses it there.");
@@ -45,12 +40,12 @@ export function chatMessages(chat: Chat, { messages, notes }: Outgoing, target: 
 function answer(message: OutgoingAnswer, text: string, target: Target, isCurrentTurn: boolean): JsonLike {
   const { reasoningKey, name } = target.profile;
   const signed = asArray(ownSignature(message, target, 'calls'));
-  const standIn = name === 'gemini' && isCurrentTurn ? UNSIGNED : undefined;
+  const standIn = name === 'gemini' && isCurrentTurn ? { google: { thought_signature: UNSIGNED } } : undefined;
   const calls = message.calls.map((call, i) => ({
     ...functionCall(call),
     extra_content: signed?.[i] ?? (i === 0 ? standIn : undefined),
   }));
-  const details = ownSignature(message, target, 'reasoning_details');
+  const details = reasoningDetails(message, target, isCurrentTurn);
   return {
     role: 'assistant',
     content: text || (calls.length > 0 ? null : ''),
@@ -59,6 +54,21 @@ function answer(message: OutgoingAnswer, text: string, target: Target, isCurrent
     tool_calls: calls.length > 0 ? calls : undefined,
     extra_content: ownSignature(message, target, 'extra_content'),
   };
+}
+
+/** OpenRouter passes these on to the model's vendor. Anthropic and Google refuse a thought that has no signature. */
+function reasoningDetails(message: OutgoingAnswer, target: Target, isCurrentTurn: boolean): JsonLike | undefined {
+  const own = asArray(ownSignature(message, target, 'reasoning_details'));
+  if (own) return own.filter((detail) => !lacksSignature(detail));
+  const [call] = message.calls;
+  const isGemini = target.profile.name === 'openrouter' && target.model?.includes('google/gemini');
+  if (!call || !isCurrentTurn || !isGemini) return undefined;
+  return [{ type: 'reasoning.encrypted', data: UNSIGNED, id: call.id, format: 'google-gemini-v1', index: 0 }];
+}
+
+function lacksSignature(detail: Json): boolean {
+  const field = (key: string): string => asString(valueAt(detail, [key])) ?? '';
+  return field('type') === 'reasoning.text' && /^(?:anthropic|google)-/.test(field('format')) && !field('signature');
 }
 
 /** A model that does not think refuses a thinking chunk, so one goes back only to the model that wrote it. */

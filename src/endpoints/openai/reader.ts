@@ -3,12 +3,28 @@ import type { JsonLike } from '../../json/value';
 import type { ReplyDraft } from '../draft';
 import type { PayloadReader } from '../protocol';
 import type { Reply } from '../types';
-import { argumentsText, listOf } from '../wire';
+import { argumentsText, listOf, MODEL_FAILED } from '../wire';
+import { callMatcher, type CallFragment } from './call-matcher';
 
 interface Completion {
   model?: unknown;
-  usage?: { prompt_tokens?: unknown; completion_tokens?: unknown } | null;
-  choices?: { index?: unknown; finish_reason?: unknown; delta?: Delta | null; message?: Delta | null }[] | null;
+  usage?: Usage | null;
+  choices?: Choice[] | null;
+}
+
+interface Usage {
+  prompt_tokens?: unknown;
+  completion_tokens?: unknown;
+  total_tokens?: unknown;
+}
+
+interface Choice {
+  index?: unknown;
+  delta?: Delta | null;
+  message?: Delta | null;
+  finish_reason?: unknown;
+  /** OpenRouter's. */
+  native_finish_reason?: unknown;
 }
 
 interface Delta {
@@ -18,7 +34,7 @@ interface Delta {
   reasoning_content?: unknown;
   reasoning_details?: Detail[] | null;
   tool_calls?: CallFragment[] | null;
-  extra_content?: JsonLike;
+  extra_content?: { google?: { thought?: unknown; thought_signature?: unknown } | null } | null;
 }
 
 type Content = string | Chunk[] | null;
@@ -31,15 +47,11 @@ interface Chunk {
   reference_ids?: unknown;
 }
 
-interface CallFragment {
-  index?: unknown;
-  id?: unknown;
-  function?: { name?: unknown; arguments?: unknown } | null;
-  extra_content?: JsonLike;
-}
-
 /** OpenRouter's. */
 type Detail = Record<string, JsonLike>;
+
+const THOUGHT = '<thought>';
+const THOUGHT_END = '</thought>';
 
 const FINISH = new Map<unknown, Reply['finish']>([
   ['length', 'length'],
@@ -52,19 +64,21 @@ export function readCompletion(draft: ReplyDraft): PayloadReader {
   const callOf = callMatcher(draft);
   const details: Detail[] = [];
   const signedCalls: JsonLike[] = [];
-  return ({ model, usage, choices }: Completion, text) => {
-    draft.setModel(model);
-    draft.setUsage(usage?.prompt_tokens, usage?.completion_tokens);
-    // With `n` above 1, the first choice is the reply.
-    const at = listOf(choices).findIndex(({ index }) => !index);
-    const choice = choices?.[at];
-    if (!choice) return;
-    const key = choice.delta ? 'delta' : 'message';
-    const delta = choice[key] ?? {};
-    draft.addText('reasoning', delta.reasoning_content || delta.reasoning);
-    readContent(draft, 'content', delta.content);
-    draft.addText('content', delta.refusal);
-    listOf(delta.tool_calls).forEach((fragment, i) => {
+  let isInThought = false;
+
+  /** Gemini writes a summary of its thoughts into the content, flagged and between tags. Gives the rest. */
+  const afterThought = (content: string, isFlagged: boolean): string => {
+    const opens = isFlagged && content.startsWith(THOUGHT);
+    if (!opens && !isInThought) return content;
+    const close = content.indexOf(THOUGHT_END);
+    isInThought = close < 0 && isFlagged;
+    if (close < 0 && !isFlagged) return content;
+    draft.addText('reasoning', content.slice(opens ? THOUGHT.length : 0, close < 0 ? undefined : close));
+    return close < 0 ? '' : content.slice(close + THOUGHT_END.length);
+  };
+
+  const readCalls = (fragments: Delta['tool_calls'], at: number, key: 'delta' | 'message', text: string): void => {
+    listOf(fragments).forEach((fragment, i) => {
       const index = key === 'message' ? draft.openCall() : callOf(fragment);
       const path = ['choices', at, key, 'tool_calls', i, 'function', 'arguments'];
       const args = argumentsText(fragment.function?.arguments, text, path);
@@ -74,17 +88,53 @@ export function readCompletion(draft: ReplyDraft): PayloadReader {
       signedCalls[index] = fragment.extra_content;
       draft.signatures.set('calls', signedCalls);
     });
-    if (delta.extra_content) draft.signatures.set('extra_content', delta.extra_content);
-    for (const detail of listOf(delta.reasoning_details)) {
-      addDetail(details, detail);
-      if (detail.signature || detail.data) draft.signatures.set('reasoning_details', details);
-    }
-    // Gemini adds its own reason after a colon.
-    const [reason, cause] = typeof choice.finish_reason === 'string' ? choice.finish_reason.split(': ') : [];
-    if (reason === 'error' || reason === 'abort') draft.error = 'the model failed while it was answering';
-    else if (reason === 'function_call_filter') draft.error = cause ?? reason;
-    else if (reason || key === 'message') draft.finish = FINISH.get(reason) ?? 'stop';
   };
+
+  const readDetail = (detail: Detail): void => {
+    addDetail(details, detail);
+    if (detail.signature || detail.data) draft.signatures.set('reasoning_details', details);
+  };
+
+  return ({ model, usage, choices }: Completion, text) => {
+    draft.setModel(model);
+    if (usage) draft.setUsage(usage.prompt_tokens, outputTokens(usage));
+    // With `n` above 1, the first choice is the reply.
+    const at = Array.isArray(choices) ? choices.findIndex(isFirst) : -1;
+    if (at < 0) return;
+    const choice = choices![at]!;
+    const key = choice.delta ? 'delta' : 'message';
+    const delta = choice[key] ?? {};
+    const { content } = delta;
+    const google = delta.extra_content?.google;
+    draft.addText('reasoning', delta.reasoning_content || delta.reasoning);
+    if (typeof content !== 'string') readContent(draft, 'content', content);
+    else if (content) draft.addText('content', afterThought(content, google?.thought === true));
+    draft.addText('content', delta.refusal);
+    if (delta.tool_calls) readCalls(delta.tool_calls, at, key, text);
+    if (delta.reasoning_details) listOf(delta.reasoning_details).forEach(readDetail);
+    if (typeof google?.thought_signature === 'string')
+      draft.signatures.set('extra_content', { google: { thought_signature: google.thought_signature } });
+    if ((typeof choice.finish_reason === 'string' && choice.finish_reason) || key === 'message')
+      readFinish(draft, choice);
+  };
+}
+
+function isFirst(choice: Choice | null): boolean {
+  return typeof choice === 'object' && choice !== null && !choice.index;
+}
+
+/** Gemini counts its thinking only in the total. */
+function outputTokens({ prompt_tokens: input, completion_tokens: output, total_tokens: total }: Usage): unknown {
+  const rest = typeof total === 'number' && typeof input === 'number' ? total - input : 0;
+  return rest > (typeof output === 'number' ? output : 0) ? rest : output;
+}
+
+function readFinish(draft: ReplyDraft, { finish_reason: written, native_finish_reason: native }: Choice): void {
+  // Gemini adds its own reason after a colon.
+  const [reason, cause] = typeof written === 'string' ? written.split(': ') : [];
+  if (reason === 'function_call_filter') draft.error = cause ?? reason;
+  else if (reason !== 'error' && reason !== 'abort') draft.finish = FINISH.get(reason) ?? 'stop';
+  else draft.error = typeof native === 'string' ? `${MODEL_FAILED} (${native})` : MODEL_FAILED;
 }
 
 function readContent(draft: ReplyDraft, kind: Passage['kind'], content: Content | undefined): void {
@@ -96,34 +146,6 @@ function readContent(draft: ReplyDraft, kind: Passage['kind'], content: Content 
     readContent(draft, 'reasoning', thinking);
     if (typeof signature === 'string' && signature) draft.signatures.set('thinking', signature);
     else if (!draft.signatures.has('thinking')) draft.signatures.set('thinking', true);
-  }
-}
-
-/** Finds a fragment's call. Servers leave out `index`, start it at 1 or give every call 0, and blank or repeat `id`. */
-function callMatcher(draft: ReplyDraft): (fragment: CallFragment) => number {
-  const byIndex = new Map<unknown, number>();
-  const byId = new Map<unknown, number>();
-  let latest: number | undefined;
-  return ({ index, id, function: more }) => {
-    const hasIndex = typeof index === 'number';
-    let call = hasIndex ? byIndex.get(index) : (byId.get(id) ?? latest);
-    if (call !== undefined) {
-      const known = draft.callAt(call);
-      if (id && known.id && id !== known.id) call = byId.get(id) ?? (more?.name ? undefined : call);
-      else if (more?.name && more.arguments && isWholeJson(known.arguments)) call = undefined;
-    }
-    latest = call ?? draft.openCall();
-    if (hasIndex) byIndex.set(index, latest);
-    if (id) byId.set(id, latest);
-    return latest;
-  };
-}
-
-function isWholeJson(text: string): boolean {
-  try {
-    return text.endsWith('}') && Boolean(JSON.parse(text));
-  } catch {
-    return false;
   }
 }
 

@@ -6,7 +6,7 @@ import { OutputReader, type OutputEvent } from '../../prompt/output/reader';
 import type { Prompt } from '../../prompt/render';
 import type { ReplyDraft } from '../draft';
 import type { PayloadReader } from '../protocol';
-import { listOf } from '../wire';
+import { listOf, MODEL_FAILED } from '../wire';
 
 interface Completion {
   model?: unknown;
@@ -49,7 +49,7 @@ export function readRawCompletion(draft: ReplyDraft, format: OutputFormat, promp
     if (!reason || draft.finish) return;
     take(output.end());
     const wantsOnlyDocuments = output.calls.length > 0 && output.calls.every((call) => call.name === DOCUMENT_TOOL);
-    if (reason === 'error' || reason === 'abort') draft.error = 'the model failed while it was answering';
+    if (reason === 'error' || reason === 'abort') draft.error = MODEL_FAILED;
     else if (wantsOnlyDocuments && !output.prose.content)
       draft.error = 'the model asked for the documents again and gave no answer';
     else draft.finish = reason === 'length' || reason === 'limit' ? 'length' : 'stop';

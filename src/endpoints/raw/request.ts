@@ -35,11 +35,9 @@ export async function rawRequest(
   if (outgoing.toolChoice?.kind === 'required' && callOpener(loaded.format) === undefined) {
     notes.push('"tool_choice" was left out: the way this template writes a call is not known.');
   }
-  const body: Body = new Map(target.model === undefined ? [] : [['model', target.model]]);
-  for (const [key, value] of promptKeys(prompt.text, loaded, target)) body.set(key, value);
   const read = loaded.template.ok ? loaded.template.variables : new Set();
   const leftOut: string[] = [];
-  for (const [key, value] of acceptedSettings(chat, target.profile, leftOut)) body.set(key, value);
+  const settings = acceptedSettings(chat, target.profile, leftOut);
   // A setting that went into the prompt was not left out.
   const wasUsed = (note: string): boolean =>
     [...read, 'chat_template_kwargs'].some((key) => note.startsWith(`"${String(key)}"`));
@@ -47,7 +45,7 @@ export async function rawRequest(
   const groups = loaded.format === 'cohere' && !loaded.builtIn ? printedGroups(chat, prompt) : [];
   return {
     url: routeUrl(target, '/completions'),
-    body: finishBody(body, target),
+    body: finishBody(promptBody(prompt.text, loaded, target), settings, target),
     notes: [...new Set([...notes, ...leftOut.filter((note) => !wasUsed(note))])],
     labels: groups.length > 0 && outgoing.grounding === 'native' ? printedLabels(chat, groups) : outgoing.labels,
     prefix: '',
@@ -56,7 +54,7 @@ export async function rawRequest(
 }
 
 /** Both servers strip control tokens from the output and put a BOS before the prompt, unless told otherwise. */
-function promptKeys(text: string, loaded: LoadedTemplate, { profile }: Target): Body {
+function promptBody(text: string, loaded: LoadedTemplate, { profile, model }: Target): Body {
   const keys =
     profile.name === 'llamacpp-raw'
       ? { prompt: withoutBos(text, loaded), preserved_tokens: tokensToKeep(loaded.format) }
@@ -67,5 +65,5 @@ function promptKeys(text: string, loaded: LoadedTemplate, { profile }: Target): 
           spaces_between_special_tokens: false,
           max_tokens: VLLM_MAX_TOKENS,
         };
-  return toJsonObject(keys);
+  return toJsonObject({ model, ...keys });
 }

@@ -1,0 +1,74 @@
+import type { Chat } from '../../chat/types';
+import { valueAt } from '../../json/path';
+import { asObject, isObject, toJson, type Json, type JsonObject } from '../../json/value';
+import { wantsJson } from '../../outgoing/grounding';
+import { prefixOf } from '../../outgoing/outgoing';
+import type { Outgoing } from '../../outgoing/types';
+import { gptVersion, toolsStopReasoning } from '../../profiles/models';
+import type { Profile, ProfileName, Target } from '../../profiles/types';
+import { acceptedSettings, leaveOut, schemaFormat } from '../settings';
+
+type Adjustment = (settings: JsonObject, chat: Chat, outgoing: Outgoing, model: string) => void;
+
+const ADJUSTMENTS: Partial<Record<ProfileName, Adjustment>> = {
+  openai(settings, chat, { notes }, model) {
+    if (settings.get('store') !== true)
+      leaveOut(settings, ['metadata'], 'OpenAI refuses it unless "store" is true', notes);
+    if (!toolsStopReasoning(model, chat)) return;
+    const effort = settings.get('reasoning_effort');
+    // GPT-5.4 does not reason unless it is asked to. The later models do.
+    if (effort === 'none' || (effort === undefined && gptVersion(model) === 5.4)) return;
+    settings.set('reasoning_effort', 'none');
+    notes.push('"reasoning_effort" was sent as "none": on this API, the model takes tools with no other.');
+  },
+
+  gemini(settings, chat, { tools, notes }, model) {
+    if (settings.get('reasoning_effort') === 'none' && !/gemini-2\.\d-flash/.test(model)) {
+      settings.set('reasoning_effort', 'low');
+      notes.push('"reasoning_effort" was sent as "low": this model cannot turn its thinking off.');
+    }
+    if (tools.length > 0 && wantsJson(chat) && model.includes('gemini-2'))
+      leaveOut(settings, ['response_format'], 'this model refuses it beside tools', notes);
+  },
+
+  lmstudio(settings) {
+    // It has no `json_object`, and this schema means the same.
+    if (valueAt(settings, ['response_format', 'type']) === 'json_object')
+      settings.set('response_format', schemaFormat(toJson({ type: 'object' })));
+  },
+
+  vllm(settings, _chat, { messages }) {
+    if (prefixOf(messages)) settings.set('continue_final_message', true).set('add_generation_prompt', false);
+  },
+};
+
+/** The keys of the request that follow its messages and tools. */
+export function chatSettings(chat: Chat, outgoing: Outgoing, { profile, model = '' }: Target): JsonObject {
+  const settings = acceptedSettings(chat, profile, outgoing.notes);
+  if (outgoing.grounding === 'native') groundNatively(chat, outgoing, profile, settings);
+  ADJUSTMENTS[profile.name]?.(settings, chat, outgoing, model);
+  return settings;
+}
+
+function groundNatively(chat: Chat, outgoing: Outgoing, profile: Profile, settings: JsonObject): void {
+  const documents = outgoing.documents.map(({ value }) => value);
+  const variables: JsonObject = new Map();
+  if (documents.length > 0) variables.set('documents', documents);
+  if (chat.enableCitations !== undefined) variables.set('enable_citations', chat.enableCitations);
+  if (profile.documents !== 'template') {
+    for (const key of variables.keys()) {
+      outgoing.notes.push(`"${key}" was left out: ${profile.title} has no field for it. Set "grounding" to "inline".`);
+    }
+    return;
+  }
+  if (profile.name === 'vllm' && documents.every(isFlatText) && variables.delete('documents')) {
+    settings.set('documents', documents);
+  }
+  const own = asObject(settings.get('chat_template_kwargs')) ?? [];
+  if (variables.size > 0) settings.set('chat_template_kwargs', new Map([...variables, ...own]));
+}
+
+/** All that vLLM's own field takes. */
+function isFlatText(value: Json): boolean {
+  return isObject(value) && [...value.values()].every((field) => typeof field === 'string');
+}

@@ -1,0 +1,84 @@
+import { maskJson, type Mask } from '../trust/mask';
+import type { Fragment, Reply } from './types';
+
+/** Masks the secrets that a server repeats in one reply, even when they are cut across its fragments. */
+export class ReplyMask {
+  /** The end of a text or a call that may begin a secret, by the text's kind or the call's index. */
+  private readonly held = new Map<string | number, Fragment>();
+
+  constructor(
+    private readonly mask: Mask,
+    private readonly spellings: readonly string[],
+  ) {}
+
+  /** What can be shown of these fragments now. */
+  show(fragments: Fragment[]): Fragment[] {
+    if (this.spellings.length === 0) return fragments;
+    const shown: Fragment[] = [];
+    for (const fragment of fragments) {
+      const place = fragment.type === 'text' ? fragment.kind : fragment.index;
+      const text = this.mask(this.resume(place, shown) + textOf(fragment));
+      const safe = this.safeLength(text);
+      if (safe < text.length) this.held.set(place, this.withText(fragment, text.slice(safe)));
+      if (safe > 0 || fragment.type !== 'text') shown.push(this.withText(fragment, text.slice(0, safe)));
+    }
+    return shown;
+  }
+
+  /** What was held back. It is for a whole reply only, since one that broke off may end inside a secret. */
+  rest(): Fragment[] {
+    return [...this.held.values()];
+  }
+
+  whole(reply: Reply): Reply {
+    if (this.spellings.length === 0) return reply;
+    const { mask } = this;
+    return {
+      ...reply,
+      content: mask(reply.content),
+      plan: mask(reply.plan),
+      reasoning: mask(reply.reasoning),
+      calls: reply.calls.map((call) => ({
+        id: call.id && mask(call.id),
+        name: mask(call.name),
+        arguments: mask(call.arguments),
+      })),
+      model: reply.model && mask(reply.model),
+      // These may hold the model's thinking as it came.
+      signatures: reply.signatures && maskJson(reply.signatures, mask),
+    };
+  }
+
+  /** Gives what was held at this place. Another kind of text has ended, but calls may take turns. */
+  private resume(place: string | number, shown: Fragment[]): string {
+    let text = '';
+    for (const [other, fragment] of this.held) {
+      if (other === place) text = textOf(fragment);
+      else if (fragment.type === 'text') shown.push(fragment);
+      else continue;
+      this.held.delete(other);
+    }
+    return text;
+  }
+
+  /** The length of the text without an end that may begin a secret. */
+  private safeLength(text: string): number {
+    let safe = text.length;
+    for (const spelling of this.spellings) {
+      let at = text.indexOf(spelling[0]!, text.length - spelling.length + 1);
+      while (at >= 0 && !spelling.startsWith(text.slice(at))) at = text.indexOf(spelling[0]!, at + 1);
+      if (at >= 0) safe = Math.min(safe, at);
+    }
+    return safe;
+  }
+
+  private withText(fragment: Fragment, text: string): Fragment {
+    return fragment.type === 'text'
+      ? { type: 'text', kind: fragment.kind, text }
+      : { type: 'call-fragment', index: fragment.index, name: this.mask(fragment.name), arguments: text };
+  }
+}
+
+function textOf(fragment: Fragment): string {
+  return fragment.type === 'text' ? fragment.text : fragment.arguments;
+}

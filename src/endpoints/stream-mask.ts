@@ -1,0 +1,29 @@
+import { addToGroup } from '../json/groups';
+import { createMask, spellingsOf } from '../trust/mask';
+
+/** Splits JSON text into threes: what comes before a member that is a string, its key, and that string as written. */
+const STRING_MEMBER = /("\w+": ?")([^"\\]*(?:\\.[^"\\]*)*)(?=")/;
+
+/** A response's body without the secrets in it, even those that a stream cut across the same key of several events. */
+export function maskStream(body: string, secrets: string[]): string {
+  const spellings = spellingsOf(secrets);
+  if (spellings.length === 0) return body;
+  const mask = createMask(secrets);
+  const parts = mask(body).split(STRING_MEMBER);
+  const placesByKey = new Map<string, number[]>();
+  for (let place = 2; place < parts.length; place += 3) addToGroup(placesByKey, parts[place - 1]!, place);
+
+  for (const places of placesByKey.values()) {
+    const text = places.map((place) => parts[place]).join('');
+    if (mask(text) === text) continue;
+    // A secret's first character becomes the mask and the others nothing, so that each event keeps its own text.
+    const characters = text.split('');
+    for (const secret of spellings) {
+      for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
+        characters.fill('', at, at + secret.length)[at] = mask(secret);
+    }
+    let start = 0;
+    for (const place of places) parts[place] = characters.slice(start, (start += parts[place]!.length)).join('');
+  }
+  return parts.join('');
+}

@@ -1,0 +1,137 @@
+import { accepts, BASIC, CHAT, compatible, LOCAL_SAMPLING, LOGPROBS, SAMPLING } from './compatible';
+import { LIMITS } from './limits';
+import type { Profile } from './types';
+
+export const openai: Profile = {
+  ...compatible,
+  name: 'openai',
+  limits: LIMITS.openai,
+  title: 'OpenAI',
+  place: 'hosted',
+  baseUrl: 'https://api.openai.com/v1',
+  keyVariables: ['OPENAI_API_KEY'],
+  defaultModel: 'gpt-4.1-mini',
+  settings: {
+    ...compatible.settings,
+    ...accepts('metadata', 'store', 'service_tier', 'prediction', 'prompt_cache_key', 'prompt_cache_retention'),
+    ...accepts('safety_identifier', 'verbosity', 'modalities', 'audio', 'web_search_options'),
+    ...accepts('prompt_cache_options', 'moderation'),
+    // Reasoning models refuse the older name.
+    max_tokens: 'max_completion_tokens',
+  },
+  callId: /^.{1,40}$/,
+  developerRole: true,
+};
+
+export const mistral: Profile = {
+  ...compatible,
+  name: 'mistral',
+  limits: LIMITS.mistral,
+  title: 'Mistral',
+  protocol: 'mistral',
+  place: 'hosted',
+  baseUrl: 'https://api.mistral.ai/v1',
+  keyVariables: ['MISTRAL_API_KEY'],
+  defaultModel: 'mistral-small-latest',
+  settings: {
+    ...SAMPLING,
+    ...CHAT,
+    ...accepts('n', 'metadata', 'prediction', 'prompt_mode', 'guardrails', 'prompt_cache_key', 'safe_prompt'),
+    ...accepts('service_tier'),
+    seed: 'random_seed',
+  },
+  needsSchema: true,
+  namesResults: true,
+  otherParts: ['file', 'input_audio', 'document_url'],
+  callId: /^[a-zA-Z0-9]{9}$/,
+  prefix: 'repeats',
+  asksForUsage: false,
+};
+
+export const cohere: Profile = {
+  ...compatible,
+  name: 'cohere',
+  limits: LIMITS.cohere,
+  title: 'Cohere',
+  protocol: 'cohere',
+  place: 'hosted',
+  baseUrl: 'https://api.cohere.com/v2',
+  keyVariables: ['CO_API_KEY', 'COHERE_API_KEY'],
+  defaultModel: 'command-a-03-2025',
+  settings: {
+    ...SAMPLING,
+    ...accepts('response_format', 'reasoning_effort', 'thinking', 'logprobs', 'priority'),
+    ...accepts('strict_tools', 'citation_options', 'safety_mode'),
+    top_p: 'p',
+    top_k: 'k',
+    stop: 'stop_sequences',
+  },
+  toolChoices: ['none', 'required'],
+  strictTools: false,
+  needsSchema: true,
+  otherParts: [],
+  documents: 'api',
+  asksForUsage: false,
+};
+
+export const anthropic: Profile = {
+  ...compatible,
+  name: 'anthropic',
+  limits: LIMITS.anthropic,
+  title: 'Anthropic',
+  protocol: 'anthropic',
+  place: 'hosted',
+  baseUrl: 'https://api.anthropic.com/v1',
+  keyVariables: ['ANTHROPIC_API_KEY'],
+  keyHeader: 'x-api-key',
+  headers: { 'anthropic-version': '2023-06-01' },
+  defaultModel: 'claude-haiku-4-5',
+  settings: {
+    ...BASIC,
+    ...CHAT,
+    ...accepts('top_k', 'thinking', 'output_config', 'user', 'service_tier'),
+    stop: 'stop_sequences',
+  },
+  needsSchema: true,
+  otherParts: ['document', 'search_result', 'image'],
+  callId: /^[\w-]+$/,
+  documents: 'api',
+  prefix: 'continues',
+  asksForUsage: false,
+};
+
+export const gemini: Profile = {
+  ...compatible,
+  name: 'gemini',
+  limits: LIMITS.gemini,
+  title: 'Gemini',
+  place: 'hosted',
+  baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+  keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
+  defaultModel: 'gemini-flash-latest',
+  settings: { ...BASIC, ...accepts('response_format', 'reasoning_effort', 'n', 'service_tier') },
+  namesResults: true,
+  oneSystemMessage: true,
+};
+
+export const openrouter: Profile = {
+  ...compatible,
+  name: 'openrouter',
+  limits: LIMITS.openrouter,
+  title: 'OpenRouter',
+  place: 'hosted',
+  baseUrl: 'https://openrouter.ai/api/v1',
+  keyVariables: ['OPENROUTER_API_KEY'],
+  defaultModel: 'openrouter/auto',
+  settings: {
+    ...LOCAL_SAMPLING,
+    ...CHAT,
+    ...LOGPROBS,
+    ...accepts('reasoning', 'provider', 'user', 'prediction', 'verbosity', 'web_search_options'),
+    ...accepts('metadata', 'modalities', 'service_tier', 'prompt_cache_key', 'prompt_cache_options'),
+  },
+  // The strictest of the providers that it passes requests on to.
+  callId: /^[\w-]{1,40}$/,
+  reasoningKey: 'reasoning',
+  prefix: 'continues',
+};

@@ -1,0 +1,84 @@
+import { accepts, CHAT, compatible, LOCAL_SAMPLING, LOGPROBS, SAMPLING } from './compatible';
+import { LIMITS } from './limits';
+import type { Profile, ProfileName } from './types';
+
+const TEMPLATE = accepts('chat_template_kwargs', 'add_generation_prompt');
+
+/** A model's template may print a result's name. */
+const local: Profile = { ...compatible, place: 'local', namesResults: true };
+
+export const ollama: Profile = {
+  ...local,
+  name: 'ollama',
+  limits: LIMITS.ollama,
+  title: 'Ollama',
+  baseUrl: 'http://127.0.0.1:11434/v1',
+  settings: { ...SAMPLING, ...LOGPROBS, ...accepts('response_format', 'reasoning_effort', 'reasoning') },
+  toolChoices: [],
+  strictTools: false,
+  needsSchema: true,
+  otherParts: ['input_audio'],
+  reasoningKey: 'reasoning',
+  prefix: 'continues',
+};
+
+export const llamacpp: Profile = {
+  ...local,
+  name: 'llamacpp',
+  limits: LIMITS.llamacpp,
+  title: 'llama.cpp',
+  baseUrl: 'http://127.0.0.1:8080/v1',
+  keyVariables: ['LLAMA_API_KEY'],
+  settings: { ...LOCAL_SAMPLING, ...CHAT, ...TEMPLATE, repetition_penalty: 'repeat_penalty' },
+  toolChoices: ['none', 'required'],
+  strictTools: false,
+  documents: 'template',
+  reasoningKey: 'reasoning_content',
+  prefix: 'repeats',
+};
+
+export const vllm: Profile = {
+  ...local,
+  name: 'vllm',
+  limits: LIMITS.vllm,
+  title: 'vLLM',
+  baseUrl: 'http://127.0.0.1:8000/v1',
+  keyVariables: ['VLLM_API_KEY'],
+  settings: { ...compatible.settings, ...LOCAL_SAMPLING, ...TEMPLATE, ...accepts('chat_template', 'priority') },
+  documents: 'template',
+  reasoningKey: 'reasoning',
+  prefix: 'continues',
+};
+
+export const lmstudio: Profile = {
+  ...local,
+  name: 'lmstudio',
+  limits: LIMITS.lmstudio,
+  title: 'LM Studio',
+  baseUrl: 'http://127.0.0.1:1234/v1',
+  keyVariables: ['LM_API_TOKEN'],
+  settings: {
+    ...SAMPLING,
+    ...accepts('top_k', 'logit_bias', 'response_format', 'reasoning_effort'),
+    repetition_penalty: 'repeat_penalty',
+  },
+  toolChoices: ['none', 'required'],
+  needsSchema: true,
+  reasoningKey: 'reasoning_content',
+};
+
+/** The same server's completions route, for a prompt that we render. */
+export function raw(server: Profile, name: ProfileName): Profile {
+  const settings = { ...LOCAL_SAMPLING, repetition_penalty: server.settings.repetition_penalty };
+  const title = `${server.title}, raw prompt`;
+  return {
+    ...server,
+    name,
+    title,
+    protocol: 'raw',
+    settings,
+    limits: undefined,
+    toolChoices: ['required'],
+    prefix: 'continues',
+  };
+}
