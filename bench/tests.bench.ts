@@ -5,7 +5,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { writeFiles } from '../test/support/files';
 import { startModelServer } from '../test/support/model-server';
-import { paymentChat, paymentModel } from '../test/support/payment-chat';
+import { paymentCases, paymentChat, paymentModel } from '../test/support/payment-chat';
 import { race, report } from './measure';
 import { peakMemory } from './peak-memory';
 
@@ -18,12 +18,7 @@ const server = await startModelServer((request) => {
 });
 
 function suiteOf(count: number): string {
-  const cases = Array.from({ length: count }, (_, i) => ({
-    name: `T${i + 2000}`,
-    user: `Has T${i + 2000} been paid?`,
-    expect: { calls: [{ name: 'payment_status', arguments: { id: `T${i + 2000}` } }], contains: ['Unpaid'] },
-  }));
-  writeFiles(folder, { [`${count}.chat.json`]: { ...paymentChat, messages: [], cases } });
+  writeFiles(folder, { [`${count}.chat.json`]: { ...paymentChat, messages: [], cases: paymentCases(count) } });
   return path.join(folder, `${count}.chat.json`);
 }
 

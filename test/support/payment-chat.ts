@@ -10,6 +10,15 @@ export const paymentChat = {
   },
 };
 
+/** Cases that `paymentModel` passes. */
+export function paymentCases(count: number) {
+  return Array.from({ length: count }, (_, i) => `T${i + 2000}`).map((id) => ({
+    name: id,
+    user: `Has ${id} been paid?`,
+    expect: { calls: [{ name: 'payment_status', arguments: { id } }], contains: ['Unpaid'] },
+  }));
+}
+
 /** A synthetic model: it looks up the id in the question, then cites the status in the result. */
 export function paymentModel({ body: { messages } }) {
   const last = JSON.stringify(messages.at(-1).content);
