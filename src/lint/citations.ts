@@ -9,7 +9,7 @@ import type { Finding, Fix } from './types';
 
 /** The passages that may hold citations. Most cite nothing, and telling so is far cheaper than parsing them. */
 export const citingPassages = memoizeLast((chat: Chat): CitedPassage[] =>
-  chat.messages.filter(mayCite).flatMap((message) => citedPassages(chat, message)),
+  chat.messages.some(mayCite) ? chat.messages.filter(mayCite).flatMap((message) => citedPassages(chat, message)) : [],
 );
 
 export const citationsIn = memoizeLast((chat: Chat): Citation[] =>

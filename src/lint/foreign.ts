@@ -8,7 +8,7 @@ const REQUEST_KEYS = ['tools', 'documents', 'tool_choice'];
 /** What a value is, in words that follow "This is", if it is plainly not a chat file. */
 export function foreignFormat(value: Json | undefined): string | undefined {
   const root = asObject(value);
-  if (root && OWN_KEYS.some((key) => root.has(key))) return undefined;
+  for (const key of root?.keys() ?? []) if (OWN_KEYS.includes(key)) return undefined;
   const messages = asArray(root ? (root.get('messages') ?? root.get('conversation')) : value);
   if (messages) return formatOfMessages(messages, asArray(root?.get('tools')) ?? []);
   if (!root || root.size === 0) return undefined;
@@ -23,15 +23,13 @@ export function foreignFormat(value: Json | undefined): string | undefined {
 }
 
 function formatOfMessages(messages: Json[], tools: Json[]): string | undefined {
+  const objects = messages.filter(isObject);
   const hasPart = (test: (part: Json) => boolean): boolean =>
-    messages.some(
-      (message) => valueAt(message, ['role']) !== 'tool' && asArray(valueAt(message, ['content']))?.some(test),
-    );
+    objects.some((message) => asArray(message.get('content'))?.some(test) && message.get('role') !== 'tool');
   const isBlock = (part: Json): boolean => /^tool_(use|result)$/.test(asString(valueAt(part, ['type'])) ?? '');
   if (hasPart(isBlock) || tools.some((tool) => isObject(tool) && tool.has('input_schema')))
     return 'an Anthropic request';
   if (hasPart((part) => isObject(part) && part.has('type') && part.has('value'))) return 'a LLaMA-Factory record';
-  const objects = messages.filter(isObject);
   if (objects.length === 0 || objects.some((message) => message.has('role') || message.has('角色'))) return undefined;
   if (objects.every((one) => one.has('messages'))) return 'a JSON list of several chats';
   // One message that lacks its role, or misspells it, is ours all the same.

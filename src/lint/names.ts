@@ -1,13 +1,16 @@
-import { readChat } from '../chat/read';
-import type { Chat, ToolCall } from '../chat/types';
+import { readChat, type ChatFile } from '../chat/read';
+import type { Chat, Tool, ToolCall } from '../chat/types';
+import { variantsOf } from '../chat/variants';
 import { setValue, type TextEdit } from '../json/edit';
+import { addToGroup } from '../json/groups';
 import { keyRangeOf, rangeOf } from '../json/locate';
 import type { JsonDocument, Range } from '../json/parse';
 import { valueAt, type Path } from '../json/path';
-import { asArray, asObject, asString } from '../json/value';
+import { asArray, asObject, asString, type Json } from '../json/value';
 import { callIds } from '../outgoing/call-ids';
 import { memoizeLast } from './memo';
-import { allTools, expectationsOf, levelsOf, objectsIn, type Placed } from './schemas';
+import { expectedCallsOf, objectsIn } from './placed';
+import { toolsByName } from './schemas';
 import type { Fix } from './types';
 
 /** One place where a tool's name or a call's id is written. */
@@ -20,30 +23,38 @@ export interface Mention {
 
 export const CHOICE_WORDS = ['auto', 'none', 'any', 'required'];
 
-/** Every mention of every tool name. */
-export const toolMentions = memoizeLast((chat: Chat): Mention[] => {
+/** Every mention of every tool name, in the variants too. */
+export const toolMentions = memoizeLast((chat: Chat): Mention[] => [
+  ...ownMentions(chat),
+  ...variantsOf(chat).flatMap(({ keys, path }) =>
+    ownMentions(readChat(keys)).map((mention) => ({ ...mention, path: [...path, ...mention.path] })),
+  ),
+]);
+
+/** The tools that the top level or any variant declares. Of those with one name, the first. */
+export const toolsInFile = memoizeLast((chat: Chat): ReadonlyMap<string, Tool> => {
+  const tools = [chat, ...variantsOf(chat).map(({ keys }) => readChat(keys))].flatMap((one) => one.tools);
+  return toolsByName({ ...chat, tools });
+});
+
+export function ownMentions(chat: Chat): Mention[] {
   const mentions: Mention[] = [];
   const add = (place: Mention['place'], name: string | undefined, path: Path): void => {
     if (name) mentions.push({ name, path, place });
   };
-  for (const tool of allTools(chat)) add('definition', tool.name, [...tool.functionPath, 'name']);
-  for (const level of levelsOf(chat)) {
-    const { calls, messages } = level.path.length === 0 ? chat : readChat(level.keys);
-    for (const call of calls) add('call', call.name, [...level.path, ...call.functionPath, 'name']);
-    for (const { role, raw, path } of messages) {
-      if (role === 'tool') add('result', asString(raw.get('name')), [...level.path, ...path, 'name']);
-    }
-    for (const key of asObject(level.keys.get('handlers'))?.keys() ?? []) {
-      if (key !== '*') add('handler', key, [...level.path, 'handlers', key]);
-    }
-    const choice = choicePath(level);
-    if (choice) add('choice', asString(valueAt(level.keys, choice)), [...level.path, ...choice]);
+  for (const tool of chat.tools) add('definition', tool.name, [...tool.functionPath, 'name']);
+  for (const call of chat.calls) add('call', call.name, [...call.functionPath, 'name']);
+  for (const { role, raw, path } of chat.messages) {
+    if (role === 'tool') add('result', asString(raw.get('name')), [...path, 'name']);
   }
-  for (const { keys, path } of expectationsOf(chat).flatMap((expect) => objectsIn(expect, 'calls'))) {
-    add('expect', asString(keys.get('name')), [...path, 'name']);
+  for (const key of asObject(chat.root.get('handlers'))?.keys() ?? []) {
+    if (key !== '*') add('handler', key, ['handlers', key]);
   }
+  const choice = choicePath(chat.root.get('tool_choice'));
+  if (choice) add('choice', asString(valueAt(chat.root, choice)), choice);
+  for (const { keys, path } of expectedCallsOf(chat)) add('expect', asString(keys.get('name')), [...path, 'name']);
   return mentions;
-});
+}
 
 /** A call's id, where it is written for this call: a later turn may use the same id for another. */
 export function idMentions({ id, path, result, message }: ToolCall): Mention[] {
@@ -61,7 +72,7 @@ export function rangeOfMention(json: JsonDocument, { path, place }: Mention): Ra
   return place === 'handler' ? keyRangeOf(json, path) : rangeOf(json, path);
 }
 
-export function renameTool(json: JsonDocument, chat: Chat, from: string, to: string): TextEdit[] {
+export function renameTool({ json, chat }: ChatFile, from: string, to: string): TextEdit[] {
   return toolMentions(chat)
     .filter(({ name }) => name === from)
     .map((mention) => ({ ...rangeOfMention(json, mention), text: JSON.stringify(to) }));
@@ -98,15 +109,14 @@ const citingIds = memoizeLast((chat: Chat) => {
     for (const source of objectsIn({ keys: raw, path }, 'citations').flatMap((one) => objectsIn(one, 'sources'))) {
       const [, id = '', item = ''] = /^(.*)(:\d+)$/.exec(asString(source.keys.get('id')) ?? '') ?? [];
       const call = latest.get(id);
-      if (call) found.set(call, [...(found.get(call) ?? []), { path: [...source.path, 'id'], item }]);
+      if (call) addToGroup(found, call, { path: [...source.path, 'id'], item });
     }
     for (const call of calls) latest.set(call.id, call);
   }
   return found;
 });
 
-function choicePath({ keys }: Placed): Path | undefined {
-  const choice = keys.get('tool_choice');
+function choicePath(choice: Json | undefined): Path | undefined {
   if (typeof choice === 'string') return CHOICE_WORDS.includes(choice.toLowerCase()) ? undefined : ['tool_choice'];
   return valueAt(choice, ['function']) === undefined ? ['tool_choice', 'name'] : ['tool_choice', 'function', 'name'];
 }

@@ -1,4 +1,4 @@
-import { rawMessages, withKeys } from '../chat/read';
+import { rawMessages, withMessages } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { whyNotAChat } from '../chat/usable';
 import type { Span, TemplateFailure } from '../jinja/types';
@@ -50,7 +50,7 @@ export const promptFacts = memoize(async (context: FileContext): Promise<PromptF
 /** A file with `cases` is never sent as it stands: each case adds a user's message. */
 function withQuestion(chat: Chat): Chat {
   if (!asArray(chat.root.get('cases'))?.length) return chat;
-  return withKeys(chat, [['messages', [...rawMessages(chat), toJson({ role: 'user', content: '?' })]]]);
+  return withMessages(chat, [...rawMessages(chat), toJson({ role: 'user', content: '?' })]);
 }
 
 /** Makes a test of whether any of the value at a path, in a message, tool or document, is in the prompt. */

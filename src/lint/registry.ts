@@ -67,6 +67,7 @@ import { unsupportedToolChoice } from './rules/unsupported-tool-choice';
 import { untypedProperty } from './rules/untyped-property';
 import type { FileRule, Rule, RuleInfo } from './types';
 
+/** For a text that reads as a chat. */
 export const RULES: readonly Rule[] = [
   apiKey,
   argumentsNotJson,
@@ -81,13 +82,11 @@ export const RULES: readonly Rule[] = [
   emptyMessage,
   emptyTest,
   enumMismatch,
-  foreignFile,
   grammarFailure,
   invalidArguments,
   invalidCallId,
   invalidDocument,
   invalidHandler,
-  invalidJson,
   invalidPattern,
   invalidPropertyName,
   invalidSchema,
@@ -102,7 +101,6 @@ export const RULES: readonly Rule[] = [
   missingProperties,
   misspeltKeyword,
   movedCitation,
-  unmatchedCitation,
   notStrict,
   refusedKeyword,
   refusedToolKey,
@@ -131,6 +129,7 @@ export const RULES: readonly Rule[] = [
   unknownEndpoint,
   unknownKey,
   unknownTool,
+  unmatchedCitation,
   unsupportedContent,
   unsupportedSetting,
   unsupportedToolChoice,
@@ -147,5 +146,5 @@ export async function loadFileRules(): Promise<readonly FileRule[]> {
 }
 
 export async function allRules(): Promise<RuleInfo[]> {
-  return [...RULES, ...(await loadFileRules())];
+  return [invalidJson, foreignFile, ...RULES, ...(await loadFileRules())];
 }

@@ -24,12 +24,20 @@ export interface RuleInfo {
   example: JsonLike;
   /** The files that the example names, by path. */
   exampleFiles?: Record<string, JsonLike>;
+  /** It looks inside `variants` itself. Any other rule is run again for each, on the chat that the variant makes. */
+  readsWholeFile?: true;
 }
+
+/**
+ * `moreThanTalk` is anything beyond a list of system, user and assistant messages that are each a role and a text.
+ * `otherKeys` are any beside the messages and tools.
+ */
+export type Part = 'moreThanTalk' | 'tools' | 'strictTools' | 'schemas' | 'calls' | 'citations' | 'otherKeys';
 
 /** Runs on each keystroke and on each record of a data set, so it must be quick, and must not throw on a partial chat. */
 export interface Rule extends RuleInfo {
-  /** A chat that has none of these skips the rule. `otherKeys` are any beside the messages and tools. */
-  needs?: 'tools' | 'strictTools' | 'schemas' | 'calls' | 'citations' | 'otherKeys';
+  /** A chat without this part skips the rule. */
+  needs?: Part;
   check(context: LintContext): Iterable<Finding>;
 }
 

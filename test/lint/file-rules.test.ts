@@ -178,12 +178,13 @@ test('whatever is put wherever, no rule or fix throws, and fixing ends with noth
       ? [path, ...[...value.entries()].flatMap(([key, one]) => pathsIn(one, [...path, key]))]
       : [path];
   const endpoints = fc.constantFrom(undefined, ...BUILT_IN.map(({ name }) => name));
-  const holds = (seed, changes, endpoint) => {
+  const holds = (seed, changes, endpoint, isVariant) => {
     const value = changes.reduce(
       (root, [n, one]) => withValueAt(root, pathsIn(root)[n % pathsIn(root).length], toJson(one)),
       readChatFile(seed).json.value,
     );
-    const file = readChatFile(printPretty(value));
+    const inVariant = { messages: [{ role: 'user', content: '?' }], variants: [value] };
+    const file = readChatFile(printPretty(isVariant ? inVariant : value));
     for (const { start, end, fixes } of lint(file, { endpoint })) {
       expect(start <= end && end <= file.json.text.length).toBe(true);
       for (const fix of fixes)
@@ -193,7 +194,7 @@ test('whatever is put wherever, no rule or fix throws, and fixing ends with noth
     expect(left.map(({ rule }) => rule)).toEqual([]);
   };
   const changes = fc.array(fc.tuple(fc.noBias(fc.nat(999)), odd), { maxLength: 2 });
-  fc.assert(fc.property(fc.constantFrom(...seeds), changes, endpoints, holds), {
+  fc.assert(fc.property(fc.constantFrom(...seeds), changes, endpoints, fc.boolean(), holds), {
     seed: 1,
     numRuns: 1500,
   });

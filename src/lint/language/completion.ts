@@ -9,8 +9,9 @@ import { endpointNames } from '../../profiles/target';
 import type { Definitions } from '../../profiles/types';
 import { BUILT_IN_NAMES } from '../../prompt/built-in/names';
 import { resolveRef } from '../../schemas/walk';
+import { toolsInFile } from '../names';
 import { allRules } from '../registry';
-import { declares, propertiesOf, toolsByName, typesOf } from '../schemas';
+import { declares, propertiesOf, typesOf } from '../schemas';
 import { cursorAt, type Cursor } from './cursor';
 
 export interface Completion extends Range {
@@ -72,16 +73,14 @@ function valueChoices(chat: Chat, path: Path, definitions?: Definitions): Choice
 }
 
 function toolChoices(chat: Chat): Choice[] {
-  return [...toolsByName(chat).values()]
-    .reverse()
-    .map(({ name, description }) => ({ value: name, documentation: description }));
+  return [...toolsInFile(chat).values()].map(({ name, description }) => ({ value: name, documentation: description }));
 }
 
 /** `depth` steps of the cursor's path lead to the arguments, which may be JSON inside a string. */
 function argumentCompletions({ json, chat }: ChatFile, offset: number, cursor: Cursor, depth: number): Completion[] {
   const path = cursor.path.slice(0, depth);
   const name = path.at(-1) === 'when' ? path.at(-4) : valueAt(json.value, [...path.slice(0, -1), 'name']);
-  const root = asObject(toolsByName(chat).get(typeof name === 'string' ? name : '')?.parameters);
+  const root = asObject(toolsInFile(chat).get(typeof name === 'string' ? name : '')?.parameters);
   if (!root) return [];
   const written = valueAt(json.value, path);
   const within = pathAt(json, offset)?.within;

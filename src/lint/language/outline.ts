@@ -7,7 +7,7 @@ import type { Range } from '../../json/parse';
 import type { Path } from '../../json/path';
 import { printAsText } from '../../json/print';
 import { asObject } from '../../json/value';
-import { objectsIn, topOf } from '../schemas';
+import { objectsIn, topOf } from '../placed';
 
 export interface OutlineItem extends Range {
   name: string;

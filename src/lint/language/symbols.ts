@@ -3,8 +3,16 @@ import type { TextEdit } from '../../json/edit';
 import { pathAt } from '../../json/locate';
 import type { Range } from '../../json/parse';
 import { toPointer } from '../../json/path';
-import { CHOICE_WORDS, idMentions, rangeOfMention, renameCall, renameTool, toolMentions, type Mention } from '../names';
-import { toolsByName } from '../schemas';
+import {
+  CHOICE_WORDS,
+  idMentions,
+  rangeOfMention,
+  renameCall,
+  renameTool,
+  toolMentions,
+  toolsInFile,
+  type Mention,
+} from '../names';
 import { quote } from '../wording';
 
 /** A tool's name or a call's id. Ranges leave out the quotes. */
@@ -64,12 +72,12 @@ function find({ json, chat }: ChatFile, offset: number): Found | undefined {
     return {
       here: tool,
       all,
-      description: toolsByName(chat).get(tool.name)?.description,
+      description: toolsInFile(chat).get(tool.name)?.description,
       isTaken: (to) =>
         to === '*' ||
         (isBareChoice && CHOICE_WORDS.includes(to.toLowerCase())) ||
         mentions.some(({ name, place }) => name === to && (place === 'definition' || place === 'handler')),
-      rename: (to) => renameTool(json, chat, tool.name, to),
+      rename: (to) => renameTool({ json, chat }, tool.name, to),
     };
   }
   const call = chat.calls.find((one) => idMentions(one).some(isHere));

@@ -1,7 +1,8 @@
+import { variantsOf, wholeFileOf } from '../../chat/variants';
 import { toPointer } from '../../json/path';
 import { asArray, type Json } from '../../json/value';
 import { question } from '../examples';
-import { expectationsOf, levelsOf, objectsIn, topOf } from '../schemas';
+import { expectationsOf, objectsIn, topOf } from '../placed';
 import { isMisspelt, structureOf } from '../structure';
 import type { Rule } from '../types';
 
@@ -24,8 +25,7 @@ export const emptyTest: Rule = {
       if (![...keys].some(asserts) && !misspelt.has(toPointer(path)))
         yield { path, message: `This asserts nothing. ${advice}` };
     }
-    const levels = levelsOf(chat);
-    if (levels.length > 1 || chat.root.has('expect')) return;
+    if (variantsOf(wholeFileOf(context).chat).length > 0 || chat.root.has('expect')) return;
     for (const { keys, path } of objectsIn(topOf(chat), 'cases')) {
       if (keys.has('expect') || isMisspelt(context, path, 'expect')) continue;
       yield { path, message: `This case has no "expect", and neither has the file, so it asserts nothing. ${advice}` };

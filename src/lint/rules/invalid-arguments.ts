@@ -4,15 +4,16 @@ import { valueAt, type Path } from '../../json/path';
 import { asObject, asString, isObject, type Json } from '../../json/value';
 import { plainlyFits } from '../../schemas/plainly-fits';
 import type { ValueProblem } from '../../schemas/problems';
+import { validate } from '../../schemas/validate';
 import { wasRefused } from '../calls';
 import { calling, question, withProperty } from '../examples';
 import { remove } from '../fixes';
 import { placeFinding } from '../place';
-import { expectationsOf, objectsIn, toolsByName } from '../schemas';
+import { expectedCallsOf } from '../placed';
+import { toolsByName } from '../schemas';
 import type { Finding, Rule } from '../types';
 import { valueFixes } from '../value-fixes';
 import { quote } from '../wording';
-import { validate } from '../../schemas/validate';
 
 export const invalidArguments: Rule = {
   id: 'invalid-arguments',
@@ -23,6 +24,7 @@ export const invalidArguments: Rule = {
     'running it; once it has, this is a warning. The arguments under `expect.calls` are checked too, except that ' +
     'they may leave required ones out.',
   example: { ...withProperty({ type: 'string' }), messages: [question, calling('call00001', '{"city": 7}')] },
+  needs: 'tools',
   *check({ json, chat }) {
     const tools = toolsByName(chat);
     for (const call of chat.calls) {
@@ -39,7 +41,7 @@ export const invalidArguments: Rule = {
         };
       }
     }
-    for (const { keys, path } of expectationsOf(chat).flatMap((expect) => objectsIn(expect, 'calls'))) {
+    for (const { keys, path } of expectedCallsOf(chat)) {
       const tool = tools.get(asString(keys.get('name')) ?? '');
       const args = asObject(keys.get('arguments'));
       if (!args || !isObject(tool?.parameters)) continue;

@@ -5,7 +5,6 @@ import { keyVariables } from '../../profiles/target';
 import { isKeyVariable, variablesIn } from '../../trust/environment';
 import { withTool } from '../examples';
 import { remove } from '../fixes';
-import { levelsOf } from '../schemas';
 import { isMisspelt } from '../structure';
 import type { Rule } from '../types';
 import { quoteAll } from '../wording';
@@ -21,33 +20,31 @@ export const invalidHandler: Rule = {
   example: withTool({}, { handlers: { weather: { table: 'weather.csv', search: 'docs/' } } }),
   needs: 'otherKeys',
   *check(context) {
-    for (const level of levelsOf(context.chat)) {
-      for (const [tool, handler] of asObject(level.keys.get('handlers')) ?? []) {
-        if (!isObject(handler)) continue;
-        const path = [...level.path, 'handlers', tool];
-        const [kind, other] = kindsOf(handler);
-        const mcp = asObject(handler.get('mcp'));
-        if (other) {
-          const extra = [...path, other];
-          yield {
-            path: extra,
-            at: 'key',
-            message: `A handler cannot be both "${kind}" and "${other}". Remove one.`,
-            fixes: [remove(extra)],
-          };
-        } else if (!kind && !HANDLER_KINDS.some((one) => isMisspelt(context, path, one))) {
-          yield { path, message: `This handler runs nothing. Give it one of ${quoteAll(HANDLER_KINDS)}.` };
-        } else if (mcp && mcp.has('command') === mcp.has('url')) {
-          yield { path: [...path, 'mcp'], message: 'Give the MCP server either a "command" or a "url".' };
-        }
-        const reader = handler.has('http') ? 'http' : 'mcp';
-        for (const variable of variablesIn(printJson(handler.get(reader) ?? null))) {
-          if (!isKeyVariable(variable, keyVariables(context.definitions))) continue;
-          yield {
-            path: [...path, reader],
-            message: `${variable} is an endpoint's key, which no handler may read. Use another variable.`,
-          };
-        }
+    for (const [tool, handler] of asObject(context.chat.root.get('handlers')) ?? []) {
+      if (!isObject(handler)) continue;
+      const path = ['handlers', tool];
+      const [kind, other] = kindsOf(handler);
+      const mcp = asObject(handler.get('mcp'));
+      if (other) {
+        const extra = [...path, other];
+        yield {
+          path: extra,
+          at: 'key',
+          message: `A handler cannot be both "${kind}" and "${other}". Remove one.`,
+          fixes: [remove(extra)],
+        };
+      } else if (!kind && !HANDLER_KINDS.some((one) => isMisspelt(context, path, one))) {
+        yield { path, message: `This handler runs nothing. Give it one of ${quoteAll(HANDLER_KINDS)}.` };
+      } else if (mcp && mcp.has('command') === mcp.has('url')) {
+        yield { path: [...path, 'mcp'], message: 'Give the MCP server either a "command" or a "url".' };
+      }
+      const reader = handler.has('http') ? 'http' : 'mcp';
+      for (const variable of variablesIn(printJson(handler.get(reader) ?? null))) {
+        if (!isKeyVariable(variable, keyVariables(context.definitions))) continue;
+        yield {
+          path: [...path, reader],
+          message: `${variable} is an endpoint's key, which no handler may read. Use another variable.`,
+        };
       }
     }
   },

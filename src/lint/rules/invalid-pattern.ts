@@ -2,7 +2,8 @@ import type { Path } from '../../json/path';
 import { asArray, asObject, type Json } from '../../json/value';
 import { compilePattern } from '../../schemas/pattern';
 import { withProperty } from '../examples';
-import { expectationsOf, schemaNodes } from '../schemas';
+import { expectationsOf } from '../placed';
+import { schemaNodes } from '../schemas';
 import type { Finding, Rule } from '../types';
 
 export const invalidPattern: Rule = {
@@ -14,6 +15,7 @@ export const invalidPattern: Rule = {
     "JavaScript's, with Python's named groups and leading flags allowed. In JSON, each backslash is written " +
     'twice.',
   example: withProperty({ type: 'string', pattern: '^[A-Z' }),
+  needs: 'moreThanTalk',
   *check({ chat }) {
     for (const { schema, path } of schemaNodes(chat)) {
       if (schema.has('pattern')) yield* faultIn(schema.get('pattern'), [...path, 'pattern']);

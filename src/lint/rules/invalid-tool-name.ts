@@ -1,8 +1,9 @@
+import { wholeFileOf } from '../../chat/variants';
 import { PLAIN_NAME } from '../../profiles/limits';
 import { withTool } from '../examples';
 import { describeNames, legalName } from '../name-limits';
-import { renameTool, toolMentions } from '../names';
-import { allTools, toolsByName } from '../schemas';
+import { ownMentions, renameTool, toolsInFile } from '../names';
+import { toolsByName } from '../schemas';
 import type { Fix, Rule } from '../types';
 import { quote, REFUSES, SEVERITY_OF } from '../wording';
 
@@ -15,28 +16,31 @@ export const invalidToolName: Rule = {
     '`-`. Cohere allows no `-`, and Gemini allows `.` and `:`. On a server with no such limit this is only a ' +
     'hint. The fix renames the tool throughout the file, but not in your code, so it is never applied by `--fix`.',
   example: withTool({ name: 'weather.now' }),
-  *check({ chat, target, limits }) {
+  needs: 'moreThanTalk',
+  *check(context) {
+    const { chat, target, limits } = context;
     const limit = limits?.toolName ?? PLAIN_NAME;
     const who = limits?.toolName ? `${limits.vendor} ${REFUSES[limit.certainty]}` : 'Most providers refuse';
     const severity = target && !limits?.toolName ? 'hint' : SEVERITY_OF[limit.certainty];
     const declared = toolsByName(chat);
-    for (const { definition, functionPath } of allTools(chat)) {
+    for (const { definition, functionPath } of chat.tools) {
       if (definition.get('name') === '')
         yield { path: [...functionPath, 'name'], message: 'A tool needs a name. Give it one.' };
     }
-    for (const { name, path, place } of toolMentions(chat)) {
+    for (const { name, path, place } of ownMentions(chat)) {
       // Mistral checks the names in a history too. A declared one is reported once, where it is declared.
       const isChecked =
         place === 'definition' ||
         (limits?.mistralHistory && !declared.has(name) && (place === 'call' || place === 'result'));
       const legal = isChecked ? legalName(name, limit) : name;
       if (legal === name) continue;
+      const whole = wholeFileOf(context);
       const rename: Fix = {
         title: `Rename to "${legal}" everywhere`,
         safe: false,
-        edits: (json) => renameTool(json, chat, name, legal),
+        edits: () => renameTool(whole, name, legal),
       };
-      const isUsable = /[A-Za-z]/.test(legal) && !declared.has(legal);
+      const isUsable = /[A-Za-z]/.test(legal) && !toolsInFile(whole.chat).has(legal);
       yield {
         path,
         severity,

@@ -14,6 +14,8 @@ export const invalidValue: Rule = {
     'The file is checked against its JSON Schema, the same one that gives completion and hover. An optional key ' +
     'may be `null`, which reads as absent.',
   example: { temperature: '0.2', messages: [question] },
+  needs: 'moreThanTalk',
+  readsWholeFile: true,
   *check(context) {
     const { json, chat } = context;
     const { errors } = structureOf(context);

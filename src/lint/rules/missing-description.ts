@@ -1,5 +1,4 @@
 import { withTool } from '../examples';
-import { allTools } from '../schemas';
 import { isMisspelt } from '../structure';
 import type { Rule } from '../types';
 import { quote } from '../wording';
@@ -12,7 +11,7 @@ export const missingDescription: Rule = {
   example: withTool({ description: undefined }),
   needs: 'tools',
   *check(context) {
-    for (const { name, description, functionPath } of allTools(context.chat)) {
+    for (const { name, description, functionPath } of context.chat.tools) {
       if (name === '' || description?.trim() || isMisspelt(context, functionPath, 'description')) continue;
       const path = [...functionPath, description === undefined ? 'name' : 'description'];
       yield { path, message: `${quote(name)} has no description. Say what it does and when to use it.` };

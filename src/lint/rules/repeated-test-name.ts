@@ -1,6 +1,6 @@
 import { printAsText } from '../../json/print';
 import { changeTo } from '../fixes';
-import { objectsIn, topOf } from '../schemas';
+import { objectsIn, topOf } from '../placed';
 import type { Rule } from '../types';
 import { quote } from '../wording';
 
@@ -18,6 +18,7 @@ export const repeatedTestName: Rule = {
     ],
   },
   needs: 'otherKeys',
+  readsWholeFile: true,
   *check({ chat }) {
     for (const key of ['cases', 'variants']) {
       const named = objectsIn(topOf(chat), key).filter(({ keys }) => keys.has('name'));

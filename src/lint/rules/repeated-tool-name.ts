@@ -1,8 +1,7 @@
-import type { Tool } from '../../chat/types';
 import { isEqual } from '../../json/compare';
 import { question } from '../examples';
 import { remove } from '../fixes';
-import { toolListsOf } from '../schemas';
+import { toolsByName } from '../schemas';
 import type { Rule } from '../types';
 import { quote } from '../wording';
 
@@ -20,18 +19,14 @@ export const repeatedToolName: Rule = {
   },
   needs: 'tools',
   *check({ chat }) {
-    for (const tools of toolListsOf(chat)) {
-      const earlier = new Map<string, Tool>();
-      for (const tool of tools) {
-        const twin = earlier.get(tool.name);
-        earlier.set(tool.name, twin ?? tool);
-        if (!twin || tool.name === '') continue;
-        yield {
-          path: [...tool.functionPath, 'name'],
-          message: `An earlier tool is also named ${quote(tool.name)}. Rename or remove one of them.`,
-          fixes: [{ ...remove(tool.path, 'Remove this tool'), safe: isEqual(twin.definition, tool.definition) }],
-        };
-      }
+    for (const tool of chat.tools) {
+      const twin = toolsByName(chat).get(tool.name);
+      if (!twin || twin === tool) continue;
+      yield {
+        path: [...tool.functionPath, 'name'],
+        message: `An earlier tool is also named ${quote(tool.name)}. Rename or remove one of them.`,
+        fixes: [{ ...remove(tool.path, 'Remove this tool'), safe: isEqual(twin.definition, tool.definition) }],
+      };
     }
   },
 };

@@ -3,7 +3,7 @@ import type { Message } from '../../chat/types';
 import { valueAt } from '../../json/path';
 import { answer, question } from '../examples';
 import { setKey } from '../fixes';
-import { objectsIn, topOf } from '../schemas';
+import { objectsIn, topOf } from '../placed';
 import type { Finding, LintContext, Rule } from '../types';
 
 export const roleOrder: Rule = {

@@ -1,8 +1,6 @@
-import { asString } from '../../json/value';
 import { endpointNames, profileOf } from '../../profiles/target';
 import { question } from '../examples';
 import { changeTo } from '../fixes';
-import { levelsOf } from '../schemas';
 import { didYouMean } from '../suggest';
 import type { Rule } from '../types';
 import { guessOr, quote } from '../wording';
@@ -17,23 +15,20 @@ export const unknownEndpoint: Rule = {
     'the name is known. A name that is like no known one may be defined on another machine, and is only a note.',
   example: { endpoint: 'mistrall', messages: [question] },
   needs: 'otherKeys',
-  *check({ chat, definitions }) {
-    for (const level of levelsOf(chat)) {
-      const endpoint = asString(level.keys.get('endpoint'));
-      if (!endpoint || profileOf(endpoint, definitions)) continue;
-      const path = [...level.path, 'endpoint'];
-      const advice = 'Define it under "chatfile.endpoints" in your settings, or with --endpoints.';
-      if (endpoint.includes('://')) {
-        yield { path, severity: 'error', message: `"endpoint" takes a name, never a URL. ${advice}` };
-        continue;
-      }
-      const guess = didYouMean(endpoint, endpointNames(definitions));
-      yield {
-        path,
-        severity: guess ? undefined : 'info',
-        message: `No endpoint is named ${quote(endpoint)} here. ${guessOr(guess, advice)}`,
-        fixes: guess ? [changeTo(path, guess)] : [],
-      };
+  *check({ chat: { endpoint }, definitions }) {
+    if (!endpoint || profileOf(endpoint, definitions)) return;
+    const path = ['endpoint'];
+    const advice = 'Define it under "chatfile.endpoints" in your settings, or with --endpoints.';
+    if (endpoint.includes('://')) {
+      yield { path, severity: 'error', message: `"endpoint" takes a name, never a URL. ${advice}` };
+      return;
     }
+    const guess = didYouMean(endpoint, endpointNames(definitions));
+    yield {
+      path,
+      severity: guess ? undefined : 'info',
+      message: `No endpoint is named ${quote(endpoint)} here. ${guessOr(guess, advice)}`,
+      fixes: guess ? [changeTo(path, guess)] : [],
+    };
   },
 };

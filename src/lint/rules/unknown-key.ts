@@ -22,6 +22,8 @@ export const unknownKey: Rule = {
     'template, a top-level key is left to [unread-key](unread-key.md). A record of a data set may have any other ' +
     'columns.',
   example: { temprature: 0.2, messages: [question] },
+  needs: 'moreThanTalk',
+  readsWholeFile: true,
   *check(context) {
     const { chat, isRecord, limits } = context;
     for (const { path, key, guess, isNeeded, isForTemplate } of structureOf(context).strayKeys) {

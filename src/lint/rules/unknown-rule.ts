@@ -12,6 +12,7 @@ export const unknownRule: FileRule = {
   summary: '`rules` names a rule that does not exist.',
   explanation: 'A misspelt id silences nothing. The id of a rule is shown with each of its diagnostics.',
   example: { rules: { 'missing-descripton': 'off' }, messages: [question] },
+  readsWholeFile: true,
   async check({ chat }) {
     const written = [...(asObject(chat.root.get('rules'))?.keys() ?? [])];
     const ids = written.length > 0 ? (await allRules()).map(({ id }) => id) : [];

@@ -1,9 +1,10 @@
+import { wholeFileOf } from '../../chat/variants';
 import { valueAt } from '../../json/path';
 import { isObject } from '../../json/value';
 import { withTool } from '../examples';
 import { changeTo, remove, renameTo, safely } from '../fixes';
-import { CHOICE_WORDS, toolMentions } from '../names';
-import { allTools, toolsByName } from '../schemas';
+import { CHOICE_WORDS, ownMentions, toolsInFile } from '../names';
+import { toolsByName } from '../schemas';
 import { didYouMean } from '../suggest';
 import type { Rule } from '../types';
 import { guessOr, quote, quoteAll } from '../wording';
@@ -16,10 +17,15 @@ export const unknownTool: Rule = {
     'A forced call of a tool that is not offered is refused, and an expected call of one can never happen. A ' +
     'handler for one never runs, which is only a warning.',
   example: withTool({}, { tool_choice: { type: 'function', function: { name: 'wether' } } }),
-  *check({ chat }) {
-    const declared = toolsByName(chat);
+  needs: 'otherKeys',
+  *check(context) {
+    const { chat } = context;
+    const whole = wholeFileOf(context).chat;
+    // One set of handlers and expectations may serve variants with different tools, but a request offers only its own.
+    const inFile = toolsInFile(whole);
+    const offered = chat === whole ? inFile : toolsByName(chat);
     const choice = chat.root.get('tool_choice');
-    if (chat.toolChoice?.kind === 'required' && allTools(chat).length === 0) {
+    if (chat.toolChoice?.kind === 'required' && chat.tools.length + offered.size === 0) {
       const message = 'A call is required, but there are no tools. Add "tools", or remove "tool_choice".';
       yield { path: ['tool_choice'], message, fixes: [remove(['tool_choice'])] };
     } else if (isObject(choice) && !chat.toolChoice && choice.get('type') !== 'allowed_tools') {
@@ -29,7 +35,8 @@ export const unknownTool: Rule = {
       if (!choice.has('function'))
         yield { path: ['tool_choice'], message, fixes: word ? [safely(changeTo(['tool_choice'], word))] : [] };
     }
-    for (const { name, path, place } of toolMentions(chat)) {
+    for (const { name, path, place } of ownMentions(chat)) {
+      const declared = place === 'choice' ? offered : inFile;
       if (declared.has(name) || (place !== 'handler' && place !== 'choice' && place !== 'expect')) continue;
       const isWord = path.at(-1) === 'tool_choice';
       const guess = didYouMean(name, isWord ? [...CHOICE_WORDS, ...declared.keys()] : declared.keys());

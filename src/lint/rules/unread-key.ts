@@ -15,6 +15,7 @@ export const unreadKey: FileRule = {
     'template does not read it either, it has no effect. Until the template can be loaded, only a likely ' +
     'misspelling is reported.',
   example: { template: 'mistral-v7', enable_thinking: false, messages: [question] },
+  readsWholeFile: true,
   async check(context) {
     const strays = structureOf(context).strayKeys.filter(({ isForTemplate }) => isForTemplate);
     if (strays.length === 0 || !namesTemplate(context.chat)) return [];
