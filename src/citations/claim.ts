@@ -1,12 +1,15 @@
 import type { Figure } from './figure';
 import { figuresIn } from './figures';
 import { fold, type Folded } from './fold';
+import { sequencesIn } from './sequences';
 import { wordAt, wordsIn, type Word } from './words';
 
 /** What a cited span says, in the terms that can be looked up. */
 export interface Claim extends Folded {
   written: string;
   figures: Figure[];
+  /** Figures whose order counts, such as the parts of a telephone number or a score. */
+  sequences: Figure[][];
   words: Word[];
 }
 
@@ -27,10 +30,18 @@ export function claimOf(written: string): Claim {
   const figures = figuresIn(text);
   // On one line, "1. Pay" may as well be the end of a sentence.
   if (figures[0] && text.search(LIST_MARKER) === 0) figures[0].isVague = true;
-  const claim: Claim = { ...folded, text, written, figures, words: [] };
-  claim.words = [...figures, { start: text.length }]
-    .flatMap(({ start: end }, i) => wordsIn(text, { start: figures[i - 1]?.end ?? 0, end }))
-    .filter((word) => !isFiller(claim, word));
+  const claim: Claim = {
+    text,
+    unfold: folded.unfold,
+    written,
+    figures,
+    sequences: sequencesIn(text, figures),
+    words: [],
+  };
+  for (let i = 0; i <= figures.length; i++) {
+    const between = { start: figures[i - 1]?.end ?? 0, end: figures[i]?.start ?? text.length };
+    for (const word of wordsIn(text, between)) if (!isFiller(claim, word)) claim.words.push(word);
+  }
   for (const { 0: address, index: start } of /[@/]/.test(text) ? text.matchAll(ADDRESS) : []) {
     claim.words.push(wordAt(text, start, address, false));
   }

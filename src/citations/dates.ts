@@ -1,6 +1,6 @@
+import { matchAt } from '../json/sticky';
 import { numberKey, type Figure, type FigureReader } from './figure';
 import { HAN_DIGIT, hanValue } from './numerals';
-import { matchAt } from '../json/sticky';
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 export const MONTH_NAME =

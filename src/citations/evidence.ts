@@ -1,14 +1,15 @@
 import { addToGroup } from '../json/groups';
 import { memoize } from '../json/memo';
 import type { Range } from '../json/parse';
+import { testAt } from '../json/sticky';
 import type { Figure } from './figure';
 import { figuresIn } from './figures';
 import { fold, type Folded } from './fold';
 import { ORDINALS } from './numerals';
 import { findAll } from './occurrences';
+import { tieBetween } from './sequences';
 import { sourceText } from './source-text';
 import type { Source } from './sources';
-import { testAt } from '../json/sticky';
 import { currenciesIn } from './units';
 import { findWord, type Word } from './words';
 
@@ -19,18 +20,20 @@ export const evidenceOf = memoize((source: Pick<Source, 'value'>): Folded => {
 });
 
 interface FigureIndex {
-  certain: Map<string, Figure[]>;
+  figures: Figure[];
+  /** For each value, the places in `figures` that state it. */
+  certain: Map<string, number[]>;
   possible: Set<string>;
 }
 
 export const figureIndexOf = memoize(({ text }: Folded): FigureIndex => {
-  const index: FigureIndex = { certain: new Map(), possible: new Set() };
-  for (const figure of figuresIn(text)) {
-    for (const key of [figure.key, ...(figure.implies ?? [])]) {
-      addToGroup(index.certain, key, figure);
-    }
-    for (const key of [...(figure.readings ?? []), ...(figure.parts ?? [])]) index.possible.add(key);
-  }
+  const index: FigureIndex = { figures: figuresIn(text), certain: new Map(), possible: new Set() };
+  index.figures.forEach(({ key, implies, readings, parts }, place) => {
+    addToGroup(index.certain, key, place);
+    implies?.forEach((one) => addToGroup(index.certain, one, place));
+    readings?.forEach((one) => index.possible.add(one));
+    parts?.forEach((one) => index.possible.add(one));
+  });
   return index;
 });
 
@@ -43,11 +46,33 @@ export function findFigure(evidence: Folded, { key, unit }: Figure, limit = 1): 
     return named.size > 0 && !named.has(unit!) && currenciesIn(unit!).size > 0;
   };
   const found: Range[] = [];
-  for (const figure of figureIndexOf(evidence).certain.get(key) ?? []) {
+  const { figures, certain } = figureIndexOf(evidence);
+  for (const place of certain.get(key) ?? []) {
+    const figure = figures[place]!;
     const fits = !unit || (figure.unit ? figure.unit === unit : !isOtherCurrency());
     if (fits && found.push(figure) === limit) break;
   }
   return found;
+}
+
+/** Whether the figures follow one another, and none has been taken from the middle of something else. */
+export function holdsSequence(evidence: Folded, sequence: readonly Figure[]): boolean {
+  const { figures, certain } = figureIndexOf(evidence);
+  const states = (place: number, { key }: Figure): boolean =>
+    figures[place]?.key === key || (figures[place]?.implies?.includes(key) ?? false);
+  const isTied = (place: number): boolean =>
+    tieBetween(evidence.text, figures[place - 1], figures[place]) !== undefined;
+  const follows = (place: number): boolean => isTied(place) || !(isTied(place - 1) || isTied(place + 1));
+  return (certain.get(sequence[0]!.key) ?? []).some((first) =>
+    sequence.every((figure, i) => i === 0 || (states(first + i, figure) && follows(first + i))),
+  );
+}
+
+/** Whether the value stands anywhere on its own, rather than only as a part of something like `1234-555`. */
+export function holdsAlone(evidence: Folded, { key }: Figure): boolean {
+  const { figures, certain } = figureIndexOf(evidence);
+  const isMarked = (place: number): boolean => tieBetween(evidence.text, figures[place - 1], figures[place]) === 'mark';
+  return (certain.get(key) ?? []).some((place) => !isMarked(place) && !isMarked(place + 1));
 }
 
 const wordsAskedOf = memoize<Folded, Map<string, boolean>>(() => new Map());
@@ -67,12 +92,15 @@ export function mayHold(evidence: Folded, figure: Figure, written: string): bool
   const { certain, possible } = figureIndexOf(evidence);
   if (possible.has(figure.key) || [figure.key, ...(figure.readings ?? [])].some((key) => certain.has(key))) return true;
   // A span may quote a part of what we read as one figure, or write "top-10" for "top 10", or "3rd" and "Q3" for "third".
+  const spaced = written.replace(/(?<=[a-z])[-_]?(?=\d)|(?<=\d)[-_]?(?=[a-z])|(?<=\d)-/g, ' ');
+  const ordinal = ORDINALS[Number(/(?<=^q)\d$|^\d+(?=st|nd|rd|th)/.exec(written)?.[0]) - 1] ?? written;
+  return [...new Set([written, spaced, ordinal])].some((spelling) => spells(evidence, spelling));
+}
+
+/** Whether the source has these very characters, other than inside a longer figure. */
+export function spells(evidence: Folded, written: string): boolean {
   const { text } = evidence;
   const isWhole = (start: number, end: number): boolean =>
     testAt(FIGURE_STARTS, text, start) && testAt(FIGURE_ENDS, text, end);
-  const spaced = written.replace(/(?<=[a-z])[-_]?(?=\d)|(?<=\d)[-_]?(?=[a-z])|(?<=\d)-/g, ' ');
-  const ordinal = ORDINALS[Number(/(?<=^q)\d$|^\d+(?=st|nd|rd|th)/.exec(written)?.[0]) - 1] ?? written;
-  return [...new Set([written, spaced, ordinal])].some(
-    (spelling) => findAll(evidence, spelling, 1, isWhole).length > 0,
-  );
+  return findAll(evidence, written, 1, isWhole).length > 0;
 }

@@ -1,8 +1,8 @@
+import { matchAt, testAt } from '../json/sticky';
 import { MONTH_NAME, readDate, readTime } from './dates';
 import { numberKey, type Figure, type FigureReader } from './figure';
 import { readEnglishNumeral, readHanNumeral, readNumber } from './numbers';
 import { ENGLISH_NUMERAL_START, HAN_DIGIT } from './numerals';
-import { matchAt, testAt } from '../json/sticky';
 import { unitAt } from './units';
 
 const START = new RegExp(`\\d|${HAN_DIGIT}|十|\\b(?:${MONTH_NAME}|(?:${ENGLISH_NUMERAL_START})\\b)`, 'g');

@@ -1,7 +1,7 @@
+import { matchAt, testAt } from '../json/sticky';
 import { clockKey, dateKey, dayKey } from './dates';
 import { numberKey, type Figure, type FigureReader } from './figure';
 import { ENGLISH_NUMERAL, englishValue, HAN_DIGIT, HAN_MAGNITUDE, hanValue, MAGNITUDES } from './numerals';
-import { matchAt, testAt } from '../json/sticky';
 import { CURRENCY_SIGN, unitAt } from './units';
 
 const DIGITS = new RegExp(
@@ -116,19 +116,37 @@ const HAN_NUMERAL = new RegExp(
 );
 const COUNTED = /[个個件人名位次种種项項条條台张張本份家层章页点點日号]|(?<=第.|之.)|(?<!\p{sc=Han}.)(?!\p{sc=Han})/uy;
 
+// A quantity is followed by what it counts or by a particle. Before any other character, it is likely to be part of a
+// saying, as in 十万火急 and 三十而立.
+const AFTER_QUANTITY = new RegExp(
+  `(?!\\p{sc=Han})|${COUNTED.source}|[多余餘几幾来來的了和与與及或至到是在左以之上整]|[只隻辆輛架艘部套间間座所栋户戶块塊角头匹棵颗枚支把瓶箱包袋盒册篇首场場届期批组組类類例起笔筆单單款门門股票倍度分周月歲米]|美金|人民币|平方|立方|世纪|小時`,
+  'uy',
+);
+// These do have a counter. The first kind pairs two of them, as 三天两头 does.
+const SAYING = new RegExp(
+  `${HAN_DIGIT}[天年日]${HAN_DIGIT}[头頭载載]|十年(?:寒窗|树木|如一日|磨一剑)|[三四]十年河[东西]|[三两]天(?:打鱼|晒网)|十八层地狱|一百八十度|十万个为什么|十二?万分|(?<=无银)三百两`,
+  'y',
+);
+
 export const readHanNumeral: FigureReader = (text, start) => {
   const numeral = matchAt(HAN_NUMERAL, text, start)?.[0];
   if (!numeral) return undefined;
   const end = start + numeral.length;
-  const figure = amount(text, start, end, hanValue(numeral));
-  if (numeral.length <= 3) figure.readings!.push(clockKey(hanValue(numeral)), dayKey(hanValue(numeral)));
+  const value = hanValue(numeral);
+  const figure = amount(text, start, end, value);
   // A lone numeral is mostly part of a word, as in 一直 and 十分.
   if (numeral.length === 1 && !figure.unit && !testAt(COUNTED, text, end)) return undefined;
+  if (numeral.length <= 3) figure.readings!.push(clockKey(value), dayKey(value));
   // Digits side by side make a year, a guess (三五十) or a saying (七七八八).
   const isExact = /^[^点點]*[一二两三四五六七八九]{2}/.test(numeral)
     ? numeral.length === 4 && text[end] === '年'
     : /[十百千万萬亿億点點]|.{4}/.test(numeral) && numeral.length > 1;
-  return { ...figure, isVague: !isExact && (numeral.length > 1 || numeral === '一' || !figure.unit) };
+  const isQuantity = (figure.unit ?? testAt(AFTER_QUANTITY, text, figure.end)) && !testAt(SAYING, text, start);
+  const isSure = isExact || (numeral.length === 1 && numeral !== '一' && figure.unit !== undefined);
+  return {
+    ...figure,
+    isVague: !isSure || !(isQuantity || figure.end > end || figure.start < start || /\d/.test(numeral)),
+  };
 };
 
 const ENGLISH = new RegExp(ENGLISH_NUMERAL, 'y');

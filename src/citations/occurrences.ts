@@ -17,7 +17,8 @@ export function findAll(
 ): Range[] {
   const found: Range[] = [];
   let done = 0;
-  for (let start = nextAfter(whole, part, -1); start >= 0; start = nextAfter(whole, part, start)) {
+  const next = finderOf(whole, part);
+  for (let start = next(); start >= 0; start = next()) {
     const end = start + part.length;
     if (start < done || !fits(start, end)) continue;
     if (found.push({ start, end }) === limit) break;
@@ -27,30 +28,45 @@ export function findAll(
 }
 
 export function occursIn(whole: Folded, part: string): boolean {
-  return nextAfter(whole, part, -1) >= 0;
+  return finderOf(whole, part)() >= 0;
 }
 
-/** `previous` is where the part was last found, or -1. */
-function nextAfter(whole: Folded, part: string, previous: number): number {
+/** Each call gives the next offset of the part, and -1 after the last. */
+function finderOf(whole: Folded, part: string): () => number {
   const { text } = whole;
-  if (part.length > LONGEST_INDEXED) return text.indexOf(part, previous < 0 ? 0 : previous + part.length);
-  if (text.length < INDEXED_FROM || part.length < openingLength(part, 0)) return text.indexOf(part, previous + 1);
-  const { first, next } = chainsOf(whole);
-  let at = previous < 0 ? first[bucketAt(part, 0)]! : next[previous]!;
-  while (at >= 0 && !text.startsWith(part, at)) at = next[at]!;
-  return at;
+  if (text.length < INDEXED_FROM || part.length > LONGEST_INDEXED || part.length < openingLength(part, 0)) {
+    const step = part.length > LONGEST_INDEXED ? part.length : 1;
+    let start = -step;
+    return () => (start = text.indexOf(part, start + step));
+  }
+  const { first, next, counts } = chainsOf(whole);
+  let rarest = 0;
+  for (let at = 1; at + openingLength(part, at) <= part.length; at++) {
+    if (counts[bucketAt(part, at)]! < counts[bucketAt(part, rarest)]!) rarest = at;
+  }
+  let link = first[bucketAt(part, rarest)]!;
+  return () => {
+    while (link >= 0) {
+      const start = link - rarest;
+      link = next[link]!;
+      if (start >= 0 && text.startsWith(part, start)) return start;
+    }
+    return -1;
+  };
 }
 
 /** Links each offset to the next that opens alike, so that many citations of one long source stay linear. */
 const chainsOf = memoize(({ text }: Folded) => {
   const first = new Int32Array(BUCKETS).fill(-1);
+  const counts = new Int32Array(BUCKETS);
   const next = new Int32Array(text.length);
   for (let at = text.length - 1; at >= 0; at--) {
     const bucket = bucketAt(text, at);
     next[at] = first[bucket]!;
     first[bucket] = at;
+    counts[bucket]!++;
   }
-  return { first, next };
+  return { first, next, counts };
 });
 
 /** Enough to be rare, and no more than most look-ups have: two digits, four letters, or one ideograph. */

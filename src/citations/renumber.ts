@@ -1,4 +1,5 @@
 import { readChatFile, type ChatFile } from '../chat/read';
+import { hasOwnMessages, variantFile, variantsOf, wholeFileOf } from '../chat/variants';
 import { applyEdits, type TextEdit } from '../json/edit';
 import { rangeOf } from '../json/locate';
 import type { Range } from '../json/parse';
@@ -14,8 +15,19 @@ import { checkText } from './support';
  * every citation pointing at the same text. A citation whose sources are all removed loses its tags.
  */
 export function withRenumbering(file: ChatFile, edits: readonly TextEdit[]): TextEdit[] {
-  const after = readChatFile(applyEdits(file.json.text, edits));
+  const before = wholeFileOf(file);
+  const after = readChatFile(applyEdits(before.json.text, edits));
   const changes = changesOf(edits);
+  const variantsAfter = variantsOf(after.chat);
+  const inVariants = variantsOf(before.chat).flatMap((variant, i) =>
+    hasOwnMessages(variant)
+      ? renumbering(variantFile(before, variant), variantFile(after, variantsAfter[i]!), changes)
+      : [],
+  );
+  return [...edits, ...renumbering(before, after, changes), ...inVariants];
+}
+
+function renumbering(file: ChatFile, after: ChatFile, changes: Changes): TextEdit[] {
   const successors = successorsOf(file, after, changes);
   const missing = (ref: SourceRef): SourceRef => {
     const shift = Number(after.chat.documents.length > 0) - Number(file.chat.documents.length > 0);
@@ -23,12 +35,11 @@ export function withRenumbering(file: ChatFile, edits: readonly TextEdit[]): Tex
     // What pointed at nothing must not come to point at a stranger.
     return sourceAt(after.chat, moved) ? { ...moved, item: sourceGroups(after.chat)[moved.group]!.length } : moved;
   };
-  const renumbering = file.chat.messages
+  return file.chat.messages
     .flatMap((message) =>
       retarget(file, message, { source: (source, { text }) => piecesFor(text, successors.get(source)!), missing }),
     )
     .filter(({ start, end }) => !changes.overlaps({ start, end }));
-  return [...edits, ...renumbering];
 }
 
 /** Of the pieces of a split document, those that a span rests on; all of them where words cannot tell. */

@@ -92,7 +92,7 @@ function found(source: Source | undefined): Target {
   return source ? { state: 'ok', ref: source, source } : { state: 'missing', ref: undefined, source };
 }
 
-const findByHash = sourceFinder(hashOfSource);
+const findByHash = sourceFinder((source) => [hashOfSource(source)]);
 
 function follow(chat: Chat, message: Message, ref: SourceRef): Target {
   const source = sourceAt(chat, ref);

@@ -6,7 +6,7 @@ import { addToGroup } from '../json/groups';
 import { memoize } from '../json/memo';
 import { parseValue } from '../json/parse';
 import { valueAt, type Path } from '../json/path';
-import { asObject, isObject, type Json } from '../json/value';
+import { asObject, asString, isObject, type Json } from '../json/value';
 import type { SourceRef } from './refs';
 
 /** One citable item: a document, or a part of a tool's result. */
@@ -44,14 +44,21 @@ export const hashOfSource = memoize((source: Source): string => {
   return createHash('sha256').update(canonicalText(source.value)).digest('hex').slice(0, 8);
 });
 
+/** What a Mistral model may call it: its id, or the keys of a result that holds its sources by name. */
+export function namesOf({ id, value }: Source): string[] {
+  const own = id ?? asString(valueAt(value, ['id']));
+  if (own !== undefined) return [own];
+  return isObject(value) ? [...value.keys()].filter((key) => isObject(value.get(key))) : [];
+}
+
 /** Makes a look-up of the latest source before a message that has a given key. */
 export function sourceFinder(
-  keyOf: (source: Source) => string,
+  keysOf: (source: Source) => string[],
 ): (chat: Chat, message: Message, key: string) => Source | undefined {
   const indexOf = memoize((chat: Chat) => {
     const index = new Map<string, Source[]>();
     for (const source of sourceGroups(chat).flat()) {
-      addToGroup(index, keyOf(source), source);
+      for (const key of keysOf(source)) addToGroup(index, key, source);
     }
     return index;
   });

@@ -3,7 +3,16 @@ import { addToGroup } from '../json/groups';
 import { memoize } from '../json/memo';
 import type { Range } from '../json/parse';
 import { claimOf, FILLERS, isFiller, type Claim } from './claim';
-import { evidenceOf, figureIndexOf, findFigure, holdsWord, mayHold } from './evidence';
+import {
+  evidenceOf,
+  figureIndexOf,
+  findFigure,
+  holdsAlone,
+  holdsSequence,
+  holdsWord,
+  mayHold,
+  spells,
+} from './evidence';
 import type { Figure } from './figure';
 import { occursIn } from './occurrences';
 import type { Citation } from './resolve';
@@ -33,10 +42,10 @@ export function citedSources({ targets }: Citation): Source[] {
 export function checkText(span: string, sources: readonly Source[]): Verdict {
   if (sources.length === 0) return { support: 'dangling', missing: [] };
   const claim = claimOf(span);
-  const unfound = claim.figures.filter((figure) => !sources.some((source) => holdsFigure(source, figure)));
+  const unfound = unfoundIn(claim, sources);
   const missing = unfound
-    .filter((figure) => isMissing(claim, figure, sources))
-    .map(claim.unfold)
+    .filter((figures) => isMissing(claim, figures, sources))
+    .map((figures) => claim.unfold(extentOf(figures)))
     .map((range) => ({ ...range, text: span.slice(range.start, range.end) }));
   if (missing.length > 0) return { support: 'unmatched', missing };
   const saysSomething = claim.figures.length + claim.words.length > 0;
@@ -53,10 +62,12 @@ const MAX_CANDIDATES = 20;
 export function betterSources(chat: Chat, citation: Citation, count: number): Source[][] {
   const claim = claimOf(citation.text);
   const cited = citedSources(citation);
-  const missing = claim.figures.filter((figure) => isMissing(claim, figure, cited));
-  const holders = missing.map(({ key }) => sourcesByFigure(chat).get(key) ?? []).sort((a, b) => a.length - b.length)[0];
+  const missing = unfoundIn(claim, cited).filter((figures) => isMissing(claim, figures, cited));
+  const holders = missing
+    .map(([first]) => sourcesByFigure(chat).get(first!.key) ?? [])
+    .sort((a, b) => a.length - b.length)[0];
   return (holders ?? [])
-    .filter((source) => isBefore(source, citation.message) && missing.every((figure) => holdsFigure(source, figure)))
+    .filter((source) => isBefore(source, citation.message) && missing.every((figures) => holds(source, figures)))
     .slice(-MAX_CANDIDATES)
     .map((source) => (checkText(citation.text, [source]).support === 'unmatched' ? [...cited, source] : [source]))
     .map((sources) => ({ sources, words: claim.words.filter((word) => hasWord(claim, word, sources)).length }))
@@ -75,13 +86,33 @@ const sourcesByFigure = memoize((chat: Chat) => {
   return index;
 });
 
-function holdsFigure(source: Source, figure: Figure): boolean {
-  return findFigure(evidenceOf(source), figure).length > 0;
+/** Each figure that no source holds, as a list of one; then each sequence whose figures are there, but not its order. */
+function unfoundIn({ figures, sequences }: Claim, sources: readonly Source[]): Figure[][] {
+  const isUnfound = (some: Figure[]): boolean => !sources.some((source) => holds(source, some));
+  const absent = new Set(figures.filter((figure) => isUnfound([figure])));
+  const disordered = sequences.filter((sequence) => !sequence.some((one) => absent.has(one)) && isUnfound(sequence));
+  return [...Array.from(absent, (figure) => [figure]), ...disordered];
 }
 
-function isMissing({ text }: Claim, figure: Figure, sources: readonly Source[]): boolean {
-  const written = text.slice(figure.start, figure.end);
-  return !figure.isVague && !sources.some((source) => mayHold(evidenceOf(source), figure, written));
+function holds(source: Source, figures: Figure[]): boolean {
+  const evidence = evidenceOf(source);
+  return figures.length > 1 ? holdsSequence(evidence, figures) : findFigure(evidence, figures[0]!).length > 0;
+}
+
+/** Whether what is unfound is surely not there, so that it earns a warning. */
+function isMissing({ text }: Claim, figures: Figure[], sources: readonly Source[]): boolean {
+  if (figures.some(({ isVague }) => isVague)) return false;
+  const { start, end } = extentOf(figures);
+  const written = text.slice(start, end);
+  const texts = sources.map(evidenceOf);
+  if (figures.length === 1) return !texts.some((evidence) => mayHold(evidence, figures[0]!, written));
+  // A span may well put two values of a record together in an order of its own.
+  const isAssembled = figures.every((figure) => texts.some((evidence) => holdsAlone(evidence, figure)));
+  return !isAssembled && !texts.some((evidence) => spells(evidence, written));
+}
+
+function extentOf(figures: Figure[]): Range {
+  return { start: figures[0]!.start, end: figures.at(-1)!.end };
 }
 
 function hasWord(claim: Claim, word: Word, sources: readonly Source[]): boolean {

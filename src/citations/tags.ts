@@ -1,6 +1,7 @@
 import type { Range } from '../json/parse';
-import { parseRefs, type SourceRef } from './refs';
 import { matchAt, testAt } from '../json/sticky';
+import { MarkdownLines } from './markdown-lines';
+import { parseRefs, type SourceRef } from './refs';
 
 /** A cited stretch of the bare text. */
 export interface Span extends Range {
@@ -72,8 +73,6 @@ const TAG_SO_FAR = new RegExp(`</?(?:c(?:o(?:[: ][^<>\\n]{0,${MAX_TAG}})?)?)?$`,
 const TICKS_OR_LINE_END = /`+|\n/g;
 const RUN = /`{1,64}|~{1,64}/y;
 
-const LINE_OPENING = Array.from({ length: 128 }, (_, code) => /[ \t>\d.)*+-]/.test(String.fromCharCode(code)));
-
 /** Reads `<co>span</co: 0:[1]>` from a stream. The result is the same however the text is cut. */
 export class TagReader implements TaggedText {
   text = '';
@@ -88,8 +87,9 @@ export class TagReader implements TaggedText {
   private readonly open: { start: number; at: number; levels: number }[] = [];
   private readonly lists = new Map<string, SourceRef[] | undefined>();
   private fence: { run: string; start: number } | undefined;
-  /** What the line holds so far: indentation and quote marks, a list's marker too, or more than that. */
-  private line: 'margin' | 'marker' | 'text' = 'margin';
+  private readonly lines = new MarkdownLines(this.code);
+  /** Openers in indented code whose closers have not come yet. */
+  private quotedOpeners = 0;
 
   /** Gives the bare text that has become certain, which never holds part of a tag. */
   push(chunk: string): string {
@@ -100,6 +100,7 @@ export class TagReader implements TaggedText {
     const rest = this.scan(this.held, true);
     for (const { at } of this.open.splice(0)) this.problems.push({ kind: 'unclosed', ...openerAt(at) });
     if (this.fence) this.code.push({ start: this.fence.start, end: this.text.length });
+    else this.lines.endLine();
     this.fence = undefined;
     return rest;
   }
@@ -130,13 +131,24 @@ export class TagReader implements TaggedText {
   /** This and `readRun` give the number of characters used, or 0 to wait for more. */
   private readTag(input: string, at: number, isLast: boolean): number {
     if (this.fence) return this.release('<');
+    const isInCode = this.lines.isIndentedCode;
+    if (!isInCode) this.quotedOpeners = 0;
     if (input.startsWith(OPENER, at)) {
+      if (isInCode) {
+        this.quotedOpeners++;
+        return this.release(OPENER);
+      }
       this.open.push({ start: this.length, at: this.heldAt + at, levels: 1 });
       return OPENER.length;
     }
     if (!testAt(TAG, input, at)) return !isLast && testAt(TAG_SO_FAR, input, at) ? 0 : this.release('<');
     const end = TAG.lastIndex;
     const isCloser = input[at + 1] === '/';
+    // Indented code has no closing mark, so a citation of it must close inside it.
+    if (isInCode && (!isCloser || this.quotedOpeners > 0 || this.open.length === 0)) {
+      if (isCloser && this.quotedOpeners > 0) this.quotedOpeners--;
+      return this.release(input.slice(at, end));
+    }
     const closer = { start: this.heldAt + at, end: this.heldAt + end };
     const opened = isCloser ? this.open.pop() : undefined;
     const outer = this.open.at(-1);
@@ -164,12 +176,13 @@ export class TagReader implements TaggedText {
     const after = at + run.length;
     if (after === input.length && !isLast) return 0;
     if (this.fence) {
-      if (this.line === 'margin' && run.startsWith(this.fence.run) && !/\w/.test(input[after] ?? '')) {
+      if (run.startsWith(this.fence.run) && this.lines.opening === 'margin' && !/\w/.test(input[after] ?? '')) {
         this.code.push({ start: this.fence.start, end: this.length + run.length });
         this.fence = undefined;
       }
       return this.release(run);
     }
+    if (this.lines.isIndentedCode) return this.release(run);
     if (run.startsWith('`')) {
       const length = inlineCodeLength(input.slice(after, after + MAX_INLINE_CODE), run, isLast);
       if (length === 'undecided') return 0;
@@ -178,16 +191,12 @@ export class TagReader implements TaggedText {
         return this.release(input.slice(at, after + length));
       }
     }
-    if (this.line !== 'text' && run.length >= 3) this.fence = { run, start: this.length };
+    if (run.length >= 3 && this.lines.opening !== 'text') this.fence = { run, start: this.length };
     return this.release(run);
   }
 
   private release(text: string): number {
-    let last = text.length - 1;
-    let hasMarker = false;
-    for (; last >= 0 && LINE_OPENING[text.charCodeAt(last)]; last--) hasMarker ||= !' \t>'.includes(text[last]!);
-    if (last >= 0) this.line = text[last] === '\n' ? 'margin' : 'text';
-    if (hasMarker && this.line === 'margin') this.line = 'marker';
+    this.lines.read(text, this.fence !== undefined);
     this.released += text;
     return text.length;
   }

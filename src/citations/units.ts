@@ -32,6 +32,10 @@ export function unitAt(text: string, offset: number): string | undefined {
   return name && UNITS.get(name);
 }
 
+export function unitLengthAt(text: string, offset: number): number {
+  return matchAt(UNIT, text, offset)?.[0].length ?? 0;
+}
+
 export const CURRENCY_SIGN = `[${CURRENCIES.map((entry) => entry[0]).join('')}]`;
 
 const CURRENCY = new RegExp(`(?<![a-z])(${anyOf(CURRENCIES.flatMap((entry) => entry.split(' ')))})s?(?![a-z])`, 'g');

@@ -4,7 +4,7 @@ import { memoize } from '../json/memo';
 import type { Range } from '../json/parse';
 import { startsWith, valueAt, withValueAt, type Path } from '../json/path';
 import { asArray, asNumber, asString, toJson, type Json } from '../json/value';
-import { hashOfSource, sourceFinder, type Source } from './sources';
+import { hashOfSource, namesOf, sourceFinder, type Source } from './sources';
 import { parseTags } from './tags';
 import { claimBefore, locateQuote } from './vendor-spans';
 
@@ -26,10 +26,16 @@ export function cohereCitedKind(type: unknown): Passage['kind'] {
 
 // An item's own id replaces the positional one whole.
 const cohereId = ({ id, call, item }: Source): string => id ?? `${call ? call.id : 'doc'}:${item}`;
-const findByCohereId = sourceFinder(cohereId);
+const findByCohereId = sourceFinder((source) => [cohereId(source)]);
 
-// Mistral's ids are keys of a tool's result, and do not say of which.
-const findByMistralId = sourceFinder(({ item }) => String(item));
+const findByPosition = sourceFinder(({ item }) => [String(item)]);
+const findByName = sourceFinder(namesOf);
+
+/** Mistral's ids are keys of a tool's result, and do not say of which. */
+function findByMistralId(chat: Chat, message: Message, written: Json): Source | undefined {
+  const id = readId(written) ?? '';
+  return findByPosition(chat, message, id) ?? findByName(chat, message, id);
+}
 
 const bareTextOf = memoize((passage: Passage) => parseTags(passage.text).text);
 
@@ -56,7 +62,7 @@ function mistralReferences(chat: Chat, message: Message): VendorCitation[] {
     const depth = message.path.length + 1;
     const passage = message.passages.findLast(({ kind, path }) => kind === 'content' && Number(path[depth]) < i);
     if (!passage) return;
-    const sources = ids.map((id) => findByMistralId(chat, message, readId(id) ?? ''));
+    const sources = ids.map((id) => findByMistralId(chat, message, id));
     const previous = citations.at(-1);
     if (previous?.passage === passage) return void previous.sources.push(...sources);
     const text = bareTextOf(passage);
@@ -92,16 +98,17 @@ export function vendorIdLists<Citation extends { path: Path; tag: unknown }>(
     const lists: VendorIdList<Citation>[] = [];
     for (let part = Number(citation.path.at(-1)); ; part++) {
       const path = [...message.path, 'content', part, 'reference_ids'];
-      const sources = listAt(path)?.map((id) => findByMistralId(chat, message, readId(id) ?? ''));
+      const sources = listAt(path)?.map((id) => findByMistralId(chat, message, id));
       if (!sources) return lists;
-      lists.push({
-        citation,
-        path,
-        sources,
-        withId: (written, from, to) => (from.item === to.item ? written : to.item),
-      });
+      lists.push({ citation, path, sources, withId: withMistralId });
     }
   });
+}
+
+function withMistralId(written: Json, from: Source, to: Source): Json {
+  const id = readId(written)!;
+  const stillFits = id === String(from.item) ? from.item === to.item : namesOf(to).includes(id);
+  return stillFits ? written : to.item;
 }
 
 /** Cohere's citation also holds a copy of its source, which is kept only while it is true. */

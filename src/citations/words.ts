@@ -1,8 +1,8 @@
 import type { Range } from '../json/parse';
+import { matchAt, testAt } from '../json/sticky';
 import type { Folded } from './fold';
 import { HAN_DIGIT, HAN_MAGNITUDE } from './numerals';
 import { findAll } from './occurrences';
-import { testAt } from '../json/sticky';
 
 /** Scripts that put no spaces between words. For use inside a character class. */
 export const UNSPACED =
@@ -32,9 +32,12 @@ export interface Word extends Range {
 }
 
 export function wordsIn(text: string, { start, end }: Range): Word[] {
-  return Array.from(text.slice(start, end).matchAll(WORD), (match) =>
-    wordAt(text, start + match.index, match[0], match[1] !== undefined),
-  );
+  const between = text.slice(start, end);
+  const words: Word[] = [];
+  for (let match = matchAt(WORD, between, 0); match; match = WORD.exec(between)) {
+    words.push(wordAt(text, start + match.index, match[0], match[1] !== undefined));
+  }
+  return words;
 }
 
 let segmenter: Intl.Segmenter | undefined;

@@ -52,6 +52,17 @@ test("reads Cohere's offsets as code points, and Mistral's references back to th
   expect(leadsTo({ messages: after(['a', 'b'], assistant(parts)) })).toEqual([['It is b', 'ok messages/2/content/1']]);
 });
 
+test.each([
+  [{ doc_1: { title: 'A', snippets: ['Blue'] } }, 'ok messages/2/content'],
+  [[{ id: 'doc_0' }, { id: 'doc_1' }], 'ok messages/2/content/1'],
+])('follows a Mistral reference by name into %j', (content, target) => {
+  const parts = [
+    { type: 'text', text: 'Blue' },
+    { type: 'reference', reference_ids: ['doc_1'] },
+  ];
+  expect(leadsTo({ messages: after(content, assistant(parts)) })).toEqual([['Blue', target]]);
+});
+
 test('chatfile citations lists each with its support', async () => {
   const answer = assistant('<co>10,000</co: 0:[0]> <co>25</co: 0:[0]> <co>a lot</co: 0:[0]> <co>x</co: 3:[0]>');
   const cwd = folderWith({ 'a.chat.json': after({ sales: 10000, units: 250 }, answer) });

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
 import { printRefs } from '../../src/citations/refs';
 import { parseTags, TagReader } from '../../src/citations/tags';
@@ -36,6 +37,14 @@ test.each([
   ['~~~js\r\n<co>a\r\n~~~\r\n<co>b</co: 0:[0]>', '~~~js\r\n<co>a\r\n~~~\r\nb', ['b@0:[0]'], []],
   ['- ```\n  <co>a\n  ```\n<co>b</co: 0:[0]>', '- ```\n  <co>a\n  ```\nb', ['b@0:[0]'], []],
   ['<co>```\nx\n```</co: 0:[0]>', '```\nx\n```', ['```\nx\n```@0:[0]'], []],
+  ['x\n\n    <co>a</co: 0:[0]>\n<co>b</co: 0:[0]>', 'x\n\n    <co>a</co: 0:[0]>\nb', ['b@0:[0]'], []],
+  ['# x\r\n\t<co>a', '# x\r\n\t<co>a', [], []],
+  ['>     <co>a', '>     <co>a', [], []],
+  ['1. x\n\n       <co>a', '1. x\n\n       <co>a', [], []],
+  ['x\n    <co>a</co: 0:[0]>', 'x\n    a', ['a@0:[0]'], []],
+  ['1. x\n\n    <co>a</co: 0:[0]>', '1. x\n\n    a', ['a@0:[0]'], []],
+  ['- x\n\n    - y\n\n        <co>a</co: 0:[0]>', '- x\n\n    - y\n\n        a', ['a@0:[0]'], []],
+  ['<co>x\n\n    a</co: 0:[0]>', 'x\n\n    a', ['x\n\n    a@0:[0]'], []],
 ])('reads %j', (written, ...expected) => expect(summary(written)).toEqual(expected));
 
 const fragments = [
@@ -54,9 +63,12 @@ const fragments = [
   '<count',
 ];
 const soup = fc
-  .array(fc.constantFrom(...fragments, '`', '``', '```', '~~~', '\n', ' ', '- ', '1. ', 'a', '😀', '月'), {
-    maxLength: 30,
-  })
+  .array(
+    fc.constantFrom(...fragments, '`', '``', '```', '~~~', '\n', ' ', '    ', '\t', '- ', '1. ', 'a', '😀', '月'),
+    {
+      maxLength: 30,
+    },
+  )
   .map((parts) => parts.join(''));
 
 test('gives the same result however the text is cut, and never takes back what it has shown', () => {
@@ -118,10 +130,29 @@ test('reads back what it writes, with no flash of a tag on the way', () => {
   );
 });
 
+test('agrees with CommonMark on which indented lines are code', () => {
+  const line = fc.tuple(
+    fc.constantFrom('', '\n'),
+    fc.constantFrom('', '', '  ', '    ', '      ', '        ', '\t'),
+    fc.constantFrom('', '', '- ', '1. ', '# '),
+  );
+  const codeIn = (node) => (node.type === 'code' ? node.value : (node.children?.map(codeIn).join() ?? ''));
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 6 }), (lines) => {
+      const written = lines.map((parts, i) => `${parts.join('')}x<co>${i}</co: 0:[0]>`).join('\n');
+      const { text } = parseTags(written);
+      expect(text.match(/<co>\d/g)).toEqual(codeIn(fromMarkdown(written)).match(/<co>\d/g));
+    }),
+    { ...SEEDED, numRuns: 3000 },
+  );
+});
+
 test('splits overlapping spans at their boundaries, and keeps code whole', () => {
   const span = (start, end, item) => ({ start, end, refs: [{ group: 0, item }] });
   expect(writeTags('abcd', [span(0, 3, 0), span(1, 4, 1)])).toBe(
     '<co>a</co: 0:[0]><co>bc</co: 0:[0,1]><co>d</co: 0:[1]>',
   );
   expect(writeTags('run `npm ci` now', [span(5, 8, 0)])).toBe('run <co>`npm ci`</co: 0:[0]> now');
+  const tagged = writeTags('run\n\n    npm ci', [span(9, 12, 0)]);
+  expect(summary(tagged)).toEqual(['run\n\n    npm ci', ['    npm ci@0:[0]'], []]);
 });

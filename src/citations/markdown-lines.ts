@@ -1,0 +1,93 @@
+import type { Range } from '../json/parse';
+
+/** How much of a line is kept. What matters is how it opens. */
+const MAX_HEAD = 100;
+const TAB_STOP = 4;
+const CODE_INDENT = 4;
+
+const QUOTE_MARKS = /^(?: {0,3}> ?)+/;
+const LIST_MARKER = /(?:[-*+]|\d{1,9}[.)])(?: {1,4}(?=\S)|\s|$)/y;
+const NO_PARAGRAPH = /^(?:#{1,6}(?:\s|$)|```[^`]*$|~~~|$)/;
+
+/** Follows a stream's lines far enough to tell an indented code block from an indented paragraph or list item. */
+export class MarkdownLines {
+  private head = '';
+  private start = 0;
+  private length = 0;
+  private startsInFence = false;
+  private followsParagraph = false;
+  /** The column at which each open list item has its text. */
+  private readonly items: number[] = [];
+
+  /** Each line of indented code is added to `code` when it ends. */
+  constructor(private readonly code: Range[]) {}
+
+  /** What the line holds so far: indentation and quote marks, a list's marker too, or more than that. */
+  get opening(): 'margin' | 'marker' | 'text' {
+    if (this.head.length === MAX_HEAD || /[^ \t>\d.)*+-]/.test(this.head)) return 'text';
+    return /[^ \t>]/.test(this.head) ? 'marker' : 'margin';
+  }
+
+  get isIndentedCode(): boolean {
+    if (this.followsParagraph || this.startsInFence || !/^[ \t>]/.test(this.head)) return false;
+    return this.isDeep(indentOf(unquoted(this.head)));
+  }
+
+  read(text: string, isInFence: boolean): void {
+    for (let from = 0; ;) {
+      const newline = text.indexOf('\n', from);
+      const to = newline < 0 ? text.length : newline;
+      const room = MAX_HEAD - this.head.length;
+      if (room > 0) this.head += text.slice(from, Math.min(to, from + room));
+      this.length += to - from;
+      if (newline < 0) return;
+      this.endLine();
+      this.startsInFence = isInFence;
+      from = newline + 1;
+    }
+  }
+
+  endLine(): void {
+    if (!this.startsInFence) this.classify(unquoted(this.head));
+    this.start += this.length + 1;
+    this.length = 0;
+    this.head = '';
+  }
+
+  private isDeep(indent: number): boolean {
+    return indent >= CODE_INDENT + (this.items.findLast((column) => column <= indent) ?? 0);
+  }
+
+  private classify(line: string): void {
+    const { items } = this;
+    const indent = indentOf(line);
+    if (line.trim() === '') {
+      this.followsParagraph = false;
+      return;
+    }
+    const isCode = this.isDeep(indent);
+    if (isCode && this.followsParagraph) return;
+    if (isCode) this.code.push({ start: this.start, end: this.start + this.length });
+    const opened: number[] = [];
+    LIST_MARKER.lastIndex = indent;
+    while (!isCode && LIST_MARKER.test(line)) opened.push(LIST_MARKER.lastIndex);
+    const isParagraph = !isCode && !NO_PARAGRAPH.test(line.slice(opened.at(-1) ?? indent));
+    // A paragraph may go on without its item's indentation.
+    if (isParagraph && this.followsParagraph && opened.length === 0) return;
+    while ((items.at(-1) ?? 0) > indent) items.pop();
+    items.push(...opened);
+    this.followsParagraph = isParagraph;
+  }
+}
+
+/** Without its quote marks, and with spaces for its tabs. */
+function unquoted(head: string): string {
+  const spaced = head.replace(/([^\t]*)\t/gy, (_, before: string) =>
+    before.padEnd(before.length + TAB_STOP - (before.length % TAB_STOP)),
+  );
+  return spaced.replace(QUOTE_MARKS, '');
+}
+
+function indentOf(line: string): number {
+  return line.search(/[^ ]|$/);
+}
