@@ -6,6 +6,7 @@ import { createHandlers } from '../src/handlers/create';
 import { printJson } from '../src/json/print';
 import { isObject, toJsonObject, type JsonLike } from '../src/json/value';
 import { report, time } from './measure';
+import { peakMemory } from './peak-memory';
 
 const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'chatfile-bench-')));
 const write = (name: string, text: string): void => writeFileSync(path.join(folder, name), text);
@@ -76,6 +77,14 @@ try {
     write('table.csv', ['message,customer,total,status', ...lines].join('\n'));
     await firstAndWarm(`Table of ${count.toLocaleString('en')} rows`, { table: 'table.csv' });
   }
+  const lines = Array.from({ length: 1_000_000 }, (_, n) => `T${n},C${n % 977},${n / 4},"Paid, in full",2026-01-05`);
+  write('table.csv', ['id,customer,total,status,day', ...lines].join('\n'));
+  const messages = [{ role: 'assistant', tool_calls: [{ function: { name: 'find', arguments: { id: 'T1' } } }] }];
+  write('table.chat.json', printJson({ messages, handlers: { find: { table: 'table.csv' } } }));
+  const run = ['dist/cli/main.js', 'run', path.join(folder, 'table.chat.json'), '--step'];
+  report('Table of 1,000,000 rows (48 MB), peak memory of the command line', await peakMemory(run), 'MB', {
+    atMost: 400,
+  });
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -24,30 +24,29 @@ export async function importText(written: string): Promise<Imported | DataSet | 
   const text = withoutFence(written.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n'));
   const start = LEADING_COMMENTS.exec(text)![0].length;
   if (/[[{［｛]/.test(text[start] ?? '')) return importData(text);
-  const notes: Notes = new Set();
   const curl = outsideStrings(CURL, text);
-  const readCurl = curl && (await import('./in/curl')).readCurl;
-  let origin = start;
-  return refusing(
-    text,
-    () => origin,
-    () => {
-      if (readCurl) {
-        origin = curl.index + curl[0].length;
-        const { body, endpoint } = readCurl(text, origin, notes);
-        const imported = importValue(body, notes);
-        if (endpoint) imported.root = new Map([['endpoint', endpoint], ...imported.root]).set('endpoint', endpoint);
-        return imported;
-      }
-      const events = outsideStrings(EVENTS, text);
-      if (events) return importResponse(payloadsOf(text, events.index), notes);
-      const gathered = gatherFromCode(text, notes);
-      if (!gathered)
-        throw new Unconvertible(text.trim() ? 'This holds no conversation, response or tool.' : 'This is empty.');
-      origin = gathered.start;
-      return importValue(gathered.value, notes);
-    },
-  );
+  if (curl) return importCurl(text, curl.index + curl[0].length);
+  const events = outsideStrings(EVENTS, text);
+  if (events) return refusing(text, start, () => importResponse(payloadsOf(text, events.index), new Set()));
+  return refusing(text, start, () => importCode(text));
+}
+
+async function importCurl(text: string, start: number): Promise<Imported | Refusal> {
+  const { readCurl } = await import('./in/curl');
+  return refusing(text, start, () => {
+    const notes: Notes = new Set();
+    const { body, endpoint } = readCurl(text, start, notes);
+    const imported = importValue(body, notes);
+    if (endpoint) imported.root = new Map([['endpoint', endpoint], ...imported.root]).set('endpoint', endpoint);
+    return imported;
+  });
+}
+
+function importCode(text: string): Imported | Refusal {
+  const notes: Notes = new Set();
+  const gathered = gatherFromCode(text, notes);
+  if (gathered) return refusing(text, gathered.start, () => importValue(gathered.value, notes));
+  throw new Unconvertible(text.trim() ? 'This holds no conversation, response or tool.' : 'This is empty.');
 }
 
 /** One record of a data set. A refusal has its place in the whole file. */
@@ -60,13 +59,7 @@ export function importRecord({ text, line }: TextRecord): Imported | Refusal {
 /** Whether a text that starts with these is a data set, and not one value, one chat's messages or one stream's events. */
 export function startsDataSet([first, second]: TextRecord[]): boolean {
   if (!first || !second) return false;
-  const opening =
-    /^\s*[[{]/.test(first.text) &&
-    refusing(
-      first.text,
-      () => 0,
-      () => [valueOf(parseDocument(first.text))],
-    );
+  const opening = /^\s*[[{]/.test(first.text) && refusing(first.text, 0, () => [valueOf(parseDocument(first.text))]);
   if (Array.isArray(opening)) return /^\s*[[{]/.test(second.text) && !isEvents(opening) && !isLoneMessage(opening[0]!);
   // A set whose first line is broken is a set all the same.
   const next = /^\s*\{/.test(first.text) ? asObject(parseValue(second.text)) : undefined;
@@ -143,12 +136,13 @@ function placeIn(json: JsonDocument): Place {
   return (path) => (json.problems.length === 0 ? rangeOf(json, path).start : 0);
 }
 
-function refusing<Result>(text: string, place: Place, read: () => Result): Result | Refusal {
+/** `place` is where a fault that names a path is shown: at an offset, or wherever that path is. */
+function refusing<Result>(text: string, place: number | Place, read: () => Result): Result | Refusal {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof Unconvertible)) throw error;
-    const offset = typeof error.at === 'number' ? error.at : place(error.at);
+    const offset = typeof error.at === 'number' ? error.at : typeof place === 'number' ? place : place(error.at);
     return { kind: 'refusal', ...positionsIn(text)(offset), message: error.message };
   }
 }

@@ -1,11 +1,16 @@
 import Papa from 'papaparse';
 import type { TableOrProblem } from './table';
 
-interface Row {
-  /** Trimmed, and without the empty cells at the end. */
-  cells: string[];
-  line: number;
+/** The rows that are not empty. */
+interface Rows {
+  /** Each row's cells, trimmed and without the empty ones at the end, as one text. A list takes far more room. */
+  packed: string[];
+  lines: number[];
+  widths: number[];
 }
+
+/** No cell holds this, since every line end has become `\n`. */
+const CELL_GAP = '\r';
 
 /** How many rows are looked at to find the separator and the header. */
 const SAMPLE = 60;
@@ -14,9 +19,8 @@ const MAX_TITLE_LINES = 5;
 /** A little more than a spreadsheet holds. */
 const MAX_ROWS = 1_100_000;
 
-/** Reads CSV and its kin as people save them: any separator, empty rows, a title above the header. */
-export function parseDelimited(source: string, usualDelimiter: string, knownColumns: string[]): TableOrProblem {
-  const whole = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+/** Reads CSV and its kin as people save them: any separator, empty rows, a title above the header. Lines end in `\n`. */
+export function parseDelimited(whole: string, usualDelimiter: string, knownColumns: string[]): TableOrProblem {
   // Excel's own way to name the separator.
   const [hint = '', named] = /^"?sep=(.)"?(?=\n)/i.exec(whole) ?? [];
   const text = whole.slice(hint.length);
@@ -24,41 +28,66 @@ export function parseDelimited(source: string, usualDelimiter: string, knownColu
   const rows = splitRows(text, delimiter);
   if ('problem' in rows) return rows;
 
-  const headerIndex = findHeader(
-    rows.slice(0, SAMPLE).map(({ cells }) => cells),
-    knownColumns,
-  );
-  const header = rows[headerIndex];
-  if (!header) return { problem: 'it is empty' };
-  const body = rows.slice(headerIndex + 1).filter(({ cells }) => !isSame(cells, header.cells));
-  const long = body.find(({ cells }) => cells.length > header.cells.length);
-  if (long) {
+  if (rows.packed.length === 0) return { problem: 'it is empty' };
+  return tableUnder(findHeader(rows.packed.slice(0, SAMPLE).map(unpack), knownColumns), rows, delimiter);
+}
+
+function tableUnder(headerIndex: number, rows: Rows, delimiter: string): TableOrProblem {
+  const header = unpack(rows.packed[headerIndex]!);
+  const headerLine = rows.lines[headerIndex]!;
+  const long = rows.widths.findIndex((width, index) => index > headerIndex && width > header.length);
+  if (long >= 0) {
     return {
       problem:
-        `line ${long.line} has ${long.cells.length} cells, but the header on line ${header.line} has ` +
-        `${header.cells.length}; name every column, and put double quotes around a cell that holds ${JSON.stringify(delimiter)}`,
+        `line ${rows.lines[long]} has ${rows.widths[long]} cells, but the header on line ${headerLine} has ` +
+        `${header.length}; name every column, and put double quotes around a cell that holds ${JSON.stringify(delimiter)}`,
     };
   }
-  const columns = header.cells.flatMap((name, index) =>
-    name || body.some(({ cells }) => cells[index]) ? [{ name: name || `column ${index + 1}`, index }] : [],
-  );
-  const seen = new Set<string>();
-  const repeated = columns.find(({ name }) => seen.size === seen.add(name).size);
-  if (repeated) return { problem: `the header on line ${header.line} has two columns named "${repeated.name}"` };
+  // Files that were joined repeat their header.
+  const isData = (_: unknown, index: number): boolean =>
+    index > headerIndex && (header.length === 1 || rows.packed[index] !== rows.packed[headerIndex]);
+  const body = rows.packed.filter(isData);
+  const filled = header.includes('') ? filledPlaces(body) : undefined;
+  const places = new Map<string, number>();
+  for (const [place, written] of header.entries()) {
+    if (!written && !filled?.has(place)) continue;
+    const name = written || `column ${place + 1}`;
+    if (places.has(name)) return { problem: `the header on line ${headerLine} has two columns named "${name}"` };
+    places.set(name, place);
+  }
   return {
-    columns: [...seen],
-    rows: body.map(({ cells }) => new Map(columns.map(({ name, index }) => [name, cells[index] ?? '']))),
-    lines: body.map(({ line }) => line),
-    headerLine: header.line,
+    columns: [...places.keys()],
+    rowCount: body.length,
+    row(index) {
+      const cells = unpack(body[index]!);
+      return new Map(Array.from(places, ([name, place]) => [name, cells[place] ?? '']));
+    },
+    cell: (index, column) => unpack(body[index]!)[places.get(column)!] ?? '',
+    lines: rows.lines.filter(isData),
+    headerLine,
     delimiter,
   };
+}
+
+function unpack(row: string): string[] {
+  return row.split(CELL_GAP);
+}
+
+function filledPlaces(body: string[]): Set<number> {
+  const filled = new Set<number>();
+  for (const row of body) unpack(row).forEach((cell, place) => cell && filled.add(place));
+  return filled;
 }
 
 /** The one that cuts most rows alike. Papa's own guess goes by averages, which a title line throws off. */
 function findDelimiter(text: string, usual: string): string {
   const start = text.slice(0, 200_000);
   const scores = [usual, '\t', ';', ',', '|'].map((delimiter) => {
-    const { data, errors } = split(start, delimiter, SAMPLE);
+    const { data, errors } = Papa.parse<string[]>(tidy(start, delimiter), {
+      delimiter,
+      newline: '\n',
+      preview: SAMPLE,
+    });
     const widths = data.filter((cells) => cells.some((cell) => cell.trim())).map((cells) => cells.length);
     const width = commonest(widths.filter((each) => each > 1));
     const rows = widths.filter((each) => each === width).length;
@@ -68,29 +97,37 @@ function findDelimiter(text: string, usual: string): string {
   return scores.sort((a, b) => b.rows - a.rows || b.width - a.width)[0]!.delimiter;
 }
 
-function split(text: string, delimiter: string, preview: number): Papa.ParseResult<string[]> {
-  // People type a space after the separator, and Papa then takes a cell's opening quote for text.
+/** People type a space after the separator, and Papa then takes a cell's opening quote for text. */
+function tidy(text: string, delimiter: string): string {
   const quotedCell = new RegExp(`(?<=^|[${delimiter.replace(/\W/, '\\$&')}]) *("[^"]*(?:""[^"]*)*")`, 'gm');
-  const tidy = text.includes(' "') ? text.replace(quotedCell, '$1') : text;
-  return Papa.parse<string[]>(tidy, { delimiter, newline: '\n', preview });
+  return text.includes(' "') ? text.replace(quotedCell, '$1') : text;
 }
 
-function splitRows(text: string, delimiter: string): Row[] | { problem: string } {
-  const { data, errors } = split(text, delimiter, MAX_ROWS + 1);
-  if (data.length > MAX_ROWS) return { problem: `it has more than ${MAX_ROWS.toLocaleString('en')} rows` };
-  const rows: Row[] = [];
-  let line = 1;
-  for (const [index, raw] of data.entries()) {
-    if (index === errors[0]?.row) {
-      return { problem: `a quoted cell on line ${line} is not closed; write a quote inside a cell as ""` };
-    }
-    const cells = raw.map((cell) => cell.trim());
-    while (cells.at(-1) === '') cells.pop();
-    if (cells.length > 0) rows.push({ cells, line });
-    for (const cell of raw) if (cell.includes('\n')) line += cell.split('\n').length - 1;
-    line++;
-  }
-  return rows;
+function splitRows(text: string, delimiter: string): Rows | { problem: string } {
+  const rows: Rows = { packed: [], lines: [], widths: [] };
+  let problem: string | undefined;
+  let [count, line] = [0, 1];
+  Papa.parse<string[]>(tidy(text, delimiter), {
+    delimiter,
+    newline: '\n',
+    // Its fast mode would cut all the text into lines first.
+    fastMode: false,
+    step({ data, errors }, parser) {
+      if (++count > MAX_ROWS) problem = `it has more than ${MAX_ROWS.toLocaleString('en')} rows`;
+      if (errors.length > 0) problem = `a quoted cell on line ${line} is not closed; write a quote inside a cell as ""`;
+      if (problem) return parser.abort();
+      const cells = data.map((cell) => cell.trim());
+      while (cells.at(-1) === '') cells.pop();
+      if (cells.length > 0) {
+        rows.packed.push(cells.join(CELL_GAP));
+        rows.lines.push(line);
+        rows.widths.push(cells.length);
+      }
+      for (const cell of data) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+      line++;
+    },
+  });
+  return problem ? { problem } : rows;
 }
 
 /** The row that holds the known columns. Failing that, the first one that is no title: a title is narrower, or a lone cell. */
@@ -126,8 +163,4 @@ export function foldName(name: string): string {
 function commonest(numbers: number[]): number {
   const count = (wanted: number): number => numbers.filter((each) => each === wanted).length;
   return numbers.reduce((best, each) => (count(each) > count(best) ? each : best), numbers[0] ?? 0);
-}
-
-function isSame(a: string[], b: string[]): boolean {
-  return a.length === b.length && a.length > 1 && a.every((cell, i) => cell === b[i]);
 }

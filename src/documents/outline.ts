@@ -8,6 +8,8 @@ export interface Outline {
   text: string;
   /** In order. Text before the first is left out. */
   sections: Section[];
+  /** What part of the file gave no text, if one did. */
+  warning?: string | undefined;
   /** Where a range of the text is in the file. */
   place: (range: Range) => Omit<Origin, 'file'>;
 }
@@ -19,9 +21,6 @@ export interface Section {
   /** A page is never joined to the one before, since an origin names only one. */
   isPage?: boolean;
 }
-
-/** Its message follows "Skipped FILE: ", and has no full stop. */
-export class Unreadable extends Error {}
 
 /** Builds a text from pieces, and remembers which line of the file each came from. */
 export class OutlineWriter {

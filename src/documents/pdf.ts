@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { extractText, getDocumentProxy } from 'unpdf';
 import { countAtOrBelow } from '../json/sorted';
-import { Unreadable, type Outline } from './outline';
+import { Unreadable } from './file-text';
+import type { Outline } from './outline';
 
-export async function outlinePdf(file: string): Promise<Outline & { warning: string | undefined }> {
+export async function outlinePdf(file: string): Promise<Outline> {
   const pages = await readPages(file);
   const blank = pages.flatMap((page, i) => (page.trim() === '' ? i + 1 : []));
   if (blank.length === pages.length) throw new Unreadable('it has no text; a scanned PDF needs OCR first');

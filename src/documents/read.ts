@@ -1,10 +1,11 @@
-import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { printOrigin } from '../citations/origin';
 import { readTextFile, whyUnreadable } from '../json/text-file';
+import { pathFrom } from '../trust/paths';
 import { chunksOf } from './chunk';
+import { checkReadable, Unreadable, withPlainLineEnds } from './file-text';
 import { formatOf, type Format } from './formats';
-import { Unreadable, type Outline } from './outline';
+import type { Outline } from './outline';
 import { outlineMarkdown, outlineText } from './prose';
 
 /** A chunk as it is written into a chat, or given as a search result. */
@@ -16,15 +17,11 @@ export interface FileReading {
   problem: string | undefined;
 }
 
-const MAX_FILE_MB = 50;
-
 /** `folder` is the chat's, which origins are relative to. A file of no known format is read as text. */
 export async function readDocuments(file: string, folder: string): Promise<FileReading> {
   try {
-    const stats = await stat(file);
-    if (!stats.isFile()) throw new Unreadable('it is not a file');
-    if (stats.size > MAX_FILE_MB * 1e6) throw new Unreadable(`it is larger than the limit of ${MAX_FILE_MB} MB`);
-    const outline: Outline & { warning?: string } = await outlineFile(file, formatOf(file));
+    await checkReadable(file);
+    const outline = await outlineFile(file, formatOf(file));
     const documents = documentsOf(outline, file, folder);
     return { documents, problem: documents.length === 0 ? 'it has no text' : outline.warning };
   } catch (error) {
@@ -49,12 +46,8 @@ async function outlineFile(file: string, format: Format | undefined): Promise<Ou
   return outlineText(text);
 }
 
-function withPlainLineEnds(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-}
-
 function documentsOf(outline: Outline, file: string, folder: string): FileDocument[] {
-  const relative = path.relative(folder, file).replaceAll(path.sep, '/');
+  const relative = pathFrom(folder, file);
   return chunksOf(outline).map((chunk) => {
     const { headings } = chunk;
     const isTitled = outline.sections.some(

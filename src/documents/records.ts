@@ -5,7 +5,8 @@ import { parseDocument } from '../json/parse';
 import { valueAt } from '../json/path';
 import { printAsText } from '../json/print';
 import type { Json, JsonObject } from '../json/value';
-import { OutlineWriter, Unreadable, type Outline } from './outline';
+import { faultOnLine, Unreadable } from './file-text';
+import { OutlineWriter, type Outline } from './outline';
 import { parseTable } from './table';
 
 /** Each row carries its columns' names, so that any chunk can be read alone. */
@@ -13,17 +14,15 @@ export function outlineTable(text: string, fileName: string): Outline {
   const table = parseTable(text, fileName);
   if ('problem' in table) throw new Unreadable(table.problem);
   const writer = new OutlineWriter();
-  const lines = text.split('\n');
   // A title or a note above the header says what the rows are.
-  lines.slice(0, (table.headerLine ?? 1) - 1).forEach((line, i) => {
+  text.split('\n', (table.headerLine ?? 1) - 1).forEach((line, i) => {
     const note = line
       .split(table.delimiter!)
       .filter((cell) => cell.trim())
       .join(table.delimiter);
     if (note && !/^"?sep=/i.test(note)) writer.writeRecord(note, i + 1);
   });
-  const rowLines = table.lines ?? lines.flatMap((line, i) => (line.trim() ? i + 1 : []));
-  table.rows.forEach((row, i) => writer.writeRecord(printRow(row), rowLines[i]!));
+  table.lines!.forEach((line, index) => writer.writeRecord(printRow(table.row(index)), line));
   return writer;
 }
 
@@ -37,9 +36,7 @@ const MAX_RECORD_LENGTH = 2000;
 export function outlineJson(text: string): Outline {
   const { tree, value, problems } = parseDocument(text);
   const positionOf = positionsIn(text);
-  if (problems[0]) {
-    throw new Unreadable(`line ${positionOf(problems[0].start).line}: ${problems[0].message.replace(/\.$/, '')}`);
-  }
+  if (problems[0]) throw new Unreadable(faultOnLine(positionOf(problems[0].start).line, problems[0]));
   const writer = new OutlineWriter();
   const visit = (node: Node, member: Json, keys: string[]): void => {
     if (!node.children || (node !== tree && node.length <= MAX_RECORD_LENGTH)) {

@@ -1,15 +1,19 @@
-import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { positionsIn } from '../json/lines';
 import { parseDocument } from '../json/parse';
 import { readTextFile, whyUnreadable } from '../json/text-file';
 import { isObject, type Json, type JsonObject } from '../json/value';
 import { parseDelimited } from './delimited';
+import { checkReadable, faultOnLine, withPlainLineEnds } from './file-text';
 
+/** A row is made when it is asked for, since a Map for each would take twenty times the file's size. */
 export interface Table {
   columns: string[];
+  rowCount: number;
   /** The cells of CSV and TSV are all text, so `007` and `1.50` stay as written. */
-  rows: JsonObject[];
-  /** For CSV and TSV: the line that each row starts on, from 1. */
+  row(index: number): JsonObject;
+  cell(index: number, column: string): Json;
+  /** The line that each row starts on, from 1, unless the file is one JSON value. */
   lines?: number[];
   headerLine?: number;
   delimiter?: string;
@@ -18,15 +22,14 @@ export interface Table {
 /** `problem` follows "Cannot read FILE: ", and has no full stop. */
 export type TableOrProblem = Table | { problem: string };
 
-/** A table takes some 25 times its size in memory. */
-const MAX_TABLE_MB = 50;
+export function rowsOf(table: Table): JsonObject[] {
+  return Array.from({ length: table.rowCount }, (_, index) => table.row(index));
+}
 
 /** `knownColumns` settle which row is the header, where a title could pass for one. */
 export async function readTable(file: string, knownColumns: string[] = []): Promise<TableOrProblem> {
   try {
-    const stats = await stat(file);
-    if (!stats.isFile()) return { problem: 'it is not a file' };
-    if (stats.size > MAX_TABLE_MB * 1e6) return { problem: `it is larger than the limit of ${MAX_TABLE_MB} MB` };
+    await checkReadable(file);
     if (/\.(xlsx?|ods|numbers)$/i.test(file)) return { problem: 'it is a workbook; save the sheet as CSV UTF-8' };
     return parseTable(await readTextFile(file), file, knownColumns);
   } catch (error) {
@@ -38,13 +41,13 @@ export async function readTable(file: string, knownColumns: string[] = []): Prom
 export function parseTable(text: string, fileName: string, knownColumns: string[] = []): TableOrProblem {
   const extension = path.extname(fileName).toLowerCase();
   if (['.json', '.jsonc'].includes(extension)) return parseJsonTable(text);
-  if (['.jsonl', '.ndjson'].includes(extension)) return parseJsonLines(text);
-  return parseDelimited(text, extension === '.tsv' ? '\t' : ',', knownColumns);
+  if (['.jsonl', '.ndjson'].includes(extension)) return parseJsonLines(withPlainLineEnds(text));
+  return parseDelimited(withPlainLineEnds(text), extension === '.tsv' ? '\t' : ',', knownColumns);
 }
 
 function parseJsonTable(text: string): TableOrProblem {
   const { value, problems } = parseDocument(text);
-  if (problems[0]) return syntaxProblem(text.slice(0, problems[0].start).split('\n').length, problems[0].message);
+  if (problems[0]) return { problem: faultOnLine(positionsIn(text)(problems[0].start).line, problems[0]) };
   if (Array.isArray(value)) return tableOf(value);
   const lists = isObject(value) ? [...value].filter((entry): entry is [string, Json[]] => Array.isArray(entry[1])) : [];
   const first = lists[0]?.[1];
@@ -57,23 +60,32 @@ function parseJsonTable(text: string): TableOrProblem {
 }
 
 function parseJsonLines(text: string): TableOrProblem {
-  const rows: Json[] = [];
-  for (const [index, line] of text.split('\n').entries()) {
+  const texts = text.split('\n');
+  const lines: number[] = [];
+  const columns = new Set<string>();
+  for (const [index, line] of texts.entries()) {
     if (line.trim() === '') continue;
     const { value, problems } = parseDocument(line);
-    if (problems[0]) return syntaxProblem(index + 1, problems[0].message);
-    rows.push(value!);
+    if (problems[0]) return { problem: faultOnLine(index + 1, problems[0]) };
+    if (!isObject(value)) return notAnObject(lines.length);
+    for (const column of value.keys()) columns.add(column);
+    lines.push(index + 1);
   }
-  return tableOf(rows);
-}
-
-function syntaxProblem(line: number, message: string): TableOrProblem {
-  return { problem: `line ${line}: ${message.replace(/\.$/, '')}` };
+  const row = (index: number): JsonObject => parseDocument(texts[lines[index]! - 1]!).value as JsonObject;
+  return { ...objectTable(columns, lines.length, row), lines };
 }
 
 function tableOf(rows: Json[]): TableOrProblem {
-  if (!rows.every(isObject)) return { problem: `row ${rows.findIndex((row) => !isObject(row)) + 1} is not an object` };
+  if (!rows.every(isObject)) return notAnObject(rows.findIndex((row) => !isObject(row)));
   const columns = new Set<string>();
   for (const row of rows) for (const column of row.keys()) columns.add(column);
-  return { columns: [...columns], rows };
+  return objectTable(columns, rows.length, (index) => rows[index]!);
+}
+
+function objectTable(columns: Set<string>, rowCount: number, row: Table['row']): Table {
+  return { columns: [...columns], rowCount, row, cell: (index, column) => row(index).get(column) ?? null };
+}
+
+function notAnObject(index: number): TableOrProblem {
+  return { problem: `row ${index + 1} is not an object` };
 }

@@ -41,6 +41,11 @@ export function isOnOtherShare(absolute: string, folder: string): boolean {
   return absolute.startsWith('\\\\') && !contains(path.parse(folder).root, absolute);
 }
 
+/** A path as a chat in `folder` writes it: relative, and with forward slashes, so that it works on every system. */
+export function pathFrom(folder: string, file: string): string {
+  return path.relative(folder, file).replaceAll(path.sep, '/') || '.';
+}
+
 function followLinks(file: string): string {
   try {
     return realpathSync.native(file);

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { parseTable } from '../../src/documents/table';
+import { parseTable, rowsOf } from '../../src/documents/table';
 import { toPlain } from '../../src/json/value';
 
 function read(text, name = 'a.csv') {
   const table = parseTable(text, name);
-  return table.problem ?? toPlain(table.rows);
+  return table.problem ?? toPlain(rowsOf(table));
 }
 
 const CLEAN = [

@@ -22,6 +22,10 @@ test.each([
   expect(await lookUp(args)).toEqual(ids.map((id) => ({ id })));
 });
 
+test('cells whose hashes are equal are still told apart', async () => {
+  expect(await lookUp({ id: 'liquid' }, {}, 'id\ncostarring\nliquid')).toEqual([{ id: 'liquid' }]);
+});
+
 test('`where` names the arguments that count, and skips those that are not given', async () => {
   const where = { id: 'payment', paid: 'settled' };
   expect(await lookUp({ payment: '7', why: 'x' }, { where })).toEqual([{ id: '7', amount: '3', paid: 'FALSE' }]);

@@ -15,6 +15,7 @@ import {
 } from '../../json/value';
 import { noteOtherKeys, quoted } from '../notes';
 import type { Notes } from '../types';
+import { namedChoice } from './tools';
 
 const OWN_BLOCKS = /^(?:tool_use|tool_result|redacted_thinking|server_tool_use)$/;
 
@@ -48,9 +49,8 @@ export function fromAnthropic(request: JsonObject, notes: Notes): JsonObject {
   if (blocks.asksForCitations) root.set('enable_citations', true);
 
   const choice = root.get('tool_choice');
-  if (typeOf(choice) === 'tool') {
-    root.set('tool_choice', toJson({ type: 'function', function: { name: valueAt(choice, ['name']) } }));
-  } else if (/^(?:auto|any|none)$/.test(typeOf(choice))) root.set('tool_choice', typeOf(choice));
+  if (typeOf(choice) === 'tool') root.set('tool_choice', namedChoice(choice));
+  else if (/^(?:auto|any|none)$/.test(typeOf(choice))) root.set('tool_choice', typeOf(choice));
   if (valueAt(choice, ['disable_parallel_tool_use']) === true) root.set('parallel_tool_calls', false);
   const user = valueAt(root, ['metadata', 'user_id']);
   if (user && root.delete('metadata')) root.set('user', user);

@@ -1,10 +1,10 @@
 import { valueAt } from '../../json/path';
-import { asArray, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
+import { asArray, asString, isObject, toJsonObject, type JsonObject } from '../../json/value';
 import { isBlank, quoted } from '../notes';
 import { Unconvertible, type Notes } from '../types';
 import { fromAnthropic, isAnthropic } from './anthropic';
 import { readMessageList } from './messages';
-import { readTools } from './tools';
+import { namedChoice, readTools } from './tools';
 
 const MESSAGE_KEYS = ['messages', 'conversation', 'conversations'];
 
@@ -45,10 +45,6 @@ export function fromRequest(written: JsonObject, notes: Notes): JsonObject {
   const wasAnthropic = isAnthropic(written, list);
   takeSystem(root, notes);
   return wasAnthropic ? fromAnthropic(root, notes) : root;
-}
-
-export function namedChoice(choice: Json): Json {
-  return toJsonObject({ type: 'function', function: { name: valueAt(choice, ['name']) } });
 }
 
 function takeSystem(root: JsonObject, notes: Notes): void {

@@ -14,8 +14,7 @@ import { settingsOf } from '../../profiles/settings';
 import { isBlank, noteOtherKeys, quoted } from '../notes';
 import type { Notes } from '../types';
 import { readMessageList } from './messages';
-import { namedChoice } from './request';
-import { readTools } from './tools';
+import { namedChoice, readTools } from './tools';
 
 const READ_KEYS = ['model', 'input', 'instructions', 'tools', 'tool_choice', 'max_output_tokens', 'text', 'stream'];
 

@@ -1,4 +1,5 @@
 import { parseValue } from '../../json/parse';
+import { valueAt } from '../../json/path';
 import { asObject, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
 import { isBlank, noteOtherKeys, quoted } from '../notes';
 import { Unconvertible, type Notes } from '../types';
@@ -33,6 +34,11 @@ export function readTools(written: Json | undefined, notes: Notes, keepsBare = f
     notes.add(`The tool ${quoted([asString(tool.get('name')) ?? type ?? ''])} was left out: it is not a function.`);
     return [];
   });
+}
+
+/** The `tool_choice` that forces the function which `choice` names. */
+export function namedChoice(choice: Json | undefined): Json {
+  return toJsonObject({ type: 'function', function: { name: valueAt(choice, ['name']) } });
 }
 
 function functionTool(tool: JsonObject, notes: Notes): Json {

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { printAsText } from '../../json/print';
 import { asArray, asObject, asString, toJsonObject, type JsonLike, type JsonObject } from '../../json/value';
+import { pathFrom } from '../../trust/paths';
 
 export interface ImportedServer {
   /** The handler that reaches it. */
@@ -32,7 +33,7 @@ export function importServer(
   };
   const cwd = path.resolve(workspace, asString(entry.get('cwd'))?.replace('${workspaceFolder}', '.') ?? '.');
   const known = new Map([
-    ['workspaceFolder', relative(cwd, workspace)],
+    ['workspaceFolder', pathFrom(cwd, workspace)],
     ['workspaceFolderBasename', path.basename(workspace)],
     ['userHome', homedir()],
     ['pathSeparator', '/'],
@@ -59,14 +60,9 @@ export function importServer(
     ? { url: translate(entry.get('url')!), headers: texts('headers', `${name} `) }
     : {
         command: [entry.get('command') ?? '', ...(asArray(entry.get('args')) ?? [])].map(translate),
-        cwd: path.relative(folder, cwd) ? relative(folder, cwd) : undefined,
+        cwd: path.relative(folder, cwd) ? pathFrom(folder, cwd) : undefined,
         env: texts('env', ''),
       };
   if (unknown[0]) return { problem: `It uses ${unknown[0]}, which only the editor can fill in.` };
   return { spec: toJsonObject({ mcp }), variables };
-}
-
-/** With forward slashes, so that the chat works on every system. */
-function relative(from: string, to: string): string {
-  return path.relative(from, to).replaceAll(path.sep, '/') || '.';
 }

@@ -1,8 +1,9 @@
 import { foldName } from '../../documents/delimited';
 import { stampOf } from '../../documents/stamp';
 import { readTable, type Table, type TableOrProblem } from '../../documents/table';
-import { printAsText, printSpaced } from '../../json/print';
+import { printAsText, printJson, printSpaced } from '../../json/print';
 import type { Json, JsonObject } from '../../json/value';
+import { MAX_OUTPUT_BYTES, tooMuchOutput } from '../limits';
 import { rowsWhere, spellingHint } from './match';
 
 export interface Query {
@@ -41,7 +42,7 @@ function hasColumns({ columns }: Table, names: string[]): boolean {
 }
 
 function rowsFor(table: Table, { file, select, where }: Query, args: JsonObject): Json {
-  if (table.rows.length === 0) throw new Error(`${file} has no rows.`);
+  if (table.rowCount === 0) throw new Error(`${file} has no rows.`);
   const columnFor = (name: string): string => findColumn(table, name, file);
   const pairs = where ? [...where] : [...args.keys()].map((name) => [name, name] as const);
   const conditions = pairs
@@ -51,17 +52,20 @@ function rowsFor(table: Table, { file, select, where }: Query, args: JsonObject)
   const nameOf = (column: string): string => conditions.find((each) => each.column === column)?.name ?? column;
   const shown = select?.map((name) => [name, columnFor(name)] as const);
 
-  const rows = rowsWhere(table, conditions);
-  if (rows.length === 0) {
-    const wanted = conditions.map(({ name, value }) => `${name} = ${printSpaced(value)}`).join(' and ');
-    const hints = conditions.flatMap((condition) => spellingHint(table, condition) ?? []);
-    throw new Error([`No row has ${wanted}.`, ...hints].join(' '));
-  }
-  return rows.map((row) =>
-    shown
+  const results: JsonObject[] = [];
+  let length = 0;
+  for (const row of rowsWhere(table, conditions)) {
+    const result = shown
       ? new Map(shown.map(([name, column]) => [name, row.get(column) ?? null]))
-      : new Map([...row].map(([column, cell]) => [nameOf(column), cell])),
-  );
+      : new Map([...row].map(([column, cell]) => [nameOf(column), cell]));
+    length += printJson(result).length;
+    if (length > MAX_OUTPUT_BYTES) throw tooMuchOutput();
+    results.push(result);
+  }
+  if (results.length > 0) return results;
+  const wanted = conditions.map(({ name, value }) => `${name} = ${printSpaced(value)}`).join(' and ');
+  const hints = conditions.flatMap((condition) => spellingHint(table, condition) ?? []);
+  throw new Error([`No row has ${wanted}.`, ...hints].join(' '));
 }
 
 function findColumn({ columns, headerLine }: Table, name: string, file: string): string {

@@ -30,32 +30,38 @@ const KEYS = {
   structure: canonicalText,
 } satisfies Record<string, KeyOf>;
 
-const indexesOf = memoize<Table, Map<string, Map<string | undefined, JsonObject[]>>>(() => new Map());
+const hashesOf = memoize<Table, Map<string, Int32Array>>(() => new Map());
 
 /** The rows, in order, whose cells equal every value. */
-export function rowsWhere(table: Table, conditions: Condition[]): JsonObject[] {
-  const [fewest = table.rows, ...others] = conditions
-    .map((condition) => rowsMatching(table, condition))
-    .sort((a, b) => a.length - b.length);
-  return others.reduce((rows, other) => rows.filter((row) => asSet(other).has(row)), fewest);
+export function* rowsWhere(table: Table, conditions: Condition[]): Iterable<JsonObject> {
+  const tests = conditions.map(({ column, value }) => {
+    const keyOf: KeyOf = KEYS[typeOf(value)];
+    const key = keyOf(value);
+    return { column, keyOf, key, hash: hashOf(key), hashes: columnHashes(table, column, typeOf(value)) };
+  });
+  const [first] = tests;
+  const next = (from: number): number => (first ? first.hashes.indexOf(first.hash, from) : from);
+  for (let index = next(0); index >= 0 && index < table.rowCount; index = next(index + 1)) {
+    if (tests.some(({ hash, hashes }) => hashes[index] !== hash)) continue;
+    const row = table.row(index);
+    if (tests.every(({ column, keyOf, key }) => keyOf(row.get(column) ?? null) === key)) yield row;
+  }
 }
 
-const asSet = memoize((rows: JsonObject[]) => new Set(rows));
+/** Going through a million hashes takes about a millisecond, and they take a twentieth of the room of a Map. */
+function columnHashes(table: Table, column: string, type: keyof typeof KEYS): Int32Array {
+  const known = hashesOf(table);
+  const name = `${type} ${column}`;
+  const hashAt = (_: number, index: number): number => hashOf(KEYS[type](table.cell(index, column)));
+  if (!known.has(name)) known.set(name, new Int32Array(table.rowCount).map(hashAt));
+  return known.get(name)!;
+}
 
-function rowsMatching(table: Table, { column, value }: Condition): JsonObject[] {
-  const type = typeOf(value);
-  const keyOf: KeyOf = KEYS[type];
-  const indexes = indexesOf(table);
-  let index = indexes.get(`${type} ${column}`);
-  if (!index) {
-    indexes.set(`${type} ${column}`, (index = new Map<string | undefined, JsonObject[]>()));
-    for (const row of table.rows) {
-      const key = keyOf(row.get(column) ?? null);
-      if (index.has(key)) index.get(key)!.push(row);
-      else index.set(key, [row]);
-    }
-  }
-  return index.get(keyOf(value)) ?? [];
+/** FNV-1a. */
+function hashOf(key = ''): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let i = 0; i < key.length; i++) hash = Math.imul(hash ^ key.charCodeAt(i), 0x01000193);
+  return hash;
 }
 
 function typeOf(value: Json): keyof typeof KEYS {
@@ -72,12 +78,13 @@ function numberIn(cell: Json): string | undefined {
 }
 
 /** Why a row may have been missed for its spelling. It quotes no cell, since the model may not be meant to see them. */
-export function spellingHint({ rows, lines }: Table, { column, value }: Condition): string | undefined {
+export function spellingHint(table: Table, { column, value }: Condition): string | undefined {
   const isNumber = typeOf(value) === 'number';
   if (!isNumber && !ISO_DATE.test(KEYS.text(value))) return undefined;
   const isOdd = (cell: string): boolean => cell !== '' && !(isNumber ? numberIn(cell) : ISO_DATE.test(cell));
-  const index = rows.slice(0, 1000).findIndex((row) => isOdd(KEYS.text(row.get(column) ?? null)));
+  const opening = Array.from({ length: Math.min(table.rowCount, 1000) }, (_, index) => table.cell(index, column));
+  const index = opening.map(KEYS.text).findIndex(isOdd);
   if (index < 0) return undefined;
-  const place = lines ? `On line ${lines[index]}` : `In row ${index + 1}`;
+  const place = table.lines ? `On line ${table.lines[index]}` : `In row ${index + 1}`;
   return `${place}, "${column}" is not ${isNumber ? 'a plain number' : 'written as YYYY-MM-DD'}, so it matches only the same text.`;
 }

@@ -1,6 +1,6 @@
 import { handlerFor } from '../../../chat/handler-kinds';
 import type { Chat, Tool } from '../../../chat/types';
-import { readTable } from '../../../documents/table';
+import { readTable, rowsOf } from '../../../documents/table';
 import { valueAt } from '../../../json/path';
 import { asArray, asObject, asString, type Json, type JsonLike, type JsonObject } from '../../../json/value';
 import type { TemplateAccess } from '../../../prompt/source/types';
@@ -42,6 +42,6 @@ async function tableOf(spec: JsonObject, { parameters }: Tool, { scope, approve 
     [...looked, ...(select ?? [])].flatMap((column) => asString(column) ?? []),
   );
   if ('problem' in table) throw new Unconvertible(`Cannot read ${file}: ${table.problem}.`);
-  const { columns, rows } = table;
-  return { select, where, columns, rows: rows.map((row) => columns.map((column) => row.get(column) ?? null)) };
+  const { columns } = table;
+  return { select, where, columns, rows: rowsOf(table).map((row) => columns.map((column) => row.get(column) ?? null)) };
 }

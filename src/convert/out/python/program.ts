@@ -1,5 +1,5 @@
 import { finalAnswer, pendingCalls } from '../../../chat/progress';
-import { rawMessages, withKeys } from '../../../chat/read';
+import { chatBefore, withKeys } from '../../../chat/read';
 import type { Chat } from '../../../chat/types';
 import { isEqual } from '../../../json/compare';
 import type { JsonLike } from '../../../json/value';
@@ -79,7 +79,7 @@ function withoutAnswer(chat: Chat, notes: Notes): Chat {
   const answer = finalAnswer(chat);
   if (!answer) return chat;
   notes.add('The last answer was left out, so that the program asks for it.');
-  return withKeys(chat, [['messages', rawMessages(chat).slice(0, answer.index)]]);
+  return chatBefore(chat, answer.index);
 }
 
 function constants(values: Record<string, JsonLike>): string {
