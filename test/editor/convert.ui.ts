@@ -16,6 +16,7 @@ describe('the pickers of Import and Copy As', () => {
   const selectAllOf = async (name) => {
     await editor.openFile(name);
     await editor.command('Select All');
+    await editor.page.locator('[id="status.editor.selection"]', { hasText: 'selected' }).waitFor();
   };
   const importFrom = async (source) => {
     await editor.command('Chatfile: Import…');
@@ -35,6 +36,7 @@ describe('the pickers of Import and Copy As', () => {
   it('adds the tools on the clipboard to the chat in view, and names what it skipped', async () => {
     await selectAllOf('tools.txt');
     await editor.page.keyboard.press('ControlOrMeta+C');
+    await eventually(async () => assert.match(await editor.clipboard(), /look_up/));
     await editor.openFile('a.chat.json');
     await importFrom('Clipboard');
     await editor.pick('Add the Tools to a.chat.json');
@@ -49,8 +51,6 @@ describe('the pickers of Import and Copy As', () => {
     await editor.screenshot('convert copy as');
     await editor.pick('curl');
     await editor.notification('Copied.').waitFor();
-    await editor.command('File: New Untitled Text File');
-    await editor.page.keyboard.press('ControlOrMeta+V');
-    await line(/Bearer\s\$OPENAI_API_KEY/).waitFor();
+    assert.match(await editor.clipboard(), /Bearer \$OPENAI_API_KEY/);
   });
 });

@@ -14,11 +14,8 @@ describe('adding documents', () => {
       ...Object.fromEntries([1, 2, 3].map((n) => [`huge/${n}.html`, '<p>Many <b>words</b>.\n'.repeat(1e6)])),
     },
   });
-  const addFromExplorer = async (name) => {
-    await editor.page.getByRole('treeitem', { name, exact: true }).click({ button: 'right' });
-    await editor.page.getByRole('menuitem', { name: 'Add to Chat File as Documents' }).hover();
-    await editor.page.keyboard.press('Enter');
-  };
+  const addFromExplorer = (name) =>
+    editor.chooseInMenu(editor.page.getByRole('treeitem', { name, exact: true }), 'Add to Chat File as Documents');
 
   it('shows progress, and Cancel changes nothing', async () => {
     await editor.openFile('a.chat.json');

@@ -35,10 +35,11 @@ describe('a new user, with nothing set up', () => {
     await editor.pick('sales-report');
     await editor.webview().getByText('How did the shop do').waitFor();
     await editor.page.locator('.tab', { hasText: 'Welcome' }).click({ button: 'middle' });
+    await editor.page.locator('.tab', { hasText: 'Welcome' }).waitFor({ state: 'detached' });
     await lens('Run').click();
     await editor.notification('replayed from').waitFor();
     await editor.command('Notifications: Clear All Notifications');
-    await editor.webview().locator('.cited').first().click();
+    await editor.webview().locator('.cited:not(.unchecked)').first().click();
     await editor.page.locator('.monaco-editor .selected-text').first().waitFor();
     await editor.webview().locator('.selected mark').waitFor();
     await editor.page.mouse.move(700, 10);
@@ -69,7 +70,7 @@ describe('a new user, with nothing set up', () => {
     });
     await panel().getByRole('textbox', { name: 'Message' }).fill('How much leave do I get?');
     await editor.page.keyboard.press('Enter');
-    await panel().locator('.cited').click();
+    await panel().locator('.cited:not(.unchecked)').click();
     await panel().locator('.selected mark').waitFor();
     await editor.screenshot('scratch chat with a document');
   });
@@ -80,6 +81,7 @@ describe('a new user, with nothing set up', () => {
     await lens('mine · small').waitFor();
     await editor.command('Chatfile: Run');
     await editor.page.locator('.view-line', { hasText: 'Plenty.' }).waitFor();
+    await editor.runsEnded();
     await editor.focusText();
     for (const key of ['ControlOrMeta+Home', 'ArrowDown', 'End', 'Enter']) await keyboard.press(key);
     await keyboard.type('system');

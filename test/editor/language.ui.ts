@@ -56,9 +56,12 @@ describe('checking, in the installed extension', () => {
 
   it('completes an argument inside a JSON string', async () => {
     await editor.command('Go to Line/Column...');
-    await editor.page.keyboard.type(`5:${CHAT.split('\n')[4].indexOf('{}') + 2}\n`);
-    await editor.page.keyboard.type('da', { delay: 100 });
-    await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'days' }).waitFor();
+    const column = CHAT.split('\n')[4].indexOf('{}') + 2;
+    await editor.page.locator('.quick-input-box input').fill(`:5:${column}`);
+    await editor.pick(`${column}`);
+    await editor.focusText();
+    await editor.page.keyboard.type('da');
+    await editor.page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'days' }).waitFor();
     await editor.screenshot('completion');
     await editor.page.keyboard.press('Enter');
     await editor.command('File: Save');

@@ -39,10 +39,7 @@ describe('the Prompt tab', () => {
       'own.jinja': 'first {{ messages[0].content }}',
       ...modelFiles('model/'),
     };
-    const settings = {
-      'chatfile.endpoints': { local: { type: 'llamacpp', baseUrl: server.baseUrl } },
-      'files.autoSave': 'off',
-    };
+    const settings = { 'chatfile.endpoints': { local: { type: 'llamacpp', baseUrl: server.baseUrl } } };
     return { files, settings, env: { HF_ENDPOINT: hub.origin, XDG_CACHE_HOME: cache, HF_TOKEN: '' } };
   });
   after(async () => {
@@ -59,12 +56,14 @@ describe('the Prompt tab', () => {
   const open = async (name) => {
     await editor.command('View: Close All Editor Groups');
     await editor.openFile(name);
-    await status().click();
+    // The count of the file before it may still be on show, and a click would lead there.
+    await editor.command('Chatfile: Show Prompt');
     await view().locator('.prompt-bar').waitFor();
   };
 
   it('says that its template is a guess, in our own words, and that the count is an estimate', async () => {
-    await open('sales.chat.json');
+    await editor.openFile('sales.chat.json');
+    await status().click();
     for (const words of ['a guess', 'own words', 'as written', '(estimate)']) await view().getByText(words).waitFor();
     await button('Load the Model’s Own Template').waitFor();
     assert.match(await status().innerText(), /~\d+ tokens/);
@@ -77,7 +76,7 @@ describe('the Prompt tab', () => {
   it('selects the JSON that a click came from, and highlights where the cursor is', async () => {
     await view().locator('.prompt-text .data', { hasText: '2023-09-29' }).click();
     await view().locator('.marked').waitFor();
-    await editor.command('View: Focus First Editor Group');
+    await editor.focusText();
     await editor.page.locator('[id="status.editor.selection"]', { hasText: '12 selected' }).waitFor();
     await editor.page.locator('.view-line span span', { hasText: /I\swill\slook/ }).click();
     await eventually(async () =>
@@ -95,7 +94,7 @@ describe('the Prompt tab', () => {
     await button('Show Tokens').click();
     await view().locator('.data', { hasText: 'Hi' }).locator('[data-ids="5"]').waitFor({ state: 'attached' });
     await view().locator('.control-in-data').waitFor();
-    assert.match(await status().innerText(), /^\s*\d+ tokens/);
+    await eventually(async () => assert.match(await status().innerText(), /^\s*\d+ tokens/));
     await editor.page.locator('.squiggly-warning').first().waitFor({ state: 'attached' });
     await editor.screenshot('prompt tokens');
     await button('Show Tokens').click();
@@ -138,7 +137,9 @@ describe('the Prompt tab', () => {
     await open('sales.chat.json');
     await button('Load the Model’s Own Template').click();
     await button('hf:CohereLabs/c4ai-command-a-03-2025').waitFor();
-    assert.match(await view().locator('.prompt-text').textContent(), /^<s><\|im_start\|>user\n你能/);
+    await view()
+      .locator('.prompt-text', { hasText: /^<s><\|im_start\|>user\n你能/ })
+      .waitFor();
     await editor.saveAll();
     await eventually(() => assert.match(editor.read('sales.chat.json'), /"template": ?"hf:CohereLabs/));
   });
@@ -157,13 +158,6 @@ describe('the Prompt tab', () => {
 
   it('copies the ids', async () => {
     await button('Copy Token Ids').click();
-    await editor.command('File: New Untitled Text File');
-    await eventually(async () => {
-      await editor.page.keyboard.press('ControlOrMeta+V');
-      await editor.page
-        .locator('.view-line', { hasText: /^\[0,\s1,\s90,\s88,\s74,\s87,\s4,\s5,\s2,/ })
-        .first()
-        .waitFor({ timeout: 2000 });
-    });
+    await eventually(async () => assert.match(await editor.clipboard(), /^\[0, 1, 90, 88, 74, 87, 4, 5, 2,/));
   });
 });

@@ -43,6 +43,7 @@ describe('the installed extension, in a workspace of two folders', () => {
   after(() => server.close());
   beforeEach(async () => {
     replies.length = 0;
+    await editor.runsEnded();
     await editor.saveAll();
     await editor.command('View: Close All Editors');
     await editor.command('Notifications: Clear All Notifications');
@@ -62,6 +63,8 @@ describe('the installed extension, in a workspace of two folders', () => {
     replies.push(LOOKUP, 'T1 is <co>Settled</co: 0:[0]>.');
     await editor.openFile('paid.chat.json');
     await lens('Preview').click();
+    // The text moves aside for the preview.
+    await editor.webview().getByText('Has T1 been paid?').waitFor();
     await lens('Run').click();
     await editor
       .webview()
@@ -72,13 +75,18 @@ describe('the installed extension, in a workspace of two folders', () => {
     await editor.screenshot('run and citation');
     await editor.focusText();
     await editor.page.keyboard.type('0');
+    await editor.page.locator('.tab.dirty').waitFor();
     await editor.saveAll();
     await eventually(() => assert.deepEqual(chatOf(editor.read('two/paid.chat.json')).messages[2].content, [0]));
   });
 
   it('stops from the title bar, and leaves the partial text on screen', async () => {
-    await run('slow.chat.json', { text: ['Half a thought', ' and more'.repeat(200)], stallAfter: 600 });
-    await eventually(() => assert.equal(replies.length, 0));
+    await run('slow.chat.json', pausedAfter('Half a thought', ' and more').reply);
+    // Only the preview tells that the text has come.
+    await editor.command('Chatfile: Open Preview');
+    await editor.webview().getByText('Half a thought').waitFor();
+    await editor.command('View: Close Editors in Other Groups');
+    await editor.page.locator('iframe.webview:visible').waitFor({ state: 'hidden' });
     await editor.page.locator('.statusbar-item', { hasText: 'slow.chat.json' }).waitFor();
     await editor.screenshot('running');
     await titleButton('Stop').click();
@@ -122,6 +130,7 @@ describe('the installed extension, in a workspace of two folders', () => {
     await run('done.chat.json', 'Second.');
     await button('Retry', editor.notification('already ends on an answer')).click();
     await holds('one/done.chat.json', /Second/);
+    await editor.runsEnded();
     await editor.focusText();
     await editor.page.keyboard.press('ControlOrMeta+z');
     await editor.page.locator('.view-line', { hasText: 'First.' }).waitFor();
@@ -155,12 +164,13 @@ describe('the installed extension, in a workspace of two folders', () => {
     await button('Run', editor.notification('is saved')).click();
     await holds('one/locked.chat.json', /Unlocked/);
     assert.equal(server.requests.at(-1).headers.authorization, 'Bearer sk-typed');
+    await editor.runsEnded();
     await editor.command('Chatfile: Forget API Key');
     await editor.pick(server.origin);
     await editor.notification('is forgotten').waitFor();
-    // The editor shows at most three notifications in any 800 ms.
-    await editor.page.waitForTimeout(1000);
     await editor.command('Chatfile: Retry Last Answer');
+    // The editor pops up at most three notifications in any 800 ms, but lists them all.
+    await editor.command('Notifications: Show Notifications');
     await editor.notification('needs an API key').waitFor();
   });
 });

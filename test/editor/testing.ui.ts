@@ -46,17 +46,10 @@ describe('tests in the editor', () => {
   });
   after(() => server.close());
 
-  const shows = (text) => editor.page.locator('.result-summary', { hasText: text }).waitFor();
+  const shows = (text, options) => editor.page.locator('.result-summary', { hasText: text }).waitFor(options);
+  const item = (text) => editor.page.locator('.test-explorer .monaco-list-row', { hasText: text }).first();
   async function runProfile(label) {
-    await editor.page
-      .locator('.test-explorer .monaco-list-row', { hasText: 'suite.chat.json' })
-      .first()
-      .click({ button: 'right' });
-    await editor.page.locator('.monaco-menu .action-label', { hasText: 'Execute Using Profile' }).hover();
-    await eventually(async () => {
-      await editor.page.keyboard.press('Enter');
-      await editor.page.locator('.quick-input-list').waitFor({ timeout: 1000 });
-    });
+    await editor.chooseInMenu(item('suite.chat.json'), 'Execute Using Profile');
     await editor.pick(label);
   }
 
@@ -67,6 +60,7 @@ describe('tests in the editor', () => {
     await shows('2/4');
     await eventually(() => assert.equal(Object.keys(JSON.parse(editor.read('suite.recording.json')).tests).length, 4));
     await editor.command('Test: Clear All Results');
+    await shows('2/4', { state: 'hidden' });
     await editor.command('Test: Run All Tests');
     await shows('2/4');
     assert.equal(server.requests.length, 8);
@@ -115,12 +109,30 @@ describe('tests in the editor', () => {
       await editor.command('View: Close All Editors');
     };
     await editor.command('Chatfile: Compare Models');
-    await editor.pick('large');
-    await editor.page.keyboard.press('Enter');
+    await editor.page
+      .locator('.quick-input-list')
+      .getByRole('checkbox', { name: /^large/ })
+      .first()
+      .click();
+    await editor.page.locator('.quick-input-count', { hasText: '2 Selected' }).waitFor();
+    await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
     await passed(['small', 'large']);
     await editor.openFile('finished.chat.json');
     await editor.command('Chatfile: Compare Grounding Modes');
     await passed(['native', 'inline']);
     assert.equal(editor.read('finished.chat.json'), before);
+  });
+
+  it('follows the tests of a folder that is renamed', async () => {
+    editor.write({ 'before/inner.chat.json': suite });
+    await editor.command('Test: Refresh Tests');
+    await item(/inner.*before/).waitFor();
+    await editor.command('File: Focus on Files Explorer');
+    await editor.chooseInMenu(editor.page.getByRole('treeitem', { name: 'before', exact: true }), 'Rename');
+    await editor.page.locator('.explorer-viewlet input').fill('after');
+    await editor.page.keyboard.press('Enter');
+    await editor.command('Testing: Focus on Test Explorer View');
+    await item(/inner.*after/).waitFor();
+    await item(/inner.*before/).waitFor({ state: 'hidden' });
   });
 });

@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { call, calling, tool, user } from '../support/chat';
 import { startModelServer } from '../support/model-server';
-import { eventually, useEditor } from './support/workbench';
+import { eventually, until, useEditor } from './support/workbench';
 
 const example = (name) => readFileSync(path.resolve('examples', name), 'utf8');
 const EVERYTHING = path.resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js');
+const LINGER = [process.execPath, '-e', 'fs.writeFileSync("pid", `${process.pid}`); setInterval(() => {}, 1000)'];
 const pending = (name, args, more) => ({ messages: [user('Go.'), calling(call('1', name, args))], ...more });
 const usingBroken = pending('f', {}, { tools: [tool('f')], handlers: { f: { function: 'my broken.py#f' } } });
 
@@ -28,6 +29,7 @@ describe("the user's own tools", () => {
         'first.chat.json': usingBroken,
         'second.chat.json': usingBroken,
         'third.chat.json': usingBroken,
+        'slow.chat.json': pending('f', {}, { tools: [tool('f')], handlers: { f: { command: LINGER } } }),
         'mcp.chat.json': pending('get-sum', { a: 1, b: 2 }),
         '.vscode/mcp.json': { servers: { everything: { command: 'node', args: [EVERYTHING] } } },
       },
@@ -40,6 +42,7 @@ describe("the user's own tools", () => {
   const press = (label) => editor.dialog().getByRole('button', { name: label }).click();
   const acceptPicks = () => editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
   async function step(name) {
+    await editor.runsEnded();
     await editor.openFile(name);
     await editor.command('Chatfile: Step');
   }
@@ -102,5 +105,17 @@ describe("the user's own tools", () => {
     await editor.command('Chatfile: Step');
     await eventually(() => assert.deepEqual(results('mcp.chat.json'), ['The sum of 1 and 2 is 3.']));
     assert.deepEqual(chat('mcp.chat.json').handlers, { '*': { mcp: { command: ['node', EVERYTHING] } } });
+  });
+
+  it('leaves no process and no lock behind when the window reloads in the middle of a call', async () => {
+    const locks = () => readdirSync(editor.folder).filter((name) => name.includes('.lock-'));
+    await step('slow.chat.json');
+    await press('Allow Once');
+    const pid = await until(() => Number(editor.read('pid')));
+    assert.equal(locks().length, 1);
+    await editor.reload();
+    await eventually(() => assert.throws(() => process.kill(pid, 0)));
+    await eventually(() => assert.deepEqual(locks(), []));
+    assert.deepEqual(chat('slow.chat.json').messages[1].meta.started, ['1']);
   });
 });

@@ -6,7 +6,10 @@ import { writeFiles } from '../../support/files';
 import { createProfile, editorUnderTest } from './profile';
 import { eventually } from './until';
 
-export { eventually } from './until';
+export { eventually, until } from './until';
+
+/** How long a step that can safely be repeated is given, before it is. */
+const RETRY_MS = 4000;
 
 const THEMES = {
   light: ['Light Modern', '.vs'],
@@ -38,26 +41,33 @@ export async function launchEditor(options = {}) {
   const ready = () => page.locator('.monaco-workbench .statusbar').waitFor({ timeout: 120_000 });
   await ready();
   const input = page.locator('.quick-input-box input');
-  const row = (label) => page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first();
+  const rows = page.locator('.quick-input-list .monaco-list-row:visible');
+  // The whole label must match: its highlighted part would also find "Save" in "Save As".
+  const exactly = (text) =>
+    rows.locator('.label-name', { hasText: new RegExp(`^${text.replace(/\W/g, '\\$&')}$`) }).first();
+  const focusedEditor = (selector = '') =>
+    page.locator(`.editor-group-container.active .editor-instance .monaco-editor.focused${selector}`).first();
+
+  /** A list reuses its rows as it fills, so the last look and the click are one step, which is never repeated. */
+  async function choose(target, label) {
+    const click = (element, text) =>
+      element.textContent.includes(text) && element.checkVisibility() && !element.click();
+    assert.ok(await target.evaluate(click, label, { timeout: RETRY_MS }), `The list lost "${label}".`);
+  }
 
   // Keys are lost while the workbench loads, and an open list does not learn of new commands, so this starts over.
   async function quickOpen(text, label) {
     await eventually(async () => {
       if (!(await input.isVisible())) await page.keyboard.press('F1');
-      await input.fill('', { timeout: 2000 });
-      await input.fill(text, { timeout: 2000 });
-      // Whatever takes the focus closes the list, so the look and the click are one step, which is never repeated.
-      const click = (element, text) => element.textContent === text && element.checkVisibility() && !element.click();
-      assert.ok(await exactly(label).evaluate(click, label, { timeout: 4000 }), `The list lost "${label}".`);
+      await input.fill('', { timeout: RETRY_MS });
+      await input.fill(text, { timeout: RETRY_MS });
+      await choose(exactly(label), label);
     });
     // The choice is acted on a moment later, and a key pressed before that goes astray. It may also reload the page.
     await page
       .evaluate(() => new Promise((resolve) => requestIdleCallback(resolve, { timeout: 1000 })))
       .catch(() => {});
   }
-  // The whole label must match: its highlighted part would also find "Save" in "Save As".
-  const exactly = (text) =>
-    page.locator('.quick-input-list .label-name', { hasText: new RegExp(`^${text.replace(/\W/g, '\\$&')}$`) }).first();
   const command = (title) => quickOpen(`>${title}`, title);
 
   return {
@@ -69,7 +79,7 @@ export async function launchEditor(options = {}) {
     async focusText() {
       await eventually(async () => {
         await command('View: Focus First Editor Group');
-        await page.locator('.editor-instance .monaco-editor.focused').first().waitFor({ timeout: 3000 });
+        await focusedEditor().waitFor({ timeout: RETRY_MS });
       });
     },
     /** The disk has the text before the editor knows it, and closing a file in between asks whether to save. */
@@ -77,15 +87,27 @@ export async function launchEditor(options = {}) {
       await command('File: Save All Files');
       await page.locator('.tab.dirty').first().waitFor({ state: 'detached' });
     },
+    /** Waits until keys and commands go to the file. */
     async openFile(name) {
-      await quickOpen(name, path.basename(name));
-      await page
-        .locator(`.editor-instance .monaco-editor[data-uri$="${encodeURI(name)}"]`)
-        .first()
-        .waitFor();
+      await eventually(async () => {
+        await quickOpen(name, path.basename(name));
+        await focusedEditor(`[data-uri$="${encodeURI(name)}"]`).waitFor({ timeout: RETRY_MS });
+      });
     },
-    /** Chooses from the quick pick that is showing. */
-    pick: (label) => row(label).click(),
+    /** A run's last message is on disk before the run is over, and until then the file cannot be run again. */
+    runsEnded: () => page.locator('[id$="chatfile.running"]').waitFor({ state: 'hidden' }),
+    /** Chooses from the quick pick that is showing, or is about to. */
+    pick: (label) => eventually(() => choose(rows.filter({ hasText: label }).first(), label)),
+    /** Chooses from the context menu of `target`. A menu ignores clicks at first, and closes if it loses the focus. */
+    async chooseInMenu(target, label) {
+      const item = page.locator('.monaco-menu .action-item', { hasText: label });
+      await eventually(async () => {
+        if (!(await item.isVisible())) await target.click({ button: 'right', timeout: RETRY_MS });
+        await item.hover({ timeout: RETRY_MS });
+        await item.and(page.locator('.focused')).locator('a').press('Enter', { timeout: RETRY_MS });
+      });
+    },
+    clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
     /** Answers the input box whose title or prompt holds `prompt`. */
     async answer(prompt, text) {
       await page.locator('.quick-input-widget', { hasText: prompt }).waitFor();
@@ -103,7 +125,7 @@ export async function launchEditor(options = {}) {
       const [label, className] = THEMES[name];
       await command('Preferences: Color Theme');
       await page.getByPlaceholder('Select Color Theme').fill(label);
-      await exactly(label).click();
+      await eventually(() => choose(exactly(label), label));
       await page.locator(`.monaco-workbench${className}`).waitFor();
     },
     async reload() {
