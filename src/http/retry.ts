@@ -5,9 +5,9 @@ const PASSING_STATUS = /^(?:40[89]|429|5(?!01|05)\d\d)$/;
 const PASSING_CODE = /^(?:ECONNRESET|EPIPE|ETIMEDOUT|EAI_AGAIN|UND_ERR_SOCKET)$/;
 
 // llama.cpp answers 500 to a history that it or its template cannot read; OpenAI answers 429 to an empty account,
-// Cohere to a month's quota and Gemini to a day's.
+// Anthropic to a spend cap, Cohere to a month's quota and Gemini to a day's.
 const LASTING_REASON =
-  /Failed to parse (?:messages|tools?|input)|Jinja Exception|--jinja|mmproj|insufficient_quota|calls \/ month|PerDayPerProject/;
+  /Failed to parse (?:messages|tools?|input)|Jinja Exception|--jinja|mmproj|insufficient_quota|enforced_spend_limit_reached|calls \/ month|PerDayPerProject/;
 
 const RETRIES = { rateLimit: 6, other: 3 };
 const FIRST_DELAY_MS = 400;

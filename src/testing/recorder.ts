@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
+import { maskStream } from '../endpoints/stream-mask';
 import type { Handlers } from '../handlers/types';
 import type { Fetch } from '../http/types';
 import { parseValue } from '../json/parse';
 import { printJson } from '../json/print';
 import type { JsonLike } from '../json/value';
 import type { Target } from '../profiles/types';
-import { createMask } from '../trust/mask';
 import type { Exchange, RecordedResult, Take } from './recording';
 
 /** The address plays no part, so a recording holds on any host and port. */
@@ -25,7 +25,6 @@ export class Recorder {
 
   /** The secrets are taken out of a reply, should a server repeat one. */
   tapFetch(fetch: Fetch, secrets: string[]): Fetch {
-    const mask = createMask(secrets);
     return async (url, init) => {
       const response = await fetch(url, init);
       const { status, headers, body } = response;
@@ -36,7 +35,7 @@ export class Recorder {
       this.exchanges.set(hash, () => ({
         hash,
         request: parseValue(init.body ?? ''),
-        response: mask(Buffer.concat(chunks).toString()).split(/(?<=\n\r?\n)/),
+        response: maskStream(Buffer.concat(chunks).toString(), secrets).split(/(?<=\n\r?\n)/),
       }));
       return { status, headers, body: copying(body, chunks) };
     };

@@ -52,7 +52,7 @@ describe('recordings', () => {
       const files = suite({ 'a.chat.json': { ...single, endpoint } });
       const server = await serving([
         { calls: [{ name: 'payment_status', arguments: { id: 'T1001' } }] },
-        { text: ['Paid, says sk-secret-key.'] },
+        { text: ['Paid, says sk-secret-key, or sk-', 'secret', '-key.'] },
       ]);
       expect((await files.run(['--record', ...server.flags], { CHATFILE_API_KEY: 'sk-secret-key' })).passed).toBe(1);
       expect(files.read('a.recording.json')).not.toMatch(/sk-secret|authorization|127\.0\.0\.1/i);
