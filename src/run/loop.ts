@@ -6,6 +6,9 @@ import { requestReply } from './request';
 import { RunState } from './state';
 import type { RunEvent, RunOptions, RunOutcome } from './types';
 
+/** A model that asks for more is stuck in a loop, and each result costs as much to save as the chat is long. */
+const MAX_CALLS_IN_TURN = 5000;
+
 /** Answers pending calls, makes a request, and repeats until the model answers. The last event is `end`. */
 export async function* runChat(chat: Chat, options: RunOptions): AsyncGenerator<RunEvent, void> {
   const run = new RunState(chat);
@@ -31,7 +34,14 @@ async function* takeSteps(run: RunState, options: RunOptions): AsyncGenerator<Ru
     return failed('setup', 'The chat has no messages. Add a user message, and run again.');
   let endpoint: Endpoint | Failure | undefined;
   while (!signal.aborted) {
-    if (pendingCalls(run.chat).length > 0) {
+    const { length: callCount } = pendingCalls(run.chat);
+    if (callCount > MAX_CALLS_IN_TURN) {
+      return failed(
+        'limit',
+        `The last turn has ${callCount} pending calls, more than the limit of ${MAX_CALLS_IN_TURN}, so none was run. Remove some, or the turn.`,
+      );
+    }
+    if (callCount > 0) {
       const calls = yield* answerCalls(run, options);
       if (signal.aborted) break;
       if (calls.length > 0) return { status: 'pending', calls };

@@ -80,6 +80,11 @@ describe('a run', () => {
     expect({ kind: outcome.failure.kind, ran }).toEqual({ kind: 'limit', ran: ['a', 'b'] });
   });
 
+  test('runs no call of a turn that is past the limit', async () => {
+    const { outcome, ran } = await run(pendingOn(...Array.from({ length: 5001 }, (_, i) => `c${i}`)));
+    expect({ ran, ...outcome.failure }).toEqual({ ran: [], kind: 'limit', message: expect.stringContaining('5000') });
+  });
+
   test('keeps finished steps after a failure, and goes on without repeating them', async () => {
     const first = await run(asking, [{ calls: [pay('a')] }, { failure: { kind: 'interrupted', message: 'cut' } }]);
     expect(first.messages).toHaveLength(3);
