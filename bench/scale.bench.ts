@@ -1,15 +1,18 @@
-// Each command on a large chat, and on one that is ten times as large in one respect.
+// Each command on a large chat, and on one that is ten times as large in one respect. What the command costs on a chat
+// of one message is taken off both, since start-up would hide how the rest grows.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { assistant, call, calling, result, tool, user } from '../test/support/chat';
 import { writeFiles } from '../test/support/files';
 import { startModelServer } from '../test/support/model-server';
-import { report } from './measure';
+import { median, report, time } from './measure';
 import { peakMemory } from './peak-memory';
 import { proseMaker } from './prose';
 
 const GROWTH = 10;
+/** A smaller difference from the start-up cost is noise. */
+const RESOLUTION = { ms: 10, MB: 5 };
 const { English, several } = proseMaker(7);
 const times = <Item>(count: number, make: (i: number) => Item): Item[] =>
   Array.from({ length: count }, (_, i) => make(i));
@@ -27,8 +30,10 @@ function exchange(i: number, name = 'look_up', content: unknown = English(), ans
   ];
 }
 
+type Shape = (scale: number) => { messages: object[]; tools?: object[]; documents?: object[] };
+
 /** Each gives synthetic messages, tools and documents. The sizes are those of the smaller chat. */
-const SHAPES: Record<string, (scale: number) => { messages: object[]; tools?: object[]; documents?: object[] }> = {
+const SHAPES: Record<string, Shape> = {
   '1,000 messages': (scale) => ({ messages: times(250 * scale, (i) => exchange(i)).flat() }),
   '100 tools': (scale) => ({
     tools: times(100 * scale, (i) => tool(`tool_${i}`, { query: { type: 'string', description: English() } })),
@@ -60,27 +65,32 @@ const COMMANDS = {
   convert: ['--to', 'anthropic'],
 };
 
-function write(shape: string, scale: number): string {
-  const { messages, ...rest } = SHAPES[shape]!(scale);
+function write(name: string, { messages, ...rest }: ReturnType<Shape>, indent = 2): string {
   const tools = [tool('look_up', { query: { type: 'string', description: 'What to find.' } })];
   const chat = { model: 'small', tools, ...rest, messages: [...messages, user('And now?')] };
-  writeFiles(folder, { [`${scale}.chat.json`]: JSON.stringify(chat, null, shape.includes('line') ? 0 : 2) });
-  return path.join(folder, `${scale}.chat.json`);
+  writeFiles(folder, { [name]: JSON.stringify(chat, null, indent) });
+  return path.join(folder, name);
 }
 
-async function cost(args: string[]): Promise<{ ms: number; megabytes: number }> {
-  const start = performance.now();
-  const megabytes = await peakMemory(['dist/cli/main.js', ...args]);
-  return { ms: Math.round(performance.now() - start), megabytes: Math.round(megabytes) };
+async function cost(args: string[], base = { ms: 0, MB: 0 }): Promise<typeof base> {
+  const sizes: number[] = [];
+  const ms = await time(async () => sizes.push(await peakMemory(['dist/cli/main.js', ...args])), 3);
+  return { ms: Math.round(ms - base.ms), MB: Math.round(median(sizes) - base.MB) };
 }
 
-for (const shape of Object.keys(SHAPES)) {
-  const [usual, large] = [write(shape, 1), write(shape, GROWTH)];
-  for (const [command, flags] of Object.entries(COMMANDS)) {
-    const [a, b] = [await cost([command, usual, ...flags]), await cost([command, large, ...flags])];
-    const what = `\`${command}\`, ${shape} and ten times that`;
-    report(`${what}: ${a.ms} to ${b.ms} ms`, b.ms / a.ms, 'x', { atMost: GROWTH });
-    report(`${what}: ${a.megabytes} to ${b.megabytes} MB`, b.megabytes / a.megabytes, 'x', { atMost: GROWTH });
+const small = write('small.chat.json', { messages: [] });
+const files = Object.entries(SHAPES).map(([shape, make]) => {
+  const indent = shape.includes('line') ? 0 : 2;
+  return { shape, sizes: [1, GROWTH].map((scale) => write(`${shape} ${scale}.chat.json`, make(scale), indent)) };
+});
+for (const [command, flags] of Object.entries(COMMANDS)) {
+  const base = await cost([command, small, ...flags]);
+  for (const { shape, sizes } of files) {
+    const [a, b] = [await cost([command, sizes[0]!, ...flags], base), await cost([command, sizes[1]!, ...flags], base)];
+    for (const unit of ['ms', 'MB'] as const) {
+      const what = `\`${command}\`, ${shape} and ten times that: ${a[unit]} to ${b[unit]} ${unit}`;
+      report(what, b[unit] / Math.max(a[unit], RESOLUTION[unit]), 'x', { atMost: GROWTH });
+    }
   }
 }
 
