@@ -5,12 +5,12 @@ import { comparisonMarkdown, comparisonTable } from '../../testing/comparison-ta
 import type { TestResult } from '../../testing/result';
 import { runSuite } from '../../testing/suite';
 import { TestFile } from '../../testing/test-file';
+import { drawTable } from '../draw-table';
 import { EXIT } from '../exit';
 import { loadChatFile } from '../input';
+import { ProgressBar } from '../progress-bar';
 import { forTerminal, interruptSignal } from '../terminal';
 import { addSuiteOptions, withHosts, type SuiteFlags } from '../test/host';
-import { ProgressBar } from '../test/progress';
-import { drawTable } from '../test/table';
 
 interface Flags extends SuiteFlags {
   grounding?: boolean;

@@ -6,14 +6,13 @@ import { findRecord, openSource, type OpenSet } from '../../convert/data-set';
 import { exporterFor, formatNames, type Exporter } from '../../convert/export';
 import { FORMATS_TRIED } from '../../convert/import';
 import type { Imported, Notes, Refusal } from '../../convert/types';
-import { applyEdits } from '../../json/edit';
 import { readTextFile, whyUnreadable } from '../../json/text-file';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
 import { loadChatFile } from '../input';
+import { ProgressBar } from '../progress-bar';
 import { cliTemplateAccess } from '../templates';
 import { forTerminal, printProgress } from '../terminal';
-import { ProgressBar } from '../test/progress';
 import { trustOption } from '../trust';
 
 interface Flags extends EndpointFlags {
@@ -114,13 +113,11 @@ function writerFor(file: string, { extension }: Exporter, folder: string | undef
 }
 
 async function addTo(chat: string, file: string, imported: Imported): Promise<void> {
-  const [{ editsToAdd }, atomic] = await Promise.all([import('../../convert/add'), import('write-file-atomic')]);
+  const [{ editsToAdd }, { saveEdits }] = await Promise.all([import('../../convert/add'), import('../save-edits')]);
   const chatFile = await loadChatFile(chat);
   const addition = editsToAdd(chatFile, imported);
   if ('problem' in addition) fail(`${file}: ${addition.problem}`);
-  await atomic
-    .default(chat, applyEdits(chatFile.json.text, addition.edits))
-    .catch((error: unknown) => fail(`Cannot write ${chat}: ${whyUnreadable(error)}.`));
+  await saveEdits(chat, chatFile, addition.edits);
   printNotes(addition.notes);
   printProgress(`Added to ${chat}.`);
 }

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import { addDocuments, newDocuments } from '../../documents/change';
 import { collectDocuments, localReader } from '../../documents/collect';
-import { applyEdits } from '../../json/edit';
 import { printPretty } from '../../json/print';
 import { UsageError } from '../exit';
 import { loadChatFile } from '../input';
+import { ProgressBar } from '../progress-bar';
+import { saveEdits } from '../save-edits';
 import { abridge, forTerminal, printProgress } from '../terminal';
 
 export const command = new Command('documents')
@@ -24,11 +24,12 @@ export const command = new Command('documents')
     if (into) await loadChatFile(into);
 
     const folder = path.resolve(into ? path.dirname(into) : '.');
+    const bar = new ProgressBar();
     const absolute = paths.map((one) => path.resolve(one));
     const { documents, skipped } = await collectDocuments(localReader, absolute, folder, (file, index, count) =>
-      showProgress(`${index + 1}/${count} ${path.relative('.', file)}`),
+      bar.update(index / count, forTerminal(abridge(path.relative('.', file), 50))),
     );
-    showProgress('');
+    bar.clear();
     for (const { file, problem } of skipped) printProgress(`Skipped ${path.relative('.', file)}: ${problem}.`);
     if (documents.length === 0)
       throw new UsageError(skipped.length > 0 ? 'Every file was skipped.' : 'There are no files to read.');
@@ -37,11 +38,7 @@ export const command = new Command('documents')
     // Read again, since it may have been edited in the meantime.
     const file = await loadChatFile(into);
     const added = newDocuments(file.chat, documents);
-    if (added.length > 0) await writeFileAtomic(into, applyEdits(file.json.text, addDocuments(file, added)));
+    if (added.length > 0) await saveEdits(into, file, addDocuments(file, added));
     const present = documents.length - added.length;
     console.error(`Documents added to ${into}: ${added.length}.${present > 0 ? ` Already there: ${present}.` : ''}`);
   });
-
-function showProgress(line: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${forTerminal(abridge(line, 60))}`);
-}

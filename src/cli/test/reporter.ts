@@ -1,7 +1,7 @@
 import { describeMismatch, STATUS_MARKS, type ReportEntry } from '../../testing/report';
 import type { Status } from '../../testing/result';
+import { ProgressBar } from '../progress-bar';
 import { forTerminal } from '../terminal';
-import { ProgressBar } from './progress';
 
 const FLUSH_MS = 100;
 

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import { forTerminal } from '../terminal';
+import { forTerminal } from './terminal';
 
 const LABEL_WIDTH = 24;
 const NARROWEST = 16;
