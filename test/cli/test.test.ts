@@ -55,7 +55,7 @@ describe('recordings', () => {
         { text: ['Paid, says sk-secret-key, or sk-', 'secret', '-key.'] },
       ]);
       expect((await files.run(['--record', ...server.flags], { CHATFILE_API_KEY: 'sk-secret-key' })).passed).toBe(1);
-      expect(files.read('a.recording.json')).not.toMatch(/sk-secret|authorization|127\.0\.0\.1/i);
+      expect(files.read('a.recording.json')).not.toMatch(/sk-secret|"secret|authorization|127\.0\.0\.1/i);
       expect(JSON.parse(files.read('a.recording.json'))).toMatchObject({
         version: 1,
         tests: { default: { endpoint, exchanges: [{}, {}] } },
