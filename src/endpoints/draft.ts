@@ -17,6 +17,8 @@ export class ReplyDraft {
   finish: Reply['finish'] | undefined;
   /** The server's reason, when it says that generation failed. */
   error: string | undefined;
+  /** Why a reply that the server calls good is not, in whole sentences. */
+  flaw: string | undefined;
   /** Characters kept so far. */
   size = 0;
   readonly signatures = new Map<string, JsonLike>();

@@ -1,6 +1,7 @@
 import { exchange } from '../http/exchange';
 import { PayloadSplitter } from '../http/payloads';
 import type { Target } from '../profiles/types';
+import { leakedCall } from '../prompt/output/leak';
 import { createMask, spellingsOf } from '../trust/mask';
 import { headersFor, secretsOf, type Connection } from './connection';
 import { MAX_CHARACTERS, ReplyDraft } from './draft';
@@ -8,7 +9,6 @@ import { FailureWriter } from './failures';
 import type { ModelRequest } from './protocol';
 import { errorInPayload } from './provider-error';
 import { ReplyMask } from './reply-mask';
-import { noteOnReply } from './reply-notes';
 import type { Failure, ReplyEvent } from './types';
 
 /** Sends a request and reads its reply, streamed or not. The last event is `reply` or `failure`. */
@@ -53,13 +53,14 @@ export function createSender(target: Target, { fetch, key, backoff, retries }: C
 
     // An event that cannot be read at the very end is one that was cut, which matters only if the reply is not whole.
     failure = take(splitter.end());
-    if (splitter.form !== 'whole' && failure?.kind !== 'refused') failure = draft.finish ? undefined : failures.cut();
+    if (splitter.form !== 'whole' && failure?.kind !== 'refused' && !draft.flaw)
+      failure = draft.finish ? undefined : failures.cut();
     for (const fragment of masked.show(draft.takeEvents())) yield fragment;
     if (failure) return yield { type: 'failure', failure };
     for (const fragment of masked.rest()) yield fragment;
     const reply = masked.whole(draft.toReply(target));
-    const message = request.outgoing && noteOnReply(reply, request.outgoing, target);
-    if (message) yield { type: 'note', message };
+    const leak = request.outgoing?.tools.length && reply.calls.length === 0 && leakedCall(reply.content);
+    if (leak) yield { type: 'note', message: leak };
     yield { type: 'reply', reply };
   };
 }
@@ -82,6 +83,7 @@ function payloadTaker(
       } catch {
         return failures.unreadable(text, splitter.form === 'whole');
       }
+      if (draft.flaw) return { kind: 'limit', message: draft.flaw };
       if (draft.error) return failures.midReply(draft.error);
       if (splitter.form === 'whole' && !draft.finish) return failures.unreadable(text, true);
     }

@@ -2,24 +2,29 @@ import type { Chat } from '../chat/types';
 import { valueAt } from '../json/path';
 import { toJson, type Json, type JsonObject } from '../json/value';
 import { notTaken } from '../profiles/profiles';
-import { settingsOf } from '../profiles/settings';
+import { settingsOf, type Setting } from '../profiles/settings';
 import type { Profile } from '../profiles/types';
 
 /** Keys of other request formats, whose loss would change the answer. */
-const MISPLACED = Object.entries({ system: 'as a "system" message', functions: 'under "tools"' });
+const MISPLACED = new Map(Object.entries({ system: 'as a "system" message', functions: 'under "tools"' }));
 
-/** The chat's settings that the profile accepts, in its spelling. Each of the others gets a note. */
-export function acceptedSettings(chat: Chat, profile: Profile, notes: string[]): JsonObject {
+/** The chat's settings that the profile accepts, in its spelling. Each of the others gets a note, unless it is `inPrompt`. */
+export function acceptedSettings(
+  chat: Chat,
+  profile: Profile,
+  notes: string[],
+  inPrompt?: ReadonlySet<string>,
+): JsonObject {
   const accepted: JsonObject = new Map();
   for (const [setting, { key, value }] of settingsOf(chat)) {
     const spelling = profile.settings[setting];
-    if (spelling === undefined) notes.push(`"${key}" was left out: ${notTaken(profile, setting, 'it')}.`);
-    else if (setting === 'stop' && typeof value === 'string') accepted.set(spelling, [value]);
-    else accepted.set(spelling, setting === 'response_format' ? commonFormat(value) : value);
+    if (spelling !== undefined) accepted.set(spelling, commonForm(setting, value));
+    else if (!inPrompt?.has(key)) notes.push(`"${key}" was left out: ${notTaken(profile, setting, 'it')}.`);
   }
-  for (const [key, place] of MISPLACED) {
-    if (chat.root.has(key)) notes.push(`"${key}" was left out: a chat file holds that ${place}.`);
-  }
+  MISPLACED.forEach((place, key) => {
+    if (chat.root.has(key) && !inPrompt?.has(key))
+      notes.push(`"${key}" was left out: a chat file holds that ${place}.`);
+  });
   return accepted;
 }
 
@@ -45,8 +50,10 @@ export function schemaFormat(schema: Json): Json {
   return toJson({ type: 'json_schema', json_schema: { name: 'response', schema } });
 }
 
-/** Cohere and llama.cpp put a schema straight under `json_object`. */
-function commonFormat(format: Json): Json {
-  const schema = valueAt(format, ['json_schema']) ?? valueAt(format, ['schema']);
-  return valueAt(format, ['type']) === 'json_object' && schema ? schemaFormat(schema) : format;
+function commonForm(setting: Setting, value: Json): Json {
+  if (setting === 'stop' && typeof value === 'string') return [value];
+  if (setting !== 'response_format' || valueAt(value, ['type']) !== 'json_object') return value;
+  // Cohere and llama.cpp put a schema straight under `json_object`.
+  const schema = valueAt(value, ['json_schema']) ?? valueAt(value, ['schema']);
+  return schema ? schemaFormat(schema) : value;
 }

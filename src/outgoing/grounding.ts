@@ -1,12 +1,12 @@
 import type { Chat, Message } from '../chat/types';
-import { groupOfCall, sourceGroups } from '../citations/sources';
+import { sourceGroups } from '../citations/sources';
 import { valueAt } from '../json/path';
 import { asString } from '../json/value';
 import { taggedDocuments, taggedResult } from './inline';
 import { citingInstruction, type SourceForm } from './instruction';
 import { isKeyed, SourceKeys } from './keyed';
 import { labelsOf, type Labels } from './labels';
-import { resultPieces } from './parts';
+import { resultPieces, resultSources } from './parts';
 import { joinPieces } from './pieces';
 import type { Outgoing, Piece } from './types';
 
@@ -21,9 +21,14 @@ export interface Grounding {
   labels(): Labels;
 }
 
-export function wantsCitations({ enableCitations, root }: Chat): boolean | undefined {
+export function wantsCitations(chat: Chat): boolean | undefined {
+  return chat.enableCitations ?? citationOption(chat);
+}
+
+/** Whether Cohere's `citation_options` turns them on or off. */
+export function citationOption({ root }: Chat): boolean | undefined {
   const mode = asString(valueAt(root, ['citation_options', 'mode']));
-  return enableCitations ?? (mode === undefined ? undefined : !/^(?:off|disabled)$/i.test(mode));
+  return mode === undefined ? undefined : !/^(?:off|disabled)$/i.test(mode);
 }
 
 /** Tags would break an answer that must be JSON. */
@@ -50,8 +55,7 @@ export function ground(chat: Chat, mode: Outgoing['grounding'], form: SourceForm
     preamble: joinPieces(preamble, '\n\n'),
     asksForTags,
     writeResult(result) {
-      const items =
-        result.answers && (asksForTags || keys) ? sourceGroups(chat)[groupOfCall(chat, result.answers)]! : [];
+      const items = asksForTags || keys ? resultSources(chat, result) : [];
       if (items.length === 0) return resultPieces(result);
       if (!keys) return taggedResult(items);
       if (!asksForTags && !isKeyed(result, items)) return resultPieces(result);

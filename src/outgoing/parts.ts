@@ -1,4 +1,5 @@
-import type { Message } from '../chat/types';
+import type { Chat, Message } from '../chat/types';
+import { groupOfCall, sourceGroups, type Source } from '../citations/sources';
 import { valueAt, type Path } from '../json/path';
 import { printAsText } from '../json/print';
 import { asString, isObject, type Json } from '../json/value';
@@ -21,6 +22,11 @@ export function resultPieces({ content = null, path }: Message): Piece[] {
     text: (i > 0 ? '\n' : '') + asString(valueAt(part, ['text'])),
     path: [...at, i, 'text'],
   }));
+}
+
+/** The items of a result that can be cited. One that answers no call has none. */
+export function resultSources(chat: Chat, { answers }: Message): Source[] {
+  return answers ? sourceGroups(chat)[groupOfCall(chat, answers)]! : [];
 }
 
 export function isTextPart(part: Json): boolean {

@@ -64,6 +64,7 @@ export interface OutgoingCall {
 
 export interface OutgoingResult {
   role: 'tool';
+  /** A stand-in for a missing result has its call's path. */
   source: Message;
   id: string;
   name: string | undefined;

@@ -128,13 +128,19 @@ describe('Ollama', () => {
   });
 
   test.each([
-    [30, true],
-    [1000, false],
-  ])('after reading %i tokens of a long chat, is said to have dropped some: %s', async (prompt_tokens, isSaid) => {
-    const body = stream({ ...delta({ content: 'Yes' }, 'stop'), usage: { prompt_tokens } });
-    const { events } = await read('ollama', body, { ...HELLO, documents: ['word '.repeat(1000)] });
-    expect(events.some(({ message }) => message?.includes('OLLAMA_CONTEXT_LENGTH'))).toBe(isSaid);
-  });
+    ['word ', 2000, 30, 'fp_ollama', 'limit'],
+    ['企鹅最高。', 2000, 30, 'fp_ollama', 'limit'],
+    ['word ', 2000, 2200, 'fp_ollama', undefined],
+    ['word ', 2000, 0, 'fp_ollama', undefined],
+    ['word ', 2000, 30, 'another server', undefined],
+    ['--------    ', 2000, 300, 'fp_ollama', undefined],
+  ])(
+    'that is sent %j %i times and reads %i tokens, as %s, fails as: %s',
+    async (word, count, prompt_tokens, system_fingerprint, kind) => {
+      const body = stream(delta({ content: 'Yes' }, 'stop'), { system_fingerprint, usage: { prompt_tokens } });
+      expect((await read('ollama', body, { ...HELLO, documents: [word.repeat(count)] })).failure?.kind).toBe(kind);
+    },
+  );
 });
 
 describe("Claude's thinking", () => {

@@ -92,14 +92,22 @@ describe.each([
     expect([exitCode, stderr]).toEqual([0, expect.stringContaining('An earlier call has no result')]);
   });
 
-  test('does not lose a chat that outgrows its context without a word', async () => {
+  test('refuses a chat that outgrows its context', async () => {
     const messages = [
       user('The office cat is named Biscuit. '.repeat(2000)),
       assistant('Noted.'),
       user('Name the cat.'),
     ];
-    const { stderr } = await run({ messages, max_tokens: 10 });
+    const { exitCode, stderr } = await run({ messages, max_tokens: 10 });
+    expect(exitCode).toBe(1);
     expect(stderr).toMatch(endpoint === 'ollama' ? /OLLAMA_CONTEXT_LENGTH/ : /Shorten the chat/);
+  });
+
+  test('takes a long chat twice, the second time from its cache', async () => {
+    const file = { messages: [user(`${'a b c d e '.repeat(310)}Say hello.`)], max_tokens: 2 };
+    const [first, second] = [await run(file), await run(file)];
+    expect([first.exitCode, second.exitCode], second.stderr).toEqual([0, 0]);
+    expect(second.messages[1].meta.usage.input_tokens).toBe(first.messages[1].meta.usage.input_tokens);
   });
 
   test('lists its model', async () => {

@@ -1,9 +1,10 @@
 import type { Chat } from '../../chat/types';
-import { groupOfCall, sourceGroups, type Source } from '../../citations/sources';
+import { sourceGroups, type Source } from '../../citations/sources';
 import { valueAt } from '../../json/path';
 import { printAsText } from '../../json/print';
 import { asString, type Json, type JsonLike } from '../../json/value';
 import { documentText } from '../../outgoing/inline';
+import { resultSources } from '../../outgoing/parts';
 import type { OutgoingResult } from '../../outgoing/types';
 
 type BlockType = 'document' | 'search_result';
@@ -33,12 +34,12 @@ export class AnthropicSources {
   }
 
   /** Nothing, unless citations are asked for. */
-  result({ source: { answers }, id }: OutgoingResult): JsonLike[] {
-    if (!answers || !this.cites) return [];
-    return sourceGroups(this.chat)[groupOfCall(this.chat, answers)]!.map((source) => ({
+  result({ source: result, id, name }: OutgoingResult): JsonLike[] {
+    if (!this.cites) return [];
+    return resultSources(this.chat, result).map((source) => ({
       type: this.count('search_result', source),
       source: fieldOf(source, 'url') ?? source.id ?? `${id}:${source.item}`,
-      title: fieldOf(source, 'title') ?? answers.name,
+      title: fieldOf(source, 'title') ?? name,
       content: [{ type: 'text', text: notBlank(printAsText(source.value)) }],
       citations: { enabled: true },
     }));

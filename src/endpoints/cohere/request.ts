@@ -1,6 +1,7 @@
 import type { Chat } from '../../chat/types';
 import { valueAt } from '../../json/path';
 import { asNumber, asString, toJson, type JsonLike, type JsonObject } from '../../json/value';
+import { citationOption } from '../../outgoing/grounding';
 import { labelsOf } from '../../outgoing/labels';
 import { textOf } from '../../outgoing/pieces';
 import type { Outgoing, OutgoingAnswer } from '../../outgoing/types';
@@ -84,11 +85,6 @@ function cohereSettings(chat: Chat, outgoing: Outgoing, { profile }: Target, has
   // Citations are on unless refused. Under inline grounding the model writes our tags instead.
   const isRefused = chat.enableCitations === false || outgoing.grounding === 'inline';
   if (isRefused) settings.set('citation_options', toJson({ mode: 'OFF' }));
-  else if (
-    chat.enableCitations &&
-    /^(?:off|disabled)$/i.test(asString(valueAt(settings, ['citation_options', 'mode'])) ?? '')
-  ) {
-    settings.delete('citation_options');
-  }
+  else if (chat.enableCitations && citationOption(chat) === false) settings.delete('citation_options');
   return settings;
 }

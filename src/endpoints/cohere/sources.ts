@@ -1,6 +1,7 @@
 import type { Chat } from '../../chat/types';
-import { groupOfCall, sourceGroups, type Source } from '../../citations/sources';
+import { sourceGroups, type Source } from '../../citations/sources';
 import { isObject, type JsonLike } from '../../json/value';
+import { resultSources } from '../../outgoing/parts';
 import type { OutgoingResult } from '../../outgoing/types';
 
 /** Writes each item as one of Cohere's documents, and keeps the id by which Cohere will cite it. */
@@ -17,9 +18,8 @@ export class CohereSources {
     });
   }
 
-  result({ source: { answers }, id: callId }: OutgoingResult): JsonLike[] {
-    const items = answers ? sourceGroups(this.chat)[groupOfCall(this.chat, answers)]! : [];
-    return items.map((source) => {
+  result({ source: result, id: callId }: OutgoingResult): JsonLike[] {
+    return resultSources(this.chat, result).map((source) => {
       const id = this.name(source, `${callId}:${source.item}`);
       // `content` is the key that Cohere itself gives to a bare result.
       return { type: 'document', document: { id, data: dataOf(source, 'content') } };

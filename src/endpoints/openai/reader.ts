@@ -1,13 +1,16 @@
 import type { Passage } from '../../chat/types';
 import type { JsonLike } from '../../json/value';
+import type { Outgoing } from '../../outgoing/types';
 import type { ReplyDraft } from '../draft';
 import type { PayloadReader } from '../protocol';
 import type { Reply } from '../types';
 import { argumentsText, listOf, MODEL_FAILED } from '../wire';
 import { callMatcher, type CallFragment } from './call-matcher';
+import { truncationOf } from './truncation';
 
 interface Completion {
   model?: unknown;
+  system_fingerprint?: unknown;
   usage?: Usage | null;
   choices?: Choice[] | null;
 }
@@ -60,7 +63,7 @@ const FINISH = new Map<unknown, Reply['finish']>([
   ['content_filter', 'content_filter'],
 ]);
 
-export function readCompletion(draft: ReplyDraft): PayloadReader {
+export function readCompletion(draft: ReplyDraft, outgoing: Outgoing): PayloadReader {
   const callOf = callMatcher(draft);
   const details: Detail[] = [];
   const signedCalls: JsonLike[] = [];
@@ -95,9 +98,10 @@ export function readCompletion(draft: ReplyDraft): PayloadReader {
     if (detail.signature || detail.data) draft.signatures.set('reasoning_details', details);
   };
 
-  return ({ model, usage, choices }: Completion, text) => {
+  return ({ model, usage, choices, system_fingerprint: server }: Completion, text) => {
     draft.setModel(model);
     if (usage) draft.setUsage(usage.prompt_tokens, outputTokens(usage));
+    if (usage && server === 'fp_ollama') draft.flaw = truncationOf(outgoing, usage.prompt_tokens);
     // With `n` above 1, the first choice is the reply.
     const at = Array.isArray(choices) ? choices.findIndex(isFirst) : -1;
     if (at < 0) return;

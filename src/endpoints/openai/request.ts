@@ -20,7 +20,7 @@ export const openai: Protocol = {
     if (tools.length === 0) settings.delete('parallel_tool_calls');
     else body.set('tools', tools);
     if (tools.length > 0 && outgoing.toolChoice) body.set('tool_choice', toolChoice(outgoing.toolChoice, profile));
-    return { body, settings, reader: readCompletion };
+    return { body, settings, reader: (draft) => readCompletion(draft, outgoing) };
   },
 };
 

@@ -35,18 +35,14 @@ export async function rawRequest(
   if (outgoing.toolChoice?.kind === 'required' && callOpener(loaded.format) === undefined) {
     notes.push('"tool_choice" was left out: the way this template writes a call is not known.');
   }
-  const read = loaded.template.ok ? loaded.template.variables : new Set();
-  const leftOut: string[] = [];
-  const settings = acceptedSettings(chat, target.profile, leftOut);
-  // A setting that went into the prompt was not left out.
-  const wasUsed = (note: string): boolean =>
-    [...read, 'chat_template_kwargs'].some((key) => note.startsWith(`"${String(key)}"`));
+  const inPrompt = new Set([...(loaded.template.ok ? loaded.template.variables : []), 'chat_template_kwargs']);
+  const settings = acceptedSettings(chat, target.profile, notes, inPrompt);
 
   const groups = loaded.format === 'cohere' && !loaded.builtIn ? printedGroups(chat, prompt) : [];
   return {
     url: routeUrl(target, '/completions'),
     body: finishBody(promptBody(prompt.text, loaded, target), settings, target),
-    notes: [...new Set([...notes, ...leftOut.filter((note) => !wasUsed(note))])],
+    notes: [...new Set(notes)],
     labels: groups.length > 0 && outgoing.grounding === 'native' ? printedLabels(chat, groups) : outgoing.labels,
     prefix: '',
     reader: (draft) => readRawCompletion(draft, loaded.format, prompt),

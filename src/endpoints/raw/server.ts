@@ -11,7 +11,7 @@ import { loadProblem, type LoadProblem, type Model, type TemplateText } from '..
 import { tokenEnds } from '../../prompt/tokens/offsets';
 import type { Tokens } from '../../prompt/tokens/types';
 import type { Connection } from '../connection';
-import { getJson } from '../models';
+import { getJson } from '../get-json';
 import { buildRequest } from '../request';
 
 export interface ServerLink {
