@@ -84,7 +84,8 @@ describe('tests in the editor', () => {
     await editor.command('Chatfile: Compare Variants');
     const page = editor.webview();
     await page.locator('.cases .citation-number').nth(3).waitFor();
-    assert.deepEqual(await page.locator('.figures tr').first().locator('td').allInnerTexts(), ['50%', '50%']);
+    const passRates = page.locator('.figures tr').first().locator('td');
+    await eventually(async () => assert.deepEqual(await passRates.allInnerTexts(), ['50%', '50%']));
     assert.equal(server.requests.length, 8);
     await editor.screenshot('compare');
     await checkLooks(page);

@@ -59,6 +59,11 @@ ${preloads.join('\n')}
   return (message) => void webview.postMessage(message);
 }
 
+export function tabIcon({ context }: Services): { light: vscode.Uri; dark: vscode.Uri } {
+  const icon = (theme: string): vscode.Uri => vscode.Uri.joinPath(context.extensionUri, 'media', `file-${theme}.svg`);
+  return { light: icon('light'), dark: icon('dark') };
+}
+
 function escape(text: string): string {
   return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

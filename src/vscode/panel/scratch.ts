@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { applyEdits } from '../../json/edit';
+import { pathFrom } from '../../trust/paths';
 import { moveOrigins } from '../../view/changes';
 import { chatFileOf } from '../chat-document';
 import { freeName } from '../files/free-name';
@@ -55,8 +56,7 @@ export class Scratches {
     // The dialog has asked about replacing the name that was typed, but not about the one with our ending.
     const stem = path.posix.basename(picked.path).replace(/(\.chat)?(\.json)?$/, '');
     const uri = picked.path.endsWith('.chat.json') ? picked : await freeName(vscode.Uri.joinPath(picked, '..'), stem);
-    const move = (file: string): string =>
-      path.relative(scopeOf(uri).folder, path.resolve(this.folder.fsPath, file)).replaceAll(path.sep, '/');
+    const move = (file: string): string => pathFrom(scopeOf(uri).folder, path.resolve(this.folder.fsPath, file));
     const text = applyEdits(document.getText(), moveOrigins(chatFileOf(document), move));
     await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
     await document.save();

@@ -5,7 +5,7 @@ import { fileNameOf } from '../chat-document';
 import { ChatFeed } from '../pages/chat-feed';
 import { actOn } from '../pages/chat-intents';
 import { FollowedFile } from '../pages/followed-file';
-import { hostPage } from '../pages/page';
+import { hostPage, tabIcon } from '../pages/page';
 import { reveal } from '../reveal';
 import type { Services } from '../services';
 import { ScrollSync } from './scroll-sync';
@@ -35,9 +35,7 @@ export class Preview {
     document: vscode.TextDocument,
   ) {
     this.followed = new FollowedFile(document);
-    const icon = (theme: string): vscode.Uri =>
-      vscode.Uri.joinPath(services.context.extensionUri, 'media', `file-${theme}.svg`);
-    panel.iconPath = { light: icon('light'), dark: icon('dark') };
+    panel.iconPath = tabIcon(services);
     this.post = hostPage<FromPreview, ToPreview>(services, panel.webview, {
       name: 'preview',
       title: vscode.l10n.t('Chat preview'),

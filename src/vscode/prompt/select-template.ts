@@ -1,8 +1,8 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { setTopLevel } from '../../chat/edit';
 import { BUILT_IN_NAMES, type BuiltInName } from '../../prompt/built-in/names';
 import { SERVER } from '../../prompt/source/model';
+import { pathFrom } from '../../trust/paths';
 import { editChat, reportUnchanged } from '../edit';
 import { requireOnDisk, scopeOf } from '../scope';
 import type { Services } from '../services';
@@ -69,7 +69,7 @@ async function askForPath(document: vscode.TextDocument, isFolder: boolean): Pro
   const options = { defaultUri: vscode.Uri.file(folder), canSelectFiles: !isFolder, canSelectFolders: isFolder };
   const [picked] = (await vscode.window.showOpenDialog(options)) ?? [];
   if (!picked || !requireOnDisk(picked)) return undefined;
-  const relative = path.relative(folder, picked.fsPath).replaceAll(path.sep, '/');
+  const relative = pathFrom(folder, picked.fsPath);
   // A bare word could be taken for a built-in name.
   return /^[\w-]*$/.test(relative) ? `./${relative}` : relative;
 }

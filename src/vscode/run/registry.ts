@@ -10,8 +10,7 @@ export class Runs {
   private readonly updated = new vscode.EventEmitter<RunUpdate>();
   /** Fires for every streamed fragment, so a listener that draws should batch. */
   readonly onDidUpdate = this.updated.event;
-  /** Set by the tools feature when it registers. */
-  tools!: ToolProvider;
+  tools: ToolProvider = async (document) => (await import('../tools/provider')).toolsFor(this.services(), document);
   private readonly stoppers = new Map<RunState, AbortController>();
   private readonly listeners = [
     vscode.workspace.onDidRenameFiles((rename) => {

@@ -1,4 +1,4 @@
-import { rawMessages, withKeys, type ChatFile } from '../../chat/read';
+import { rawMessages, withMessages, type ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import { isEqual } from '../../json/compare';
 import { removeValue, type TextEdit } from '../../json/edit';
@@ -10,7 +10,7 @@ import type { Json } from '../../json/value';
 export function withoutEnding(chat: Chat, ending: Json[]): Chat | undefined {
   const messages = rawMessages(chat);
   const start = messages.length - ending.length;
-  return standAt(messages, ending, start) ? withKeys(chat, [['messages', messages.slice(0, start)]]) : undefined;
+  return standAt(messages, ending, start) ? withMessages(chat, messages.slice(0, start)) : undefined;
 }
 
 /** Messages that the user has changed meanwhile are theirs, and stay. */

@@ -11,7 +11,8 @@ import type { Ready } from '../../view/protocol';
 import { sourceWithKey } from '../../view/source';
 import { chatFileOf, fileNameOf } from '../chat-document';
 import { notify } from '../notify';
-import { hostPage } from '../pages/page';
+import { hostPage, tabIcon } from '../pages/page';
+import { hasRecording } from '../run/replay';
 import type { Services } from '../services';
 import { JOBS, testHost } from './host';
 import { showTranscript, transcriptDocument } from './transcript';
@@ -40,6 +41,7 @@ export class ComparePanel {
     const panel = vscode.window.createWebviewPanel('chatfile.compare', title, vscode.ViewColumn.Active, {
       enableFindWidget: true,
     });
+    panel.iconPath = tabIcon(services);
     this.post = hostPage<FromCompare, ComparisonView>(services, panel.webview, {
       name: 'compare',
       title,
@@ -68,12 +70,10 @@ export class ComparePanel {
       this.results.set(result.test, result);
       this.redraw ??= setTimeout(() => this.draw(), REDRAW_MS);
     };
+    // With no recording, every cell would be a failure that says nothing of its variant.
+    const tests = this.isLive || hasRecording(this.uri) ? file.tests : [];
     try {
-      await runSuite(
-        [{ file, tests: file.tests }],
-        { mode, repeat, jobs: JOBS, runsEmpty: true, signal },
-        { finished },
-      );
+      await runSuite([{ file, tests }], { mode, repeat, jobs: JOBS, runsEmpty: true, signal }, { finished });
     } finally {
       host.dispose?.();
       this.stopper = undefined;
@@ -94,7 +94,7 @@ export class ComparePanel {
       fileName: fileNameOf(this.uri),
       running: this.stopper !== undefined,
       isLive,
-      canReplay: !this.variants,
+      canReplay: !this.variants && hasRecording(this.uri),
       columns: comparison.columns,
       rows: rowViews(comparison, this.shownRows),
       rowCount: comparison.rows.length,
