@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { positionsIn } from '../json/lines';
 import { tooLarge } from '../json/text-file';
 
 const MAX_FILE_MB = 50;
@@ -18,6 +19,7 @@ export function withPlainLineEnds(text: string): string {
   return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 }
 
-export function faultOnLine(line: number, { message }: { message: string }): string {
-  return `line ${line}: ${message.replace(/\.$/, '')}`;
+/** A syntax problem of a JSON text that starts on `firstLine` of its file. */
+export function faultIn(text: string, { start, message }: { start: number; message: string }, firstLine = 1): string {
+  return `line ${positionsIn(text)(start).line + firstLine - 1}: ${message.replace(/\.$/, '')}`;
 }

@@ -5,7 +5,7 @@ import { parseDocument } from '../json/parse';
 import { valueAt } from '../json/path';
 import { printAsText } from '../json/print';
 import type { Json, JsonObject } from '../json/value';
-import { faultOnLine, Unreadable } from './file-text';
+import { faultIn, Unreadable } from './file-text';
 import { OutlineWriter, type Outline } from './outline';
 import { parseTable } from './table';
 
@@ -36,7 +36,7 @@ const MAX_RECORD_LENGTH = 2000;
 export function outlineJson(text: string): Outline {
   const { tree, value, problems } = parseDocument(text);
   const positionOf = positionsIn(text);
-  if (problems[0]) throw new Unreadable(faultOnLine(positionOf(problems[0].start).line, problems[0]));
+  if (problems[0]) throw new Unreadable(faultIn(text, problems[0]));
   const writer = new OutlineWriter();
   const visit = (node: Node, member: Json, keys: string[]): void => {
     if (!node.children || (node !== tree && node.length <= MAX_RECORD_LENGTH)) {

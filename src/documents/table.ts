@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { positionsIn } from '../json/lines';
 import { parseDocument } from '../json/parse';
+import { splitRecords } from '../json/records';
 import { readTextFile, whyUnreadable } from '../json/text-file';
 import { isObject, type Json, type JsonObject } from '../json/value';
 import { parseDelimited } from './delimited';
-import { checkReadable, faultOnLine, withPlainLineEnds } from './file-text';
+import { checkReadable, faultIn, withPlainLineEnds } from './file-text';
 
 /** A row is made when it is asked for, since a Map for each would take twenty times the file's size. */
 export interface Table {
@@ -41,13 +41,13 @@ export async function readTable(file: string, knownColumns: string[] = []): Prom
 export function parseTable(text: string, fileName: string, knownColumns: string[] = []): TableOrProblem {
   const extension = path.extname(fileName).toLowerCase();
   if (['.json', '.jsonc'].includes(extension)) return parseJsonTable(text);
-  if (['.jsonl', '.ndjson'].includes(extension)) return parseJsonLines(withPlainLineEnds(text));
+  if (['.jsonl', '.ndjson'].includes(extension)) return parseJsonLines(text);
   return parseDelimited(withPlainLineEnds(text), extension === '.tsv' ? '\t' : ',', knownColumns);
 }
 
 function parseJsonTable(text: string): TableOrProblem {
   const { value, problems } = parseDocument(text);
-  if (problems[0]) return { problem: faultOnLine(positionsIn(text)(problems[0].start).line, problems[0]) };
+  if (problems[0]) return { problem: faultIn(text, problems[0]) };
   if (Array.isArray(value)) return tableOf(value);
   const lists = isObject(value) ? [...value].filter((entry): entry is [string, Json[]] => Array.isArray(entry[1])) : [];
   const first = lists[0]?.[1];
@@ -60,19 +60,20 @@ function parseJsonTable(text: string): TableOrProblem {
 }
 
 function parseJsonLines(text: string): TableOrProblem {
-  const texts = text.split('\n');
+  const texts: string[] = [];
   const lines: number[] = [];
   const columns = new Set<string>();
-  for (const [index, line] of texts.entries()) {
-    if (line.trim() === '') continue;
-    const { value, problems } = parseDocument(line);
-    if (problems[0]) return { problem: faultOnLine(index + 1, problems[0]) };
-    if (!isObject(value)) return notAnObject(lines.length);
+  for (const record of splitRecords(text)) {
+    const { value, problems } = parseDocument(record.text);
+    if (problems[0]) return { problem: faultIn(record.text, problems[0], record.line) };
+    if (Array.isArray(value) && texts.length === 0)
+      return { problem: 'it holds a list, so its name should end in .json' };
+    if (!isObject(value)) return notAnObject(texts.length);
     for (const column of value.keys()) columns.add(column);
-    lines.push(index + 1);
+    texts.push(record.text);
+    lines.push(record.line);
   }
-  const row = (index: number): JsonObject => parseDocument(texts[lines[index]! - 1]!).value as JsonObject;
-  return { ...objectTable(columns, lines.length, row), lines };
+  return { ...objectTable(columns, texts.length, (index) => parseDocument(texts[index]!).value as JsonObject), lines };
 }
 
 function tableOf(rows: Json[]): TableOrProblem {

@@ -147,6 +147,12 @@ describe('export', () => {
     expect(text).toContain('Paid[^1]\\(yes).\n\n[^1]: **f**: paid: true');
   });
 
+  it('keeps an indented block as code', async () => {
+    const messages = [assistant('So:\n\n    def f(a):\n        return a*2 <b>\n\n    >>> f(1)\n\nDone')];
+    const { text } = await exported({ messages }, 'markdown');
+    expect(text).toContain('So:\n\n```\ndef f(a):\n    return a*2 <b>\n\n>>> f(1)\n```\n\nDone');
+  });
+
   it('lets no text act in Markdown', async () => {
     const marks = [
       '<b>',

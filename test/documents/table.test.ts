@@ -68,6 +68,7 @@ test.each([
       { id: 2, paid: null },
     ],
   ],
+  ['a.jsonl', '// Orders\n{\n  "id": 1\n}\n{"id": 2}', [{ id: 1 }, { id: 2 }]],
   ['a.jsonl', '{"id": 1}\r\n\r\n{"id": 2}\r\n', [{ id: 1 }, { id: 2 }]],
 ])('%s holding %j', (name, text, rows) => {
   expect(read(text, name)).toEqual(rows);
@@ -80,6 +81,7 @@ test.each([
   ['a.csv', 'id,name\n1,a\n2,"b\n3,c', 'a quoted cell on line 3 is not closed'],
   ['a.csv', 'id,id\n1,2', 'two columns named "id"'],
   ['a.json', '[\n{"id": 1}\n{"id": 2}]', 'line 3: A comma is missing'],
+  ['a.jsonl', '[\n  {"id": 1}\n]', 'its name should end in .json'],
   ['a.json', '[{"id": 1}, 2]', 'row 2 is not an object'],
   ['a.json', '{"a": [1], "b": [1, 2]}', 'not a list of objects'],
 ])('%s holding %j says why not', (name, text, problem) => {

@@ -1,4 +1,5 @@
 import { parseTags } from '../../citations/tags';
+import type { Range } from '../../json/parse';
 
 /** An underscore inside a word means nothing, and ids are full of them. */
 const INLINE = /[\\`*[\]<>|~$&]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
@@ -68,11 +69,14 @@ export function safeMarkdown(text: string, marks: { at: number; mark: string }[]
     );
     written = '';
   };
-  for (const { start, end } of parseTags(text).code) {
+  for (const { start, end } of codeIn(text)) {
     copyProseTo(start);
     const code = text.slice(start, end);
     const [, language, lines] = /^(?:`{3,}|~{3,})([\w+-]*)[^\n`]*\n([^]*)$/.exec(code) ?? [];
-    if (lines === undefined) {
+    if (isIndented(code)) {
+      endBlock();
+      blocks.push(codeBlock(withoutMargin(code), ''));
+    } else if (lines === undefined) {
       // A table would cut the code at a bar, and what follows would count as Markdown.
       written += /^(`+)(?!`)[^|\r\n]*[^`|\r\n]\1$/.test(code) ? code : plainLine(code);
     } else {
@@ -84,4 +88,24 @@ export function safeMarkdown(text: string, marks: { at: number; mark: string }[]
   copyProseTo(text.length);
   endBlock();
   return blocks.filter(Boolean).join('\n\n');
+}
+
+const isIndented = (code: string): boolean => /^[ \t>]/.test(code);
+
+/** The lines of an indented block come one by one, and are joined here. */
+function codeIn(text: string): Range[] {
+  const ranges: Range[] = [];
+  for (const { start, end } of parseTags(text).code) {
+    const last = ranges.at(-1);
+    const goesOn = last && [last.start, start].every((at) => isIndented(text[at]!));
+    if (goesOn && /^[\s>]*$/.test(text.slice(last.end, start))) last.end = end;
+    else ranges.push({ start, end });
+  }
+  return ranges;
+}
+
+function withoutMargin(code: string): string {
+  const margins = code.match(/^[ \t>]*?(?: {4}|\t)[ \t]*(?=\S)/gm) ?? [];
+  const width = margins.reduce((least, { length }) => Math.min(least, length), margins[0]?.length ?? 0);
+  return code.replace(new RegExp(`^[ \\t>]{0,${width}}`, 'gm'), '').trimEnd();
 }

@@ -6,6 +6,7 @@ import { printJson, printPretty } from '../../json/print';
 import { asArray, asObject, isObject, type JsonObject } from '../../json/value';
 import { textOf } from '../../outgoing/pieces';
 import type { Outgoing } from '../../outgoing/types';
+import { MISTRAL_FAMILY } from '../../profiles/models';
 import { settingsOf } from '../../profiles/settings';
 import { resolveTarget, type TargetChoice } from '../../profiles/target';
 import type { Target } from '../../profiles/types';
@@ -27,7 +28,7 @@ const REQUEST_KEYS = `messages tools tool_choice documents enable_citations grou
 const VENDORS: [RegExp, string][] = [
   [/^claude/, 'anthropic'],
   [/^(?:command|c4ai)/, 'cohere'],
-  [/^(?:open-)?(?:mis|mix|minis|codes|devs|magis|pix)tral/, 'mistral'],
+  [new RegExp(`^(?:open-)?${MISTRAL_FAMILY.source}`), 'mistral'],
   [/^gemini/, 'gemini'],
 ];
 
