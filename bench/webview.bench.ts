@@ -1,13 +1,14 @@
 // The preview and the panel: the host's share in this process, then both in real VS Code.
+import assert from 'node:assert/strict';
 import { createPresenter } from '../src/view/presenter';
 import { RunPresenter } from '../src/view/run';
 import { settingsFor } from '../test/editor/support/pages';
 import { runInHost } from '../test/editor/support/suites';
-import { launchEditor } from '../test/editor/support/workbench';
+import { eventually, launchEditor } from '../test/editor/support/workbench';
 import { startModelServer } from '../test/support/model-server';
 import { median, report, time } from './measure';
 import { chatText, PROSE } from './webview/chat-text';
-import { LARGE_CHATS } from './webview/large-chats';
+import { CITED_ANSWER, LARGE_CHATS, SUITE } from './webview/large-chats';
 
 const tokensOf = (bytes) => `${PROSE.repeat(3)}\n\n- one\n- two\n\n`.repeat(bytes / 310).match(/[^]{1,4}/g);
 
@@ -133,10 +134,34 @@ async function measureLargeChat(editor, what, chat) {
   report(`Show ${what}: longest frame`, Math.max(...frames), 'ms', { atMost: 50 });
 }
 
+async function measureComparison(editor) {
+  await editor.openFile('suite.chat.json');
+  await editor.command('Chatfile: Compare Variants');
+  const view = editor.webview();
+  const more = view.getByRole('button', { name: 'Show More' });
+  await eventually(async () => {
+    if (await more.isVisible()) await more.click();
+    assert.equal(await view.locator('.cases > tr').count(), SUITE.cases.length);
+  });
+  await view.getByRole('button', { name: 'Run Live' }).click();
+  await view.locator('body').evaluate(watchFrames);
+  const frames = await view.locator('body').evaluate(async (body, cellCount) => {
+    while (body.querySelectorAll('.sources').length < cellCount)
+      await new Promise((resolve) => setTimeout(resolve, 500));
+    return window.seen.frames;
+  }, SUITE.cases.length * SUITE.variants.length);
+  report('Compare 200 cases in 3 variants, live: longest frame', Math.max(...frames), 'ms', { atMost: 50 });
+}
+
 async function measureEditor() {
   const script = [];
-  const server = await startModelServer((_, index) => script[index]);
-  const files = { 'long.chat.json': chatText(2000), 'short.chat.json': chatText(4), 'shown.chat.json': [] };
+  const server = await startModelServer((_, index) => script[index] ?? CITED_ANSWER);
+  const files = {
+    'long.chat.json': chatText(2000),
+    'short.chat.json': chatText(4),
+    'shown.chat.json': [],
+    'suite.chat.json': SUITE,
+  };
   const editor = await launchEditor({ files, settings: settingsFor(server) });
   try {
     // The first webview of a window also installs the editor's service worker.
@@ -167,6 +192,7 @@ async function measureEditor() {
     await editor.openFile('shown.chat.json');
     await editor.command('File: New Untitled Text File');
     for (const [what, make] of Object.entries(LARGE_CHATS)) await measureLargeChat(editor, what, make());
+    await measureComparison(editor);
   } finally {
     await editor.close();
     await server.close();

@@ -33,3 +33,12 @@ export const LARGE_CHATS = {
     messages: times(16, () => assistant(several(100, () => several(4, English, ''), '\n\n'))),
   }),
 };
+
+export const SUITE = {
+  documents: [PROSE],
+  messages: [],
+  cases: times(200, (n) => ({ name: `case ${n}`, user: `Where is order ${n}?`, expect: { grounded: true } })),
+  variants: times(3, (n) => ({ name: `seed ${n}`, seed: n })),
+};
+
+export const CITED_ANSWER = `It <co>left the warehouse</co: 0:[0]>.\n\n- ${PROSE}\n- ${PROSE}`;

@@ -1,5 +1,5 @@
 import { finalAnswer } from '../chat/progress';
-import { rawMessages, withKeys } from '../chat/read';
+import { chatBefore } from '../chat/read';
 import type { Chat } from '../chat/types';
 import type { ModelRequest } from '../endpoints/protocol';
 import { showRequest } from '../endpoints/show-request';
@@ -12,7 +12,7 @@ const MAX_SHOWN = 300_000;
 /** A finished chat has no next request, so the one to show is that which its answer replies to. */
 export function chatToRequest(chat: Chat): Chat {
   const answer = finalAnswer(chat);
-  return answer ? withKeys(chat, [['messages', rawMessages(chat).slice(0, answer.index)]]) : chat;
+  return answer ? chatBefore(chat, answer.index) : chat;
 }
 
 export function requestView(request: ModelRequest, isPast: boolean): RequestView {

@@ -64,20 +64,14 @@ export function Compare({ channel }: { channel: Channel<ComparisonView, FromComp
   );
 }
 
-function Toolbar({
-  view: { fileName, running, isLive, canReplay },
-  post,
-}: {
-  view: ComparisonView;
-  post: Post;
-}): VNode {
+function Toolbar({ view, post }: { view: ComparisonView; post: Post }): VNode {
+  const { fileName, running, canReplay } = view;
   const [repeat, setRepeat] = useState(1);
   return (
     <div class="toolbar compare-toolbar">
       <h1 class="clipped">{fileName}</h1>
       <span class="muted" role="status">
-        {running && <Icon icon="loading" spin />}{' '}
-        {running ? t('Running…') : isLive ? t('Live results') : t('Replayed from the recording')}
+        {running && <Icon icon="loading" spin />} {describeResults(view)}
       </span>
       {running ? (
         <Button icon="debug-stop" onClick={() => post({ type: 'stop' })}>
@@ -88,6 +82,7 @@ function Toolbar({
           {canReplay && <Button onClick={() => post({ type: 'replay' })}>{t('Replay')}</Button>}
           <select
             aria-label={t('Runs of each case')}
+            title={t('Runs of each case')}
             value={repeat}
             onChange={({ currentTarget }) => setRepeat(Number(currentTarget.value))}
           >
@@ -103,4 +98,10 @@ function Toolbar({
       <CopyButton label={t('Copy as Markdown')} onCopy={() => post({ type: 'copy-markdown' })} />
     </div>
   );
+}
+
+function describeResults({ running, isLive, canReplay }: ComparisonView): string {
+  if (running) return t('Running…');
+  if (isLive) return t('Live results');
+  return canReplay ? t('Replayed from the recording') : t('No recording to replay yet');
 }
