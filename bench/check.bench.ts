@@ -6,7 +6,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { mistralPython, validateWithMistral } from '../test/conformance/mistral-validator';
 import { runInHost } from '../test/editor/support/suites';
-import { chatWithTools, trainingRecord } from './check/inputs';
+import { chatWithTools, talkRecord, trainingRecord } from './check/inputs';
 import { race, report, time } from './measure';
 import { peakMemory } from './peak-memory';
 
@@ -14,10 +14,11 @@ const RECORDS = 100_000;
 const folder = mkdtempSync(path.join(tmpdir(), 'chatfile-bench-'));
 const check = (file: string): string[] => ['dist/cli/main.js', 'check', file, '--endpoint', 'mistral', '--json'];
 
-async function dataSet(what: string, toolCount: number, rounds: number, atLeast?: number): Promise<void> {
-  const file = path.join(folder, `${toolCount}.jsonl`);
+async function dataSet(what: string, record: (i: number) => string, rounds: number, atLeast?: number): Promise<void> {
+  const file = path.join(folder, 'records.jsonl');
+  writeFileSync(file, '');
   for (let start = 0; start < RECORDS; start += 1000) {
-    appendFileSync(file, Array.from({ length: 1000 }, (_, i) => `${trainingRecord(start + i, toolCount)}\n`).join(''));
+    appendFileSync(file, Array.from({ length: 1000 }, (_, i) => `${record(start + i)}\n`).join(''));
   }
   let [ourLines, theirLines]: number[][] = [];
   const [ours, theirs] = await race(
@@ -51,8 +52,10 @@ try {
   await oneFile('a small chat', chatWithTools(2, 2000));
   await oneFile('5 MB', chatWithTools(128, 5_000_000));
   await oneFile('50 MB', chatWithTools(128, 50_000_000));
-  await dataSet('with two tools and a call each', 2, 1, 5);
-  await dataSet('of plain talk', 0, 3, 5);
+  await dataSet('with two tools and a call each', (i) => trainingRecord(i, 2), 1, 5);
+  await dataSet('of plain talk', (i) => trainingRecord(i, 0), 3, 5);
+  await dataSet('of plain talk in Chinese', talkRecord.Chinese, 3, 5);
+  await dataSet('of twenty long messages', talkRecord.long, 1, 5);
 } finally {
   rmSync(folder, { recursive: true });
 }

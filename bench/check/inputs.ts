@@ -1,6 +1,6 @@
 import { proseMaker } from '../prose';
 
-const { English } = proseMaker(7);
+const { English, Chinese, several } = proseMaker(7);
 
 /** No two are alike, so that nothing gains from a cache. */
 function tool(i: number): object {
@@ -29,12 +29,30 @@ function exchange(i: number, toolIndex?: number): object[] {
   ];
 }
 
-/** A synthetic fine-tuning record. One in a hundred has a system message where Mistral allows none. */
+/** A synthetic fine-tuning record. */
 export function trainingRecord(i: number, toolCount: number): string {
-  const stray = i % 100 === 99 ? [{ role: 'system', content: 'Be brief.' }] : [];
-  const messages = [...exchange(i), ...stray, ...exchange(i, toolCount > 0 ? i : undefined)];
+  const messages = [...exchange(i), ...strayIn(i), ...exchange(i, toolCount > 0 ? i : undefined)];
   const tools = toolCount > 0 ? Array.from({ length: toolCount }, (_, n) => tool(i + n)) : undefined;
   return JSON.stringify({ messages, tools });
+}
+
+/** Plain talk of other shapes, with the same planted fault. */
+export const talkRecord = {
+  Chinese: (i: number) => talk(i, 2, Chinese, 2),
+  long: (i: number) => talk(i, 10, English, 5),
+};
+
+function talk(i: number, turns: number, sentence: () => string, answerLines: number): string {
+  const turn = (): object[] => [
+    { role: 'user', content: sentence() },
+    { role: 'assistant', content: several(answerLines, sentence, '\n') },
+  ];
+  return JSON.stringify({ messages: [...turn(), ...strayIn(i), ...Array.from({ length: turns - 1 }, turn).flat()] });
+}
+
+/** One record in a hundred has a system message where Mistral allows none. */
+function strayIn(i: number): object[] {
+  return i % 100 === 99 ? [{ role: 'system', content: 'Be brief.' }] : [];
 }
 
 /** A sound synthetic chat of about this many characters, or as many as its tools need. */

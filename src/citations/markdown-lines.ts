@@ -1,4 +1,5 @@
 import type { Range } from '../json/parse';
+import { testAt } from '../json/sticky';
 
 /** How much of a line is kept. What matters is how it opens. */
 const MAX_HEAD = 100;
@@ -7,7 +8,7 @@ const CODE_INDENT = 4;
 
 const QUOTE_MARKS = /^(?: {0,3}> ?)+/;
 const LIST_MARKER = /(?:[-*+]|\d{1,9}[.)])(?: {1,4}(?=\S)|\s|$)/y;
-const NO_PARAGRAPH = /^(?:#{1,6}(?:\s|$)|```[^`]*$|~~~|$)/;
+const NO_PARAGRAPH = /#{1,6}(?:\s|$)|```[^`]*$|~~~|$/y;
 
 /** Follows a stream's lines far enough to tell an indented code block from an indented paragraph or list item. */
 export class MarkdownLines {
@@ -29,7 +30,7 @@ export class MarkdownLines {
   }
 
   get isIndentedCode(): boolean {
-    if (this.followsParagraph || this.startsInFence || !/^[ \t>]/.test(this.head)) return false;
+    if (this.followsParagraph || this.startsInFence || !hasMargin(this.head)) return false;
     return this.isDeep(indentOf(unquoted(this.head)));
   }
 
@@ -48,20 +49,20 @@ export class MarkdownLines {
   }
 
   endLine(): void {
-    if (!this.startsInFence) this.classify(unquoted(this.head));
+    if (!this.startsInFence) this.classify(hasMargin(this.head) ? unquoted(this.head) : this.head);
     this.start += this.length + 1;
     this.length = 0;
     this.head = '';
   }
 
   private isDeep(indent: number): boolean {
-    return indent >= CODE_INDENT + (this.items.findLast((column) => column <= indent) ?? 0);
+    return indent >= CODE_INDENT && indent >= CODE_INDENT + (this.items.findLast((column) => column <= indent) ?? 0);
   }
 
   private classify(line: string): void {
     const { items } = this;
     const indent = indentOf(line);
-    if (line.trim() === '') {
+    if (indent === line.length || line[indent] === '\r') {
       this.followsParagraph = false;
       return;
     }
@@ -71,23 +72,28 @@ export class MarkdownLines {
     const opened: number[] = [];
     LIST_MARKER.lastIndex = indent;
     while (!isCode && LIST_MARKER.test(line)) opened.push(LIST_MARKER.lastIndex);
-    const isParagraph = !isCode && !NO_PARAGRAPH.test(line.slice(opened.at(-1) ?? indent));
+    const isParagraph = !isCode && !testAt(NO_PARAGRAPH, line, opened.at(-1) ?? indent);
     // A paragraph may go on without its item's indentation.
     if (isParagraph && this.followsParagraph && opened.length === 0) return;
     while ((items.at(-1) ?? 0) > indent) items.pop();
-    items.push(...opened);
+    for (const column of opened) items.push(column);
     this.followsParagraph = isParagraph;
   }
 }
 
+function hasMargin(head: string): boolean {
+  return head !== '' && (head[0] === ' ' || head[0] === '>' || head[0] === '\t');
+}
+
 /** Without its quote marks, and with spaces for its tabs. */
 function unquoted(head: string): string {
-  const spaced = head.replace(/([^\t]*)\t/gy, (_, before: string) =>
-    before.padEnd(before.length + TAB_STOP - (before.length % TAB_STOP)),
-  );
-  return spaced.replace(QUOTE_MARKS, '');
+  const toStop = (_: string, before: string): string => before + ' '.repeat(TAB_STOP - (before.length % TAB_STOP));
+  const spaced = head.includes('\t') ? head.replace(/([^\t]*)\t/gy, toStop) : head;
+  return spaced.includes('>') ? spaced.replace(QUOTE_MARKS, '') : spaced;
 }
 
 function indentOf(line: string): number {
-  return line.search(/[^ ]|$/);
+  let indent = 0;
+  while (indent < line.length && line[indent] === ' ') indent++;
+  return indent;
 }

@@ -57,11 +57,18 @@ export class RecordSplitter {
   }
 
   private split(text: string): TextRecord[] {
-    // Lines, and between them their ends.
-    const parts = text.split(/(\r\n?|\n)/);
-    parts[0] = this.unfinishedLine + parts[0];
-    this.unfinishedLine = parts.pop()!;
-    for (let i = 0; i < parts.length; i += 2) this.take(parts[i]!, parts[i + 1]!);
+    let start = 0;
+    let [nextReturn, nextFeed] = [text.indexOf('\r'), text.indexOf('\n')];
+    while (nextReturn >= 0 || nextFeed >= 0) {
+      const end = nextReturn >= 0 && (nextFeed < 0 || nextReturn < nextFeed) ? nextReturn : nextFeed;
+      const next = nextFeed === end + 1 && end === nextReturn ? end + 2 : end + 1;
+      this.take(this.unfinishedLine + text.slice(start, end), text.slice(end, next));
+      this.unfinishedLine = '';
+      start = next;
+      if (nextReturn >= 0 && nextReturn < start) nextReturn = text.indexOf('\r', start);
+      if (nextFeed >= 0 && nextFeed < start) nextFeed = text.indexOf('\n', start);
+    }
+    this.unfinishedLine += text.slice(start);
     return this.finished.splice(0);
   }
 

@@ -40,16 +40,16 @@ const WORDS = new Map<string, Json>([
   ['null', null],
 ]);
 const COMMENT = /\/\/[^\r\n]*|\/\*[^]*?\*\//y;
-/** A backslash or a control character. */
-const SPECIAL = /[^ -[\]-\uffff]/g;
+/** Anything but a backslash or a control character. */
+const ORDINARY = /[ -[\]-\uffff]*/y;
 
 /** Each method gives `undefined` at a fault. */
 class Reader {
   hasRepeatedKeys = false;
   private at: number;
   private count = 0;
-  /** Where `SPECIAL` next matches. A string that ends before it is its own text. */
-  private special = -1;
+  /** Where the present run of `ORDINARY` text ends. A string that ends before it is its own text. */
+  private ordinaryEnd = -1;
 
   constructor(
     private readonly text: string,
@@ -111,8 +111,8 @@ class Reader {
     const start = this.at + 1;
     let end = text.indexOf('"', start);
     if (end < 0) return undefined;
-    if (this.special < start) this.special = testAt(SPECIAL, text, start) ? SPECIAL.lastIndex - 1 : text.length;
-    if (end < this.special) {
+    if (this.ordinaryEnd < start && testAt(ORDINARY, text, start)) this.ordinaryEnd = ORDINARY.lastIndex;
+    if (end < this.ordinaryEnd) {
       this.at = end + 1;
       return text.slice(start, end);
     }
