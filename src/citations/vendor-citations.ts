@@ -4,6 +4,7 @@ import { memoize } from '../json/memo';
 import type { Range } from '../json/parse';
 import { startsWith, valueAt, withValueAt, type Path } from '../json/path';
 import { asArray, asNumber, asString, toJson, type Json } from '../json/value';
+import type { Citation } from './resolve';
 import { hashOfSource, namesOf, sourceFinder, type Source } from './sources';
 import { parseTags } from './tags';
 import { claimBefore, locateQuote } from './vendor-spans';
@@ -73,21 +74,17 @@ function mistralReferences(chat: Chat, message: Message): VendorCitation[] {
 }
 
 /** A list in the file that names sources in a vendor's way, and how to name another source in it. */
-export interface VendorIdList<Citation> {
+interface VendorIdList {
   citation: Citation;
   path: Path;
   sources: (Source | undefined)[];
   withId: (written: Json, from: Source, to: Source) => Json;
 }
 
-export function vendorIdLists<Citation extends { path: Path; tag: unknown }>(
-  chat: Chat,
-  message: Message,
-  citations: Citation[],
-): VendorIdList<Citation>[] {
+export function vendorIdLists(chat: Chat, message: Message, citations: Citation[]): VendorIdList[] {
   const depth = message.path.length;
   const listAt = (path: Path): Json[] | undefined => asArray(valueAt(message.raw, path.slice(depth)));
-  return citations.flatMap((citation): VendorIdList<Citation>[] => {
+  return citations.flatMap((citation): VendorIdList[] => {
     if (citation.tag) return [];
     if (citation.path[depth] === 'citations') {
       const path = [...citation.path, 'sources'];
@@ -95,7 +92,7 @@ export function vendorIdLists<Citation extends { path: Path; tag: unknown }>(
       return sources ? [{ citation, path, sources, withId: withCohereId }] : [];
     }
     // References that stand side by side are one citation.
-    const lists: VendorIdList<Citation>[] = [];
+    const lists: VendorIdList[] = [];
     for (let part = Number(citation.path.at(-1)); ; part++) {
       const path = [...message.path, 'content', part, 'reference_ids'];
       const sources = listAt(path)?.map((id) => findByMistralId(chat, message, id));

@@ -1,6 +1,6 @@
-import { matchAt, testAt } from '../json/sticky';
 import { applyEdits } from '../json/edit';
 import type { Range } from '../json/parse';
+import { matchAt, testAt } from '../json/sticky';
 
 const MIN_LENGTH = 23;
 const WORD = /[\w-]+/y;

@@ -41,7 +41,10 @@ export interface Rule extends RuleInfo {
   check(context: LintContext): Iterable<Finding>;
 }
 
-/** Reads the files that a chat names. It runs after the others, never on a data set, and uses no network. */
+/**
+ * Reads the files that a chat names. It runs after the others and after `--fix`, so none of its fixes is `safe`. It never
+ * runs on a data set, and uses no network.
+ */
 export interface FileRule extends RuleInfo {
   check(context: FileContext): Promise<Iterable<Finding>>;
 }

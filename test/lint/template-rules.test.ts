@@ -49,6 +49,10 @@ test.each([
   ['control-token-in-content', { template: 'mistral-v13', documents: [{ text: 'a ‹</s>›' }], messages: [user('Q')] }],
   ['control-token-in-content', { chat_template: '<|user|><|{{ messages[0].role }}|>', messages: [user('Q')] }],
   ['control-token-in-content', { endpoint: 'mistral', model: 'mistral-small-latest', messages: [user('[INST]')] }],
+  [
+    'control-token-in-content',
+    { template: 'mistral-v13', tools: [{ name: 'f', description: 'a\n‹[INST]› b ‹[INST]›' }], messages: [user('Q')] },
+  ],
   ['template-error', { chat_template: "«{{ raise_exception('No.') }}»", messages: [user('Q')] }],
   [
     'template-error',

@@ -1,3 +1,4 @@
+import { jsonrepair } from 'jsonrepair';
 import { parseDocument, parseValue } from '../../json/parse';
 import { valueAt, type Path } from '../../json/path';
 import { asString, isObject } from '../../json/value';
@@ -6,7 +7,6 @@ import { wasRefused } from '../calls';
 import { calling, question } from '../examples';
 import { changeTo } from '../fixes';
 import type { Fix, Rule } from '../types';
-import { jsonrepair } from 'jsonrepair';
 
 const MAX_REPAIRED = 20_000;
 

@@ -9,7 +9,7 @@ export const callWithoutResult: Rule = {
   summary: 'The conversation goes on before a call has its result.',
   explanation:
     'Every call needs a `tool` message before the next turn. A chat that ends on a pending call is fine: Run ' +
-    'answers it.',
+    'answers it. For any other, Chatfile sends a result that says it was not run, but your own code will not.',
   example: { messages: [question, calling(), { role: 'user', content: 'Never mind.' }] },
   needs: 'calls',
   *check({ chat }) {

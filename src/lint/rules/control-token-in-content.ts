@@ -1,3 +1,4 @@
+import { splitAtEscapes } from '../../jinja/escapes';
 import { toPointer, valueAt } from '../../json/path';
 import { asString } from '../../json/value';
 import { spanFinder } from '../../prompt/owners';
@@ -16,11 +17,12 @@ export const controlTokenInContent: FileRule = {
   async check(context) {
     const { prompt, loaded } = await promptFacts(context);
     if (!prompt || !loaded) return [];
-    const firstAfter = spanFinder(prompt.spans);
+    const spans = splitAtEscapes(prompt.text, prompt.spans);
+    const firstAfter = spanFinder(spans);
     // A template may print a value twice.
     const findings = new Map<string, Finding>();
     for (const { start, end } of await controlRanges(prompt.text, loaded)) {
-      const span = prompt.spans[firstAfter(start)];
+      const span = spans[firstAfter(start)];
       // A template may build a token around a value, as in `<|{{ role }}|>`.
       if (!span || span.start > start || span.end < end) continue;
       const token = prompt.text.slice(start, end);

@@ -1,6 +1,6 @@
+import { findNodeAtOffset } from 'jsonc-parser';
 import { pathAt, rangeOfNode } from '../../json/locate';
 import type { Fix, Rule } from '../types';
-import { findNodeAtOffset } from 'jsonc-parser';
 
 const CAUSES = [
   ['```', 'This is a Markdown code fence. Remove it, and keep only the JSON.'],

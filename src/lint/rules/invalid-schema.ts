@@ -63,7 +63,8 @@ export const invalidSchema: Rule = {
           Array.isArray(value) &&
           new Set(value).size < value.length
         ) {
-          const repeat = [...path, keyword, value.findLastIndex((item, i) => value.indexOf(item) < i)];
+          const seen = new Set<Json>();
+          const repeat = [...path, keyword, value.map((item) => seen.size === seen.add(item).size).lastIndexOf(true)];
           yield {
             path: repeat,
             message: `"${keyword}" lists this twice. Remove one.`,

@@ -1,9 +1,9 @@
+import { getNodePath, type Node } from 'jsonc-parser';
 import { removeMembers } from '../../json/edit';
 import { rangeOfNode } from '../../json/locate';
 import type { JsonDocument } from '../../json/parse';
 import type { Rule } from '../types';
 import { quote } from '../wording';
-import { getNodePath, type Node } from 'jsonc-parser';
 
 export const repeatedKey: Rule = {
   id: 'repeated-key',

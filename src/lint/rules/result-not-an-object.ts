@@ -1,11 +1,10 @@
-import { citationsOf } from '../../citations/resolve';
 import { rangeOf } from '../../json/locate';
 import { parseValue } from '../../json/parse';
 import { valueAt, type Path } from '../../json/path';
 import { isObject, type Json } from '../../json/value';
 import { printedGroups } from '../../prompt/numbering';
 import { calling, question, result } from '../examples';
-import { changeTo, safely } from '../fixes';
+import { changeTo } from '../fixes';
 import { promptFacts } from '../prompt-facts';
 import type { FileRule, Fix } from '../types';
 
@@ -22,7 +21,6 @@ export const resultNotAnObject: FileRule = {
     if (loaded?.format !== 'cohere' || prompt?.input.grounding !== 'native') return [];
     const { chat } = context;
     const printed = new Map(printedGroups(chat, prompt).map(({ call, items }) => [call?.result, items]));
-    const isCited = citationsOf(chat).length > 0;
     return chat.messages.flatMap((message) => {
       if (message.role !== 'tool' || message.content === undefined) return [];
       const { content } = message;
@@ -34,9 +32,7 @@ export const resultNotAnObject: FileRule = {
         (loaded.builtIn !== undefined || (seen.length > 1 && printed.get(message) === seen.length));
       if (isObject(seen) || isItemized) return [];
       const path = [...message.path, 'content'];
-      const fix = isObject(parsed)
-        ? safely(changeTo(path, parsed, 'Write the result as an object'))
-        : wrap(path, !isCited || !Array.isArray(parsed ?? content));
+      const fix = isObject(parsed) ? changeTo(path, parsed, 'Write the result as an object') : wrap(path);
       const effect = loaded.builtIn ? "The built-in template wraps it, but Cohere's own do not" : describe(seen);
       return {
         path,
@@ -51,11 +47,10 @@ function describe(seen: Json): string {
   return Array.isArray(seen) ? 'This list is printed as one result, so its items cannot be cited' : 'This one is not';
 }
 
-/** Wrapping a list makes one item of many, which changes what a citation points at. */
-function wrap(path: Path, safe: boolean): Fix {
+function wrap(path: Path): Fix {
   return {
     title: 'Wrap the result in an object',
-    safe,
+    safe: false,
     edits(json) {
       const { start, end } = rangeOf(json, path);
       const key = Array.isArray(valueAt(json.value, path)) ? 'results' : 'result';

@@ -6,6 +6,7 @@ import { sourceTitle } from '../../citations/source-text';
 import { betterSources, checkCitation } from '../../citations/support';
 import { citationsIn } from '../citations';
 import type { Fix, Rule } from '../types';
+import { quote } from '../wording';
 
 const MAX_FIXES = 3;
 
@@ -29,7 +30,7 @@ fix points the citation there.`,
       const { support, missing } = checkCitation(citation);
       if (support !== 'unmatched') continue;
       const { path, tag } = citation;
-      const quoted = [...new Set(missing.map(({ text }) => `"${text}"`))];
+      const quoted = [...new Set(missing.map(({ text }) => quote(text)))];
       const sources = citation.targets.length > 1 ? 'sources' : 'source';
       yield {
         path,

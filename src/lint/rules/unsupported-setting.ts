@@ -1,4 +1,5 @@
 import { asArray, asNumber, type Json } from '../../json/value';
+import { notTaken } from '../../profiles/profiles';
 import { settingsOf, type Setting } from '../../profiles/settings';
 import { question } from '../examples';
 import { remove, renameTo } from '../fixes';
@@ -30,7 +31,7 @@ export const unsupportedSetting: Rule = {
         yield {
           path,
           at: 'key',
-          message: `${title} does not take "${key}". Chatfile leaves it out; remove it from your own code.`,
+          message: `${notTaken(target.profile, setting, `"${key}"`)}. Chatfile leaves it out; remove it from your own code.`,
           fixes: [remove(path)],
         };
       } else if (fault) {
