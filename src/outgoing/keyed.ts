@@ -1,8 +1,8 @@
 import type { Chat, Message } from '../chat/types';
-import { sourceGroups, type Source } from '../citations/sources';
+import { namesOf, sourceGroups, type Source } from '../citations/sources';
 import { parseValue } from '../json/parse';
 import { printSpaced } from '../json/print';
-import { asString, isObject } from '../json/value';
+import { isObject } from '../json/value';
 import { defuse } from './inline';
 import { labelsOf, type Labels } from './labels';
 import { joinPieces } from './pieces';
@@ -36,13 +36,6 @@ export class SourceKeys {
     const labels = labelsOf(chat, ids);
     return { ...labels, ofTag: (ref) => [(asksForTags && ref.group === 0 && this.sources[ref.item]) || ref] };
   }
-}
-
-/** Its id, or the keys of a result that holds its sources by name. */
-function namesOf({ id, value }: Source): string[] {
-  if (!isObject(value)) return id === undefined ? [] : [id];
-  const own = id ?? asString(value.get('id'));
-  return own === undefined ? [...value.keys()].filter((key) => isObject(value.get(key))) : [own];
 }
 
 /** Whether the user's tool already gives its items in the keyed form. */

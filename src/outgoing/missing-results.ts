@@ -18,7 +18,10 @@ export function withMissingResults(chat: Chat, messages: OutgoingMessage[], note
     while (missing.length > 0 && missing.at(-1)!.source.ordinal < ordinal) complete.push(standIn(missing.pop()!));
   };
   for (const message of messages) {
-    answerUpTo(message.role === 'tool' ? (message.source.answers?.ordinal ?? 0) : Infinity);
+    if (message.role !== 'tool') answerUpTo(Infinity);
+    else if (message.source.answers) answerUpTo(message.source.answers.ordinal);
+    // A result that answers no call probably has a mistyped id, and its call did run.
+    else missing.pop();
     complete.push(message);
     if (message.role === 'assistant') missing = message.calls.filter(isMissing).reverse();
   }

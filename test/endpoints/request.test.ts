@@ -186,7 +186,8 @@ describe('a call that the chat went on without', () => {
       1,
     ],
     [[asked, result('y', 'ok')], ['y ok'], 0],
-  ])('is answered in its place, unless it is still pending (%#)', (messages, results, notes) => {
+    [[calling(call('x', 'a')), result('typo', 'ok'), user('More')], ['typo ok'], 0],
+  ])('is answered in its place, unless it is pending or its result has a wrong id (%#)', (messages, results, notes) => {
     expect(sent([user('Q'), ...messages])).toEqual([results, notes]);
   });
 
