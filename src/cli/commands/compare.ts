@@ -19,7 +19,7 @@ interface Flags extends SuiteFlags {
 }
 
 export const command = addSuiteOptions(new Command('compare'))
-  .description("show a file's variants side by side, from its recording or live")
+  .description("Show a file's variants side by side, from its recording or live.")
   .argument('<file>', 'a .chat.json file')
   .addOption(new Option('--grounding', 'compare native with inline grounding; asks the model').implies({ live: true }))
   .addOption(

@@ -27,7 +27,7 @@ interface Flags extends EndpointFlags {
 }
 
 export const command = addEndpointOptions(new Command('run'))
-  .description('answer pending calls and make requests until the model answers')
+  .description('Answer pending calls and make requests until the model answers.')
   .argument('<file>', 'a .chat.json file')
   .option('--write', 'save each step into the file as it finishes')
   .option('--step', 'do one thing only: answer the pending calls, or make one request')

@@ -27,7 +27,7 @@ interface Shard {
 }
 
 export const command = addSuiteOptions(new Command('test'))
-  .description('run chat files as tests; by default from their recordings, with no model request')
+  .description('Run chat files as tests: by default from their recordings, with no model request.')
   .argument('<paths...>', 'files, folders or globs')
   .addOption(new Option('--record', 'ask the model, and keep the traffic beside each file').conflicts('live'))
   .option('--shard <i/n>', 'run only the i-th of n equal parts of the suite', readShard)
