@@ -33,12 +33,20 @@ export function npmPackage(spec) {
   return cached(spec, (scratch) => unpack(spec, scratch));
 }
 
-function llamaCppTemplates() {
-  return cached(`${LLAMA_CPP}-templates`, async (cwd) => {
+/** A folder of llama.cpp's repository. */
+function llamaCppFolder(label, ...names) {
+  return cached(`${LLAMA_CPP}-${label}`, async (cwd) => {
     await unpack(LLAMA_CPP, cwd, 'package/llama/gitRelease.bundle');
     await execa('git', ['clone', '--quiet', 'package/llama/gitRelease.bundle', 'llama.cpp'], { cwd });
-    return path.join(cwd, 'llama.cpp', 'models', 'templates');
+    return path.join(cwd, 'llama.cpp', ...names);
   });
+}
+
+const llamaCppTemplates = () => llamaCppFolder('templates', 'models', 'templates');
+
+/** A GGUF file with a real vocabulary and no weights, from llama.cpp's own tests. */
+export async function ggufVocabulary(name) {
+  return path.join(await llamaCppFolder('vocabularies', 'models'), `ggml-vocab-${name}.gguf`);
 }
 
 function trlTemplates() {

@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseValue } from '../../src/json/parse';
 import { fromPointer, toPointer, valueAt } from '../../src/json/path';
@@ -12,6 +11,7 @@ import { call, calling, result, user } from '../support/chat';
 import { folderWith, sharedData } from '../support/cli';
 import { renderChecked } from '../support/jinja';
 import { CHATML } from '../support/models';
+import { awkwardTexts } from './awkward-texts';
 import { corpusTemplates, npmPackage, sharedCases } from './corpus';
 import { randomChats } from './random-chats';
 import { renderRecords } from './render-records';
@@ -129,33 +129,7 @@ test.each(MODELS)("%s's ids and boundaries equal Python's on awkward text", asyn
   const added = JSON.parse(readFileSync(file, 'utf8'))
     .added_tokens.slice(0, 12)
     .map(({ content }) => content);
-  const bits = [
-    ...added,
-    ' ',
-    '  ',
-    '\n',
-    '\r\n',
-    '\t',
-    '\u0085',
-    '\uFEFF',
-    '½',
-    '٣',
-    '1234567',
-    "I'LL",
-    'word',
-    '▁',
-    '你好',
-    '😀',
-    '👩‍👩‍👧',
-    'é',
-    'e\u0301',
-    '<',
-    '|>',
-    '__proto__',
-  ];
-  const texts = fc
-    .sample(fc.array(fc.constantFrom(...bits), { maxLength: 14, size: 'max' }), { seed: 5, numRuns: 1000 })
-    .map((all) => all.join(''));
+  const texts = awkwardTexts(added);
   const [expected, encode] = [
     await python('tokenizer_oracle.py', { file, texts }),
     await loadTokenizer({ file, declared: [] }),

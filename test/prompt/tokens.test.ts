@@ -4,7 +4,7 @@ import { countTokens } from '../../src/prompt/tokens/count';
 import { estimateTokens } from '../../src/prompt/tokens/estimate';
 import { tokenEnds } from '../../src/prompt/tokens/offsets';
 import { user } from '../support/chat';
-import { modelFiles } from '../support/models';
+import { ggufWith, modelFiles } from '../support/models';
 import { rendered } from './check';
 
 const counted = async (files, keys) => {
@@ -16,6 +16,29 @@ test("a model's tokenizer gives ids with one BOS", async () => {
   const { ids, ends } = await counted(modelFiles('m/'), { template: 'm' });
   expect(ids.slice(0, 10)).toEqual([0, 1, 90, 88, 74, 87, 4, 5, 2, 4]);
   expect(ends.slice(0, 3)).toEqual([3, 15, 16]);
+});
+
+const TEKKEN = {
+  config: { pattern: '\\S+|\\s', default_vocab_size: 9, default_num_special_tokens: 5 },
+  vocab: ['H', 'i', ' ', 'Hi', 'Hii'].map((text, rank) => ({ rank, token_bytes: btoa(text) })),
+};
+const gguf = (pre) =>
+  ggufWith({
+    'tokenizer.ggml.model': 'gpt2',
+    'tokenizer.ggml.pre': pre,
+    'tokenizer.ggml.tokens': ['H', 'i', 'Ġ', 'Hi', '<s>'],
+    'tokenizer.ggml.token_type': [1, 1, 1, 1, 3],
+    'tokenizer.ggml.merges': ['H i'],
+  });
+
+test.each([
+  ['tekken.json', { 'tekken.json': TEKKEN }, [1, 8, 6, 7]],
+  ['m', { 'm/tekken.json': { ...TEKKEN, special_tokens: [{ rank: 4, token_str: '<s>' }] } }, [4, 8, 6, 7]],
+  ['m.gguf', { 'm.gguf': gguf('qwen2') }, [4, 3, 1, 2]],
+  ['m.gguf', { 'm.gguf': gguf('constructor') }, undefined],
+])('the vocabulary in %s gives ids, if it is of a known kind', async (tokenizer, files, expected) => {
+  const { ids, problem } = await counted(files, { chat_template: '<s>Hii ', tokenizer });
+  expect([ids, problem === undefined]).toEqual([expected, expected !== undefined]);
 });
 
 test('a token that only the config declares takes the next free id', async () => {

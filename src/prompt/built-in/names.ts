@@ -1,3 +1,5 @@
+import { MISTRAL_FAMILY } from '../../profiles/models';
+
 export const BUILT_IN_NAMES = [
   'mistral-v3',
   'mistral-v3-tekken',
@@ -17,8 +19,6 @@ export const DOCUMENT_TOOL = 'direct-injected-document';
 export function isBuiltInName(text: string): text is BuiltInName {
   return (BUILT_IN_NAMES as readonly string[]).includes(text);
 }
-
-const MISTRAL_FAMILY = /(?:mis|mix|minis|codes|devs|magis|pix)tral/;
 
 /** The first that matches wins. `undefined` is for a format that has no built-in template. */
 const MISTRAL_RELEASES: [RegExp, BuiltInName | undefined][] = [

@@ -2,18 +2,20 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { declaredTokens, specialTokensOf } from './config-tokens';
 import { cachedByFile, parseSettings, readText, settingsOf, type Settings } from './files';
-import type { Model, TemplateText } from './types';
+import type { DeclaredToken, Model, TemplateText } from './types';
 
 export const CONFIG_FILE = 'tokenizer_config.json';
 export const TEMPLATE_FILE = 'chat_template.jinja';
 export const TEMPLATE_FOLDER = 'additional_chat_templates';
 export const TOKENIZER_FILE = 'tokenizer.json';
+/** Mistral's own vocabulary, which counts where there is no `TOKENIZER_FILE`. */
+export const TEKKEN_FILE = 'tekken.json';
 const PROCESSOR_FILE = 'chat_template.json';
 const TOKEN_MAP_FILE = 'special_tokens_map.json';
 const ADDED_TOKENS_FILE = 'added_tokens.json';
 const MODEL_FILE = 'config.json';
 
-/** All that is read from a model's folder, besides `TEMPLATE_FOLDER`. */
+/** All that is read from a model's folder, besides `TEMPLATE_FOLDER` and `TEKKEN_FILE`. */
 export const MODEL_FILES = [
   CONFIG_FILE,
   TEMPLATE_FILE,
@@ -63,7 +65,6 @@ export async function readModelFolder(folder: string, reader: Reader, configName
 
   const architecture = await settings(MODEL_FILE);
   const lengths = [architecture, settingsOf(architecture.text_config)].map((each) => each.max_position_embeddings);
-  const tokenizerFile = path.join(folder, TOKENIZER_FILE);
   return {
     ok: true,
     templates,
@@ -72,9 +73,14 @@ export async function readModelFolder(folder: string, reader: Reader, configName
     listsTokens: declared.some(({ special, overrides }) => special && overrides),
     addsBos: typeof config.add_bos_token === 'boolean' ? config.add_bos_token : undefined,
     contextLength: [...lengths, config.model_max_length].find(isContextLength),
-    vocabulary:
-      isWhole && existsSync(tokenizerFile) ? { file: await reader.admit(tokenizerFile), declared } : undefined,
+    vocabulary: isWhole ? await vocabularyIn(folder, reader, declared) : undefined,
   };
+}
+
+async function vocabularyIn(folder: string, reader: Reader, declared: DeclaredToken[]): Promise<Model['vocabulary']> {
+  const [file, tekken] = [path.join(folder, TOKENIZER_FILE), path.join(folder, TEKKEN_FILE)];
+  if (existsSync(file)) return { file: await reader.admit(file), declared };
+  return existsSync(tekken) ? { file: await reader.admit(tekken), declared: [] } : undefined;
 }
 
 async function templateFiles(folder: string, reader: Reader): Promise<Map<string, TemplateText>> {

@@ -7,7 +7,7 @@ import { parseValue } from '../../json/parse';
 import { valueAt } from '../../json/path';
 import { asArray, asString } from '../../json/value';
 import { MAX_MEGABYTES, Unloadable } from './files';
-import { MODEL_FILES, TEMPLATE_FOLDER } from './folder';
+import { MODEL_FILES, TEKKEN_FILE, TEMPLATE_FOLDER, TOKENIZER_FILE } from './folder';
 import type { HubAccess } from './types';
 
 interface HubModel {
@@ -46,6 +46,7 @@ export async function downloadModel(model: HubModel, folder: string, given: HubA
       save(`${home}/${model.repo}/resolve/${revision}/${file}`, file);
     const found: boolean[] = [];
     for (const file of MODEL_FILES) found.push(await fetchFile(file));
+    if (!found[MODEL_FILES.indexOf(TOKENIZER_FILE)]) found.push(await fetchFile(TEKKEN_FILE));
     if (!found.includes(true)) {
       throw new Unloadable(`hf:${model.repo} does not exist, or has no tokenizer files. Check its name.`);
     }

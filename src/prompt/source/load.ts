@@ -142,6 +142,6 @@ function readsTokens({ template }: Chosen): boolean {
 }
 
 function noVocabulary(label: string): LoadProblem {
-  const message = `${label} has no tokenizer.json, which token ids need. Name one, or "${SERVER}" to ask llama.cpp.`;
+  const message = `${label} has no tokenizer.json, nor another vocabulary that Chatfile can use. Name one for token ids, or "${SERVER}" to ask llama.cpp.`;
   return { ok: false, kind: 'invalid', message, key: 'tokenizer' };
 }

@@ -46,8 +46,9 @@ export interface Model {
 }
 
 export interface Vocabulary {
-  /** The path of a `tokenizer.json`. */
+  /** The path of a `tokenizer.json`, a `tekken.json` or a GGUF file. */
   file: string;
+  isGguf?: true;
   /** The tokens of the config beside it, which it may lack. */
   declared: readonly DeclaredToken[];
 }

@@ -7,8 +7,11 @@ const SHAPE =
   /<[|｜][^\s<>|｜]{1,40}[|｜]>|<\/?s>|<(?:bos|eos|BOS_TOKEN|start_of_turn|end_of_turn)>|\[\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS|TOOL_CONTENT|CALL_ID|ARGS|THINK)\]/g;
 
 const specialTokensIn = cachedByFile(async (file): Promise<string[]> => {
-  const added = Object.values(settingsOf(parseSettings(await readText(file), file).added_tokens)).map(settingsOf);
-  return added.flatMap(({ special, content }) => (special && typeof content === 'string' ? content : []));
+  // `special_tokens` is where a `tekken.json` lists them.
+  const { added_tokens, special_tokens } = parseSettings(await readText(file), file);
+  const listed = Object.values(settingsOf(added_tokens ?? special_tokens)).map(settingsOf);
+  const texts = listed.map(({ special, content, token_str }) => (special ? content : token_str));
+  return texts.filter((text) => typeof text === 'string');
 });
 
 const patterns = new Map<string, RegExp>();

@@ -1,45 +1,43 @@
-import { Tokenizer } from '@huggingface/tokenizers';
-import { cachedByFile, parseSettings, readText, settingsOf, Unloadable, type Settings } from '../source/files';
+import { cachedByFile, Unloadable } from '../source/files';
 import type { Vocabulary } from '../source/types';
 import { addedTokens } from './added';
 import { anyOf } from './control';
+import { jsonDefinition } from './definition';
+import { tokenizerOf } from './library';
 import { tokenEnds } from './offsets';
-import type { Tokens } from './types';
+import type { Definition, Tokens } from './types';
 
 type Encoded = Tokens & { ids: number[] };
 
 /** Adds no special token: a template has written them, and a second BOS harms the model's answers. */
 type Encode = (text: string) => Encoded;
 
-/** A loaded vocabulary takes over 100 MB. */
+/** A loaded vocabulary takes tens of megabytes. */
 const MAX_LOADED = 2;
 const MAX_CACHED_CHARACTERS = 4_000_000;
 
-const readTokenizer = cachedByFile(
-  async (file): Promise<{ definition: Settings; last?: { key: string; encode: Encode } }> => ({
-    definition: parseSettings(await readText(file), file),
-  }),
-  MAX_LOADED,
-);
+const readJson = cachedByFile(jsonDefinition, MAX_LOADED);
+const readGguf = cachedByFile(async (file) => (await import('./gguf')).ggufDefinition(file), MAX_LOADED);
+const encoders = new WeakMap<Definition, { key: string; encode: Encode }>();
 
-export async function loadTokenizer({ file, declared }: Vocabulary): Promise<Encode> {
-  const read = await readTokenizer(file);
-  const { definition } = read;
+export async function loadTokenizer({ file, isGguf, declared }: Vocabulary): Promise<Encode> {
+  const definition = await (isGguf ? readGguf : readJson)(file);
   const key = JSON.stringify(declared);
   try {
-    if (read.last?.key !== key)
-      read.last = { key, encode: encoderOf({ ...definition, added_tokens: addedTokens(definition, declared) }) };
-    return read.last.encode;
+    if (encoders.get(definition)?.key !== key) {
+      const settings = { ...definition.settings, added_tokens: addedTokens(definition, declared) };
+      encoders.set(definition, { key, encode: encoderOf({ ...definition, settings }) });
+    }
+    return encoders.get(definition)!.encode;
   } catch (error) {
     throw new Unloadable(`${file} is not a tokenizer.json that can be read: ${(error as Error).message}.`);
   }
 }
 
-function encoderOf(definition: Settings): Encode {
-  const parts = { normalizer: null, decoder: null, ...definition, post_processor: null };
-  const tokenizer = new Tokenizer({ ...parts, pre_tokenizer: withRustClasses(definition.pre_tokenizer ?? null) }, {});
+function encoderOf(definition: Definition): Encode {
+  const tokenizer = tokenizerOf(definition);
   const added = new Map([...tokenizer.get_added_tokens_decoder().values()].map((token) => [token.content, token]));
-  const isByteLevel = JSON.stringify(definition.pre_tokenizer ?? null).includes('"ByteLevel"');
+  const isByteLevel = JSON.stringify(definition.settings.pre_tokenizer ?? null).includes('"ByteLevel"');
   const byteLength = (token: string): number => {
     if (added.has(token)) return Buffer.byteLength(token);
     if (isByteLevel) return token.length;
@@ -96,23 +94,4 @@ function joined(segments: Encoded[], starts: number[]): Encoded {
     }
   }
   return { ids: allIds, ends: allEnds };
-}
-
-const GPT2_WORDS = "'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+| ?[^\\s\\p{L}\\p{N}]+|\\s+(?!\\S)|\\s+";
-
-/** The library's fixed patterns use JavaScript's `\s` and `\d`, which are not Rust's. It does translate a `Split`. */
-function withRustClasses(step: unknown): unknown {
-  const settings = settingsOf(step);
-  const split = (Regex: string): Settings => ({
-    type: 'Split',
-    pattern: { Regex },
-    behavior: 'Isolated',
-    invert: false,
-  });
-  const sequence = (...pretokenizers: unknown[]): Settings => ({ type: 'Sequence', pretokenizers });
-  if (settings.type === 'Sequence') return sequence(...(settings.pretokenizers as unknown[]).map(withRustClasses));
-  if (settings.type === 'Digits') return split(settings.individual_digits ? '\\p{N}' : '\\p{N}+');
-  if (settings.type === 'Metaspace' && settings.split !== false) return sequence(step, split('▁[^▁]*'));
-  if (settings.type !== 'ByteLevel' || settings.use_regex === false || settings.add_prefix_space) return step;
-  return sequence(split(GPT2_WORDS), { ...settings, use_regex: false });
 }

@@ -1,0 +1,40 @@
+// Mistral's `tekken.json`, read as mistral-common reads it.
+import { settingsOf, type Settings } from '../source/files';
+import { byteLevelSettings } from './byte-pairs';
+import type { Definition } from './types';
+
+interface Tekken extends Settings {
+  config: { pattern: string; default_vocab_size: number; default_num_special_tokens: number };
+  vocab: { rank: number; token_bytes: string }[];
+  special_tokens?: { rank: number; token_str: string }[] | null;
+}
+
+/** Files up to version 7 may leave their special tokens out, and then have these. */
+const FIRST_SPECIAL_TOKENS = `<unk> <s> </s> [INST] [/INST] [AVAILABLE_TOOLS] [/AVAILABLE_TOOLS] [TOOL_RESULTS]
+  [/TOOL_RESULTS] [TOOL_CALLS] [IMG] <pad> [IMG_BREAK] [IMG_END] [PREFIX] [MIDDLE] [SUFFIX] [SYSTEM_PROMPT]
+  [/SYSTEM_PROMPT] [TOOL_CONTENT]`.split(/\s+/);
+
+export function isTekken(settings: Settings): settings is Tekken {
+  return Array.isArray(settings.vocab) && typeof settingsOf(settings.config).pattern === 'string';
+}
+
+export function tekkenDefinition({ config, vocab, special_tokens: listed }: Tekken): Definition {
+  const { pattern, default_vocab_size: size, default_num_special_tokens: firstId } = config;
+  if (!Number.isInteger(size - firstId)) throw new Error('its config lacks the sizes of the vocabulary');
+  const ids = new Map<string, number>();
+  for (const { rank, token_bytes } of vocab.slice(0, size - firstId)) {
+    ids.set(atob(token_bytes).replace(UNPRINTABLE, standIn), firstId + rank);
+  }
+  const special = listed ?? FIRST_SPECIAL_TOKENS.map((token_str, rank) => ({ rank, token_str }));
+  const added = special.map(({ rank, token_str }) => ({ id: rank, content: token_str, special: true }));
+  // There is no list of merges: the pair that makes the earliest token goes first.
+  return { settings: byteLevelSettings([pattern], true, added), ids, rankOf: (left, right) => ids.get(left + right) };
+}
+
+const UNPRINTABLE = /[^!-~¡-¬®-ÿ]/g;
+
+/** A byte-level vocabulary spells the unprintable bytes, in their order, with the characters from U+0100 on. */
+function standIn(byte: string): string {
+  const code = byte.charCodeAt(0);
+  return String.fromCharCode(0x100 + (code <= 0x20 ? code : code === 0xad ? 67 : code - 0x7f + 33));
+}
