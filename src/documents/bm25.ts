@@ -46,11 +46,14 @@ export class Bm25Index {
     this.vocabulary.forEachTerm(query, (term, weight) => weights.set(term, weight));
     const averageLength = this.totalLength / this.count;
     for (const [term, weight] of weights) {
-      const holders: { id: number; times: number }[] = [];
-      this.postings.forEachText(term, (id, times) => lengths[id]! >= 0 && holders.push({ id, times }));
-      const rarity = weight * Math.log(1 + (this.count - holders.length + 0.5) / (holders.length + 0.5));
-      for (const { id, times } of holders) {
-        scores[id]! += (rarity * times * (K1 + 1)) / (times + K1 * (1 - B + (B * lengths[id]!) / averageLength));
+      const { texts, times } = this.postings.holdersOf(term);
+      const holders = texts.reduce((sum, id) => (lengths[id]! >= 0 ? sum + 1 : sum), 0);
+      const rarity = weight * Math.log(1 + (this.count - holders + 0.5) / (holders + 0.5));
+      for (let i = 0; i < texts.length; i++) {
+        const length = lengths[texts[i]!]!;
+        if (length < 0) continue;
+        scores[texts[i]!]! +=
+          (rarity * times[i]! * (K1 + 1)) / (times[i]! + K1 * (1 - B + (B * length) / averageLength));
       }
     }
     return scores;

@@ -10,9 +10,8 @@ test('each term keeps its own texts and counts, among more terms than there are 
     for (let other = 0; other < 100_000; other++) postings.add(2 * (text * 100_000 + other), text);
   }
   const found = terms.map((term) => {
-    const counts = [0, 0, 0];
-    postings.forEachText(term, (text, times) => (counts[text] = times));
-    return counts;
+    const { texts, times } = postings.holdersOf(term);
+    return [0, 1, 2].map((text) => times[texts.indexOf(text)] ?? 0);
   });
   expect(found).toEqual(terms.map((_, i) => [0, 1, 2].map((text) => timesOf(i, text))));
 });
