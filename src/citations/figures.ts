@@ -2,7 +2,7 @@ import { matchAt, testAt } from '../json/sticky';
 import { MONTH_NAME, readDate, readTime } from './dates';
 import { numberKey, type Figure, type FigureReader } from './figure';
 import { readEnglishNumeral, readHanNumeral, readNumber } from './numbers';
-import { ENGLISH_NUMERAL_START, HAN_DIGIT } from './numerals';
+import { ENGLISH_NUMERAL_START, HAN_DIGIT, HAN_MAGNITUDE } from './numerals';
 import { unitAt } from './units';
 
 const START = new RegExp(`\\d|${HAN_DIGIT}|十|\\b(?:${MONTH_NAME}|(?:${ENGLISH_NUMERAL_START})\\b)`, 'g');
@@ -12,6 +12,11 @@ const ID_PREFIX =
   /(?<=(?<!\p{sc=Latin})(\p{sc=Latin}{1,32}(?:[-_]\p{sc=Latin}{1,32}){0,4}[-_]?))(?<!\b(?:usd|eur|gbp|cny|rmb|jpy))/uy;
 const ID = /[\p{sc=Latin}\d]+(?:(?:[-_]|(?<=\d)\.(?=\d))[\p{sc=Latin}\d]+){0,15}/uy;
 const DIGIT_GROUPS = /\d+([-.])\d+(?:\1\d+)+/y;
+// Most figures are bare numbers, which need not be tried as a date, a time or an id.
+const MAY_BE_MORE = new RegExp(
+  `\\d+(?:[-/.:]\\w|\\.? ?(?:[ap]\\.?m|of |[adfjmnos][a-z]{2}|[年月]|${HAN_MAGNITUDE}|[^\\0-\\x7f\\u3000-\\u9fff])|[a-z])`,
+  'y',
+);
 const WITH_SUFFIX = /^[\d.]+\p{L}+$/u;
 const RANGE_OR_COMPOUND = /^[\d.]+(?:[a-z]*-[\d.]+[a-z]*|(?:-[a-z]{2,})+)$/;
 
@@ -36,8 +41,7 @@ const readFromWord: FigureReader = (text, at) =>
 function readFromDigit(text: string, at: number, done: number): Figure {
   const prefix = matchAt(ID_PREFIX, text, at)?.[1];
   if (prefix && at - prefix.length >= done) return readId(text, at - prefix.length);
-  // Most figures are bare numbers, which need not be tried as anything else.
-  const mayBeMore = testAt(/\d+(?:[-/.:]\w|\.? ?(?:[ap]\.?m|of |[adfjmnos][a-z]{2}|[^\0-\x7f])|[a-z])/y, text, at);
+  const mayBeMore = testAt(MAY_BE_MORE, text, at);
   const special = mayBeMore && (readDate(text, at) ?? readTime(text, at) ?? readHanNumeral(text, at));
   if (special) return special;
   const number = readNumber(text, testAt(/(?<=(?:^|[\s($-])\.)/y, text, at) ? at - 1 : at)!;
