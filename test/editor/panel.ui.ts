@@ -18,6 +18,8 @@ const SHOP = {
   messages: [],
 };
 
+const shows = (locator, pattern) => eventually(async () => assert.match(await locator.innerText(), pattern));
+
 describe('the panel', () => {
   const script = [];
   let server;
@@ -76,7 +78,7 @@ describe('the panel', () => {
       server.requests.map(({ body }) => contents(body)),
       [['Hello\n你好']],
     );
-    assert.equal(await composer().inputValue(), '');
+    await eventually(async () => assert.equal(await composer().inputValue(), ''));
   });
 
   it('keeps the scratch chat and the draft through a reload, and saves it as a file', async () => {
@@ -84,7 +86,7 @@ describe('the panel', () => {
     await idle();
     await editor.reload();
     await turn('你好！').waitFor();
-    assert.equal(await composer().inputValue(), 'Unsent');
+    await eventually(async () => assert.equal(await composer().inputValue(), 'Unsent'));
     await editor.command('Chatfile: Save Scratch Chat as File');
     await eventually(async () =>
       assert.match(await editor.page.locator('.quick-input-box input').inputValue(), /conversation/),
@@ -98,10 +100,11 @@ describe('the panel', () => {
     await open('shop.chat.json');
     await send('Any tea?', { calls: [{ name: 'stock', arguments: { item: 'tea' } }] }, 'We have <co>12</co: 0:[0]>.');
     await view().locator('.cited.supported').click();
-    assert.match(await view().locator('.call .selected mark').innerText(), /12/);
-    assert.match(await view().locator('.call').innerText(), /\d+ ms/);
-    assert.match(await view().locator('.total').innerText(), /40 in · 20 out/);
+    await shows(view().locator('.call .selected mark'), /12/);
+    await shows(view().locator('.call'), /\d+ ms/);
+    await shows(view().locator('.total'), /40 in · 20 out/);
     await button('Save as Test').waitFor();
+    await editor.runsEnded();
     await editor.focusText();
     await editor.page.keyboard.press('Control+z');
     await eventually(async () => assert.equal(await view().locator('.turn').count(), 0));
@@ -156,6 +159,8 @@ describe('the panel', () => {
     await view().locator('.call').getByText('may have had its effect').waitFor();
     await editor.screenshot('panel interrupted');
     await button('Run Again').click();
+    await turn('We have').waitFor();
+    await idle();
     await button('Save as Test').click();
     await editor.page.locator('.tab.active.dirty').waitFor();
     await editor.command('File: Save');
@@ -175,13 +180,15 @@ describe('the panel', () => {
   it('shows a failure in place with its reason, keeps the draft, and retries', async () => {
     script.push({ status: 400, body: { error: { message: 'The prompt is too long.' } } }, 'Better.');
     await composer().fill('Next');
+    await editor.runsEnded();
     await button('Retry').click();
     await view().getByRole('alert').getByText('The prompt is too long.').waitFor();
     await editor.screenshot('panel failure');
     await checkLooks(view());
+    await editor.runsEnded();
     await button('Retry').click();
     await turn('Better.').waitFor();
-    assert.equal(await composer().inputValue(), 'Next');
+    await eventually(async () => assert.equal(await composer().inputValue(), 'Next'));
   });
 
   it('stays at the bottom only while the user is there', async () => {
@@ -195,7 +202,7 @@ describe('the panel', () => {
     await button('Go to the End').waitFor();
     resume();
     await turn('The end.').waitFor();
-    assert.ok((await distanceFromEnd(view())) > 1000);
+    await eventually(async () => assert.ok((await distanceFromEnd(view())) > 1000));
     await button('Go to the End').click();
     await eventually(async () => assert.ok((await distanceFromEnd(view())) < 2));
   });
@@ -276,22 +283,23 @@ describe('the panel', () => {
     script.push('Tres');
     await fill(button('Edit', turn('One')), 'Three', 'Save and Resend');
     await has('Be\nbrief', 'Three', 'Tres');
+    await editor.runsEnded();
     await button('Undo').click();
     await has('Be\nbrief', 'One', 'Uno', 'Two', 'Dos');
     const zwei = pausedAfter('Zw', 'ei');
     script.push({ status: 400 }, zwei.reply);
     await button('Retry from Here', turn('Dos')).click();
+    await view().getByRole('alert').waitFor();
+    await editor.runsEnded();
     await button('Retry', view().getByRole('alert')).click();
     await view().locator('.partial', { hasText: 'Zw' }).waitFor();
-    assert.equal(await turn('Dos').count(), 0);
+    await eventually(async () => assert.equal(await turn('Dos').count(), 0));
     await has('Be\nbrief', 'One', 'Uno', 'Two', 'Dos');
     zwei.resume();
     await has('Be\nbrief', 'One', 'Uno', 'Two', 'Zwei');
     await idle();
     await button('Copy', turn('Zwei')).click();
-    await eventually(async () =>
-      assert.equal(await editor.page.evaluate(() => navigator.clipboard.readText()), 'Zwei'),
-    );
+    await eventually(async () => assert.equal(await editor.clipboard(), 'Zwei'));
     await button('Fork from Here into a New File', turn('Uno')).click();
     await named('edit-fork.chat.json');
     await saved('edit-fork.chat.json', (chat) => assert.deepEqual(contents(chat), ['Be\nbrief', 'One', 'Uno']));

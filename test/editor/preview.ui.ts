@@ -9,6 +9,8 @@ const HOSTILE =
 
 const ORDERS = Array.from({ length: 300 }, (_, n) => `n${n}`);
 
+const shows = (locator, pattern) => eventually(async () => assert.match(await locator.innerText(), pattern));
+
 describe('the preview', () => {
   const script = [];
   let server;
@@ -56,20 +58,14 @@ describe('the preview', () => {
 
   it('shows turns, calls with their results, and each citation with its support', async () => {
     await preview('sample.chat.json');
-    assert.match(await view().locator('.call').innerText(), /daily_sales[^]*2023-09-29[^]*units: 250/);
-    const supports = await view()
-      .locator('.citation-number')
-      .evaluateAll((all) => all.map(({ classList }) => classList[1]));
-    assert.deepEqual(supports, [
-      'supported',
-      'supported',
-      'unmatched',
-      'supported',
-      'unknown',
-      'dangling',
-      'supported',
-      'supported',
-    ]);
+    await shows(view().locator('.call'), /daily_sales[^]*2023-09-29[^]*units: 250/);
+    const supports = () =>
+      view()
+        .locator('.citation-number')
+        .evaluateAll((all) => all.map(({ classList }) => classList[1]).join(' '));
+    await eventually(async () =>
+      assert.equal(await supports(), 'supported supported unmatched supported unknown dangling supported supported'),
+    );
     await view().locator('strong > .cited', { hasText: '订单满 99 元' }).waitFor();
     await view().locator('.hljs-keyword', { hasText: 'def' }).waitFor();
   });
@@ -77,10 +73,12 @@ describe('the preview', () => {
   it('shows the source on hover, and on a click opens it here and in the JSON', async () => {
     const cited = view().locator('.cited', { hasText: '30 days' });
     await cited.hover();
-    assert.match(await view().getByRole('tooltip').innerText(), /Returns[^]*An unopened item[^]*Supported/);
+    await shows(view().getByRole('tooltip'), /Returns[^]*An unopened item[^]*Supported/);
     await editor.screenshot('preview hover');
     await cited.click();
-    assert.equal(await view().locator('.selected mark').innerText(), 'within 30 days of delivery');
+    await eventually(async () =>
+      assert.equal(await view().locator('.selected mark').innerText(), 'within 30 days of delivery'),
+    );
     await inSight(view().locator('.selected mark'));
     await editor.page.locator('.active-line-number', { hasText: /^8$/ }).waitFor();
     await editor.screenshot('preview source');
@@ -90,14 +88,14 @@ describe('the preview', () => {
     await view().locator('.selected .citing', { hasText: 'Sealed goods' }).click();
     await view().locator('.citation-number.unknown:focus').waitFor();
     await view().locator('.citation-number').first().press('Enter');
-    assert.match(await view().locator('.source.item:focus mark').innerText(), /250/);
+    await shows(view().locator('.source.item:focus mark'), /250/);
   });
 
   it('looks right and is accessible in each theme, narrow and wide', () => checkEveryLook(editor, 'panel', 'preview'));
 
   it('marks what Chatfile adds to the request', async () => {
     await view().getByRole('tab', { name: 'Chat' }).press('ArrowRight');
-    await view().locator('.request-body').waitFor();
+    await view().locator('.request-body mark').first().waitFor();
     const added = (await view().locator('.request-body mark').allInnerTexts()).join('');
     assert.match(added, /<co>/);
     assert.doesNotMatch(added, /How did we do/);
@@ -115,8 +113,10 @@ describe('the preview', () => {
 
   it('shows HTML, unsafe links and images as text', async () => {
     await preview('hostile.chat.json');
-    assert.equal(await view().locator('.turn :is(img, b, a:not([href^="https:"]))').count(), 0);
-    assert.match(await view().locator('.turn').last().innerText(), /<img src=.*<b>bold<\/b> run js/);
+    await shows(view().locator('.turn').last(), /<img src=.*<b>bold<\/b> run js/);
+    await eventually(async () =>
+      assert.equal(await view().locator('.turn :is(img, b, a:not([href^="https:"]))').count(), 0),
+    );
   });
 
   it('follows scrolling both ways and typing, in a long chat', async () => {
@@ -134,7 +134,7 @@ describe('the preview', () => {
     await keyboard.press('Control+s');
     await eventually(() => assert.match(editor.read('long.chat.json'), /typed"/));
     await editor.page.locator('.tab.dirty').waitFor({ state: 'detached' });
-    assert.ok((await view().locator('.turn').count()) < 100);
+    await eventually(async () => assert.ok((await view().locator('.turn').count()) < 100));
 
     await view().locator('.scroller').hover();
     await mouse.wheel(0, -10_000_000);
@@ -162,6 +162,7 @@ describe('the preview', () => {
     resume();
     await view().locator('.cited.supported').waitFor();
     assert.equal(await first.evaluate(() => getSelection().toString().trim()), 'Listen.');
+    await editor.runsEnded();
   });
 
   it('has a walkthrough from an example to an endpoint', async () => {
@@ -182,8 +183,9 @@ describe('the preview', () => {
     await eventually(async () => assert.equal(await view().locator('.partial .markdown').innerText(), 'It opens at 9'));
     resume();
     await view().locator('.cited.supported').waitFor();
-    assert.equal(await view().locator('.turn').count(), 2);
+    await eventually(async () => assert.equal(await view().locator('.turn').count(), 2));
     await eventually(() => assert.match(editor.read('run.chat.json'), /<co>9/));
+    await editor.runsEnded();
     await editor.reload();
     await view().locator('.cited.supported').waitFor();
   });

@@ -13,8 +13,10 @@ export interface Block {
 
 /** Short blocks are kept together, since each parse has a fixed cost. */
 const MIN_BLOCK = 400;
-/** Past this, a list, table or fence is cut at a line, and past twice this, anything is cut anywhere. */
+/** Past this, a list, table or fence is cut at a line. */
 const LONG_BLOCK = 3000;
+/** Past this, anything is cut anywhere. */
+const MAX_BLOCK = 5000;
 
 const FENCE = /^(\s*(?:(?:[-+*]|\d{1,9}[.)])\s+)?)(`{3,}(?=[^`]*$)|~{3,})(.*)/;
 const LIST_ITEM = /^(?:[-+*]|\d{1,9}[.)])\s/;
@@ -65,7 +67,7 @@ export class BlockCutter {
     const startsBlock =
       !this.fence && !this.isMidLine && this.previousLine.trim() === '' && /^\S/.test(line) && !isItem;
     const canCutHere = !this.isMidLine && (this.fence ? !this.closesFence(line) : isItem || this.tableHead !== '');
-    if (size < (startsBlock ? MIN_BLOCK : canCutHere ? LONG_BLOCK : 2 * LONG_BLOCK)) return;
+    if (size < (startsBlock ? MIN_BLOCK : canCutHere ? LONG_BLOCK : MAX_BLOCK)) return;
     this.blocks.push(this.open);
     const lead = this.fence?.lead ?? this.tableHead;
     const listStart = isItem && !this.fence ? this.nextNumber : undefined;
