@@ -70,6 +70,8 @@ describe('citations across formatting', () => {
     const text = fc.array(fc.constantFrom(...atoms), { maxLength: 8 }).map((parts) => parts.join(''));
     fc.assert(
       fc.property(text, text, text, (before, cited, after) => {
+        // In indented code a tag is only text.
+        fc.pre(parseTags(before + co(cited) + after).code.length === 0);
         const marked = drawn(before + co(cited) + after);
         expect(marked.split('†')).toHaveLength(2);
         expect(marked.replace(/[«»†]/g, '')).toBe(drawn(before + cited + after));
