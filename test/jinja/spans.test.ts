@@ -52,3 +52,19 @@ test('no chain of string operations loses or misplaces a character of data', () 
   };
   fc.assert(fc.property(fc.array(step, { maxLength: 4 }), data, data, check), { seed: 1, numRuns: 500 });
 });
+
+test('a string with many escapes is one span, until it is cut', () => {
+  const variables = new Map([['a', { value: '"x"\n"y"', path: ['a'] }]]);
+  const spansOf = (template) => compileTemplate(template).render(variables).spans;
+  expect(spansOf('{{ a|tojson }}')).toMatchObject([{ start: 1, end: 13, isEscaped: true }]);
+  expect(spansOf('{{ (a|tojson)[1:-1] }}')).toMatchObject([{ start: 0, end: 12, isEscaped: true }]);
+  expect(spansOf('{{ (a|tojson)[3:4] }}')).toMatchObject([{ start: 0, end: 1, offset: 1 }]);
+});
+
+test('names are traced, however many or odd they are', () => {
+  const names = ['', '"', 'é', 'x'.repeat(200), ...Array.from({ length: 600 }, (_, i) => `k${i % 300}`)];
+  const list = names.map((name) => ({ [name]: name }));
+  const { text, spans } = renderChecked('{{ list|tojson(separators=(",", ":")) }}', JSON.stringify({ list }));
+  expect(text).toBe(JSON.stringify(list));
+  expect(spans.filter(({ key }) => key)).toHaveLength(names.length - 1);
+});

@@ -1,6 +1,6 @@
 // Expressions that are asked only for their truth. They are most of what a chat template runs.
 import { COMPARISONS } from '../python/compare';
-import { Dict, isTrue, plain } from '../python/values';
+import { Dict, isTrue, plain, type Value } from '../python/values';
 import type { Expression } from '../syntax/tree';
 import { compileExpression, type Place } from './expressions';
 import { memberName, memberReader } from './members';
@@ -64,9 +64,10 @@ function compileIsText(node: Expression, text: string, wanted: boolean, place: P
     return (frame) => (plain(value(frame)) === text) === wanted;
   }
   const subject = compileExpression(node.operands[0]!, place, 'value');
+  const { slot } = subject;
   const read = memberReader(node, name);
   return (frame) => {
-    const owner = subject(frame);
+    const owner = slot === undefined ? subject(frame) : (frame.slots[slot] as Value);
     const json = owner instanceof Dict ? owner.json : undefined;
     return ((json ? json.get(name) : plain(read(owner))) === text) === wanted;
   };

@@ -20,7 +20,7 @@ import {
 } from '../python/values';
 import type { Entry, Keywords, Str, Value } from '../python/values';
 import { namesIn, type Expression, type Label } from '../syntax/tree';
-import { compileCondition } from './conditions';
+import { compileCondition, textOfConstant } from './conditions';
 import { compileMember, memberName, type Use } from './members';
 import type { Evaluate, Frame, Scope } from './scope';
 
@@ -168,19 +168,23 @@ function termsOf(node: Expression): Expression[] {
 
 /** Adds from left to right, but joins the plain strings that a sum starts with in one go: with `join`, if that is all. */
 export function compileSum(node: Expression, place: Place, join: (strings: Str[], frame: Frame) => Str): Evaluate {
-  const terms = termsOf(node).map((term) => compileExpression(term, place));
+  const terms = termsOf(node).map((term) => textOfConstant(term) ?? compileExpression(term, place));
   return (frame) => {
+    let strings: Str[] | undefined;
+    let total: Value = '';
     let i = 0;
-    let total = terms[i++]!(frame);
-    if (isStr(total) && !isMarkup(total)) {
-      const strings = new Array<Str>(terms.length);
-      for (; isStr(total) && !isMarkup(total); total = terms[i++]!(frame)) {
-        strings[i - 1] = total;
-        if (i === terms.length) return join(strings, frame);
-      }
-      total = add(concat(strings.slice(0, i - 1)), total);
+    for (; i < terms.length; i++) {
+      const term = terms[i]!;
+      total = typeof term === 'string' ? term : term(frame);
+      if (!isStr(total) || isMarkup(total)) break;
+      (strings ??= new Array<Str>(terms.length))[i] = total;
     }
-    while (i < terms.length) total = add(total, terms[i++]!(frame));
+    if (i === terms.length) return join(strings!, frame);
+    if (strings) total = add(concat(strings.slice(0, i)), total);
+    while (++i < terms.length) {
+      const term = terms[i]!;
+      total = add(total, typeof term === 'string' ? term : term(frame));
+    }
     return total;
   };
 }

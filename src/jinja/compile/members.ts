@@ -31,15 +31,16 @@ export function memberReader(node: Expression, name: string): (owner: Value) => 
 
 export function compileMember(node: Expression, name: string, subject: Evaluate, use: Use): Evaluate {
   const read = memberReader(node, name);
+  const { slot } = subject;
   if (use === 'kind') {
     return (frame) => {
-      const owner = subject(frame);
+      const owner = slot === undefined ? subject(frame) : (frame.slots[slot] as Value);
       const json = owner instanceof Dict ? owner.json : undefined;
       return json ? ofSameKind(json.get(name)) : read(owner);
     };
   }
   return (frame) => {
-    const owner = subject(frame);
+    const owner = slot === undefined ? subject(frame) : (frame.slots[slot] as Value);
     if (!(owner instanceof Dict)) return read(owner);
     const member = use === 'all' ? owner.get(name) : owner.peek(name);
     return member === undefined ? new Undefined(name, owner) : member;

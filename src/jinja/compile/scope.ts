@@ -13,7 +13,11 @@ export interface Frame {
   out: Writer;
 }
 
-export type Evaluate<Result = Value> = (frame: Frame) => Result;
+export interface Evaluate<Result = Value> {
+  (frame: Frame): Result;
+  /** Set if it only reads this slot of the frame, which a busy caller can then do without the call. */
+  readonly slot?: number;
+}
 
 export interface Inputs {
   /** Every name that may come from outside, with its place in `Frame.inputs`. */
@@ -126,7 +130,7 @@ export class Scope {
     }
     const slot = binding?.slot;
     if (slot === undefined) return this.outerReader(name, depth);
-    if (hops === 0) return (frame) => frame.slots[slot] as Value;
+    if (hops === 0) return Object.assign((frame: Frame) => frame.slots[slot] as Value, { slot });
     return (frame) => {
       for (let i = 0; i < hops; i++) frame = frame.parent!;
       return frame.slots[slot] as Value;

@@ -52,12 +52,13 @@ export function compileBlock(block: Statement[], place: Place): Run {
   const statements = withTextJoined(block);
   const steps = statements.map((statement) => compileStatement(statement, place));
   // An `elif`, or a loop's whole body, is often one `if`, and that names its own line.
-  if (statements.length === 1 && statements[0]!.type === 'if') return steps[0]!;
+  if (statements.length === 1 && statements[0]!.type === 'if') return steps[0] as Run;
   return (frame) => {
     let i = 0;
     try {
       for (; i < steps.length; i++) {
-        const exit = steps[i]!(frame);
+        const step = steps[i]!;
+        const exit = typeof step === 'string' ? frame.out.write(step) : step(frame);
         if (exit !== undefined) return exit;
       }
     } catch (error) {
@@ -66,13 +67,12 @@ export function compileBlock(block: Statement[], place: Place): Run {
   };
 }
 
-function compileStatement(statement: Statement, place: Place): Run {
+/** Text stands for itself. */
+function compileStatement(statement: Statement, place: Place): Run | string {
   const { scope } = place;
   switch (statement.type) {
-    case 'text': {
-      const { text } = statement;
-      return (frame) => frame.out.write(text);
-    }
+    case 'text':
+      return statement.text;
     case 'output':
       return compileOutput(statement.value, place);
     case 'if': {

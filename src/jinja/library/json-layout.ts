@@ -19,13 +19,48 @@ export interface Options {
   sortsKeys: boolean;
 }
 
+const MAX_HEADS = 256;
+const LONGEST_HEAD = 128;
+
+/** What surrounds a member's name. Most names recur, so each is kept joined to it, to be written in one piece. */
+export class NameFrame {
+  private readonly heads = new Map<string, string>();
+
+  constructor(
+    readonly before: string,
+    readonly after: string,
+  ) {}
+
+  known(name: string): string | undefined {
+    return this.heads.get(name);
+  }
+
+  /** For a name that needs no escapes. */
+  learn(name: string): string {
+    const head = flat(this.before, name, this.after);
+    if (this.heads.size === MAX_HEADS) this.heads.clear();
+    // The name itself may be a slice that keeps a whole file alive.
+    if (head.length <= LONGEST_HEAD) this.heads.set(head.slice(this.before.length, -this.after.length), head);
+    return head;
+  }
+}
+
+/** By what follows the name: a string, whose opening quote is included, or another value. */
+interface NameFrames {
+  ofText: NameFrame;
+  ofOther: NameFrame;
+}
+
+/** `join` gives one flat string, where `+` would leave pieces to be walked at every use. */
+function flat(...pieces: string[]): string {
+  return pieces.join('');
+}
+
 /** The punctuation of one depth. An `AfterText` form starts with the quote that closes a string. */
 export class Level {
-  readonly firstKey: string;
-  readonly nextKey: string;
-  readonly nextKeyAfterText: string;
-  readonly colon: string;
-  readonly colonBeforeText: string;
+  readonly firstKey: NameFrames;
+  readonly nextKey: NameFrames;
+  readonly nextKeyAfterText: NameFrames;
   readonly endDict: string;
   readonly endDictAfterText: string;
   readonly firstItem: string;
@@ -38,15 +73,15 @@ export class Level {
     readonly options: Options,
     margin = options.indent === undefined ? '' : '\n',
   ) {
-    // `join` gives one flat string, where `+` would leave pieces to be walked at every use.
-    const flat = (...pieces: string[]): string => pieces.join('');
     const inner = (this.innerMargin = textOf(join([margin, options.indent ?? ''])));
     spendOnText(inner + options.comma);
-    this.firstKey = flat('{', inner, '"');
-    this.nextKey = flat(options.comma, inner, '"');
-    this.nextKeyAfterText = flat('"', this.nextKey);
-    this.colon = flat('"', options.colon);
-    this.colonBeforeText = flat(this.colon, '"');
+    const frames = (...before: string[]): NameFrames => ({
+      ofText: new NameFrame(flat(...before, inner, '"'), flat('"', options.colon, '"')),
+      ofOther: new NameFrame(flat(...before, inner, '"'), flat('"', options.colon)),
+    });
+    this.firstKey = frames('{');
+    this.nextKey = frames(options.comma);
+    this.nextKeyAfterText = frames('"', options.comma);
     this.endDict = flat(margin, '}');
     this.endDictAfterText = flat('"', this.endDict);
     this.firstItem = flat('[', inner);

@@ -11,7 +11,7 @@ import { replaceEach } from '../python/strings';
 import { originOf, textOf, Writer } from '../python/tracing';
 import { Dict, Float, fromJson, isStr, plain, Sequence, typeName } from '../python/values';
 import type { Keywords, Primitive, Str, Value } from '../python/values';
-import { topLevel, type Level, type Options } from './json-layout';
+import { topLevel, type Level, type NameFrame, type Options } from './json-layout';
 
 /** By code, for the units up to the backslash, which JavaScript escapes as Python does. */
 const ESCAPES = Array.from({ length: 0x5d }, (_, code) => JSON.stringify(String.fromCharCode(code)).slice(1, -1));
@@ -40,21 +40,15 @@ function writeText(writer: Writer, str: Str, options: Options, path?: Path, key?
   writer.writeWhole(isEscaped ? withEscapes(text, options) : text, path, key, isEscaped);
 }
 
-/** Up to this length, a loop finds plain ASCII sooner than a regular expression starts. */
-const SHORT_TEXT = 24;
-
-function needsEscapes(text: string, { escaped }: Options): boolean {
-  let plainUntil = 0;
-  if (text.length <= SHORT_TEXT) {
-    while (plainUntil < text.length && isPlain(text.charCodeAt(plainUntil))) plainUntil++;
-    if (plainUntil === text.length) return false;
-  }
-  escaped.lastIndex = plainUntil;
-  return escaped.test(text);
+function writeQuoted(writer: Writer, str: Str, { options }: Level, path?: Path, key?: true): void {
+  writer.write('"');
+  writeText(writer, str, options, path, key);
+  writer.write('"');
 }
 
-function isPlain(code: number): boolean {
-  return code >= 0x20 && code < 0x7f && code !== 0x22 && code !== 0x5c;
+function needsEscapes(text: string, { escaped }: Options): boolean {
+  escaped.lastIndex = 0;
+  return escaped.test(text);
 }
 
 function withEscapes(text: string, { escaped, isAscii }: Options): string {
@@ -82,6 +76,7 @@ function writeValue(writer: Writer, value: Printable, level: Level, path?: Path)
     if (!level.options.sortsKeys) return writeMembers(writer, value, level, path);
     value = fromJson(value, path && Origin.at(path));
   }
+  if (path && typeof value === 'string') return writeQuoted(writer, value, level, path);
   if (Array.isArray(value)) return writeItems(writer, value, level, path, path);
   if (value instanceof Dict) {
     const dict = level.options.sortsKeys && value.size > 0 ? sortedByKey(value) : value;
@@ -91,11 +86,7 @@ function writeValue(writer: Writer, value: Printable, level: Level, path?: Path)
   }
   if (typeof value === 'number' || value instanceof ExactNumber) value = fromJson(value, undefined);
   const origin = originOf(value);
-  if (isStr(value)) {
-    writer.write('"');
-    writeText(writer, value, level.options, path ?? origin?.path, origin?.key);
-    return writer.write('"');
-  }
+  if (isStr(value)) return writeQuoted(writer, value, level, origin?.path, origin?.key);
   if (value instanceof Sequence && (value.type === 'list' || value.type === 'tuple')) {
     return writeItems(writer, value.items, level, origin?.path);
   }
@@ -106,23 +97,30 @@ function writeValue(writer: Writer, value: Printable, level: Level, path?: Path)
 
 function writeMembers(writer: Writer, members: JsonObject | Map<Value, Value>, level: Level, path?: Path): void {
   if (members.size === 0) return writer.writeFrom(path && { path }, '{}');
-  const { options } = level;
-  let before = level.firstKey;
-  let end = level.endDict;
+  let frames = level.firstKey;
+  let isText = false;
   for (const [key, member] of members) {
     const inner = path && pathTo(path, key as string);
-    writer.write(before);
-    if (isStr(key)) writeText(writer, key, options, inner, true);
-    else if (isScalar(plain(key))) writeValue(writer, key, level);
-    else raise('TypeError', `keys must be str, int, float, bool or None, not ${typeName(key)}`);
-    const isText = typeof member === 'string';
-    writer.write(isText ? level.colonBeforeText : level.colon);
-    if (isText) writeText(writer, member, options, inner);
+    isText = typeof member === 'string';
+    writeName(writer, key, isText ? frames.ofText : frames.ofOther, level, inner);
+    if (isText) writeText(writer, member as string, level.options, inner);
     else writeValue(writer, member, level.deeper, inner);
-    before = isText ? level.nextKeyAfterText : level.nextKey;
-    end = isText ? level.endDictAfterText : level.endDict;
+    frames = isText ? level.nextKeyAfterText : level.nextKey;
   }
-  writer.write(end);
+  writer.write(isText ? level.endDictAfterText : level.endDict);
+}
+
+function writeName(writer: Writer, key: Value, frame: NameFrame, level: Level, path?: Path): void {
+  if (path) {
+    const name = key as string;
+    const head = frame.known(name) ?? (needsEscapes(name, level.options) ? undefined : frame.learn(name));
+    if (head) return writer.writeAroundName(head, frame.before.length, name, path);
+  }
+  writer.write(frame.before);
+  if (isStr(key)) writeText(writer, key, level.options, path, true);
+  else if (isScalar(plain(key))) writeValue(writer, key, level);
+  else raise('TypeError', `keys must be str, int, float, bool or None, not ${typeName(key)}`);
+  writer.write(frame.after);
 }
 
 /** `parent` is set where the items are a variable's data, which do not know their own paths. */

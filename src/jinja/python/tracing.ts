@@ -22,8 +22,11 @@ export class Writer {
   readonly spans: Span[] = [];
 
   write(str: Str): void {
-    if (typeof str !== 'string') this.trace(str, this.length);
-    this.append(textOf(str));
+    if (typeof str === 'string') return this.append(str);
+    const { value, trace } = str;
+    if (trace instanceof Origin) return this.writeWhole(value, trace.path, trace.key, false);
+    this.trace(str, this.length);
+    this.append(value);
   }
 
   /** Writes a stretch of `str`, or `replacement` as coming from that stretch. */
@@ -56,6 +59,13 @@ export class Writer {
     const { length: start } = this;
     const offset = isEscaped ? undefined : 0;
     if (text) this.spans.push({ start, end: start + text.length, path, key, offset, isEscaped });
+    this.append(text);
+  }
+
+  /** Writes a text that holds the name of the member at `path`, from `at` on. */
+  writeAroundName(text: string, at: number, name: string, path: Path): void {
+    const start = this.length + at;
+    if (name) this.spans.push({ start, end: start + name.length, path, key: true, offset: 0, isEscaped: false });
     this.append(text);
   }
 
