@@ -30,12 +30,12 @@ export function compileMacro(macro: MacroDefinition, outer: Scope): Evaluate<Ins
     body(frame);
   });
 
-  function invoke(definer: Frame, args: Value[], keywords?: Keywords): Value {
-    const frame = scope.newFrame(definer, definer.inputs, new Writer());
+  function invoke(definer: Frame, out: Writer, args: Value[], keywords?: Keywords): Writer {
+    const frame = scope.newFrame(definer, definer.inputs, out);
     const bound = bindArguments(macro, args, keywords);
     for (let i = 0; i < bound.length; i++) frame.slots[i] = bound[i] === undefined ? unset[i]! : (bound[i] as Value);
-    run(frame);
-    return frame.out.finish();
+    nested(() => run(frame));
+    return out;
   }
 
   const attributes = table<Value>({
@@ -50,7 +50,8 @@ export function compileMacro(macro: MacroDefinition, outer: Scope): Evaluate<Ins
   });
   return (definer) => ({
     type: 'Macro',
-    call: (args, keywords) => nested(() => invoke(definer, args, keywords)),
+    call: (args, keywords) => invoke(definer, new Writer(), args, keywords).finish(),
+    callInto: (out, args, keywords) => invoke(definer, out, args, keywords),
     attribute: (attribute) => attributes.get(attribute),
     describe: () => `<Macro ${name === null ? 'anonymous' : `'${name}'`}>`,
   });

@@ -1,16 +1,15 @@
 import { spend } from '../budget';
 import { atLine, raise, syntaxError } from '../fault';
 import { Namespace } from '../library/globals';
-import { writeAsJson } from '../library/tojson';
 import { unpack } from '../python/collections';
-import { toStr } from '../python/print';
 import { Writer } from '../python/tracing';
 import { isStr, typeName, type Str, type Value } from '../python/values';
-import { CAPTURED, namesIn, type Expression, type Statement, type Target } from '../syntax/tree';
+import { CAPTURED, namesIn, type Statement, type Target } from '../syntax/tree';
 import { compileCondition, textOfConstant } from './conditions';
-import { compileCall, compileExpression, compileSum, isSum, type Place } from './expressions';
+import { compileExpression, type Place } from './expressions';
 import { compileFor } from './loops';
 import { compileCallBlock, compileMacro } from './macros';
+import { compileOutput } from './output';
 import type { Evaluate, Frame, Scope } from './scope';
 
 /** Runs statements, and says if one of them leaves the loop's turn. */
@@ -114,27 +113,6 @@ function compileStatement(statement: Statement, place: Place): Run | string {
     case 'load':
       return () => raise('TypeError', 'a chat template cannot include, import or extend another');
   }
-}
-
-function compileOutput(node: Expression, place: Place): Run {
-  if (node.type === 'filter' && node.name === 'tojson') {
-    // Straight into the output, which saves copying a span for each member and escape.
-    const operands = node.operands.map((operand) => compileExpression(operand, place));
-    return compileCall(operands, node.labels, (value, args, keywords, frame) =>
-      writeAsJson(frame.out, value, args, keywords),
-    );
-  }
-  const value = isSum(node) ? compileSum(node, place, writeTerms) : compileExpression(node, place);
-  return (frame) => {
-    const result = value(frame);
-    if (result !== '') frame.out.write(toStr(result));
-  };
-}
-
-/** Saves making a sum that would only be taken apart again for its spans. */
-function writeTerms(terms: Str[], { out }: Frame): '' {
-  for (const term of terms) out.write(term);
-  return '';
 }
 
 export function compileTarget(target: Target, scope: Scope): Assign {

@@ -4,6 +4,7 @@ import { spend, tooLarge } from '../budget';
 import { raise } from '../fault';
 import type { Span } from '../types';
 import type { Origin } from './origin';
+import type { Writer } from './tracing';
 
 export class Float {
   constructor(readonly value: number) {}
@@ -157,6 +158,8 @@ export type Call = (args: Value[], keywords?: Keywords) => Value;
 export interface Instance {
   readonly type: string;
   readonly call?: Call;
+  /** Writes what `call` would give, which saves copying its spans. */
+  readonly callInto?: (out: Writer, args: Value[], keywords?: Keywords) => void;
   attribute?(name: string): Value | undefined;
   /** Absent where Python would print a memory address. */
   describe?(): Str;

@@ -7,8 +7,8 @@ import { valueAt, type Path } from '../../json/path';
 import { asString } from '../../json/value';
 import { isTextPart } from '../../outgoing/parts';
 import { joinPieces, textOf } from '../../outgoing/pieces';
-import { requireText } from './content';
 import type { Piece } from '../../outgoing/types';
+import { requireText } from './content';
 import { templateFrom, Unwritable, type PromptWriter } from './writer';
 
 interface Format {
