@@ -2,8 +2,8 @@ import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Range } from '../../json/parse';
-import { RowView } from './row';
-import { startsOf, type Row } from './rows';
+import { BlockView } from './block';
+import { blocksOf, startsOf, type Row } from './rows';
 
 export interface Highlight {
   ranges: Range[];
@@ -22,12 +22,14 @@ const FIRST_ROWS = 60;
 export function PromptText({ rows, highlight, showsSpaces, reveal }: Props): VNode {
   const element = useRef<HTMLDivElement>(null);
   const starts = useMemo(() => startsOf(rows), [rows]);
+  const blocks = useMemo(() => blocksOf(rows), [rows]);
+  const rowElements = (): HTMLCollection => element.current!.getElementsByClassName('prompt-row');
 
   useLayoutEffect(() => {
     const { focus } = highlight;
     // Measuring lays the page out, which an edit must not pay for.
     if (focus === undefined) return;
-    const row = element.current!.children[starts.findLastIndex((start) => start <= focus)];
+    const row = rowElements()[starts.findLastIndex((start) => start <= focus)];
     const [box, page] = [row?.getBoundingClientRect(), element.current!.parentElement!.getBoundingClientRect()];
     if (box && (box.bottom < page.top + 10 || box.top > page.bottom - 10)) row!.scrollIntoView({ block: 'center' });
     // Only a move of the cursor scrolls, never an edit by itself.
@@ -40,7 +42,7 @@ export function PromptText({ rows, highlight, showsSpaces, reveal }: Props): VNo
     const before = document.createRange();
     before.setStart(row, 0);
     before.setEnd(node, within);
-    return starts[[...element.current!.children].indexOf(row)]! + before.toString().length;
+    return starts[[...rowElements()].indexOf(row)]! + before.toString().length;
   };
   const onClick = ({ target }: MouseEvent): void => {
     const run = (target as Element).closest('.data, .control-in-data');
@@ -74,13 +76,13 @@ export function PromptText({ rows, highlight, showsSpaces, reveal }: Props): VNo
       ref={element}
       {...{ onClick, onKeyDown, onCopy }}
     >
-      {rows.map((row, i) => (
-        <RowView
-          key={row.key}
-          row={row}
-          marked={markedIn(row, starts[i]!)}
+      {blocks.map(({ start, rows }) => (
+        <BlockView
+          key={rows[0]!.key}
+          rows={rows}
+          marked={rows.map((row, i) => markedIn(row, starts[start + i]!))}
           showsSpaces={showsSpaces}
-          isFirst={i < FIRST_ROWS}
+          isFirst={start < FIRST_ROWS}
         />
       ))}
     </div>

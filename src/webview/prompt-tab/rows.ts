@@ -23,3 +23,11 @@ export function startsOf(rows: readonly Row[]): number[] {
   let end = 0;
   return rows.map(({ text }) => (end += text.length) - text.length);
 }
+
+const ROWS_IN_BLOCK = 32;
+
+/** Groups rows, so that an edit costs the page one block. Keys place the cuts, so a new row moves no later one. */
+export function blocksOf(rows: readonly Row[]): { start: number; rows: Row[] }[] {
+  const starts = [...rows.keys()].filter((i) => i === 0 || rows[i]!.key % ROWS_IN_BLOCK === 0);
+  return starts.map((start, i) => ({ start, rows: rows.slice(start, starts[i + 1]) }));
+}

@@ -3,11 +3,11 @@ import type { Run } from '../../view/prompt/types';
 import type { Row } from './rows';
 
 interface Props {
-  row: Row;
-  /** The positions of the runs to highlight, joined by commas, so that it compares by value. */
-  marked: string;
+  rows: Row[];
+  /** For each row, the positions of the runs to highlight, joined by commas, so that they compare by value. */
+  marked: string[];
   showsSpaces: boolean;
-  /** The first rows are drawn in full at once, so that they never flash as plain text. */
+  /** The first blocks are drawn in full at once, so that they never flash as plain text. */
   isFirst: boolean;
 }
 
@@ -17,8 +17,8 @@ const nearing = new IntersectionObserver(
   { root: document, scrollMargin: '1500px' },
 );
 
-/** A row is plain text, which Find and selection can use, until it nears the screen. */
-export class RowView extends Component<Props, { isNear: boolean }> {
+/** A block's rows are plain text, which Find and selection can use, until it nears the screen. */
+export class BlockView extends Component<Props, { isNear: boolean }> {
   private readonly element = createRef<HTMLDivElement>();
 
   override componentDidMount(): void {
@@ -34,27 +34,34 @@ export class RowView extends Component<Props, { isNear: boolean }> {
     nearing.unobserve(this.element.current!);
   }
 
-  override shouldComponentUpdate({ row, marked, showsSpaces }: Props, state: { isNear: boolean }): boolean {
+  override shouldComponentUpdate({ rows, marked, showsSpaces }: Props, state: { isNear: boolean }): boolean {
     const { props } = this;
     return (
-      row !== props.row ||
-      marked !== props.marked ||
+      rows.length !== props.rows.length ||
+      rows.some((row, i) => row !== props.rows[i] || marked[i] !== props.marked[i]) ||
       showsSpaces !== props.showsSpaces ||
       state.isNear !== this.state.isNear
     );
   }
 
   override render(): VNode {
-    const { row, marked, showsSpaces, isFirst } = this.props;
-    const marks = new Set(marked.split(','));
+    const { rows, marked, showsSpaces, isFirst } = this.props;
+    const isDrawn = this.state.isNear || isFirst;
     return (
-      <div class="prompt-row" ref={this.element}>
-        {this.state.isNear || isFirst
-          ? row.runs.map((run, i) => drawRun(run, marks.has(String(i)), showsSpaces))
-          : row.text}
+      <div class="prompt-block" style={{ '--rows': rows.length }} ref={this.element}>
+        {rows.map(({ key, runs, text }, i) => (
+          <div class="prompt-row" key={key}>
+            {isDrawn ? drawRuns(runs, marked[i]!, showsSpaces) : text}
+          </div>
+        ))}
       </div>
     );
   }
+}
+
+function drawRuns(runs: Run[], marked: string, showsSpaces: boolean): VNode[] {
+  const marks = new Set(marked.split(','));
+  return runs.map((run, i) => drawRun(run, marks.has(String(i)), showsSpaces));
 }
 
 function drawRun({ text, kind, ids }: Run, isMarked: boolean, showsSpaces: boolean): VNode {
