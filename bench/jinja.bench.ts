@@ -7,7 +7,7 @@ import { FROZEN_NOW, renderWithTransformers } from '../test/conformance/transfor
 import { RUNAWAYS } from '../test/jinja/runaways';
 import { variablesOf } from '../test/support/jinja';
 import { longChat } from './long-chat';
-import { race, report, time } from './measure';
+import { median, race, report, time } from './measure';
 
 const TEMPLATES = {
   'Command R7B': 'llama.cpp/CohereForAI-c4ai-command-r7b-12-2024-tool_use',
@@ -53,6 +53,25 @@ for (const [label, name] of Object.entries(TEMPLATES)) {
     'ms',
   );
 }
+
+/** How many times as fast as @huggingface/jinja, if both render the chat. */
+async function speedOf({ source }, chat) {
+  try {
+    const [peer, values] = [new Template(source), JSON.parse(chat)];
+    const [ourMs, peerMs] = await race([reading(renderer(source, chat)), reading(() => peer.render(values))], 101);
+    return [peerMs / ourMs];
+  } catch {
+    return [];
+  }
+}
+
+const speeds = [];
+for (const template of corpus.filter(({ name }) => name.startsWith('llama.cpp/'))) {
+  speeds.push(...(await speedOf(template, longChat(200))));
+}
+const sweep = `${speeds.length} real templates, 200 messages: speed against @huggingface/jinja`;
+report(`${sweep}, median`, median(speeds), 'x');
+report(`${sweep}, least`, Math.min(...speeds), 'x');
 
 const compileTimes = await race(
   corpus.map(

@@ -53,6 +53,8 @@ test('a token that only the config declares takes the next free id', async () =>
 test.each([
   [{}, undefined, undefined],
   [{ 't.json': { model: {} } }, 't.json', 'is not a tokenizer.json that can be read'],
+  [{ 't.json': { ...TEKKEN, config: { ...TEKKEN.config, default_vocab_size: null } } }, 't.json', 'not a whole number'],
+  [{ 't.json': { ...TEKKEN, vocab: TEKKEN.vocab.slice(1) } }, 't.json', 'does not have the rank 0'],
   [{ 'm/tokenizer_config.json': {} }, 'm', 'has no tokenizer.json'],
 ])('with %j it is an estimate', async (files, tokenizer, words) => {
   const { ids, ends, problem } = await counted(files, { template: 'mistral-v13', tokenizer });

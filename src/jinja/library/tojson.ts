@@ -1,6 +1,6 @@
 // transformers' `tojson`, which is Python's json.dumps and not Jinja's filter of that name.
 // Most of a prompt's spans come from here, so variables are walked as they lie.
-import type { Path } from '../../json/path';
+import { below, type Path } from '../../json/path';
 import { ExactNumber, type Json, type JsonObject } from '../../json/value';
 import { allowText, spend, spendOnText } from '../budget';
 import { raise } from '../fault';
@@ -100,7 +100,7 @@ function writeMembers(writer: Writer, members: JsonObject | Map<Value, Value>, l
   let frames = level.firstKey;
   let isText = false;
   for (const [key, member] of members) {
-    const inner = path && pathTo(path, key as string);
+    const inner = path && below(path, key as string);
     isText = typeof member === 'string';
     writeName(writer, key, isText ? frames.ofText : frames.ofOther, level, inner);
     if (isText) writeText(writer, member as string, level.options, inner);
@@ -128,15 +128,7 @@ function writeItems(writer: Writer, items: readonly Printable[], level: Level, p
   if (items.length === 0) return writer.writeFrom(path && { path }, '[]');
   for (let i = 0; i < items.length; i++) {
     writer.write(i === 0 ? level.firstItem : level.nextItem);
-    writeValue(writer, items[i] as Printable, level.deeper, parent && pathTo(parent, i));
+    writeValue(writer, items[i] as Printable, level.deeper, parent && below(parent, i));
   }
   writer.write(level.endList);
-}
-
-/** Several times as fast as spreading or `concat`. */
-function pathTo(parent: Path, step: string | number): Path {
-  const path = new Array<string | number>(parent.length + 1);
-  for (let i = 0; i < parent.length; i++) path[i] = parent[i]!;
-  path[parent.length] = step;
-  return path;
 }

@@ -8,19 +8,8 @@ import { toStr } from '../python/print';
 import { takes, type Builtin } from '../python/signature';
 import { isLower, isUpper } from '../python/strings';
 import { originOf, textOf } from '../python/tracing';
-import {
-  Dict,
-  Float,
-  isInstance,
-  isMarkup,
-  isStr,
-  plain,
-  Sequence,
-  Traced,
-  typeName,
-  Undefined,
-} from '../python/values';
-import type { Value } from '../python/values';
+import { Dict, Float, isInstance, isMarkup, isStr, plain, Sequence, Traced, typeName } from '../python/values';
+import { Undefined, type Value } from '../python/values';
 import type { ComparisonOperator } from '../syntax/tree';
 
 const is = (test: (value: Value) => boolean): Builtin => takes('', test);

@@ -3,20 +3,8 @@ import { spend } from '../budget';
 import { raise, unsupported } from '../fault';
 import { printFloat } from './decimals';
 import { printedFrom, textOf, Writer } from './tracing';
-import {
-  Dict,
-  Float,
-  isInstance,
-  isMarkup,
-  isStr,
-  plain,
-  Range,
-  Sequence,
-  Traced,
-  typeName,
-  Undefined,
-} from './values';
-import type { Primitive, Str, Value } from './values';
+import { Dict, Float, isInstance, isMarkup, isStr, plain, Range, Sequence, Traced, typeName } from './values';
+import { Undefined, type Primitive, type Str, type Value } from './values';
 
 export function toStr(value: Value): Str {
   if (isStr(value)) return value;

@@ -20,12 +20,15 @@ export function isTekken(settings: Settings): settings is Tekken {
 
 export function tekkenDefinition({ config, vocab, special_tokens: listed }: Tekken): Definition {
   const { pattern, default_vocab_size: size, default_num_special_tokens: firstId } = config;
-  if (!Number.isInteger(size - firstId)) throw new Error('its config lacks the sizes of the vocabulary');
-  const ids = new Map<string, number>();
-  for (const { rank, token_bytes } of vocab.slice(0, size - firstId)) {
-    ids.set(atob(token_bytes).replace(UNPRINTABLE, standIn), firstId + rank);
-  }
   const special = listed ?? FIRST_SPECIAL_TOKENS.map((token_str, rank) => ({ rank, token_str }));
+  if (![size, firstId, ...special.map(({ rank }) => rank)].every(Number.isInteger)) {
+    throw new Error('a size in its config, or the rank of a special token, is not a whole number');
+  }
+  const ids = new Map<string, number>();
+  vocab.slice(0, size - firstId).forEach(({ rank, token_bytes }, i) => {
+    if (rank !== i) throw new Error(`the token at position ${i} does not have the rank ${i}`);
+    ids.set(atob(token_bytes).replace(UNPRINTABLE, standIn), firstId + rank);
+  });
   const added = special.map(({ rank, token_str }) => ({ id: rank, content: token_str, special: true }));
   // There is no list of merges: the pair that makes the earliest token goes first.
   return { settings: byteLevelSettings([pattern], true, added), ids, rankOf: (left, right) => ids.get(left + right) };
