@@ -76,6 +76,16 @@ describe('chatfile run', () => {
     expect(stderr).toContain(rescued);
   });
 
+  test('--write does not take a file past a limit, and saves beside it', async () => {
+    const { run, text } = workspace(paymentChat);
+    const before = text();
+    const deep = `{"a":${'['.repeat(253)}${']'.repeat(253)}}`;
+    const server = await serving(() => ({ calls: [{ name: 'payment_status', arguments: deep }] }));
+    const { exitCode, stderr, stdout } = await run(['--write', '--json', ...server.flags]);
+    expect([exitCode, text(), roles(stdout)]).toEqual([1, before, 'user']);
+    expect(stderr).toMatch(/nested more than 256 deep\. The chat as it stands is in .*unsaved/);
+  });
+
   test('after a failure it shows the partial text, prints the finished steps, and can go on', async () => {
     const { run, text } = workspace(paymentChat);
     const broken = await serving((request, index) =>

@@ -7,7 +7,7 @@ import { readChatFile, type ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import { whyNotAChat } from '../../chat/usable';
 import { applyEdits } from '../../json/edit';
-import { readTextFile, whyUnreadable } from '../../json/text-file';
+import { MAX_MEGABYTES, readTextFile, tooLarge, whyUnreadable } from '../../json/text-file';
 import { lockFile } from '../../run/lock';
 import { UsageError } from '../exit';
 import { loadChatFile } from '../input';
@@ -49,14 +49,16 @@ export class FileSaver {
         return `A call was not started, because it has been removed from ${this.path}, or started by another run.`;
       }
       this.file = changed(current);
+      assertReadable(this.file);
       await writeFileAtomic(this.path, this.file.json.text);
       return undefined;
     } catch (error) {
-      this.file = changed(current);
+      const unsaved = changed(current);
+      this.file = unsaved.json.problems.length > 0 ? current : unsaved;
       const rescue = this.path.replace(/(\.chat)?(\.json)?$/, `.unsaved-${Date.now()}.chat.json`);
-      const place = await writeFile(rescue, this.file.json.text, { flag: 'wx' }).then(
+      const place = await writeFile(rescue, unsaved.json.text, { flag: 'wx' }).then(
         () => `The chat as it stands is in ${rescue}.`,
-        () => `The chat as it stands is:\n${this.file.json.text}`,
+        () => `The chat as it stands is:\n${unsaved.json.text}`,
       );
       return `Cannot write ${this.path}: ${whyUnreadable(error).replace(/\.$/, '')}. ${place}`;
     }
@@ -72,4 +74,10 @@ export class FileSaver {
       await sleep(POLL_MS);
     }
   }
+}
+
+/** A reply or a result that is within its own limits may still take the file past one. */
+function assertReadable({ json: { text, problems } }: ChatFile): void {
+  if (problems[0]) throw new Error(`it could not be read again. ${problems[0].message}`);
+  if (Buffer.byteLength(text) > MAX_MEGABYTES * 2 ** 20) throw tooLarge('the chat', MAX_MEGABYTES);
 }
