@@ -2,6 +2,10 @@ import type { Backoff } from '../http/backoff';
 import type { Fetch } from '../http/types';
 import type { Target } from '../profiles/types';
 
+const SECRET_WORD = /key|auth(?:orization)?|token|secret|cookie/i;
+const SECRET_NAME = new RegExp(`(?:${SECRET_WORD.source})$`, 'i');
+const SHORTEST_TOKEN = 16;
+
 export interface Connection {
   fetch: Fetch;
   /** Without one, no key is sent. `missingKey` says whether that will do. */
@@ -29,8 +33,20 @@ export function headersFor({ headers, keyHeader }: Target, key: string | undefin
 }
 
 /** What must not show in a message, should a server repeat it. */
-export function secretsOf({ headers, baseUrl }: Target, key: string | undefined): string[] {
-  const query = URL.parse(baseUrl)?.searchParams ?? [];
-  const own = [...Object.entries(headers), ...query].filter(([name]) => /key|auth|token|secret|cookie/i.test(name));
-  return [key ?? '', ...own.map(([, value]) => value.replace(/^(?:Bearer|Basic) /i, ''))].filter(Boolean);
+export function secretsOf(target: Target, key: string | undefined): string[] {
+  return [key ?? '', ...possibleSecrets(target).map(([, value]) => value)].filter(Boolean);
+}
+
+/** Fewer, since masking an ordinary word, such as the `openai` of `x-portkey-provider`, would change calls and answers. */
+export function secretsInReplies(target: Target, key: string | undefined): string[] {
+  const likely = possibleSecrets(target).filter(
+    ([name, value]) => SECRET_NAME.test(name) || value.length >= SHORTEST_TOKEN,
+  );
+  return [key ?? '', ...likely.map(([, value]) => value)].filter(Boolean);
+}
+
+function possibleSecrets({ headers, baseUrl }: Target): [name: string, value: string][] {
+  return [...Object.entries(headers), ...(URL.parse(baseUrl)?.searchParams ?? [])]
+    .filter(([name]) => SECRET_WORD.test(name))
+    .map(([name, value]) => [name, value.replace(/^(?:Bearer|Basic) /i, '')]);
 }

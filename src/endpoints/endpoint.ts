@@ -2,7 +2,7 @@ import type { Chat } from '../chat/types';
 import type { Fetch } from '../http/types';
 import type { Target } from '../profiles/types';
 import { isLlamaCpp, type LoadProblem, type Model, type TemplateAccess } from '../prompt/source/types';
-import { howToSetKey, secretsOf, type Connection } from './connection';
+import { howToSetKey, secretsInReplies, type Connection } from './connection';
 import type { ModelRequest } from './protocol';
 import { buildRequest } from './request';
 import { createSender } from './send';
@@ -26,7 +26,7 @@ const NO_FILES: TemplateAccess = { scope: { folder: '/', roots: [] }, approve: (
 /** Runs may share it. */
 export function createEndpoint(target: Target, options: EndpointOptions): Endpoint {
   const { templates: given = NO_FILES, now } = options;
-  const fetch = options.tap?.(options.fetch, secretsOf(target, options.key)) ?? options.fetch;
+  const fetch = options.tap?.(options.fetch, secretsInReplies(target, options.key)) ?? options.fetch;
   const connection = { ...options, fetch };
   const send = createSender(target, connection);
   let served: Model | LoadProblem | undefined;

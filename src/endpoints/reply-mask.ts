@@ -1,3 +1,4 @@
+import type { Tool } from '../chat/types';
 import { maskJson, type Mask } from '../trust/mask';
 import type { Fragment, Reply } from './types';
 
@@ -30,7 +31,8 @@ export class ReplyMask {
     return [...this.held.values()];
   }
 
-  whole(reply: Reply): Reply {
+  /** A declared tool's name comes from the file, though a key such as `password` may be a part of it. */
+  whole(reply: Reply, tools: readonly Tool[] = []): Reply {
     if (this.spellings.length === 0) return reply;
     const { mask } = this;
     return {
@@ -40,7 +42,7 @@ export class ReplyMask {
       reasoning: mask(reply.reasoning),
       calls: reply.calls.map((call) => ({
         id: call.id && mask(call.id),
-        name: mask(call.name),
+        name: tools.some(({ name }) => name === call.name) ? call.name : mask(call.name),
         arguments: mask(call.arguments),
       })),
       model: reply.model && mask(reply.model),

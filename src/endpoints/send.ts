@@ -3,7 +3,7 @@ import { PayloadSplitter } from '../http/payloads';
 import type { Target } from '../profiles/types';
 import { leakedCall } from '../prompt/output/leak';
 import { createMask, spellingsOf } from '../trust/mask';
-import { headersFor, secretsOf, type Connection } from './connection';
+import { headersFor, secretsInReplies, type Connection } from './connection';
 import { MAX_CHARACTERS, ReplyDraft } from './draft';
 import { FailureWriter } from './failures';
 import type { ModelRequest } from './protocol';
@@ -21,7 +21,7 @@ type Sender = (
 export function createSender(target: Target, { fetch, key, backoff, retries }: Connection): Sender {
   const headers = headersFor(target, key);
   const failures = new FailureWriter(target, key);
-  const secrets = secretsOf(target, key);
+  const secrets = secretsInReplies(target, key);
   const mask = createMask(secrets);
   const spellings = spellingsOf(secrets);
 
@@ -58,7 +58,7 @@ export function createSender(target: Target, { fetch, key, backoff, retries }: C
     for (const fragment of masked.show(draft.takeEvents())) yield fragment;
     if (failure) return yield { type: 'failure', failure };
     for (const fragment of masked.rest()) yield fragment;
-    const reply = masked.whole(draft.toReply(target));
+    const reply = masked.whole(draft.toReply(target), request.outgoing?.tools);
     const leak = request.outgoing?.tools.length && reply.calls.length === 0 && leakedCall(reply.content);
     if (leak) yield { type: 'note', message: leak };
     yield { type: 'reply', reply };

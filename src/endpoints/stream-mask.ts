@@ -1,8 +1,11 @@
 import { addToGroup } from '../json/groups';
 import { createMask, spellingsOf } from '../trust/mask';
 
-/** Splits JSON text into threes: what comes before a member that is a string, its key, and that string as written. */
-const STRING_MEMBER = /("\w+": ?")([^"\\]*(?:\\.[^"\\]*)*)(?=")/;
+/**
+ * Splits JSON text into threes: what comes before a member that is a string, its key, and that string as written. It
+ * looks for the closing quote, since a group repeated for each escape would overflow the stack on a long string.
+ */
+const STRING_MEMBER = /("\w+": ?")([^]*?(?<!\\)(?:\\\\)*)(?=")/;
 
 /** A response's body without the secrets in it, even those that a stream cut across the same key of several events. */
 export function maskStream(body: string, secrets: string[]): string {

@@ -9,7 +9,7 @@ const MASKED = '***';
 const SHORTEST_SECRET = 4;
 
 /** What people give a server that wants no key. These are no secrets, and results hold them as ordinary words. */
-const PLACEHOLDER = /^(?:none|null|empty|dummy|test|local|ollama|lm-?studio|vllm)$/i;
+const PLACEHOLDER = /^(?:none|null|true|false|empty|dummy|test|local|ollama|lm-?studio|vllm)$/i;
 
 export function createMask(secrets: Iterable<string | undefined>): Mask {
   const spellings = spellingsOf(secrets);

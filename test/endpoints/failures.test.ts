@@ -146,6 +146,33 @@ test('a key that a reply repeats is neither shown nor kept', async () => {
   ]);
 });
 
+test("a gateway's ordinary headers change no reply, and its secret ones are masked", async () => {
+  const headers = {
+    'x-portkey-provider': 'anthropic',
+    'x-max-tokens': '4096',
+    'x-use-auth': 'true',
+    'x-portkey-api-key': 'pk-short',
+    'x-token-id': 'ak-0123456789abcdef',
+  };
+  const args = '{"q":"anthropic","n":14096,"all":true}';
+  const { baseUrl } = await serve([{ text: 'pk-short ak-0123456789abcdef', calls: [{ name: 'f', arguments: args }] }]);
+  const definitions = new Map([['mine', { type: 'anthropic', baseUrl, headers }]]);
+  const { reply } = await send('mine', HELLO, { baseUrl, definitions });
+  expect([reply.content, reply.calls[0].arguments]).toEqual(['*** ***', args]);
+});
+
+test("a declared tool's name may hold the key", async () => {
+  const { baseUrl } = await serve([{ calls: [{ name: 'reset_password' }, { name: 'my_password' }] }]);
+  const chat = { ...HELLO, tools: [{ type: 'function', function: { name: 'reset_password' } }] };
+  const { reply } = await send('openai', chat, { baseUrl, key: 'password' });
+  expect(reply.calls.map(({ name }) => name)).toEqual(['reset_password', 'my_***']);
+});
+
+test('a recording takes a string with millions of escapes', () => {
+  const body = JSON.stringify({ content: `${'a\n'.repeat(5e6)}${'\\'.repeat(5e6)}` });
+  expect(maskStream(body, [KEY]) === body).toBe(true);
+});
+
 describe('a key that a stream repeats in fragments', () => {
   const delta = (delta, finish_reason) => ({ choices: [{ delta, finish_reason }] });
   const called = (index, args) => delta({ tool_calls: [{ index, function: { arguments: args } }] });
