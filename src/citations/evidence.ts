@@ -63,17 +63,20 @@ export function holdsSequence(evidence: Folded, sequence: readonly Figure[]): bo
   const isTied = (place: number): boolean =>
     tieBetween(evidence.text, figures[place - 1], figures[place]) !== undefined;
   const follows = (place: number): boolean => isTied(place) || !(isTied(place - 1) || isTied(place + 1));
-  return (certain.get(sequence[0]!.key) ?? []).some((first) =>
-    sequence.every((figure, i) => i === 0 || (states(first + i, figure) && follows(first + i))),
-  );
+  const places = sequence.map(({ key }) => certain.get(key) ?? []);
+  const rarest = places.reduce((best, each, i) => (each.length < places[best]!.length ? i : best), 0);
+  const startsAt = (first: number): boolean =>
+    sequence.every((figure, i) => states(first + i, figure) && (i === 0 || follows(first + i)));
+  return places[rarest]!.some((place) => startsAt(place - rarest));
 }
 
-/** Whether the value stands anywhere on its own, rather than only as a part of something like `1234-555`. */
-export function holdsAlone(evidence: Folded, { key }: Figure): boolean {
-  const { figures, certain } = figureIndexOf(evidence);
+/** The values that stand somewhere on their own, rather than only as a part of something like `1234-555`. */
+export const loneValuesOf = memoize((evidence: Folded): Set<string> => {
+  const { figures } = figureIndexOf(evidence);
   const isMarked = (place: number): boolean => tieBetween(evidence.text, figures[place - 1], figures[place]) === 'mark';
-  return (certain.get(key) ?? []).some((place) => !isMarked(place) && !isMarked(place + 1));
-}
+  const lone = figures.filter((_, place) => !isMarked(place) && !isMarked(place + 1));
+  return new Set(lone.flatMap(({ key, implies = [] }) => [key, ...implies]));
+});
 
 const wordsAskedOf = memoize<Folded, Map<string, boolean>>(() => new Map());
 
@@ -94,7 +97,8 @@ export function mayHold(evidence: Folded, figure: Figure, written: string): bool
   // A span may quote a part of what we read as one figure, or write "top-10" for "top 10", or "3rd" and "Q3" for "third".
   const spaced = written.replace(/(?<=[a-z])[-_]?(?=\d)|(?<=\d)[-_]?(?=[a-z])|(?<=\d)-/g, ' ');
   const ordinal = ORDINALS[Number(/(?<=^q)\d$|^\d+(?=st|nd|rd|th)/.exec(written)?.[0]) - 1] ?? written;
-  return [...new Set([written, spaced, ordinal])].some((spelling) => spells(evidence, spelling));
+  const dialled = written.replace(/^(\d+)-(?=\d+-\d+$)/, '($1) ');
+  return [...new Set([written, spaced, ordinal, dialled])].some((spelling) => spells(evidence, spelling));
 }
 
 /** Whether the source has these very characters, other than inside a longer figure. */

@@ -1,7 +1,7 @@
 import { matchAt, testAt } from '../json/sticky';
 import { MONTH_NAME, readDate, readTime } from './dates';
 import { numberKey, type Figure, type FigureReader } from './figure';
-import { readEnglishNumeral, readHanNumeral, readNumber } from './numbers';
+import { RANGE_END, readEnglishNumeral, readHanNumeral, readNumber } from './numbers';
 import { ENGLISH_NUMERAL_START, HAN_DIGIT, HAN_MAGNITUDE } from './numerals';
 import { unitAt } from './units';
 
@@ -40,7 +40,7 @@ const readFromWord: FigureReader = (text, at) =>
 
 function readFromDigit(text: string, at: number, done: number): Figure {
   const prefix = matchAt(ID_PREFIX, text, at)?.[1];
-  if (prefix && at - prefix.length >= done) return readId(text, at - prefix.length);
+  if (prefix && at - prefix.length >= done && !testAt(RANGE_END, text, at)) return readId(text, at - prefix.length);
   const mayBeMore = testAt(MAY_BE_MORE, text, at);
   const special = mayBeMore && (readDate(text, at) ?? readTime(text, at) ?? readHanNumeral(text, at));
   if (special) return special;

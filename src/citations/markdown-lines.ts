@@ -9,6 +9,8 @@ const CODE_INDENT = 4;
 const QUOTE_MARKS = /^(?: {0,3}> ?)+/;
 const LIST_MARKER = /(?:[-*+]|\d{1,9}[.)])(?: {1,4}(?=\S)|\s|$)/y;
 const NO_PARAGRAPH = /#{1,6}(?:\s|$)|```[^`]*$|~~~|$/y;
+/** A list's marker, also of the kinds that Markdown does not know; a bold title; or a script that code is not written in. */
+const PROSE_OPENING = /(?:[-*+]|\d+[.)]|[a-z][.)]) |\*\*|\d*[^\0-\x7f]/iy;
 
 /** Follows a stream's lines far enough to tell an indented code block from an indented paragraph or list item. */
 export class MarkdownLines {
@@ -17,6 +19,8 @@ export class MarkdownLines {
   private length = 0;
   private startsInFence = false;
   private followsParagraph = false;
+  /** An answer does not open with code, and neither does what stands under a title such as `**Terms**` or `一、退货`. */
+  private expectsProse = true;
   /** The column at which each open list item has its text. */
   private readonly items: number[] = [];
 
@@ -29,9 +33,15 @@ export class MarkdownLines {
     return /[^ \t>]/.test(this.head) ? 'marker' : 'margin';
   }
 
+  /** Whether Markdown makes code of the line. */
   get isIndentedCode(): boolean {
     if (this.followsParagraph || this.startsInFence || !hasMargin(this.head)) return false;
     return this.isDeep(indentOf(unquoted(this.head)));
+  }
+
+  /** Models also indent lists and paragraphs by more than Markdown allows, and their citations must not be lost. */
+  get isMeantAsCode(): boolean {
+    return !this.expectsProse && this.isIndentedCode && !opensAsProse(unquoted(this.head));
   }
 
   read(text: string, isInFence: boolean): void {
@@ -42,14 +52,14 @@ export class MarkdownLines {
       if (room > 0) this.head += text.slice(from, Math.min(to, from + room));
       this.length += to - from;
       if (newline < 0) return;
-      this.endLine();
-      this.startsInFence = isInFence;
+      this.endLine(isInFence);
       from = newline + 1;
     }
   }
 
-  endLine(): void {
-    if (!this.startsInFence) this.classify(hasMargin(this.head) ? unquoted(this.head) : this.head);
+  endLine(isInFence: boolean): void {
+    if (!this.startsInFence) this.classify(hasMargin(this.head) ? unquoted(this.head) : this.head, isInFence);
+    this.startsInFence = isInFence;
     this.start += this.length + 1;
     this.length = 0;
     this.head = '';
@@ -59,7 +69,7 @@ export class MarkdownLines {
     return indent >= CODE_INDENT && indent >= CODE_INDENT + (this.items.findLast((column) => column <= indent) ?? 0);
   }
 
-  private classify(line: string): void {
+  private classify(line: string, opensFence: boolean): void {
     const { items } = this;
     const indent = indentOf(line);
     if (indent === line.length || line[indent] === '\r') {
@@ -67,11 +77,12 @@ export class MarkdownLines {
       return;
     }
     const isCode = this.isDeep(indent);
-    if (isCode && this.followsParagraph) return;
-    if (isCode) this.code.push({ start: this.start, end: this.start + this.length });
+    if (isCode && this.followsParagraph && !opensFence) return;
+    if (isCode && !opensFence) this.code.push({ start: this.start, end: this.start + this.length });
     const opened: number[] = [];
     LIST_MARKER.lastIndex = indent;
     while (!isCode && LIST_MARKER.test(line)) opened.push(LIST_MARKER.lastIndex);
+    this.expectsProse = (isCode && this.expectsProse) || (opened.length === 0 && opensAsProse(line));
     const isParagraph = !isCode && !testAt(NO_PARAGRAPH, line, opened.at(-1) ?? indent);
     // A paragraph may go on without its item's indentation.
     if (isParagraph && this.followsParagraph && opened.length === 0) return;
@@ -79,6 +90,10 @@ export class MarkdownLines {
     for (const column of opened) items.push(column);
     this.followsParagraph = isParagraph;
   }
+}
+
+function opensAsProse(line: string): boolean {
+  return testAt(PROSE_OPENING, line, indentOf(line));
 }
 
 function hasMargin(head: string): boolean {

@@ -1,5 +1,5 @@
 import { matchAt, testAt } from '../json/sticky';
-import { clockKey, dateKey, dayKey } from './dates';
+import { clockKey, dateKey, dayKey, MONTH_NAME } from './dates';
 import { numberKey, type Figure, type FigureReader } from './figure';
 import { ENGLISH_NUMERAL, englishValue, HAN_DIGIT, HAN_MAGNITUDE, hanValue, MAGNITUDES } from './numerals';
 import { CURRENCY_SIGN, unitAt } from './units';
@@ -27,7 +27,15 @@ const MAY_BE_SIGNED = new RegExp(`(?<=[-负負下之]|${CURRENCY_SIGN} ?|minus |
 const MAY_BE_SCALED = new RegExp(`[a-z]| ?(?:[年년]|${MAGNITUDE.source}|${PERCENT.source})`, 'y');
 const ORDINAL = /(?:st|nd|rd|th)\b/y;
 const AS_DAY = /(?:st|nd|rd|th)\b| ?[日号號일]|(?:\.|er)? (?:de )?\p{L}+ (?:de )?\d{4}|(?<=\p{L} \d\d?-\d\d?)/uy;
+/** A part of 29/9 or 09-29, or the start of a range whose end names the month, as in "3-5 May" and 1至3月. */
+const AS_DAY_OR_MONTH = new RegExp(
+  `/|(?<=/\\d\\d?|\\b0\\d-\\d\\d)|(?<=0\\d)-\\d|(?: ?[-~至到] ?| to )\\d\\d?(?:st|nd|rd|th)? ?(?:${MONTH_NAME}|[月日号號])`,
+  'y',
+);
 const AS_CLOCK = / ?(?:[点點时時分시분]|o'clock|uhr|h\b)/y;
+
+/** The second number of 5kg-10kg or 1万-2万, whose dash is neither a minus sign nor part of an id. */
+export const RANGE_END = /(?<=\d ?(?:[百千万亿]|([°\p{L}]{1,6}))-)[\d.,]+ ?[千万亿]?\1/uy;
 
 export const readNumber: FigureReader = (text, start) => {
   const match = matchAt(DIGITS, text, start);
@@ -45,15 +53,17 @@ export const readNumber: FigureReader = (text, start) => {
     };
   }
   const digits = plain ?? grouped?.replace(/[,' ]/g, '') ?? european!.replaceAll('.', '').replace(',', '.');
-  if (/^0\d+$/.test(digits)) return { start, end, key: `id:${digits}`, readings: [numberKey(digits)] };
+  if (/^0\d+$/.test(digits)) {
+    return { start, end, key: `id:${digits}`, readings: [numberKey(digits), ...dateReadings(text, end, digits)] };
+  }
   const figure = amount(text, start, end, digits, Number(exponent ?? 0));
-  if (plain) figure.readings!.push(...otherReadings(text, start, end, plain));
+  if (plain) figure.readings!.push(...otherReadings(text, end, plain));
   return figure;
 };
 
 const GROUPS_AROUND = /(?<=(?<![\d.,])([1-9]\d{0,2}(?:[ 、]\d{3}){0,4}))((?:[ 、]\d{3}){0,4})(?!\d)/y;
 
-function otherReadings(text: string, start: number, end: number, digits: string): string[] {
+function otherReadings(text: string, end: number, digits: string): string[] {
   const readings: string[] = [];
   if (/^[1-9]\d{0,2}\.\d{3}$/.test(digits)) readings.push(numberKey(digits.replace('.', '')));
   const [, year, month, day] = /^((?:19|20)\d\d)([01]\d)([0-3]\d)$/.exec(digits) ?? [];
@@ -63,12 +73,20 @@ function otherReadings(text: string, start: number, end: number, digits: string)
   const scale = upper && magnitudeAt(text, end + upper.length).scale;
   if (scale) readings.push(numberKey(digits, scale));
   if (digits.length > 3) return readings;
-  if (testAt(AS_DAY, text, end) || text[start - 1] === '/') readings.push(dayKey(Number(digits)));
-  if (text[end] === '/') readings.push(dateKey(undefined, Number(digits)));
+  readings.push(...dateReadings(text, end, digits));
   if (testAt(AS_CLOCK, text, end)) readings.push(clockKey(Number(digits)));
   const spaced = matchAt(GROUPS_AROUND, text, end)?.slice(1).join('');
   if (spaced && spaced !== digits) readings.push(numberKey(spaced.replace(/\D/g, '')));
   return readings;
+}
+
+function dateReadings(text: string, end: number, digits: string): string[] {
+  const count = Number(digits);
+  const readings = testAt(AS_DAY_OR_MONTH, text, end) ? [dayKey(count), dateKey(undefined, count)] : [];
+  if (testAt(AS_DAY, text, end)) readings.push(dayKey(count));
+  // The second year of 2023-24.
+  const century = matchAt(/(?<=(19|20)\d\d[-/]\d\d)/y, text, end)?.[1];
+  return century ? [...readings, numberKey(century + digits)] : readings;
 }
 
 /** A number with the sign, magnitude, percent sign and unit that stand around it. */
@@ -83,6 +101,7 @@ function amount(text: string, digitsAt: number, digitsEnd: number, digits: strin
     };
   }
   const before = matchAt(SIGN_BEFORE, text, digitsAt)!.groups!;
+  if (before.minus && testAt(RANGE_END, text, digitsAt)) delete before.minus;
   const signed = (before.minus ?? before.inner) ? `-${digits}` : digits;
   const start = digitsAt - Object.values(before).join('').length;
   let { scale, end } = magnitudeAt(text, digitsEnd);

@@ -4,6 +4,16 @@ import { unitLengthAt } from './units';
 const MARK = /^(?: ?[-/~×] ?|:| : |\) ?-?)$/;
 const WORD = /^(?: to | ?[至到比] ?)$/;
 const MAX_GAP = 16;
+/** A longer run is looked for in pieces, which keeps the search linear. */
+const MAX_LENGTH = 16;
+
+export const SCORE = /^(\d+)( ?[-:] ?)(\d+)$/;
+const YEARS = /^(?:19|20)\d\d ?- ?(?:19|20)\d\d$/;
+
+/** Seven digits or more in groups, as in a telephone number, where another order is another number. */
+export function isDigitCode(written: string): boolean {
+  return /^(?:\d[ ()-]*){7,}$/.test(written) && !YEARS.test(written);
+}
 
 /**
  * How two neighbouring figures are tied, if their order is part of what they say: by a mark, as in `555-1234` and the
@@ -36,7 +46,8 @@ export function sequencesIn(text: string, figures: readonly Figure[]): Figure[][
   figures.forEach((figure, i) => {
     const previous = figures[i - 1];
     if (!tieBetween(text, previous, figure)) return;
-    if (sequences.at(-1)?.at(-1) === previous) sequences.at(-1)!.push(figure);
+    const last = sequences.at(-1) ?? [];
+    if (last.at(-1) === previous && last.length < MAX_LENGTH) last.push(figure);
     else sequences.push([previous!, figure]);
   });
   return sequences;

@@ -7,15 +7,16 @@ import {
   evidenceOf,
   figureIndexOf,
   findFigure,
-  holdsAlone,
   holdsSequence,
   holdsWord,
+  loneValuesOf,
   mayHold,
   spells,
 } from './evidence';
 import type { Figure } from './figure';
 import { occursIn } from './occurrences';
 import type { Citation } from './resolve';
+import { isDigitCode, SCORE } from './sequences';
 import { isBefore, sourceGroups, type Source } from './sources';
 import { splitRun, type Word } from './words';
 
@@ -106,9 +107,14 @@ function isMissing({ text }: Claim, figures: Figure[], sources: readonly Source[
   const written = text.slice(start, end);
   const texts = sources.map(evidenceOf);
   if (figures.length === 1) return !texts.some((evidence) => mayHold(evidence, figures[0]!, written));
-  // A span may well put two values of a record together in an order of its own.
-  const isAssembled = figures.every((figure) => texts.some((evidence) => holdsAlone(evidence, figure)));
-  return !isAssembled && !texts.some((evidence) => spells(evidence, written));
+  const isSpelt = (spelling: string): boolean => texts.some((evidence) => spells(evidence, spelling));
+  // A span may well put a record's values together in an order of its own, or sum up several ranges as one.
+  const isAssembled = figures.some(
+    ({ key, unit }) => unit ?? texts.some((evidence) => loneValuesOf(evidence).has(key)),
+  );
+  if (isAssembled || isSpelt(written)) return false;
+  const score = SCORE.exec(written);
+  return isDigitCode(written) || (score !== null && isSpelt(score.slice(1).reverse().join('')));
 }
 
 function extentOf(figures: Figure[]): Range {

@@ -45,7 +45,7 @@ export interface TaggedText {
   /** In the order in which they close; nested tags give overlapping spans. */
   spans: TaggedSpan[];
   problems: TagProblem[];
-  /** Markdown code in the bare text, where tags are only text. */
+  /** Markdown code in the bare text. A tag written into it may be only text. */
   code: Range[];
 }
 
@@ -100,7 +100,7 @@ export class TagReader implements TaggedText {
     const rest = this.scan(this.held, true);
     for (const { at } of this.open.splice(0)) this.problems.push({ kind: 'unclosed', ...openerAt(at) });
     if (this.fence) this.code.push({ start: this.fence.start, end: this.text.length });
-    else this.lines.endLine();
+    else this.lines.endLine(false);
     this.fence = undefined;
     return rest;
   }
@@ -131,7 +131,7 @@ export class TagReader implements TaggedText {
   /** This and `readRun` give the number of characters used, or 0 to wait for more. */
   private readTag(input: string, at: number, isLast: boolean): number {
     if (this.fence) return this.release('<');
-    const isInCode = this.lines.isIndentedCode;
+    const isInCode = this.lines.isMeantAsCode;
     if (!isInCode) this.quotedOpeners = 0;
     if (input.startsWith(OPENER, at)) {
       if (isInCode) {
@@ -182,12 +182,12 @@ export class TagReader implements TaggedText {
       }
       return this.release(run);
     }
-    if (this.lines.isIndentedCode) return this.release(run);
+    if (this.lines.isMeantAsCode) return this.release(run);
     if (run.startsWith('`')) {
       const length = inlineCodeLength(input.slice(after, after + MAX_INLINE_CODE), run, isLast);
       if (length === 'undecided') return 0;
       if (length !== 'none') {
-        this.code.push({ start: this.length, end: this.length + run.length + length });
+        if (!this.lines.isIndentedCode) this.code.push({ start: this.length, end: this.length + run.length + length });
         return this.release(input.slice(at, after + length));
       }
     }

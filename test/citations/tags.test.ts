@@ -39,13 +39,31 @@ test.each([
   ['<co>```\nx\n```</co: 0:[0]>', '```\nx\n```', ['```\nx\n```@0:[0]'], []],
   ['x\n\n    <co>a</co: 0:[0]>\n<co>b</co: 0:[0]>', 'x\n\n    <co>a</co: 0:[0]>\nb', ['b@0:[0]'], []],
   ['# x\r\n\t<co>a', '# x\r\n\t<co>a', [], []],
-  ['>     <co>a', '>     <co>a', [], []],
+  ['x\n\n>     <co>a', 'x\n\n>     <co>a', [], []],
   ['1. x\n\n       <co>a', '1. x\n\n       <co>a', [], []],
   ['x\n    <co>a</co: 0:[0]>', 'x\n    a', ['a@0:[0]'], []],
   ['1. x\n\n    <co>a</co: 0:[0]>', '1. x\n\n    a', ['a@0:[0]'], []],
   ['- x\n\n    - y\n\n        <co>a</co: 0:[0]>', '- x\n\n    - y\n\n        a', ['a@0:[0]'], []],
   ['<co>x\n\n    a</co: 0:[0]>', 'x\n\n    a', ['x\n\n    a@0:[0]'], []],
+  ['    - `<co>` <co>a</co: 0:[0]>', '    - `<co>` a', ['a@0:[0]'], []],
+  ['**x**\n\n    ```\n    <co>a\n    ```', '**x**\n\n    ```\n    <co>a\n    ```', [], []],
 ])('reads %j', (written, ...expected) => expect(summary(written)).toEqual(expected));
+
+test.each([
+  '    ',
+  '\n\n\tReturns take ',
+  'Terms:\n\n    - ',
+  'Terms:\n\n    1. x\n       ',
+  '### Terms\n    * ',
+  '1. x\n\n        - ',
+  '**1. Terms**\n\n    ',
+  'a. x\n\n    ',
+  '• x\n\n    ◦ ',
+  '1、退货\n\n    ',
+  '您好：\n\n    退货期限为',
+])('keeps a citation in prose that is indented too far, after %j', (before) => {
+  expect(summary(`${before}<co>a</co: 0:[0]>`)).toEqual([`${before}a`, ['a@0:[0]'], []]);
+});
 
 const fragments = [
   '<co>',
@@ -139,9 +157,9 @@ test('agrees with CommonMark on which indented lines are code', () => {
   const codeIn = (node) => (node.type === 'code' ? node.value : (node.children?.map(codeIn).join() ?? ''));
   fc.assert(
     fc.property(fc.array(line, { maxLength: 6 }), (lines) => {
-      const written = lines.map((parts, i) => `${parts.join('')}x<co>${i}</co: 0:[0]>`).join('\n');
-      const { text } = parseTags(written);
-      expect(text.match(/<co>\d/g)).toEqual(codeIn(fromMarkdown(written)).match(/<co>\d/g));
+      const written = lines.map((parts, i) => `${parts.join('')}x${i}`).join('\n');
+      const code = parseTags(written).code.map(({ start, end }) => written.slice(start, end));
+      expect(code.join().match(/x\d/g)).toEqual(codeIn(fromMarkdown(written)).match(/x\d/g));
     }),
     { ...SEEDED, numRuns: 3000 },
   );
