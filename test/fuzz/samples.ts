@@ -32,6 +32,18 @@ export const RECORDS = [`${BODY}\r\n\n// a\n${BODY}\n`, `${JSON.stringify(JSON.p
 
 export const TAGGED = [
   'A <co>b <co>月</co: 0:[1,2],1:[0]></co: 2:[0]> `<co>` c\n```\n</co: 0:[0]>\n```\n<co: 1>d</co: 1>',
+  'A:\n\n    - `b` <co>c</co: 0:[0]>\n\nd\n\n    <co>e\n\t```\n> 1. f\n>\n>        ~~~\n',
+];
+
+export const FIGURES = [
+  'INV-17 of $1,250.50 (-5%) was due 29/09/2023 at 2:30 PM, or on Oct 3rd; call (555) 123-4567 for two to 10 kg.',
+  '２０２３年9月29日下午三点，1万-2万元，百分之三十，比分3:1，十万火急',
+];
+
+export const DOCUMENTS = [
+  '---\ntitle: A\n---\n# B #\nc. 月。\n\nD\n===\n```\n# e\n```\n## F\n- g\n',
+  '<title>A</title><nav>b</nav><h1>C <b>d</b></h1><p>e &amp; 月<br>f<pre> g\n h</pre><table><tr><td>1<td>2</table>',
+  '{"a": [{"b": 1.50, "c": ["月"]}, "d"], "e": {}}',
 ];
 
 export const RAW_OUTPUTS = [

@@ -7,9 +7,14 @@ import fc from 'fast-check';
 import { readChatFile } from '../../src/chat/read';
 import { whyNotAChat } from '../../src/chat/usable';
 import { citationsOf } from '../../src/citations/resolve';
-import { supportOf } from '../../src/citations/support';
+import { checkText, supportOf } from '../../src/citations/support';
 import { TagReader } from '../../src/citations/tags';
 import { importText } from '../../src/convert/import';
+import { chunksOf } from '../../src/documents/chunk';
+import { withPlainLineEnds } from '../../src/documents/file-text';
+import { outlineHtml } from '../../src/documents/html';
+import { outlineMarkdown } from '../../src/documents/prose';
+import { outlineJson } from '../../src/documents/records';
 import { parseTable } from '../../src/documents/table';
 import { createEndpoint, prepareRequest } from '../../src/endpoints/endpoint';
 import { parseDocument, parseValue } from '../../src/json/parse';
@@ -38,6 +43,7 @@ export const TARGETS = {
   records: { texts: mutationsOf(samples.RECORDS, ['//']), check: checkRecords },
   chats: { texts: reshapingsOf([samples.CHAT]), check: checkChat },
   tags: { texts: mutationsOf(samples.TAGGED, ['<co>', '</co', '</co: 0:[0]>', '`', '```']), check: checkTags },
+  figures: { texts: mutationsOf(samples.FIGURES, [' to ', '万', '年', '%', 'e9', 'may']), check: checkFigures },
   Jinja: { texts: fc.oneof(mutationsOf(TEMPLATES, JINJA_WORDS), tagSoup, scoping), check: checkTemplate },
   'raw output': {
     texts: mutationsOf(samples.RAW_OUTPUTS, ['<tool_call>', '[TOOL_CALLS]', '[ARGS]']),
@@ -53,6 +59,10 @@ export const TARGETS = {
     ]),
   ),
   tables: { texts: mutationsOf(samples.TABLES, [';', '|', '\r']), check: checkTable },
+  documents: {
+    texts: mutationsOf(samples.DOCUMENTS, ['# ', '```', '<h2>', '</', ' word'.repeat(9)]),
+    check: checkDocument,
+  },
   recordings: {
     texts: fc.oneof(mutationsOf([JSON.stringify(samples.RECORDING)]), reshapingsOf([samples.RECORDING])),
     check: checkRecording,
@@ -63,6 +73,12 @@ export const TARGETS = {
 };
 
 const inPieces = (text) => text.match(/[^]{1,3}/g) ?? [];
+
+function assertInOrder(ranges, text) {
+  ranges.forEach(({ start, end }, i) =>
+    assert((ranges[i - 1]?.end ?? 0) <= start && start < end && end <= text.length),
+  );
+}
 
 function checkJson(text) {
   const { value, problems } = parseDocument(text);
@@ -98,9 +114,15 @@ function checkTags(text) {
     const reader = new TagReader();
     assert.equal(pieces.map((piece) => reader.push(piece)).join('') + reader.end(), reader.text);
     for (const { start, end } of reader.spans) assert(start <= end && end <= reader.text.length);
-    return [reader.text, reader.spans, reader.problems];
+    assertInOrder(reader.code, reader.text);
+    return [reader.text, reader.spans, reader.problems, reader.code];
   };
   assert.deepEqual(read(inPieces(text)), read([text]));
+}
+
+/** A text never lacks a figure that it states itself. */
+function checkFigures(text) {
+  assert.deepEqual(checkText(text, [{ value: text }]).missing, []);
 }
 
 /** `renderChecked` throws on a wrong source map. */
@@ -140,6 +162,19 @@ function checkTable(text) {
   for (const name of ['a.csv', 'a.tsv', 'a.json', 'a.jsonl']) {
     const table = parseTable(text, name);
     assert(table.problem || new Set(table.columns).size === table.columns.length);
+  }
+}
+
+/** Chunks leave out only white space, and each has a place in the file. */
+function checkDocument(written) {
+  const text = withPlainLineEnds(written);
+  const isJson = parseDocument(text).problems.length === 0;
+  for (const outline of [outlineMarkdown(text), outlineHtml(text), ...(isJson ? [outlineJson(text)] : [])]) {
+    const chunks = chunksOf(outline);
+    assertInOrder(chunks, outline.text);
+    const kept = chunks.map(({ start, end }) => outline.text.slice(start, end)).join('');
+    assert.equal(kept.replace(/\s/g, ''), outline.text.replace(/\s/g, ''));
+    for (const { line, endLine } of chunks.map(outline.place)) assert(line >= 1 && line <= endLine);
   }
 }
 
