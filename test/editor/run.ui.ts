@@ -107,6 +107,8 @@ describe('the installed extension, in a workspace of two folders', () => {
     await editor.command('File: Save As...');
     const input = editor.page.locator('.quick-input-box input');
     await eventually(async () => assert.match(await input.inputValue(), /first\.chat\.json$/));
+    // The dialog writes its folder over whatever is typed while it is still listing.
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'first.chat.json' }).waitFor();
     await editor.answer('Save As', (await input.inputValue()).replace('first', 'second'));
     await editor.page.locator('.tab.active', { hasText: 'second.chat.json' }).waitFor();
     resume();
