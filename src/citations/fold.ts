@@ -23,6 +23,9 @@ const SPELLINGS = new Map([
   ['٬', ','],
 ]);
 
+/** The letter in `1920x1080`, which would make one id of two figures. Not that in `0x10` or `T1x2`. */
+const TIMES = /x(?=\d)(?<=\b[1-9][\d.x]{0,20}x)/g;
+
 // Where the digits of the Arabic, Persian, Devanagari, Bengali and Thai scripts start.
 const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 
@@ -41,7 +44,8 @@ export function fold(written: string): Folded {
     const last = countAtOrBelow(folded, offset) - 1;
     return Math.min(original[last]! + offset - folded[last]!, original[last + 1] ?? written.length);
   };
-  return { text: text.toLowerCase(), unfold: ({ start, end }) => ({ start: place(start), end: place(end) }) };
+  const unfold = ({ start, end }: Range): Range => ({ start: place(start), end: place(end) });
+  return { text: text.toLowerCase().replace(TIMES, '×'), unfold };
 }
 
 function foldChar(char: string): string {
