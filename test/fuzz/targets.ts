@@ -26,6 +26,7 @@ import { OutputReader } from '../../src/prompt/output/reader';
 import { runChat } from '../../src/run/loop';
 import { startOf, testsOf } from '../../src/testing/cases';
 import { replayOf } from '../../src/testing/replay-file';
+import { BlockCutter } from '../../src/webview/markdown/blocks';
 import { FAILURES, PRINTS, VARIABLES } from '../jinja/language-cases';
 import { scoping, tagSoup } from '../jinja/random-templates';
 import { call, calling, chatOf, user } from '../support/chat';
@@ -62,6 +63,10 @@ export const TARGETS = {
   documents: {
     texts: mutationsOf(samples.DOCUMENTS, ['# ', '```', '<h2>', '</', ' word'.repeat(9)]),
     check: checkDocument,
+  },
+  'Markdown blocks': {
+    texts: mutationsOf(samples.DOCUMENTS, ['\n\n', '```', '1. ', '|-|\n', ' word'.repeat(700)]),
+    check: checkBlocks,
   },
   recordings: {
     texts: fc.oneof(mutationsOf([JSON.stringify(samples.RECORDING)]), reshapingsOf([samples.RECORDING])),
@@ -176,6 +181,21 @@ function checkDocument(written) {
     assert.equal(kept.replace(/\s/g, ''), outline.text.replace(/\s/g, ''));
     for (const { line, endLine } of chunks.map(outline.place)) assert(line >= 1 && line <= endLine);
   }
+}
+
+function checkBlocks(text) {
+  const cut = (pieces) => {
+    const cutter = new BlockCutter();
+    for (const piece of pieces) cutter.push(piece);
+    return [...cutter.blocks, cutter.tail];
+  };
+  assert.deepEqual(cut(inPieces(text)), cut([text]));
+  assert.equal(
+    cut([text])
+      .map((block) => block.text)
+      .join(''),
+    text,
+  );
 }
 
 /** A damaged recording is refused or replays to some end. */
