@@ -96,6 +96,11 @@ function watchOtherTurns() {
   });
 }
 
+/** Rounded, since three frames at 60 Hz read as anything from 49.9 to 50.1 ms. */
+function reportLongestFrame(what, frames) {
+  report(`${what}: longest frame`, Math.round(Math.max(...frames)), 'ms', { atMost: 50 });
+}
+
 async function measureStream(editor, script, what, reply) {
   const view = editor.webview('view');
   const marker = `Finished ${script.length}`;
@@ -112,10 +117,15 @@ async function measureStream(editor, script, what, reply) {
     return window.seen;
   });
   await view.getByText(marker).waitFor();
-  report(`${what}: longest frame`, Math.max(...frames), 'ms', { atMost: 50 });
-  report(`${what}: frames over 50 ms, of ${frames.length}`, frames.filter((ms) => ms > 50.1).length, 'frames', {
-    atMost: 0,
-  });
+  reportLongestFrame(what, frames);
+  report(
+    `${what}: frames over 50 ms, of ${frames.length}`,
+    frames.filter((ms) => Math.round(ms) > 50).length,
+    'frames',
+    {
+      atMost: 0,
+    },
+  );
   report(`${what}: changes to other messages`, strayChanges, 'changes', { atMost: 0 });
 }
 
@@ -131,7 +141,7 @@ async function measureLargeChat(editor, what, chat) {
     while (!document.querySelector('.turn') || document.querySelector('.gradual:empty'));
     return window.seen.frames;
   });
-  report(`Show ${what}: longest frame`, Math.max(...frames), 'ms', { atMost: 50 });
+  reportLongestFrame(`Show ${what}`, frames);
 }
 
 async function measureComparison(editor) {
@@ -150,7 +160,7 @@ async function measureComparison(editor) {
       await new Promise((resolve) => setTimeout(resolve, 500));
     return window.seen.frames;
   }, SUITE.cases.length * SUITE.variants.length);
-  report('Compare 200 cases in 3 variants, live: longest frame', Math.max(...frames), 'ms', { atMost: 50 });
+  reportLongestFrame('Compare 200 cases in 3 variants, live', frames);
 }
 
 async function measureEditor() {

@@ -9,7 +9,11 @@ let grammars: { highlight: (code: string, language: string) => ComponentChild } 
 function Highlighted({ code, language }: { code: string; language: string }): VNode {
   const [loaded, setLoaded] = useState(grammars);
   useEffect(() => {
-    if (!loaded && language) void import('./highlight').then(({ highlight }) => setLoaded((grammars = { highlight })));
+    if (loaded || !language) return;
+    // Many blocks may be waiting for them, and must not all be coloured in one frame.
+    void import('./highlight').then(({ highlight }) =>
+      requestIdleCallback(() => setLoaded((grammars = { highlight }))),
+    );
   }, [loaded, language]);
   return <>{useMemo(() => (loaded && language ? loaded.highlight(code, language) : code), [loaded, code, language])}</>;
 }
