@@ -2,10 +2,10 @@
 import { createRequire, register } from 'node:module';
 import { Socket } from 'node:net';
 import path from 'node:path';
-import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
+import { onLines } from '../process/lines';
 import { fromJavaScript, toJavaScript } from './javascript-values';
 
 type Members = Record<string, unknown>;
@@ -69,8 +69,9 @@ async function serve(): Promise<void> {
   register(pathToFileURL(path.join(__dirname, 'function-hooks.entry.js')), { data: port, transferList: [port] });
   const module = await importModule(pathToFileURL(file).href);
   send('{"ready":true}');
-  for await (const line of createInterface({ input: channel })) send(await answer(module, line).catch(failure));
-  process.exit();
+  // Not `readline`, which from Node 24 on also ends a line at U+2028. Calls come one at a time.
+  onLines(channel, Infinity, (line) => void answer(module, line!).catch(failure).then(send));
+  channel.on('end', () => process.exit());
 }
 
 serve().catch((error: unknown) => send(failure(error)));

@@ -51,5 +51,7 @@ function pythonLaunch(program: string, file: string, { env }: HandlerContext): R
 
 function nodeLaunch(file: string, context: HandlerContext): Runtime {
   const env = { ...context.env, ELECTRON_RUN_AS_NODE: '1' };
-  return { program: process.execPath, args: [bundlePath('function-host', context), file], env, extraPipe: true };
+  // Node 26 deprecates `module.register`, and Node 20 has nothing else.
+  const args = ['--disable-warning=DEP0205', bundlePath('function-host', context), file];
+  return { program: process.execPath, args, env, extraPipe: true };
 }
