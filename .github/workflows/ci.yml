@@ -9,6 +9,17 @@ permissions:
   contents: read
 
 jobs:
+  newer-node:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+          cache: npm
+      - run: npm ci
+      - run: npm test
+
   test:
     runs-on: ubuntu-latest
     steps:

@@ -14,7 +14,8 @@ export class Backoff {
 
   /** Rejects if the signal aborts. */
   async wait(signal: AbortSignal): Promise<void> {
-    while (this.isHeld) await sleep(this.until - performance.now(), undefined, { signal });
+    // The moment may pass between the two readings of the clock, and Node warns of a negative wait.
+    while (this.isHeld) await sleep(Math.max(1, this.until - performance.now()), undefined, { signal });
   }
 }
 

@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { chatfile, folderWith } from '../support/cli';
-import { paymentChat, paymentModel } from '../support/payment-chat';
+import { paymentCases, paymentChat, paymentModel } from '../support/payment-chat';
 import { serving } from '../support/serving';
 
 const single = {
@@ -44,6 +44,12 @@ async function recorded(chat, more = {}, flags = []) {
   );
   return { ...files, server };
 }
+
+test('a suite that passes prints nothing on stderr', async () => {
+  const cwd = folderWith({ 'a.chat.json': { ...paymentChat, messages: [], cases: paymentCases(3) } });
+  const { flags } = await serving(paymentModel);
+  expect(await chatfile(['test', '.', '--live', ...flags], { cwd })).toMatchObject({ exitCode: 0, stderr: '' });
+});
 
 describe('recordings', () => {
   test.each(['openai', 'mistral', 'cohere', 'anthropic'])(

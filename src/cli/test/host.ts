@@ -54,7 +54,9 @@ export async function withHosts(
  * and V8 would let the heap grow fourfold. Call this after start-up: a changed flag makes Node compile its modules anew.
  */
 export function tuneForManyTests(): void {
-  setFlagsFromString('--interrupt-budget=2000000');
+  // Later versions of V8 wait longer by themselves, and complain of these flags.
+  if (process.versions.v8.startsWith('11.'))
+    setFlagsFromString('--interrupt-budget=2000000 --max-bytecode-size-for-early-opt=0');
   setFlagsFromString('--heap-growing-percent=50');
 }
 
