@@ -4,7 +4,9 @@ import { runChat } from '../run/loop';
 import { describePending } from '../run/pending';
 import type { RunOptions, RunOutcome } from '../run/types';
 import { startOf, type ChatTest } from './cases';
-import { assertsSomething, checkExpectations, concernsOnlyCalls, type Mismatch, type Transcript } from './expectations';
+import type { Mismatch } from './check';
+import { assertsSomething, checkExpectations, concernsOnlyCalls } from './expectations';
+import type { Transcript } from './transcript';
 
 /** One run of one test. */
 export interface Attempt extends Transcript {
@@ -31,7 +33,7 @@ export async function attemptTest(test: ChatTest, options: RunOptions): Promise<
     const transcript = { chat, calls: chat.calls.slice(start.calls.length), requests };
     const fault = whyIncomplete(test, outcome);
     const mismatches = fault ? [faultOf(test, fault)] : await judge(test, transcript);
-    return { ...transcript, given: start.messages.length, isComplete: !fault, mismatches, notes: [...notes], ms };
+    return { given: start.messages.length, isComplete: !fault, mismatches, notes: [...notes], ms, ...transcript };
   }
   return undefined;
 }

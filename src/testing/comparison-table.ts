@@ -1,6 +1,6 @@
 import { figuresOf, type ComparedFigures, type Comparison } from './comparison';
-import { answerOf, describeCall } from './expectations';
 import type { TestResult } from './result';
+import { answerOf, describeCall } from './transcript';
 
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 

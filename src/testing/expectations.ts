@@ -1,7 +1,4 @@
-import { finalAnswer } from '../chat/progress';
-import type { Chat, ToolCall } from '../chat/types';
-import { bareText, citationsOf, citedPassages, type Citation } from '../citations/resolve';
-import { citedSources, supportOf } from '../citations/support';
+import type { ToolCall } from '../chat/types';
 import { isSubset } from '../json/compare';
 import { parseValue } from '../json/parse';
 import { valueAt, type Path } from '../json/path';
@@ -10,26 +7,12 @@ import { asNumber, isObject, type Json } from '../json/value';
 import { checkValue } from '../schemas/check-value';
 import { compilePattern } from '../schemas/pattern';
 import { withinTime } from '../schemas/time-limit';
-
-/** What a run left behind. `calls` are its own, without those that the test began with. */
-export interface Transcript {
-  chat: Chat;
-  calls: ToolCall[];
-  requests: number;
-}
-
-/** Why a test failed. `path` leads to the expectation, or to whatever else is at fault. */
-export interface Mismatch {
-  path: Path;
-  message: string;
-  expected?: string;
-  actual?: string;
-}
+import { eachText, fault, quote, type Check, type Mismatch } from './check';
+import { answerOf, describeCall, type Transcript } from './transcript';
 
 const MATCH_TIME_LIMIT_MS = 1000;
 
-/** Its paths start at its own key. */
-type Check = (wanted: Json, run: Transcript) => Mismatch[] | Promise<Mismatch[]>;
+const citationChecks = (): Promise<typeof import('./citation-checks')> => import('./citation-checks');
 
 const CHECKS = new Map<string, Check>([
   ['calls', checkCalls],
@@ -37,14 +20,8 @@ const CHECKS = new Map<string, Check>([
   ['not_contains', eachText((text, run) => answerOf(run).includes(text) && `The answer contains ${quote(text)}.`)],
   ['matches', eachText(whyNoMatch)],
   ['schema', checkSchema],
-  [
-    'cited',
-    eachText(
-      (text, run) => !citedStretches(run).some((cited) => cited.includes(text)) && `${quote(text)} is not cited.`,
-      listCited,
-    ),
-  ],
-  ['grounded', checkGrounded],
+  ['cited', async (wanted, run) => (await citationChecks()).checkCited(wanted, run)],
+  ['grounded', async (wanted, run) => (await citationChecks()).checkGrounded(wanted, run)],
   ['max_steps', checkSteps],
 ]);
 
@@ -71,15 +48,6 @@ export function assertsSomething(expect: Json | undefined): expect is Json {
 /** Such a test needs no handlers: it can be judged when the run stops on a call that nothing answers. */
 export function concernsOnlyCalls(expect: Json | undefined): boolean {
   return isObject(expect) && expect.has('calls') && expect.size === 1;
-}
-
-export function answerOf({ chat }: Pick<Transcript, 'chat'>): string {
-  const answer = finalAnswer(chat);
-  return answer ? bareText(chat, answer) : '';
-}
-
-export function describeCall(call: ToolCall): string {
-  return `${call.name}(${call.arguments ? printSpaced(call.arguments) : 'invalid arguments'})`;
 }
 
 function checkCalls(wanted: Json, { calls }: Transcript): Mismatch[] {
@@ -118,20 +86,6 @@ function checkCalls(wanted: Json, { calls }: Transcript): Mismatch[] {
   return [];
 }
 
-/** A check that takes one text or a list of them. */
-function eachText(
-  whyNot: (text: string, run: Transcript) => string | false,
-  actualOf: (run: Transcript) => string = answerOf,
-): Check {
-  return (wanted, run) =>
-    (Array.isArray(wanted) ? wanted : [wanted]).flatMap((text, i) => {
-      const path = Array.isArray(wanted) ? [i] : [];
-      if (typeof text !== 'string') return { path, message: 'This must be text, in double quotes.' };
-      const message = whyNot(text, run);
-      return message ? { path, message, expected: text, actual: actualOf(run) } : [];
-    });
-}
-
 function whyNoMatch(source: string, run: Transcript): string | false {
   const pattern = compilePattern(source);
   if ('reason' in pattern) return `This is no regular expression: ${pattern.reason}.`;
@@ -153,43 +107,6 @@ async function checkSchema(schema: Json, run: Transcript): Promise<Mismatch[]> {
   return reasons.length > 0 ? [{ path: [], message, expected: printSpaced(schema), actual }] : [];
 }
 
-/** The stretches of the answer that lie in resolved citations. Neighbours are joined, since overlaps are stored split. */
-function citedStretches({ chat }: Pick<Transcript, 'chat'>): string[] {
-  const answer = finalAnswer(chat);
-  return (answer ? citedPassages(chat, answer) : []).flatMap(({ passage, text, citations }) => {
-    const stretches: { start: number; end: number }[] = [];
-    for (const { start, end } of citations.filter(
-      (citation) => passage.kind === 'content' && citedSources(citation).length > 0,
-    )) {
-      const last = stretches.at(-1);
-      if (last && start <= last.end) last.end = Math.max(last.end, end);
-      else stretches.push({ start, end });
-    }
-    return stretches.map(({ start, end }) => text.slice(start, end));
-  });
-}
-
-function listCited(run: Transcript): string {
-  return citedStretches(run).map(quote).join(', ') || 'no citation';
-}
-
-export function checkGrounded(wanted: Json, { chat }: Pick<Transcript, 'chat'>): Mismatch[] {
-  if (typeof wanted !== 'boolean') return fault('"grounded" must be true or false.');
-  if (!wanted) return [];
-  const answer = finalAnswer(chat);
-  const citations = citationsOf(chat, answer ? [answer] : []).filter(({ passage }) => passage.kind === 'content');
-  if (citations.length === 0)
-    return [{ path: [], message: 'The answer cites nothing.', expected: 'citations', actual: answerOf({ chat }) }];
-  const isDoubtful = (citation: Citation): boolean => ['unmatched', 'dangling'].includes(supportOf(citation));
-  const actual = citations
-    .filter(isDoubtful)
-    .map((citation) => `${quote(citation.text)} is ${supportOf(citation)}`)
-    .join('\n');
-  return actual
-    ? [{ path: [], message: 'The answer is not grounded.', expected: 'no unmatched or dangling citation', actual }]
-    : [];
-}
-
 function checkSteps(wanted: Json, { requests }: Transcript): Mismatch[] {
   const most = asNumber(wanted);
   if (most === undefined) return fault('"max_steps" must be a number.');
@@ -197,12 +114,4 @@ function checkSteps(wanted: Json, { requests }: Transcript): Mismatch[] {
   return requests > most
     ? [{ path: [], message, expected: `at most ${printAsText(wanted)}`, actual: String(requests) }]
     : [];
-}
-
-function fault(message: string): Mismatch[] {
-  return [{ path: [], message }];
-}
-
-function quote(text: string): string {
-  return JSON.stringify(text);
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash as digest } from 'node:crypto';
 import { maskStream } from '../endpoints/stream-mask';
 import type { Handlers } from '../handlers/types';
 import type { Fetch } from '../http/types';
@@ -10,10 +10,7 @@ import type { Exchange, RecordedResult, Take } from './recording';
 
 /** The address plays no part, so a recording holds on any host and port. */
 export function hashOfRequest(body: string | undefined): string {
-  return createHash('sha256')
-    .update(body ?? '')
-    .digest('hex')
-    .slice(0, 16);
+  return digest('sha256', body ?? '').slice(0, 16);
 }
 
 /** Listens to one run. It sees bodies only, so no header can reach a recording. */

@@ -4,7 +4,7 @@ import { rangeOf } from '../json/locate';
 import { memoize } from '../json/memo';
 import type { JsonDocument } from '../json/parse';
 import { toPointer } from '../json/path';
-import type { Mismatch } from './expectations';
+import type { Mismatch } from './check';
 import type { Status, TestResult } from './result';
 
 /** A result as plain data, without its transcript. It is one entry of `chatfile test --json`. */

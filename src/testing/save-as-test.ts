@@ -13,7 +13,8 @@ import { insertItems, removeValue, type TextEdit } from '../json/edit';
 import { valueAt } from '../json/path';
 import { printAsText } from '../json/print';
 import { asArray, isObject, type Json, type JsonLike } from '../json/value';
-import { answerOf, checkGrounded } from './expectations';
+import { checkGrounded } from './citation-checks';
+import { answerOf } from './transcript';
 
 // A model words each answer anew. Only short facts are likely to come back.
 const MAX_FACTS = 5;

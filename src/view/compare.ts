@@ -1,7 +1,7 @@
 import { finalAnswer } from '../chat/progress';
 import { memoize } from '../json/memo';
 import { figuresOf, type ComparedFigures, type Comparison } from '../testing/comparison';
-import { describeCall } from '../testing/expectations';
+import { describeCall } from '../testing/transcript';
 import type { Status, TestResult } from '../testing/result';
 import { answerView } from './answer';
 import { oneLine } from './clip';

@@ -6,7 +6,7 @@ import { citedSources, supportOf } from '../../citations/support';
 import { TagReader } from '../../citations/tags';
 import { printAsText } from '../../json/print';
 import type { RunEvent } from '../../run/types';
-import { describeCall } from '../../testing/expectations';
+import { describeCall } from '../../testing/transcript';
 import { abridge, forTerminal, printProgress } from '../terminal';
 
 const LABELS: Record<Passage['kind'], string> = { reasoning: 'Reasoning: ', plan: 'Plan: ', content: '' };
