@@ -29,6 +29,8 @@ async function check(paths: string[], flags: Flags): Promise<void> {
   const { endpoint, definitions } = await readEndpointFlags(flags);
   const report = createReport(flags.format, flags.quiet ?? false);
   const options = { ...flags, lint: { endpoint, definitions }, findConfig: configFinder(), report };
+  // Until the end, so that a check whose reader closes the pipe early does not look green.
+  process.exitCode = EXIT.failed;
   const complaints = new Set<string>();
   const complain = (message: string): void => {
     if (!complaints.has(message)) console.error(message);
