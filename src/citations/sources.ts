@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readId } from '../chat/messages';
 import type { Chat, Message, ToolCall } from '../chat/types';
 import { canonicalText } from '../json/compare';
@@ -23,10 +23,10 @@ export interface Source extends SourceRef {
 
 /** The documents, if there are any, then every call in order. A call with no result is an empty group. */
 export const sourceGroups = memoize((chat: Chat): Source[][] => {
-  const documents = chat.documents.map((document, item) => ({ ...document, group: 0, item, call: undefined }));
+  const documents = chat.documents.map((document, item) => ({ group: 0, item, call: undefined, ...document }));
   const results = chat.calls.map((call) => {
     const group = groupOfCall(chat, call);
-    return call.result ? resultItems(call.result).map((item, i) => ({ ...item, group, item: i, call })) : [];
+    return call.result ? resultItems(call.result).map((item, i) => ({ group, item: i, call, ...item })) : [];
   });
   return documents.length > 0 ? [documents, ...results] : results;
 });
@@ -41,7 +41,7 @@ export function sourceAt(chat: Chat, { group, item }: SourceRef): Source | undef
 
 /** What `meta.cited` holds. It is in users' files, so it must not change. */
 export const hashOfSource = memoize((source: Source): string => {
-  return createHash('sha256').update(canonicalText(source.value)).digest('hex').slice(0, 8);
+  return hash('sha256', canonicalText(source.value)).slice(0, 8);
 });
 
 /** What a Mistral model may call it: its id, or the keys of a result that holds its sources by name. */

@@ -44,12 +44,12 @@ async function clientFor(url: string): Promise<FetchFrom> {
 function fetchDirectly(send: typeof request, place: RequestOptions, init: FetchInit): Promise<FetchResponse> {
   const { method, headers, body, signal } = init;
   signal.throwIfAborted();
-  // Node leaves the length out for a method that seldom has a body, such as DELETE.
-  const sized = body === undefined ? headers : { ...headers, 'content-length': Buffer.byteLength(body) };
   return new Promise((resolve, reject) => {
-    const outgoing = send({ ...place, method, headers: sized }, (reply) =>
+    const outgoing = send({ method, headers, ...place }, (reply) =>
       resolve(toResponse(reply.statusCode!, reply.headers, reply)),
     );
+    // Node leaves the length out for a method that seldom has a body, such as DELETE.
+    if (body !== undefined) outgoing.setHeader('content-length', Buffer.byteLength(body));
     // Node's own `signal` option watches every event of the stream, which is felt over thousands of requests.
     const abort = (): void => void outgoing.destroy(signal.reason as Error);
     signal.addEventListener('abort', abort);

@@ -16,7 +16,7 @@ type CallStep = RunEvent | ((chat: Chat) => ChatChange);
 
 /** Answers the last turn's calls, several at once, and gives those that are still pending. */
 export async function* answerCalls(run: RunState, options: RunOptions): AsyncGenerator<RunEvent, PendingCall[]> {
-  yield* giveDistinctIds(run);
+  for (const event of giveDistinctIds(run)) yield event;
   const { chat } = run;
   const left: PendingCall[] = [];
   // Planning may ask a person, who gets one question at a time.
