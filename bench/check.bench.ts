@@ -7,7 +7,7 @@ import { execa } from 'execa';
 import { mistralPython, validateWithMistral } from '../test/conformance/mistral-validator';
 import { runInHost } from '../test/editor/support/suites';
 import { chatWithTools, talkRecord, trainingRecord } from './check/inputs';
-import { race, report, time } from './measure';
+import { COLD_ENV, race, report, time } from './measure';
 import { peakMemory } from './peak-memory';
 
 const RECORDS = 100_000;
@@ -24,7 +24,7 @@ async function dataSet(what: string, record: (i: number) => string, rounds: numb
   const [ours, theirs] = await race(
     [
       async () => {
-        const { stdout } = await execa(process.execPath, check(file), { reject: false });
+        const { stdout } = await execa(process.execPath, check(file), { reject: false, env: COLD_ENV });
         ourLines = [...new Set<number>(JSON.parse(stdout).map(({ line }: { line: number }) => line))];
       },
       async () => {
@@ -44,7 +44,7 @@ async function dataSet(what: string, record: (i: number) => string, rounds: numb
 async function oneFile(what: string, text: string): Promise<void> {
   const file = path.join(folder, 'a.chat.json');
   writeFileSync(file, text);
-  report(`Cold check of ${what}`, await time(() => execa(process.execPath, check(file))), 'ms');
+  report(`Cold check of ${what}`, await time(() => execa(process.execPath, check(file), { env: COLD_ENV })), 'ms');
 }
 
 try {

@@ -1,3 +1,6 @@
+/** Where this is set, Node parses every certificate before it runs any code. */
+export const COLD_ENV = { NODE_EXTRA_CA_CERTS: undefined };
+
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 }

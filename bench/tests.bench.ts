@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { writeFiles } from '../test/support/files';
 import { startModelServer } from '../test/support/model-server';
 import { paymentCases, paymentChat, paymentModel } from '../test/support/payment-chat';
-import { race, report } from './measure';
+import { COLD_ENV, race, report } from './measure';
 import { peakMemory } from './peak-memory';
 
 const JOBS = '8';
@@ -22,9 +22,7 @@ function suiteOf(count: number): string {
   return path.join(folder, `${count}.chat.json`);
 }
 
-// Where this is set, Node parses every certificate before it runs any code, which both sides would pay.
-const env = { NODE_EXTRA_CA_CERTS: undefined };
-const node = (...args: string[]): Promise<unknown> => execa(process.execPath, args, { env });
+const node = (...args: string[]): Promise<unknown> => execa(process.execPath, args, { env: COLD_ENV });
 const live = ['--jobs', JOBS, '--base-url', server.baseUrl];
 
 for (const [count, atLeast] of [
@@ -37,7 +35,7 @@ for (const [count, atLeast] of [
       () => node(cli, 'test', file, '--live', ...live),
       () => node('bench/peers/ai-sdk.mjs', file, server.baseUrl, JOBS),
     ],
-    11,
+    21,
   );
   const what = count === 1 ? 'One cold case' : `${count} cases`;
   report(`${what}, \`chatfile test --live\``, ours!, 'ms');
