@@ -5,10 +5,14 @@ import type { Folded } from './fold';
 /** A shorter text is quicker to read through than to index. */
 const INDEXED_FROM = 16_000;
 const BUCKETS = 2 ** 16;
+const NONE = -1;
 /** No word is longer. Trying a longer part at every offset of a text that repeats itself would be quadratic. */
 const LONGEST_INDEXED = 256;
 
-/** The first places, up to `limit`, where a part stands in a text and `fits`. They never overlap. */
+/**
+ * The first places, up to `limit`, where a part stands in a text and `fits`. They never overlap. `fits` must refuse a
+ * place that begins or ends inside a run of a to z, or of digits.
+ */
 export function findAll(
   whole: Folded,
   part: string,
@@ -34,15 +38,16 @@ export function occursIn(whole: Folded, part: string): boolean {
 /** Each call gives the next offset of the part, and -1 after the last. */
 function finderOf(whole: Folded, part: string): () => number {
   const { text } = whole;
-  if (text.length < INDEXED_FROM || part.length > LONGEST_INDEXED || part.length < openingLength(part, 0)) {
+  if (text.length < INDEXED_FROM || part.length > LONGEST_INDEXED || bucketAt(part, 0) === NONE) {
     const step = part.length > LONGEST_INDEXED ? part.length : 1;
     let start = -step;
     return () => (start = text.indexOf(part, start + step));
   }
   const { first, next, counts } = chainsOf(whole);
   let rarest = 0;
-  for (let at = 1; at + openingLength(part, at) <= part.length; at++) {
-    if (counts[bucketAt(part, at)]! < counts[bucketAt(part, rarest)]!) rarest = at;
+  for (let at = 1; at < part.length; at++) {
+    const bucket = bucketAt(part, at);
+    if (bucket !== NONE && counts[bucket]! < counts[bucketAt(part, rarest)]!) rarest = at;
   }
   let link = first[bucketAt(part, rarest)]!;
   return () => {
@@ -62,6 +67,7 @@ const chainsOf = memoize(({ text }: Folded) => {
   const next = new Int32Array(text.length);
   for (let at = text.length - 1; at >= 0; at--) {
     const bucket = bucketAt(text, at);
+    if (bucket === NONE) continue;
     next[at] = first[bucket]!;
     first[bucket] = at;
     counts[bucket]!++;
@@ -69,15 +75,22 @@ const chainsOf = memoize(({ text }: Folded) => {
   return { first, next, counts };
 });
 
-/** Enough to be rare, and no more than most look-ups have: two digits, four letters, or one ideograph. */
-function openingLength(text: string, at: number): number {
-  const code = text.charCodeAt(at);
-  return code < 0x40 ? 2 : code < 0x3400 ? 4 : 1;
+/**
+ * A run of a to z or of digits is filed whole, under its start, so a word that is only ever a part of others is soon
+ * found missing. Anything else is filed by enough to be rare: two marks, four letters, or one ideograph.
+ */
+function bucketAt(text: string, start: number): number {
+  const code = text.charCodeAt(start);
+  const kind = kindOfRun(code);
+  let end = start + (kind || code >= 0x3400 ? 1 : code < 0x40 ? 2 : 4);
+  if (end > text.length || (kind && start > 0 && kindOfRun(text.charCodeAt(start - 1)) === kind)) return NONE;
+  while (kind && end < text.length && kindOfRun(text.charCodeAt(end)) === kind) end++;
+  let hash = 0;
+  for (let at = start; at < end; at++) hash = (hash * 37 + text.charCodeAt(at)) | 0;
+  return hash & (BUCKETS - 1);
 }
 
-function bucketAt(text: string, at: number): number {
-  let hash = 0;
-  const end = Math.min(at + openingLength(text, at), text.length);
-  for (; at < end; at++) hash = hash * 37 + text.charCodeAt(at);
-  return hash & (BUCKETS - 1);
+function kindOfRun(code: number): 'letters' | 'digits' | undefined {
+  if (code >= 0x61 && code <= 0x7a) return 'letters';
+  return code >= 0x30 && code <= 0x39 ? 'digits' : undefined;
 }
