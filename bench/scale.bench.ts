@@ -34,24 +34,24 @@ type Shape = (scale: number) => { messages: object[]; tools?: object[]; document
 
 /** Each gives synthetic messages, tools and documents. The sizes are those of the smaller chat. */
 const SHAPES: Record<string, Shape> = {
-  '1,000 messages': (scale) => ({ messages: times(250 * scale, (i) => exchange(i)).flat() }),
-  '100 tools': (scale) => ({
-    tools: times(100 * scale, (i) => tool(`tool_${i}`, { query: { type: 'string', description: English() } })),
-    messages: times(25 * scale, (i) => exchange(i, `tool_${i * 4}`)).flat(),
+  '3,000 messages': (scale) => ({ messages: times(750 * scale, (i) => exchange(i)).flat() }),
+  '300 tools': (scale) => ({
+    tools: times(300 * scale, (i) => tool(`tool_${i}`, { query: { type: 'string', description: English() } })),
+    messages: times(75 * scale, (i) => exchange(i, `tool_${i * 4}`)).flat(),
   }),
-  '500 documents': (scale) => {
-    const documents = times(500 * scale, (i) => ({ title: `Page ${i}`, text: several(5, English, '') }));
+  '1,500 documents': (scale) => {
+    const documents = times(1500 * scale, (i) => ({ title: `Page ${i}`, text: several(5, English, '') }));
     const answer = documents.map(({ text }, i) => (i % 10 === 0 ? cite(text, 0, i) : '')).join('');
     return { documents, messages: [user(English()), assistant(answer)] };
   },
-  '1,000 citations of one result': (scale) => {
-    const sentences = times(1000 * scale, English);
+  '3,000 citations of one result': (scale) => {
+    const sentences = times(3000 * scale, English);
     return { messages: exchange(0, 'look_up', sentences.join(''), sentences.map((one) => cite(one, 0, 0)).join('')) };
   },
-  'a string of 1 MB': (scale) => ({ messages: exchange(0, 'look_up', several(9000 * scale, English, '\n')) }),
+  'a string of 3 MB': (scale) => ({ messages: exchange(0, 'look_up', several(27_000 * scale, English, '\n')) }),
   // A text on one line, with a warning about each of many keys.
-  'a line with 1,000 findings': (scale) => ({
-    messages: times(1000 * scale, (i) => ({ ...(i % 2 ? assistant : user)(English()), [`note_${i}`]: i })),
+  'a line with 3,000 findings': (scale) => ({
+    messages: times(3000 * scale, (i) => ({ ...(i % 2 ? assistant : user)(English()), [`note_${i}`]: i })),
   }),
 };
 
