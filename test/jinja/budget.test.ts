@@ -1,10 +1,19 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { compileTemplate } from '../../src/jinja/template';
 import { renderChecked } from '../support/jinja';
 import { RUNAWAYS } from './runaways';
 
 test.each(Object.entries(RUNAWAYS))('%s is stopped', (_, template) => {
   expect(renderChecked(template, '{"text": "abc"}')).toMatchObject({ ok: false, kind: 'budget' });
   expect(renderChecked('{% macro m() %}fine{% endmacro %}{{ m() }}').text).toBe('fine');
+});
+
+test('printing counts as work, so the meter is read however seldom a template loops', () => {
+  const template = compileTemplate('{{ text }}'.repeat(20_000));
+  const clock = vi.spyOn(performance, 'now');
+  renderChecked(template, '{"text": "abc"}');
+  expect(clock.mock.calls.length).toBeGreaterThan(10);
+  clock.mockRestore();
 });
 
 test('a range of infinite bounds leaves the meter working', () => {

@@ -56,6 +56,7 @@ export class Writer {
 
   /** Writes the whole of a variable's string or name, as it is or with JSON's escapes. */
   writeWhole(text: string, path: Path, key: Span['key'], isEscaped: boolean): void {
+    spend(1);
     const { length: start } = this;
     const offset = isEscaped ? undefined : 0;
     if (text) this.spans.push({ start, end: start + text.length, path, key, offset, isEscaped });
