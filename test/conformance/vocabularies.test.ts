@@ -33,7 +33,8 @@ test.each([
   const { pre, tokens, kinds } = await readHeader(file);
   expect(pre).toBe(name);
   const added = tokens.filter((_, id) => kinds[id]).slice(0, 12);
-  const text = [...awkwardTexts(added), ...PROSE].join(controlTokens[0]);
+  const lookalikes = tokens.filter((token) => /^[<[].+[>\]]$/.test(token));
+  const text = [...awkwardTexts(added), ...PROSE, lookalikes.join('a')].join(controlTokens[0]);
   const flags = ['--model', file, '--stdin', '--ids', '--no-bos', '--no-escape', '--log-disable'];
   const { stdout } = await execa(await condaProgram('llama.cpp', 'llama-tokenize'), flags, { input: text });
   const { ids, ends } = (await loadTokenizer(vocabulary))(text);

@@ -83,6 +83,12 @@ test('a GGUF file gives its context length and control tokens, and cut anywhere 
   }
 });
 
+test('a GGUF file that ends in zeros is refused', async () => {
+  const file = ggufWith({ 'tokenizer.chat_template': 'The whole template', 'general.name': 'm' });
+  const files = { 'm.gguf': file.fill(0, file.indexOf('whole')) };
+  expect((await rendered({ template: 'm.gguf', messages }, files)).error).toContain('damaged');
+});
+
 test("a link in a model's folder that leads outside needs approval", async () => {
   const [folder, outside] = [folderWith({ 'm/tokenizer_config.json': {} }), folderWith({ key: 'secret' })];
   symlinkSync(path.join(outside, 'key'), path.join(folder, 'm/chat_template.jinja'));

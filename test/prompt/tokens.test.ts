@@ -22,13 +22,14 @@ const TEKKEN = {
   config: { pattern: '\\S+|\\s', default_vocab_size: 9, default_num_special_tokens: 5 },
   vocab: ['H', 'i', ' ', 'Hi', 'Hii'].map((text, rank) => ({ rank, token_bytes: btoa(text) })),
 };
-const gguf = (pre) =>
+const gguf = (pre, changes = {}) =>
   ggufWith({
     'tokenizer.ggml.model': 'gpt2',
     'tokenizer.ggml.pre': pre,
     'tokenizer.ggml.tokens': ['H', 'i', 'Ġ', 'Hi', '<s>'],
     'tokenizer.ggml.token_type': [1, 1, 1, 1, 3],
     'tokenizer.ggml.merges': ['H i'],
+    ...changes,
   });
 
 test.each([
@@ -36,9 +37,16 @@ test.each([
   ['m', { 'm/tekken.json': { ...TEKKEN, special_tokens: [{ rank: 4, token_str: '<s>' }] } }, [4, 8, 6, 7]],
   ['m.gguf', { 'm.gguf': gguf('qwen2') }, [4, 3, 1, 2]],
   ['m.gguf', { 'm.gguf': gguf('constructor') }, undefined],
+  ['m.gguf', { 'm.gguf': gguf('qwen2', { 'tokenizer.ggml.merges': [] }) }, undefined],
+  ['m.gguf', { 'm.gguf': gguf('qwen2', { 'tokenizer.ggml.token_type': [1] }) }, undefined],
 ])('the vocabulary in %s gives ids, if it is of a known kind', async (tokenizer, files, expected) => {
   const { ids, problem } = await counted(files, { chat_template: '<s>Hii ', tokenizer });
   expect([ids, problem === undefined]).toEqual([expected, expected !== undefined]);
+});
+
+test('in a GGUF file, an ordinary token that is spelt like an ending is found as llama.cpp finds it', async () => {
+  const file = gguf('qwen2', { 'tokenizer.ggml.tokens': ['H', 'i', '</s>', 'Hi', '<s>'] });
+  expect((await counted({ 'm.gguf': file }, { chat_template: 'H</s>i', tokenizer: 'm.gguf' })).ids).toEqual([0, 2, 1]);
 });
 
 test('a token that only the config declares takes the next free id', async () => {
@@ -55,6 +63,9 @@ test.each([
   [{ 't.json': { model: {} } }, 't.json', 'is not a tokenizer.json that can be read'],
   [{ 't.json': { ...TEKKEN, config: { ...TEKKEN.config, default_vocab_size: null } } }, 't.json', 'not a whole number'],
   [{ 't.json': { ...TEKKEN, vocab: TEKKEN.vocab.slice(1) } }, 't.json', 'does not have the rank 0'],
+  [{ 't.json': { ...TEKKEN, vocab: TEKKEN.vocab.slice(0, 3) } }, 't.json', 'fewer tokens'],
+  [{ 't.json': { ...TEKKEN, config: { ...TEKKEN.config, version: 'v13' } } }, 't.json', 'list of special tokens'],
+  [{ 't.json': { ...TEKKEN, special_tokens: [{ rank: 1 }] } }, 't.json', 'list of special tokens'],
   [{ 'm/tokenizer_config.json': {} }, 'm', 'has no tokenizer.json'],
 ])('with %j it is an estimate', async (files, tokenizer, words) => {
   const { ids, ends, problem } = await counted(files, { template: 'mistral-v13', tokenizer });

@@ -42,5 +42,9 @@ async function readMetadata(file: string): Promise<Settings> {
       `${file} is truncated: it ends after ${size} bytes, inside its GGUF header. Download it again.`,
     );
   }
+  // A download that was given its full size at the start ends in zeros, and they read as entries without names.
+  if ('' in header.metadata || header.tensorInfos.some(({ name }) => name === '')) {
+    throw new Unloadable(`${file} is damaged: part of its GGUF header is blank. Download it again.`);
+  }
   return header.metadata as unknown as Settings;
 }

@@ -28,8 +28,15 @@ const PATTERNS = new Map(
   }),
 );
 
-export function canTokenize({ model, pre }: Header): boolean {
-  return model === 'gpt2' && PATTERNS.has(pre);
+/** llama.cpp takes these for control tokens whatever the file says, as it does with the ordinary `</s>` of Qwen. */
+const ENDINGS = new Set(
+  `</s> <eos> <EOT> _<EOT> [EOT] [EOS] [e~[ <turn|> <end_of_turn> <end_of_utterance> <｜end▁of▁sentence｜> <|end|>
+  <|endoftext|> <|end_of_text|> <|eot_id|> <|eom_id|> <|im_end|> <|return|> <|call|> <|calls|> <|flush|>`.split(/\s+/),
+);
+
+export function canTokenize({ model, pre, tokens, kinds, merges }: Header): boolean {
+  const isComplete = tokens.length > 0 && kinds.length === tokens.length && merges.length > 0;
+  return isComplete && model === 'gpt2' && PATTERNS.has(pre);
 }
 
 export async function ggufDefinition(file: string): Promise<Definition> {
@@ -38,7 +45,7 @@ export async function ggufDefinition(file: string): Promise<Definition> {
   const added: Settings[] = [];
   tokens.forEach((content, id) => {
     ids.set(content, id);
-    if (kinds[id]) added.push({ id, content });
+    if (kinds[id] || ENDINGS.has(content)) added.push({ id, content });
   });
   return { settings: byteLevelSettings(PATTERNS.get(pre)!, pre === 'llama-bpe', added), ids, rankOf: ranksOf(merges) };
 }

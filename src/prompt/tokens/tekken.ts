@@ -4,7 +4,7 @@ import { byteLevelSettings } from './byte-pairs';
 import type { Definition } from './types';
 
 interface Tekken extends Settings {
-  config: { pattern: string; default_vocab_size: number; default_num_special_tokens: number };
+  config: { pattern: string; version?: string; default_vocab_size: number; default_num_special_tokens: number };
   vocab: { rank: number; token_bytes: string }[];
   special_tokens?: { rank: number; token_str: string }[] | null;
 }
@@ -20,10 +20,15 @@ export function isTekken(settings: Settings): settings is Tekken {
 
 export function tekkenDefinition({ config, vocab, special_tokens: listed }: Tekken): Definition {
   const { pattern, default_vocab_size: size, default_num_special_tokens: firstId } = config;
-  const special = listed ?? FIRST_SPECIAL_TOKENS.map((token_str, rank) => ({ rank, token_str }));
+  const isEarly = !(Number(config.version?.slice(1)) > 7);
+  const special = listed ?? (isEarly && FIRST_SPECIAL_TOKENS.map((token_str, rank) => ({ rank, token_str })));
+  if (!Array.isArray(special) || !special.every(({ token_str }) => typeof token_str === 'string')) {
+    throw new Error('its list of special tokens is missing or damaged');
+  }
   if (![size, firstId, ...special.map(({ rank }) => rank)].every(Number.isInteger)) {
     throw new Error('a size in its config, or the rank of a special token, is not a whole number');
   }
+  if (vocab.length < size - firstId) throw new Error('it holds fewer tokens than its config says');
   const ids = new Map<string, number>();
   vocab.slice(0, size - firstId).forEach(({ rank, token_bytes }, i) => {
     if (rank !== i) throw new Error(`the token at position ${i} does not have the rank ${i}`);
