@@ -70,12 +70,12 @@ export function drawTree<Span>(
         return h(TAGS[node.type], null, drawChildren(node));
       case 'heading':
         return h(`h${node.depth}`, null, drawChildren(node));
-      case 'list':
-        return h(
-          node.ordered ? 'ol' : 'ul',
-          { start: (node === tree.children[0] && listStart) || (node.start ?? undefined) },
-          drawChildren(node),
-        );
+      case 'list': {
+        if (!node.ordered) return <ul>{drawChildren(node)}</ul>;
+        const start = (node === tree.children[0] && listStart) || (node.start ?? 1);
+        const digits = String(start + node.children.length - 1).length;
+        return h('ol', { start, style: { '--digits': digits } }, drawChildren(node));
+      }
       case 'listItem':
         return (
           <li class={typeof node.checked === 'boolean' ? 'task' : undefined}>
