@@ -4,6 +4,7 @@ import './controls.css';
 import { config, type l10nJsonFormat } from '@vscode/l10n';
 import { render, type ComponentChild } from 'preact';
 import type { Channel } from './channel';
+import { scrollToMatches } from './find';
 
 const editor = acquireVsCodeApi<object>();
 
@@ -19,6 +20,7 @@ export function startPage<In, Out>(draw: (channel: Channel<In, Out>) => Componen
       return () => window.removeEventListener('message', receive);
     },
   };
+  scrollToMatches();
   render(draw(channel), root);
   editor.postMessage({ type: 'ready' });
 }

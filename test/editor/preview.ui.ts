@@ -9,6 +9,8 @@ const HOSTILE =
 
 const ORDERS = Array.from({ length: 300 }, (_, n) => `n${n}`);
 
+const FILLER = `${'Some words. '.repeat(200)}\n\n`.repeat(20);
+
 const shows = (locator, pattern) => eventually(async () => assert.match(await locator.innerText(), pattern));
 
 describe('the preview', () => {
@@ -32,6 +34,7 @@ describe('the preview', () => {
           assistant(`${'A line.\n\n'.repeat(20_000)}See <co>Order n250</co: 250:[0]>.`),
         ],
       },
+      'far.chat.json': [user('Tell me.'), assistant(`${FILLER}A needle.\n\n1998. A year\n\n${FILLER}A pin.`)],
       'grow.chat.json': { documents: ['The shop opens at 9.'], messages: [user('When?')] },
       'run.chat.json': { documents: ['The shop opens at 9.'], messages: [user('When?')] },
     };
@@ -148,6 +151,35 @@ describe('the preview', () => {
     await inSight(view().locator('.citation-number:focus'));
     await editor.page.keyboard.press('Enter');
     await inSight(view().locator('.selected mark', { hasText: 'n250' }));
+  });
+
+  it('scrolls to what Find finds', async () => {
+    await preview('far.chat.json');
+    await view().getByText('A needle.').waitFor({ state: 'attached' });
+    await view().getByText('A pin.').waitFor({ state: 'attached' });
+    const box = editor.page.locator('.simple-find-part.visible').getByRole('textbox');
+    await eventually(async () => {
+      await view().getByText('Tell me.').click();
+      await editor.page.keyboard.press('Control+f');
+      await box.waitFor({ timeout: 2000 });
+    });
+    for (const text of ['A pin.', 'Tell me.', 'A needle.']) {
+      await box.fill(text);
+      await box.press('Enter');
+      await inSight(view().getByText(text));
+    }
+  });
+
+  it('leaves room for the whole number of a list item', async () => {
+    const [room, needed] = await view()
+      .locator('.markdown ol')
+      .evaluate((list) => {
+        const { font, paddingInlineStart } = getComputedStyle(list);
+        const pen = Object.assign(new OffscreenCanvas(1, 1).getContext('2d'), { font });
+        return [parseFloat(paddingInlineStart), pen.measureText('1998. ').width];
+      });
+    await editor.screenshot('preview found');
+    assert.ok(room > needed - 1, `${needed} px are needed, and there are ${room}.`);
   });
 
   it("underlines a citation as it arrives, and keeps the reader's selection when the answer is saved", async () => {
