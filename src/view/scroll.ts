@@ -22,12 +22,14 @@ export function placeAtOffset(file: ChatFile, offset: number): { place: Place; f
   return { place, fraction: Math.min(1, Math.max(0, (offset - start) / (end - start))) };
 }
 
-/** A turn runs to the end of its last result. */
+/** A turn runs to the end of its last result. An unsaved reply stands at the end of the last turn. */
 export function rangeOfRow({ json, chat }: ChatFile, { list, row }: Place): Range | undefined {
   if (list === 'documents') return chat.documents[row] && rangeOf(json, chat.documents[row].path);
-  const turn = turnsOf(chat)[row];
+  const turns = turnsOf(chat);
+  const turn = turns[row] ?? turns.at(-1);
   if (!turn) return undefined;
   const { start, end } = rangeOf(json, turn.path);
   const ends = turn.calls.map(({ result }) => (result ? rangeOf(json, result.path).end : end));
-  return { start, end: Math.max(end, ...ends) };
+  const last = Math.max(end, ...ends);
+  return { start: row < turns.length ? start : last, end: last };
 }

@@ -123,6 +123,12 @@ describe('a chat', () => {
     expect(start + (end - start) * fraction).toBeCloseTo(offset);
   });
 
+  test('maps the row of an unsaved reply to the end of the last turn', () => {
+    const row = turnsOf(file.chat).length;
+    const { end } = rangeOfRow(file, { list: 'turns', row: row - 1 });
+    expect(rangeOfRow(file, { list: 'turns', row })).toEqual({ start: end, end });
+  });
+
   test('keeps exact numbers', () => {
     const exact = chatOf('{"documents": [{"id": 12345678901234567890, "price": 1.50}]}');
     expect(sourceView(exact, sourceGroups(exact)[0][0]).text).toBe('id: 12345678901234567890\nprice: 1.50');
