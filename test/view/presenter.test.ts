@@ -70,6 +70,28 @@ describe('what a page is sent', () => {
     expect([sent.stream, rowsOf(sent)]).toEqual([null, [1]]);
   });
 
+  test('a reply that is in the file when it is first seen is not streamed too', async () => {
+    const { update } = pageWanting(0, 10);
+    await update([user('a')], RUNNING);
+    expect((await update([user('a'), assistant('Hi')], RUNNING, replyOf('Hi'))).stream).toBeFalsy();
+  });
+
+  test('a reply keeps its stream while a retry hides the row that it has reached', async () => {
+    const { update } = pageWanting(0, 10);
+    const [run, reply] = [{ ...RUNNING, turnsKept: 1 }, replyOf('Hi')];
+    await update([user('a')], run, reply);
+    expect(await update([user('a'), assistant('Hi')], run, reply)).not.toHaveProperty('stream');
+  });
+
+  test('a stream that was hidden by an answer in the file comes back whole', async () => {
+    const { update } = pageWanting(0, 10);
+    const reply = replyOf('Hello');
+    await update([user('a')], RUNNING, reply);
+    await update([user('a'), assistant('Typed')], RUNNING, reply);
+    reply.content += ' there';
+    expect((await update([user('a')], RUNNING, reply)).stream).toMatchObject({ content: 'Hello there', restart: true });
+  });
+
   test('any JSON at all can be shown', async () => {
     const key = fc.constantFrom(
       'role',
