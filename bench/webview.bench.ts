@@ -23,7 +23,7 @@ async function measureHost() {
   report(`Keystroke in ${(text.length / 1e6).toFixed(1)} MB: time on the page's own thread`, keystroke, 'ms');
   report('The same keystroke: sent to the page', JSON.stringify(update).length, 'bytes', { atMost: 2000 });
 
-  const { summary } = await createPresenter().update(chatText(4));
+  const { summary } = await createPresenter().update('[{"role": "user", "content": "Go on."}]');
   const streaming = (tokens) => () => {
     const page = new RunPresenter();
     const reply = { reasoning: '', plan: '', content: '', calls: [] };
