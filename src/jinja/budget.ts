@@ -65,7 +65,7 @@ function check(): void {
   const seconds = (meter.allowedMs / 1000).toFixed(1);
   throw new Fault(
     'budget',
-    `The template was stopped after ${seconds} s. It loops without end, or is too slow for an input this large.`,
+    `The template ran for more than ${seconds} s. It loops without end, or is too slow for an input this large.`,
   );
 }
 
