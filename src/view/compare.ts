@@ -1,5 +1,4 @@
 import { finalAnswer } from '../chat/progress';
-import { memoize } from '../json/memo';
 import { figuresOf, type ComparedFigures, type Comparison } from '../testing/comparison';
 import { describeCall } from '../testing/transcript';
 import type { Status, TestResult } from '../testing/result';
@@ -16,8 +15,8 @@ export interface ComparisonView {
   /** Variants that were made for this comparison have no recording. */
   canReplay: boolean;
   columns: Comparison['columns'];
-  /** The first rows, as many as the page has asked for. */
-  rows: { name: string; cells: (CellView | null)[] }[];
+  /** The first rows, as many as the page has asked for. A `same` cell is one that the page has already. */
+  rows: { name: string; cells: (CellView | 'same' | null)[] }[];
   rowCount: number;
 }
 
@@ -44,13 +43,18 @@ export type FromCompare =
   | { type: 'open-origin'; cell: Cell; key: string }
   | { type: 'copy'; text: string };
 
-export function rowViews({ rows }: Comparison, count: number): ComparisonView['rows'] {
-  return rows
-    .slice(0, count)
-    .map(({ name, cells }) => ({ name, cells: cells.map((result) => (result ? cellView(result) : null)) }));
+/** `sent` holds the results that the page has, and gains those that are in these rows. */
+export function rowViews({ rows }: Comparison, count: number, sent: WeakSet<TestResult>): ComparisonView['rows'] {
+  const viewOf = (result: TestResult | undefined): CellView | 'same' | null => {
+    if (!result) return null;
+    if (sent.has(result)) return 'same';
+    sent.add(result);
+    return cellView(result);
+  };
+  return rows.slice(0, count).map(({ name, cells }) => ({ name, cells: cells.map(viewOf) }));
 }
 
-const cellView = memoize((result: TestResult): CellView => {
+function cellView(result: TestResult): CellView {
   const { status, runs, passes, shown } = result;
   const answer = shown?.isComplete ? finalAnswer(shown.chat) : undefined;
   return {
@@ -62,4 +66,4 @@ const cellView = memoize((result: TestResult): CellView => {
     answer: answer && answerView(shown!.chat, answer),
     figures: figuresOf([result]),
   };
-});
+}

@@ -91,6 +91,9 @@ describe('tests in the editor', () => {
     await checkLooks(page);
     await page.locator('.citation-number').first().click();
     await editor.page.locator('.tab.active', { hasText: 'a paid one [small]' }).waitFor();
+    // The transcript has hidden the page, which then loads anew and needs every cell again.
+    await editor.page.locator('.tab', { hasText: 'Compare suite' }).click();
+    await editor.webview().locator('.cases .citation-number').nth(3).waitFor();
     await editor.command('View: Close All Editors');
   });
 

@@ -25,6 +25,7 @@ export class ComparePanel {
   private readonly post: (view: ComparisonView) => void;
   private tests: ChatTest[] = [];
   private readonly results = new Map<ChatTest, TestResult>();
+  private sent = new WeakSet<TestResult>();
   private stopper: AbortController | undefined;
   private isLive = false;
   private isClosed = false;
@@ -96,7 +97,7 @@ export class ComparePanel {
       isLive,
       canReplay: !this.variants && hasRecording(this.uri),
       columns: comparison.columns,
-      rows: rowViews(comparison, this.shownRows),
+      rows: rowViews(comparison, this.shownRows, this.sent),
       rowCount: comparison.rows.length,
     });
   }
@@ -104,6 +105,7 @@ export class ComparePanel {
   private act(intent: FromCompare | Ready): unknown {
     switch (intent.type) {
       case 'ready':
+        this.sent = new WeakSet();
         return this.draw();
       case 'more':
         this.shownRows += ROWS_AT_A_TIME;

@@ -1,8 +1,9 @@
 import './compare.css';
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
-import type { ComparisonView, FromCompare } from '../../view/compare';
+import { memo } from 'preact/compat';
+import { useCallback, useLayoutEffect, useReducer, useState } from 'preact/hooks';
+import type { Cell, CellView, ComparisonView, FromCompare } from '../../view/compare';
 import type { Channel } from '../channel';
 import { Button, CopyButton, Icon } from '../controls';
 import { formatCount } from '../figures';
@@ -16,10 +17,10 @@ const GUESSED_CELL_HEIGHT = 160;
 type Post = (message: FromCompare) => void;
 
 export function Compare({ channel }: { channel: Channel<ComparisonView, FromCompare> }): VNode | null {
-  const [view, setView] = useState<ComparisonView>();
-  useLayoutEffect(() => channel.listen(setView), [channel]);
+  const [view, receive] = useReducer(withKnownCells, undefined);
+  useLayoutEffect(() => channel.listen(receive), [channel]);
+  const post = useCallback<Post>((message) => channel.post(message), [channel]);
   if (!view) return null;
-  const post: Post = (message) => channel.post(message);
   const { columns, rows, rowCount, running } = view;
   return (
     <main class="fill">
@@ -41,10 +42,8 @@ export function Compare({ channel }: { channel: Channel<ComparisonView, FromComp
                 <th scope="row">{name}</th>
                 {cells.map((cell, column) => (
                   <td>
-                    {cell ? (
-                      <Gradual height={GUESSED_CELL_HEIGHT}>
-                        <CaseCell view={cell} cell={{ row, column }} post={post} />
-                      </Gradual>
+                    {cell && cell !== 'same' ? (
+                      <GradualCell view={cell} row={row} column={column} post={post} />
                     ) : (
                       <span class="muted">{running ? t('Waiting…') : t('Not run')}</span>
                     )}
@@ -63,6 +62,21 @@ export function Compare({ channel }: { channel: Channel<ComparisonView, FromComp
     </main>
   );
 }
+
+function withKnownCells(known: ComparisonView | undefined, view: ComparisonView): ComparisonView | undefined {
+  const rows = view.rows.map(({ name, cells }, row) => ({
+    name,
+    cells: cells.map((cell, column) => (cell === 'same' ? (known?.rows[row]?.cells[column] ?? null) : cell)),
+  }));
+  return { ...view, rows };
+}
+
+/** It is drawn once, however often other results arrive. */
+const GradualCell = memo(({ view, row, column, post }: Cell & { view: CellView; post: Post }): VNode => (
+  <Gradual height={GUESSED_CELL_HEIGHT}>
+    <CaseCell view={view} cell={{ row, column }} post={post} />
+  </Gradual>
+));
 
 function Toolbar({ view, post }: { view: ComparisonView; post: Post }): VNode {
   const { fileName, running, canReplay } = view;
