@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { ChatChange } from '../chat/change';
 import { mintCallId, pendingCalls, startedIds } from '../chat/progress';
 import type { Chat, ToolCall } from '../chat/types';
@@ -5,7 +6,7 @@ import { untilAborted } from '../http/until-aborted';
 import type { Path } from '../json/path';
 import { toJsonObject, type Json } from '../json/value';
 import { merge } from './merge';
-import { planCall, type CallPlan } from './plan-call';
+import { planCall } from './plan-call';
 import type { RunState } from './state';
 import type { PendingCall, RunEvent, RunOptions } from './types';
 
@@ -19,12 +20,11 @@ export async function* answerCalls(run: RunState, options: RunOptions): AsyncGen
   for (const event of giveDistinctIds(run)) yield event;
   const { chat } = run;
   const left: PendingCall[] = [];
-  // Planning may ask a person, who gets one question at a time.
-  let planning: Promise<CallPlan | undefined> = Promise.resolve(undefined);
+  const oneQuestionAtATime = pLimit(1);
   const { signal } = options;
 
   async function* answer(call: ToolCall): AsyncGenerator<CallStep, void> {
-    planning = planning.then(() => (signal.aborted ? undefined : planCall(chat, call, options)));
+    const planning = oneQuestionAtATime(() => (signal.aborted ? undefined : planCall(chat, call, options)));
     const plan = await untilAborted(planning, signal);
     if (!plan) return;
     const { edited } = plan;

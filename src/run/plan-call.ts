@@ -7,7 +7,7 @@ import { checkValue } from '../schemas/check-value';
 import type { CallDecision, CallQuestion, PendingCall, RunOptions } from './types';
 
 /** `edited` holds the arguments, if a person changed them. */
-export type CallPlan = { edited?: JsonObject } & (
+type CallPlan = { edited?: JsonObject } & (
   | { action: 'run'; handler: Handler; args: JsonObject }
   | { action: 'answer'; result: Json }
   | { action: 'leave'; reason: PendingCall['reason'] }
