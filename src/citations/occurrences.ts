@@ -38,7 +38,8 @@ export function occursIn(whole: Folded, part: string): boolean {
 /** Each call gives the next offset of the part, and -1 after the last. */
 function finderOf(whole: Folded, part: string): () => number {
   const { text } = whole;
-  if (text.length < INDEXED_FROM || part.length > LONGEST_INDEXED || bucketAt(part, 0) === NONE) {
+  let rarestBucket = text.length < INDEXED_FROM || part.length > LONGEST_INDEXED ? NONE : bucketAt(part, 0);
+  if (rarestBucket === NONE) {
     const step = part.length > LONGEST_INDEXED ? part.length : 1;
     let start = -step;
     return () => (start = text.indexOf(part, start + step));
@@ -47,9 +48,9 @@ function finderOf(whole: Folded, part: string): () => number {
   let rarest = 0;
   for (let at = 1; at < part.length; at++) {
     const bucket = bucketAt(part, at);
-    if (bucket !== NONE && counts[bucket]! < counts[bucketAt(part, rarest)]!) rarest = at;
+    if (bucket !== NONE && counts[bucket]! < counts[rarestBucket]!) [rarest, rarestBucket] = [at, bucket];
   }
-  let link = first[bucketAt(part, rarest)]!;
+  let link = first[rarestBucket]!;
   return () => {
     while (link >= 0) {
       const start = link - rarest;
