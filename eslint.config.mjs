@@ -4,8 +4,8 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 // A room imports only rooms before it. docs/architecture.md says what each holds.
-const coreRooms = `json schemas chat trust citations documents jinja profiles http outgoing prompt endpoints handlers
-  convert lint run testing view`.split(/\s+/);
+const coreRooms = `common files json schemas chat trust citations documents jinja profiles http outgoing prompt
+  endpoints handlers convert lint language run testing view`.split(/\s+/);
 const rimRooms = ['webview', 'worker', 'vscode', 'cli'];
 
 function roomBoundary(room) {

@@ -1,4 +1,4 @@
-import { addToGroup } from '../json/groups';
+import { addToGroup } from '../common/groups';
 import { parseValue } from '../json/parse';
 import { below, type Path } from '../json/path';
 import { printJson } from '../json/print';

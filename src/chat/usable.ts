@@ -1,4 +1,4 @@
-import { positionsIn, type Position } from '../json/lines';
+import { positionsIn, type Position } from '../common/lines';
 import { rangeOf } from '../json/locate';
 import type { JsonDocument } from '../json/parse';
 import { valueAt, type Path } from '../json/path';

@@ -1,4 +1,4 @@
-import { matchAt } from '../json/sticky';
+import { matchAt } from '../common/sticky';
 import { numberKey, type Figure, type FigureReader } from './figure';
 import { HAN_DIGIT, hanValue } from './numerals';
 

@@ -1,7 +1,7 @@
-import { addToGroup } from '../json/groups';
-import { memoize } from '../json/memo';
+import { addToGroup } from '../common/groups';
+import { memoize } from '../common/memo';
 import type { Range } from '../json/parse';
-import { testAt } from '../json/sticky';
+import { testAt } from '../common/sticky';
 import type { Figure } from './figure';
 import { figuresIn } from './figures';
 import { fold, type Folded } from './fold';

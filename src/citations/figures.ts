@@ -1,4 +1,4 @@
-import { matchAt, testAt } from '../json/sticky';
+import { matchAt, testAt } from '../common/sticky';
 import { MONTH_NAME, readDate, readTime } from './dates';
 import { numberKey, type Figure, type FigureReader } from './figure';
 import { RANGE_END, readEnglishNumeral, readHanNumeral, readNumber } from './numbers';

@@ -1,5 +1,5 @@
 import type { Range } from '../json/parse';
-import { countAtOrBelow } from '../json/sorted';
+import { countAtOrBelow } from '../common/sorted';
 
 /** A text without its differences of case, width and composition. */
 export interface Folded {

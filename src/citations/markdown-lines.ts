@@ -1,5 +1,5 @@
 import type { Range } from '../json/parse';
-import { testAt } from '../json/sticky';
+import { testAt } from '../common/sticky';
 
 /** How much of a line is kept. What matters is how it opens. */
 const MAX_HEAD = 100;

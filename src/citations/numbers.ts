@@ -1,4 +1,4 @@
-import { matchAt, testAt } from '../json/sticky';
+import { matchAt, testAt } from '../common/sticky';
 import { clockKey, dateKey, dayKey, MONTH_NAME } from './dates';
 import { numberKey, type Figure, type FigureReader } from './figure';
 import { ENGLISH_NUMERAL, englishValue, HAN_DIGIT, HAN_MAGNITUDE, hanValue, MAGNITUDES } from './numerals';

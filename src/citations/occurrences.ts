@@ -1,4 +1,4 @@
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import type { Range } from '../json/parse';
 import type { Folded } from './fold';
 

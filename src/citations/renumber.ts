@@ -3,7 +3,7 @@ import { hasOwnMessages, variantFile, variantsOf, wholeFileOf } from '../chat/va
 import { applyEdits, type TextEdit } from '../json/edit';
 import { rangeOf } from '../json/locate';
 import type { Range } from '../json/parse';
-import { countAtOrBelow } from '../json/sorted';
+import { countAtOrBelow } from '../common/sorted';
 import { matchingPassage } from './highlight';
 import type { SourceRef } from './refs';
 import { retarget } from './retarget';

@@ -1,4 +1,4 @@
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import { parseValue } from '../json/parse';
 import { printAsText } from '../json/print';
 import { asObject, asString, isObject, type Json } from '../json/value';

@@ -1,6 +1,6 @@
 import type { Chat } from '../chat/types';
-import { addToGroup } from '../json/groups';
-import { memoize } from '../json/memo';
+import { addToGroup } from '../common/groups';
+import { memoize } from '../common/memo';
 import type { Range } from '../json/parse';
 import { claimOf, FILLERS, isFiller, type Claim } from './claim';
 import {

@@ -1,5 +1,5 @@
 import type { Range } from '../json/parse';
-import { matchAt, testAt } from '../json/sticky';
+import { matchAt, testAt } from '../common/sticky';
 import { MarkdownLines } from './markdown-lines';
 import { parseRefs, type SourceRef } from './refs';
 

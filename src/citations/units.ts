@@ -1,4 +1,4 @@
-import { matchAt } from '../json/sticky';
+import { matchAt } from '../common/sticky';
 
 /** Each entry lists the spellings of one unit. */
 const CURRENCIES = [

@@ -1,6 +1,6 @@
 import { readId } from '../chat/messages';
 import type { Chat, Message, Passage } from '../chat/types';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import type { Range } from '../json/parse';
 import { startsWith, valueAt, withValueAt, type Path } from '../json/path';
 import { asArray, asNumber, asString, toJson, type Json } from '../json/value';

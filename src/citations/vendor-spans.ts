@@ -1,5 +1,5 @@
 import type { Range } from '../json/parse';
-import { countAtOrBelow } from '../json/sorted';
+import { countAtOrBelow } from '../common/sorted';
 
 /**
  * Cohere's offsets count code points, as far as is known, so each reading is checked against the quoted text. If

@@ -1,5 +1,5 @@
 import type { Range } from '../json/parse';
-import { matchAt, testAt } from '../json/sticky';
+import { matchAt, testAt } from '../common/sticky';
 import type { Folded } from './fold';
 import { HAN_DIGIT, HAN_MAGNITUDE } from './numerals';
 import { findAll } from './occurrences';

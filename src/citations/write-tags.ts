@@ -1,5 +1,5 @@
 import type { Range } from '../json/parse';
-import { countAtOrBelow } from '../json/sorted';
+import { countAtOrBelow } from '../common/sorted';
 import { printRefs } from './refs';
 import { parseTags, type Span } from './tags';
 

@@ -3,7 +3,7 @@ import type { Chat } from '../chat/types';
 import type { EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
 import { backoffFor } from '../http/backoff';
-import { positionsIn } from '../json/lines';
+import { positionsIn } from '../common/lines';
 import { parseDocument } from '../json/parse';
 import { isBaseUrl, readDefinitions } from '../profiles/definitions';
 import { keyFromEnvironment, profileOf, resolveTarget, unknownEndpoint, type TargetChoice } from '../profiles/target';

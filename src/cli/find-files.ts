@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { whyUnreadable } from '../json/text-file';
+import { whyUnreadable } from '../files/text-file';
 import { UsageError } from './exit';
 
 const IGNORED = ['**/node_modules/**'];

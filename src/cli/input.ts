@@ -1,6 +1,6 @@
 import { readChatFile, type ChatFile } from '../chat/read';
 import { whyNotAChat } from '../chat/usable';
-import { readTextFile, whyUnreadable } from '../json/text-file';
+import { readTextFile, whyUnreadable } from '../files/text-file';
 import { UsageError } from './exit';
 
 export async function readInput(file: string): Promise<string> {

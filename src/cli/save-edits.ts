@@ -2,7 +2,7 @@ import { access, constants } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
 import type { ChatFile } from '../chat/read';
 import { applyEdits, type TextEdit } from '../json/edit';
-import { whyUnreadable } from '../json/text-file';
+import { whyUnreadable } from '../files/text-file';
 import { UsageError } from './exit';
 
 export async function saveEdits(path: string, { json }: ChatFile, edits: readonly TextEdit[]): Promise<void> {

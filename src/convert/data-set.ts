@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { readTextFile } from '../json/text-file';
+import { readTextFile } from '../files/text-file';
 import { readRecordBatches, type TextRecord } from '../json/records';
 import { importRecord, importText, startsDataSet } from './import';
 import type { Imported, Refusal, SetRecord } from './types';

@@ -1,6 +1,6 @@
 import { stripComments } from 'jsonc-parser';
 import { PayloadSplitter } from '../http/payloads';
-import { positionsIn } from '../json/lines';
+import { positionsIn } from '../common/lines';
 import { rangeOf } from '../json/locate';
 import { parseDocument, parseValue, type JsonDocument } from '../json/parse';
 import { splitRecords, type TextRecord } from '../json/records';

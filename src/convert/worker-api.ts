@@ -3,7 +3,7 @@ import { whyNotAChat } from '../chat/usable';
 import { proseOf } from '../chat/progress';
 import type { TextEdit } from '../json/edit';
 import { printPretty } from '../json/print';
-import { whyUnreadable } from '../json/text-file';
+import { whyUnreadable } from '../files/text-file';
 import type { TargetChoice } from '../profiles/target';
 import type { PathScope } from '../trust/paths';
 import type { Permission } from '../trust/types';

@@ -1,5 +1,5 @@
 import type { Range } from '../json/parse';
-import { countAtOrBelow } from '../json/sorted';
+import { countAtOrBelow } from '../common/sorted';
 import type { Outline } from './outline';
 import { MAX_SIZE, MIN_SIZE, unitEnds } from './size';
 

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
-import { positionsIn } from '../json/lines';
-import { tooLarge } from '../json/text-file';
+import { positionsIn } from '../common/lines';
+import { tooLarge } from '../files/text-file';
 
 const MAX_FILE_MB = 50;
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { whyUnreadable } from '../json/text-file';
+import { whyUnreadable } from '../files/text-file';
 import { formatOf } from './formats';
 
 export interface Skipped {

@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2';
-import { positionsIn } from '../json/lines';
+import { positionsIn } from '../common/lines';
 import { OutlineWriter, type Outline } from './outline';
 
 const UNSEEN = new Set(['script', 'style', 'template', 'noscript', 'svg', 'nav', 'select', 'title']);

@@ -1,6 +1,6 @@
 import type { Origin } from '../citations/origin';
 import type { Range } from '../json/parse';
-import { countAtOrBelow } from '../json/sorted';
+import { countAtOrBelow } from '../common/sorted';
 
 /** A file's text with its structure, whatever its format was. */
 export interface Outline {

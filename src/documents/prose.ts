@@ -1,4 +1,4 @@
-import { positionsIn } from '../json/lines';
+import { positionsIn } from '../common/lines';
 import type { Outline, Section } from './outline';
 
 /** `firstLine` is where the text starts in its file. Lines must end in `\n`. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { printOrigin } from '../citations/origin';
-import { readTextFile, whyUnreadable } from '../json/text-file';
+import { readTextFile, whyUnreadable } from '../files/text-file';
 import { pathFrom } from '../trust/paths';
 import { chunksOf } from './chunk';
 import { checkReadable, Unreadable, withPlainLineEnds } from './file-text';

@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import { linesOf } from '../citations/source-text';
-import { positionsIn } from '../json/lines';
+import { positionsIn } from '../common/lines';
 import { parseDocument } from '../json/parse';
 import { valueAt } from '../json/path';
 import { printAsText } from '../json/print';

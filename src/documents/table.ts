@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { parseDocument } from '../json/parse';
 import { splitRecords } from '../json/records';
-import { readTextFile, whyUnreadable } from '../json/text-file';
+import { readTextFile, whyUnreadable } from '../files/text-file';
 import { isObject, type Json, type JsonObject } from '../json/value';
 import { parseDelimited } from './delimited';
 import { checkReadable, faultIn, withPlainLineEnds } from './file-text';

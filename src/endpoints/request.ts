@@ -1,5 +1,5 @@
 import type { Chat, Message } from '../chat/types';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import { valueAt } from '../json/path';
 import { printJson } from '../json/print';
 import type { Json, JsonObject } from '../json/value';

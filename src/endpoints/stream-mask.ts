@@ -1,4 +1,4 @@
-import { addToGroup } from '../json/groups';
+import { addToGroup } from '../common/groups';
 import { createMask, spellingsOf } from '../trust/mask';
 
 /**

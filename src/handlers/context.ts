@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import { printJson } from '../json/print';
 import type { JsonObject } from '../json/value';
 import { keyValues, valueOfVariable, variablesIn, withoutKeys } from '../trust/environment';

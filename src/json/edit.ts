@@ -3,7 +3,7 @@ import { keyRangeOf, nodeAt, rangeOfNode } from './locate';
 import type { JsonDocument, Range } from './parse';
 import { toPointer, type Path } from './path';
 import { INLINE_WIDTH, printPretty, printSpaced, type Layout } from './print';
-import { matchAt } from './sticky';
+import { matchAt } from '../common/sticky';
 import type { JsonLike } from './value';
 
 /** Each function here touches only its own range, so comments, indentation and line ends survive. */

@@ -1,8 +1,8 @@
 import { findNodeAtOffset, getNodePath, type Node } from 'jsonc-parser';
-import { memoize } from './memo';
+import { memoize } from '../common/memo';
 import type { JsonDocument, Range } from './parse';
 import type { Path } from './path';
-import { countAtOrBelow } from './sorted';
+import { countAtOrBelow } from '../common/sorted';
 
 export function nodeAt({ tree }: JsonDocument, path: Path): Node | undefined {
   let node = tree;

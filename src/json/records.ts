@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { MAX_MEGABYTES, tooLarge } from './text-file';
+import { MAX_MEGABYTES, tooLarge } from '../files/text-file';
 
 /** One record of a `.jsonl` file, not yet parsed. `line` counts from 1; `text` starts at that line's first column. */
 export interface TextRecord {

@@ -1,4 +1,4 @@
-import { testAt } from './sticky';
+import { testAt } from '../common/sticky';
 import { numberFromText, type Json, type JsonObject } from './value';
 
 export const MAX_DEPTH = 256;

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { positionsIn } from '../json/lines';
+import { positionsIn } from '../common/lines';
 import { rangeOf } from '../json/locate';
 import { parseDocument } from '../json/parse';
-import { readTextFile, whyUnreadable } from '../json/text-file';
+import { readTextFile, whyUnreadable } from '../files/text-file';
 import { asObject, isObject, type JsonObject } from '../json/value';
 import { allRules } from './registry';
 import { didYouMean } from './suggest';

@@ -1,7 +1,7 @@
 import { readChatFile, type ChatFile } from '../chat/read';
 import { applyEdits, type TextEdit } from '../json/edit';
 import type { JsonDocument } from '../json/parse';
-import { countAtOrBelow } from '../json/sorted';
+import { countAtOrBelow } from '../common/sorted';
 import { lint, type LintOptions } from './lint';
 import { memoizeLast } from './memo';
 import type { Diagnostic } from './types';

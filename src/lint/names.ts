@@ -2,7 +2,7 @@ import { readChat, type ChatFile } from '../chat/read';
 import type { Chat, Tool, ToolCall } from '../chat/types';
 import { variantsOf } from '../chat/variants';
 import { setValue, type TextEdit } from '../json/edit';
-import { addToGroup } from '../json/groups';
+import { addToGroup } from '../common/groups';
 import { keyRangeOf, rangeOf } from '../json/locate';
 import type { JsonDocument, Range } from '../json/parse';
 import { valueAt, type Path } from '../json/path';

@@ -1,6 +1,6 @@
 import { applyEdits } from '../json/edit';
 import type { Range } from '../json/parse';
-import { matchAt, testAt } from '../json/sticky';
+import { matchAt, testAt } from '../common/sticky';
 
 const MIN_LENGTH = 23;
 const WORD = /[\w-]+/y;

@@ -1,7 +1,7 @@
 import type { ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { hasOwnMessages, pathInWhole, upToLastQuestion, variantFile, variantsOf, type Variant } from '../chat/variants';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import { startsWith } from '../json/path';
 import { asArray, type JsonObject } from '../json/value';
 import { withOverrides } from '../profiles/target';

@@ -1,7 +1,7 @@
 import type { Chat } from '../chat/types';
 import type { Span } from '../jinja/types';
 import type { Path } from '../json/path';
-import { countAtOrBelow } from '../json/sorted';
+import { countAtOrBelow } from '../common/sorted';
 
 /** The message, tool or document that a value of the file belongs to. */
 export interface Owner {

@@ -1,6 +1,6 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import Ajv from 'ajv/dist/2020.js';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import { printJson } from '../json/print';
 import { isObject, toPlain, type Json, type JsonObject } from '../json/value';
 import { schemaAsMeant } from './as-meant';

@@ -1,4 +1,4 @@
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import { fromPointer, valueAt, type Path } from '../json/path';
 import { asString, isObject, type Json, type JsonObject } from '../json/value';
 import { KEYWORDS } from './keywords';

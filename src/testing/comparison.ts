@@ -1,4 +1,4 @@
-import { addToGroup } from '../json/groups';
+import { addToGroup } from '../common/groups';
 import { toJsonObject, type JsonLike } from '../json/value';
 import { DEFAULT_CASE, type ChatTest, type Entry } from './cases';
 import { assertsSomething } from './expectations';

@@ -1,4 +1,4 @@
-import { addToGroup } from '../json/groups';
+import { addToGroup } from '../common/groups';
 import { describeMismatch, type ReportEntry } from './report';
 
 /** A JUnit XML report, with a suite for each file. A test that asserts nothing is skipped. */

@@ -1,5 +1,5 @@
 import { printPretty } from '../json/print';
-import { readBytes, whyUnreadable } from '../json/text-file';
+import { readBytes, whyUnreadable } from '../files/text-file';
 import type { JsonLike } from '../json/value';
 import { splitMembers } from './members';
 

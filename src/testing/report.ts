@@ -1,7 +1,7 @@
 import type { ChatFile } from '../chat/read';
-import { positionsIn, type Position } from '../json/lines';
+import { positionsIn, type Position } from '../common/lines';
 import { rangeOf } from '../json/locate';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import type { JsonDocument } from '../json/parse';
 import { toPointer } from '../json/path';
 import type { Mismatch } from './check';

@@ -2,7 +2,7 @@ import type { ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import type { EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import { resolveTarget } from '../profiles/target';
 import type { Target } from '../profiles/types';
 import type { RunOptions } from '../run/types';

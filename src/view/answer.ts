@@ -5,7 +5,7 @@ import { citationsOf, citedPassages, type Citation } from '../citations/resolve'
 import { sourceText } from '../citations/source-text';
 import { groupOfCall, sourceGroups, type Source } from '../citations/sources';
 import { checkCitation, citedSources } from '../citations/support';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import { excerptAround } from './clip';
 import { rowOf, turnsOf } from './layout';
 import { citationId, sourceLink } from './source';

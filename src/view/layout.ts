@@ -1,7 +1,7 @@
 import type { Chat, Message } from '../chat/types';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import { startsWith, type Path } from '../json/path';
-import { countAtOrBelow } from '../json/sorted';
+import { countAtOrBelow } from '../common/sorted';
 import type { Place } from './types';
 
 /** The messages that have a row of their own. A result is drawn in the row of its call. */

@@ -3,7 +3,7 @@ import { pendingCalls, wasInterrupted } from '../chat/progress';
 import type { Chat, Message, ToolCall } from '../chat/types';
 import { groupOfCall, sourceGroups } from '../citations/sources';
 import { isEqual } from '../json/compare';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import { toPointer, valueAt } from '../json/path';
 import { printAsText, printPretty } from '../json/print';
 import { asArray, asNumber, asString, type Json } from '../json/value';

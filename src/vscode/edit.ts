@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ChatFile } from '../chat/read';
 import type { TextEdit } from '../json/edit';
-import { readTextFile } from '../json/text-file';
+import { readTextFile } from '../files/text-file';
 import { chatFileOf, fileNameOf, lengthOf, toEditorRange } from './chat-document';
 import { notify } from './notify';
 

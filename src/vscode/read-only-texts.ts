@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { memoize } from '../json/memo';
+import { memoize } from '../common/memo';
 import type { Services } from './services';
 
 /** Makes a function that puts a text at an address under `scheme`, for as long as its document is open. */

@@ -1,4 +1,4 @@
-import { createLanguageService } from '../lint/language/service';
+import { createLanguageService } from '../language/service';
 import { serve } from './serve';
 
 serve(createLanguageService());

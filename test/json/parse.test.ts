@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { parseTree } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { canonicalText, isEqual, isSubset } from '../../src/json/compare';
-import { positionsIn } from '../../src/json/lines';
+import { positionsIn } from '../../src/common/lines';
 import { pathAt, rangeInString, rangeOf } from '../../src/json/locate';
 import { parseDocument, parseValue } from '../../src/json/parse';
 import { fromPointer, toPointer } from '../../src/json/path';

@@ -1,7 +1,7 @@
 import { readChatFile, type ChatFile } from '../../chat/read';
 import { parseDocument } from '../../json/parse';
 import { readRecordBatches, type TextRecord } from '../../json/records';
-import { whyUnreadable } from '../../json/text-file';
+import { whyUnreadable } from '../../files/text-file';
 import type { Config } from '../../lint/config';
 import { fixAll } from '../../lint/fix-all';
 import { foreignFormat } from '../../lint/foreign';

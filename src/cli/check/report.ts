@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { styleText } from 'node:util';
-import { positionsIn, type Position } from '../../json/lines';
+import { positionsIn, type Position } from '../../common/lines';
 import { toPointer } from '../../json/path';
 import type { ProviderReport } from '../../lint/providers';
 import { withKeysHidden } from '../../lint/secrets';

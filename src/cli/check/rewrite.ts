@@ -1,5 +1,5 @@
 import { access, constants, open, realpath, rename, rm, stat } from 'node:fs/promises';
-import { whyUnreadable } from '../../json/text-file';
+import { whyUnreadable } from '../../files/text-file';
 import { UsageError } from '../exit';
 
 /**

@@ -6,7 +6,7 @@ import { findRecord, openSource, type OpenSet } from '../../convert/data-set';
 import { exporterFor, formatNames, type Exporter } from '../../convert/export';
 import { FORMATS_TRIED } from '../../convert/import';
 import type { Imported, Notes, Refusal } from '../../convert/types';
-import { readTextFile, whyUnreadable } from '../../json/text-file';
+import { readTextFile, whyUnreadable } from '../../files/text-file';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
 import { loadChatFile } from '../input';

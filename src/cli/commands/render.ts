@@ -4,7 +4,7 @@ import { readChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import { whyNotAChat } from '../../chat/usable';
 import { readRecordBatches, type TextRecord } from '../../json/records';
-import { whyUnreadable } from '../../json/text-file';
+import { whyUnreadable } from '../../files/text-file';
 import { whyNotRenderable } from '../../prompt/renderable';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { readChatFile } from '../../chat/read';
-import { readTextFile, whyUnreadable } from '../../json/text-file';
+import { readTextFile, whyUnreadable } from '../../files/text-file';
 import { whyNotTestable } from '../../testing/cases';
 import { brokenFileEntry, reportEntry, type ReportEntry } from '../../testing/report';
 import { runSuite, type Selection } from '../../testing/suite';

@@ -7,7 +7,7 @@ import { readChatFile, type ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import { whyNotAChat } from '../../chat/usable';
 import { applyEdits } from '../../json/edit';
-import { MAX_MEGABYTES, readTextFile, tooLarge, whyUnreadable } from '../../json/text-file';
+import { MAX_MEGABYTES, readTextFile, tooLarge, whyUnreadable } from '../../files/text-file';
 import { lockFile } from '../../run/lock';
 import { UsageError } from '../exit';
 import { loadChatFile } from '../input';

@@ -1,4 +1,4 @@
-import { positionsIn } from '../../json/lines';
+import { positionsIn } from '../../common/lines';
 import type { Range } from '../../json/parse';
 import type { Json } from '../../json/value';
 import { isMessage } from '../in/messages';

@@ -1,6 +1,6 @@
 import type { Table } from '../../documents/table';
 import { canonicalText } from '../../json/compare';
-import { memoize } from '../../json/memo';
+import { memoize } from '../../common/memo';
 import { printAsText } from '../../json/print';
 import { asNumber, ExactNumber, type Json, type JsonObject } from '../../json/value';
 

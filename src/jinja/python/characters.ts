@@ -1,5 +1,5 @@
 // Python counts code points where JavaScript counts UTF-16 units, and has its own idea of white space.
-import { countAtOrBelow } from '../../json/sorted';
+import { countAtOrBelow } from '../../common/sorted';
 import { spend, spendOnText } from '../budget';
 
 export const SPACE = '[\\t-\\r\\x1c-\\x20\\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000]';

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { readTextFile, whyUnreadable } from '../../json/text-file';
+import { readTextFile, whyUnreadable } from '../../files/text-file';
 import { loadProblem, type LoadProblem } from './types';
 
 /** Ends the reading of a model, from however deep. `catchingProblems` turns it back into a value. */

@@ -3,7 +3,7 @@ import { splitAtEscapes } from '../../jinja/escapes';
 import { keyRangeOf, rangeOf, type pathAt } from '../../json/locate';
 import type { Range } from '../../json/parse';
 import { startsWith } from '../../json/path';
-import { countAtOrBelow } from '../../json/sorted';
+import { countAtOrBelow } from '../../common/sorted';
 import { ownerOf, pathOfOwner, spanFinder, type Owner } from '../../prompt/owners';
 import type { Prompt } from '../../prompt/render';
 import type { Tokens } from '../../prompt/tokens/types';

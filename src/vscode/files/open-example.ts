@@ -1,7 +1,7 @@
 import { cp, mkdir, mkdtemp, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { readTextFile } from '../../json/text-file';
+import { readTextFile } from '../../files/text-file';
 import { recordingPathOf } from '../../testing/recording';
 import { goLive } from './example-copies';
 

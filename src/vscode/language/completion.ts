@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Completion } from '../../lint/language/completion';
+import type { Completion } from '../../language/completion';
 import { CHAT_LANGUAGE } from '../chat-document';
 import type { Language } from './threads';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Marker } from '../../lint/language/service';
+import type { Marker } from '../../language/service';
 import { fileNameOf, isChatDocument, toEditorRange } from '../chat-document';
 import { notify } from '../notify';
 import { mayRead, unsavedFiles } from '../prompt/access';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { CitationInfo } from '../../lint/language/citation-at';
+import type { CitationInfo } from '../../language/citation-at';
 import { CHAT_LANGUAGE, toEditorRange } from '../chat-document';
 import type { Language } from './threads';
 

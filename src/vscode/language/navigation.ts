@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Range } from '../../json/parse';
-import type { OutlineItem } from '../../lint/language/outline';
-import type { NamedThing } from '../../lint/language/symbols';
+import type { OutlineItem } from '../../language/outline';
+import type { NamedThing } from '../../language/symbols';
 import { CHAT_LANGUAGE, toEditorRange } from '../chat-document';
 import { toWorkspaceEdit } from '../edit';
 import type { Language } from './threads';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Marker } from '../../lint/language/service';
+import type { Marker } from '../../language/service';
 import { fileNameOf } from '../chat-document';
 import { reveal } from '../reveal';
 import type { Language } from './threads';

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { LanguageService, Snapshot } from '../../lint/language/service';
+import type { LanguageService, Snapshot } from '../../language/service';
 import { scopeOf } from '../scope';
 import type { Services } from '../services';
 import { WorkerClient } from '../worker-client';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { memoize } from '../../json/memo';
+import { memoize } from '../../common/memo';
 import type { Model } from '../../prompt/source/types';
 import type { Permission } from '../../trust/types';
 import type { Drawing, PageState, PromptApi, PromptSummary, PromptUpdate } from '../../view/prompt/types';

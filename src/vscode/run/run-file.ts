@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { readTextFile } from '../../json/text-file';
+import { readTextFile } from '../../files/text-file';
 import { CHAT_LANGUAGE, chatFileOf, fileNameOf, isSavedCopy, renamedUri, tryToOpen } from '../chat-document';
 import { editChat, type ChatEdit } from '../edit';
 import { notify } from '../notify';

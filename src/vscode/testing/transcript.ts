@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/types';
-import { memoize } from '../../json/memo';
+import { memoize } from '../../common/memo';
 import type { Path } from '../../json/path';
 import { printPretty } from '../../json/print';
 import type { ChatTest } from '../../testing/cases';

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { readChatFile, type ChatFile } from '../../chat/read';
-import { positionsIn } from '../../json/lines';
+import { positionsIn } from '../../common/lines';
 import { keyRangeOf } from '../../json/locate';
 import type { Path } from '../../json/path';
-import { readTextFile, whyUnreadable } from '../../json/text-file';
+import { readTextFile, whyUnreadable } from '../../files/text-file';
 import { testsOf, whyNotTestable, type ChatTest, type Entry } from '../../testing/cases';
 import { chatFileOf, fileNameOf } from '../chat-document';
 import type { Services } from '../services';

@@ -4,7 +4,7 @@ import { importServer, type ImportedServer } from '../../handlers/mcp/config';
 import { parseDocument } from '../../json/parse';
 import { valueAt } from '../../json/path';
 import { printAsText } from '../../json/print';
-import { readTextFile } from '../../json/text-file';
+import { readTextFile } from '../../files/text-file';
 import { asArray, asObject, isObject, toJsonObject } from '../../json/value';
 import { foldersOnDisk } from '../scope';
 

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import { createHandlers, type OpenHandlers } from '../../handlers/create';
-import { memoize } from '../../json/memo';
+import { memoize } from '../../common/memo';
 import { askingOnce } from '../../trust/permission';
 import type { ToolProvider } from '../run/types';
 import type { Services } from '../services';

@@ -1,17 +1,17 @@
-import type { ChatFile } from '../../chat/read';
-import type { Chat } from '../../chat/types';
-import { pathAt, rangeInString } from '../../json/locate';
-import { parseDocument, type Range } from '../../json/parse';
-import { toPointer, valueAt, type Path } from '../../json/path';
-import { printSpaced } from '../../json/print';
-import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../../json/value';
-import { endpointNames } from '../../profiles/target';
-import type { Definitions } from '../../profiles/types';
-import { BUILT_IN_NAMES } from '../../prompt/built-in/names';
-import { resolveRef } from '../../schemas/walk';
-import { toolsInFile } from '../names';
-import { allRules } from '../registry';
-import { declares, propertiesOf, typesOf } from '../schemas';
+import type { ChatFile } from '../chat/read';
+import type { Chat } from '../chat/types';
+import { pathAt, rangeInString } from '../json/locate';
+import { parseDocument, type Range } from '../json/parse';
+import { toPointer, valueAt, type Path } from '../json/path';
+import { printSpaced } from '../json/print';
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../json/value';
+import { endpointNames } from '../profiles/target';
+import type { Definitions } from '../profiles/types';
+import { BUILT_IN_NAMES } from '../prompt/built-in/names';
+import { resolveRef } from '../schemas/walk';
+import { toolsInFile } from '../lint/names';
+import { allRules } from '../lint/registry';
+import { declares, propertiesOf, typesOf } from '../lint/schemas';
 import { cursorAt, type Cursor } from './cursor';
 
 export interface Completion extends Range {

@@ -1,11 +1,11 @@
-import type { ChatFile } from '../../chat/read';
-import { printRefs } from '../../citations/refs';
-import { citationsOf, type Citation, type Target } from '../../citations/resolve';
-import { sourceText, sourceTitle } from '../../citations/source-text';
-import { supportOf } from '../../citations/support';
-import { pathAt, rangeInString, rangeOf } from '../../json/locate';
-import type { Range } from '../../json/parse';
-import { startsWith } from '../../json/path';
+import type { ChatFile } from '../chat/read';
+import { printRefs } from '../citations/refs';
+import { citationsOf, type Citation, type Target } from '../citations/resolve';
+import { sourceText, sourceTitle } from '../citations/source-text';
+import { supportOf } from '../citations/support';
+import { pathAt, rangeInString, rangeOf } from '../json/locate';
+import type { Range } from '../json/parse';
+import { startsWith } from '../json/path';
 
 const MAX_EXCERPT = 600;
 

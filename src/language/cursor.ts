@@ -1,6 +1,6 @@
 import { getLocation } from 'jsonc-parser';
-import type { Range } from '../../json/parse';
-import type { Path } from '../../json/path';
+import type { Range } from '../json/parse';
+import type { Path } from '../json/path';
 
 /** Where completion was asked for, in a text that is likely to be half typed. */
 export interface Cursor {

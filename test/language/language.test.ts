@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { applyEdits } from '../../src/json/edit';
-import { createLanguageService } from '../../src/lint/language/service';
+import { createLanguageService } from '../../src/language/service';
 
 const service = createLanguageService();
 const PARAMETERS = {

@@ -5,11 +5,11 @@ import {
   type MarkupContent,
   type Range as LineRange,
 } from 'vscode-json-languageservice';
-import schema from '../../chat/generated/file.schema.json';
-import type { ChatFile } from '../../chat/read';
-import type { TextEdit } from '../../json/edit';
-import { memoize } from '../../json/memo';
-import type { Range } from '../../json/parse';
+import schema from '../chat/generated/file.schema.json';
+import type { ChatFile } from '../chat/read';
+import type { TextEdit } from '../json/edit';
+import { memoize } from '../common/memo';
+import type { Range } from '../json/parse';
 import type { Completion } from './completion';
 
 // The engine of VS Code's own JSON server, asked only for completion, hover and formatting. Through the server itself,

@@ -1,8 +1,8 @@
-import type { ChatFile } from '../../chat/read';
-import type { TextEdit } from '../../json/edit';
-import { pathAt } from '../../json/locate';
-import type { Range } from '../../json/parse';
-import { toPointer } from '../../json/path';
+import type { ChatFile } from '../chat/read';
+import type { TextEdit } from '../json/edit';
+import { pathAt } from '../json/locate';
+import type { Range } from '../json/parse';
+import { toPointer } from '../json/path';
 import {
   CHOICE_WORDS,
   idMentions,
@@ -12,8 +12,8 @@ import {
   toolMentions,
   toolsInFile,
   type Mention,
-} from '../names';
-import { quote } from '../wording';
+} from '../lint/names';
+import { quote } from '../lint/wording';
 
 /** A tool's name or a call's id. Ranges leave out the quotes. */
 export interface NamedThing {

@@ -1,13 +1,13 @@
-import type { ChatFile } from '../../chat/read';
-import type { Message } from '../../chat/types';
-import { bareText } from '../../citations/resolve';
-import { sourceText } from '../../citations/source-text';
-import { rangeOf } from '../../json/locate';
-import type { Range } from '../../json/parse';
-import type { Path } from '../../json/path';
-import { printAsText } from '../../json/print';
-import { asObject } from '../../json/value';
-import { objectsIn, topOf } from '../placed';
+import type { ChatFile } from '../chat/read';
+import type { Message } from '../chat/types';
+import { bareText } from '../citations/resolve';
+import { sourceText } from '../citations/source-text';
+import { rangeOf } from '../json/locate';
+import type { Range } from '../json/parse';
+import type { Path } from '../json/path';
+import { printAsText } from '../json/print';
+import { asObject } from '../json/value';
+import { objectsIn, topOf } from '../lint/placed';
 
 export interface OutlineItem extends Range {
   name: string;
