@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { MAX_MEGABYTES, tooLarge } from '../files/text-file';
+import type { TextDecoder } from 'node:util';
+import { decoderFor, MAX_MEGABYTES, tooLarge } from '../files/text-file';
 
 /** One record of a `.jsonl` file, not yet parsed. `line` counts from 1; `text` starts at that line's first column. */
 export interface TextRecord {
@@ -12,16 +13,17 @@ export interface TextRecord {
 
 /** Streams a file's records, a chunk's worth at a time. Throws as `readTextFile` does, so `whyUnreadable` explains it. */
 export async function* readRecordBatches(file: string): AsyncGenerator<TextRecord[]> {
-  const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+  let decoder: TextDecoder | undefined;
   const splitter = new RecordSplitter();
   let heldBytes = 0;
   for await (const chunk of createReadStream(file) as AsyncIterable<Buffer>) {
+    decoder ??= decoderFor(chunk);
     const records = splitter.push(decoder.decode(chunk, { stream: true }));
     heldBytes = records.length > 0 ? 0 : heldBytes + chunk.length;
     if (heldBytes > MAX_MEGABYTES * 2 ** 20) throw tooLarge('one record', MAX_MEGABYTES);
     yield records;
   }
-  yield splitter.end(decoder.decode());
+  yield splitter.end(decoder?.decode() ?? '');
 }
 
 /** The records of a text that is already in memory. */
