@@ -43,6 +43,7 @@ describe('a chat file', () => {
 
   it.each([
     ['from Windows', onWindows(text), []],
+    ['in UTF-16, as PowerShell writes it', Buffer.from(onWindows(text), 'utf16le'), []],
     ['with capitals in its roles', capitalised(text), ['role-spelling', 'role-spelling']],
   ])('%s', async (_, saved, rules) => {
     const on = savedAs({ '订单 1.chat.json': saved, '付款 表.csv': TABLE });
@@ -54,8 +55,8 @@ describe('a chat file', () => {
     expect((await on('render', '--template', TEMPLATE)).stdout).toBe(clean.stdout);
   });
 
-  it('in UTF-16 is refused, with the cause', async () => {
-    const on = savedAs({ 'a.chat.json': Buffer.from(onWindows(text), 'utf16le') });
+  it('in a local code page is refused, with the cause', async () => {
+    const on = savedAs({ 'a.chat.json': Buffer.from(text, 'latin1') });
     for (const command of ['check', 'render', 'run', 'convert']) {
       const { exitCode, all } = await chatfile([command, on.file], { cwd: on.cwd, all: true });
       expect([exitCode, all]).toEqual([2, expect.stringContaining('save it as UTF-8')]);
@@ -75,6 +76,7 @@ describe('a JSONL set', () => {
   });
 
   it.each([
+    ['in UTF-16, as PowerShell writes it', Buffer.from(onWindows(converted), 'utf16le')],
     ['with capitals in its roles', capitalised(converted)],
     ['in a code fence', `\`\`\`json\n${converted}\`\`\`\n`],
     ['with bare carriage returns', RECORDS.join('\r')],
