@@ -39,8 +39,6 @@ async function buildForNode(dir, patterns) {
       strict: true,
       minify: !debug,
       sourcemap: debug,
-      // Exports would be getters, which V8 cannot inline. No module assigns to an export after it has loaded.
-      postFooter: 'module.exports = { ...module.exports };',
     },
   });
   return output.flatMap(({ modules = {} }) => Object.keys(modules).filter((file) => modules[file].renderedLength > 0));

@@ -1,11 +1,10 @@
+import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
 import type { Range } from '../json/parse';
 import type { Folded } from './fold';
 
 /** A shorter text is quicker to read through than to index. */
 const INDEXED_FROM = 16_000;
-const BUCKETS = 2 ** 16;
-const NONE = -1;
 /** No word is longer. Trying a longer part at every offset of a text that repeats itself would be quadratic. */
 const LONGEST_INDEXED = 256;
 
@@ -21,8 +20,7 @@ export function findAll(
 ): Range[] {
   const found: Range[] = [];
   let done = 0;
-  const next = finderOf(whole, part);
-  for (let start = next(); start >= 0; start = next()) {
+  for (const start of offsetsOf(whole, part)) {
     const end = start + part.length;
     if (start < done || !fits(start, end)) continue;
     if (found.push({ start, end }) === limit) break;
@@ -32,66 +30,42 @@ export function findAll(
 }
 
 export function occursIn(whole: Folded, part: string): boolean {
-  return finderOf(whole, part)() >= 0;
+  return !offsetsOf(whole, part).next().done;
 }
 
-/** Each call gives the next offset of the part, and -1 after the last. */
-function finderOf(whole: Folded, part: string): () => number {
+function* offsetsOf(whole: Folded, part: string): Generator<number> {
   const { text } = whole;
-  let rarestBucket = text.length < INDEXED_FROM || part.length > LONGEST_INDEXED ? NONE : bucketAt(part, 0);
-  if (rarestBucket === NONE) {
-    const step = part.length > LONGEST_INDEXED ? part.length : 1;
-    let start = -step;
-    return () => (start = text.indexOf(part, start + step));
+  const isLong = part.length > LONGEST_INDEXED;
+  const [firstKey, ...otherKeys] = text.length < INDEXED_FROM || isLong ? [] : keysIn(part);
+  if (!firstKey) {
+    const step = isLong ? part.length : 1;
+    for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + step)) yield at;
+    return;
   }
-  const { first, next, counts } = chainsOf(whole);
-  let rarest = 0;
-  for (let at = 1; at < part.length; at++) {
-    const bucket = bucketAt(part, at);
-    if (bucket !== NONE && counts[bucket]! < counts[rarestBucket]!) [rarest, rarestBucket] = [at, bucket];
+  // The part can only stand where its rarest key does.
+  const places = ({ key }: Key): number[] => indexOf(whole).get(key) ?? [];
+  const rarest = otherKeys.reduce((best, one) => (places(one).length < places(best).length ? one : best), firstKey);
+  for (const place of places(rarest)) {
+    const start = place - rarest.offset;
+    if (start >= 0 && text.startsWith(part, start)) yield start;
   }
-  let link = first[rarestBucket]!;
-  return () => {
-    while (link >= 0) {
-      const start = link - rarest;
-      link = next[link]!;
-      if (start >= 0 && text.startsWith(part, start)) return start;
-    }
-    return -1;
-  };
 }
 
-/** Links each offset to the next that opens alike, so that many citations of one long source stay linear. */
-const chainsOf = memoize(({ text }: Folded) => {
-  const first = new Int32Array(BUCKETS).fill(-1);
-  const counts = new Int32Array(BUCKETS);
-  const next = new Int32Array(text.length);
-  for (let at = text.length - 1; at >= 0; at--) {
-    const bucket = bucketAt(text, at);
-    if (bucket === NONE) continue;
-    next[at] = first[bucket]!;
-    first[bucket] = at;
-    counts[bucket]!++;
-  }
-  return { first, next, counts };
+/** Where each key stands in a text, so that many citations of one long source need not each read all of it. */
+const indexOf = memoize(({ text }: Folded) => {
+  const index = new Map<string, number[]>();
+  for (const { key, offset } of keysIn(text)) addToGroup(index, key, offset);
+  return index;
 });
 
-/**
- * A run of a to z or of digits is filed whole, under its start, so a word that is only ever a part of others is soon
- * found missing. Anything else is filed by enough to be rare: two marks, four letters, or one ideograph.
- */
-function bucketAt(text: string, start: number): number {
-  const code = text.charCodeAt(start);
-  const kind = kindOfRun(code);
-  let end = start + (kind || code >= 0x3400 ? 1 : code < 0x40 ? 2 : 4);
-  if (end > text.length || (kind && start > 0 && kindOfRun(text.charCodeAt(start - 1)) === kind)) return NONE;
-  while (kind && end < text.length && kindOfRun(text.charCodeAt(end)) === kind) end++;
-  let hash = 0;
-  for (let at = start; at < end; at++) hash = (hash * 37 + text.charCodeAt(at)) | 0;
-  return hash & (BUCKETS - 1);
+interface Key {
+  key: string;
+  offset: number;
 }
 
-function kindOfRun(code: number): 'letters' | 'digits' | undefined {
-  if (code >= 0x61 && code <= 0x7a) return 'letters';
-  return code >= 0x30 && code <= 0x39 ? 'digits' : undefined;
+/** A whole run of a to z or of digits, or one ideograph. In other alphabets one letter is too common, so four are taken. */
+const KEY = /[a-z]+|\d+|[\u3400-\uffff]|(?=([\x80-\u33ff]{4}))./g;
+
+function* keysIn(text: string): Generator<Key> {
+  for (const match of text.matchAll(KEY)) yield { key: match[1] ?? match[0], offset: match.index };
 }

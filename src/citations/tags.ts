@@ -49,14 +49,9 @@ export interface TaggedText {
   code: Range[];
 }
 
-const PIECE = 32_768;
-
-/** Makes one string of the many that were added together, so that they die young. */
-const flatten = (text: string): string => text.trimStart();
-
 export function parseTags(written: string): TaggedText {
   const reader = new TagReader();
-  for (let at = 0; at < written.length; at += PIECE) flatten(reader.push(written.slice(at, at + PIECE)));
+  reader.push(written);
   reader.end();
   return reader;
 }

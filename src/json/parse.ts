@@ -47,23 +47,17 @@ const MESSAGES: Record<ReturnType<typeof printParseErrorCode>, string> = {
 /** Reads a file that people edit: comments, trailing commas and a byte-order mark are allowed. Never throws. */
 export function parseDocument(text: string): JsonDocument {
   const whole = readWellFormed(text, true);
-  return whole ? new SoundDocument(text, whole.value, whole.hasRepeatedKeys) : parseFaulty(text);
-}
-
-/** A class, because a getter in an object literal is allocated in old space, and drags each parsed value there too. */
-class SoundDocument implements JsonDocument {
-  readonly problems = [];
-  private positions: Node | undefined;
-
-  constructor(
-    readonly text: string,
-    readonly value: Json,
-    readonly mayRepeatKeys: boolean,
-  ) {}
-
-  get tree(): Node | undefined {
-    return (this.positions ??= treeOf(this.text, []));
-  }
+  if (!whole) return parseFaulty(text);
+  let tree: Node | undefined;
+  return {
+    text,
+    value: whole.value,
+    problems: [],
+    mayRepeatKeys: whole.hasRepeatedKeys,
+    get tree() {
+      return (tree ??= treeOf(text, []));
+    },
+  };
 }
 
 /** Reads JSON that a program wrote, such as a call's arguments. Gives `undefined` unless all of it is strict JSON. */

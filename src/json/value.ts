@@ -57,7 +57,7 @@ export function toJsonObject(members: { readonly [key: string]: JsonLike | undef
   return toJson(members) as JsonObject;
 }
 
-/** Visits the members of a Map or a plain object, less the `undefined` ones. It makes no list, being on every hot path. */
+/** Visits the members of a Map or a plain object, less the `undefined` ones. */
 export function forEachMember(object: object, visit: (member: JsonLike, key: string) => unknown): void {
   const visitIfSet = (member: JsonLike | undefined, key: string): unknown => member !== undefined && visit(member, key);
   if (object instanceof Map) (object as Map<string, JsonLike>).forEach(visitIfSet);

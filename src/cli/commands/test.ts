@@ -10,7 +10,7 @@ import { TestFile, type TestHost } from '../../testing/test-file';
 import { EXIT, UsageError } from '../exit';
 import { findFiles } from '../find-files';
 import { interruptSignal } from '../terminal';
-import { addSuiteOptions, tuneForManyTests, withHosts, type SuiteFlags } from '../test/host';
+import { addSuiteOptions, withHosts, type SuiteFlags } from '../test/host';
 import { Reporter } from '../test/reporter';
 
 interface Flags extends SuiteFlags {
@@ -71,7 +71,6 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
       { ...flags, mode, signal },
       {
         finished(file, result, order) {
-          if (order === 1) tuneForManyTests();
           reporter.add(reportEntry(file.path, file.file, result), order, shares.get(file)!);
         },
         recorded: (path) => reporter.say(`Recorded ${path}`),

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { keyVariables } from '../../profiles/target';
 import type { TestHost } from '../../testing/test-file';
@@ -47,17 +46,6 @@ export async function withHosts(
   } finally {
     await handlers.dispose();
   }
-}
-
-/**
- * A suite runs much code a little, so eager optimising only takes a core from the server. It also makes much garbage,
- * and V8 would let the heap grow fourfold. Call this after start-up: a changed flag makes Node compile its modules anew.
- */
-export function tuneForManyTests(): void {
-  // Later versions of V8 wait longer by themselves, and complain of these flags.
-  if (process.versions.v8.startsWith('11.'))
-    setFlagsFromString('--interrupt-budget=2000000 --max-bytecode-size-for-early-opt=0');
-  setFlagsFromString('--heap-growing-percent=50');
 }
 
 function count(text: string): number {

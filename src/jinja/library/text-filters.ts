@@ -11,7 +11,7 @@ import { capitalize, pad, replace, replaceEach, split, splitLines, strip } from 
 import { concat, join, rewrite, textOf, withMarkup, Writer } from '../python/tracing';
 import { Dict, isMarkup, isStr, isTrue, plain, Sequence, toIndex, typeName, Undefined } from '../python/values';
 import type { Str, Value } from '../python/values';
-import { indentText } from './json-layout';
+import { indentText } from './json-options';
 import { tojson } from './tojson';
 import { wordwrap } from './wordwrap';
 

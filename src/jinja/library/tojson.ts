@@ -1,5 +1,5 @@
 // transformers' `tojson`, which is Python's json.dumps and not Jinja's filter of that name.
-// Most of a prompt's spans come from here, so variables are walked as they lie.
+// A variable's JSON is written directly, with its path, so that each value in the prompt leads back to the file.
 import { below, type Path } from '../../json/path';
 import { ExactNumber, type Json, type JsonObject } from '../../json/value';
 import { allowText, spend, spendOnText } from '../budget';
@@ -11,13 +11,25 @@ import { replaceEach } from '../python/strings';
 import { originOf, textOf, Writer } from '../python/tracing';
 import { Dict, Float, fromJson, isStr, plain, Sequence, typeName } from '../python/values';
 import type { Keywords, Primitive, Str, Value } from '../python/values';
-import { topLevel, type Level, type NameFrame, type Options } from './json-layout';
+import { optionsOf, type Options } from './json-options';
 
 /** By code, for the units up to the backslash, which JavaScript escapes as Python does. */
 const ESCAPES = Array.from({ length: 0x5d }, (_, code) => JSON.stringify(String.fromCharCode(code)).slice(1, -1));
 
+/** One depth of nesting. `margin` goes before its closing bracket: a line end and its indentation, or nothing. */
+interface Level {
+  options: Options;
+  margin: string;
+}
+
+function deeper(level: Level): Level {
+  const { options, margin } = level;
+  return options.indent ? { options, margin: margin + options.indent } : level;
+}
+
 export function writeAsJson(writer: Writer, value: Value, args: Value[], keywords?: Keywords): void {
-  writeValue(writer, value, topLevel(value, args, keywords));
+  const options = optionsOf(value, args, keywords);
+  writeValue(writer, value, { options, margin: options.indent === undefined ? '' : '\n' });
 }
 
 export function tojson(value: Value, args: Value[], keywords?: Keywords): Value {
@@ -97,38 +109,29 @@ function writeValue(writer: Writer, value: Printable, level: Level, path?: Path)
 
 function writeMembers(writer: Writer, members: JsonObject | Map<Value, Value>, level: Level, path?: Path): void {
   if (members.size === 0) return writer.writeFrom(path && { path }, '{}');
-  let frames = level.firstKey;
-  let isText = false;
+  const inner = deeper(level);
+  const { comma, colon } = level.options;
+  let separator = '{';
   for (const [key, member] of members) {
-    const inner = path && below(path, key as string);
-    isText = typeof member === 'string';
-    writeName(writer, key, isText ? frames.ofText : frames.ofOther, level, inner);
-    if (isText) writeText(writer, member as string, level.options, inner);
-    else writeValue(writer, member, level.deeper, inner);
-    frames = isText ? level.nextKeyAfterText : level.nextKey;
+    const memberPath = path && below(path, key as string);
+    writer.write(`${separator}${inner.margin}"`);
+    if (isStr(key)) writeText(writer, key, level.options, memberPath, true);
+    else if (isScalar(plain(key))) writeValue(writer, key, level);
+    else raise('TypeError', `keys must be str, int, float, bool or None, not ${typeName(key)}`);
+    writer.write(`"${colon}`);
+    writeValue(writer, member, inner, memberPath);
+    separator = comma;
   }
-  writer.write(isText ? level.endDictAfterText : level.endDict);
-}
-
-function writeName(writer: Writer, key: Value, frame: NameFrame, level: Level, path?: Path): void {
-  if (path) {
-    const name = key as string;
-    const head = frame.known(name) ?? (needsEscapes(name, level.options) ? undefined : frame.learn(name));
-    if (head) return writer.writeAroundName(head, frame.before.length, name, path);
-  }
-  writer.write(frame.before);
-  if (isStr(key)) writeText(writer, key, level.options, path, true);
-  else if (isScalar(plain(key))) writeValue(writer, key, level);
-  else raise('TypeError', `keys must be str, int, float, bool or None, not ${typeName(key)}`);
-  writer.write(frame.after);
+  writer.write(`${level.margin}}`);
 }
 
 /** `parent` is set where the items are a variable's data, which do not know their own paths. */
 function writeItems(writer: Writer, items: readonly Printable[], level: Level, path?: Path, parent?: Path): void {
   if (items.length === 0) return writer.writeFrom(path && { path }, '[]');
+  const inner = deeper(level);
   for (let i = 0; i < items.length; i++) {
-    writer.write(i === 0 ? level.firstItem : level.nextItem);
-    writeValue(writer, items[i] as Printable, level.deeper, parent && below(parent, i));
+    writer.write((i === 0 ? '[' : level.options.comma) + inner.margin);
+    writeValue(writer, items[i] as Printable, inner, parent && below(parent, i));
   }
-  writer.write(level.endList);
+  writer.write(`${level.margin}]`);
 }

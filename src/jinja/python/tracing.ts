@@ -10,22 +10,15 @@ export function textOf(str: Str): string {
   return typeof str === 'string' ? str : str.value;
 }
 
-const PIECES_IN_BATCH = 256;
-/** A longer batch holds some large text, which a template that grows it must not have copied at each turn. */
-const LONGEST_COPIED_BATCH = 65_536;
-
 export class Writer {
   private text = '';
-  private batch = '';
-  private pieces = 0;
-  private length = 0;
   readonly spans: Span[] = [];
 
   write(str: Str): void {
     if (typeof str === 'string') return this.append(str);
     const { value, trace } = str;
     if (trace instanceof Origin) return this.writeWhole(value, trace.path, trace.key, false);
-    this.trace(str, this.length);
+    this.trace(str, this.text.length);
     this.append(value);
   }
 
@@ -33,7 +26,7 @@ export class Writer {
   writePart(str: Str, from: number, to: number, replacement?: string, spans = spansOf(str)): void {
     spend(1);
     if (from >= to) return;
-    const shift = this.length - from;
+    const shift = this.text.length - from;
     for (let i = firstEndingAfter(spans, from); i < spans.length && spans[i]!.start < to; i++) {
       const span = spans[i]!;
       if (replacement !== undefined) return this.writeFrom(span, replacement);
@@ -50,23 +43,16 @@ export class Writer {
 
   /** Writes text that stands for a value without being a piece of it. */
   writeFrom(origin: Pick<Span, 'path' | 'key'> | undefined, text: string): void {
-    if (origin && text) this.addSpan(this.length, this.length + text.length, origin.path, origin.key);
+    if (origin && text) this.addSpan(this.text.length, this.text.length + text.length, origin.path, origin.key);
     this.append(text);
   }
 
   /** Writes the whole of a variable's string or name, as it is or with JSON's escapes. */
   writeWhole(text: string, path: Path, key: Span['key'], isEscaped: boolean): void {
     spend(1);
-    const { length: start } = this;
+    const start = this.text.length;
     const offset = isEscaped ? undefined : 0;
     if (text) this.spans.push({ start, end: start + text.length, path, key, offset, isEscaped });
-    this.append(text);
-  }
-
-  /** Writes a text that holds the name of the member at `path`, from `at` on. */
-  writeAroundName(text: string, at: number, name: string, path: Path): void {
-    const start = this.length + at;
-    if (name) this.spans.push({ start, end: start + name.length, path, key: true, offset: 0, isEscaped: false });
     this.append(text);
   }
 
@@ -88,7 +74,7 @@ export class Writer {
   }
 
   finish(asMarkup = false): Str {
-    const text = this.text + this.batch;
+    const { text } = this;
     return this.spans.length > 0 || asMarkup ? new Traced(text, this.spans, asMarkup) : text;
   }
 
@@ -125,13 +111,8 @@ export class Writer {
   }
 
   private append(text: string): void {
-    allowText((this.length += text.length));
-    this.batch += text;
-    if (++this.pieces % PIECES_IN_BATCH !== 0) return;
-    // Reading a string makes V8 join its pieces, which the garbage collector then need not keep moving.
-    if (this.batch.length < LONGEST_COPIED_BATCH) Number(this.batch);
-    this.text += this.batch;
-    this.batch = '';
+    allowText(this.text.length + text.length);
+    this.text += text;
   }
 
   private addSpan(start: number, end: number, path: Path, key: Span['key'], offset?: number, isEscaped = false): void {

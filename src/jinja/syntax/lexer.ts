@@ -62,7 +62,7 @@ export function tokenize(template: string): Token[] {
     for (const [type, pattern] of WORDS) {
       const word = match(pattern)?.[0];
       if (word === undefined) continue;
-      const token = { type, value: interned(type === 'string' ? unescape(word.slice(1, -1), line) : word), line };
+      const token = { type, value: type === 'string' ? unescape(word.slice(1, -1), line) : word, line };
       moveTo(position + word.length);
       return token;
     }
@@ -106,11 +106,6 @@ export function tokenize(template: string): Token[] {
   moveTo(source.length);
   tokens.push({ type: 'end', value: '', line });
   return tokens;
-}
-
-/** V8 keeps one flat copy of each property name, which is the quickest kind of string to compare and to append. */
-function interned(text: string): string {
-  return Object.keys({ [text]: null })[0]!;
 }
 
 const ESCAPE = /\\(?:([0-7]{1,3})|(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})|(.))/gsu;
