@@ -52,7 +52,7 @@ export function targetFor(chat: Chat, choice: TargetChoice): Target | Failure {
 
 /** A live endpoint with its key from the environment. All that share a server also share its back-off. */
 export async function endpointFor(target: Target, options: Partial<EndpointOptions> = {}): Promise<Endpoint | Failure> {
-  if (target.profile.protocol === 'vscode') {
+  if (target.profile.runsIn === 'editor') {
     return {
       kind: 'setup',
       message: `The endpoint "${target.name}" exists only in VS Code. Choose another with --endpoint.`,

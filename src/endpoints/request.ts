@@ -12,8 +12,15 @@ import { cohere } from './cohere/request';
 import { openai } from './openai/request';
 import type { Body, ModelRequest, Protocol } from './protocol';
 import type { Failure } from './types';
+import { vscode } from './vscode/request';
 
-const PROTOCOLS: Partial<Record<Profile['protocol'], Protocol>> = { openai, mistral: openai, cohere, anthropic };
+const PROTOCOLS: Partial<Record<Profile['protocol'], Protocol>> = {
+  openai,
+  mistral: openai,
+  cohere,
+  anthropic,
+  vscode,
+};
 
 const urlOf = memoize((target: Target) => routeUrl(target, PROTOCOLS[target.profile.protocol]!.route));
 

@@ -12,6 +12,7 @@ const vscode: Profile = {
   name: 'vscode',
   title: "VS Code's language models",
   protocol: 'vscode',
+  runsIn: 'editor',
   settings: BASIC,
   toolChoices: ['required'],
   strictTools: false,

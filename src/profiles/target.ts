@@ -31,8 +31,8 @@ export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Target | N
 
   const definition: Partial<EndpointDefinition> = definitions?.get(name) ?? {};
   const homeUrl = definition.baseUrl ?? profile.baseUrl ?? '';
-  const baseUrl = flagUrl ?? homeUrl;
-  if (profile.protocol !== 'vscode' && !isBaseUrl(baseUrl)) {
+  const baseUrl = profile.runsIn ? '' : (flagUrl ?? homeUrl);
+  if (!profile.runsIn && !isBaseUrl(baseUrl)) {
     const message = `The endpoint "${name}" needs a base URL that starts with http:// or https://, with no password in it.`;
     return { problem: 'address', message };
   }
@@ -91,7 +91,8 @@ export function keyFromEnvironment(target: Target, env: Record<string, string | 
 }
 
 /** A route under the base URL. A query, such as Azure's `api-version`, stays at the end. */
-export function routeUrl({ baseUrl }: Target, route: string): string {
+export function routeUrl({ baseUrl, profile }: Target, route: string): string {
+  if (profile.runsIn) return `${profile.name}:${route}`;
   const url = new URL(baseUrl);
   url.pathname = url.pathname.replace(/\/+$/, '') + route;
   return url.href;

@@ -24,6 +24,8 @@ export interface Profile {
   title: string;
   protocol: 'openai' | 'mistral' | 'cohere' | 'anthropic' | 'raw' | 'vscode';
   baseUrl?: string;
+  /** Set where there is no server, and so no URL or key. The editor or the command line supplies a `Service`. */
+  runsIn?: 'editor' | 'child-process';
   /** A hosted service needs a key. A local server listens on loopback, and takes one only if it was started so. */
   place: 'hosted' | 'local' | 'other';
   /** The environment variables that may hold its key, the usual one first. */
@@ -78,7 +80,7 @@ export type Definitions = ReadonlyMap<string, EndpointDefinition>;
 export interface Target {
   name: string;
   profile: Profile;
-  /** Empty for `vscode`. */
+  /** Empty for an endpoint that has no server. */
   baseUrl: string;
   model: string | undefined;
   extraBody: JsonObject | undefined;

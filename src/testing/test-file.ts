@@ -95,9 +95,6 @@ export class TestFile {
     const { choice, templates } = setup;
     const target = resolveTarget(test.base, choice);
     if ('problem' in target) return failedAttempt(test, target);
-    if (target.profile.protocol === 'vscode') {
-      return failedAttempt(test, { message: "The editor's own models have no traffic to record. Run the test live." });
-    }
 
     // Read first, so that nothing is paid for that could not be kept.
     const recording = await this.recording;

@@ -10,7 +10,7 @@ import type { Endpoints } from './registry';
 export async function addEndpoint(endpoints: Endpoints): Promise<Target | undefined> {
   const common = { title: vscode.l10n.t('Add an Endpoint'), ignoreFocusOut: true };
   const kinds = Object.values(PROFILES)
-    .filter(({ protocol }) => protocol !== 'vscode')
+    .filter(({ runsIn }) => !runsIn)
     .map((profile) => ({ label: profile.name, description: profile.title, profile }));
   const kind = await vscode.window.showQuickPick(kinds, {
     ...common,

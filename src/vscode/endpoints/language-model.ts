@@ -1,22 +1,25 @@
 import * as vscode from 'vscode';
-import type { Chat } from '../../chat/types';
-import { MAX_CHARACTERS, ReplyDraft } from '../../endpoints/draft';
-import { acceptedSettings } from '../../endpoints/settings';
-import { functionSpecs } from '../../endpoints/tools';
-import type { Endpoint, Failure, ReplyEvent } from '../../endpoints/types';
-import { untilAborted } from '../../http/until-aborted';
-import { toJson, toPlain } from '../../json/value';
-import { outgoingFor } from '../../outgoing/outgoing';
-import type { Outgoing } from '../../outgoing/types';
+import { createEndpoint, type EndpointOptions } from '../../endpoints/endpoint';
+import type { Endpoint, Failure } from '../../endpoints/types';
+import type { EditorEvent, EditorMessage, EditorPart, EditorRequest } from '../../endpoints/vscode/wire';
+import { fetchFrom } from '../../http/service';
 import type { Target } from '../../profiles/types';
-import { editorMessages } from './language-model-messages';
+
+type NativePart = vscode.LanguageModelChatMessage['content'][number];
+
+/** Editors before 1.106 have none. */
+const DataPart = (vscode as { LanguageModelDataPart?: new (data: Uint8Array, mimeType: string) => NativePart })
+  .LanguageModelDataPart;
 
 export async function listLanguageModels(): Promise<string[]> {
   return (await availableModels()).map(nameOf);
 }
 
 /** `model` is `vendor/id`, an id or a family. Without one, the editor's first model answers. */
-export async function connectLanguageModel(target: Target): Promise<Endpoint | Failure> {
+export async function connectLanguageModel(
+  target: Target,
+  options?: Partial<EndpointOptions>,
+): Promise<Endpoint | Failure> {
   const models = await availableModels();
   if (models.length === 0) {
     return {
@@ -28,7 +31,10 @@ export async function connectLanguageModel(target: Target): Promise<Endpoint | F
   const model =
     models.find((each) => wanted === undefined || [nameOf(each), each.id].includes(wanted)) ??
     models.find(({ family }) => family === wanted);
-  if (model) return { name: target.name, send: (chat, signal) => send(chat, target, model, signal) };
+  if (model) {
+    const fetch = fetchFrom(({ body }, signal) => ask(model, JSON.parse(body!) as EditorRequest, signal));
+    return createEndpoint(target, { ...options, fetch });
+  }
   const message = vscode.l10n.t(
     'The editor has no model named "{0}". It has: {1}.',
     wanted!,
@@ -46,75 +52,58 @@ function nameOf({ vendor, id }: vscode.LanguageModelChat): string {
   return `${vendor}/${id}`;
 }
 
-async function* send(
-  chat: Chat,
-  target: Target,
+async function* ask(
   model: vscode.LanguageModelChat,
+  request: EditorRequest,
   signal: AbortSignal,
-): AsyncGenerator<ReplyEvent> {
-  const outgoing = outgoingFor(chat, target);
-  const messages = editorMessages(outgoing);
-  const options = optionsFor(chat, outgoing, target);
-  for (const message of outgoing.notes) yield { type: 'note', message };
-  yield { type: 'request', url: `vscode:${nameOf(model)}`, body: '' };
-
-  const draft = new ReplyDraft(outgoing.labels);
+): AsyncGenerator<EditorEvent> {
   const canceller = new vscode.CancellationTokenSource();
   const cancel = (): void => canceller.cancel();
   signal.addEventListener('abort', cancel);
   try {
-    signal.throwIfAborted();
-    const response = await untilAborted(Promise.resolve(model.sendRequest(messages, options, canceller.token)), signal);
-    const parts = response?.stream[Symbol.asyncIterator]();
-    // A provider need not heed cancellation, and Stop must not wait for it.
-    for (let next; parts && (next = await untilAborted(parts.next(), signal)) && !next.done;) {
-      take(next.value, draft);
-      yield* draft.takeEvents();
-      if (draft.size > MAX_CHARACTERS) throw new Error(vscode.l10n.t('The reply is too long.'));
+    const response = await model.sendRequest(request.messages.map(nativeMessage), optionsOf(request), canceller.token);
+    for await (const part of response.stream) {
+      if (part instanceof vscode.LanguageModelTextPart) yield { type: 'text', text: part.value };
+      if (part instanceof vscode.LanguageModelToolCallPart)
+        yield { type: 'call', id: part.callId, name: part.name, input: part.input ?? {} };
     }
-    signal.throwIfAborted();
-    draft.setModel(nameOf(model));
-    yield { type: 'reply', reply: draft.toReply(target) };
-  } catch (error) {
-    cancel();
-    yield { type: 'failure', failure: failureOf(error, signal, draft.size > 0) };
+    yield { type: 'end', model: nameOf(model) };
   } finally {
+    // The reader may have given up, as it does on a reply that is too long.
+    cancel();
     signal.removeEventListener('abort', cancel);
     canceller.dispose();
   }
 }
 
-function optionsFor(chat: Chat, outgoing: Outgoing, target: Target): vscode.LanguageModelChatRequestOptions {
+function optionsOf(request: EditorRequest): vscode.LanguageModelChatRequestOptions {
   const { Auto, Required } = vscode.LanguageModelChatToolMode;
-  const settings = new Map([...acceptedSettings(chat, target.profile, outgoing.notes), ...(target.extraBody ?? [])]);
+  const ownKeys = ['model', 'messages', 'tools', 'tool_choice', 'stream'];
   return {
     justification: vscode.l10n.t('Chatfile sends the chat file that you run.'),
-    modelOptions: toPlain(settings) as Record<string, unknown>,
-    toolMode: outgoing.toolChoice?.kind === 'required' ? Required : Auto,
-    tools: functionSpecs(outgoing, target.profile).map(({ name, description = '', parameters }) => ({
-      name,
-      description,
-      inputSchema: parameters === undefined ? undefined : (toPlain(toJson(parameters)) as object),
-    })),
+    modelOptions: Object.fromEntries(Object.entries(request).filter(([key]) => !ownKeys.includes(key))),
+    toolMode: request.tool_choice === 'required' ? Required : Auto,
+    tools: request.tools?.map(({ name, description = '', parameters }) => {
+      return { name, description, inputSchema: parameters };
+    }),
   };
 }
 
-function take(part: unknown, draft: ReplyDraft): void {
-  if (part instanceof vscode.LanguageModelTextPart) draft.addText('content', part.value);
-  if (part instanceof vscode.LanguageModelToolCallPart) {
-    draft.addToCall(draft.openCall(), {
-      id: part.callId,
-      name: part.name,
-      arguments: JSON.stringify(part.input ?? {}),
-    });
+function nativeMessage({ role, content }: EditorMessage): vscode.LanguageModelChatMessage {
+  const { User, Assistant } = vscode.LanguageModelChatMessageRole;
+  return new vscode.LanguageModelChatMessage(role === 'assistant' ? Assistant : User, content.map(nativePart));
+}
+
+function nativePart(part: EditorPart): NativePart {
+  switch (part.type) {
+    case 'text':
+      return new vscode.LanguageModelTextPart(part.text);
+    case 'call':
+      return new vscode.LanguageModelToolCallPart(part.id, part.name, part.input);
+    case 'result':
+      return new vscode.LanguageModelToolResultPart(part.id, [new vscode.LanguageModelTextPart(part.text)]);
+    case 'image':
+      if (DataPart) return new DataPart(Buffer.from(part.data, 'base64'), part.media_type);
+      throw new Error(vscode.l10n.t("The editor's models take images only from version 1.106."));
   }
-}
-
-function failureOf(error: unknown, signal: AbortSignal, hadBegun: boolean): Failure {
-  if (signal.aborted) return { kind: 'stopped', message: vscode.l10n.t('Stopped.') };
-  const reason = error instanceof Error ? error.message : String(error);
-  return {
-    kind: hadBegun ? 'interrupted' : 'refused',
-    message: vscode.l10n.t("The editor's model failed: {0}", reason),
-  };
 }

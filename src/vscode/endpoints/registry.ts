@@ -71,14 +71,15 @@ export class Endpoints {
   async connectTo(target: Target, options?: Partial<EndpointOptions>): Promise<Endpoint | Failure> {
     const refusal = whyRestricted() ?? this.faultIn(target.name);
     if (refusal) return refusal;
-    if (target.profile.protocol === 'vscode') return (await import('./language-model')).connectLanguageModel(target);
+    if (target.profile.runsIn === 'editor')
+      return (await import('./language-model')).connectLanguageModel(target, options);
     return (await import('./connect')).connect(target, await this.keys.find(target), options);
   }
 
   async listModels(target: Target, signal: AbortSignal): Promise<string[] | Failure> {
     const refusal = whyRestricted();
     if (refusal) return refusal;
-    if (target.profile.protocol === 'vscode') return (await import('./language-model')).listLanguageModels();
+    if (target.profile.runsIn === 'editor') return (await import('./language-model')).listLanguageModels();
     return (await import('./connect')).modelsOf(target, await this.keys.find(target), signal);
   }
 

@@ -1,0 +1,50 @@
+import { describe, expect, it } from 'vitest';
+import { readChat } from '../../src/chat/read';
+import { problem } from '../../src/common/result';
+import { createEndpoint } from '../../src/endpoints/endpoint';
+import { fetchFrom } from '../../src/http/service';
+import { toJson } from '../../src/json/value';
+import { resolveTarget } from '../../src/profiles/target';
+import { Recorder } from '../../src/testing/recorder';
+import { replayingEndpoint } from '../../src/testing/replay';
+
+const asking = (content) => readChat(toJson({ endpoint: 'vscode', messages: [{ role: 'user', content }] }));
+const chat = asking('Hello');
+const target = resolveTarget(chat);
+const endpointOf = (service, options = {}) => createEndpoint(target, { fetch: fetchFrom(service), ...options });
+
+async function lastEvent(endpoint, asked = chat, signal = new AbortController().signal) {
+  let last;
+  for await (last of endpoint.send(asked, signal));
+  return last;
+}
+
+describe('an endpoint with no URL', () => {
+  it('is recorded and replayed, and a changed chat makes the take stale', async () => {
+    const recorder = new Recorder();
+    async function* service() {
+      yield { type: 'text', text: 'Looking.' };
+      yield { type: 'call', id: 'a', name: 'status', input: { id: 'T1' } };
+      yield { type: 'end', model: 'copilot/small' };
+    }
+    const live = await lastEvent(endpointOf(service, { tap: (fetch, secrets) => recorder.tapFetch(fetch, secrets) }));
+    expect(live.reply).toMatchObject({ content: 'Looking.', calls: [{ name: 'status', arguments: '{"id":"T1"}' }] });
+
+    const replaying = replayingEndpoint(chat, recorder.take(target, 1), { choice: {} });
+    expect(await lastEvent(replaying)).toEqual(live);
+    expect((await lastEvent(replaying, asking('Goodbye'))).failure.kind).toBe('stale');
+  });
+
+  it.each([
+    ['throws', () => Promise.reject(new Error('Out of quota'))],
+    ['gives a problem', async () => problem('limit', 'Out of quota')],
+  ])('fails with the reason of a service that %s', async (_, service) => {
+    expect((await lastEvent(endpointOf(service))).failure.message).toContain('Out of quota');
+  });
+
+  it('stops although the service never answers', async () => {
+    const stop = new AbortController();
+    const service = () => new Promise(() => stop.abort());
+    expect((await lastEvent(endpointOf(service), chat, stop.signal)).failure.kind).toBe('stopped');
+  });
+});
