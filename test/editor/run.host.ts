@@ -97,6 +97,19 @@ describe('running a chat', () => {
     assert.equal(server.requests.length, 3);
   });
 
+  it('carries a failed retry on with a plain Run, and then leaves the new answer alone', async () => {
+    const server = await serve(['First.', { status: 401 }, 'Second.']);
+    const document = await openChat(lookupChat());
+    await executeCommand('chatfile.run');
+    assert.equal((await executeCommand('chatfile.retry')).status, 'failed');
+    assert.match(document.getText(), /First\./);
+    assert.equal((await executeCommand('chatfile.run')).status, 'answered');
+    assert.equal(rolesIn(document.getText()), 'user assistant');
+    assert.match(document.getText(), /Second\./);
+    assert.equal((await executeCommand('chatfile.run')).status, 'finished');
+    assert.equal(server.requests.length, 3);
+  });
+
   it('runs two files at once, and refuses a second run of one', async () => {
     const reply = gate();
     const server = await serve(() => ({ text: 'Done.', wait: reply }));

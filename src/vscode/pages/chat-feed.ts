@@ -8,8 +8,7 @@ import type { RunState } from '../run/types';
 import type { Services } from '../services';
 import { WorkerClient } from '../worker-client';
 import { isLarge, type FollowedFile } from './followed-file';
-import { onDidAsk } from './questions';
-import { runView, stillApplies } from './run-view';
+import { runView } from './run-view';
 
 /** About thirty updates a second, however fast tokens come. */
 const STREAM_MS = 33;
@@ -62,7 +61,6 @@ export class ChatFeed {
         this.runPresenter.hear(state.partial, event);
         this.streamTimer ??= setTimeout(() => void this.send(), STREAM_MS);
       }),
-      onDidAsk((uri) => isOurs(uri) && this.refresh()),
     );
   }
 
@@ -111,7 +109,8 @@ export class ChatFeed {
     if (this.isDisposed) return;
     const summary = (this.summary = ofFile.summary ?? this.summary!);
     if (ofFile.problem !== undefined) this.problem = ofFile.problem;
-    const applies = run?.running || (state && stillApplies(state, summary));
+    // An ended run's failure and partial text are about the chat as it left it, and go when messages come or go.
+    const applies = run?.running || state?.messagesAtEnd === summary.messageCount;
     this.shownRun = state;
     const parts = {
       ...ofFile,

@@ -1,9 +1,9 @@
 import { describePending } from '../../run/pending';
-import type { ChatSummary, RunView } from '../../view/types';
+import { argumentsText } from '../../view/turn';
+import type { RunView } from '../../view/types';
 import type { RunState } from '../run/types';
-import { questionFor } from './questions';
 
-export function runView({ uri, running, calls, notes, waiting, replacing, outcome }: RunState): RunView {
+export function runView({ running, calls, notes, waiting, replacing, question, outcome }: RunState): RunView {
   const pending = outcome?.status === 'pending' ? outcome.calls.map(describePending) : [];
   return {
     running,
@@ -12,14 +12,10 @@ export function runView({ uri, running, calls, notes, waiting, replacing, outcom
     waiting,
     failure: outcome?.status === 'failed' ? outcome.failure : undefined,
     turnsKept: running ? replacing?.turnsKept : undefined,
-    question: running ? questionFor(uri)?.view : undefined,
+    question: question && {
+      ordinal: question.call.ordinal,
+      reason: question.reason,
+      arguments: argumentsText(question.call),
+    },
   };
-}
-
-const countsAtEnd = new WeakMap<RunState, number>();
-
-/** An ended run's failure and partial text are about the chat as it left it, and go when messages come or go. */
-export function stillApplies(ended: RunState, { messageCount }: ChatSummary): boolean {
-  if (!countsAtEnd.has(ended)) countsAtEnd.set(ended, messageCount);
-  return countsAtEnd.get(ended) === messageCount;
 }

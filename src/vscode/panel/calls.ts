@@ -1,24 +1,21 @@
 import * as vscode from 'vscode';
+import { ok, problem, type Result } from '../../common/result';
 import { parseDocument, parseValue } from '../../json/parse';
 import { isObject } from '../../json/value';
-import type { CallDecision, CallQuestion } from '../../run/types';
+import type { CallDecision } from '../../run/types';
 import type { Decision } from '../../view/protocol';
-import type { QuestionView } from '../../view/types';
-import { argumentsText } from '../../view/turn';
 
-export function questionView({ call, reason }: CallQuestion): QuestionView {
-  return { ordinal: call.ordinal, reason, arguments: argumentsText(call) };
-}
-
-/** Reads what the user typed into a call's card. A string says what is wrong with it. */
-export function readDecision(decision: Decision): CallDecision | string {
-  if (decision.action === 'refuse') return decision;
+/** Reads what the user typed into a call's card. */
+export function readDecision(decision: Decision): Result<CallDecision> {
+  if (decision.action === 'refuse') return ok(decision);
   if (decision.action === 'answer') {
     const parsed = parseValue(decision.result);
-    return { action: 'answer', result: parsed === undefined ? decision.result : parsed };
+    return ok({ action: 'answer', result: parsed === undefined ? decision.result : parsed });
   }
-  if (decision.arguments === undefined) return { action: 'run' };
+  if (decision.arguments === undefined) return ok({ action: 'run' });
   const { value, problems } = parseDocument(decision.arguments);
-  if (problems[0]) return vscode.l10n.t('The arguments are not valid JSON. {0}', problems[0].message);
-  return isObject(value) ? { action: 'run', arguments: value } : vscode.l10n.t('The arguments must be a JSON object.');
+  if (problems[0])
+    return problem('syntax', vscode.l10n.t('The arguments are not valid JSON. {0}', problems[0].message));
+  if (!isObject(value)) return problem('syntax', vscode.l10n.t('The arguments must be a JSON object.'));
+  return ok({ action: 'run', arguments: value });
 }

@@ -11,10 +11,9 @@ import { chatFileOf, fileNameOf } from '../chat-document';
 import type { ChatEdit } from '../edit';
 import { notify } from '../notify';
 import type { FollowedFile } from '../pages/followed-file';
-import { ask, questionFor } from '../pages/questions';
 import type { StartOptions } from '../run/types';
 import type { Services } from '../services';
-import { questionView, readDecision } from './calls';
+import { readDecision } from './calls';
 import { Changer } from './changer';
 
 interface Surroundings {
@@ -42,7 +41,7 @@ export class Conversation {
       case 'send':
         return this.send(intent.text);
       case 'run':
-        return this.rerun({ replacing: this.services.runs.stateOf(this.followed.uri)?.replacing?.messages });
+        return this.rerun({});
       case 'step':
         return this.run({ step: true });
       case 'stop':
@@ -79,7 +78,8 @@ export class Conversation {
     const { document } = this.followed;
     if (!this.changer.isSound()) return;
     this.changer.clearNotice();
-    const wasRunning = runs.stateOf(document.uri)?.running;
+    // The panel already shows that a run is under way, so a second press of Enter needs no message.
+    if (runs.stateOf(document.uri)?.running) return;
     const ending = runs.start(document, {
       step,
       replacing,
@@ -92,16 +92,13 @@ export class Conversation {
           onOpened = undefined;
           return opening(file);
         }),
-      decide: (question) => {
-        this.announceIfAway(vscode.l10n.t('A call in {0} is waiting for you.', fileNameOf(state.uri)), state.uri);
-        return ask(state, questionView(question));
-      },
+      onQuestion: ({ uri }) =>
+        this.announceIfAway(vscode.l10n.t('A call in {0} is waiting for you.', fileNameOf(uri)), uri),
     });
     const state = runs.stateOf(document.uri)!;
     const outcome = await ending;
     if (outcome.status !== 'failed' || outcome.failure.kind === 'stopped') return;
-    if (wasRunning) this.changer.complain(outcome.failure.message);
-    else this.announceIfAway(vscode.l10n.t('The run of {0} failed.', fileNameOf(state.uri)), state.uri);
+    this.announceIfAway(vscode.l10n.t('The run of {0} failed.', fileNameOf(state.uri)), state.uri);
   }
 
   private announceIfAway(message: string, uri: vscode.Uri): void {
@@ -111,19 +108,21 @@ export class Conversation {
   /** For a run that may overwrite something. */
   private async rerun(options: StartOptions, onOpened?: () => void): Promise<void> {
     const before = this.followed.document.getText();
+    const awaitsReplacement = (): boolean => Boolean(this.services.runs.stateOf(this.followed.uri)?.replacing);
+    const isRetry = options.replacing ? options.replacing.length > 0 : awaitsReplacement();
     await this.run(options, onOpened);
-    const isReplaced = options.replacing?.length && !this.services.runs.stateOf(this.followed.uri)?.replacing;
+    const isReplaced = isRetry && !awaitsReplacement();
     if (isReplaced) this.changer.offerUndo(before, vscode.l10n.t('The earlier reply was replaced.'));
     else if (options.opening) this.changer.offerUndo(before, vscode.l10n.t('Saved.'));
   }
 
   private decide(ordinal: number, typed: Decision): void {
-    const question = questionFor(this.followed.uri);
-    if (question?.view.ordinal !== ordinal) return;
+    const question = this.services.runs.stateOf(this.followed.uri)?.question;
+    if (question?.call.ordinal !== ordinal) return;
     const decision = readDecision(typed);
-    if (typeof decision === 'string') return this.changer.complain(decision);
+    if (!decision.ok) return this.changer.complain(decision.message);
     this.changer.clearNotice();
-    question.answer(decision);
+    question.answer(decision.value);
   }
 
   private change({ action, pointer }: Change): unknown {

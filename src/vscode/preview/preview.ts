@@ -78,10 +78,7 @@ export class Preview {
         return this.startTab(message.tab);
       case 'tab':
         return message.tab === this.shownTab.name && this.shownTab.host?.receive(message.message as never);
-      case 'run': {
-        const replacing = this.services.runs.stateOf(uri)?.replacing?.messages;
-        return this.services.runs.start(document, { replacing });
-      }
+      case 'run':
       case 'step':
       case 'stop':
       case 'retry':

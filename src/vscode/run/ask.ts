@@ -7,14 +7,32 @@ import type { CallDecision, CallQuestion } from '../../run/types';
 import { visible } from '../../trust/permission';
 import { fileNameOf } from '../chat-document';
 import { asPlainText } from '../notify';
-import type { ActiveRun } from './types';
+import type { ActiveRun, RunState } from './types';
 
 const MAX_SHOWN = 400;
 // A second input box would close the first, so two files' questions take turns.
 const oneAtATime = pLimit(1);
 
-/** How a run that no view is driving asks about a call. Escape leaves it pending. */
-export function askAboutCall({ call, reason }: CallQuestion, run: ActiveRun): Promise<CallDecision> {
+/** Puts the question into the run's state, where the pages that show the run find it. */
+export function askInPage(
+  question: CallQuestion,
+  { state, announce }: ActiveRun,
+  onAsked: (state: RunState) => void,
+): Promise<CallDecision> {
+  return new Promise((resolve) => {
+    const answer = (decision: CallDecision): void => {
+      state.question = undefined;
+      resolve(decision);
+      announce();
+    };
+    state.question = { ...question, answer };
+    announce();
+    onAsked(state);
+  });
+}
+
+/** How a run that no page started asks about a call. Escape leaves it pending. */
+export function askInDialog({ call, reason }: CallQuestion, run: ActiveRun): Promise<CallDecision> {
   return oneAtATime((): CallDecision | Promise<CallDecision> => {
     if (run.signal.aborted) return { action: 'leave' };
     return reason === 'no-handler' ? askForResult(call, run) : askWhetherToRun(call, reason, run);

@@ -2,17 +2,16 @@ import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Failure } from '../../endpoints/types';
 import { runChat } from '../../run/loop';
-import type { RunEvent, RunOutcome } from '../../run/types';
-import { turnsOf } from '../../view/layout';
+import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
 import { chatFileOf, faultIn } from '../chat-document';
 import { isMisread } from '../edit';
 import { whyRestricted } from '../restricted';
 import type { Services } from '../services';
-import { askAboutCall } from './ask';
+import { askInDialog, askInPage } from './ask';
 import { claimFile } from './claim';
 import { runLogger } from './log';
 import { showOutcome } from './outcome';
-import { withoutEnding } from './replacing';
+import { startReplacing } from './replacing';
 import { RunFile } from './run-file';
 import { saveChange } from './save-change';
 import { sidesFor } from './sides';
@@ -64,7 +63,9 @@ interface Drive {
 async function drive({ services, file, options, run, emit }: Drive): Promise<RunOutcome | Failure> {
   const { document } = file;
   const { state } = run;
-  const { opening, replacing, step, review, decide = (question) => askAboutCall(question, run) } = options;
+  const { opening, step, review, onQuestion } = options;
+  const decide: RunOptions['decide'] = (question) =>
+    onQuestion ? askInPage(question, run, onQuestion) : askInDialog(question, run);
   const tools = await services.runs.tools(document);
   const claim = await claimFile(state, chatFileOf(document).chat);
   try {
@@ -72,10 +73,7 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Run
     // Another program's run may have just ended.
     await file.catchUp();
     if (opening) await file.write(opening);
-    const whole = chatFileOf(file.document).chat;
-    const shortened = replacing && withoutEnding(whole, replacing);
-    if (shortened) state.replacing = { messages: replacing, turnsKept: turnsOf(shortened).length };
-    const chat = shortened ?? whole;
+    const chat = startReplacing(chatFileOf(file.document).chat, options, state);
     const sides = await sidesFor(services, state.uri, chat, tools.handlers, options.replay);
     if ('kind' in sides) return sides;
     if (sides.note) emit({ type: 'note', message: sides.note });

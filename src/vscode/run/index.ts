@@ -8,7 +8,7 @@ export function registerRun(services: Services): void {
   const { chatCommand, command, log, runs } = services;
   chatCommand('chatfile.run', (document) => runs.start(document));
   chatCommand('chatfile.step', (document) => runs.start(document, { step: true }));
-  chatCommand('chatfile.retry', async (document) => (await import('./retry')).retry(runs, document));
+  chatCommand('chatfile.retry', (document) => runs.start(document, { retry: true }));
   chatCommand('chatfile.replay', async (document) => (await import('./replay')).replayRecording(runs, document));
   command('chatfile.stop', (argument?: unknown) => {
     const uri = argument instanceof vscode.Uri ? argument : visibleChat()?.uri;

@@ -45,7 +45,8 @@ function nextSteps(document: vscode.TextDocument, { kind }: Failure): NextStep[]
     const position = new vscode.Position(problem.line - 1, problem.column - 1);
     return [[vscode.l10n.t('Go to Problem'), 'vscode.open', uri, { selection: new vscode.Range(position, position) }]];
   }
-  const again: NextStep = [vscode.l10n.t('Run Again'), 'chatfile.retry', uri];
+  // Not Retry: the notice may be pressed after a later run has succeeded, and must not replace that run's answer.
+  const again: NextStep = [vscode.l10n.t('Run Again'), 'chatfile.run', uri];
   const select: NextStep = [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', uri];
   const replay: NextStep[] = hasRecording(uri) ? [[vscode.l10n.t('Replay Recording'), 'chatfile.replay', uri]] : [];
   switch (kind) {

@@ -5,7 +5,10 @@ import { notify } from '../notify';
 import type { Services } from '../services';
 import type { RunState, RunUpdate, StartOptions, ToolProvider } from './types';
 
-/** Every file's run. Runs belong to no view, so they go on while views are hidden. */
+/**
+ * Owns the state of every file's run, and is the one place where a run starts. Commands, the preview and the panel only
+ * call `start` and draw the state, so a run goes on while its views are hidden.
+ */
 export class Runs {
   private readonly updated = new vscode.EventEmitter<RunUpdate>();
   /** Fires for every streamed fragment, so a listener that draws should batch. */
@@ -33,16 +36,22 @@ export class Runs {
     return [...this.stoppers.keys()].findLast((state) => state.uri.toString() === uri.toString());
   }
 
-  /** Resolves when the run ends. One that cannot start fails with the kind `setup`, and `opening` is not applied. */
+  /**
+   * Resolves when the run ends. One that cannot start fails with the kind `setup`, and `opening` is not applied. If the
+   * last run was a retry that got no reply, a plain Run or Step carries that retry on.
+   */
   async start(document: vscode.TextDocument, options: StartOptions = {}): Promise<RunOutcome> {
     const { uri } = document;
-    if (this.stateOf(uri)?.running) {
+    const last = this.stateOf(uri);
+    if (last?.running) {
       const message = vscode.l10n.t('{0} is running already. Wait for it, or stop it.', fileNameOf(uri));
       if (!options.quiet) void notify('Warning', message, [vscode.l10n.t('Stop'), 'chatfile.stop', uri]);
       return { status: 'failed', failure: { kind: 'setup', message } };
     }
     this.forget(uri);
-    const state: RunState = { uri, running: true, calls: new Map(), notes: [] };
+    const asksAfresh = options.opening ?? options.replacing ?? options.retry;
+    const replacing = asksAfresh ? undefined : last?.replacing;
+    const state: RunState = { uri, running: true, calls: new Map(), notes: [], replacing };
     const stopper = new AbortController();
     this.stoppers.set(state, stopper);
     this.updated.fire({ state });

@@ -1,16 +1,26 @@
+import { finalAnswer } from '../../chat/progress';
 import { rawMessages, withMessages, type ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import { isEqual } from '../../json/compare';
 import { removeValue, type TextEdit } from '../../json/edit';
 import type { Json } from '../../json/value';
+import { turnsOf } from '../../view/layout';
+import type { RunState, StartOptions } from './types';
 
 // A retry leaves the old messages in the file until it has a reply to put in their place.
 
-/** The chat as the model is to see it. Gives `undefined` unless it ends on these messages. */
-export function withoutEnding(chat: Chat, ending: Json[]): Chat | undefined {
+/** Notes in `state` which messages this run is to replace, and gives the chat without them, as the model is to see it. */
+export function startReplacing(chat: Chat, { replacing, retry }: StartOptions, state: RunState): Chat {
   const messages = rawMessages(chat);
+  const answer = retry ? finalAnswer(chat) : undefined;
+  const ending = replacing ?? (answer ? messages.slice(answer.index) : state.replacing?.messages) ?? [];
   const start = messages.length - ending.length;
-  return standAt(messages, ending, start) ? withMessages(chat, messages.slice(0, start)) : undefined;
+  state.replacing = undefined;
+  // The chat may have been edited since the retry was asked for, and then nothing is replaced.
+  if (!standAt(messages, ending, start)) return chat;
+  const shortened = withMessages(chat, messages.slice(0, start));
+  state.replacing = { messages: ending, turnsKept: turnsOf(shortened).length };
+  return shortened;
 }
 
 /** Messages that the user has changed meanwhile are theirs, and stay. */

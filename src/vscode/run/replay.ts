@@ -5,14 +5,13 @@ import { recordingPathOf } from '../../testing/recording';
 import { fileNameOf } from '../chat-document';
 import { notify } from '../notify';
 import type { Runs } from './registry';
-import { retry } from './retry';
 
 export function hasRecording(uri: vscode.Uri): boolean {
   return uri.scheme === 'file' && existsSync(recordingPathOf(uri.fsPath));
 }
 
 export async function replayRecording(runs: Runs, document: vscode.TextDocument): Promise<RunOutcome | undefined> {
-  if (hasRecording(document.uri)) return retry(runs, document, { replay: true });
+  if (hasRecording(document.uri)) return runs.start(document, { retry: true, replay: true });
   const message = vscode.l10n.t(
     '{0} has no recording. Make one in the Testing view, or with: chatfile test --record',
     fileNameOf(document.uri),

@@ -33,6 +33,8 @@ export function track(state: RunState, event: RunEvent): void {
     case 'end':
       state.running = false;
       state.outcome = event.outcome;
+      state.question = undefined;
+      state.messagesAtEnd = event.chat.messages.length;
       for (const [ordinal, { ms }] of state.calls) if (ms === undefined) state.calls.delete(ordinal);
   }
 }

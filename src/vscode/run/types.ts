@@ -1,16 +1,20 @@
 import type * as vscode from 'vscode';
 import type { Passage } from '../../chat/types';
 import type { Json } from '../../json/value';
-import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
+import type { CallDecision, CallQuestion, RunEvent, RunOptions, RunOutcome } from '../../run/types';
 import type { ChatEdit } from '../edit';
 
-export interface StartOptions extends Pick<RunOptions, 'step' | 'review' | 'decide'> {
+export interface StartOptions extends Pick<RunOptions, 'step' | 'review'> {
   /** An edit that opens the turn, such as the user's new message. One Undo takes it back along with the reply. */
   opening?: ChatEdit;
   /** The last messages, as written, which the model is not shown. They go only when its reply takes their place. */
   replacing?: Json[];
+  /** Replace the answer that the chat ends on, if any. Calls that have results are not repeated. */
+  retry?: boolean;
   /** The caller shows the outcome itself, so no notification does. */
   quiet?: boolean;
+  /** The caller shows `RunState.question` in a page, and this tells it of each one. Without it, a dialog asks. */
+  onQuestion?: (state: RunState) => void;
   /** Take the model's side from the file's recording. */
   replay?: boolean;
 }
@@ -33,9 +37,13 @@ export interface RunState {
   notes: string[];
   /** Why nothing seems to happen: a retry is due, or the text is not valid JSON just now. */
   waiting?: string;
-  /** What a retry has yet to replace. It stays after Stop or a failure, so that the retry can be repeated. */
+  /** What a retry has yet to replace. It stays after Stop or a failure, so that the next Run carries the retry on. */
   replacing?: { messages: Json[]; turnsKept: number };
+  /** The call that waits for the user. It belongs to the run, so it stays open while the panel shows another file. */
+  question?: CallQuestion & { answer: (decision: CallDecision) => void };
   outcome?: RunOutcome;
+  /** How many messages the file had when the run ended. Pages drop a failure or partial text once that changes. */
+  messagesAtEnd?: number;
 }
 
 /** `event` is missing when the state changed for a reason of the editor's. A `change` is already in the document. */
