@@ -1,9 +1,10 @@
 import type { Backoff } from '../http/backoff';
 import type { Fetch } from '../http/types';
 import type { Target } from '../profiles/types';
+import { Mask, type TextKind } from '../trust/mask';
+import { isSecret } from '../trust/secrets';
 
-const SECRET_WORD = /key|auth(?:orization)?|token|secret|cookie/i;
-const SECRET_NAME = new RegExp(`(?:${SECRET_WORD.source})$`, 'i');
+const SECRET_WORD = /key|auth|token|secret|passw|cookie/i;
 const SHORTEST_TOKEN = 16;
 
 export interface Connection {
@@ -40,9 +41,16 @@ export function secretsOf(target: Target, key: string | undefined): string[] {
 /** Fewer, since masking an ordinary word, such as the `openai` of `x-portkey-provider`, would change calls and answers. */
 export function secretsInReplies(target: Target, key: string | undefined): string[] {
   const likely = possibleSecrets(target).filter(
-    ([name, value]) => SECRET_NAME.test(name) || value.length >= SHORTEST_TOKEN,
+    ([name, value]) => isSecret(name, value) || value.length >= SHORTEST_TOKEN,
   );
   return [key ?? '', ...likely.map(([, value]) => value)].filter(Boolean);
+}
+
+export function maskOf(secrets: string[], kind: TextKind): Mask {
+  return new Mask(
+    secrets.map((value) => ({ value, label: "the endpoint's key" })),
+    kind,
+  );
 }
 
 function possibleSecrets({ headers, baseUrl }: Target): [name: string, value: string][] {

@@ -1,7 +1,6 @@
 import type { Fault } from '../http/types';
 import type { Target } from '../profiles/types';
-import { createMask } from '../trust/mask';
-import { howToSetKey, secretsOf } from './connection';
+import { howToSetKey, maskOf, secretsOf } from './connection';
 import { reasonInBody } from './provider-error';
 import type { Failure } from './types';
 
@@ -158,7 +157,7 @@ export class FailureWriter {
 
   /** One line that is safe on a terminal, after a colon. */
   private quote(text: string): string {
-    const masked = createMask(secretsOf(this.target, this.key))(text);
+    const masked = maskOf(secretsOf(this.target, this.key), 'error').text(text).value;
     const line = masked
       .slice(0, MAX_REASON)
       .replace(/[\s\p{Cc}]+/gu, ' ')

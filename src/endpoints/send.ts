@@ -2,8 +2,8 @@ import { exchange } from '../http/exchange';
 import { PayloadSplitter } from '../http/payloads';
 import type { Target } from '../profiles/types';
 import { leakedCall } from '../prompt/output/leak';
-import { createMask, spellingsOf } from '../trust/mask';
-import { headersFor, secretsInReplies, type Connection } from './connection';
+import { describeMasked } from '../trust/mask';
+import { headersFor, maskOf, secretsInReplies, type Connection } from './connection';
 import { MAX_CHARACTERS, ReplyDraft } from './draft';
 import { FailureWriter } from './failures';
 import type { ModelRequest } from './protocol';
@@ -21,9 +21,7 @@ type Sender = (
 export function createSender(target: Target, { fetch, key, backoff, retries }: Connection): Sender {
   const headers = headersFor(target, key);
   const failures = new FailureWriter(target, key);
-  const secrets = secretsInReplies(target, key);
-  const mask = createMask(secrets);
-  const spellings = spellingsOf(secrets);
+  const mask = maskOf(secretsInReplies(target, key), 'reply');
 
   return async function* (prepare, signal) {
     const request = await prepare();
@@ -33,7 +31,7 @@ export function createSender(target: Target, { fetch, key, backoff, retries }: C
     yield { type: 'request', url: url.split('?')[0]!, body };
 
     const draft = new ReplyDraft(request.labels, request.prefix);
-    const masked = new ReplyMask(mask, spellings);
+    const masked = new ReplyMask(mask);
     const splitter = new PayloadSplitter();
     const take = payloadTaker(request, draft, splitter, failures);
     const isWhole = (): boolean => draft.finish !== undefined;
@@ -58,7 +56,8 @@ export function createSender(target: Target, { fetch, key, backoff, retries }: C
     for (const fragment of masked.show(draft.takeEvents())) yield fragment;
     if (failure) return yield { type: 'failure', failure };
     for (const fragment of masked.rest()) yield fragment;
-    const reply = masked.whole(draft.toReply(target), request.outgoing?.tools);
+    const { value: reply, labels } = masked.whole(draft.toReply(target), request.outgoing?.tools);
+    if (labels.length > 0) yield { type: 'note', message: describeMasked(labels, 'the reply') };
     const leak = request.outgoing?.tools.length && reply.calls.length === 0 && leakedCall(reply.content);
     if (leak) yield { type: 'note', message: leak };
     yield { type: 'reply', reply };

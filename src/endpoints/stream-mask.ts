@@ -1,5 +1,5 @@
 import { addToGroup } from '../common/groups';
-import { createMask, spellingsOf } from '../trust/mask';
+import { MASKED, type Mask } from '../trust/mask';
 
 /**
  * Splits JSON text into threes: what comes before a member that is a string, its key, and that string as written. It
@@ -8,23 +8,19 @@ import { createMask, spellingsOf } from '../trust/mask';
 const STRING_MEMBER = /("\w+": ?")([^]*?(?<!\\)(?:\\\\)*)(?=")/;
 
 /** A response's body without the secrets in it, even those that a stream cut across the same key of several events. */
-export function maskStream(body: string, secrets: string[]): string {
-  const spellings = spellingsOf(secrets);
-  if (spellings.length === 0) return body;
-  const mask = createMask(secrets);
-  const parts = mask(body).split(STRING_MEMBER);
+export function maskStream(body: string, mask: Mask): string {
+  if (mask.spellings.length === 0) return body;
+  const parts = mask.text(body).value.split(STRING_MEMBER);
   const placesByKey = new Map<string, number[]>();
   for (let place = 2; place < parts.length; place += 3) addToGroup(placesByKey, parts[place - 1]!, place);
 
   for (const places of placesByKey.values()) {
     const text = places.map((place) => parts[place]).join('');
-    if (mask(text) === text) continue;
+    const found = mask.find(text);
+    if (found.length === 0) continue;
     // A secret's first character becomes the mask and the others nothing, so that each event keeps its own text.
     const characters = text.split('');
-    for (const secret of spellings) {
-      for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
-        characters.fill('', at, at + secret.length)[at] = mask(secret);
-    }
+    for (const { start, end } of found) characters.fill('', start, end)[start] = MASKED;
     let start = 0;
     for (const place of places) parts[place] = characters.slice(start, (start += parts[place]!.length)).join('');
   }

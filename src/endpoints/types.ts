@@ -45,6 +45,8 @@ export interface ReplyCall {
   name: string;
   /** As the model wrote them, which may not be JSON. */
   arguments: string;
+  /** Set if the endpoint's key was masked in `arguments`. It is for the handler alone, and is never stored. */
+  unmaskedArguments?: string;
 }
 
 interface Usage {

@@ -1,11 +1,12 @@
 import { HANDLER_KINDS, handlerFor, hasEffects, kindsOf, type HandlerKind } from '../chat/handler-kinds';
 import { asNumber, asObject, toJson, type Json } from '../json/value';
-import { maskJson, type Mask } from '../trust/mask';
+import { describeMasked, type Masked } from '../trust/mask';
 import { openContext } from './context';
 import type { Definition, HandlerContext, HandlerSetup, Prepare, Prepared } from './kind';
 import { DEFAULT_TIMEOUT_MS } from './limits';
 import { prepareMock } from './mock';
 import { printWithinLimit } from './output';
+import type { HandlerSecrets } from './secrets';
 import { withTimeout } from './timeout';
 import type { Handler, Handlers } from './types';
 
@@ -27,27 +28,35 @@ export interface OpenHandlers extends Handlers {
 
 /** The handlers of the chats in one folder. Any number of runs may share them at once. */
 export function createHandlers(setup: HandlerSetup): OpenHandlers {
-  const { context, maskVariablesOf, mask, dispose } = openContext(setup);
+  const { context, secrets, dispose } = openContext(setup);
   return {
     dispose,
     async find(chat, { name: tool }) {
       const entry = handlerFor(chat, tool);
       if (!entry) return undefined;
-      maskVariablesOf(asObject(chat.root.get('handlers'))!);
+      secrets.addFrom(asObject(chat.root.get('handlers'))!);
       return prepareHandler(
         { key: entry.key, tool, spec: asObject(entry.spec) ?? new Map<string, Json>() },
         context,
-        mask,
+        secrets,
       );
     },
   };
 }
 
-async function prepareHandler(definition: Definition, context: HandlerContext, mask: Mask): Promise<Handler> {
+async function prepareHandler(
+  definition: Definition,
+  context: HandlerContext,
+  secrets: HandlerSecrets,
+): Promise<Handler> {
   const { key, spec } = definition;
   const kinds = kindsOf(spec);
+  const announced = ({ value, labels }: Masked<Json>): Json => {
+    if (labels.length > 0) context.log(definition.tool, describeMasked(labels, 'the result'));
+    return value;
+  };
   const failure = (error: unknown): Json =>
-    toJson({ error: mask(error instanceof Error ? error.message : String(error)) });
+    announced(secrets.inErrors.json(toJson({ error: error instanceof Error ? error.message : String(error) })));
   const timeoutMs = asNumber(spec.get('timeout_ms')) ?? DEFAULT_TIMEOUT_MS;
   let prepared: Prepared;
   try {
@@ -69,7 +78,8 @@ async function prepareHandler(definition: Definition, context: HandlerContext, m
           ? prepared.run(args, { signal, queued: (turn) => turn })
           : withTimeout(timeoutMs, signal, (call) => prepared.run(args, call)));
         printWithinLimit(result);
-        return maskJson(result, mask);
+        // A mock's result stands in the chat file already, and may be a made-up key that a test is about.
+        return kinds[0] === 'mock' ? result : announced(secrets.inResults.json(result));
       } catch (error) {
         signal.throwIfAborted();
         return failure(error);

@@ -1,30 +1,26 @@
 import { applyEdits } from '../json/edit';
 import type { Range } from '../json/parse';
 import { matchAt, testAt } from '../common/sticky';
+import { isMixedCase, isStandIn, looksRandom, startsWithVendorKey } from '../trust/secret-shapes';
 
 const MIN_LENGTH = 23;
 const WORD = /[\w-]+/y;
 const IN_WORD = Array.from({ length: 128 }, (_, code) => testAt(WORD, String.fromCharCode(code), 0));
 
-const PREFIXED = /^(?:sk-|AIza[\w-]{35}|(?:hf|gsk|ghp)_[A-Za-z\d]{30}|xai-[A-Za-z\d]{40})/;
 const AFTER_LABEL = /(?<=api[_-]?key\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?|bearer )/iy;
 
 /** Mistral's keys are 32 letters and digits, and Cohere's 40. So are many ids, so a word before one must give it away. */
 const BARE = /^[a-z\d]{32}(?:[a-z\d]{8})?$/i;
 const AFTER_HINT = /(?<=(?:\bkey|api_?key|密钥|mistral|cohere|"endpoint")[^\n,{}[\]]{0,24})/iy;
 
-const PLACEHOLDER = /xxxxxx|your|example|placeholder|redacted/i;
-
 /** Where a text holds what looks like a real API key. */
 export function keysIn(text: string): Range[] {
   return longWordsIn(text).filter(({ start, end }) => {
     const word = text.slice(start, end);
     // A prefix turns up by chance inside paths and base64.
-    if (/[+/]/.test(text.charAt(start - 1)) || PLACEHOLDER.test(word)) return false;
-    // Words, hashes and UUIDs seldom change from small letters to capitals.
-    const isMixed = /\d/.test(word) && word.split(/[a-z]\d*[A-Z]/, 4).length > 3;
-    if (PREFIXED.test(word) || testAt(AFTER_LABEL, text, start)) return isMixed || /[A-Za-z\d]{16}/.test(word);
-    return isMixed && BARE.test(word) && testAt(AFTER_HINT, text, start);
+    if (/[+/]/.test(text.charAt(start - 1)) || isStandIn(word)) return false;
+    if (startsWithVendorKey(word) || testAt(AFTER_LABEL, text, start)) return looksRandom(word);
+    return isMixedCase(word) && BARE.test(word) && testAt(AFTER_HINT, text, start);
   });
 }
 

@@ -1,4 +1,5 @@
 import { hash as digest } from 'node:crypto';
+import { maskOf } from '../endpoints/connection';
 import { maskStream } from '../endpoints/stream-mask';
 import type { Handlers } from '../handlers/types';
 import type { Fetch } from '../http/types';
@@ -20,8 +21,9 @@ export class Recorder {
   private readonly exchanges = new Map<string, () => Exchange<JsonLike>>();
   private readonly results: RecordedResult[] = [];
 
-  /** The secrets are taken out of a reply, should a server repeat one. */
+  /** Secrets are taken out of what is kept. A request is matched by its hash, so it still replays. */
   tapFetch(fetch: Fetch, secrets: string[]): Fetch {
+    const [requestMask, replyMask] = [maskOf(secrets, 'data'), maskOf(secrets, 'reply')];
     return async (url, init) => {
       const response = await fetch(url, init);
       const { status, headers, body } = response;
@@ -31,8 +33,8 @@ export class Recorder {
       const hash = hashOfRequest(init.body);
       this.exchanges.set(hash, () => ({
         hash,
-        request: parseValue(init.body ?? ''),
-        response: maskStream(Buffer.concat(chunks).toString(), secrets).split(/(?<=\n\r?\n)/),
+        request: requestMask.json(parseValue(init.body ?? '') ?? null).value,
+        response: maskStream(Buffer.concat(chunks).toString(), replyMask).split(/(?<=\n\r?\n)/),
       }));
       return { status, headers, body: copying(body, chunks) };
     };

@@ -13,10 +13,6 @@ export function withoutKeys(env: NodeJS.ProcessEnv, keyVariables: readonly strin
   return Object.fromEntries(Object.entries(env).filter(([name]) => !isKeyVariable(name, keyVariables)));
 }
 
-export function keyValues(env: NodeJS.ProcessEnv, keyVariables: readonly string[]): string[] {
-  return Object.entries(env).flatMap(([name, value = '']) => (isKeyVariable(name, keyVariables) ? value : []));
-}
-
 /** The names in the text's `${env:NAME}` references. */
 export function variablesIn(text: string): string[] {
   return [...new Set(Array.from(text.matchAll(REFERENCE), ([, name]) => name!))];

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { cliFetch } from '../../src/cli/fetch';
 import { missingKey } from '../../src/endpoints/endpoint';
 import { listModels } from '../../src/endpoints/models';
+import { maskOf } from '../../src/endpoints/connection';
 import { maskStream } from '../../src/endpoints/stream-mask';
 import { Backoff } from '../../src/http/backoff';
 import { readRetryAfter } from '../../src/http/retry';
@@ -164,13 +165,13 @@ test("a gateway's ordinary headers change no reply, and its secret ones are mask
 test("a declared tool's name may hold the key", async () => {
   const { baseUrl } = await serve([{ calls: [{ name: 'reset_password' }, { name: 'my_password' }] }]);
   const chat = { ...HELLO, tools: [{ type: 'function', function: { name: 'reset_password' } }] };
-  const { reply } = await send('openai', chat, { baseUrl, key: 'password' });
-  expect(reply.calls.map(({ name }) => name)).toEqual(['reset_password', 'my_***']);
+  const { reply } = await send('openai', chat, { baseUrl, key: '_password' });
+  expect(reply.calls.map(({ name }) => name)).toEqual(['reset_password', 'my***']);
 });
 
 test('a recording takes a string with millions of escapes', () => {
   const body = JSON.stringify({ content: `${'a\n'.repeat(5e6)}${'\\'.repeat(5e6)}` });
-  expect(maskStream(body, [KEY]) === body).toBe(true);
+  expect(maskStream(body, maskOf([KEY], 'reply')) === body).toBe(true);
 });
 
 describe('a key that a stream repeats in fragments', () => {
@@ -192,7 +193,7 @@ describe('a key that a stream repeats in fragments', () => {
       for (let at = 0; at < text.length; at += pieces.at(-1).length)
         pieces.push(text.slice(at, at + sizes[pieces.length % sizes.length]));
       const payloads = [...pieces.map((content) => delta({ content })), delta({}, 'stop')];
-      const recorded = maskStream(stream(...payloads), [KEY]);
+      const recorded = maskStream(stream(...payloads), maskOf([KEY], 'reply'));
       const outcomes = [await sendEvents(payloads), await send('openai', HELLO, replaying(recorded))];
       for (const { shown } of outcomes) expect(shown('content')).toBe(text.replaceAll(KEY, '***'));
     });

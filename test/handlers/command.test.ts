@@ -46,7 +46,7 @@ test('a child sees no key, and one that it finds elsewhere is masked', async () 
   const env = await run('f');
   expect(env).toMatchObject({ COPY: '***', OTHER: 'kept' });
   expect(Object.keys(env).filter((name) => name.endsWith('API_KEY'))).toEqual([]);
-  expect(log).toEqual(['***']);
+  expect(log).toEqual(['***', 'Masked as *** in the result: MISTRAL_API_KEY.']);
 });
 
 test("a child does not inherit the editor's switch that makes Electron a bare Node", async () => {

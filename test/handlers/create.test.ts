@@ -62,7 +62,7 @@ test('an approval lapses when the handler or its folder changes', async () => {
   expect(await fingerprint({ command: ['node', 'a.js'] }, {})).not.toBe(approved);
 });
 
-test('a short key is masked too', async () => {
+test("a mock's result stays as the file has it", async () => {
   const { run } = toolbox({ f: always('KEY=sk-1234') }, { env: { MISTRAL_API_KEY: 'sk-1234' } });
-  expect(await run('f')).toBe('KEY=***');
+  expect(await run('f')).toBe('KEY=sk-1234');
 });

@@ -1,6 +1,5 @@
 import { valueAt } from '../../json/path';
 import { asArray, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
-import { maskJson } from '../../trust/mask';
 import type { Approve } from '../../trust/types';
 import { openContext } from '../context';
 import type { HandlerSetup } from '../kind';
@@ -19,8 +18,8 @@ export async function listMcpTools(
   approve: Approve,
   stop: AbortSignal,
 ): Promise<McpListing> {
-  const { context, maskVariablesOf, mask, dispose } = openContext(setup);
-  maskVariablesOf(spec);
+  const { context, secrets, dispose } = openContext(setup);
+  secrets.addFrom(spec);
   try {
     const server = readServer('*', spec, context);
     if (!(await approve(server.permission))) return 'not-approved';
@@ -31,14 +30,14 @@ export async function listMcpTools(
       for (let cursor: string | undefined; !cursors.has(cursor);) {
         cursors.add(cursor);
         const page = await server.request({ method: 'tools/list', params: { cursor } }, signal);
-        const listed = asArray(maskJson(valueAt(page, ['tools']) ?? [], mask)) ?? [];
+        const listed = asArray(secrets.inResults.json(valueAt(page, ['tools']) ?? []).value) ?? [];
         for (const tool of listed.filter(isObject)) tools.set(tool.get('name'), asFunctionTool(tool));
         cursor = asString(valueAt(page, ['nextCursor']));
       }
     });
     return { tools: [...tools.values()] };
   } catch (error) {
-    return { problem: mask((error as Error).message) };
+    return { problem: secrets.inErrors.text((error as Error).message).value };
   } finally {
     await dispose();
   }
