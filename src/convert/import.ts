@@ -13,9 +13,10 @@ import { Unconvertible, type DataSet, type Imported, type Notes, type Refusal } 
 
 export const FORMATS_TRIED =
   'Formats tried: a chat file; a request or response of OpenAI (chat or Responses), Mistral, Cohere or Anthropic; ' +
-  'curl; JSONL; ShareGPT; BFCL; MCP or bare tools; Python and JavaScript literals.';
+  'AI SDK messages; curl; JSONL; ShareGPT; BFCL; MCP or bare tools; Python and JavaScript literals.';
 
 const LEADING_COMMENTS = /^(?:\s|(?:#|\/\/)[^\n]*\n|\/\*[^]*?\*\/)*/;
+const MEMBER = /^["'“][^"'”\n]+["'”]\s*[:：]/;
 const CURL = /^[^\S\n]*(?:\$ )?(?=curl(?:\.exe)?\s+\S*(?:-|https?:|\\|\^|\$))/m;
 const EVENTS = /^(?:data: ?\{|event: ?[\w.-]+\r?\n(?:id:.*\r?\n)?data:)/m;
 
@@ -24,6 +25,7 @@ export async function importText(written: string): Promise<Imported | DataSet | 
   const text = withoutFence(written.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n'));
   const start = LEADING_COMMENTS.exec(text)![0].length;
   if (/[[{［｛]/.test(text[start] ?? '')) return importData(text);
+  if (MEMBER.test(text.slice(start))) return importMembers(text, start);
   const curl = outsideStrings(CURL, text);
   if (curl) return importCurl(text, curl.index + curl[0].length);
   const events = outsideStrings(EVENTS, text);
@@ -31,12 +33,29 @@ export async function importText(written: string): Promise<Imported | DataSet | 
   return refusing(text, start, () => importCode(text));
 }
 
+/** Members that were copied out of an object, such as `"tools": […]`, with or without its closing brace. */
+function importMembers(text: string, start: number): Imported | DataSet | Refusal {
+  const opened = `${text.slice(0, start)}{${text.slice(start)}`;
+  const result = importData(`${opened}\n}`);
+  if (result.kind !== 'refusal') return result;
+  const withOwnBrace = importData(opened);
+  if (withOwnBrace.kind !== 'refusal') return withOwnBrace;
+  // The added brace moved the rest of its line.
+  const isMoved = result.line === positionsIn(text)(start).line && result.column > 1;
+  return isMoved ? { ...result, column: result.column - 1 } : result;
+}
+
+/** Notes about the text around a value follow those about the value itself, which matter more. */
+function withNotes(imported: Imported, notes: Iterable<string>): Imported {
+  return { ...imported, notes: new Set([...imported.notes, ...notes]) };
+}
+
 async function importCurl(text: string, start: number): Promise<Imported | Refusal> {
   const { readCurl } = await import('./in/curl');
   return refusing(text, start, () => {
     const notes: Notes = new Set();
     const { body, endpoint } = readCurl(text, start, notes);
-    const imported = importValue(body, notes);
+    const imported = withNotes(importValue(body), notes);
     if (endpoint) imported.root = new Map([['endpoint', endpoint], ...imported.root]).set('endpoint', endpoint);
     return imported;
   });
@@ -45,14 +64,14 @@ async function importCurl(text: string, start: number): Promise<Imported | Refus
 function importCode(text: string): Imported | Refusal {
   const notes: Notes = new Set();
   const gathered = gatherFromCode(text, notes);
-  if (gathered) return refusing(text, gathered.start, () => importValue(gathered.value, notes));
+  if (gathered) return refusing(text, gathered.start, () => withNotes(importValue(gathered.value), notes));
   throw new Unconvertible(text.trim() ? 'This holds no conversation, response or tool.' : 'This is empty.');
 }
 
 /** One record of a data set. A refusal has its place in the whole file. */
 export function importRecord({ text, line }: TextRecord): Imported | Refusal {
   const json = parseDocument(text);
-  const result = refusing(text, placeIn(json), () => importValue(valueOf(json), new Set()));
+  const result = refusing(text, placeIn(json), () => importValue(valueOf(json)));
   return result.kind === 'refusal' ? { ...result, line: result.line + line - 1 } : result;
 }
 
@@ -93,13 +112,13 @@ function importData(text: string): Imported | DataSet | Refusal {
     const value = lines.every((line) => line !== undefined) ? lines : valueOf(json);
     if (!isRecordList(value)) {
       const hasComments = records.length > 0 && json.problems.length === 0 && stripComments(text) !== text;
-      return importValue(value, new Set(hasComments ? ['Comments were left out.'] : []));
+      return withNotes(importValue(value), hasComments ? ['Comments were left out.'] : []);
     }
     const read = (record: Json, i: number): Imported | Refusal =>
       refusing(
         text,
         (path) => place([i, ...path]),
-        () => importValue(record, new Set()),
+        () => importValue(record),
       );
     return value.length === 1
       ? read(value[0]!, 0)

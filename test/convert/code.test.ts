@@ -83,7 +83,7 @@ messages.append(reply.message)\nf(messages=messages, api_key=key)\nos.system("rm
     );
     expect(value).toEqual({ messages: [{ role: 'user' }] });
     expect(notes).toMatch(/line 1: import os\n.*line 4: messages.append\(reply.message\)\n.*line 6: os.system/);
-    expect(notes).toMatch(/line 3.*ask\(x for x, y in z\)\n"api_key" was left behind/);
+    expect(notes).toMatch(/"api_key" was left behind.*\n.*line 3.*ask\(x for x, y in z\)\n/);
     expect(notes).not.toContain('sk-');
   });
 

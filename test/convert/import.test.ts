@@ -202,7 +202,6 @@ describe('nothing is lost or leaked in silence', () => {
       { messages, tool_choice: 'auto', function_call: 'none' },
       '',
     ],
-    [{ message: 'Hi', documents: [] }, { messages: [], message: 'Hi', documents: [] }, 'No messages were read'],
     [
       `curl http://a.invalid -H "x-key: $KEY" -d '{"model": "'"$MODEL"'", "messages": []}'`,
       { model: '$MODEL', messages: [] },

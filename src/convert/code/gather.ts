@@ -22,19 +22,19 @@ export function gatherFromCode(text: string, notes: Notes): { value: Json; start
   const positionOf = positionsIn(text);
   const lineOf = (offset: number): number => positionOf(offset).line;
 
+  const gaps: Unknown[] = [];
+  const value = script.budget.settle(choice.value, gaps)!;
+  for (const gap of gaps) {
+    notes.add(
+      `Left out on line ${lineOf(gap.start)}, since only running it would give its value: ${excerpt(text, gap)}`,
+    );
+  }
   const used = new Set(choice.from.map(({ statement }) => statement));
   for (const { needs } of used) for (const statement of needs) used.add(statement);
   for (const { start, end } of skippedRuns(script.statements, used)) {
     const [first, last] = [lineOf(start), lineOf(end)];
     notes.add(
       `Skipped ${first === last ? `line ${first}` : `lines ${first}-${last}`}: ${excerpt(text, { start, end })}`,
-    );
-  }
-  const gaps: Unknown[] = [];
-  const value = script.budget.settle(choice.value, gaps)!;
-  for (const gap of gaps) {
-    notes.add(
-      `Left out on line ${lineOf(gap.start)}, since only running it would give its value: ${excerpt(text, gap)}`,
     );
   }
   return { value, start: choice.from[0]!.statement.start };

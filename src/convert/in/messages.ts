@@ -5,6 +5,7 @@ import { valueAt, type Path } from '../../json/path';
 import { asArray, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
 import { noteOtherKeys, quoted } from '../notes';
 import { Unconvertible, type Notes } from '../types';
+import { fromAiSdkMessage, isAiSdkMessage } from './ai-sdk';
 import { isForeignWord, isTranslated } from './translated';
 
 /** What data sets and frameworks call each role. ShareGPT's `function_call` is an assistant's message that holds calls. */
@@ -23,7 +24,7 @@ export function isMessage(value: Json): boolean {
   return isObject(value) && (value.has('role') || value.has('角色') || (value.has('from') && value.has('value')));
 }
 
-/** Brings ShareGPT's turns, LLaMA-Factory's parts and OpenAI's older calls to our form. Our own messages stay as they are. */
+/** Brings ShareGPT's turns, the parts of LLaMA-Factory and the AI SDK, and OpenAI's older calls to our form. Our own messages stay as they are. */
 export function readMessageList(list: Json[], path: Path, notes: Notes): JsonObject[] {
   const calls = new MintedCalls(list);
   return list.flatMap((written, index) => {
@@ -37,6 +38,7 @@ export function readMessageList(list: Json[], path: Path, notes: Notes): JsonObj
       throw new Unconvertible(`A message's "role" must be one of: ${ROLES.join(', ')}.`, [...at, roleKey]);
     if (role === undefined) notes.add(`The role ${quoted([spelling])} looks translated, and came in as written.`);
     const message = (roleKey === 'role' ? withRole : fromTurn)(written, role ?? spelling, notes);
+    if (isAiSdkMessage(message)) return fromAiSdkMessage(message, notes);
     return calls.link(withCalls(message, spelling === 'function_call', calls, at, notes));
   });
 }

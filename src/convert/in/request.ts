@@ -1,21 +1,30 @@
 import { valueAt } from '../../json/path';
-import { asArray, asString, isObject, toJsonObject, type JsonObject } from '../../json/value';
+import { asArray, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
 import { isBlank, quoted } from '../notes';
 import { Unconvertible, type Notes } from '../types';
+import { AI_SDK_SETTINGS } from './ai-sdk';
 import { fromAnthropic, isAnthropic } from './anthropic';
-import { readMessageList } from './messages';
+import { isMessage, readMessageList } from './messages';
 import { namedChoice, readTools } from './tools';
 
 const MESSAGE_KEYS = ['messages', 'conversation', 'conversations'];
-
-/** Where Gemini's own API and Cohere's v1 keep the conversation. */
-const OTHER_MESSAGE_KEYS = ['contents', 'chat_history', 'message'];
 
 /** How a client reaches its server, which is no part of a chat and may hold a key. */
 const CONNECTION = /^(?:(?:x-)?api[_-]?(?:key|base)|base[_-]?url|authorization|(?:extra_)?headers|extra_query)$/i;
 
 export function messagesKeyOf(root: JsonObject): string | undefined {
   return MESSAGE_KEYS.find((key) => root.has(key));
+}
+
+/** The AI SDK's `prompt`, or the `prompt` and `completion` of a TRL data set, as a request with `messages`. */
+export function withPromptAsMessages(written: JsonObject): JsonObject | undefined {
+  const [prompt, completion = []] = [written.get('prompt'), written.get('completion')];
+  const isText = typeof prompt === 'string' && ['completion', 'system', 'tools'].some((key) => written.has(key));
+  if (!isText && !asArray(prompt)?.some(isMessage)) return undefined;
+  const turns = (role: string, content: Json): Json[] => asArray(content) ?? [toJsonObject({ role, content })];
+  const messages = [...turns('user', prompt!), ...turns('assistant', completion)];
+  const others = [...written].filter(([key]) => key !== 'prompt' && key !== 'completion');
+  return new Map([['messages', messages], ...others]);
 }
 
 /** A chat request or a data set's row. Whatever is already in our form stays as written, and in its place. */
@@ -34,14 +43,15 @@ export function fromRequest(written: JsonObject, notes: Notes): JsonObject {
       throw new Unconvertible('"documents" must be a list.', [key]);
     } else if (key === 'function_call' && !written.has('tool_choice')) {
       root.set('tool_choice', isObject(value) ? namedChoice(value) : value);
+    } else if (key === 'toolChoice' && !written.has('tool_choice')) {
+      const name = valueAt(value, ['toolName']);
+      root.set('tool_choice', name === undefined ? value : namedChoice(toJsonObject({ name })));
     } else if (CONNECTION.test(key)) {
       notes.add(`${quoted([key])} was left behind: a chat file holds no key and no address.`);
     } else {
-      root.set(key, value);
+      root.set(AI_SDK_SETTINGS.get(key) ?? key, value);
     }
   }
-  const strays = listKey === undefined ? OTHER_MESSAGE_KEYS.filter((key) => root.has(key)) : [];
-  if (strays.length > 0) notes.add(`No messages were read: ${quoted(strays)} came in as written, in a form not known.`);
   const wasAnthropic = isAnthropic(written, list);
   takeSystem(root, notes);
   return wasAnthropic ? fromAnthropic(root, notes) : root;

@@ -21,7 +21,7 @@ export function isTool(value: Json): boolean {
 export function readTools(written: Json | undefined, notes: Notes, keepsBare = false): Json[] | undefined {
   if (written === undefined || (isBlank(written) && !Array.isArray(written))) return undefined;
   const value = typeof written === 'string' ? parseValue(written) : written;
-  const tools = isObject(value) && isTool(value) ? [value] : value;
+  const tools = isObject(value) ? listOf(value) : value;
   if (!Array.isArray(tools)) throw new Unconvertible('"tools" must be a list, or the JSON text of one.', ['tools']);
   return tools.flatMap((tool) => {
     if (!isObject(tool) || tool.has('function') || isTranslated(tool)) return [tool];
@@ -34,6 +34,13 @@ export function readTools(written: Json | undefined, notes: Notes, keepsBare = f
     notes.add(`The tool ${quoted([asString(tool.get('name')) ?? type ?? ''])} was left out: it is not a function.`);
     return [];
   });
+}
+
+/** One tool, or the AI SDK's definitions by name. */
+function listOf(value: JsonObject): Json {
+  if (isTool(value)) return [value];
+  const named = [...value].flatMap(([name, tool]) => (isObject(tool) ? [new Map([['name', name], ...tool])] : []));
+  return named.length === value.size && named.every(isTool) ? named : value;
 }
 
 /** The `tool_choice` that forces the function which `choice` names. */

@@ -5,11 +5,12 @@ import { asArray, asObject, isObject, toJsonObject, type Json, type JsonObject }
 import { noteOtherKeys } from '../notes';
 import { Unconvertible, type Imported, type Notes } from '../types';
 import { isMessage, readMessageList } from './messages';
-import { fromRequest, messagesKeyOf } from './request';
+import { fromRequest, messagesKeyOf, withPromptAsMessages } from './request';
 import { changesForResponse, fromResponse, vendorOf } from './response';
 import { fromResponsesRequest, isResponsesRequest } from './responses-api';
 import { isTool, readTools } from './tools';
 import { noteTranslatedKeys } from './translated';
+import { unreadContent } from './unread';
 
 type Reading = Pick<Imported, 'root' | 'response'>;
 type Reader = (notes: Notes) => Reading;
@@ -30,12 +31,15 @@ export function isRecordList(value: Json): value is Json[] {
   return isRecognised(first);
 }
 
-export function importValue(value: Json, notes: Notes): Imported {
+/** The notes start with what was lost of the conversation. */
+export function importValue(value: Json): Imported {
+  const notes: Notes = new Set();
   const read = readerFor(value);
   if (!read) throw new Unconvertible('This holds no conversation, response or tool.');
   const reading = read(notes);
+  const losses = unreadContent(reading.root, value, notes);
   noteTranslatedKeys(reading.root, notes);
-  return { kind: 'chat', ...reading, notes };
+  return { kind: 'chat', ...reading, notes: losses.length > 0 ? new Set([...losses, ...notes]) : notes };
 }
 
 export function importResponse(response: Json[], notes: Notes): Imported {
@@ -53,10 +57,15 @@ function readerFor(value: Json): Reader | undefined {
   if (isResponsesRequest(value)) return (notes) => ({ root: fromResponsesRequest(value, notes) });
   if (value.has('question') && (value.has('function') || Array.isArray(value.get('question'))))
     return (notes) => ({ root: fromBfcl(value, notes) });
+  const prompted = withPromptAsMessages(value);
+  if (prompted) return readerFor(prompted);
   const listing = asObject(value.get('result')) ?? value;
   if (valueAt(listing, ['tools', 0, 'inputSchema']) || (listing !== value && listing.has('tools')))
     return (notes) => ({ root: fromMcpListing(listing, notes) });
-  const hasList = ['tools', 'functions', 'documents'].some((key) => Array.isArray(value.get(key)));
+  // Gemini's `contents` and Cohere's `chat_history` are not read, but a refusal that names them says more than none.
+  const hasList = ['tools', 'functions', 'documents', 'contents', 'chat_history'].some((key) =>
+    Array.isArray(value.get(key)),
+  );
   return hasList ? (notes) => ({ root: fromRequest(value, notes) }) : undefined;
 }
 
@@ -64,7 +73,7 @@ function listReader(list: Json[]): Reader | undefined {
   if (isEvents(list)) return (notes) => importResponse(list, notes);
   if (list.some((item) => valueAt(item, ['call_id']))) return readerFor(toJsonObject({ input: list }));
   if (list.length === 0 || list.some(isMessage)) {
-    return (notes) => ({ root: fromRequest(toJsonObject({ messages: readMessageList(list, [], notes) }), notes) });
+    return (notes) => ({ root: fromRequest(new Map([['messages', readMessageList(list, [], notes)]]), notes) });
   }
   if (!list.some(isTool)) return undefined;
   return (notes) => ({ root: toJsonObject({ messages: [], tools: readTools(list, notes) }) });
