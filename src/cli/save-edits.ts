@@ -1,16 +1,18 @@
-import { access, constants } from 'node:fs/promises';
-import writeFileAtomic from 'write-file-atomic';
 import type { ChatFile } from '../chat/read';
+import { changeFile } from '../files/write';
 import { applyEdits, type TextEdit } from '../json/edit';
-import { whyUnreadable } from '../files/text-file';
-import { UsageError } from './exit';
+import { orUsageError } from './exit';
+import { loadChatFile } from './input';
 
-export async function saveEdits(path: string, { json }: ChatFile, edits: readonly TextEdit[]): Promise<void> {
-  try {
-    // An atomic write renames over the file, which a read-only one would not prevent.
-    await access(path, constants.W_OK);
-    await writeFileAtomic(path, applyEdits(json.text, edits));
-  } catch (error) {
-    throw new UsageError(`Cannot write ${path}: ${whyUnreadable(error)}.`);
-  }
+/** Changes a chat file under its lock. If the file is saved meanwhile, `edit` is asked again about the new text. */
+export async function saveEdits(
+  path: string,
+  edit: (file: ChatFile) => readonly TextEdit[] | Promise<readonly TextEdit[]>,
+): Promise<void> {
+  const saved = await changeFile(path, async () => {
+    const file = await loadChatFile(path);
+    const edits = await edit(file);
+    return edits.length > 0 ? applyEdits(file.json.text, edits) : undefined;
+  });
+  orUsageError(saved);
 }

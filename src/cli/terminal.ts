@@ -22,6 +22,12 @@ export function printProgress(text: string): void {
 /** Aborts at the first Ctrl-C, so that what is finished can be kept. A second one ends the process as usual. */
 export function interruptSignal(): AbortSignal {
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller.abort());
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, function stop() {
+      controller.abort();
+      // Not `once`: the listener that clears temporary files would then find itself alone, and end the process now.
+      setImmediate(() => process.off(signal, stop));
+    });
+  }
   return controller.signal;
 }

@@ -1,4 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { readChat } from '../chat/read';
 import type { Batches } from './data-set';
@@ -54,15 +53,21 @@ export async function convertSet(batches: Batches, exporter: Exporter, sink: Set
   return tally;
 }
 
-/** Writes `train.jsonl`'s records as `train-0001.chat.json` and so on. It throws rather than replace a file. */
-export function intoFolder(folder: string, source: string, extension: string): SetSink['write'] {
+/** Writes `train.jsonl`'s records as `train-0001.chat.json` and so on. It calls `fail` rather than replace a file. */
+export function intoFolder(
+  folder: string,
+  source: string,
+  extension: string,
+  fail: (message: string) => never = (message) => {
+    throw new Error(message);
+  },
+): SetSink['write'] {
   const stem = path.parse(source).name.replace(/\.chat$/, '');
   return async (texts) => {
-    await mkdir(folder, { recursive: true });
+    const { createFile } = await import('../files/write');
     for (const [number, text] of texts) {
-      await writeFile(path.join(folder, `${stem}-${String(number).padStart(4, '0')}${extension}`), text, {
-        flag: 'wx',
-      });
+      const made = await createFile(path.join(folder, `${stem}-${String(number).padStart(4, '0')}${extension}`), text);
+      if (!made.ok) fail(made.message);
     }
   };
 }

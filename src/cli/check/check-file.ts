@@ -8,11 +8,10 @@ import { foreignFormat } from '../../lint/foreign';
 import { byPlace, lint, lintWithFiles, type LintOptions } from '../../lint/lint';
 import { checkProviders } from '../../lint/providers';
 import type { Diagnostic } from '../../lint/types';
-import { UsageError } from '../exit';
+import { orUsageError, UsageError } from '../exit';
 import { readInput } from '../input';
 import { scopeOf } from '../trust';
 import type { Report } from './report';
-import { rewrite } from './rewrite';
 
 export interface CheckOptions {
   fix?: boolean;
@@ -24,6 +23,11 @@ export interface CheckOptions {
   findConfig: (folder: string) => Promise<Config>;
   report: Report;
   complain: (message: string) => void;
+}
+
+interface Linted {
+  file: ChatFile;
+  diagnostics: Diagnostic[];
 }
 
 export async function checkFile(file: string, given: CheckOptions): Promise<void> {
@@ -42,10 +46,8 @@ async function checkChat(file: string, options: CheckOptions): Promise<void> {
   if (allProviders) {
     report.addProviders({ file, text: original.json.text, line: 1 }, checkProviders(original, options.lint));
   } else {
-    const { file: checked, diagnostics } = lintOrFix(original, options);
+    const { file: checked, diagnostics } = await lintOrFixChat(file, original, options);
     const { text } = checked.json;
-    if (checked !== original) await rewrite(file, (write) => write(text).then(() => true));
-    report.counts.fixed += Number(checked !== original);
     const access = { scope: scopeOf(file), approve: () => Promise.resolve(trust) };
     report.add(
       { file, text, line: 1 },
@@ -53,6 +55,20 @@ async function checkChat(file: string, options: CheckOptions): Promise<void> {
     );
   }
   await report.flush();
+}
+
+/** The file is locked only if there is something to fix, so a sound one may lie in a read-only folder. */
+async function lintOrFixChat(file: string, original: ChatFile, options: CheckOptions): Promise<Linted> {
+  let linted = lintOrFix(original, options);
+  if (linted.file === original) return linted;
+  const { changeFile } = await import('../../files/write');
+  const saved = await changeFile(file, async () => {
+    const text = await readInput(file);
+    if (text !== original.json.text) linted = lintOrFix(readChatFile(text), options);
+    return linted.file.json.text === text ? undefined : linted.file.json.text;
+  });
+  if (orUsageError(saved)) options.report.counts.fixed++;
+  return linted;
 }
 
 async function checkDataSet(file: string, options: CheckOptions): Promise<void> {
@@ -75,10 +91,12 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
       await report.flush();
     }
     if (report.counts.records === counted) throw new UsageError(`${file} holds no records.`);
-    report.counts.fixed += Number(isChanged);
     return isChanged;
   };
-  await (options.fix ? rewrite(file, stream) : stream());
+  if (!options.fix) return void (await stream());
+  const { changeFile } = await import('../../files/write');
+  const saved = await changeFile(file, async ({ write }) => ((await stream(write)) ? [] : undefined), { isLog: true });
+  if (orUsageError(saved)) report.counts.fixed++;
 }
 
 /** A folder may hold logs and other `.jsonl` files that are none of our business. */
@@ -89,7 +107,7 @@ async function startsWithOtherData(file: string): Promise<boolean> {
   return true;
 }
 
-function lintOrFix(file: ChatFile, options: CheckOptions): { file: ChatFile; diagnostics: Diagnostic[] } {
+function lintOrFix(file: ChatFile, options: CheckOptions): Linted {
   return options.fix ? fixAll(file, options.lint) : { file, diagnostics: lint(file, options.lint) };
 }
 

@@ -9,7 +9,6 @@ import type { Imported, Notes, Refusal } from '../../convert/types';
 import { readTextFile, whyUnreadable } from '../../files/text-file';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
-import { loadChatFile } from '../input';
 import { ProgressBar } from '../progress-bar';
 import { cliTemplateAccess } from '../templates';
 import { forTerminal, printProgress } from '../terminal';
@@ -105,20 +104,19 @@ function writerFor(file: string, { extension }: Exporter, folder: string | undef
       if (!process.stdout.write(process.stdout.isTTY ? forTerminal(text) : text)) await once(process.stdout, 'drain');
     };
   }
-  const write = intoFolder(folder, file === '-' ? 'record' : file, extension);
-  return (texts) =>
-    write(texts).catch((error: NodeJS.ErrnoException) =>
-      fail(`Cannot write ${error.path}: ${error.code === 'EEXIST' ? 'it is there already' : whyUnreadable(error)}.`),
-    );
+  return intoFolder(folder, file === '-' ? 'record' : file, extension, fail);
 }
 
 async function addTo(chat: string, file: string, imported: Imported): Promise<void> {
   const [{ editsToAdd }, { saveEdits }] = await Promise.all([import('../../convert/add'), import('../save-edits')]);
-  const chatFile = await loadChatFile(chat);
-  const addition = editsToAdd(chatFile, imported);
-  if ('problem' in addition) fail(`${file}: ${addition.problem}`);
-  await saveEdits(chat, chatFile, addition.edits);
-  printNotes(addition.notes);
+  let notes: Notes = new Set();
+  await saveEdits(chat, (chatFile) => {
+    const addition = editsToAdd(chatFile, imported);
+    if ('problem' in addition) fail(`${file}: ${addition.problem}`);
+    notes = addition.notes;
+    return addition.edits;
+  });
+  printNotes(notes);
   printProgress(`Added to ${chat}.`);
 }
 

@@ -35,10 +35,11 @@ export const command = new Command('documents')
       throw new UsageError(skipped.length > 0 ? 'Every file was skipped.' : 'There are no files to read.');
     if (!into) return console.log(printPretty(documents));
 
-    // Read again, since it may have been edited in the meantime.
-    const file = await loadChatFile(into);
-    const added = newDocuments(file.chat, documents);
-    if (added.length > 0) await saveEdits(into, file, addDocuments(file, added));
+    let added = documents;
+    await saveEdits(into, (file) => {
+      added = newDocuments(file.chat, documents);
+      return added.length > 0 ? addDocuments(file, added) : [];
+    });
     const present = documents.length - added.length;
     console.error(`Documents added to ${into}: ${added.length}.${present > 0 ? ` Already there: ${present}.` : ''}`);
   });

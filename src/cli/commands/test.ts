@@ -1,5 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { readChatFile } from '../../chat/read';
 import { readTextFile, whyUnreadable } from '../../files/text-file';
@@ -7,7 +5,7 @@ import { whyNotTestable } from '../../testing/cases';
 import { brokenFileEntry, reportEntry, type ReportEntry } from '../../testing/report';
 import { runSuite, type Selection } from '../../testing/suite';
 import { TestFile, type TestHost } from '../../testing/test-file';
-import { EXIT, UsageError } from '../exit';
+import { EXIT, orUsageError, UsageError } from '../exit';
 import { findFiles } from '../find-files';
 import { interruptSignal } from '../terminal';
 import { addSuiteOptions, withHosts, type SuiteFlags } from '../test/host';
@@ -103,12 +101,8 @@ async function report(reporter: Reporter, flags: Flags, wasStopped: boolean): Pr
     console.log(JSON.stringify({ passed, failed, empty, stopped: wasStopped, results: reporter.entries }));
   if (flags.junit) {
     const { junitReport } = await import('../../testing/junit');
-    try {
-      await mkdir(dirname(flags.junit), { recursive: true });
-      await writeFile(flags.junit, junitReport(reporter.entries));
-    } catch (error) {
-      throw new UsageError(`Cannot write ${flags.junit}: ${whyUnreadable(error)}.`);
-    }
+    const { replaceFile } = await import('../../files/write');
+    orUsageError(await replaceFile(flags.junit, junitReport(reporter.entries)));
   }
   // A suite that checked nothing must not look green. One shard of it may well, and so may a first recording.
   const checkedNothing = passed === 0 && !flags.shard && !flags.record;

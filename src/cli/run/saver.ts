@@ -1,14 +1,13 @@
-import { rmSync } from 'node:fs';
 import { access, constants, realpath, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { editsForChange, marksStart, type ChatChange } from '../../chat/change';
 import { readChatFile, type ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import { whyNotAChat } from '../../chat/usable';
 import { applyEdits } from '../../json/edit';
 import { MAX_MEGABYTES, readTextFile, tooLarge, whyUnreadable } from '../../files/text-file';
-import { lockFile } from '../../run/lock';
+import { lockFile } from '../../files/lock';
+import { replaceFile } from '../../files/write';
 import { UsageError } from '../exit';
 import { loadChatFile } from '../input';
 
@@ -29,8 +28,8 @@ export class FileSaver {
     try {
       const real = await realpath(file);
       await access(real, constants.W_OK);
-      const claim = await lockFile(real);
-      process.once('exit', () => rmSync(claim, { force: true }));
+      const lock = await lockFile(real, 'run');
+      if (!lock.ok) throw new Error(lock.message);
     } catch (error) {
       throw new UsageError(`Cannot write ${file}: ${whyUnreadable(error)}.`);
     }
@@ -50,7 +49,8 @@ export class FileSaver {
       }
       this.file = changed(current);
       assertReadable(this.file);
-      await writeFileAtomic(this.path, this.file.json.text);
+      const saved = await replaceFile(this.path, this.file.json.text);
+      if (!saved.ok) throw new Error(saved.message.slice(`Cannot write ${this.path}: `.length));
       return undefined;
     } catch (error) {
       const unsaved = changed(current);
