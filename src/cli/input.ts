@@ -1,7 +1,12 @@
+import path from 'node:path';
+import type { LoadedChat } from '../chat/loaded';
 import { readChatFile, type ChatFile } from '../chat/read';
-import { whyNotAChat } from '../chat/usable';
+import { whyNotAChat, whyUnusable } from '../chat/usable';
 import { readTextFile, whyUnreadable } from '../files/text-file';
+import { ChatLoader } from '../load/loader';
+import type { Approve } from '../trust/types';
 import { UsageError } from './exit';
+import { scopeOf } from './trust';
 
 export async function readInput(file: string): Promise<string> {
   try {
@@ -17,4 +22,25 @@ export async function loadChatFile(file: string, whyUnfit = whyNotAChat): Promis
   const problem = whyUnfit(chatFile);
   if (problem) throw new UsageError(`${file}:${problem.line}:${problem.column}: ${problem.message}`);
   return chatFile;
+}
+
+const loader = new ChatLoader();
+
+/** Follows a chat's `extends` and `$file`, and leaves its problems to the caller. */
+export function resolveChat(file: string, own: string | ChatFile, approve: Approve): Promise<LoadedChat> {
+  return loader.load(file, own, { scope: scopeOf(file), approve });
+}
+
+/** Reads a chat that must be whole, with the files that it names. */
+export async function loadChat(file: string, approve: Approve, whyUnfit = whyNotAChat): Promise<LoadedChat> {
+  const loaded = await resolveChat(file, await readInput(file), approve);
+  const problem = whyUnusable(loaded, whyUnfit);
+  if (!problem) return loaded;
+  throw new UsageError(`${shownPath(problem.file, file)}:${problem.line}:${problem.column}: ${problem.message}`);
+}
+
+/** One of a chat's files, named as the user named the chat: from the working folder, or in full. */
+export function shownPath(source: string, chat: string): string {
+  if (source === path.resolve(chat)) return chat;
+  return path.isAbsolute(chat) ? source : path.relative('.', source);
 }

@@ -41,7 +41,11 @@ export function insertItems(json: JsonDocument, path: Path, values: readonly Jso
   const list = nodeAt(json, path);
   if (list?.type !== 'array') return setValue(json, path, values);
   const members = values.map((value) => ({ prefix: '', value }));
-  return members.length === 0 ? [] : insertMembers(json, list, Math.min(index, list.children!.length), members);
+  if (members.length === 0) return [];
+  // The items of a composite document's list may be written in several lists. New ones join the item that they precede.
+  const next = nodeAt(json, [...path, index]);
+  if (next?.parent?.type !== 'array') return insertMembers(json, list, list.children!.length, members);
+  return insertMembers(json, next.parent, next.parent.children!.indexOf(next), members);
 }
 
 export function renameKey(json: JsonDocument, path: Path, key: string): TextEdit[] {

@@ -4,8 +4,21 @@ import type { JsonDocument, Range } from './parse';
 import type { Path } from './path';
 import { countAtOrBelow } from '../common/sorted';
 
-export function nodeAt({ tree }: JsonDocument, path: Path): Node | undefined {
-  let node = tree;
+/** A document whose values are written in other documents, or at other paths. All of them count offsets in its text. */
+export interface CompositeDocument extends JsonDocument {
+  locate(path: Path): { json: JsonDocument; path: Path };
+}
+
+/** The plain document that a path's value is written in, and the path there. */
+export function whereWritten(json: JsonDocument | CompositeDocument, path: Path): { json: JsonDocument; path: Path } {
+  if (!('locate' in json)) return { json, path };
+  const located = json.locate(path);
+  return whereWritten(located.json, located.path);
+}
+
+export function nodeAt(document: JsonDocument, wanted: Path): Node | undefined {
+  const { json, path } = whereWritten(document, wanted);
+  let node = json.tree;
   for (const step of path) node = node && childOf(node, step);
   return node;
 }

@@ -1,0 +1,89 @@
+import path from 'node:path';
+import type { SourceFile } from '../chat/loaded';
+import { valueAt, type Path } from '../json/path';
+import { asArray, asObject, isObject, type Json } from '../json/value';
+import { isBuiltInName } from '../prompt/built-in/names';
+import { membersOf, objectAt, tracedAt, withReplacements, type Replacement, type Traced } from './traced';
+
+/** A chat's string that is a path, perhaps with a `#name` after it. */
+export interface NamedPath {
+  path: Path;
+  kind: 'table' | 'search' | 'function' | 'folder' | 'model';
+}
+
+/** The paths that a chat's handlers, templates, tokenizers and checks name, in its variants and cases too. */
+export function namedPathsIn(root: Json | undefined): NamedPath[] {
+  const found: NamedPath[] = [];
+  const add = (kind: NamedPath['kind'], at: Path, isPath: (text: string) => boolean = Boolean): void => {
+    const value = valueAt(root, at);
+    if (typeof value === 'string' && isPath(value)) found.push({ kind, path: at });
+  };
+  for (const at of ownersIn(root)) {
+    for (const key of ['template', 'tokenizer']) add('model', [...at, key], isModelPath);
+    for (const target of [at, [...at, 'judge']]) {
+      const endpoint = valueAt(root, [...target, 'endpoint']) ?? valueAt(root, ['endpoint']);
+      // At any other endpoint, a model's name may end in .gguf and still be no path.
+      if (endpoint === 'embedded') add('model', [...target, 'model'], isModelPath);
+    }
+    const checks = [...at, 'expect', 'function'];
+    for (const check of [checks, ...pathsOfItems(root, checks)]) add('function', check);
+    for (const handler of handlersAt(root, at)) {
+      for (const kind of ['table', 'search', 'function'] as const) add(kind, [...handler, kind]);
+      add('folder', [...handler, 'cwd']);
+      add('folder', [...handler, 'mcp', 'cwd']);
+    }
+  }
+  return found;
+}
+
+/**
+ * Rewrites the paths that a chat inherits so that they start from its own folder. `folderOf` gives the way from there
+ * to another file's folder, which is "." if it is the same.
+ */
+export function rebasePaths(root: Traced, folderOf: (file: SourceFile) => string): Traced {
+  const moved = namedPathsIn(root.value).flatMap(({ path: at }): Replacement[] => {
+    const named = tracedAt(root, at)!;
+    const [folder, written] = [folderOf(named.file), named.value as string];
+    if (folder === '.' || path.isAbsolute(written)) return [];
+    const value = path.posix.join(folder, written);
+    return [{ path: at, values: [{ ...named, value: isModelPath(value) ? value : `./${value}` }] }];
+  });
+  return withWorkingFolders(withReplacements(root, moved), folderOf);
+}
+
+/** A program starts in the folder of the file that names it. Its arguments may be paths, and we cannot tell which. */
+function withWorkingFolders(root: Traced, folderOf: (file: SourceFile) => string): Traced {
+  const handlers = ownersIn(root.value).flatMap((at) => handlersAt(root.value, at));
+  const changed = handlers
+    .flatMap((handler) => [handler, [...handler, 'mcp']])
+    .flatMap((at): Replacement[] => {
+      const program = tracedAt(root, at);
+      if (!program || !isObject(program.value) || program.value.has('cwd')) return [];
+      const kind = tracedAt(program, ['command']) ?? tracedAt(program, ['function']);
+      const folder = folderOf(program.file);
+      if (!kind || folder === '.') return [];
+      const cwd: Traced = { file: kind.file, path: kind.path, value: folder };
+      return [{ path: at, values: [objectAt(program, [...membersOf(program), ['cwd', cwd]])] }];
+    });
+  return withReplacements(root, changed);
+}
+
+/** The top level, and each variant, case and turn. */
+function ownersIn(root: Json | undefined): Path[] {
+  const cases = pathsOfItems(root, ['cases']);
+  const turns = cases.flatMap((at) => pathsOfItems(root, [...at, 'turns']));
+  return [[], ...pathsOfItems(root, ['variants']), ...cases, ...turns];
+}
+
+function pathsOfItems(root: Json | undefined, list: Path): Path[] {
+  return asArray(valueAt(root, list))?.map((_, i) => [...list, i]) ?? [];
+}
+
+function handlersAt(root: Json | undefined, owner: Path): Path[] {
+  const at = [...owner, 'handlers'];
+  return [...(asObject(valueAt(root, at))?.keys() ?? [])].map((key) => [...at, key]);
+}
+
+function isModelPath(text: string): boolean {
+  return text !== '' && text !== 'server' && !text.startsWith('hf:') && !isBuiltInName(text.split('#')[0]!);
+}
