@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { EXIT, UsageError } from './exit';
+import { guard } from './output-guard';
 
 /** Each module defines one command. Only the one in use is loaded, which is most of a short run's time. */
 const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
@@ -15,12 +16,17 @@ const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   documents: () => import('./commands/documents'),
 };
 
+/** What these print is a prompt or a file, which a pipe must get byte for byte. */
+const EXACT_IN_A_PIPE = ['render', 'convert'];
+
 async function main(): Promise<void> {
   const program = new Command('chatfile')
     .description('Check, render, run and test .chat.json files.')
     .version(version)
     .exitOverride();
   const name = process.argv[2] ?? '';
+  guard(process.stderr);
+  if (process.stdout.isTTY || !EXACT_IN_A_PIPE.includes(name)) guard(process.stdout);
   for (const load of Object.hasOwn(COMMANDS, name) ? [COMMANDS[name]!] : Object.values(COMMANDS)) {
     program.addCommand((await load()).command.exitOverride());
   }

@@ -1,3 +1,5 @@
+import { writeUnguarded } from './output-guard';
+
 const WIDTH = 24;
 const REDRAW_MS = 80;
 
@@ -9,14 +11,14 @@ export class ProgressBar {
   update(share: number, label: string): void {
     if (!process.stderr.isTTY || (this.isShown && performance.now() - this.drawnAt < REDRAW_MS)) return;
     const filled = Math.round(Math.min(1, share) * WIDTH);
-    process.stderr.write(`\r${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ${label}\x1b[K`);
+    writeUnguarded(process.stderr, `\r${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ${label}\x1b[K`);
     this.drawnAt = performance.now();
     this.isShown = true;
   }
 
   /** Call it before printing anything else. */
   clear(): void {
-    if (this.isShown) process.stderr.write('\r\x1b[K');
+    if (this.isShown) writeUnguarded(process.stderr, '\r\x1b[K');
     this.isShown = false;
   }
 }

@@ -6,6 +6,7 @@ import type { ProviderReport } from '../../lint/providers';
 import { withKeysHidden } from '../../lint/secrets';
 import { SEVERITIES, type Diagnostic, type Severity } from '../../lint/types';
 import { visible } from '../../trust/permission';
+import { HarmlessText, writeUnguarded } from '../output-guard';
 import { codeFrame } from './frame';
 
 export const FORMATS = ['pretty', 'json', 'github'] as const;
@@ -42,6 +43,8 @@ export function createReport(format: Format, isQuiet: boolean): Report {
   const counts = { error: 0, warning: 0, info: 0, hint: 0, files: 0, records: 0, fixable: 0, fixed: 0 };
   let pending = '';
   let printed = 0;
+  const write = (text: string): boolean =>
+    format === 'json' ? process.stdout.write(text) : writeUnguarded(process.stdout, text);
 
   const add = ({ file, text: written, line }: Source, all: Diagnostic[], endpoint?: string): void => {
     const diagnostics = isQuiet ? all.filter(({ severity }) => severity === 'error') : all;
@@ -60,7 +63,7 @@ export function createReport(format: Format, isQuiet: boolean): Report {
   };
 
   const flush = async (): Promise<void> => {
-    const isFull = pending !== '' && !process.stdout.write(pending);
+    const isFull = pending !== '' && !write(pending);
     pending = '';
     if (isFull) await once(process.stdout, 'drain');
   };
@@ -90,10 +93,10 @@ const PRINTERS: Record<Format, (problem: Problem) => string> = {
     const { file, from, severity, message, rule, endpoint } = problem;
     const { code, marks } = codeFrame(problem.text, problem);
     const gutter = (label: string): string => paint('gray', `${label.padStart(Math.max(4, `${from.line}`.length))} |`);
-    const heading = `${paint(COLOURS[severity], severity)}${endpoint ? ` on ${endpoint}` : ''}: ${visible(message)}`;
+    const heading = `${paint(COLOURS[severity], severity)}${endpoint ? ` on ${endpoint}` : ''}: ${plain(message)}`;
     return [
-      `${visible(file)}:${from.line}:${from.column}: ${heading} ${paint('gray', `[${rule}]`)}`,
-      `${gutter(`${from.line}`)} ${code}`,
+      `${plain(file)}:${from.line}:${from.column}: ${heading} ${paint('gray', `[${rule}]`)}`,
+      `${gutter(`${from.line}`)} ${plain(code)}`,
       `${gutter('')} ${paint(COLOURS[severity], marks)}\n\n`,
     ].join('\n');
   },
@@ -102,10 +105,10 @@ const PRINTERS: Record<Format, (problem: Problem) => string> = {
     return `  ${JSON.stringify({ file, ...from, endLine: to.line, endColumn: to.column, pointer, rule, severity, message, endpoint })}`;
   },
   github({ file, from, to, rule, severity, message, endpoint }) {
-    const property = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
+    const property = (text: string): string => visible(text.replace(/[%\r\n:,]/g, encodeURIComponent));
     const place = `file=${property(file)},line=${from.line},col=${from.column},endLine=${to.line},endColumn=${to.column}`;
     const title = endpoint ? `${rule} on ${endpoint}` : rule;
-    return `::${GITHUB_LEVELS[severity]} ${place},title=${title}::${message.replace(/[%\r\n]/g, encodeURIComponent)}\n`;
+    return `::${GITHUB_LEVELS[severity]} ${place},title=${title}::${visible(message.replace(/[%\r\n]/g, encodeURIComponent))}\n`;
   },
 };
 
@@ -114,7 +117,7 @@ function providerTable(file: string, { common, providers }: ProviderReport): str
     const all = [...common, ...diagnostics];
     return `  ${endpoint.padEnd(12)}${tally((severity) => all.filter((one) => one.severity === severity).length) || 'no problems'}\n`;
   });
-  return `${visible(file)}\n${rows.join('')}\n`;
+  return `${plain(file)}\n${rows.join('')}\n`;
 }
 
 function summary(counts: Counts): string {
@@ -134,6 +137,12 @@ function tally(countOf: (severity: Severity) => number): string {
 
 function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The report has colours of its own, so it makes a user's text harmless by itself. */
+function plain(text: string): string {
+  const harmless = new HarmlessText();
+  return harmless.push(visible(text)) + harmless.end();
 }
 
 function paint(colour: (typeof COLOURS)[Severity], text: string): string {

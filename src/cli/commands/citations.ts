@@ -4,7 +4,6 @@ import { sourceTitle } from '../../citations/source-text';
 import { checkCitation, citedSources, supportOf } from '../../citations/support';
 import { toPointer } from '../../json/path';
 import { loadChatFile } from '../input';
-import { forTerminal } from '../terminal';
 
 export const command = new Command('citations')
   .description("List a chat's citations, and whether each one's words and figures are in its sources.")
@@ -14,7 +13,7 @@ export const command = new Command('citations')
     const citations = citationsOf((await loadChatFile(file)).chat);
     if (json) console.log(JSON.stringify(citations.map(asRecord), null, 2));
     else if (citations.length === 0) console.error(`${file} has no citations.`);
-    else console.log(forTerminal(citations.map(describe).join('\n')));
+    else console.log(citations.map(describe).join('\n'));
   });
 
 function asRecord(citation: Citation): object {

@@ -7,7 +7,7 @@ import { TagReader } from '../../citations/tags';
 import { printAsText } from '../../json/print';
 import type { RunEvent } from '../../run/types';
 import { describeCall } from '../../testing/transcript';
-import { abridge, forTerminal, printProgress } from '../terminal';
+import { abridge, printProgress } from '../terminal';
 
 const LABELS: Record<Passage['kind'], string> = { reasoning: 'Reasoning: ', plan: 'Plan: ', content: '' };
 
@@ -43,11 +43,11 @@ export class RunPrinter {
       this.streaming = { kind, tags: new TagReader(), to: kind === 'content' ? this.out : process.stderr };
       this.streaming.to.write(LABELS[kind]);
     }
-    this.streaming.to.write(forTerminal(this.streaming.tags.push(text)));
+    this.streaming.to.write(this.streaming.tags.push(text));
   }
 
   private endStream(): void {
-    this.streaming?.to.write(`${forTerminal(this.streaming.tags.end())}\n`);
+    this.streaming?.to.write(`${this.streaming.tags.end()}\n`);
     this.streaming = undefined;
   }
 
@@ -60,6 +60,6 @@ export class RunPrinter {
         return `    ${abridge(`${sourceTitle(source) ?? `Document ${source.item}`}: ${sourceText(source).text}`, 110)}`;
       }),
     ]);
-    if (lines.length > 0) this.out.write(forTerminal(`\n${lines.join('\n')}\n`));
+    if (lines.length > 0) this.out.write(`\n${lines.join('\n')}\n`);
   }
 }
