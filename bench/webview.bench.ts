@@ -1,5 +1,6 @@
 // The preview and the panel: the host's share in this process, then both in real VS Code.
 import assert from 'node:assert/strict';
+import { readChatFile } from '../src/chat/read';
 import { createPresenter } from '../src/view/presenter';
 import { RunPresenter } from '../src/view/run';
 import { settingsFor } from '../test/editor/support/pages';
@@ -18,12 +19,14 @@ async function measureHost() {
   presenter.want({ documents: [], turns: [[14_952, 15_000]] });
   let [typed, update] = ['', undefined];
   const keystroke = await time(async () => {
-    update = await presenter.update(text.replace('Where is order 4999?', `Where is order 4999${(typed += '?')}`));
+    update = await presenter.update(
+      readChatFile(text.replace('Where is order 4999?', `Where is order 4999${(typed += '?')}`)),
+    );
   });
   report(`Keystroke in ${(text.length / 1e6).toFixed(1)} MB: time on the page's own thread`, keystroke, 'ms');
   report('The same keystroke: sent to the page', JSON.stringify(update).length, 'bytes', { atMost: 2000 });
 
-  const { summary } = await createPresenter().update('[{"role": "user", "content": "Go on."}]');
+  const { summary } = await createPresenter().update(readChatFile('[{"role": "user", "content": "Go on."}]'));
   const streaming = (tokens) => () => {
     const page = new RunPresenter();
     const reply = { reasoning: '', plan: '', content: '', calls: [] };

@@ -6,7 +6,7 @@ import { printPretty } from '../json/print';
 import { whyUnreadable } from '../files/text-file';
 import type { TargetChoice } from '../profiles/target';
 import type { PathScope } from '../trust/paths';
-import type { Permission } from '../trust/types';
+import type { Approve } from '../trust/types';
 import { editsToAdd, partOfAChat } from './add';
 import { convertSet, intoFolder, type Tally } from './convert-set';
 import { findRecord, openSource, type Batches, type OpenSet, type Source } from './data-set';
@@ -31,8 +31,6 @@ interface ExportJob {
   format: string;
   choice: TargetChoice;
   scope: PathScope;
-  /** The fingerprints of what the user has allowed. */
-  approved: string[];
 }
 
 const MAX_OPENINGS = 500;
@@ -92,35 +90,28 @@ export const convertApi = {
 
   countConverted: (): number => converted,
 
-  /** `asked` is what the user must allow before another try can succeed. */
-  async write({
-    text,
-    format,
-    choice,
-    scope,
-    approved,
-  }: ExportJob): Promise<(Problem & { asked?: Permission }) | { kind: 'text'; text: string; notes: string[] }> {
+  async write(
+    { text, format, choice, scope }: ExportJob,
+    approve: Approve,
+  ): Promise<Problem | { kind: 'text'; text: string; notes: string[] }> {
     const content = await open({ text });
     if (content.kind !== 'chat')
       return content.kind === 'set'
         ? { kind: 'problem', message: 'This is a data set. Import one of its records first.' }
         : content;
-    let asked: Permission | undefined;
-    const approve = (permission: Permission): Promise<boolean> => {
-      const isApproved = approved.includes(permission.fingerprint);
-      if (!isApproved) asked ??= permission;
-      return Promise.resolve(isApproved);
-    };
     const exporter = await exporterFor(format, { choice, access: { scope, approve } });
     const written = (await exporter?.write(readChat(content.root), content.notes)) ?? {
       problem: `There is no format named "${format}".`,
     };
-    if (typeof written !== 'string') return { kind: 'problem', message: written.problem, asked };
+    if (typeof written !== 'string') return { kind: 'problem', message: written.problem };
     return { kind: 'text', text: written, notes: [...content.notes] };
   },
 };
 
-export type ConvertApi = typeof convertApi;
+/** The thread supplies `approve` itself, as a call back to the editor. */
+export type ConvertApi = Omit<typeof convertApi, 'write'> & {
+  write(job: ExportJob): ReturnType<typeof convertApi.write>;
+};
 
 async function open(source: Source, number?: number): Promise<Imported | Problem | OpenSet> {
   try {

@@ -1,10 +1,7 @@
 import { inSteps, setTopLevel } from '../chat/edit';
-import { readChatFile, type ChatFile } from '../chat/read';
+import type { ChatFile } from '../chat/read';
 import type { TextEdit } from '../json/edit';
 import type { Range } from '../json/parse';
-import type { Definitions } from '../profiles/types';
-import type { PathScope } from '../trust/paths';
-import type { Permission } from '../trust/types';
 import { configFinder } from '../lint/config';
 import { fixAll, withLayout } from '../lint/fix-all';
 import { foreignFormat } from '../lint/foreign';
@@ -13,17 +10,9 @@ import { checkProviders } from '../lint/providers';
 import { SEVERITIES, type Diagnostic } from '../lint/types';
 import { citationAt } from './citation-at';
 import { completionsAt } from './completion';
+import type { OpenChats, Snapshot } from './open-chats';
 import { outlineOf } from './outline';
 import { renameAt, symbolAt } from './symbols';
-
-/** One version of an open document, with the settings that bear on it. */
-export interface Snapshot {
-  uri: string;
-  text: string;
-  scope: PathScope;
-  definitions?: Definitions;
-  defaultEndpoint?: string;
-}
 
 export type Marker = Omit<Diagnostic, 'fixes' | 'path'>;
 
@@ -34,23 +23,17 @@ export interface QuickFix {
   edits: TextEdit[];
 }
 
-export type LanguageService = ReturnType<typeof createLanguageService>;
-
 /** The editor shows no more than this for one file. */
 const MAX_MARKERS = 1000;
 const MAX_FIXED_AT_ONCE = 20;
 
 /** Everything that the editor asks about a chat's text, as plain data, so that it can run in another thread. */
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- its type is derived from it, above
-export function createLanguageService() {
-  const open = new Map<string, { file: ChatFile; diagnostics: Diagnostic[] }>();
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the type of the threads' functions is derived from it
+export function createLanguageService(chats: OpenChats) {
+  /** What the slow rules found in a version, kept for its quick fixes. */
+  const foundWithFiles = new WeakMap<ChatFile, Diagnostic[]>();
   let findConfig = configFinder();
 
-  const entryOf = ({ uri, text }: Snapshot): { file: ChatFile; diagnostics: Diagnostic[] } => {
-    if (open.get(uri)?.file.json.text !== text) open.set(uri, { file: readChatFile(text), diagnostics: [] });
-    return open.get(uri)!;
-  };
-  const fileOf = (snapshot: Snapshot): ChatFile => entryOf(snapshot).file;
   const optionsOf = async ({ scope, definitions, defaultEndpoint }: Snapshot): Promise<LintOptions> => ({
     definitions,
     defaultEndpoint,
@@ -58,57 +41,45 @@ export function createLanguageService() {
   });
 
   return {
-    close: (uri: string) => void open.delete(uri),
     forgetConfigs: () => void (findConfig = configFinder()),
 
     async check(snapshot: Snapshot): Promise<{ markers: Marker[]; configProblem: string | undefined }> {
-      const diagnostics = lint(fileOf(snapshot), await optionsOf(snapshot));
+      const diagnostics = lint(await chats.load(snapshot), await optionsOf(snapshot));
       return { markers: markersOf(diagnostics), configProblem: (await findConfig(snapshot.scope.folder)).problem };
     },
 
-    /** `asked` is what it would have read, had it been among the `approved` fingerprints. */
-    async checkWithFiles(
-      snapshot: Snapshot,
-      approved: string[],
-      unsaved: Map<string, string>,
-    ): Promise<{ markers: Marker[]; asked: Permission[] }> {
-      const entry = entryOf(snapshot);
-      const asked: Permission[] = [];
-      const approve = (permission: Permission): Promise<boolean> => {
-        if (!approved.includes(permission.fingerprint)) asked.push(permission);
-        return Promise.resolve(approved.includes(permission.fingerprint));
-      };
-      entry.diagnostics = await lintWithFiles(entry.file, await optionsOf(snapshot), {
-        scope: snapshot.scope,
-        approve,
-        unsaved,
-      });
-      return { markers: markersOf(entry.diagnostics), asked };
+    async checkWithFiles(snapshot: Snapshot): Promise<Marker[]> {
+      const file = await chats.load(snapshot);
+      const diagnostics = await lintWithFiles(file, await optionsOf(snapshot), chats.accessOf(snapshot));
+      foundWithFiles.set(file, diagnostics);
+      return markersOf(diagnostics);
     },
 
     async quickFixes(snapshot: Snapshot, range: Range): Promise<QuickFix[]> {
-      const file = fileOf(snapshot);
+      const file = await chats.load(snapshot);
       return quickFixesIn(file, lint(file, await optionsOf(snapshot)), range);
     },
 
     /** For what the last `checkWithFiles` of this text found. */
-    quickFixesWithFiles: (snapshot: Snapshot, range: Range) =>
-      quickFixesIn(fileOf(snapshot), entryOf(snapshot).diagnostics, range),
+    async quickFixesWithFiles(snapshot: Snapshot, range: Range): Promise<QuickFix[]> {
+      const file = await chats.load(snapshot);
+      return quickFixesIn(file, foundWithFiles.get(file) ?? [], range);
+    },
 
     async fixAll(snapshot: Snapshot): Promise<TextEdit[]> {
-      const file = fileOf(snapshot);
+      const file = await chats.load(snapshot);
       const { text } = fixAll(file, await optionsOf(snapshot)).file.json;
       return inSteps(file, [({ json }) => [{ start: 0, end: json.text.length, text }]]);
     },
 
     async providers(snapshot: Snapshot) {
-      const { common, providers } = checkProviders(fileOf(snapshot), await optionsOf(snapshot));
+      const { common, providers } = checkProviders(await chats.load(snapshot), await optionsOf(snapshot));
       const each = providers.map(({ title, diagnostics }) => ({ title, markers: markersOf(diagnostics) }));
       return { common: markersOf(common), providers: each };
     },
 
     async completions(snapshot: Snapshot, offset: number) {
-      const file = fileOf(snapshot);
+      const file = await chats.load(snapshot);
       const { schemaCompletionsAt } = await import('./json-service');
       const own = await completionsAt(file, offset, snapshot.definitions);
       const offered = new Set(own.flatMap(({ label }) => [label, JSON.stringify(label)]));
@@ -116,7 +87,7 @@ export function createLanguageService() {
     },
 
     async hover(snapshot: Snapshot, offset: number) {
-      const file = fileOf(snapshot);
+      const file = await chats.load(snapshot);
       const { schemaHoverAt } = await import('./json-service');
       return {
         citation: citationAt(file, offset),
@@ -126,11 +97,11 @@ export function createLanguageService() {
     },
 
     format: async (snapshot: Snapshot, range: Range | undefined, options: { tabSize: number; insertSpaces: boolean }) =>
-      (await import('./json-service')).format(fileOf(snapshot), range, options),
-    symbol: (snapshot: Snapshot, offset: number) => symbolAt(fileOf(snapshot), offset),
-    citation: (snapshot: Snapshot, offset: number) => citationAt(fileOf(snapshot), offset),
-    rename: (snapshot: Snapshot, offset: number, to: string) => renameAt(fileOf(snapshot), offset, to),
-    outline: (snapshot: Snapshot) => outlineOf(fileOf(snapshot)),
+      (await import('./json-service')).format(await chats.load(snapshot), range, options),
+    symbol: async (snapshot: Snapshot, offset: number) => symbolAt(await chats.load(snapshot), offset),
+    citation: async (snapshot: Snapshot, offset: number) => citationAt(await chats.load(snapshot), offset),
+    rename: async (snapshot: Snapshot, offset: number, to: string) => renameAt(await chats.load(snapshot), offset, to),
+    outline: async (snapshot: Snapshot) => outlineOf(await chats.load(snapshot)),
   };
 }
 

@@ -29,12 +29,12 @@ const ROW_VIEWS: { [List in ListName]: (chat: Chat, row: number) => Rows[List] |
 
 /**
  * Knows what one page has been sent of a file, and answers for the version that the page shows: while the file is half
- * typed, its last readable one. Given text, it takes and gives only plain data, so it can live on another thread.
+ * typed, its last readable one.
  */
 export interface Presenter {
   want(wanted: Wanted): void;
   /** The least that brings the page up to date. `version` is left out if the file is unchanged. Calls must not overlap. */
-  update(version?: ChatFile | string): Promise<FileUpdate>;
+  update(version?: ChatFile): Promise<FileUpdate>;
   placeAt(offset: number): ReturnType<typeof placeAtOffset>;
   rangeOfRow(place: Place): Range | undefined;
   rangeAt(pointer: string): Range;
@@ -112,7 +112,7 @@ export function createPresenter(): Presenter {
     async update(version) {
       const update: FileUpdate = {};
       sliceEnd = performance.now() + SLICE_MS;
-      if (version !== undefined) await putFile(update, typeof version === 'string' ? readChatFile(version) : version);
+      if (version) await putFile(update, version);
       for (const list of LISTS) await putRows(update, list);
       return update;
     },

@@ -13,10 +13,19 @@ export class WorkerTerminated extends Error {}
 export class WorkerClient<Api extends object> {
   private thread: { worker: Worker; rpc: BirpcReturn<Api, object> } | undefined;
 
-  constructor(private readonly name: string) {}
+  /** `callbacks` are the functions that the thread may call here. */
+  constructor(
+    private readonly name: string,
+    private readonly callbacks: object = {},
+  ) {}
 
   get api(): BirpcReturn<Api, object> {
     return (this.thread ??= this.start()).rpc;
+  }
+
+  /** As `api`, but it starts no thread. */
+  get runningApi(): BirpcReturn<Api, object> | undefined {
+    return this.thread?.rpc;
   }
 
   /** Stops even an endless loop. */
@@ -32,10 +41,11 @@ export class WorkerClient<Api extends object> {
 
   private start(): NonNullable<typeof this.thread> {
     const worker = new Worker(path.join(__dirname, `${this.name}.entry.js`));
-    const rpc = createBirpc<Api, object>(
-      {},
-      { post: (message) => worker.postMessage(message), on: (receive) => worker.on('message', receive), timeout: -1 },
-    );
+    const rpc = createBirpc<Api, object>(this.callbacks, {
+      post: (message) => worker.postMessage(message),
+      on: (receive) => worker.on('message', receive),
+      timeout: -1,
+    });
     const fail = (error: Error): void => {
       if (this.thread?.worker === worker) this.terminate(error);
     };
@@ -49,8 +59,9 @@ export async function withWorker<Api extends object, Value>(
   name: string,
   job: (api: BirpcReturn<Api, object>) => Promise<Value>,
   token?: vscode.CancellationToken,
+  callbacks?: object,
 ): Promise<Value | undefined> {
-  const worker = new WorkerClient<Api>(name);
+  const worker = new WorkerClient<Api>(name, callbacks);
   const listener = token?.onCancellationRequested(() => worker.terminate());
   try {
     return await job(worker.api);

@@ -7,7 +7,7 @@ import { serve } from './serve';
 const searchFolder = createSearch();
 const searches = new Map<number, AbortController>();
 
-serve({
+const api = {
   ...localReader,
   excerptDocuments,
   readPages: async (file) => (await import('../documents/pdf')).readPages(file),
@@ -17,4 +17,6 @@ serve({
     return searchFolder(request, controller.signal).finally(() => searches.delete(id));
   },
   stopSearch: (id) => searches.get(id)?.abort(),
-} satisfies DocumentsApi);
+} satisfies DocumentsApi;
+
+serve(() => api);

@@ -17,8 +17,10 @@ it("lists a set's records, and writes them all", async () => {
 it('carries a hidden table only once that is approved', async () => {
   const folder = folderWith({ '.t.csv': 'id,n\n007,1\n' });
   const text = JSON.stringify({ messages: [user('?')], tools: [tool('f')], handlers: { f: { table: '.t.csv' } } });
-  const job = { text, format: 'python', choice: {}, scope: { folder, roots: [folder] }, approved: [] };
-  const { asked } = await convertApi.write(job);
-  expect(asked.summary).toContain('hidden file');
-  expect((await convertApi.write({ ...job, approved: [asked.fingerprint] })).text).toContain('"007"');
+  const job = { text, format: 'python', choice: {}, scope: { folder, roots: [folder] } };
+  const asked = [];
+  const refuse = async (permission) => !asked.push(permission);
+  expect((await convertApi.write(job, refuse)).kind).toBe('problem');
+  expect(asked[0].summary).toContain('hidden file');
+  expect((await convertApi.write(job, async () => true)).text).toContain('"007"');
 });

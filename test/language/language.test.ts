@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { applyEdits } from '../../src/json/edit';
 import { createLanguageService } from '../../src/language/service';
+import { openChats } from '../support/editor';
 
-const service = createLanguageService();
+const service = createLanguageService(openChats());
 const PARAMETERS = {
   properties: { unit: { $ref: '#/$defs/unit' }, stops: { items: { properties: { city: {} } } } },
   $defs: { unit: { enum: ['c', 'f'] } },
@@ -63,26 +64,26 @@ describe('rename', () => {
   ) => `{"messages": [${turn(first)}, ${turn(second)}], "tools": [{"name": "f"}, {"name": "h"}],
     "tool_choice": "f", "handlers": {"f": {}}, "cases": [{"expect": {"calls": [{"name": "f"}]}}],
     "variants": [{"tool_choice": {"function": {"name": "f"}}, "handlers": {"f": {}}}]}`;
-  const renamed = (marked, to) => applyEdits(at(marked)[0].text, service.rename(...at(marked), to));
+  const renamed = async (marked, to) => applyEdits(at(marked)[0].text, await service.rename(...at(marked), to));
 
-  test('a tool, from its handler, everywhere but in text', () => {
-    expect(renamed(chat('a', 'b').replace('{"f"', '{"|f"'), 'g')).toBe(chat('a', 'b').replaceAll('"f"', '"g"'));
+  test('a tool, from its handler, everywhere but in text', async () => {
+    expect(await renamed(chat('a', 'b').replace('{"f"', '{"|f"'), 'g')).toBe(chat('a', 'b').replaceAll('"f"', '"g"'));
   });
 
-  test('an id, only for its own call', () => {
-    expect(renamed(chat('a', 'a').replace('"a"', '"|a"'), 'b')).toBe(chat('b', 'a'));
+  test('an id, only for its own call', async () => {
+    expect(await renamed(chat('a', 'a').replace('"a"', '"|a"'), 'b')).toBe(chat('b', 'a'));
   });
 
-  test('not to a name in use', () => {
-    expect(service.rename(...at(chat('a', 'b').replace('"f"', '"|f"')), 'h')).toHaveProperty('refusal');
+  test('not to a name in use', async () => {
+    expect(await service.rename(...at(chat('a', 'b').replace('"f"', '"|f"')), 'h')).toHaveProperty('refusal');
   });
 });
 
-test('a citation leads to each of its sources', () => {
+test('a citation leads to each of its sources', async () => {
   const [snapshot, offset] = at(
     '{"documents": ["a", {"title": "T", "text": "b"}], "messages": [{"role": "assistant", "content": "\\n<co>b</c|o: 0:[1,5]>"}]}',
   );
-  const { range, sources } = service.citation(snapshot, offset);
+  const { range, sources } = await service.citation(snapshot, offset);
   const textOf = (found) => found && snapshot.text.slice(found.start, found.end);
   expect(textOf(range)).toBe('<co>b</co: 0:[1,5]>');
   expect(sources.map((one) => [one.label, one.state, textOf(one.range)])).toEqual([
@@ -91,9 +92,12 @@ test('a citation leads to each of its sources', () => {
   ]);
 });
 
-test('the outline has a turn for each user message', () => {
+test('the outline has a turn for each user message', async () => {
   const roles = ['system', 'user', 'assistant', 'tool', 'user'];
   const [snapshot] = at(JSON.stringify(roles.map((role) => ({ role, content: 'a\nb' }))));
-  const names = service.outline(snapshot).map(({ name, children }) => [name, ...children.map((child) => child.name)]);
+  const names = (await service.outline(snapshot)).map(({ name, children }) => [
+    name,
+    ...children.map((child) => child.name),
+  ]);
   expect(names).toEqual([['system'], ['1. a b', 'assistant', 'tool →'], ['2. a b']]);
 });

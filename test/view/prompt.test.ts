@@ -2,19 +2,20 @@ import { expect, test } from 'vitest';
 import { openPrompts } from '../../src/view/prompt/prompts';
 import { call, calling, result, user } from '../support/chat';
 import { folderWith } from '../support/cli';
+import { openChats } from '../support/editor';
 import { modelFiles } from '../support/models';
 
 function opened(files = {}) {
-  const [api, folder] = [openPrompts(), folderWith(files)];
+  const [api, folder] = [openPrompts(openChats()), folderWith(files)];
   const job = {
     scope: { folder, roots: [folder] },
     definitions: new Map(),
-    approved: [],
+    uri: 'a',
     unsaved: new Map(),
     servers: new Map(),
   };
   const update = (chat, more) =>
-    api.update('a', { ...job, text: typeof chat === 'string' ? chat : JSON.stringify(chat), ...more });
+    api.update({ ...job, text: typeof chat === 'string' ? chat : JSON.stringify(chat), ...more });
   const draw = async (chat, page = {}) => (await update(chat, { page })).drawing;
   return { api, update, draw };
 }

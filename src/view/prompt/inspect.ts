@@ -9,10 +9,13 @@ import { isLlamaCpp, loadProblem, type TemplateAccess } from '../../prompt/sourc
 import { controlRanges } from '../../prompt/tokens/control';
 import { countTokens } from '../../prompt/tokens/count';
 import type { Tokens } from '../../prompt/tokens/types';
+import type { Approve } from '../../trust/types';
 import type { PromptJob, PromptSummary, PromptUpdate } from './types';
 
 export interface Inspection extends PromptUpdate {
   file: ChatFile;
+  /** What was read from the disk, to be watched. */
+  files: string[];
   /** Without `summary.hasPrompt`, a stand-in that is good only for counting. */
   shown?: { prompt: Prompt; tokens: Tokens; controls: Range[] };
 }
@@ -25,7 +28,7 @@ const STAND_IN = `{{ tools | tojson if tools }}{{ documents | tojson if document
 {{- m.tool_calls | tojson if m.tool_calls }}<|im_end|>{% endfor %}`;
 
 /** Renders and counts one version of a file. Uses no network. */
-export async function inspect(file: ChatFile, job: PromptJob): Promise<Inspection> {
+export async function inspect(file: ChatFile, job: PromptJob, mayRead: Approve): Promise<Inspection> {
   const { chat } = file;
   const resolved = resolveTarget(chat, job);
   const target = 'problem' in resolved ? undefined : resolved;
@@ -39,7 +42,7 @@ export async function inspect(file: ChatFile, job: PromptJob): Promise<Inspectio
     notes: chat.endpoint !== undefined && 'problem' in resolved ? [resolved.message] : [],
   };
   const inspection: Inspection = { file, summary, files: [], permissions: [] };
-  const access = accessOf(job, inspection, summary.hasServer ? target?.baseUrl : undefined);
+  const access = accessOf(job, mayRead, inspection, summary.hasServer ? target?.baseUrl : undefined);
 
   const model = target?.model ?? chat.model;
   const loaded = await loadTemplate(chat, access, model);
@@ -68,16 +71,21 @@ export async function inspect(file: ChatFile, job: PromptJob): Promise<Inspectio
   return standIn.ok && prompt.ok ? withCount(inspection, prompt, standIn) : inspection;
 }
 
-function accessOf(job: PromptJob, { files, permissions }: PromptUpdate, baseUrl: string | undefined): TemplateAccess {
+function accessOf(
+  job: PromptJob,
+  mayRead: Approve,
+  { files, permissions }: Inspection,
+  baseUrl: string | undefined,
+): TemplateAccess {
   const notAsked = loadProblem('The server has not been asked for its template yet.', 'not-loaded');
   return {
     scope: job.scope,
     unsaved: job.unsaved,
     onRead: (file) => files.push(file),
-    approve(permission) {
-      const isApproved = job.approved.includes(permission.fingerprint);
+    async approve(permission) {
+      const isApproved = await mayRead(permission);
       if (!isApproved) permissions.push(permission);
-      return Promise.resolve(isApproved);
+      return isApproved;
     },
     server: baseUrl === undefined ? undefined : () => Promise.resolve(job.servers.get(baseUrl) ?? notAsked),
   };

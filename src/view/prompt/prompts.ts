@@ -1,5 +1,6 @@
-import { readChatFile, type ChatFile } from '../../chat/read';
+import type { ChatFile } from '../../chat/read';
 import { pathAt } from '../../json/locate';
+import type { OpenChats } from '../../language/open-chats';
 import { whyNotRenderable } from '../../prompt/renderable';
 import type { Tokens } from '../../prompt/tokens/types';
 import { inspect, type Inspection } from './inspect';
@@ -19,7 +20,7 @@ interface OpenFile {
 const NOTHING: PromptSummary = { asWritten: true, hasServer: false, hasPrompt: false, unsetTokens: [], notes: [] };
 
 /** The prompts of the open files. The editor keeps this on a thread, and gets only what it shows. */
-export function openPrompts(): PromptApi {
+export function openPrompts(chats: OpenChats): PromptApi {
   const files = new Map<string, OpenFile>();
   const open = (uri: string): OpenFile => files.get(uri) ?? files.set(uri, { rows: [] }).get(uri)!;
   const shownOf = (uri: string): (Pick<Inspection, 'file'> & NonNullable<Inspection['shown']>) | undefined => {
@@ -36,9 +37,9 @@ export function openPrompts(): PromptApi {
     return { patch: patchBetween(before, state.rows), isFresh, marked };
   };
   return {
-    async update(uri, job) {
-      const update = await advance(open(uri), job);
-      return { ...update, drawing: job.page && draw(uri, job.page) };
+    async update(job) {
+      const update = await advance(chats, open(job.uri), job);
+      return { ...update, drawing: job.page && draw(job.uri, job.page) };
     },
     hints(uri, { start, end }) {
       const { file, shown } = files.get(uri)?.inspection ?? {};
@@ -73,20 +74,25 @@ function findCursor(state: OpenFile, { json }: ChatFile, offset: number): Return
   return state.cursor.place;
 }
 
-async function advance(state: OpenFile, job: PromptJob): Promise<PromptUpdate> {
-  const file = readChatFile(job.text);
+async function advance(chats: OpenChats, state: OpenFile, job: PromptJob): Promise<PromptUpdate> {
+  const file = await chats.load(job);
   const fault = whyNotRenderable(file);
   if (fault) {
     // Most keystrokes in JSON leave it broken for a moment, and the prompt must not blink away.
     const last = state.inspection && (state.inspection = { ...state.inspection, file });
     const problem = { kind: 'syntax', message: fault.message, line: fault.line } as const;
-    return { summary: { ...(last?.summary ?? NOTHING), problem }, files: last?.files ?? [], permissions: [] };
+    return { summary: { ...(last?.summary ?? NOTHING), problem }, permissions: [] };
   }
-  const { summary, files, permissions, shown } = (state.inspection = await inspect(file, job));
+  const { summary, files, permissions, shown } = (state.inspection = await inspect(
+    file,
+    job,
+    chats.accessOf(job).approve,
+  ));
+  chats.editor.watch(job.uri, 'prompt', files);
   if (shown && summary.count && state.served?.text === shown.prompt.text) {
     shown.tokens = state.served.tokens;
     summary.count = { ...summary.count, total: shown.tokens.ends.length, isEstimate: false };
     summary.tokenizerProblem = undefined;
   }
-  return { summary, files, permissions };
+  return { summary, permissions };
 }

@@ -1,21 +1,12 @@
 import type { Range } from '../../json/parse';
-import type { Definitions } from '../../profiles/types';
+import type { Snapshot } from '../../language/open-chats';
 import type { Owner } from '../../prompt/owners';
 import type { LoadProblem, Model } from '../../prompt/source/types';
 import type { Tokens } from '../../prompt/tokens/types';
-import type { PathScope } from '../../trust/paths';
 import type { Permission } from '../../trust/types';
 
-/** One version of a file, with all that the editor knows and the worker cannot find out. */
-export interface PromptJob {
-  text: string;
-  scope: PathScope;
-  definitions: Definitions;
-  defaultEndpoint: string | undefined;
+export interface PromptJob extends Snapshot {
   asWritten: boolean;
-  /** Fingerprints of the paths that the user has allowed. */
-  approved: string[];
-  unsaved: Map<string, string>;
   /** What servers have said of their models, by base URL. */
   servers: Map<string, Model>;
   /** Set while the Prompt tab shows the file. */
@@ -64,8 +55,6 @@ export interface PromptProblem {
 
 export interface PromptUpdate {
   summary: PromptSummary;
-  /** What was read from the disk, to be watched. */
-  files: string[];
   /** What was not read, for want of approval. */
   permissions: Permission[];
   /** For the job's `page`. */
@@ -95,7 +84,7 @@ export interface TokenHint {
 
 /** Each function but `update` answers from the last update of the file with that `uri`. */
 export interface PromptApi {
-  update(uri: string, job: PromptJob): Promise<PromptUpdate>;
+  update(job: PromptJob): Promise<PromptUpdate>;
   hints(uri: string, range: Range): TokenHint[];
   contents(uri: string): { text: string; ids: number[] | undefined } | undefined;
   /** The server's tokens count for as long as the prompt is this text. */

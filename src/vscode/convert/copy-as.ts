@@ -1,29 +1,30 @@
 import * as vscode from 'vscode';
 import { formatNames } from '../../convert/export';
+import type { ConvertApi } from '../../convert/worker-api';
 import { profileOf } from '../../profiles/target';
 import type { Definitions } from '../../profiles/types';
+import type { Permission } from '../../trust/types';
 import { askToRead } from '../prompt/access';
 import { scopeOf } from '../scope';
 import type { Services } from '../services';
+import { withWorker } from '../worker-client';
 import { reportDone, reportProblem } from './report';
-import { showingProgress, withConverter } from './thread';
+import { showingProgress } from './thread';
 
 export async function copyAs(services: Services, document: vscode.TextDocument, named: unknown): Promise<void> {
   const { choice, definitions } = services.endpoints;
   const format = typeof named === 'string' ? named : await pickFormat(definitions);
   if (format === undefined) return;
-  const job = { text: document.getText(), format, choice, scope: scopeOf(document.uri), approved: [] as string[] };
-  await withConverter(async (converter) => {
-    for (;;) {
-      const outcome = await showingProgress(converter.write(job));
-      if (outcome.kind === 'text') {
-        await vscode.env.clipboard.writeText(outcome.text);
-        return reportDone(services, vscode.l10n.t('Copied.'), outcome.notes);
-      }
-      if (!outcome.asked || !(await askToRead(services, outcome.asked))) return reportProblem(outcome);
-      job.approved.push(outcome.asked.fingerprint);
-    }
-  });
+  const job = { text: document.getText(), format, choice, scope: scopeOf(document.uri) };
+  const outcome = await withWorker<ConvertApi, Awaited<ReturnType<ConvertApi['write']>>>(
+    'convert',
+    async (converter) => showingProgress(converter.write(job)),
+    undefined,
+    { approve: (permission: Permission) => askToRead(services, permission) },
+  );
+  if (outcome?.kind !== 'text') return outcome && reportProblem(outcome);
+  await vscode.env.clipboard.writeText(outcome.text);
+  reportDone(services, vscode.l10n.t('Copied.'), outcome.notes);
 }
 
 async function pickFormat(definitions: Definitions): Promise<string | undefined> {

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Completion } from '../../language/completion';
+import type { Analysis } from '../analysis/analysis';
 import { CHAT_LANGUAGE } from '../chat-document';
-import type { Language } from './threads';
 
-export function registerCompletion(language: Language): vscode.Disposable[] {
+export function registerCompletion(analysis: Analysis): vscode.Disposable[] {
   const provideCompletionItems = async (
     document: vscode.TextDocument,
     position: vscode.Position,
@@ -12,7 +12,7 @@ export function registerCompletion(language: Language): vscode.Disposable[] {
     const line = document.lineAt(position).range;
     const lineOffset = offset - position.character;
     // Not through `ask`: the editor itself moves completions along with what is typed meanwhile.
-    const { own, fromSchema } = await language.quick.api.completions(language.snapshotOf(document), offset);
+    const { own, fromSchema } = await analysis.quick.api.completions(analysis.snapshotOf(document), offset);
     const itemOf = ({ label, isKey, detail, documentation, start, end }: Completion): vscode.CompletionItem => {
       const item = new vscode.CompletionItem(
         label,

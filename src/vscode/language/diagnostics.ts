@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Marker } from '../../language/service';
+import type { Analysis } from '../analysis/analysis';
 import { fileNameOf, isChatDocument, toEditorRange } from '../chat-document';
 import { notify } from '../notify';
-import { mayRead, unsavedFiles } from '../prompt/access';
 import { promptsOf } from '../prompt/prompts';
 import { WorkerTerminated } from '../worker-client';
-import type { Language } from './threads';
 
 export const SOURCE = 'chatfile';
 
@@ -23,11 +22,11 @@ const SEVERITY = {
   hint: vscode.DiagnosticSeverity.Hint,
 };
 
-export function registerDiagnostics(language: Language): vscode.Disposable[] {
+export function registerDiagnostics(analysis: Analysis): vscode.Disposable[] {
   const { workspace } = vscode;
-  const threads = [language.quick, language.slow];
-  const quickPass = createPass(language, quickCheck(language));
-  const slowPass = createPass(language, (document) => slowCheck(language, document));
+  const threads = [analysis.quick, analysis.slow];
+  const quickPass = createPass(analysis, quickCheck(analysis));
+  const slowPass = createPass(analysis, (document) => slowCheck(analysis, document));
   const passes = [quickPass, slowPass];
   const check = (document: vscode.TextDocument): void => passes.forEach((pass) => pass.check(document));
   const checkAll = (): void => workspace.textDocuments.forEach(check);
@@ -47,22 +46,19 @@ export function registerDiagnostics(language: Language): vscode.Disposable[] {
     configs.onDidDelete(onConfigChange),
     // The watcher sees only the workspace.
     workspace.onDidSaveTextDocument(({ uri }) => fileNameOf(uri) === 'chatfile.json' && onConfigChange()),
-    language.services.endpoints.onDidChange(checkAll),
-    workspace.onDidGrantWorkspaceTrust(checkAll),
+    analysis.onDidRevise(check),
     workspace.onDidOpenTextDocument(check),
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => contentChanges.length > 0 && check(document)),
-    promptsOf(language.services).onDidChange(checkFilesAgain),
+    promptsOf(analysis.services).onDidChange(checkFilesAgain),
     // A template may have changed while its chat was out of sight.
     vscode.window.onDidChangeVisibleTextEditors(checkFilesAgain),
     workspace.onDidCloseTextDocument(({ uri }) => {
-      if (!quickPass.collection.has(uri)) return;
       for (const { collection } of passes) collection.delete(uri);
-      for (const thread of threads) void thread.api.close(uri.toString());
     }),
   ];
 }
 
-export function toDiagnostic({ services }: Language, document: vscode.TextDocument, marker: Marker): vscode.Diagnostic {
+export function toDiagnostic({ services }: Analysis, document: vscode.TextDocument, marker: Marker): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(toEditorRange(document, marker), marker.message, SEVERITY[marker.severity]);
   diagnostic.source = SOURCE;
   diagnostic.code = {
@@ -76,7 +72,7 @@ type Check = (document: vscode.TextDocument) => Promise<Marker[] | undefined>;
 
 /** One check of a document runs at a time, and edits made meanwhile cause one more. */
 function createPass(
-  language: Language,
+  analysis: Analysis,
   run: Check,
 ): { collection: vscode.DiagnosticCollection; check(document: vscode.TextDocument): void } {
   const collection = vscode.languages.createDiagnosticCollection(SOURCE);
@@ -89,10 +85,10 @@ function createPass(
         if (markers && isChatDocument(document))
           collection.set(
             document.uri,
-            markers.map((marker) => toDiagnostic(language, document, marker)),
+            markers.map((marker) => toDiagnostic(analysis, document, marker)),
           );
       } catch (error) {
-        if (!(error instanceof WorkerTerminated)) language.services.log.error(error as Error);
+        if (!(error instanceof WorkerTerminated)) analysis.services.log.error(error as Error);
       }
     }
     running.delete(document);
@@ -109,10 +105,10 @@ function createPass(
   };
 }
 
-function quickCheck(language: Language): Check {
+function quickCheck(analysis: Analysis): Check {
   const told = new Set<string>();
   return async (document) => {
-    const { markers, configProblem } = (await language.ask(document, (api, snapshot) => api.check(snapshot))) ?? {};
+    const { markers, configProblem } = (await analysis.ask(document, (api, snapshot) => api.check(snapshot))) ?? {};
     if (configProblem && !told.has(configProblem)) {
       told.add(configProblem);
       void notify('Warning', configProblem);
@@ -121,19 +117,9 @@ function quickCheck(language: Language): Check {
   };
 }
 
-async function slowCheck(language: Language, document: vscode.TextDocument): Promise<Marker[] | undefined> {
-  const { version } = document;
+async function slowCheck(analysis: Analysis, document: vscode.TextDocument): Promise<Marker[] | undefined> {
+  const stamp = analysis.stampOf(document);
   await sleep(PAUSE_MS);
-  const approved: string[] = [];
-  while (document.version === version && !document.isClosed) {
-    const answer = await language.ask(
-      document,
-      (api, snapshot) => api.checkWithFiles(snapshot, approved, unsavedFiles()),
-      language.slow,
-    );
-    const allowed = answer?.asked.filter((permission) => mayRead(language.services, permission)) ?? [];
-    if (allowed.length === 0) return answer?.markers;
-    approved.push(...allowed.map(({ fingerprint }) => fingerprint));
-  }
-  return undefined;
+  if (analysis.stampOf(document) !== stamp || document.isClosed) return undefined;
+  return analysis.ask(document, (api, snapshot) => api.checkWithFiles(snapshot), analysis.slow);
 }

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import type { CitationInfo } from '../../language/citation-at';
+import type { Analysis } from '../analysis/analysis';
 import { CHAT_LANGUAGE, toEditorRange } from '../chat-document';
-import type { Language } from './threads';
 
-export function registerHover(language: Language): vscode.Disposable[] {
+export function registerHover(analysis: Analysis): vscode.Disposable[] {
   const provideHover = async (
     document: vscode.TextDocument,
     position: vscode.Position,
   ): Promise<vscode.Hover | undefined> => {
     const offset = document.offsetAt(position);
     const { citation, symbol, key } =
-      (await language.ask(document, (api, snapshot) => api.hover(snapshot, offset))) ?? {};
+      (await analysis.ask(document, (api, snapshot) => api.hover(snapshot, offset))) ?? {};
     if (citation) return new vscode.Hover(describe(citation), toEditorRange(document, citation.range));
     if (symbol?.description) return new vscode.Hover(asCode(symbol.description), toEditorRange(document, symbol.range));
     return key && new vscode.Hover(new vscode.MarkdownString(key.markdown), toEditorRange(document, key));

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
+import type { Analysis } from '../analysis/analysis';
 import { isChatDocument } from '../chat-document';
 import type { Services } from '../services';
-import type { Language } from './threads';
 
 export function registerLanguage(services: Services): void {
-  let started: Promise<Language> | undefined;
-  const start = (): Promise<Language> =>
+  let started: Promise<Analysis> | undefined;
+  const start = (): Promise<Analysis> =>
     (started ??= import('./start').then(({ startLanguage }) => startLanguage(services)));
   if (vscode.workspace.textDocuments.some(isChatDocument)) void start();
   services.context.subscriptions.push(

@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import type { Range } from '../../json/parse';
 import type { OutlineItem } from '../../language/outline';
 import type { NamedThing } from '../../language/symbols';
+import type { Analysis } from '../analysis/analysis';
 import { CHAT_LANGUAGE, toEditorRange } from '../chat-document';
 import { toWorkspaceEdit } from '../edit';
-import type { Language } from './threads';
 
 const { SymbolKind } = vscode;
 
@@ -19,10 +19,10 @@ const KINDS: Record<OutlineItem['kind'], vscode.SymbolKind> = {
   test: SymbolKind.Boolean,
 };
 
-export function registerNavigation(language: Language): vscode.Disposable[] {
+export function registerNavigation(analysis: Analysis): vscode.Disposable[] {
   const { languages } = vscode;
   const symbolAt = (document: vscode.TextDocument, position: vscode.Position): Promise<NamedThing | undefined> =>
-    language.ask(document, (api, snapshot) => api.symbol(snapshot, document.offsetAt(position)));
+    analysis.ask(document, (api, snapshot) => api.symbol(snapshot, document.offsetAt(position)));
   return [
     languages.registerDefinitionProvider(CHAT_LANGUAGE, {
       async provideDefinition(document, position) {
@@ -33,7 +33,7 @@ export function registerNavigation(language: Language): vscode.Disposable[] {
         });
         const symbol = await symbolAt(document, position);
         if (symbol) return symbol.definitions.map((range) => link(symbol.range, range));
-        const citation = await language.ask(document, (api, snapshot) =>
+        const citation = await analysis.ask(document, (api, snapshot) =>
           api.citation(snapshot, document.offsetAt(position)),
         );
         return citation?.sources.flatMap(({ range }) => (range ? link(citation.range, range) : []));
@@ -54,7 +54,7 @@ export function registerNavigation(language: Language): vscode.Disposable[] {
         return { range: toEditorRange(document, symbol.range), placeholder: symbol.name };
       },
       async provideRenameEdits(document, position, to) {
-        const edits = await language.ask(document, (api, snapshot) =>
+        const edits = await analysis.ask(document, (api, snapshot) =>
           api.rename(snapshot, document.offsetAt(position), to),
         );
         if (edits && 'refusal' in edits) throw new Error(edits.refusal);
@@ -63,7 +63,7 @@ export function registerNavigation(language: Language): vscode.Disposable[] {
     }),
     languages.registerDocumentSymbolProvider(CHAT_LANGUAGE, {
       async provideDocumentSymbols(document) {
-        const items = await language.ask(document, (api, snapshot) => api.outline(snapshot));
+        const items = await analysis.ask(document, (api, snapshot) => api.outline(snapshot));
         return items?.map((item) => toSymbol(document, item));
       },
     }),

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import type { Marker } from '../../language/service';
+import type { Analysis } from '../analysis/analysis';
 import { fileNameOf } from '../chat-document';
 import { reveal } from '../reveal';
-import type { Language } from './threads';
 
 type Row = vscode.QuickPickItem & { marker?: Marker };
 
 const ICONS = { error: 'error', warning: 'warning', info: 'info', hint: 'lightbulb' };
 
 /** Lists what each provider would say of the file. Moving through the list shows each place. */
-export async function showProviders(language: Language, document: vscode.TextDocument): Promise<void> {
-  const report = await language.ask(document, (api, snapshot) => api.providers(snapshot));
+export async function showProviders(analysis: Analysis, document: vscode.TextDocument): Promise<void> {
+  const report = await analysis.ask(document, (api, snapshot) => api.providers(snapshot));
   if (!report) return;
   const rowsOf = (title: string, markers: Marker[]): Row[] =>
     markers.map((marker) => ({

@@ -1,3 +1,4 @@
+import { analysisOf, type Analysis } from '../analysis/analysis';
 import type { Services } from '../services';
 import { registerCompletion } from './completion';
 import { registerDiagnostics } from './diagnostics';
@@ -5,7 +6,6 @@ import { registerFixes } from './fixes';
 import { registerFormatting } from './formatting';
 import { registerHover } from './hover';
 import { registerNavigation } from './navigation';
-import { Language } from './threads';
 
 const features = [
   registerDiagnostics,
@@ -16,8 +16,8 @@ const features = [
   registerFormatting,
 ];
 
-export function startLanguage(services: Services): Language {
-  const language = new Language(services);
-  services.context.subscriptions.push(...features.flatMap((register) => register(language)), language);
-  return language;
+export function startLanguage(services: Services): Analysis {
+  const analysis = analysisOf(services);
+  services.context.subscriptions.push(...features.flatMap((register) => register(analysis)));
+  return analysis;
 }

@@ -1,12 +1,10 @@
 import * as vscode from 'vscode';
-import { createPresenter, type Presenter } from '../../view/presenter';
 import type { ChatUpdate, FileUpdate, Wanted } from '../../view/protocol';
 import { RunPresenter } from '../../view/run';
 import type { ChatSummary } from '../../view/types';
-import { chatFileOf } from '../chat-document';
+import { analysisOf, type Analysis, type Thread } from '../analysis/analysis';
 import type { RunState } from '../run/types';
 import type { Services } from '../services';
-import { WorkerClient } from '../worker-client';
 import { isLarge, type FollowedFile } from './followed-file';
 import { runView } from './run-view';
 
@@ -14,6 +12,8 @@ import { runView } from './run-view';
 const STREAM_MS = 33;
 /** A large file is copied whole to its thread, so it waits for a pause in the typing. */
 const TYPING_PAUSE_MS = 150;
+
+let pages = 0;
 
 export interface FeedOptions {
   post: (update: ChatUpdate) => void;
@@ -26,19 +26,20 @@ export interface FeedOptions {
 
 /** Keeps one page up to date with one file and its run. A hidden page costs nothing until it shows again. */
 export class ChatFeed {
-  /** These three are about the version that the page shows. */
-  presenter: Presenter | WorkerClient<Presenter>['api'] = createPresenter();
+  /** Names this page in questions to `api`, which answers them for the version that the page shows. */
+  readonly page = ++pages;
+  /** These two are about that version too. */
   summary: ChatSummary | undefined;
   problem: FileUpdate['problem'];
 
-  private worker: WorkerClient<Presenter> | undefined;
+  private readonly analysis: Analysis;
   private readonly runPresenter = new RunPresenter();
-  private wanted: Wanted = { documents: [], turns: [] };
-  private shown: { document: vscode.TextDocument; version: number } | undefined;
+  private shown: { document: vscode.TextDocument; version: number; stamp: string } | undefined;
   private shownRun: RunState | undefined;
   private typingTimer: NodeJS.Timeout | undefined;
   private streamTimer: NodeJS.Timeout | undefined;
   private isFileDue = true;
+  private areRowsDue = false;
   private isDue = false;
   private isBusy = false;
   private isDisposed = false;
@@ -49,12 +50,15 @@ export class ChatFeed {
     private readonly followed: FollowedFile,
     private readonly options: FeedOptions,
   ) {
+    this.analysis = analysisOf(services);
     const isOurs = (uri: vscode.Uri): boolean => uri.toString() === followed.uri.toString();
     this.listeners = vscode.Disposable.from(
       followed.onDidChange(() => {
         clearTimeout(this.typingTimer);
-        this.typingTimer = setTimeout(() => this.refresh(), this.worker || options.isCovered?.() ? TYPING_PAUSE_MS : 0);
+        const waits = isLarge(followed.document) || options.isCovered?.();
+        this.typingTimer = setTimeout(() => this.refresh(), waits ? TYPING_PAUSE_MS : 0);
       }),
+      this.analysis.onDidRevise((document) => document === followed.document && this.refresh()),
       services.runs.onDidUpdate(({ state, event }) => {
         if (!isOurs(state.uri) && state !== this.shownRun) return;
         if (event?.type !== 'text' && event?.type !== 'call-fragment') return this.refresh();
@@ -64,9 +68,13 @@ export class ChatFeed {
     );
   }
 
+  get api(): Thread['api'] {
+    return this.analysis.quick.api;
+  }
+
   async want(wanted: Wanted): Promise<void> {
-    this.wanted = wanted;
-    await Promise.all([this.presenter.want(wanted), this.send()]);
+    this.areRowsDue = true;
+    await Promise.all([this.api.wantRows(this.page, wanted), this.send()]);
   }
 
   refresh(): void {
@@ -79,7 +87,8 @@ export class ChatFeed {
     clearTimeout(this.typingTimer);
     clearTimeout(this.streamTimer);
     this.listeners.dispose();
-    this.worker?.dispose();
+    // The thread has been ended already if the window is closing.
+    this.analysis.quick.runningApi?.closePage(this.page).catch(() => undefined);
   }
 
   private async send(): Promise<void> {
@@ -99,13 +108,17 @@ export class ChatFeed {
 
   private async sendOnce(): Promise<void> {
     const { document, uri } = this.followed;
-    const isNew = this.isFileDue && (document !== this.shown?.document || document.version !== this.shown.version);
-    this.isDue = this.isFileDue = false;
-    if (isNew) this.shown = { document, version: document.version };
+    const stamp = this.analysis.stampOf(document);
+    const isNew = this.isFileDue && (document !== this.shown?.document || stamp !== this.shown.stamp);
+    const snapshot = isNew ? this.analysis.snapshotOf(document) : undefined;
+    // A streaming reply changes nothing in the file, so it does not wait for a thread that may be busy.
+    const asksThread = isNew || this.areRowsDue;
+    this.isDue = this.isFileDue = this.areRowsDue = false;
+    if (isNew) this.shown = { document, version: document.version, stamp };
     // The run is read at the same instant as the file, so that a reply is in one of them, and never in neither.
     const state = this.services.runs.stateOf(uri);
     const [run, reply] = [state && runView(state), state?.partial];
-    const ofFile = await (isNew ? this.read(document) : this.presenter.update());
+    const ofFile: FileUpdate = asksThread ? await this.api.updatePage(this.page, snapshot) : {};
     if (this.isDisposed) return;
     const summary = (this.summary = ofFile.summary ?? this.summary!);
     if (ofFile.problem !== undefined) this.problem = ofFile.problem;
@@ -119,16 +132,5 @@ export class ChatFeed {
     if (isNew || Object.keys(parts).length > 0)
       this.options.post({ type: 'update', version: this.shown!.version, ...parts });
     if (isNew) this.options.onVersion();
-  }
-
-  private async read(document: vscode.TextDocument): Promise<FileUpdate> {
-    if (!this.worker && !isLarge(document)) return this.presenter.update(chatFileOf(document));
-    const isMoving = !this.worker;
-    this.presenter = (this.worker ??= new WorkerClient<Presenter>('presenter')).api;
-    const [, update] = await Promise.all([
-      isMoving && this.presenter.want(this.wanted),
-      this.presenter.update(document.getText()),
-    ]);
-    return update;
   }
 }

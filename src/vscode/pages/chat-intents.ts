@@ -28,14 +28,14 @@ export async function actOn(intent: SharedIntent, { document, feed, reveal }: In
       return feed.want(intent.wanted);
     case 'reveal':
     case 'open-source':
-      return reveal(await feed.presenter.rangeAt(intent.pointer), intent.type === 'open-source');
+      return reveal(await feed.api.rangeAt(feed.page, intent.pointer), intent.type === 'open-source');
     case 'reveal-problem': {
       const { line = 1, column = 1 } = feed.problem ?? {};
       const start = document.offsetAt(new vscode.Position(line - 1, column - 1));
       return reveal({ start, end: start }, false);
     }
     case 'open-origin': {
-      const found = await feed.presenter.originOf(intent.key, intent.citation);
+      const found = await feed.api.originOf(feed.page, intent.key, intent.citation);
       return found && vscode.commands.executeCommand('chatfile.openOrigin', document.uri, found.origin, found.span);
     }
     case 'copy':

@@ -61,7 +61,7 @@ export class FollowedFile {
   }
 }
 
-/** Parsing more than this on the extension host's thread would be felt. */
+/** Working through more than this at each keystroke would be felt. */
 const LARGE_LENGTH = 1_000_000;
 
 export function isLarge(document: vscode.TextDocument): boolean {

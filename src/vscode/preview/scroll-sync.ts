@@ -53,7 +53,7 @@ export class ScrollSync {
   }
 
   async previewScrolled(place: Place | 'top', fraction: number): Promise<void> {
-    const range = place === 'top' ? { start: 0, end: 0 } : await this.feed.presenter.rangeOfRow(place);
+    const range = place === 'top' ? { start: 0, end: 0 } : await this.feed.api.rangeOfRow(this.feed.page, place);
     if (!range) return;
     const { line } = this.followed.document.positionAt(range.start + (range.end - range.start) * fraction);
     this.ignoreEcho();
@@ -70,12 +70,13 @@ export class ScrollSync {
 
   private async followScroll({ document, visibleRanges: [visible] }: vscode.TextEditor): Promise<void> {
     if (!this.hasVersion || !visible) return;
-    const found = visible.start.line > 0 && (await this.feed.presenter.placeAt(document.offsetAt(visible.start)));
+    const found =
+      visible.start.line > 0 && (await this.feed.api.rowAt(this.feed.page, document.offsetAt(visible.start)));
     this.post({ type: 'scroll', ...(found || { place: 'top', fraction: 0 }) });
   }
 
   private async followCursor({ document, selection }: vscode.TextEditor): Promise<void> {
-    const found = await this.feed.presenter.placeAt(document.offsetAt(selection.active));
+    const found = await this.feed.api.rowAt(this.feed.page, document.offsetAt(selection.active));
     if (found && found.fraction < 1) this.post({ type: 'scroll', place: found.place });
   }
 }

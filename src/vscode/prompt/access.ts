@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import type { HubAccess, TemplateAccess } from '../../prompt/source/types';
 import { resolvePath } from '../../trust/paths';
 import type { Permission } from '../../trust/types';
-import { isChatDocument } from '../chat-document';
 import { scopeOf } from '../scope';
 import type { Services } from '../services';
 import { approve, isApproved } from '../tools/approvals';
@@ -23,10 +22,10 @@ export async function askToRead(services: Services, permission: Permission): Pro
   return isAllowed;
 }
 
-/** Edits to a template count before they are saved. */
-export function unsavedFiles(): Map<string, string> {
+/** Edits to the files that a chat names count before they are saved. The chat's own text travels apart from these. */
+export function unsavedFiles(chat?: vscode.TextDocument): Map<string, string> {
   const edited = vscode.workspace.textDocuments.filter(
-    (each) => each.isDirty && each.uri.scheme === 'file' && !isChatDocument(each),
+    (each) => each.isDirty && each.uri.scheme === 'file' && each !== chat,
   );
   return new Map(edited.map((each) => [realPathOf(each.uri), each.getText()]));
 }

@@ -14,7 +14,7 @@ export async function act(services: Services, document: vscode.TextDocument, act
   switch (action) {
     case 'copy-text':
     case 'copy-ids': {
-      const contents = await prompts.api.contents(document.uri.toString());
+      const contents = await prompts.api.promptContents(document.uri.toString());
       if (!contents) return void notify('Warning', problem?.message ?? vscode.l10n.t('There is no prompt to copy.'));
       return vscode.env.clipboard.writeText(action === 'copy-text' ? contents.text : `[${contents.ids?.join(', ')}]`);
     }

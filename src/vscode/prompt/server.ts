@@ -24,7 +24,7 @@ export async function loadFromServer(services: Services, document: vscode.TextDo
 export async function countWithServer(services: Services, document: vscode.TextDocument): Promise<void> {
   const prompts = promptsOf(services);
   await prompts.current(document);
-  const contents = await prompts.api.contents(document.uri.toString());
+  const contents = await prompts.api.promptContents(document.uri.toString());
   const tokens = contents && (await askServer(services, document, (link) => serverTokens(link, contents.text)));
   if (!tokens) return;
   await prompts.api.useTokens(document.uri.toString(), contents.text, tokens);

@@ -20,13 +20,13 @@ export function createPromptTab(services: Services, context: TabContext<ToPrompt
 
   async function highlight(offset: number, scrolls: boolean): Promise<void> {
     await prompts.current(document);
-    const { ranges, focus } = await prompts.api.placesOf(uri, offset);
+    const { ranges, focus } = await prompts.api.promptPlacesOf(uri, offset);
     context.post({ type: 'highlight', ranges, focus: scrolls ? focus : undefined });
   }
 
   async function reveal(offset: number, step: -1 | 1 | undefined): Promise<void> {
     await prompts.current(document);
-    const range = await prompts.api.sourceAt(uri, offset, step);
+    const range = await prompts.api.promptSourceAt(uri, offset, step);
     if (!step) clickedAt = performance.now();
     if (range) context.reveal(range);
   }

@@ -25,7 +25,7 @@ export function showTokenCounts(services: Services): vscode.Disposable {
     if (!vscode.workspace.getConfiguration('chatfile', document).get('tokenHints')) return [];
     const { count } = (await prompts.current(document)).summary;
     const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];
-    const hints = await prompts.api.hints(document.uri.toString(), { start, end });
+    const hints = await prompts.api.tokenHints(document.uri.toString(), { start, end });
     return hints.map((hint) => inlayHint(document, hint, count?.isEstimate ?? true));
   }
 

@@ -1,0 +1,55 @@
+import { OpenChats, type Editor, type Snapshot } from '../language/open-chats';
+import { createLanguageService } from '../language/service';
+import type { Presenter } from './presenter';
+import type { PromptApi, PromptJob } from './prompt/types';
+import type { Wanted } from './protocol';
+import type { Place } from './types';
+
+export type AnalysisApi = ReturnType<typeof createAnalysis>;
+
+/**
+ * All that the editor works out about open chats: findings and navigation, prompts, and what pages show. The three
+ * share one reading of each version. It takes and gives plain data, so that it can run on a thread.
+ */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- its type is derived from it, above
+export function createAnalysis(editor: Editor) {
+  const chats = new OpenChats(editor);
+  // A thread usually serves either prompts or pages, so the code of each is loaded on first use.
+  let loadingPrompts: Promise<PromptApi> | undefined;
+  const prompts = (): Promise<PromptApi> =>
+    (loadingPrompts ??= import('./prompt/prompts').then(({ openPrompts }) => openPrompts(chats)));
+  const presenters = new Map<number, Promise<Presenter>>();
+  const presenterOf = (page: number): Promise<Presenter> => {
+    if (!presenters.has(page))
+      presenters.set(
+        page,
+        import('./presenter').then(({ createPresenter }) => createPresenter()),
+      );
+    return presenters.get(page)!;
+  };
+
+  return {
+    ...createLanguageService(chats),
+    async close(uri: string): Promise<void> {
+      chats.close(uri);
+      (await loadingPrompts)?.close(uri);
+    },
+
+    renderPrompt: async (job: PromptJob) => (await prompts()).update(job),
+    tokenHints: async (...args: Parameters<PromptApi['hints']>) => (await prompts()).hints(...args),
+    promptContents: async (uri: string) => (await prompts()).contents(uri),
+    useTokens: async (...args: Parameters<PromptApi['useTokens']>) => (await prompts()).useTokens(...args),
+    promptSourceAt: async (...args: Parameters<PromptApi['sourceAt']>) => (await prompts()).sourceAt(...args),
+    promptPlacesOf: async (uri: string, offset: number) => (await prompts()).placesOf(uri, offset),
+
+    // `page` is any number that tells one page from the others. `Presenter` explains each function.
+    wantRows: async (page: number, wanted: Wanted) => (await presenterOf(page)).want(wanted),
+    updatePage: async (page: number, snapshot?: Snapshot) =>
+      (await presenterOf(page)).update(snapshot && (await chats.load(snapshot))),
+    rowAt: async (page: number, offset: number) => (await presenterOf(page)).placeAt(offset),
+    rangeOfRow: async (page: number, place: Place) => (await presenterOf(page)).rangeOfRow(place),
+    rangeAt: async (page: number, pointer: string) => (await presenterOf(page)).rangeAt(pointer),
+    originOf: async (page: number, key: string, citation?: string) => (await presenterOf(page)).originOf(key, citation),
+    closePage: (page: number) => void presenters.delete(page),
+  };
+}

@@ -1,0 +1,110 @@
+import * as vscode from 'vscode';
+import { memoize } from '../../common/memo';
+import type { Editor, Snapshot } from '../../language/open-chats';
+import type { AnalysisApi } from '../../view/analysis';
+import { isChatDocument } from '../chat-document';
+import { mayRead, unsavedFiles } from '../prompt/access';
+import { scopeOf } from '../scope';
+import type { Services } from '../services';
+import { WorkerClient } from '../worker-client';
+import { FileWatch } from './watch';
+
+export type Thread = WorkerClient<AnalysisApi>;
+
+export const analysisOf = memoize((services: Services) => {
+  const analysis = new Analysis(services);
+  services.context.subscriptions.push(analysis);
+  return analysis;
+});
+
+/**
+ * The one way in which diagnostics, the prompt and the views learn about an open chat. The work is done on two threads,
+ * so that the extension host never stalls, and this class knows when an answer is out of date.
+ */
+export class Analysis {
+  /** For what follows each keystroke: most rules, completion, navigation, and the rows of pages. */
+  readonly quick: Thread;
+  /** For what reads templates and tokenizers, which may take a second: the prompt, and the rules about it. */
+  readonly slow: Thread;
+
+  private readonly revised = new vscode.EventEmitter<vscode.TextDocument>();
+  /** A chat may mean something else now, although its own text is the same. */
+  readonly onDidRevise = this.revised.event;
+  private readonly revisions = new WeakMap<vscode.TextDocument, number>();
+  private readonly watch = new FileWatch((chats) => this.revise(({ uri }) => chats.includes(uri.toString())));
+  /** The addresses of the documents that a thread has been sent. */
+  private readonly asked = new Set<string>();
+  private readonly listeners: vscode.Disposable;
+
+  constructor(readonly services: Services) {
+    const editor: Editor = {
+      mayRead: (permission) => Promise.resolve(mayRead(services, permission)),
+      watch: (uri, reader, files) => void (this.asked.has(uri) && this.watch.follow(uri, reader, files)),
+    };
+    this.quick = new WorkerClient('analysis', editor);
+    this.slow = new WorkerClient('analysis', editor);
+    this.listeners = vscode.Disposable.from(
+      services.endpoints.onDidChange(() => this.revise()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.revise()),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.revise()),
+      // A change of language also fires this, and the document's tab lives on.
+      vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.forget(uri.toString())),
+    );
+  }
+
+  /** Equal stamps of one document mean that every answer about it is the same. */
+  stampOf(document: vscode.TextDocument): string {
+    return `${document.version} ${this.revisions.get(document) ?? 0}`;
+  }
+
+  /** What a thread needs to know to answer a question about the document as it is now. */
+  snapshotOf(document: vscode.TextDocument): Snapshot {
+    const uri = document.uri.toString();
+    this.asked.add(uri);
+    const { definitions, defaultEndpoint } = this.services.endpoints.choice;
+    return {
+      uri,
+      text: document.getText(),
+      revision: this.revisions.get(document),
+      scope: scopeOf(document.uri),
+      unsaved: unsavedFiles(document),
+      definitions,
+      defaultEndpoint,
+    };
+  }
+
+  /** Gives `undefined` if the chat has changed meanwhile, since offsets into the old text would mislead. */
+  async ask<Answer>(
+    document: vscode.TextDocument,
+    question: (api: Thread['api'], snapshot: Snapshot) => Promise<Answer>,
+    thread = this.quick,
+  ): Promise<Answer | undefined> {
+    const stamp = this.stampOf(document);
+    const answer = await question(thread.api, this.snapshotOf(document));
+    return this.stampOf(document) === stamp && !document.isClosed ? answer : undefined;
+  }
+
+  /**
+   * Makes every feature look at these chats again. This is also how a slow answer, such as a server's, gets shown: keep
+   * it in one place, pass it along with the snapshot, and call this when it arrives.
+   */
+  revise(isAffected: (document: vscode.TextDocument) => boolean = isChatDocument): void {
+    const documents = vscode.workspace.textDocuments.filter(isAffected);
+    for (const document of documents) this.revisions.set(document, (this.revisions.get(document) ?? 0) + 1);
+    // A thread answers in order, so the chats that the user can see go first.
+    const visible = new Set(vscode.window.visibleTextEditors.map(({ document }) => document));
+    for (const document of documents.sort((a, b) => Number(visible.has(b)) - Number(visible.has(a))))
+      this.revised.fire(document);
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.listeners, this.watch, this.quick, this.slow, this.revised).dispose();
+  }
+
+  private forget(uri: string): void {
+    if (!this.asked.delete(uri)) return;
+    for (const thread of [this.quick, this.slow])
+      thread.runningApi?.close(uri).catch((error: Error) => this.services.log.error(error));
+    this.watch.forget(uri);
+  }
+}

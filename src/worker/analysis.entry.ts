@@ -1,0 +1,4 @@
+import { createAnalysis } from '../view/analysis';
+import { serve } from './serve';
+
+serve(createAnalysis);

@@ -1,4 +1,0 @@
-import { createLanguageService } from '../language/service';
-import { serve } from './serve';
-
-serve(createLanguageService());

@@ -1,4 +1,0 @@
-import { createPresenter } from '../view/presenter';
-import { serve } from './serve';
-
-serve(createPresenter());

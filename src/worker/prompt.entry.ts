@@ -1,4 +1,0 @@
-import { openPrompts } from '../view/prompt/prompts';
-import { serve } from './serve';
-
-serve(openPrompts());

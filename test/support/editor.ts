@@ -1,0 +1,4 @@
+import { OpenChats } from '../../src/language/open-chats';
+
+/** The open chats of an editor whose user has allowed nothing. */
+export const openChats = () => new OpenChats({ mayRead: async () => false, watch() {} });
