@@ -23,7 +23,9 @@ async function withHandler<Value>(
   const { chat } = readChatFile(printJson({ messages, handlers: { echo: handler } }));
   try {
     return await work(async (args = { message: 'T1' }) => {
-      const result = await (await handlers.find(chat, chat.calls[0]!))!.run(toJsonObject(args), signal);
+      const outcome = await (await handlers.find(chat, chat.calls[0]!))!.run(toJsonObject(args), signal);
+      if (!outcome.ok) throw new Error(outcome.message);
+      const { result } = outcome.value;
       if (isObject(result) && result.has('error')) throw new Error(printJson(result));
     });
   } finally {

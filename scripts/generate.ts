@@ -17,11 +17,25 @@ const ajv = new Ajv({
   verbose: true,
   strict: false,
   inlineRefs: false,
+  // Counting code points would need a helper from ajv at run time, and the schema only asks for texts that are not empty.
+  unicode: false,
+  logger: false,
   code: { source: true, esm: true },
 });
-const validator = ajv.compile(JSON.parse(JSON.stringify(fileSchema())));
-write('src/chat/generated/validate-file.js', standaloneCode(ajv, validator));
-write('src/chat/generated/validate-file.d.ts', "export const validate: import('ajv').ValidateFunction;\n");
+
+function writeValidator(name: string, schema: object): void {
+  write(`src/chat/generated/${name}.js`, standaloneCode(ajv, ajv.compile(schema)));
+  write(`src/chat/generated/${name}.d.ts`, "export const validate: import('ajv').ValidateFunction;\n");
+}
+
+const whole = JSON.parse(JSON.stringify(fileSchema()));
+writeValidator('validate-file', whole);
+// A test run checks only the parts that say what is tested, which is much less code to load.
+const { expect, judge, case: testCase, handlers, userSchema: anySchema } = whole.definitions;
+writeValidator('validate-test', {
+  properties: { expect, judge, case: testCase },
+  definitions: { expect, handlers, userSchema: anySchema },
+});
 
 const documented = JSON.stringify({ ...fileSchema(userSchema), allowComments: true, allowTrailingCommas: true });
 write('src/chat/generated/file.schema.json', documented);

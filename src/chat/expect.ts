@@ -16,3 +16,12 @@ export function mergeExpect(outer: Json, inner: Json): Json {
   }
   return merged;
 }
+
+/** These change how other keys are checked, and check nothing themselves. */
+const MODIFIERS = ['allow', 'calls_order'];
+
+/** Whether a key of `expect` can fail a run. An empty list or `false` cannot, but `"calls": []` forbids every call. */
+export function assertsSomething(key: string, value: Json): boolean {
+  if (value === null || value === false || MODIFIERS.includes(key)) return false;
+  return key === 'calls' || !Array.isArray(value) || value.length > 0;
+}

@@ -32,7 +32,7 @@ export interface Reply {
   plan: string;
   reasoning: string;
   calls: ReplyCall[];
-  /** `length` is any cut by a token limit. */
+  /** `length` is any cut by a token limit, and `content_filter` any refusal that the provider marks as one. */
   finish: 'stop' | 'tool_calls' | 'length' | 'content_filter';
   model: string | undefined;
   usage: Usage | undefined;
@@ -56,7 +56,17 @@ interface Usage {
 
 export interface Failure {
   /** What the user can be offered depends on it: a key, another endpoint, a retry. */
-  kind: 'setup' | 'key' | 'unreachable' | 'refused' | 'interrupted' | 'stopped' | 'limit' | 'stale';
+  kind:
+    | 'setup'
+    | 'key'
+    | 'unreachable'
+    | 'refused'
+    | 'filtered'
+    | 'interrupted'
+    | 'stopped'
+    | 'limit'
+    | 'stale'
+    | 'handler';
   /** What happened, with the provider's own reason, and what to do next. It holds no secret. */
   message: string;
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import pLimit from 'p-limit';
 import { printJson } from '../json/print';
 import { permissionFor } from '../trust/permission';
-import type { Prepare, RunningCall } from './kind';
+import { CannotStart, type Prepare, type RunningCall } from './kind';
 import { jsonOrText, readOutput } from './output';
 import { Child, type Launch } from './process/child';
 import { readCommandLine } from './process/program';
@@ -51,7 +51,8 @@ async function runOnce(launch: Launch, input: string, signal: AbortSignal): Prom
     if (ending.succeeded) return output;
     // Some programs complain on stdout.
     if (!child.lastWords && output && output.length < 2000) child.log(output);
-    throw new Error(child.describe(path.basename(launch.program), ending));
+    const message = child.describe(path.basename(launch.program), ending);
+    throw ending.started ? new Error(message) : new CannotStart(message);
   } finally {
     child.kill();
   }

@@ -1,14 +1,23 @@
 import { HANDLER_KINDS, handlerFor, hasEffects, kindsOf, type HandlerKind } from '../chat/handler-kinds';
+import { ok, problem } from '../common/result';
 import { asNumber, asObject, toJson, type Json } from '../json/value';
 import { describeMasked, type Masked } from '../trust/mask';
 import { openContext } from './context';
-import type { Definition, HandlerContext, HandlerSetup, Prepare, Prepared } from './kind';
+import {
+  CannotStart,
+  ToolCrash,
+  type Definition,
+  type HandlerContext,
+  type HandlerSetup,
+  type Prepare,
+  type Prepared,
+} from './kind';
 import { DEFAULT_TIMEOUT_MS } from './limits';
 import { prepareMock } from './mock';
 import { printWithinLimit } from './output';
 import type { HandlerSecrets } from './secrets';
 import { withTimeout } from './timeout';
-import type { Handler, Handlers } from './types';
+import type { Handler, HandlerOutcome, Handlers } from './types';
 
 /** Each kind loads its libraries only when a file uses it. */
 const LOADERS: Record<HandlerKind, () => Prepare | Promise<Prepare>> = {
@@ -41,6 +50,10 @@ export function createHandlers(setup: HandlerSetup): OpenHandlers {
         secrets,
       );
     },
+    findCheck(reference) {
+      const spec = new Map([['function', reference]]);
+      return prepareHandler({ key: 'expect', tool: 'check', spec, takesOneArgument: true }, context, secrets);
+    },
   };
 }
 
@@ -55,8 +68,12 @@ async function prepareHandler(
     if (labels.length > 0) context.log(definition.tool, describeMasked(labels, 'the result'));
     return value;
   };
-  const failure = (error: unknown): Json =>
-    announced(secrets.inErrors.json(toJson({ error: error instanceof Error ? error.message : String(error) })));
+  const cannotStart = (error: unknown): HandlerOutcome =>
+    problem('cannot-start', secrets.inErrors.text(messageOf(error)).value);
+  const crash = (error: unknown): HandlerOutcome => {
+    const result = error instanceof ToolCrash ? error.result : toJson({ error: messageOf(error) });
+    return ok({ result: announced(secrets.inErrors.json(result)), crashed: true });
+  };
   const timeoutMs = asNumber(spec.get('timeout_ms')) ?? DEFAULT_TIMEOUT_MS;
   let prepared: Prepared;
   try {
@@ -65,7 +82,7 @@ async function prepareHandler(
     if (timeoutMs <= 0) throw new Error(`The "timeout_ms" of the handler for "${key}" must be above 0.`);
     prepared = await (await LOADERS[kinds[0]!]())(definition, context);
   } catch (error) {
-    prepared = { run: () => failure(error) };
+    return { hasEffects: hasEffects(spec), permission: undefined, run: () => Promise.resolve(cannotStart(error)) };
   }
   return {
     hasEffects: hasEffects(spec),
@@ -79,11 +96,15 @@ async function prepareHandler(
           : withTimeout(timeoutMs, signal, (call) => prepared.run(args, call)));
         printWithinLimit(result);
         // A mock's result stands in the chat file already, and may be a made-up key that a test is about.
-        return kinds[0] === 'mock' ? result : announced(secrets.inResults.json(result));
+        return ok({ result: kinds[0] === 'mock' ? result : announced(secrets.inResults.json(result)), crashed: false });
       } catch (error) {
         signal.throwIfAborted();
-        return failure(error);
+        return error instanceof CannotStart ? cannotStart(error) : crash(error);
       }
     },
   };
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }

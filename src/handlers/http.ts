@@ -2,12 +2,15 @@ import type { Fetch, FetchInit, FetchResponse } from '../http/types';
 import { printJson } from '../json/print';
 import { asObject, asString, toJson, type Json, type JsonObject } from '../json/value';
 import { permissionFor } from '../trust/permission';
-import type { Prepare } from './kind';
+import { ToolCrash, type Prepare } from './kind';
 import { jsonOrText, readOutput } from './output';
 import { addQuery, encode, fillUrl, fixedOrigin, formEncode } from './url';
 import { describeVariables, expand, expandAll, readTexts } from './variables';
 
 const MAX_REDIRECTS = 5;
+
+/** These say something about the call's arguments, as "no such order" does. Any other error means that the tool is down. */
+const ANSWERING_STATUSES = [400, 404, 409, 410, 422];
 
 export const prepareHttp: Prepare = ({ key, spec }, context) => {
   const request = asObject(spec.get('http'));
@@ -75,5 +78,10 @@ async function resultOf({ status, headers, body }: FetchResponse): Promise<Json>
   const charset = /charset="?([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1];
   const value = jsonOrText(await readOutput(body, charset));
   if (status >= 200 && status < 300) return value;
-  return toJson({ error: `The server answered with status ${status}.`, body: value === '' ? undefined : value });
+  const result = toJson({
+    error: `The server answered with status ${status}.`,
+    body: value === '' ? undefined : value,
+  });
+  if (ANSWERING_STATUSES.includes(status)) return result;
+  throw new ToolCrash(result);
 }

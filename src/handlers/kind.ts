@@ -35,9 +35,24 @@ export interface Definition {
   key: string;
   tool: string;
   spec: JsonObject;
+  /** For a test's `function`, which takes the transcript as one argument rather than by keywords. */
+  takesOneArgument?: boolean;
 }
 
-/** Reads a definition and runs nothing. Whatever it or `run` throws becomes an error result. */
+/** The handler's program, file or table could not be opened, so the call had no effect. */
+export class CannotStart extends Error {}
+
+/** The tool failed, and said more about it than a message holds. */
+export class ToolCrash extends Error {
+  constructor(readonly result: Json) {
+    super();
+  }
+}
+
+/**
+ * Reads a definition and runs nothing. If it throws, the handler cannot start. If `run` throws anything but
+ * `CannotStart`, the tool has crashed. An error that is part of the tool's work, such as "no such row", is returned.
+ */
 export type Prepare = (definition: Definition, context: HandlerContext) => Prepared | Promise<Prepared>;
 
 export interface Prepared {

@@ -1,6 +1,6 @@
 import { mockedResult } from '../chat/mock-entries';
 import { printSpaced } from '../json/print';
-import { asArray, isObject } from '../json/value';
+import { asArray, isObject, toJson } from '../json/value';
 import type { Prepare } from './kind';
 
 export const prepareMock: Prepare = ({ key, spec }) => {
@@ -11,8 +11,7 @@ export const prepareMock: Prepare = ({ key, spec }) => {
   return {
     run(args) {
       const result = mockedResult(entries, args);
-      if (result === undefined) throw new Error(`No mock matches the arguments ${printSpaced(args)}.`);
-      return result;
+      return result === undefined ? toJson({ error: `No mock matches the arguments ${printSpaced(args)}.` }) : result;
     },
   };
 };

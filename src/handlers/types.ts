@@ -1,4 +1,5 @@
 import type { Chat, ToolCall } from '../chat/types';
+import type { Problem, Result } from '../common/result';
 import type { Json, JsonObject } from '../json/value';
 import type { Permission } from '../trust/types';
 
@@ -6,6 +7,8 @@ import type { Permission } from '../trust/types';
 export interface Handlers {
   /** Gives `undefined` if the file has no handler for the tool. */
   find(chat: Chat, call: ToolCall): Promise<Handler | undefined>;
+  /** A test's own function, such as `checks.py#polite`. Its `run` passes the object that it is given as one argument. */
+  findCheck(reference: string): Promise<Handler>;
 }
 
 export interface Handler {
@@ -13,6 +16,12 @@ export interface Handler {
   hasEffects: boolean;
   /** What the user must approve first, if anything. */
   permission: Permission | undefined;
-  /** A crash, a timeout or a bad definition gives `{"error": …}` for the model to read. Rejects only when stopped. */
-  run(args: JsonObject, signal: AbortSignal): Promise<Json>;
+  /** Rejects only when stopped. */
+  run(args: JsonObject, signal: AbortSignal): Promise<HandlerOutcome>;
 }
+
+/**
+ * After a crash or a timeout, `result` is `{"error": …}` for the model to read. A handler that cannot start, because its
+ * definition is wrong or its file does not load, gives a problem instead: that is for the user to mend, not the model.
+ */
+export type HandlerOutcome = Result<{ result: Json; crashed: boolean }, Problem<'cannot-start'>>;

@@ -1,7 +1,7 @@
 import { printJson } from '../json/print';
 import { isObject, type Json, type JsonObject } from '../json/value';
 import { isKeyVariable, replaceVariables, valueOfVariable, variablesIn } from '../trust/environment';
-import type { HandlerContext } from './kind';
+import { CannotStart, type HandlerContext } from './kind';
 
 /** An object of texts, such as `headers`, with its `${env:NAME}` references still in it. */
 export function readTexts(written: Json | undefined, what: string): [string, string][] {
@@ -23,7 +23,7 @@ export function describeVariables(spec: JsonObject, { keyVariables }: HandlerCon
 export function expand(text: string, { env }: HandlerContext, encode = (value: string) => value): string {
   return replaceVariables(text, (name) => {
     const value = valueOfVariable(name, env);
-    if (value === undefined) throw new Error(`The environment variable ${name} is not set.`);
+    if (value === undefined) throw new CannotStart(`The environment variable ${name} is not set.`);
     return encode(value);
   });
 }

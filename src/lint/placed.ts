@@ -18,13 +18,14 @@ export function topOf(chat: Chat): Placed {
   return { keys: chat.root, path: [] };
 }
 
-/** The chat's `expect`, then that of each case. */
+/** The chat's `expect`, then those of each case and its turns. */
 export function expectationsOf(chat: Chat): Placed[] {
-  return [topOf(chat), ...objectsIn(topOf(chat), 'cases')]
+  const cases = objectsIn(topOf(chat), 'cases').flatMap((testCase) => [testCase, ...objectsIn(testCase, 'turns')]);
+  return [topOf(chat), ...cases]
     .filter(({ keys }) => isObject(keys.get('expect')))
     .map(({ keys, path }) => ({ keys: keys.get('expect') as JsonObject, path: [...path, 'expect'] }));
 }
 
 export function expectedCallsOf(chat: Chat): Placed[] {
-  return expectationsOf(chat).flatMap((expect) => objectsIn(expect, 'calls'));
+  return expectationsOf(chat).flatMap((expect) => [...objectsIn(expect, 'calls'), ...objectsIn(expect, 'not_calls')]);
 }

@@ -2,6 +2,8 @@ import pLimit from 'p-limit';
 import type { ChatChange } from '../chat/change';
 import { mintCallId, pendingCalls, startedIds } from '../chat/progress';
 import type { Chat, ToolCall } from '../chat/types';
+import { ok } from '../common/result';
+import type { HandlerOutcome } from '../handlers/types';
 import { untilAborted } from '../http/until-aborted';
 import type { Path } from '../json/path';
 import { toJsonObject, type Json } from '../json/value';
@@ -15,11 +17,19 @@ const MAX_PARALLEL_CALLS = 8;
 /** Calls finish in any order, so each change is worked out only when its turn comes, on the chat as it is then. */
 type CallStep = RunEvent | ((chat: Chat) => ChatChange);
 
-/** Answers the last turn's calls, several at once, and gives those that are still pending. */
-export async function* answerCalls(run: RunState, options: RunOptions): AsyncGenerator<RunEvent, PendingCall[]> {
+/** Why some of a turn's calls still have no result. */
+interface Unanswered {
+  pending: PendingCall[];
+  /** A message for each handler that could not start. */
+  cannotStart: string[];
+}
+
+/** Answers the last turn's calls, several at once. */
+export async function* answerCalls(run: RunState, options: RunOptions): AsyncGenerator<RunEvent, Unanswered> {
   for (const event of giveDistinctIds(run)) yield event;
   const { chat } = run;
   const left: PendingCall[] = [];
+  const cannotStart = new Set<string>();
   const oneQuestionAtATime = pLimit(1);
   const { signal } = options;
 
@@ -31,26 +41,35 @@ export async function* answerCalls(run: RunState, options: RunOptions): AsyncGen
     if (edited) yield () => setOnCall(call, [...call.functionPath, 'arguments'], edited);
     if (plan.action === 'leave') return void left.push({ call, reason: plan.reason });
     if (signal.aborted && plan.action === 'run') return;
-    if (plan.action === 'run' && plan.handler.hasEffects) yield (now) => markStarted(now, call);
+    if (plan.action === 'run' && plan.handler.hasEffects) yield (now) => markStarted(now, call, true);
     yield { type: 'call-started', call };
     const start = performance.now();
-    let result: Json;
+    let outcome: HandlerOutcome;
     try {
-      result = plan.action === 'run' ? await plan.handler.run(plan.args, signal) : plan.result;
+      outcome =
+        plan.action === 'run' ? await plan.handler.run(plan.args, signal) : ok({ result: plan.result, crashed: false });
     } catch (error) {
       if (signal.aborted) return;
       throw error;
     }
+    if (!outcome.ok) {
+      cannotStart.add(`The handler for "${call.name}" cannot start, so its call is still pending. ${outcome.message}`);
+      // Nothing was run, so the next run need not ask before it tries again.
+      if (plan.action === 'run' && plan.handler.hasEffects) yield (now) => markStarted(now, call, false);
+      return;
+    }
+    const { result, crashed } = outcome.value;
+    const fault = plan.action === 'answer' ? plan.fault : crashed ? 'crashed' : undefined;
     const ms = performance.now() - start;
     yield (now) => insertResult(now, call, result);
-    yield { type: 'call-finished', call, result, ms };
+    yield { type: 'call-finished', call, result, ms, fault };
   }
 
   const lanes = chat.root.get('parallel_tool_calls') === false ? 1 : MAX_PARALLEL_CALLS;
   for await (const step of merge(pendingCalls(chat).map(answer), lanes)) {
     yield typeof step === 'function' ? run.change(step(run.chat)) : step;
   }
-  return left.sort((a, b) => a.call.ordinal - b.call.ordinal);
+  return { pending: left.sort((a, b) => a.call.ordinal - b.call.ordinal), cannotStart: [...cannotStart] };
 }
 
 /** Results may be saved out of order, and only an id then ties each to its call. */
@@ -68,9 +87,10 @@ function setOnCall({ message }: ToolCall, path: Path, value: Json): ChatChange {
   return { type: 'set', index: message.index, path: path.slice(message.path.length), value };
 }
 
-function markStarted(chat: Chat, call: ToolCall): ChatChange {
+function markStarted(chat: Chat, call: ToolCall, isStarted: boolean): ChatChange {
   const { message } = chat.calls[call.ordinal]!;
-  const value = [...new Set([...startedIds(message), call.id!])];
+  const others = startedIds(message).filter((id) => id !== call.id);
+  const value = isStarted ? [...others, call.id!] : others;
   return { type: 'set', index: message.index, path: ['meta', 'started'], value };
 }
 

@@ -42,8 +42,9 @@ async function* takeSteps(run: RunState, options: RunOptions): AsyncGenerator<Ru
       );
     }
     if (callCount > 0) {
-      const calls = yield* answerCalls(run, options);
+      const { pending: calls, cannotStart } = yield* answerCalls(run, options);
       if (signal.aborted) break;
+      if (cannotStart.length > 0) return failed('handler', cannotStart.join('\n'));
       if (calls.length > 0) return { status: 'pending', calls };
     } else {
       if (run.requests >= run.chat.maxSteps) {

@@ -4,12 +4,12 @@ import type { Handler } from '../handlers/types';
 import { toJsonObject, type Json, type JsonObject } from '../json/value';
 import { DOCUMENT_TOOL } from '../prompt/built-in/names';
 import { checkValue } from '../schemas/check-value';
-import type { CallDecision, CallQuestion, PendingCall, RunOptions } from './types';
+import type { CallDecision, CallFault, CallQuestion, PendingCall, RunOptions } from './types';
 
 /** `edited` holds the arguments, if a person changed them. */
 type CallPlan = { edited?: JsonObject } & (
   | { action: 'run'; handler: Handler; args: JsonObject }
-  | { action: 'answer'; result: Json }
+  | { action: 'answer'; result: Json; fault?: CallFault }
   | { action: 'leave'; reason: PendingCall['reason'] }
 );
 
@@ -17,7 +17,7 @@ type CallPlan = { edited?: JsonObject } & (
 export async function planCall(chat: Chat, call: ToolCall, options: RunOptions): Promise<CallPlan> {
   if (chat.toolChoice?.kind === 'none') return { action: 'leave', reason: 'tools-off' };
   const fault = await faultIn(chat, call.name, call.arguments);
-  if (fault) return errorResult(fault);
+  if (fault) return errorResult(fault, 'invalid');
 
   const handler = await options.handlers.find(chat, call);
   const reason = reasonToAsk(call, handler, options);
@@ -30,7 +30,7 @@ export async function planCall(chat: Chat, call: ToolCall, options: RunOptions):
     edited = decision.arguments;
   }
   const faultInEdit = edited && (await faultIn(chat, call.name, edited));
-  if (faultInEdit) return { ...errorResult(faultInEdit), edited };
+  if (faultInEdit) return { ...errorResult(faultInEdit, 'invalid'), edited };
   if (!handler) return { action: 'leave', reason: 'no-handler', edited };
   if (handler.permission && !(await options.approve(handler.permission))) {
     return { action: 'leave', reason: 'not-approved', edited };
@@ -64,6 +64,6 @@ async function faultIn(chat: Chat, name: string, args: JsonObject | undefined): 
   return `Invalid arguments for ${name}. ${problems.map(({ message }) => message).join(' ')}`;
 }
 
-function errorResult(error: string): CallPlan {
-  return { action: 'answer', result: toJsonObject({ error }) };
+function errorResult(error: string, fault?: CallFault): CallPlan {
+  return { action: 'answer', result: toJsonObject({ error }), fault };
 }

@@ -37,7 +37,7 @@ function whyUnusable(chat: Chat, { finish, calls, content }: Reply): Failure | u
   }
   if (finish === 'content_filter' && (calls.length > 0 || content.trim() === '')) {
     return {
-      kind: 'refused',
+      kind: 'filtered',
       message: "The provider's content filter stopped the reply. Reword the chat and run again.",
     };
   }
@@ -52,7 +52,7 @@ function whyUnusable(chat: Chat, { finish, calls, content }: Reply): Failure | u
 
 function* notesOn(chat: Chat, { finish, calls }: Reply): Generator<string> {
   if (finish === 'length') yield 'The token limit cut the answer short. Raise "max_tokens" for more.';
-  if (finish === 'content_filter') yield "The provider's content filter cut the answer short.";
+  if (finish === 'content_filter') yield "The model refused, or the provider's content filter cut the answer short.";
   const choice = bindingChoice(chat)?.kind;
   if ((choice === 'required' || choice === 'named') && calls.length === 0) {
     yield '"tool_choice" forces a call, but the model answered with no tool call.';

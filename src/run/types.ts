@@ -40,9 +40,15 @@ export type RunEvent =
   /** `basis` is the chat that the change applies to, and `chat` the result. */
   | { type: 'change'; change: ChatChange; basis: Chat; chat: Chat }
   | { type: 'call-started'; call: ToolCall }
-  | { type: 'call-finished'; call: ToolCall; result: Json; ms: number }
+  | { type: 'call-finished'; call: ToolCall; result: Json; ms: number; fault?: CallFault }
   /** Always the last event. */
   | { type: 'end'; outcome: RunOutcome; chat: Chat; requests: number };
+
+/**
+ * Why a call's result is an error of ours rather than the tool's answer. `invalid`: the call names no tool or breaks
+ * the tool's schema, so nothing was run. `crashed`: the handler threw, ended badly or timed out.
+ */
+export type CallFault = 'invalid' | 'crashed';
 
 export type RunOutcome =
   | { status: 'answered' }

@@ -44,6 +44,8 @@ export function schemaAsMeant(root: JsonObject, without: readonly string[]): Pla
     if (types) plain.type = schema.get('nullable') === true ? [...new Set([...types, 'null'])] : types;
     if (Array.isArray(plain.enum) && plain.enum.length === 0) delete plain.enum;
 
+    const format = asString(schema.get('format'));
+    if (format !== undefined && !without.includes('format')) plain.format = format;
     const pattern = asString(schema.get('pattern'));
     if (pattern !== undefined && isUsable(pattern)) plain.pattern = pattern;
     const ref = without.includes('$ref') ? undefined : asString(schema.get('$ref') ?? schema.get('$dynamicRef'));

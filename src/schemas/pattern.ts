@@ -25,3 +25,15 @@ const PYTHON_SPELLINGS = new Map([
   ['\\Z', '$'],
   ['\\z', '$'],
 ]);
+
+/** For a pattern that is written as a JavaScript literal with flags, such as `/paid/i`, the same in our form. */
+export function patternMeantByLiteral(written: string): string | undefined {
+  const [, source, flags] = /^\/(.+)\/([gimsu]{1,5})$/s.exec(written) ?? [];
+  if (source === undefined) return undefined;
+  const kept = flags!.replace(/[gu]/g, '');
+  return kept ? `(?${kept})${source}` : source;
+}
+
+export function literalAdvice(meant: string): string {
+  return `A pattern has no slashes around it, and its flags go first: write ${JSON.stringify(meant)}. To match a slash at its start, write "[/]".`;
+}

@@ -1,5 +1,6 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import Ajv from 'ajv/dist/2020.js';
+import addFormats from 'ajv-formats';
 import { memoize } from '../common/memo';
 import { printJson } from '../json/print';
 import { isObject, toPlain, type Json, type JsonObject } from '../json/value';
@@ -25,33 +26,41 @@ const UNFINISHED: ValueProblem = {
 type Check = (value: unknown) => { errors: ErrorObject[]; isWhole: boolean };
 
 /** Checks a value with ajv. Callers that care about start-up go through `checkValue`, which loads this on demand. */
-export function validate(schema: Json, value: Json, mayGiveUp = true): ValueProblem[] {
+export function validate(schema: Json, value: Json): ValueProblem[] {
   const object = isObject(schema) ? schema : new Map([['allOf', [schema]]]);
-  const { errors, isWhole } = checkFor(object)(toPlain(value));
-  return mayGiveUp || isWhole || errors.length > 0 ? describeErrors(errors, value) : [UNFINISHED];
+  return describeErrors(lenientCheckFor(object)(toPlain(value)).errors, value);
+}
+
+/** For a test, which must not pass on a part that went unchecked: `format` counts, and an unfinished check fails. */
+export function validateStrictly(schema: JsonObject, value: Json): ValueProblem[] {
+  const { errors, isWhole } = strictCheckFor(schema)(toPlain(value));
+  return isWhole || errors.length > 0 ? describeErrors(errors, value) : [UNFINISHED];
 }
 
 const checksByText = new Map<string, Check>();
 
-const checkFor = memoize((schema: JsonObject): Check => {
-  const text = printJson(schema);
+const lenientCheckFor = memoize((schema: JsonObject) => checkFor(schema, ['format']));
+const strictCheckFor = memoize((schema: JsonObject) => checkFor(schema, []));
+
+function checkFor(schema: JsonObject, ignored: string[]): Check {
+  const text = `${ignored.join()} ${printJson(schema)}`;
   let check = checksByText.get(text);
   if (!check) {
     if (checksByText.size >= MAX_CACHED) checksByText.clear();
-    check = lazyCheck(schema, /"(pattern|patternProperties|\$ref|\$dynamicRef)":/.test(text));
+    check = lazyCheck(schema, ignored, /"(pattern|patternProperties|\$ref|\$dynamicRef)":/.test(text));
     checksByText.set(text, check);
   }
   return check;
-});
+}
 
-function lazyCheck(schema: JsonObject, canRunAway: boolean): Check {
+function lazyCheck(schema: JsonObject, ignored: string[], canRunAway: boolean): Check {
   const compiled: ValidateFunction[] = [];
   const timeouts = FALLBACKS.map(() => 0);
   return (value) => {
     for (const [level, without] of FALLBACKS.entries()) {
       if (timeouts[level]! >= MAX_TIMEOUTS) continue;
       try {
-        const fits = (compiled[level] ??= compile(schemaAsMeant(schema, without)));
+        const fits = (compiled[level] ??= compile(schemaAsMeant(schema, [...ignored, ...without])));
         const verdict = canRunAway ? withinTime(TIME_LIMIT_MS, () => fits(value)) : fits(value);
         if (verdict !== undefined) return { errors: fits.errors ?? [], isWhole: level === 0 };
         timeouts[level]!++;
@@ -67,17 +76,17 @@ function lazyCheck(schema: JsonObject, canRunAway: boolean): Check {
 /** An instance keeps everything that it has compiled, so each schema gets its own. Without meta-schemas that is cheap. */
 function compile(schema: object): ValidateFunction {
   const regExp = Object.assign((pattern: string) => compilePattern(pattern) as RegExp, { code: 'compilePattern' });
-  return new Ajv({
+  const ajv = new Ajv({
     allErrors: true,
     verbose: true,
     strict: false,
     meta: false,
     validateSchema: false,
-    validateFormats: false,
     ownProperties: true,
     inlineRefs: false,
     multipleOfPrecision: 9,
     logger: false,
     code: { optimize: false, regExp },
-  }).compile(schema);
+  });
+  return addFormats(ajv, { keywords: false }).compile(schema);
 }

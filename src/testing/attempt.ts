@@ -1,62 +1,134 @@
+import { finalAnswer } from '../chat/progress';
 import type { Chat } from '../chat/types';
-import type { Failure } from '../endpoints/types';
+import { valueAt } from '../json/path';
+import { printAsText } from '../json/print';
+import { asArray } from '../json/value';
 import { runChat } from '../run/loop';
 import { describePending } from '../run/pending';
-import type { RunOptions, RunOutcome } from '../run/types';
-import { startOf, type ChatTest } from './cases';
-import type { Mismatch } from './check';
-import { assertsSomething, checkExpectations, concernsOnlyCalls } from './expectations';
-import type { Transcript } from './transcript';
+import type { CallFault, RunOptions, RunOutcome } from '../run/types';
+import { startOf, withQuestion, type ChatTest, type Turn } from './cases';
+import type { CheckTools, Mismatch } from './check';
+import { checkExpectations, concernsOnlyCalls, expectedValue } from './expectations';
+import { withSavedResults } from './saved-results';
+import { answerOf, describeCall, type Transcript } from './transcript';
 
-/** One run of one test. */
+/** One run of one test, over all its turns. */
 export interface Attempt extends Transcript {
-  /** How many messages the test began with. */
-  given: number;
-  /** Whether the run got as far as an answer, or as far as the test needs. */
+  /** Whether the run got as far as its last answer, or as far as the test needs. */
   isComplete: boolean;
+  /** The turns that were run. */
+  turns: Transcript[];
   mismatches: Mismatch[];
   notes: string[];
+  /** The time of the run itself, without that of the checks. */
   ms: number;
 }
 
+export type AttemptOptions = RunOptions & CheckTools;
+
 /** Gives `undefined` if it is stopped, which says nothing about the test. */
-export async function attemptTest(test: ChatTest, options: RunOptions): Promise<Attempt | undefined> {
-  const start = startOf(test);
-  const began = performance.now();
-  const notes = new Set<string>();
-  for await (const event of runChat(start, options)) {
-    if (event.type === 'note') notes.add(event.message);
-    if (event.type !== 'end') continue;
-    const { outcome, chat, requests } = event;
-    if (outcome.status === 'failed' && outcome.failure.kind === 'stopped') break;
-    const ms = performance.now() - began;
-    const transcript = { chat, calls: chat.calls.slice(start.calls.length), requests };
-    const fault = whyIncomplete(test, outcome);
-    const mismatches = fault ? [faultOf(test, fault)] : await judge(test, transcript);
-    return { given: start.messages.length, isComplete: !fault, mismatches, notes: [...notes], ms, ...transcript };
+export async function attemptTest(test: ChatTest, given: AttemptOptions): Promise<Attempt | undefined> {
+  const options = { ...given, handlers: withSavedResults(given.handlers, test) };
+  const attempt = notStarted(test, []);
+  const earlierCalls = attempt.chat.calls.length;
+  for (const [i, turn] of test.turns.entries()) {
+    const start = i === 0 ? attempt.chat : withQuestion(attempt.chat, turn);
+    const began = performance.now();
+    const { outcome, run } = await runTurn(start, options, attempt.notes);
+    attempt.ms += performance.now() - began;
+    attempt.turns.push(run);
+    attempt.chat = run.chat;
+
+    const isLast = i === test.turns.length - 1;
+    const breakdown = whyIncomplete(turn, outcome, isLast);
+    const mismatches = breakdown
+      ? [{ path: turn.path, message: breakdown }]
+      : [...mishapsIn(turn, run), ...(await checkUnlessStopped(turn, run, options))];
+    if (options.signal.aborted) return undefined;
+    const label = test.turns.length > 1 ? `Turn ${i + 1}: ` : '';
+    attempt.mismatches.push(...mismatches.map((mismatch) => ({ ...mismatch, message: label + mismatch.message })));
+    attempt.isComplete = isLast && !breakdown;
+    if (breakdown) break;
   }
-  return undefined;
+  return {
+    ...attempt,
+    calls: attempt.chat.calls.slice(earlierCalls),
+    faults: new Map(attempt.turns.flatMap(({ faults }) => [...faults])),
+    requests: attempt.turns.reduce((sum, { requests }) => sum + requests, 0),
+  };
 }
 
 /** The attempt of a test that could not start. */
-export function failedAttempt(test: ChatTest, { message }: Pick<Failure, 'message'>): Attempt {
-  const chat: Chat = startOf(test);
-  const mismatches = [faultOf(test, message)];
-  return { chat, calls: [], requests: 0, given: chat.messages.length, isComplete: false, mismatches, notes: [], ms: 0 };
+export function failedAttempt(test: ChatTest, { message }: { message: string }): Attempt {
+  return notStarted(test, [{ path: test.case?.path ?? test.turns[0]!.path, message }]);
 }
 
-function judge({ expect, expectPath }: ChatTest, transcript: Transcript): Promise<Mismatch[]> | Mismatch[] {
-  return assertsSomething(expect) ? checkExpectations(expect, expectPath, transcript) : [];
+export function notStarted(test: ChatTest, mismatches: Mismatch[]): Attempt {
+  const chat = startOf(test);
+  const nothing = { calls: [], faults: new Map(), requests: 0, turns: [], notes: [], ms: 0 };
+  return { chat, given: chat.messages.length, isComplete: false, mismatches, ...nothing };
 }
 
-function whyIncomplete(test: ChatTest, outcome: RunOutcome): string | undefined {
-  if (outcome.status === 'failed') return outcome.failure.message;
+async function runTurn(
+  start: Chat,
+  options: RunOptions,
+  notes: string[],
+): Promise<{ outcome: RunOutcome; run: Transcript }> {
+  const faults = new Map<number, CallFault>();
+  for await (const event of runChat(start, options)) {
+    if (event.type === 'note' && !notes.includes(event.message)) notes.push(event.message);
+    if (event.type === 'call-finished' && event.fault) faults.set(event.call.ordinal, event.fault);
+    if (event.type !== 'end') continue;
+    const { outcome, chat, requests } = event;
+    const calls = chat.calls.slice(start.calls.length);
+    return { outcome, run: { chat, given: start.messages.length, calls, faults, requests } };
+  }
+  throw new Error('A run ended without saying how.');
+}
+
+function whyIncomplete(turn: Turn, outcome: RunOutcome, isLast: boolean): string | undefined {
+  if (outcome.status === 'failed') {
+    // A refusal may come with no text at all, which leaves no answer for a later turn to follow.
+    const isAllowed = outcome.failure.kind === 'filtered' && isLast && allows(turn, 'refusal');
+    return isAllowed ? undefined : outcome.failure.message;
+  }
   if (outcome.status === 'finished') return 'The test has no user message for the model to answer.';
   if (outcome.status !== 'pending') return undefined;
-  const isEnough = concernsOnlyCalls(test.expect) && outcome.calls.every(({ reason }) => reason === 'no-handler');
+  const lacksOnlyHandlers = outcome.calls.every(({ reason }) => reason === 'no-handler');
+  const isEnough = isLast && lacksOnlyHandlers && concernsOnlyCalls(turn.expectations);
   return isEnough ? undefined : outcome.calls.map(describePending).join('\n');
 }
 
-function faultOf(test: ChatTest, message: string): Mismatch {
-  return { path: test.case?.path ?? test.variant?.path ?? test.expectPath, message };
+/** What fails any test, since an answer that follows it proves little, unless the test's `allow` lists it. */
+function mishapsIn(turn: Turn, run: Transcript): Mismatch[] {
+  const mishaps: Mismatch[] = [];
+  const report = (kind: string, what: string, actual: string): void => {
+    const message = `${what} If the test is about that, add "allow": ["${kind}"] to its "expect".`;
+    if (!allows(turn, kind)) mishaps.push({ path: turn.path, message, actual });
+  };
+  for (const call of run.calls) {
+    if (run.faults.get(call.ordinal) !== 'crashed') continue;
+    const result = call.result?.content ?? null;
+    report(
+      'tool_error',
+      `The handler failed on ${describeCall(call)}.`,
+      printAsText(valueAt(result, ['error']) ?? result),
+    );
+  }
+  const finish = finalAnswer(run.chat)?.meta?.get('finish_reason');
+  if (finish === 'length') report('cut_off', 'The token limit cut the answer off.', answerOf(run));
+  if (finish === 'content_filter') report('refusal', 'The model or a content filter refused to answer.', answerOf(run));
+  return mishaps;
+}
+
+function allows({ expectations }: Turn, kind: string): boolean {
+  return asArray(expectedValue(expectations, 'allow'))?.includes(kind) ?? false;
+}
+
+/** A user's function that is stopped rejects, as every handler does. */
+function checkUnlessStopped({ expectations }: Turn, run: Transcript, tools: CheckTools): Promise<Mismatch[]> {
+  return checkExpectations(expectations, run, tools).catch((error: unknown) => {
+    if (tools.signal.aborted) return [];
+    throw error;
+  });
 }

@@ -1,10 +1,11 @@
-import { rawMessages, withMessages, type ChatFile } from '../chat/read';
+import { assertsSomething, CUMULATIVE_EXPECTATIONS } from '../chat/expect';
+import { rawMessages, withKeys, withMessages, type ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { problemAt, whyNotAChat, type PlacedProblem } from '../chat/usable';
 import { upToLastQuestion } from '../chat/variants';
 import { valueAt, type Path } from '../json/path';
 import { printAsText } from '../json/print';
-import { asArray, asString, isObject, toJson, type Json, type JsonObject } from '../json/value';
+import { asArray, asObject, asString, isObject, toJson, type Json, type JsonObject } from '../json/value';
 import { withOverrides } from '../profiles/target';
 
 /** A case or a variant. One that is not written in the file, such as a variant made for a comparison, has no path. */
@@ -22,38 +23,92 @@ export interface ChatTest {
   variant: Entry | undefined;
   /** The file's chat under the variant. */
   base: Chat;
-  expect: Json | undefined;
-  expectPath: Path;
+  /** At least one. */
+  turns: Turn[];
+}
+
+/** One user message, and what the model must do about it. */
+export interface Turn {
+  /** `undefined` in a file without cases, whose messages already hold the question. */
+  user: Json | undefined;
+  /** To the turn, or else to the case or variant. */
+  path: Path;
+  expectations: Expectation[];
+}
+
+/** One key of an `expect`, and where it is written. */
+export interface Expectation {
+  key: string;
+  value: Json;
+  path: Path;
 }
 
 export const DEFAULT_CASE = 'default';
 
 export function testsOf(chat: Chat, variants: Entry[] = entriesOf(chat, 'variants')): ChatTest[] {
   const cases = entriesOf(chat, 'cases');
-  const columns = orNone(variants).map((variant) => ({
-    variant,
-    base: variant ? withOverrides(chat, variant.keys) : chat,
-  }));
+  const columns = orNone(variants).map((variant) => {
+    const base = variant ? withOverrides(chat, variant.keys) : chat;
+    return { variant, base, expectations: withInner([], base.root, ownerPath(variant, 'expect')) };
+  });
   return orNone(cases).flatMap((testCase) =>
-    columns.map(({ variant, base }) => {
-      const owner = [testCase, variant].find((entry) => entry?.keys.has('expect'));
-      return {
-        name: (testCase?.name ?? DEFAULT_CASE) + (variant ? ` [${variant.name}]` : ''),
-        case: testCase,
-        variant,
-        base,
-        expect: (owner?.keys ?? chat.root).get('expect'),
-        expectPath: [...(owner?.path ?? []), 'expect'],
-      };
-    }),
+    columns.map(({ variant, base, expectations }) => ({
+      name: (testCase?.name ?? DEFAULT_CASE) + (variant ? ` [${variant.name}]` : ''),
+      case: testCase,
+      variant,
+      base,
+      turns: testCase
+        ? turnsOf(testCase, expectations)
+        : [{ user: undefined, path: variant?.path ?? ['expect'], expectations }],
+    })),
   );
 }
 
+/** The path of the object that gives a test this top-level key: its variant, or else the file. */
+export function ownerPath(variant: Entry | undefined, key: string): Path {
+  return (variant?.keys.has(key) && variant.path) || [];
+}
+
+function turnsOf({ keys, path = [] }: Entry, outer: Expectation[]): Turn[] {
+  const expectations = withInner(outer, keys, path);
+  const turns = asArray(keys.get('turns'));
+  if (!turns?.length) return [{ user: keys.get('user'), path, expectations }];
+  return turns.map((turn, i) => ({
+    user: valueAt(turn, ['user']),
+    path: [...path, 'turns', i],
+    expectations: withInner(expectations, turn, [...path, 'turns', i]),
+  }));
+}
+
+/** Lays an owner's `expect` over the outer ones, as `mergeExpect` does, but keeps where each key is written. */
+function withInner(outer: Expectation[], owner: Json, ownerAt: Path): Expectation[] {
+  const inner = asObject(valueAt(owner, ['expect']));
+  if (!inner) return outer;
+  return [
+    ...outer.filter(({ key }) => !inner.has(key) || CUMULATIVE_EXPECTATIONS.includes(key)),
+    ...[...inner].map(([key, value]) => ({ key, value, path: [...ownerAt, 'expect', key] })),
+  ];
+}
+
+export function hasAssertions({ turns }: ChatTest): boolean {
+  return turns.some(({ expectations }) => expectations.some(({ key, value }) => assertsSomething(key, value)));
+}
+
 /** The chat that a test starts from. It is made when needed, since a file may hold many thousands of cases. */
-export function startOf({ base, case: testCase }: ChatTest): Chat {
-  const content = testCase?.keys.get('user');
-  if (content === undefined) return upToLastQuestion(base);
-  return withMessages(base, [...rawMessages(base), toJson({ role: 'user', content })]);
+export function startOf({ base, case: testCase, turns }: ChatTest): Chat {
+  return testCase ? withQuestion(withCase(base, testCase.keys), turns[0]!) : upToLastQuestion(base);
+}
+
+export function withQuestion(chat: Chat, { user }: Turn): Chat {
+  return withMessages(chat, [...rawMessages(chat), toJson({ role: 'user', content: user })]);
+}
+
+function withCase(base: Chat, keys: JsonObject): Chat {
+  const own = new Map<string, Json>();
+  const handlers = asObject(keys.get('handlers'));
+  if (handlers) own.set('handlers', new Map([...(asObject(base.root.get('handlers')) ?? []), ...handlers]));
+  if (keys.has('documents')) own.set('documents', keys.get('documents')!);
+  return own.size > 0 ? withKeys(base, own) : base;
 }
 
 /** Why a file's tests cannot be read, if they cannot. Passing over a malformed case would hide a test. */
@@ -67,8 +122,7 @@ export function whyNotTestable(file: ChatFile): PlacedProblem | undefined {
     const stray = list.findIndex((entry) => !isObject(entry));
     if (stray >= 0) return problemAt(json, [key, stray], `Each of "${key}" must be an object.`);
   }
-  const mute = asArray(chat.root.get('cases'))?.findIndex((entry) => valueAt(entry, ['user']) === undefined) ?? -1;
-  return mute < 0 ? undefined : problemAt(json, ['cases', mute], 'A case needs a "user" message.');
+  return undefined;
 }
 
 function entriesOf(chat: Chat, key: 'cases' | 'variants'): Entry[] {
@@ -78,7 +132,8 @@ function entriesOf(chat: Chat, key: 'cases' | 'variants'): Entry[] {
     const keys = new Map(raw);
     keys.delete('name');
     const given = raw.get('name');
-    const name = given === undefined ? (asString(keys.get('user')) ?? String(i + 1)) : printAsText(given);
+    const firstQuestion = asString(keys.get('user') ?? valueAt(keys, ['turns', 0, 'user']));
+    const name = given === undefined ? (firstQuestion ?? String(i + 1)) : printAsText(given);
     return [{ name: unusedName(name, uses), keys, path: [key, i] }];
   });
 }

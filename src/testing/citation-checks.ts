@@ -1,8 +1,7 @@
 import { finalAnswer } from '../chat/progress';
 import { citationsOf, citedPassages, type Citation } from '../citations/resolve';
 import { citedSources, supportOf } from '../citations/support';
-import type { Json } from '../json/value';
-import { eachText, fault, quote, type Mismatch } from './check';
+import { eachText, quote, type Mismatch } from './check';
 import { answerOf, type Transcript } from './transcript';
 
 export const checkCited = eachText(
@@ -30,9 +29,7 @@ function listCited(run: Transcript): string {
   return citedStretches(run).map(quote).join(', ') || 'no citation';
 }
 
-export function checkGrounded(wanted: Json, { chat }: Pick<Transcript, 'chat'>): Mismatch[] {
-  if (typeof wanted !== 'boolean') return fault('"grounded" must be true or false.');
-  if (!wanted) return [];
+export function checkGrounded({ chat }: Pick<Transcript, 'chat'>): Mismatch[] {
   const answer = finalAnswer(chat);
   const citations = citationsOf(chat, answer ? [answer] : []).filter(({ passage }) => passage.kind === 'content');
   if (citations.length === 0)

@@ -1,7 +1,6 @@
 import { addToGroup } from '../common/groups';
 import { toJsonObject, type JsonLike } from '../json/value';
-import { DEFAULT_CASE, type ChatTest, type Entry } from './cases';
-import { assertsSomething } from './expectations';
+import { DEFAULT_CASE, hasAssertions, type ChatTest, type Entry } from './cases';
 import { mean, type Figures, type TestResult } from './result';
 
 /** Variants as columns and cases as rows. A cell is missing while its test has not finished. */
@@ -32,9 +31,7 @@ export function compare(tests: readonly ChatTest[], results: ReadonlyMap<ChatTes
 export function figuresOf(results: readonly TestResult[]): ComparedFigures {
   const of = (key: keyof Figures): number | undefined => mean(results.map(({ figures }) => figures[key]));
   return {
-    passRate: mean(
-      results.map(({ test, passes, runs }) => (assertsSomething(test.expect) ? passes / runs : undefined)),
-    ),
+    passRate: mean(results.map(({ test, passes, runs }) => (hasAssertions(test) ? passes / runs : undefined))),
     citedShare: of('citedShare'),
     tokens: of('tokens'),
     ms: of('ms'),

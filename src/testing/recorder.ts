@@ -42,15 +42,18 @@ export class Recorder {
 
   tapHandlers(handlers: Handlers): Handlers {
     return {
+      ...handlers,
       find: async (chat, call) => {
         const handler = await handlers.find(chat, call);
         if (!handler?.hasEffects) return handler;
         return {
           ...handler,
           run: async (args, signal) => {
-            const result = await handler.run(args, signal);
-            this.results.push({ call: call.ordinal, name: call.name, result: printJson(result) });
-            return result;
+            const outcome = await handler.run(args, signal);
+            if (!outcome.ok) return outcome;
+            const { result, crashed } = outcome.value;
+            this.results.push({ call: call.ordinal, name: call.name, result: printJson(result), crashed });
+            return outcome;
           },
         };
       },

@@ -21,6 +21,8 @@ export type Take<Body = unknown> = {
   scripted?: boolean;
   exchanges: Exchange<Body>[];
   results?: RecordedResult[];
+  /** The judge's traffic, which may be with another endpoint. */
+  judge?: Take<Body>;
 };
 
 export type Exchange<Body = unknown> = {
@@ -37,6 +39,7 @@ export type RecordedResult = {
   name: string;
   /** JSON text, which keeps numbers and key order exact. */
   result: string;
+  crashed?: boolean;
 };
 
 export class UnreadableRecording extends Error {}

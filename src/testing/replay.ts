@@ -1,10 +1,11 @@
 import type { Chat } from '../chat/types';
+import { ok, problem } from '../common/result';
 import { createEndpoint, type EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
 import type { Handlers } from '../handlers/types';
 import type { Fetch, FetchResponse } from '../http/types';
 import { parseValue } from '../json/parse';
-import { toJsonObject } from '../json/value';
+import type { JudgeChoice } from '../judge/settings';
 import { profileOf, resolveTarget, type TargetChoice } from '../profiles/target';
 import type { Definitions } from '../profiles/types';
 import { describeDifferences } from './difference';
@@ -17,6 +18,7 @@ const NOWHERE = 'http://replay.invalid';
 /** What an endpoint needs besides the network. */
 export interface ReplaySetup extends Pick<EndpointOptions, 'templates'> {
   choice: TargetChoice;
+  judge?: JudgeChoice;
 }
 
 /** The real endpoint code, with a take in place of the network. It has no way to reach a model. */
@@ -52,14 +54,18 @@ export function replayingEndpoint(chat: Chat, take: Take, { choice, templates }:
 /** Handlers without effects really run. The others give what they gave when the take was made. */
 export function replayingHandlers(handlers: Handlers, take: Take): Handlers {
   return {
+    ...handlers,
     async find(chat, call) {
       const handler = await handlers.find(chat, call);
       if (!handler?.hasEffects) return handler;
       const recorded = take.results?.find(({ call: ordinal, name }) => ordinal === call.ordinal && name === call.name);
-      const result = recorded
-        ? (parseValue(recorded.result) ?? null)
-        : toJsonObject({ error: 'No result was recorded for this call.' });
-      return { hasEffects: false, permission: undefined, run: () => Promise.resolve(result) };
+      const outcome = recorded
+        ? ok({ result: parseValue(recorded.result) ?? null, crashed: recorded.crashed ?? false })
+        : problem(
+            'cannot-start',
+            `The recording is stale: it has no result for this call. Record it again ${HOW_TO_RECORD}.`,
+          );
+      return { hasEffects: false, permission: undefined, run: () => Promise.resolve(outcome) };
     },
   };
 }

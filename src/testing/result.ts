@@ -3,8 +3,7 @@ import { citedShare } from '../citations/coverage';
 import { valueAt } from '../json/path';
 import { asNumber } from '../json/value';
 import type { Attempt } from './attempt';
-import type { ChatTest } from './cases';
-import { assertsSomething } from './expectations';
+import { hasAssertions, type ChatTest } from './cases';
 
 /** `empty`: the test asserts nothing, so it neither passes nor fails. */
 export type Status = 'passed' | 'failed' | 'empty';
@@ -29,7 +28,7 @@ export interface Figures {
 
 export function resultOf(test: ChatTest, attempts: Attempt[]): TestResult {
   const failures = attempts.filter(({ mismatches }) => mismatches.length > 0);
-  const asserts = assertsSomething(test.expect);
+  const asserts = hasAssertions(test);
   const complete = attempts.filter(({ isComplete }) => isComplete);
   return {
     test,

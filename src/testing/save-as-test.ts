@@ -69,7 +69,7 @@ function expectationsOf(chat: Chat, calls: ToolCall[], answer: Message): Record<
         : undefined,
     contains: quoted,
     cited: facts(cited.map((citation) => citation.text)),
-    grounded: checkGrounded(true, { chat }).length === 0 || undefined,
+    grounded: checkGrounded({ chat }).length === 0 || undefined,
   };
   const opening = text.trim().split('\n', 1)[0]!.slice(0, MAX_FACT_LENGTH).toWellFormed();
   return Object.values(expect).some(Boolean) ? expect : { contains: [opening] };

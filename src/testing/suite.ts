@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Attempt } from './attempt';
-import type { ChatTest } from './cases';
-import { assertsSomething } from './expectations';
+import { hasAssertions, type ChatTest } from './cases';
+import { mistakesIn } from './mistakes';
 import { resultOf, type TestResult } from './result';
 import type { AttemptSettings, TestFile } from './test-file';
 
@@ -59,7 +59,9 @@ export async function runSuite(
       for (const test of tests) {
         const order = count++;
         const attempts: Attempt[] = [];
-        const runs = assertsSomething(test.expect) || settings.runsEmpty || settings.mode === 'record' ? repeat : 0;
+        const isWanted = hasAssertions(test) || settings.runsEmpty || settings.mode === 'record';
+        // A test with a mistake fails at once, and the same way each time.
+        const runs = mistakesIn(test).length > 0 ? 1 : isWanted ? repeat : 0;
         const finish = async (): Promise<void> => {
           listener.finished(file, resultOf(test, attempts), order);
           if (--testsLeft === 0) await save(file);

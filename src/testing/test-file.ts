@@ -3,13 +3,17 @@ import type { Chat } from '../chat/types';
 import type { EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
 import { memoize } from '../common/memo';
+import { problem } from '../common/result';
+import type { Judge } from '../judge/judge';
+import { judgeSettings, type JudgeSettings } from '../judge/settings';
 import { resolveTarget } from '../profiles/target';
 import type { Target } from '../profiles/types';
 import type { RunOptions } from '../run/types';
-import { attemptTest, failedAttempt, type Attempt } from './attempt';
+import { attemptTest, failedAttempt, notStarted, type Attempt } from './attempt';
 import { testsOf, type ChatTest, type Entry } from './cases';
+import { mistakesIn } from './mistakes';
 import { Recorder } from './recorder';
-import { HOW_TO_RECORD, Recording, UnreadableRecording } from './recording';
+import { HOW_TO_RECORD, Recording, UnreadableRecording, type Take } from './recording';
 import { replayingEndpoint, replayingHandlers, type ReplaySetup } from './replay';
 
 export type Mode = 'replay' | 'live' | 'record';
@@ -50,6 +54,8 @@ export class TestFile {
   }
 
   async attempt(test: ChatTest, settings: AttemptSettings): Promise<Attempt | undefined> {
+    const mistakes = mistakesIn(test);
+    if (mistakes.length > 0) return notStarted(test, mistakes);
     try {
       return await this[settings.mode](test, settings);
     } catch (error) {
@@ -78,6 +84,7 @@ export class TestFile {
     const attempt = await attemptTest(test, {
       endpoint: (chat) => Promise.resolve(replayingEndpoint(chat, take, setup)),
       handlers: runHandlers ? handlers : replayingHandlers(handlers, take),
+      judge: this.replayingJudge(test, take),
       approve,
       signal,
     });
@@ -87,7 +94,34 @@ export class TestFile {
 
   private live(test: ChatTest, { signal }: AttemptSettings): Promise<Attempt | undefined> {
     const { handlers, approve } = this.host;
-    return attemptTest(test, { endpoint: () => this.endpointOf(test.base), handlers, approve, signal });
+    return attemptTest(test, {
+      endpoint: () => this.endpointOf(test.base),
+      handlers,
+      judge: this.liveJudge(test),
+      approve,
+      signal,
+    });
+  }
+
+  private liveJudge({ base }: ChatTest, recorder?: Recorder): Judge {
+    const { setup, connect } = this.host;
+    return judgeOn(judgeSettings(base, setup.choice, setup.judge), async ({ chat, choice }) => {
+      const target = resolveTarget(chat, choice);
+      if ('problem' in target) return { kind: 'setup', message: target.message };
+      const tap = recorder && ((...args: Parameters<Recorder['tapFetch']>) => recorder.tapFetch(...args));
+      return connect(target, { templates: setup.templates, tap, now: recorder?.now });
+    });
+  }
+
+  private replayingJudge({ base }: ChatTest, { judge: take }: Take): Judge {
+    const { setup } = this.host;
+    return judgeOn(judgeSettings(base, setup.choice, setup.judge), ({ chat, choice }) =>
+      Promise.resolve(
+        take
+          ? replayingEndpoint(chat, take, { ...setup, choice })
+          : { kind: 'stale', message: `None is recorded. Record it ${HOW_TO_RECORD}.` },
+      ),
+    );
   }
 
   private async record(test: ChatTest, { signal }: AttemptSettings): Promise<Attempt | undefined> {
@@ -98,18 +132,33 @@ export class TestFile {
 
     // Read first, so that nothing is paid for that could not be kept.
     const recording = await this.recording;
-    const recorder = new Recorder();
+    const [recorder, judgeRecorder] = [new Recorder(), new Recorder()];
     const attempt = await attemptTest(test, {
       endpoint: () =>
         connect(target, { templates, tap: (fetch, secrets) => recorder.tapFetch(fetch, secrets), now: recorder.now }),
       handlers: recorder.tapHandlers(handlers),
+      judge: this.liveJudge(test, judgeRecorder),
       approve,
       signal,
     });
-    // A first take is kept even if it fails, so that its expectations can be mended without paying again.
-    const isKept = attempt?.isComplete && (attempt.mismatches.length === 0 || !recording.has(test.name));
-    if (isKept) recording.set(test.name, recorder.take(target, attempt.ms));
-    else if (recording.has(test.name)) attempt?.notes.push('The earlier recording was kept.');
+    // A take is kept whether it passes or fails: a replay must show what the model last did.
+    if (attempt?.isComplete) {
+      const judging = judgeSettings(test.base, choice, setup.judge);
+      const judgeTarget = resolveTarget(judging.chat, judging.choice);
+      const judge = 'problem' in judgeTarget ? undefined : judgeRecorder.take(judgeTarget, 0);
+      recording.set(test.name, {
+        ...recorder.take(target, attempt.ms),
+        judge: judge?.exchanges.length ? judge : undefined,
+      });
+    } else if (recording.has(test.name)) attempt?.notes.push('The earlier recording was kept.');
     return attempt;
   }
+}
+
+function judgeOn(settings: JudgeSettings, connect: (settings: JudgeSettings) => Promise<Endpoint | Failure>): Judge {
+  return async (question, signal) => {
+    const endpoint = await connect(settings);
+    if (!('send' in endpoint)) return problem(endpoint.kind, endpoint.message);
+    return (await import('../judge/judge')).askJudge(endpoint, settings.chat, question, signal);
+  };
 }

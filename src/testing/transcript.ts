@@ -1,20 +1,52 @@
 import { finalAnswer } from '../chat/progress';
-import type { Chat, ToolCall } from '../chat/types';
+import type { Chat, Message, ToolCall } from '../chat/types';
 import { bareText } from '../citations/resolve';
 import { printSpaced } from '../json/print';
+import type { JsonLike } from '../json/value';
+import { withoutReasoning } from '../prompt/output/reasoning';
+import type { CallFault } from '../run/types';
 
-/** What a run left behind. `calls` are its own, without those that the test began with. */
+/** What a run left behind, or one turn of it. */
 export interface Transcript {
+  /** The whole conversation, up to the end of the run. */
   chat: Chat;
+  /** How many of its messages were there before the model was asked. */
+  given: number;
+  /** The run's own calls, without those that it began with. */
   calls: ToolCall[];
+  /** By the call's ordinal. */
+  faults: ReadonlyMap<number, CallFault>;
   requests: number;
 }
 
+/** The last answer as a user reads it: with no citation tags, and no reasoning. */
 export function answerOf({ chat }: Pick<Transcript, 'chat'>): string {
   const answer = finalAnswer(chat);
-  return answer ? bareText(chat, answer) : '';
+  return answer ? spokenText(chat, answer) : '';
+}
+
+/** All that the assistant said to the user, including what it wrote beside its calls. */
+export function allSaid({ chat, given }: Transcript): string[] {
+  return chat.messages
+    .slice(given)
+    .flatMap((message) => (message.role === 'assistant' ? spokenText(chat, message) : []));
+}
+
+export function spokenText(chat: Chat, message: Message): string {
+  const text = bareText(chat, message);
+  return message.role === 'assistant' ? withoutReasoning(text) : text;
+}
+
+export function questionOf({ chat, given }: Transcript): string {
+  const question = chat.messages.slice(0, given).findLast(({ role }) => role === 'user');
+  return question ? spokenText(chat, question) : '';
 }
 
 export function describeCall(call: ToolCall): string {
   return `${call.name}(${call.arguments ? printSpaced(call.arguments) : 'invalid arguments'})`;
+}
+
+/** A call as plain data, for a judge, a user's function or a report. Arguments that are not JSON are `null`. */
+export function callAsData({ name, arguments: args, result }: ToolCall): JsonLike {
+  return { name, arguments: args ?? null, result: result?.content };
 }

@@ -99,10 +99,7 @@ describe('recordings', () => {
     expect(results[0].failures[0].message).toMatch(new RegExp(`stale[^]*${pointer}\\n  recorded: [^]*--record`));
   });
 
-  test.each([
-    ['is refused', [{ status: 401 }]],
-    ['misses its expectations', ['No idea.']],
-  ])('are kept when a new one %s', async (_, script) => {
+  test.each([['is refused', [{ status: 401 }]]])('are kept when a new one %s', async (_, script) => {
     const { run, read } = await recorded(single);
     const before = read('a.recording.json');
     expect((await run(['--record', ...(await serving(script)).flags])).exitCode).toBe(1);

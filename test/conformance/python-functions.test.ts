@@ -2,7 +2,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { checkStop, eventually, failure, toolbox } from '../handlers/support';
+import { checkStop, eventually, cannotStart, failure, toolbox } from '../handlers/support';
 import { pythonWith } from '../support/cache';
 
 function python(source, { files = {}, file = 'tools.py', ...options } = {}) {
@@ -26,7 +26,7 @@ if __name__ == "__main__": raise SystemExit("must not run")`;
   const options = { files: { 'tools.py': source }, declared: ['payment_status', 'other'] };
   const { run } = toolbox({ '*': { function: 'tools.py#names_to_functions' } }, options);
   expect(await run('payment_status', { transaction_id: 'T1' })).toBe('{"status": "Paid"}');
-  expect(await run('other')).toEqual(failure('no entry for "other"'));
+  expect(await run('other')).toEqual(cannotStart('no entry for "other"'));
 });
 
 test("the standard library's values become JSON", async () => {
@@ -108,13 +108,13 @@ test.each([
 });
 
 test.each([
-  ['def f():\n    return {}["gone"]', "KeyError: 'gone'", 2],
-  ['import sys\ndef f():\n    sys.exit(4)', 'SystemExit: 4', 3],
-  ['import no_such_package\ndef f(): pass', 'ModuleNotFoundError', 1],
-  ['\ndef f(:', 'SyntaxError', 2],
-])('a fault in %j is a result, and the log links to its line', async (source, words, line) => {
+  ['def f():\n    return {}["gone"]', failure("KeyError: 'gone'"), 2],
+  ['import sys\ndef f():\n    sys.exit(4)', failure('SystemExit: 4'), 3],
+  ['import no_such_package\ndef f(): pass', cannotStart('ModuleNotFoundError'), 1],
+  ['\ndef f(:', cannotStart('SyntaxError'), 2],
+])('a fault in %j is reported, and the log links to its line', async (source, outcome, line) => {
   const { run, log, folder } = python(source);
-  expect(await run('f')).toEqual(failure(words));
+  expect(await run('f')).toEqual(outcome);
   expect(log.join('\n')).toContain(`File ${path.join(folder, 'tools.py')}:${line}`);
   expect(log.join('\n')).not.toContain('<string>');
 });

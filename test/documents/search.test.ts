@@ -21,7 +21,10 @@ function searchIn(files, spec = { search: 'docs' }) {
     return handlers.find(chat, chat.calls[0]).then((handler) => ({ handler, args: chat.calls[0].arguments }));
   };
   const run = (args) =>
-    find(args).then(async ({ handler, args }) => toPlain(await handler.run(args, new AbortController().signal)));
+    find(args).then(async ({ handler, args }) => {
+      const outcome = await handler.run(args, new AbortController().signal);
+      return outcome.ok ? toPlain(outcome.value.result) : { error: outcome.message };
+    });
   const names = async (query) => (await run({ query })).map(({ title }) => title);
   return { at: (name) => path.join(folder, name), folder, log, find, run, names };
 }

@@ -20,7 +20,10 @@ describe('a call that has effects', () => {
     const { runs } = await services();
     const { tools } = runs;
     const calls = [];
-    const run = async () => calls.push({ chat: JSON.parse(onDisk(document.uri)), files: filesBeside(document) });
+    const run = async () => {
+      const result = calls.push({ chat: JSON.parse(onDisk(document.uri)), files: filesBeside(document) });
+      return { ok: true, value: { result, crashed: false } };
+    };
     runs.tools = async () => ({ handlers: { find: async () => ({ hasEffects: true, run }) } });
     const outcome = await runs.start(document, { step: true, quiet: true }).finally(() => (runs.tools = tools));
     return { outcome, calls };

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { call, calling, tool, user } from '../support/chat';
 import { chatfile, folderWith } from '../support/cli';
-import { allEnd, failure, FAMILY, KEY, pidsIn, serve } from './support';
+import { allEnd, FAMILY, KEY, pidsIn, serve } from './support';
 
 const pending = (f) => ({ messages: [user('Go.'), calling(call('1', 'f'))], tools: [tool('f')], handlers: { f } });
 const step = (cwd, flags = [], options = {}) =>
@@ -52,9 +52,10 @@ test("no child sees a built-in or a user-defined endpoint's key", async () => {
 test("--trust does not let a header take an endpoint's key", async () => {
   const { origin, requests } = await serve();
   const chat = pending({ http: { url: origin, headers: { 'X-Key': '${env:MY_KEY}' } } });
-  expect(resultIn(await withKeys(folderWith({ ...endpoints, 'a.chat.json': chat })))).toEqual(
-    failure("endpoint's key"),
-  );
+  expect(await withKeys(folderWith({ ...endpoints, 'a.chat.json': chat }))).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("endpoint's key"),
+  });
   expect(requests).toEqual([]);
 });
 

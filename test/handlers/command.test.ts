@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { allEnd, checkStop, failure, FAMILY, KEY, pidsIn, toolbox } from './support';
+import { allEnd, checkStop, cannotStart, failure, FAMILY, KEY, pidsIn, toolbox } from './support';
 
 const node = (source, more = {}, options = {}) => toolbox({ f: { command: ['node', '-e', source], ...more } }, options);
 
@@ -29,7 +29,7 @@ test('no shell reads the words', async () => {
 
 test('a missing program is named', async () => {
   const { run } = toolbox({ f: { command: ['no-such-program'] } });
-  expect(await run('f')).toEqual(failure('no-such-program could not be started (there is no such program)'));
+  expect(await run('f')).toEqual(cannotStart('no-such-program could not be started (there is no such program)'));
 });
 
 test('the approval shows the program, its words and its folder', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { failure, toolbox } from './support';
+import { cannotStart, failure, toolbox } from './support';
 
 const always = (result) => ({ mock: [{ result }] });
 
@@ -32,8 +32,8 @@ test.each([
   [{ command: 'ls -l' }, 'list of words'],
   [{ http: { url: 'file:///a.txt' } }, 'http:// or https://'],
   [{ mcp: {} }, 'either a "command" or a "url"'],
-])('the definition %j gives an error result', async (definition, words) => {
-  expect(await toolbox({ f: definition }).run('f')).toEqual(failure(words));
+])('the definition %j cannot start', async (definition, words) => {
+  expect(await toolbox({ f: definition }).run('f')).toEqual(cannotStart(words));
 });
 
 test.each([

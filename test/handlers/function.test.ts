@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { allEnd, eventually, failure, FAMILY, pidsIn, toolbox } from './support';
+import { allEnd, eventually, cannotStart, failure, FAMILY, pidsIn, toolbox } from './support';
 
 const TOOLS = `
 import fs from 'node:fs';
@@ -70,7 +70,7 @@ test('* may name an object of functions', async () => {
   const options = { files: { 'tools.mjs': TOOLS }, declared: ['second', 'third', 'constructor'] };
   const { run } = toolbox({ '*': { function: 'tools.mjs#byName' } }, options);
   expect(await run('second')).toBe(2);
-  for (const name of ['third', 'constructor']) expect(await run(name)).toEqual(failure(`no entry for "${name}"`));
+  for (const name of ['third', 'constructor']) expect(await run(name)).toEqual(cannotStart(`no entry for "${name}"`));
 });
 
 test.each([
@@ -104,20 +104,20 @@ test.each([
 test.each([
   [
     'interface A {\n  a: 1;\n}\nexport function f(): A {\n  throw new RangeError("too far");\n}',
-    'RangeError: too far',
+    failure('RangeError: too far'),
     5,
   ],
-  ['\nthrow new Error("at load")', 'Error: at load', 2],
-  ['\n\nexport const = 1', 'SyntaxError', 3],
-])('a fault in %j is a result, and the log links to its line', async (source, words, line) => {
+  ['\nthrow new Error("at load")', cannotStart('Error: at load'), 2],
+  ['\n\nexport const = 1', cannotStart('SyntaxError'), 3],
+])('a fault in %j is reported, and the log links to its line', async (source, outcome, line) => {
   const { run, log, folder } = toolbox({ f: { function: '我的 a.ts#f' } }, { files: { '我的 a.ts': source } });
-  expect(await run('f')).toEqual(failure(words));
+  expect(await run('f')).toEqual(outcome);
   expect(log.join('\n')).toContain(`${path.join(folder, '我的 a.ts')}:${line}:`);
   expect(log.join('\n')).not.toContain('entry.js');
 });
 
 test('a missing export is named', async () => {
-  expect(await tools({ f: { function: 'tools.mjs#gone' } }).run('f')).toEqual(failure('does not export "gone"'));
+  expect(await tools({ f: { function: 'tools.mjs#gone' } }).run('f')).toEqual(cannotStart('does not export "gone"'));
 });
 
 test.each(['Stop', 'dispose'])('%s ends the whole tree', async (how) => {

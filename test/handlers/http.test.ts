@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fillUrl } from '../../src/handlers/url';
-import { failure, serve, toolbox } from './support';
+import { cannotStart, failure, serve, toolbox } from './support';
 
 const TOKEN = 'shop-token-1234';
 
@@ -27,17 +27,17 @@ test.each([
 });
 
 test.each([
-  ['/orders/{id}/items', { id: '..' }, 'cannot be part of'],
-  ['/orders/{a}{b}', { a: '.', b: '.' }, 'cannot be part of'],
-  ['/orders/{id}', { id: '' }, 'missing or empty'],
-  ['/orders/{id}', {}, 'missing or empty'],
-  ['/orders?user=me', { user: 'you' }, 'already set'],
-  ['{rest}', { rest: '/a' }, 'must be written out'],
-  ['/?key=${env:UNSET}', {}, 'UNSET is not set'],
-  ['/?key=${env:MISTRAL_API_KEY}', {}, "holds an endpoint's key"],
-])('%s with %j sends nothing', async (path, args, words) => {
+  ['/orders/{id}/items', { id: '..' }, failure('cannot be part of')],
+  ['/orders/{a}{b}', { a: '.', b: '.' }, failure('cannot be part of')],
+  ['/orders/{id}', { id: '' }, failure('missing or empty')],
+  ['/orders/{id}', {}, failure('missing or empty')],
+  ['/orders?user=me', { user: 'you' }, failure('already set')],
+  ['{rest}', { rest: '/a' }, cannotStart('must be written out')],
+  ['/?key=${env:UNSET}', {}, cannotStart('UNSET is not set')],
+  ['/?key=${env:MISTRAL_API_KEY}', {}, cannotStart("holds an endpoint's key")],
+])('%s with %j sends nothing', async (path, args, outcome) => {
   const { run, requests } = await client(path);
-  expect(await run('f', args)).toEqual(failure(words));
+  expect(await run('f', args)).toEqual(outcome);
   expect(requests).toEqual([]);
 });
 
@@ -87,7 +87,7 @@ test('a variable is shown by name, sent, and masked in the result', async () => 
 
 test.each(['MISTRAL_API_KEY', 'mistral_api_key', 'CHATFILE_API_KEY'])('a header may not use %s', async (name) => {
   const { run, requests } = await client('/', { headers: { 'X-Key': `\${env:${name}}` } });
-  expect(await run('f')).toEqual(failure("holds an endpoint's key"));
+  expect(await run('f')).toEqual(cannotStart("holds an endpoint's key"));
   expect(requests).toEqual([]);
 });
 

@@ -6,7 +6,7 @@ import { listMcpTools } from '../../src/handlers/mcp/list-tools';
 import { toJson, toPlain } from '../../src/json/value';
 import { call, calling, user } from '../support/chat';
 import { chatfile, folderWith, projectRoot } from '../support/cli';
-import { checkStop, eventually, failure, FAMILY, serve, setupIn, toolbox } from './support';
+import { checkStop, eventually, cannotStart, failure, FAMILY, serve, setupIn, toolbox } from './support';
 
 const installed = (name) => path.join(projectRoot, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 const EVERYTHING = { command: ['node', installed('everything'), 'stdio'] };
@@ -217,7 +217,7 @@ test('headers go to the server, and no redirect takes them elsewhere', async () 
   const server = await serve((_, response) => response.writeHead(307, { location: elsewhere.origin }).end());
   const mcp = { url: server.origin, headers: { 'X-Token': '${env:SHOP_TOKEN}' } };
   expect(await toolbox({ f: { mcp } }, { env: { SHOP_TOKEN: 'shop-token-1234' } }).run('f')).toEqual(
-    failure('edirect'),
+    cannotStart('edirect'),
   );
   expect(server.requests[0].headers['x-token']).toBe('shop-token-1234');
   expect(elsewhere.requests).toEqual([]);
@@ -225,7 +225,7 @@ test('headers go to the server, and no redirect takes them elsewhere', async () 
 
 test('a server that does not start says why', async () => {
   const { run } = toolbox({ f: { mcp: { command: ['node', '-e', 'console.error("no config"); process.exit(2)'] } } });
-  expect(await run('f')).toEqual(failure('The MCP server exited with status 2: no config'));
+  expect(await run('f')).toEqual(cannotStart('The MCP server exited with status 2: no config'));
 });
 
 test('Stop ends a server that never answers, with its whole tree', async () => {

@@ -38,12 +38,14 @@ export function toolbox(definitions, { files = {}, env = {}, declared = [], fold
   };
   const runExactly = async (name, args = {}, signal = new AbortController().signal) => {
     const input = parseValue(typeof args === 'string' ? args : JSON.stringify(args));
-    return printJson(await (await find(name)).run(input, signal));
+    const outcome = await (await find(name)).run(input, signal);
+    return printJson(outcome.ok ? outcome.value.result : { cannotStart: outcome.message });
   };
   const run = async (...args) => JSON.parse(await runExactly(...args));
   return { folder, log, find, run, runExactly, dispose: handlers.dispose };
 }
 
+export const cannotStart = (words) => ({ cannotStart: expect.stringContaining(words) });
 export const failure = (words) => ({ error: expect.stringContaining(words) });
 
 /** A loopback server that keeps the requests it gets. */

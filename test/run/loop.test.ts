@@ -20,7 +20,7 @@ async function run(file, replies = [], { work = (args) => `paid ${args.id}`, per
     permission,
     run: async (args, signal) => {
       ran.push(args.get('id'));
-      return toJson(await work(toPlain(args), signal));
+      return { ok: true, value: { result: toJson(await work(toPlain(args), signal)), crashed: false } };
     },
   };
   const script = [...replies];

@@ -5,7 +5,7 @@ import { toPointer } from '../../src/json/path';
 import { toJson } from '../../src/json/value';
 import { checkValue } from '../../src/schemas/check-value';
 import { plainlyFits } from '../../src/schemas/plainly-fits';
-import { validate } from '../../src/schemas/validate';
+import { validate, validateStrictly } from '../../src/schemas/validate';
 
 const json = (value) => (typeof value === 'string' ? parseValue(value) : toJson(value));
 const withA = (a, rest = {}) => ({ type: 'object', properties: { a }, ...rest });
@@ -95,8 +95,8 @@ test('the shortcut accepts nothing that ajv refuses', () => {
   fc.assert(fc.property(schema, value, agrees), { seed: 1, numRuns: 500 });
 });
 
-test('a check that may not give up fails where it cannot finish', async () => {
-  const check = (text) => checkValue(new Map([['pattern', '^(a+)+$']]), text, { mayGiveUp: false });
+test('a strict check fails where it cannot finish', async () => {
+  const check = (text) => validateStrictly(new Map([['pattern', '^(a+)+$']]), text);
   expect(await check(`${'a'.repeat(60)}!`)).toMatchObject([{ keyword: 'unfinished' }]);
   expect(await check('aa')).toEqual([]);
 });

@@ -2,7 +2,7 @@ import { Type, type TSchema } from '@sinclair/typebox';
 import { anything, choice, closed, count, either, flag, mapOf, object, ref, text } from './build';
 import { messages } from './messages';
 import { settings } from './settings';
-import { cases, expectations, testName } from './tests';
+import { cases, expectations, judge, testCase, testName } from './tests';
 import { handlers, toolChoice, tools } from './tools';
 
 const document = either(['object', 'string'], "A text, an object with any keys, or Cohere's {id, data}.", {
@@ -39,6 +39,7 @@ const chatKeys = {
   handlers: ref('handlers'),
   max_steps: count('The most model requests in one run; 10 unless given. Reaching it is a failure.'),
   expect: ref('expect'),
+  judge: ref('judge'),
 };
 
 const chat = closed({
@@ -70,6 +71,6 @@ export function fileSchema(userSchema: TSchema = Type.Unknown()): TSchema {
     if: { type: 'array' },
     then: ref('messages'),
     else: chat,
-    definitions: { messages, tools, handlers, expect: expectations, userSchema },
+    definitions: { messages, tools, handlers, expect: expectations, case: testCase, judge, userSchema },
   });
 }

@@ -11,6 +11,8 @@ export interface SuiteFlags extends EndpointFlags {
   jobs: number;
   repeat: number;
   runHandlers?: boolean;
+  judgeEndpoint?: string;
+  judgeModel?: string;
   trust?: boolean;
 }
 
@@ -24,6 +26,8 @@ export function addSuiteOptions(command: Command): Command {
     .addOption(new Option('--jobs <n>', 'how many runs go on at once').argParser(count).default(DEFAULT_JOBS))
     .addOption(new Option('--repeat <n>', 'run each test this often, for a pass rate').argParser(count).default(1))
     .option('--run-handlers', 'in a replay, really run function, command, http and mcp handlers')
+    .option('--judge-endpoint <name>', "the judge's endpoint, in place of the file's")
+    .option('--judge-model <name>', "the judge's model, in place of the file's")
     .addOption(trustOption());
 }
 
@@ -38,7 +42,11 @@ export async function withHosts(
   const approve = approverFor(flags, signal);
   try {
     await work((file) => ({
-      setup: { choice, templates: cliTemplateAccess(file, flags, signal) },
+      setup: {
+        choice,
+        judge: { endpoint: flags.judgeEndpoint, model: flags.judgeModel },
+        templates: cliTemplateAccess(file, flags, signal),
+      },
       connect: endpointFor,
       handlers: handlers.forFile(file),
       approve,

@@ -68,6 +68,7 @@ export function readCompletion(draft: ReplyDraft, outgoing: Outgoing): PayloadRe
   const details: Detail[] = [];
   const signedCalls: JsonLike[] = [];
   let isInThought = false;
+  let hasRefused = false;
 
   /** Gemini writes a summary of its thoughts into the content, flagged and between tags. Gives the rest. */
   const afterThought = (content: string, isFlagged: boolean): string => {
@@ -114,12 +115,15 @@ export function readCompletion(draft: ReplyDraft, outgoing: Outgoing): PayloadRe
     if (typeof content !== 'string') readContent(draft, 'content', content);
     else if (content) draft.addText('content', afterThought(content, google?.thought === true));
     draft.addText('content', delta.refusal);
+    hasRefused ||= Boolean(delta.refusal);
     if (delta.tool_calls) readCalls(delta.tool_calls, at, key, text);
     if (delta.reasoning_details) listOf(delta.reasoning_details).forEach(readDetail);
     if (typeof google?.thought_signature === 'string')
       draft.signatures.set('extra_content', { google: { thought_signature: google.thought_signature } });
     if ((typeof choice.finish_reason === 'string' && choice.finish_reason) || key === 'message')
       readFinish(draft, choice);
+    // OpenAI ends a refusal with "stop", as it does an answer.
+    if (hasRefused && draft.finish) draft.finish = 'content_filter';
   };
 }
 

@@ -10,8 +10,8 @@ import { fromJavaScript, toJavaScript } from './javascript-values';
 
 type Members = Record<string, unknown>;
 
-/** A fault of the handler's definition, which has no stack worth showing. */
-class Mistake extends Error {}
+/** The file has no such function, so nothing was run, and there is no stack worth showing. */
+class Missing extends Error {}
 
 const file = process.argv[2]!;
 const channel = new Socket({ fd: 3 });
@@ -30,7 +30,7 @@ function send(message: string): void {
 }
 
 function failure(error: unknown): string {
-  if (error instanceof Mistake) return JSON.stringify({ error: error.message });
+  if (error instanceof Missing) return JSON.stringify({ error: error.message, missing: true });
   const ownFrames = /\n +at .*(?:node:|function-(?:host|hooks)\.entry\.js).*(?<! \{)$/gm;
   const traceback = error instanceof Error ? inspect(error).replace(ownFrames, '') : undefined;
   const message = error instanceof Error || typeof error === 'string' ? String(error) : inspect(error);
@@ -49,12 +49,12 @@ function find(module: Members, name: string, tool: string): (input: unknown) => 
   let owner: unknown = steps[0]! in module ? module : module.default;
   let target = owner;
   for (const step of steps) [owner, target] = [target, member(target, step)];
-  if (target === undefined) throw new Mistake(`${path.basename(file)} does not export "${name}".`);
+  if (target === undefined) throw new Missing(`${path.basename(file)} does not export "${name}".`);
   if (typeof target === 'object') {
     [owner, target] = [target, member(target, tool)];
-    if (target === undefined) throw new Mistake(`"${name}" has no entry for "${tool}".`);
+    if (target === undefined) throw new Missing(`"${name}" has no entry for "${tool}".`);
   }
-  if (typeof target !== 'function') throw new Mistake(`"${name}" is not a function.`);
+  if (typeof target !== 'function') throw new Missing(`"${name}" is not a function.`);
   return (input) => Reflect.apply(target, owner, [input]) as unknown;
 }
 

@@ -27,6 +27,10 @@ class Mistake(Exception):
     """A fault of the handler's definition or result, which has no traceback worth showing."""
 
 
+class Missing(Mistake):
+    """The file has no such function, so nothing was run."""
+
+
 def encode(value):
     """As json.dumps, which cannot keep a Decimal's digits or write null for NaN."""
     if isinstance(value, str):
@@ -96,6 +100,8 @@ def report_new_files():
 
 
 def failure(error):
+    if isinstance(error, Missing):
+        return encode({"error": str(error), "missing": True})
     if isinstance(error, Mistake):
         return encode({"error": str(error)})
     import traceback
@@ -128,20 +134,21 @@ def find(module, name, tool):
     target = module
     for step in name.split("."):
         if not hasattr(target, step):
-            raise Mistake(f'{os.path.basename(module.__file__)} has no "{name}".')
+            raise Missing(f'{os.path.basename(module.__file__)} has no "{name}".')
         target = getattr(target, step)
     if isinstance(target, Mapping):
         if tool not in target:
-            raise Mistake(f'"{name}" has no entry for "{tool}".')
+            raise Missing(f'"{name}" has no entry for "{tool}".')
         target = target[tool]
     if not callable(target):
-        raise Mistake(f'"{name}" is not a function.')
+        raise Missing(f'"{name}" is not a function.')
     return target
 
 
 def call(module, request):
     global loop
-    result = find(module, request["name"], request["tool"])(**request["arguments"])
+    function, arguments = find(module, request["name"], request["tool"]), request["arguments"]
+    result = function(arguments) if request.get("takesOneArgument") else function(**arguments)
     if isinstance(result, Awaitable):
         import asyncio
 

@@ -5,16 +5,18 @@ import { stampOf } from '../../documents/stamp';
 import { parseValue } from '../../json/parse';
 import { printJson } from '../../json/print';
 import { asArray, asObject, asString, type Json, type JsonObject } from '../../json/value';
+import { CannotStart } from '../kind';
 import { MAX_OUTPUT_BYTES, tooMuchOutput } from '../limits';
 import { Child, type Launch } from '../process/child';
 import { onLines } from '../process/lines';
 
-export type FunctionCall = { name: string; tool: string; arguments: JsonObject };
+export type FunctionCall = { name: string; tool: string; arguments: JsonObject; takesOneArgument?: boolean };
 
 /**
  * A process that has loaded one file, and takes one call at a time. Messages are lines of JSON. We send a
  * `FunctionCall`. It sends `{ready}` once loaded, `{files}` as it imports more of the user's code, and `{result}` or
- * `{error, traceback?}` for each call. An error in place of `{ready}` means that the file did not load.
+ * `{error, traceback?}` for each call. An error in place of `{ready}` means that the file did not load,
+ * and one with `missing` that the file has no such function.
  */
 export class Host {
   /** When the present call began to run, which is after the file has loaded. */
@@ -38,7 +40,7 @@ export class Host {
     if (pipe) child.process.stdin.end();
     onLines(pipe ?? child.process.stdout, MAX_OUTPUT_BYTES + '{"result":}'.length, (line) => this.receive(line));
     const subject = `The process for ${path.basename(file)}`;
-    void child.ended.then((ending) => this.pending?.reject(new Error(child.describe(subject, ending))));
+    void child.ended.then((ending) => this.reject(child.describe(subject, ending)));
   }
 
   /** False once it has ended, or any code that it loaded has changed. */
@@ -87,7 +89,11 @@ export class Host {
     const traceback = asString(message.get('traceback'))?.trimEnd();
     for (const line of traceback?.split('\n').slice(0, 500) ?? []) this.launch.log(withLink(line));
     if (!this.isReady) this.child.kill();
-    this.pending?.reject(new Error(asString(message.get('error'))));
+    this.reject(asString(message.get('error')), message.has('missing'));
+  }
+
+  private reject(message: string | undefined, isMissing = false): void {
+    this.pending?.reject(this.isReady && !isMissing ? new Error(message) : new CannotStart(message));
   }
 }
 

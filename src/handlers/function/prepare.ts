@@ -4,14 +4,14 @@ import { asString } from '../../json/value';
 import { resolvePath } from '../../trust/paths';
 import { permissionFor } from '../../trust/permission';
 import { bundlePath } from '../context';
-import type { HandlerContext, Prepare } from '../kind';
+import { CannotStart, type HandlerContext, type Prepare } from '../kind';
 import type { Launch } from '../process/child';
 import { Host } from './host';
 import pythonHost from './host.py?raw';
 import { Pool } from './pool';
 import { findPython } from './python';
 
-export const prepareFunction: Prepare = async ({ key, tool, spec }, context) => {
+export const prepareFunction: Prepare = async ({ key, tool, spec, takesOneArgument }, context) => {
   const [, written, language, name] =
     /^(.+\.(py|[cm]?[jt]s))(?:#([^#]+))?$/i.exec(asString(spec.get('function')) ?? '') ?? [];
   if (!written) {
@@ -34,9 +34,9 @@ export const prepareFunction: Prepare = async ({ key, tool, spec }, context) => 
   return {
     permission: permissionFor(`The handler for "${key}" runs a function.`, details, spec),
     run(args, call) {
-      if (!existsSync(file)) throw new Error(`Cannot read ${written}: there is no such file.`);
+      if (!existsSync(file)) throw new CannotStart(`Cannot read ${written}: there is no such file.`);
       const pool = context.keep(`function ${python} ${file}`, () => new Pool(start));
-      return pool.call({ name: name ?? tool, tool, arguments: args }, call);
+      return pool.call({ name: name ?? tool, tool, arguments: args, takesOneArgument }, call);
     },
   };
 };

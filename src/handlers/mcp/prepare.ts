@@ -1,6 +1,6 @@
 import { valueAt } from '../../json/path';
 import { printAsText } from '../../json/print';
-import { asArray, asString, toJson, type Json } from '../../json/value';
+import { asArray, asString, type Json } from '../../json/value';
 import type { Prepare } from '../kind';
 import { wrap } from './exact';
 import { readServer } from './server';
@@ -17,7 +17,8 @@ export const prepareMcp: Prepare = ({ key, tool, spec }, context) => {
       const structured = valueAt(reply, ['structuredContent']);
       const text = (asArray(valueAt(reply, ['content'])) ?? []).map(textOf).join('\n');
       if (valueAt(reply, ['isError']) !== true) return structured ?? text;
-      return toJson({ error: text || printAsText(structured ?? 'The tool failed.') });
+      // This is how a server's SDK reports an exception in a tool.
+      throw new Error(text || printAsText(structured ?? 'The tool failed.'));
     },
   };
 };

@@ -3,6 +3,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { McpError, ResultSchema, type ClientRequest } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../../package.json';
 import type { Json } from '../../json/value';
+import { CannotStart } from '../kind';
 import { LONGEST_TIMER_MS } from '../limits';
 import { unwrap } from './exact';
 
@@ -45,7 +46,8 @@ export class Session {
     } catch (error) {
       // Anything but the server's own refusal means that the connection is in doubt.
       this.isSpent ||= !isConnected || !(error instanceof McpError);
-      throw this.link.failure ?? error;
+      const failure = this.link.failure ?? (error as Error);
+      throw isConnected ? failure : new CannotStart(failure.message);
     } finally {
       signal.removeEventListener('abort', leave);
       leave();

@@ -18,6 +18,7 @@ export interface Launch {
 }
 
 interface Ending {
+  started: boolean;
   succeeded: boolean;
   /** Such as `exited with status 2`. */
   how: string;
@@ -53,11 +54,11 @@ export class Child {
     child.on('exit', onGone).on('error', onGone);
     this.ended = new Promise((resolve) => {
       child.on('error', (error: NodeJS.ErrnoException) => {
-        resolve({ succeeded: false, how: `could not be started (${whyNotStarted(error)})` });
+        resolve({ started: false, succeeded: false, how: `could not be started (${whyNotStarted(error)})` });
       });
       child.on('close', (status, signal) => {
         const how = signal ? `was ended by ${signal}` : `exited with status ${status}`;
-        resolve({ succeeded: status === 0, how });
+        resolve({ started: true, succeeded: status === 0, how });
       });
     });
     // A program need not read its input, and its ending says all there is to say.

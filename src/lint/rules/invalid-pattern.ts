@@ -1,7 +1,8 @@
 import type { Path } from '../../json/path';
 import { asArray, asObject, type Json } from '../../json/value';
-import { compilePattern } from '../../schemas/pattern';
+import { compilePattern, literalAdvice, patternMeantByLiteral } from '../../schemas/pattern';
 import { withProperty } from '../examples';
+import { changeTo } from '../fixes';
 import { expectationsOf } from '../placed';
 import { schemaNodes } from '../schemas';
 import type { Finding, Rule } from '../types';
@@ -24,11 +25,18 @@ export const invalidPattern: Rule = {
     }
     for (const { keys, path } of expectationsOf(chat)) {
       const matches = keys.get('matches');
-      yield* faultIn(matches, [...path, 'matches']);
-      for (const [i, pattern] of asArray(matches)?.entries() ?? []) yield* faultIn(pattern, [...path, 'matches', i]);
+      yield* faultInMatches(matches, [...path, 'matches']);
+      for (const [i, pattern] of asArray(matches)?.entries() ?? [])
+        yield* faultInMatches(pattern, [...path, 'matches', i]);
     }
   },
 };
+
+function faultInMatches(pattern: Json | undefined, path: Path): Finding[] {
+  const meant = typeof pattern === 'string' ? patternMeantByLiteral(pattern) : undefined;
+  if (meant === undefined) return faultIn(pattern, path);
+  return [{ path, message: literalAdvice(meant), fixes: [changeTo(path, meant)] }];
+}
 
 function faultIn(pattern: Json | undefined, path: Path, at?: 'key'): Finding[] {
   const compiled = typeof pattern === 'string' ? compilePattern(pattern) : undefined;
