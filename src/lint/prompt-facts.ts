@@ -1,11 +1,11 @@
-import { rawMessages, withMessages } from '../chat/read';
+import { rawMessages, readChat, withMessages } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { whyNotAChat } from '../chat/usable';
 import type { Span, TemplateFailure } from '../jinja/types';
 import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
-import { startsWith, type Path } from '../json/path';
-import { asArray, toJson } from '../json/value';
+import { startsWith, valueAt, withValueAt, type Path } from '../json/path';
+import { asArray, isObject, toJson, type Json } from '../json/value';
 import { ownerOf } from '../prompt/owners';
 import type { Prompt } from '../prompt/render';
 import type { LoadedTemplate } from '../prompt/source/load';
@@ -20,6 +20,8 @@ interface PromptFacts {
   loaded?: LoadedTemplate;
   failure?: TemplateFailure;
   prompt?: Prompt;
+  /** Whether the prompt would differ if the texts at these paths did, though it may print none of them. */
+  dependsOn?: (paths: Path[]) => boolean;
 }
 
 const NAMING_KEYS = ['chat_template', 'template', 'tokenizer'];
@@ -43,14 +45,34 @@ export const promptFacts = memoize(async (context: FileContext): Promise<PromptF
   if (loaded.isGuess && !isRaw) return facts;
   // Other rules report these.
   if (asked.messages.length === 0 || whyNotAChat(context)) return { ...facts, loaded };
-  const prompt = renderPrompt(asked, loaded, { target });
-  return prompt.ok ? { ...facts, loaded, prompt } : { ...facts, loaded, failure: prompt };
+  const now = new Date();
+  const prompt = renderPrompt(asked, loaded, { target, now });
+  if (!prompt.ok) return { ...facts, loaded, failure: prompt };
+  const dependsOn = (paths: Path[]): boolean => {
+    const other = renderPrompt(withOtherTexts(asked, paths), loaded, { target, now });
+    return !other.ok || other.text !== prompt.text;
+  };
+  return { ...facts, loaded, prompt, dependsOn };
 });
 
 /** A file with `cases` is never sent as it stands: each case adds a user's message. */
 function withQuestion(chat: Chat): Chat {
   if (!asArray(chat.root.get('cases'))?.length) return chat;
   return withMessages(chat, [...rawMessages(chat), toJson({ role: 'user', content: '?' })]);
+}
+
+/** The chat with each text under these paths changed. A part's `type` stays, or the template would take another branch. */
+function withOtherTexts(chat: Chat, paths: Path[]): Chat {
+  const changed = (value: Json): Json => {
+    if (typeof value === 'string') return `${value}?`;
+    if (Array.isArray(value)) return value.map(changed);
+    return isObject(value)
+      ? new Map([...value].map(([key, member]) => [key, key === 'type' ? member : changed(member)]))
+      : value;
+  };
+  return readChat(
+    paths.reduce<Json>((root, path) => withValueAt(root, path, changed(valueAt(root, path) ?? null)), chat.root),
+  );
 }
 
 /** Makes a test of whether any of the value at a path, in a message, tool or document, is in the prompt. */

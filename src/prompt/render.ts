@@ -4,7 +4,7 @@ import { withValueAt } from '../json/path';
 import { asArray, asString, isObject, type Json } from '../json/value';
 import { refusal, renderContinuing } from './continue';
 import { inputAsSent, type PromptTarget } from './input/as-sent';
-import { inputAsWritten } from './input/as-written';
+import { hasTextArguments, inputAsWritten } from './input/as-written';
 import type { TemplateInput } from './input/types';
 import { variablesOf } from './input/variables';
 import { trace, type Traced } from './origins';
@@ -31,6 +31,24 @@ export function renderPrompt(
   loaded: LoadedTemplate,
   options: RenderOptions = {},
 ): Prompt | TemplateFailure {
+  const prompt = renderWith(chat, loaded, options, true);
+  if (options.target || loaded.builtIn || !chat.calls.some(hasTextArguments)) return prompt;
+  // Most templates want arguments as an object. One that wants the text fails on an object, or prints Python's `{'a': 1}`.
+  if (prompt.ok ? !printsArgumentsAsPython(prompt) : prompt.kind === 'budget') return prompt;
+  const withText = renderWith(chat, loaded, options, false);
+  return withText.ok ? withText : prompt;
+}
+
+function printsArgumentsAsPython({ text, spans }: Prompt): boolean {
+  return spans.some(({ path, start }) => path.at(-1) === 'arguments' && text.endsWith("{'", start));
+}
+
+function renderWith(
+  chat: Chat,
+  loaded: LoadedTemplate,
+  options: RenderOptions,
+  parsesArguments: boolean,
+): Prompt | TemplateFailure {
   const { template } = loaded;
   if (!template.ok) return template;
   const { target, now } = options;
@@ -39,7 +57,7 @@ export function renderPrompt(
   const readsDocuments = template.variables.has('documents');
   const input = target
     ? inputAsSent(chat, loaded, readsDocuments, target)
-    : inputAsWritten(chat, loaded, readsDocuments);
+    : inputAsWritten(chat, loaded, readsDocuments, parsesArguments);
 
   const given = variablesOf(chat, input);
   const variables = new Map<string, Variable>();

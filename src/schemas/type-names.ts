@@ -26,6 +26,9 @@ const MEANINGS = new Map(
   ),
 );
 
+/** `List[str]` or `Array<string>`. */
+const GENERIC = /^(\w+)\s*[[<](.+)[\]>]$/;
+
 export function isJsonType(word: unknown): word is JsonType {
   return JSON_TYPES.includes(word as JsonType);
 }
@@ -36,12 +39,43 @@ export function typesMeantBy(written: string): JsonType[] | 'any' | undefined {
   if (written.length > 200) return undefined;
   const word = written.trim().toLowerCase().replaceAll('typing.', '');
   if (word === '') return 'any';
-  const [, outer, inner = ''] = /^(\w+)\s*[[<](.+)[\]>]$/.exec(word) ?? [];
-  if (outer === 'optional') return unionOf([inner, 'null']);
-  if (outer === 'union') return unionOf(inner.split(','));
-  if (outer === undefined && word.includes('|')) return unionOf(word.split('|'));
-  const meaning = word.endsWith('[]') ? 'array' : MEANINGS.get(outer ?? word);
+  const alternatives = alternativesIn(word);
+  if (alternatives) return unionOf(alternatives);
+  const meaning = word.endsWith('[]') ? 'array' : MEANINGS.get(GENERIC.exec(word)?.[1] ?? word);
   return meaning === undefined || meaning === 'any' ? meaning : [meaning];
+}
+
+/** What a name such as `List[str]`, `int[]` or `Optional[list[int]]` says that its items are, as written, where that is clear. */
+export function itemTypesIn(written: string): string[] {
+  const word = written.trim().replaceAll('typing.', '');
+  const types = typesMeantBy(word);
+  if (types === 'any' || !types?.includes('array')) return [];
+  const alternatives = alternativesIn(word);
+  if (alternatives) return alternatives.flatMap(itemTypesIn);
+  const inner = word.endsWith('[]') ? word.slice(0, -2).replace(/^\((.*)\)$/, '$1') : GENERIC.exec(word)?.[2];
+  // A tuple names each of its items, and `...` repeats the last.
+  const names = new Set(splitOutsideBrackets(inner ?? '', ',').filter((name) => name !== '' && name !== '...'));
+  return [...names].every(typesMeantBy) ? [...names] : [];
+}
+
+/** The members of `Optional[…]`, `Union[…]` or `a | b`. */
+function alternativesIn(word: string): string[] | undefined {
+  const parts = splitOutsideBrackets(word, '|');
+  if (parts.length > 1) return parts;
+  const [, outer = '', inner = ''] = GENERIC.exec(word) ?? [];
+  if (/^optional$/i.test(outer)) return [inner, 'null'];
+  return /^union$/i.test(outer) ? splitOutsideBrackets(inner, ',') : undefined;
+}
+
+function splitOutsideBrackets(text: string, separator: string): string[] {
+  const parts = [''];
+  let depth = 0;
+  for (const character of text) {
+    depth += Number('[<('.includes(character)) - Number(']>)'.includes(character));
+    if (character === separator && depth === 0) parts.push('');
+    else parts[parts.length - 1] += character;
+  }
+  return parts.map((part) => part.trim());
 }
 
 /** The types that a `type` keyword allows, however loosely it is written. `undefined` sets no limit. */

@@ -20,7 +20,9 @@ export const arrayWithoutItems: Rule = {
       for (const { schema, path } of nodesOfTool(tool)) {
         if (!declares(schema, 'array') || schema.has('items')) continue;
         const items = [...path, 'items'];
-        const anyItems = tool.definition.get('strict') === true ? [] : [safely(setKey(items, {}))];
+        // The fix of type-name goes first, since `List[str]` says what the items are.
+        const isTypeMended = [schema.get('type')].flat().includes('array');
+        const anyItems = tool.definition.get('strict') === true || !isTypeMended ? [] : [safely(setKey(items, {}))];
         yield {
           path: [...path, 'type'],
           severity: SEVERITY_OF[certainty],

@@ -9,6 +9,9 @@ import type { FileRule, Finding } from '../types';
 
 type Reaches = (path: Path) => boolean;
 
+/** Asking about one result takes a render of the whole chat. */
+const MOST_RENDERS = 20;
+
 export const droppedByTemplate: FileRule = {
   id: 'dropped-by-template',
   severity: 'warning',
@@ -19,11 +22,12 @@ export const droppedByTemplate: FileRule = {
     'comes from tracing the rendered prompt back to the file.',
   example: { template: 'mistral-v13', grounding: 'native', documents: [{ text: 'Open at 9.' }], messages: [question] },
   async check(context) {
-    const { prompt, loaded } = await promptFacts(context);
-    if (!prompt || !loaded) return [];
+    const { prompt, loaded, dependsOn } = await promptFacts(context);
+    if (!prompt || !loaded || !dependsOn) return [];
     const { chat } = context;
     const reaches = reachTest(chat, prompt);
     const dropped = [...tools(chat, prompt, reaches), ...documents(chat, reaches)];
+    dropped.push(...results(chat, reaches, dependsOn));
     for (const message of chat.messages) dropped.push(...texts(message, reaches));
     return dropped.map((finding) => ({ ...finding, message: `The template ${loaded.label} drops ${finding.message}` }));
   },
@@ -31,7 +35,8 @@ export const droppedByTemplate: FileRule = {
 
 function tools(chat: Chat, { input }: Prompt, reaches: Reaches): Finding[] {
   const offered = input.outgoing?.tools ?? chat.tools;
-  const lost = offered.filter(({ path }) => !reaches(path));
+  // A deferred tool is meant to stay out until a result names it.
+  const lost = offered.filter(({ path, definition }) => definition.get('defer_loading') !== true && !reaches(path));
   if (lost.length > 0 && lost.length === offered.length) {
     return [
       {
@@ -73,10 +78,20 @@ function longestText(value: Json, path: Path): { path: Path; length: number } | 
   return fields.sort((a, b) => b.length - a.length)[0];
 }
 
-function* texts({ role, path, passages, calls, content }: Message, reaches: Reaches): Iterable<Finding> {
-  const isSaid = role === 'tool' && content !== undefined && content !== null && !isBlank(content);
-  if (isSaid && !reaches([...path, 'content']))
-    yield { path: [...path, 'content'], message: 'this result, so the model never sees it.' };
+/** A template may act on a result without printing it: for a `tool_reference`, GLM prints the tool that it names. */
+function results(chat: Chat, reaches: Reaches, dependsOn: (paths: Path[]) => boolean): Finding[] {
+  const unprinted = chat.messages
+    .filter(({ role, content }) => role === 'tool' && content !== undefined && content !== null && !isBlank(content))
+    .map(({ path }) => [...path, 'content'])
+    .filter((path) => !reaches(path));
+  const lost =
+    unprinted.length > 0 && dependsOn(unprinted)
+      ? unprinted.slice(0, MOST_RENDERS).filter((path) => !dependsOn([path]))
+      : unprinted;
+  return lost.map((path) => ({ path, message: 'this result, so the model never sees it.' }));
+}
+
+function* texts({ role, path, passages, calls }: Message, reaches: Reaches): Iterable<Finding> {
   for (const call of calls) {
     if (call.name && !reaches(call.path)) yield { path: call.path, message: 'this call, so the model never sees it.' };
   }

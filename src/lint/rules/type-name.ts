@@ -2,7 +2,7 @@ import { setValue } from '../../json/edit';
 import type { Path } from '../../json/path';
 import { asString, type JsonLike, type JsonObject } from '../../json/value';
 import { HAS_SHAPE } from '../../schemas/keywords';
-import { isJsonType, JSON_TYPES, typesAllowedBy, typesMeantBy } from '../../schemas/type-names';
+import { isJsonType, itemTypesIn, JSON_TYPES, typesAllowedBy, typesMeantBy } from '../../schemas/type-names';
 import { withProperty } from '../examples';
 import { changeTo, remove, safely } from '../fixes';
 import { schemaNodes } from '../schemas';
@@ -58,11 +58,9 @@ export const typeName: Rule = {
 /** `List[str]` and `int[]` also say what the items are, which must not be lost. */
 function retype(schema: JsonObject, path: Path, meant: JsonLike): Fix {
   const fix = safely(changeTo(path, meant));
-  const [, inBrackets, beforeBrackets] = /^\w+[[<](.+)[\]>]$|^(.+)\[\]$/.exec(asString(schema.get('type')) ?? '') ?? [];
-  const itemType = inBrackets ?? beforeBrackets;
-  if (meant !== 'array' || !itemType || !typesMeantBy(itemType) || schema.has('items')) return fix;
-  return {
-    ...fix,
-    edits: (json) => [...fix.edits(json), ...setValue(json, [...path.slice(0, -1), 'items'], { type: itemType })],
-  };
+  const itemTypes = [schema.get('type')].flat().flatMap((name) => itemTypesIn(asString(name) ?? ''));
+  if (itemTypes.length === 0 || schema.has('items')) return fix;
+  // A later round of this rule mends the items' own type.
+  const items = { type: itemTypes.length === 1 ? itemTypes[0]! : itemTypes };
+  return { ...fix, edits: (json) => [...fix.edits(json), ...setValue(json, [...path.slice(0, -1), 'items'], items)] };
 }

@@ -1,6 +1,7 @@
 import { question } from '../examples';
 import { remove, renameTo } from '../fixes';
 import { namesTemplate, structureOf } from '../structure';
+import { isInTemplateData } from '../template-data';
 import type { Rule } from '../types';
 import { guessOr, quote } from '../wording';
 
@@ -19,14 +20,16 @@ export const unknownKey: Rule = {
   explanation:
     'An unknown key stays in the file and reaches templates, but is not sent to an API. It is usually a ' +
     'misspelling. To send a key that only your server knows, put it under `extra_body`. When the file names a ' +
-    'template, a top-level key is left to [unread-key](unread-key.md). A record of a data set may have any other ' +
+    'template, a key that it may read is left to [unread-key](unread-key.md). A record of a data set may have any other ' +
     'columns.',
   example: { temprature: 0.2, messages: [question] },
   needs: 'moreThanTalk',
   readsWholeFile: true,
   *check(context) {
     const { chat, isRecord, limits } = context;
-    for (const { path, key, guess, isNeeded, isForTemplate } of structureOf(context).strayKeys) {
+    for (const stray of structureOf(context).strayKeys) {
+      const { path, key, guess, isNeeded, isForTemplate } = stray;
+      if (isInTemplateData(context, stray) && !(isRecord && guess)) continue;
       if (isForTemplate && (isRecord ? guess === undefined : namesTemplate(chat))) continue;
       const refusal = limits?.toolKeys && path[0] === 'tools' ? ` ${limits.vendor} refuses it from your own code.` : '';
       const advice = ADVICE.get(key) ?? (isForTemplate ? 'To send it, move it into "extra_body".' : 'Remove it.');

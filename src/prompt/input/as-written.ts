@@ -10,8 +10,13 @@ import type { Given, TemplateInput } from './types';
 
 type Changes = Record<string, Given | undefined>;
 
-/** The chat as transformers would get it: less `meta`, with string arguments parsed, and grounded inline if that is due. */
-export function inputAsWritten(chat: Chat, loaded: LoadedTemplate, readsDocuments: boolean): TemplateInput {
+/** The chat as transformers would get it: less `meta`, and grounded inline if that is due. */
+export function inputAsWritten(
+  chat: Chat,
+  loaded: LoadedTemplate,
+  readsDocuments: boolean,
+  parsesArguments: boolean,
+): TemplateInput {
   const mode = chat.grounding === 'auto' ? (readsDocuments ? 'native' : 'inline') : chat.grounding;
   const grounding = ground(chat, mode, 'tagged');
   const { preamble } = grounding;
@@ -23,8 +28,7 @@ export function inputAsWritten(chat: Chat, loaded: LoadedTemplate, readsDocument
     if (message.role && message.role !== message.raw.get('role'))
       changes.role = rewritten(message.role, [...message.path, 'role']);
     if (message.raw.has('meta')) changes.meta = undefined;
-    if (message.calls.some((call) => typeof writtenArguments(call) === 'string'))
-      changes.tool_calls = parsedCalls(message);
+    if (parsesArguments && message.calls.some(hasTextArguments)) changes.tool_calls = parsedCalls(message);
     if (message === opening) changes.content = withPreamble(chat, message, preamble);
     if (message.role === 'tool' && grounding.asksForTags)
       changes.content = givenText(chat, grounding.writeResult(message));
@@ -50,6 +54,10 @@ export function inputAsWritten(chat: Chat, loaded: LoadedTemplate, readsDocument
     notes: [],
     outgoing: undefined,
   };
+}
+
+export function hasTextArguments(call: ToolCall): boolean {
+  return typeof writtenArguments(call) === 'string';
 }
 
 function writtenArguments({ raw }: ToolCall): Json | undefined {
