@@ -15,6 +15,30 @@ describe('endpoints and keys', () => {
   const serve = useServers();
   const run = async () => (await services()).runs.start(await openChat(lookupChat()), { quiet: true });
   const define = (definition) => configure({ 'chatfile.endpoints': { scripted: definition } });
+  const forgetKeys = async () => {
+    const { keys } = (await services()).endpoints;
+    for (const key of await keys.list()) await keys.forget(key);
+  };
+
+  it('keeps a key for each endpoint on one host, and a key that version 0.2 stored', async () => {
+    const { endpoints, context, runs } = await services();
+    const { baseUrl, origin, requests } = await serve(() => 'Done.');
+    const runOn = async (endpoint) => runs.start(await openChat({ ...lookupChat(), endpoint }), { quiet: true });
+    const definition = { type: 'openai', baseUrl, model: 'm' };
+    await configure({ 'chatfile.endpoints': { first: definition } });
+    await context.secrets.store(origin, 'sk-first');
+    await runOn('first');
+    await configure({ 'chatfile.endpoints': { first: definition, second: definition } });
+    await runOn('second');
+    await endpoints.keys.store(endpoints.named('second'), 'sk-second');
+    await runOn('second');
+    await runOn('first');
+    await forgetKeys();
+    assert.deepEqual(
+      requests.map(({ headers }) => headers.authorization),
+      ['Bearer sk-first', undefined, 'Bearer sk-second', 'Bearer sk-first'],
+    );
+  });
 
   it('sends a stored key only to the origin that it was given for', async () => {
     const { endpoints } = await services();
@@ -23,7 +47,7 @@ describe('endpoints and keys', () => {
     await run();
     const second = await serve(['Two.']);
     await run();
-    await endpoints.keys.forget(first.origin);
+    await forgetKeys();
     assert.equal(first.requests[0].headers.authorization, 'Bearer sk-first');
     assert.equal(second.requests[0].headers.authorization, undefined);
   });

@@ -183,7 +183,7 @@ describe('running a chat', () => {
     await endpoints.keys.store(target, 'sk-log-secret');
     await openChat(lookupChat());
     await executeCommand('chatfile.run');
-    await endpoints.keys.forget(new URL(target.baseUrl).origin);
+    for (const key of await endpoints.keys.list()) await endpoints.keys.forget(key);
     await eventually(() => {
       const log = readFileSync(path.join(context.logUri.fsPath, 'Chatfile.log'), 'utf8');
       const lines = [

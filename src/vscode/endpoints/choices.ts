@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { endpointNames } from '../../profiles/target';
 import type { Target } from '../../profiles/types';
 import { chatDocumentFor, visibleChat } from '../chat-document';
 import { originOf } from './keys';
@@ -7,12 +6,8 @@ import type { Endpoints } from './registry';
 
 export type TargetItem = vscode.QuickPickItem & { target: Target };
 
-/** The user's own endpoints, then the built-in ones. */
 export function targetItems(endpoints: Endpoints): TargetItem[] {
-  return endpointNames(endpoints.definitions).flatMap((name) => {
-    const target = endpoints.named(name);
-    return 'kind' in target ? [] : itemFor(target);
-  });
+  return endpoints.targets.map(itemFor);
 }
 
 export function itemFor(target: Target): TargetItem {

@@ -5,7 +5,7 @@ import { chatFileOf } from '../chat-document';
 import { notify, type NextStep } from '../notify';
 import type { Services } from '../services';
 import { chatInQuestion, targetItems } from './choices';
-import { originOf } from './keys';
+import { originOf, ownerOfKey } from './keys';
 import type { Endpoints } from './registry';
 
 /** A button passes its file, whose endpoint is then the one meant. From the palette, it asks which. */
@@ -22,7 +22,7 @@ export async function setApiKey({ endpoints }: Services, argument: unknown): Pro
   if (!chosen || !(await askForKey(endpoints, chosen.target))) return;
   const run: NextStep[] =
     document && isCurrent(chosen.target) ? [[vscode.l10n.t('Run'), 'chatfile.run', document.uri]] : [];
-  void notify('Information', vscode.l10n.t('The key for {0} is saved.', originOf(chosen.target)), ...run);
+  void notify('Information', vscode.l10n.t('The key for {0} is saved.', ownerOfKey(chosen.target)), ...run);
 }
 
 /** Gives whether a key was stored. */
@@ -40,10 +40,10 @@ export async function askForKey(endpoints: Endpoints, target: Target): Promise<b
 }
 
 export async function forgetApiKey({ endpoints: { keys } }: Services): Promise<void> {
-  const origins = await keys.origins();
-  if (origins.length === 0) return void notify('Information', vscode.l10n.t('No key is stored.'));
-  const origin = await vscode.window.showQuickPick(origins, { title: vscode.l10n.t('Forget API Key') });
-  if (origin === undefined) return;
-  await keys.forget(origin);
-  void notify('Information', vscode.l10n.t('The key for {0} is forgotten.', origin));
+  const stored = await keys.list();
+  if (stored.length === 0) return void notify('Information', vscode.l10n.t('No key is stored.'));
+  const chosen = await vscode.window.showQuickPick(stored, { title: vscode.l10n.t('Forget API Key') });
+  if (!chosen) return;
+  await keys.forget(chosen);
+  void notify('Information', vscode.l10n.t('The key for {0} is forgotten.', chosen.label));
 }

@@ -5,7 +5,7 @@ import type { EndpointOptions } from '../../endpoints/endpoint';
 import type { Endpoint, Failure } from '../../endpoints/types';
 import { toJson, type JsonLike } from '../../json/value';
 import { readDefinitions } from '../../profiles/definitions';
-import { keyVariables, resolveTarget, type TargetChoice } from '../../profiles/target';
+import { endpointNames, keyVariables, resolveTarget, type TargetChoice } from '../../profiles/target';
 import type { Definitions, Target } from '../../profiles/types';
 import { whyRestricted } from '../restricted';
 import { Keys } from './keys';
@@ -19,7 +19,9 @@ export class Endpoints {
   private readonly listeners: vscode.Disposable[];
 
   constructor({ secrets }: vscode.ExtensionContext) {
-    this.keys = new Keys(secrets);
+    this.keys = new Keys(secrets, () => this.targets);
+    // If the storage is locked, the first use of a key tries again and reports it.
+    this.keys.upgrade().catch(() => {});
     this.listeners = [
       secrets.onDidChange(() => this.changed.fire()),
       vscode.workspace.onDidChangeConfiguration((change) => {
@@ -49,6 +51,14 @@ export class Endpoints {
 
   get keyVariables(): string[] {
     return keyVariables(this.definitions);
+  }
+
+  /** The user's own endpoints, then the built-in ones, less any that lack an address. */
+  get targets(): Target[] {
+    return endpointNames(this.definitions).flatMap((name) => {
+      const target = this.named(name);
+      return 'kind' in target ? [] : target;
+    });
   }
 
   /** Where the chat's requests would go. It needs no key and no network. */

@@ -41,7 +41,7 @@ export async function sidesFor(
 async function hasNothingSetUp({ endpoints }: Services, chat: Chat, { kind }: Failure): Promise<boolean> {
   if (endpoints.defaultName !== undefined) return false;
   if (chat.endpoint === undefined) return true;
-  return kind === 'key' && endpoints.definitions.size === 0 && (await endpoints.keys.origins()).length === 0;
+  return kind === 'key' && endpoints.definitions.size === 0 && (await endpoints.keys.list()).length === 0;
 }
 
 /** Nobody asked for the recording, so where it does not fit, what matters is why the run could not be live. */
