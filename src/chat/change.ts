@@ -1,64 +1,125 @@
 import { isEqual } from '../json/compare';
-import { insertItems, setValue, type TextEdit } from '../json/edit';
+import { applyEdits, insertItems, setValue, type TextEdit } from '../json/edit';
 import { toPointer, valueAt, withValueAt, type Path } from '../json/path';
-import type { Json, JsonObject } from '../json/value';
-import { wasInterrupted } from './progress';
-import { rawMessages, withMessages, type ChatFile } from './read';
-import type { Chat, Message } from './types';
+import { isObject, type Json, type JsonObject } from '../json/value';
+import type { EditStep } from './edit';
+import { pendingCalls, wasInterrupted } from './progress';
+import { rawMessages, readChatFile, withMessages, type ChatFile } from './read';
+import type { Chat } from './types';
 
 /** What a run does to a chat. `index` is a place in the list of messages, and `path` leads on from that message. */
-export type ChatChange =
-  { type: 'insert'; index: number; message: JsonObject } | { type: 'set'; index: number; path: Path; value: Json };
+export type ChatChange = { type: 'insert'; index: number; message: JsonObject } | SetChange;
+
+type SetChange = { type: 'set'; index: number; path: Path; value: Json };
 
 export function applyChange(chat: Chat, change: ChatChange): Chat {
-  const messages = rawMessages(chat);
-  const changed =
-    change.type === 'insert'
-      ? messages.toSpliced(change.index, 0, change.message)
-      : messages.with(change.index, withValueAt(messages[change.index], change.path, change.value));
-  return withMessages(chat, changed);
+  return withMessages(chat, changedMessages(rawMessages(chat), change));
 }
 
-/**
- * Makes a change that was worked out on `basis` in a file that the user may have edited since. A new message follows
- * the one it answers, wherever that is now. The file must have no syntax problems.
- */
-export function editsForChange({ json, chat }: ChatFile, basis: Chat, change: ChatChange): TextEdit[] {
-  const find = (index: number): number | undefined => findMessage(rawMessages(chat), rawMessages(basis), index);
-  if (change.type === 'insert') {
-    const previous = find(change.index - 1);
-    return insertItems(json, chat.messagesPath, [change.message], previous === undefined ? Infinity : previous + 1);
-  }
-  const index = find(change.index);
-  if (index === undefined) return [];
-  if (marksStart(change) && !awaitsTheSame(messageAt(chat, index), messageAt(basis, change.index))) return [];
-  return setValue(json, [...chat.messagesPath, index, ...change.path], change.value);
+export function changedMessages(messages: Json[], change: ChatChange): Json[] {
+  return change.type === 'insert'
+    ? messages.toSpliced(change.index, 0, change.message)
+    : messages.with(change.index, withValueAt(messages[change.index], change.path, change.value));
 }
 
-/** Whether a real call waits for this change. If it gives no edits, the call must not start. */
+/** Whether a real call waits for this change to be on disk. */
 export function marksStart(change: ChatChange): boolean {
   return change.type === 'set' && toPointer(change.path) === '/meta/started';
 }
 
-function messageAt(chat: Chat, index: number): Message | undefined {
-  return chat.messages.find((message) => message.index === index);
+/**
+ * Finds where changes that a run worked out on `basis` belong in the chat as it is `now`, after the user may have edited
+ * it. Gives how many places the run's messages have moved, or `undefined` if this is no longer their conversation.
+ *
+ * It is the same conversation if the questions, replies and results are the same, and no other reply or result follows
+ * them. The rest is the user's to edit: the system prompt, tools, settings, comments, `meta`, and a next question.
+ */
+export function shiftOfConversation(now: Chat, basis: Chat, changes: readonly ChatChange[]): number | undefined {
+  const [seen, messages] = [rawMessages(basis), rawMessages(now)];
+  const start = startOfDialogue(basis);
+  const shift = start < 0 ? 0 : startOfDialogue(now) - start;
+  const following = valueAt(messages, [seen.length + shift, 'role']);
+  const isSame =
+    seen.every((message, i) => i < start || isEqual(withoutMeta(message), withoutMeta(messages[i + shift]))) &&
+    following !== 'assistant' &&
+    following !== 'tool' &&
+    !citesChangedDocuments(now, basis, changes) &&
+    !(changes.some(marksStart) && isStartedElsewhere(now, basis));
+  return isSame ? shift : undefined;
 }
 
-/** Not if a call has been taken out, or another run has started or answered one. */
-function awaitsTheSame(now: Message | undefined, before: Message | undefined): boolean {
-  const stateOf = (message: Message | undefined): Json =>
-    message?.calls.flatMap((call) => (call.result ? [] : [call.id ?? null, wasInterrupted(call)])) ?? null;
-  return isEqual(stateOf(now), stateOf(before));
+export function shifted(changes: readonly ChatChange[], by: number): ChatChange[] {
+  return changes.map((change) => ({ ...change, index: change.index + by }));
 }
 
-function findMessage(now: Json[], before: Json[], index: number): number | undefined {
-  const wanted = before[index];
-  if (wanted === undefined) return undefined;
-  // The user most often edits above the run, which moves the message by as much as the list grew.
-  const shifted = index + now.length - before.length;
-  const likely = [index, shifted].find((i) => isEqual(now[i], wanted) && isEqual(now[i - 1], before[index - 1]));
-  if (likely !== undefined) return likely;
-  const hasSameRole = (i: number): boolean => valueAt(now, [i, 'role']) === valueAt(wanted, ['role']);
-  const moved = now.findLastIndex((message, i) => i >= Math.min(index, shifted) && isEqual(message, wanted));
-  return moved >= 0 ? moved : [shifted, index].find(hasSameRole);
+/** A citation names its source by place, so among other documents it would point at another text. */
+export function citesChangedDocuments(now: Chat, basis: Chat, changes: readonly ChatChange[]): boolean {
+  const documentsOf = ({ documents }: Chat): Json => documents.map(({ value }) => value);
+  return changes.some(mayCite) && !isEqual(documentsOf(now), documentsOf(basis));
+}
+
+/** A `<co>` tag, or a bracket that may open a mark such as `[1]`. */
+const CITATION_SIGN = /<\/co|[[【]/;
+
+function mayCite(change: ChatChange): boolean {
+  if (change.type === 'insert' && change.message.get('role') === 'tool') return false;
+  const values = change.type === 'insert' ? [...change.message.values()] : [change.value];
+  return values.some((value) => typeof value === 'string' && CITATION_SIGN.test(value));
+}
+
+function startOfDialogue({ messages }: Chat): number {
+  return messages.find(({ role }) => role !== 'system' && role !== 'developer')?.index ?? -1;
+}
+
+function withoutMeta(message: Json | undefined): Json | undefined {
+  return isObject(message) ? new Map([...message].filter(([key]) => key !== 'meta')) : message;
+}
+
+function isStartedElsewhere(now: Chat, basis: Chat): boolean {
+  return pendingCalls(basis).some((call) => !wasInterrupted(call) && wasInterrupted(now.calls[call.ordinal]!));
+}
+
+/**
+ * The steps that make these changes in a file where they still apply. The file must be parsed again after each step, so
+ * neighbouring changes share one: all the results of a turn, for example, are a single insertion.
+ */
+export function stepsForChanges(changes: readonly ChatChange[]): EditStep[] {
+  const groups: ChangeGroup[] = [];
+  for (const change of changes) {
+    const last = groups.at(-1);
+    if (last && join(last, change)) continue;
+    groups.push(change.type === 'insert' ? { index: change.index, messages: [change.message] } : { sets: [change] });
+  }
+  return groups.map((group) => (file) => editsFor(file, group));
+}
+
+export function afterSteps(file: ChatFile, steps: readonly EditStep[]): ChatFile {
+  return steps.reduce((now, step) => readChatFile(applyEdits(now.json.text, step(now))), file);
+}
+
+/** New messages that stand together, or values whose edits cannot overlap. */
+type ChangeGroup = { index: number; messages: Json[] } | { sets: SetChange[] };
+
+function join(group: ChangeGroup, change: ChatChange): boolean {
+  if (!('sets' in group)) {
+    const index = change.index - group.index;
+    const isInside = index >= 0 && index < group.messages.length + Number(change.type === 'insert');
+    if (isInside) group.messages = changedMessages(group.messages, { ...change, index });
+    return isInside;
+  }
+  const last = group.sets.at(-1)!;
+  const isOnLaterCall = change.type === 'set' && change.index === last.index && callOf(change) > callOf(last);
+  if (isOnLaterCall) group.sets.push(change);
+  return isOnLaterCall;
+}
+
+/** The place of the call that the change is made in, or NaN. */
+function callOf({ path }: SetChange): number {
+  return path[0] === 'tool_calls' ? Number(path[1]) : NaN;
+}
+
+function editsFor({ json, chat }: ChatFile, group: ChangeGroup): TextEdit[] {
+  return 'sets' in group
+    ? group.sets.flatMap(({ index, path, value }) => setValue(json, [...chat.messagesPath, index, ...path], value))
+    : insertItems(json, chat.messagesPath, group.messages, group.index);
 }

@@ -1,5 +1,5 @@
-import { editsForChange } from '../chat/change';
-import { inSteps, setTopLevel, type EditStep } from '../chat/edit';
+import { stepsForChanges } from '../chat/change';
+import { inSteps, setTopLevel } from '../chat/edit';
 import { readChat, type ChatFile } from '../chat/read';
 import { insertItems, type TextEdit } from '../json/edit';
 import { valueAt } from '../json/path';
@@ -23,12 +23,7 @@ export function editsToAdd(file: ChatFile, imported: Imported): Addition {
   try {
     const notes: Notes = new Set();
     const changes = changesForResponse(file.chat, imported.response, notes);
-    const steps = changes.map(
-      (change): EditStep =>
-        (now) =>
-          editsForChange(now, now.chat, change),
-    );
-    return { edits: inSteps(file, steps), notes };
+    return { edits: inSteps(file, stepsForChanges(changes)), notes };
   } catch (error) {
     if (error instanceof Unconvertible) return { problem: error.message };
     throw error;

@@ -6,7 +6,7 @@ import { ok, problem, type Problem, type Result } from '../common/result';
 import { temporary } from './leftovers';
 import { lockFile } from './lock';
 import { overwrite } from './overwrite';
-import { whyUnreadable } from './text-file';
+import { encodeLike, whyUnreadable } from './text-file';
 
 // Unlike `fs.write`, this goes on after a short write, and so meets the error of a full disk.
 const writeAll = promisify(fs.writeFile);
@@ -14,7 +14,7 @@ const flushToDisk = promisify(fs.fsync);
 
 const ATTEMPTS = 5;
 
-/** The text or bytes of a whole file, in one piece or several. */
+/** A whole file, in one piece or several. Text is written as UTF-8, unless it changes a file that is in UTF-16. */
 export type Content = string | Uint8Array | readonly (string | Uint8Array)[];
 
 /** Its message is a whole sentence: "Cannot write FILE: the disk is full." */
@@ -25,6 +25,8 @@ export interface Draft {
   version: string | undefined;
   /** For content that does not fit in memory. It goes before the content that is returned. */
   write: (content: Content) => Promise<void>;
+  /** The bytes that this file needs for a text from its middle, for a caller that writes the same text many times. */
+  encode: (text: string) => Uint8Array;
 }
 
 /** Reads the file, and gives its new content, or `undefined` to leave it as it is. */
@@ -79,7 +81,7 @@ export function replaceFile(file: string, content: Content): Promise<Result<unkn
   return reporting<unknown>(file, async () => {
     fs.mkdirSync(path.dirname(file), { recursive: true });
     const stats = statOf(file);
-    if (!stats || stats.isFile()) return changeFile(file, () => content);
+    if (!stats || stats.isFile()) return changeFile(file, () => partsOf(content).map(asUtf8));
     return ok(await fs.promises.writeFile(file, content));
   });
 }
@@ -91,7 +93,7 @@ export function createFile(file: string, content: Content): Promise<Result<void,
     fs.mkdirSync(path.dirname(file), { recursive: true });
     const discard = temporary(draft);
     try {
-      await withOpenFile(draft, 'wx', (descriptor) => writeContent(descriptor, content));
+      await withOpenFile(draft, 'wx', (descriptor) => draftFor(descriptor, undefined, Buffer.alloc(0)).write(content));
       return publish(draft, file) ? ok(undefined) : cannotWrite(file, 'exists', 'it is there already');
     } finally {
       discard();
@@ -113,7 +115,7 @@ function publish(draft: string, file: string): boolean {
 
 async function tryToChange(
   file: string,
-  draft: string,
+  draftPath: string,
   change: Change,
   isLog: boolean,
 ): Promise<{ version?: string } | 'overtaken'> {
@@ -123,19 +125,20 @@ async function tryToChange(
   // A rename would replace a read-only file without complaint.
   if (before) fs.accessSync(file, fs.constants.W_OK);
   let mayRename = true;
-  const written = await withOpenFile(draft, 'r+', async (descriptor) => {
+  const written = await withOpenFile(draftPath, 'r+', async (descriptor) => {
     if (before) mayRename = copyPermissions(descriptor, before) && before.nlink <= 1n && !isLog;
-    const content = await change({ version, write: (part) => writeContent(descriptor, part) });
+    const draft = draftFor(descriptor, version, before ? await firstBytes(file) : Buffer.alloc(0));
+    const content = await change(draft);
     if (content === undefined) return undefined;
-    await writeContent(descriptor, content);
+    await draft.write(content);
     await flushToDisk(descriptor);
     return fs.fstatSync(descriptor, { bigint: true });
   });
   if (!written) return {};
   if (!isUnchanged()) return 'overtaken';
   // The version is the draft's, since the file may have been saved again by the time that we could look at it.
-  if (mayRename && tryToRename(draft, file, before !== undefined)) return { version: versionOf(written) };
-  return overwrite(file, draft, isUnchanged) ? { version: versionOf(statOf(file)) } : 'overtaken';
+  if (mayRename && tryToRename(draftPath, file, before !== undefined)) return { version: versionOf(written) };
+  return overwrite(file, draftPath, isUnchanged) ? { version: versionOf(statOf(file)) } : 'overtaken';
 }
 
 /** Gives false if the owner cannot be kept, as for another user's file in a shared folder. */
@@ -175,9 +178,35 @@ async function withOpenFile<Value>(
   }
 }
 
-async function writeContent(descriptor: number, content: Content): Promise<void> {
-  const parts = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
-  for (const part of parts) await writeAll(descriptor, part);
+function draftFor(descriptor: number, version: string | undefined, oldStart: Uint8Array): Draft {
+  const markLength = encodeLike('', oldStart).length;
+  const encode = (text: string): Uint8Array =>
+    markLength === 0 ? Buffer.from(text) : encodeLike(`\uFEFF${text}`, oldStart).subarray(markLength);
+  let isEmpty = true;
+  const write = async (content: Content): Promise<void> => {
+    for (const part of partsOf(content)) {
+      if (part.length === 0) continue;
+      await writeAll(descriptor, typeof part !== 'string' ? part : isEmpty ? encodeLike(part, oldStart) : encode(part));
+      isEmpty = false;
+    }
+  };
+  return { version, write, encode };
+}
+
+/** Enough of them to hold a byte-order mark. */
+function firstBytes(file: string): Promise<Uint8Array> {
+  return withOpenFile(file, 'r', (descriptor) => {
+    const bytes = Buffer.alloc(3);
+    return Promise.resolve(bytes.subarray(0, fs.readSync(descriptor, bytes)));
+  });
+}
+
+function partsOf(content: Content): readonly (string | Uint8Array)[] {
+  return typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+}
+
+function asUtf8(part: string | Uint8Array): Uint8Array {
+  return typeof part === 'string' ? Buffer.from(part) : part;
 }
 
 /** The real path of the file, also where it or the target of its symbolic link does not exist yet. */

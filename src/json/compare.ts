@@ -3,6 +3,9 @@ import { ExactNumber, isObject, type Json } from './value';
 /** Equality by meaning: key order does not count, `1.0` equals `1`, and big integers compare digit for digit. */
 export function isEqual(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b || a === undefined || b === undefined || typeof a === 'string' || typeof b === 'string') return a === b;
+  if (isObject(a))
+    return isObject(b) && a.size === b.size && [...a].every(([key, value]) => isEqual(value, b.get(key)));
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => isEqual(item, b[i]));
   return canonicalText(a) === canonicalText(b);
 }
 

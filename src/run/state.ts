@@ -1,16 +1,47 @@
-import { applyChange, type ChatChange } from '../chat/change';
+import { changedMessages, type ChatChange } from '../chat/change';
+import { rawMessages, withMessages } from '../chat/read';
 import type { Chat } from '../chat/types';
+import type { Json } from '../json/value';
 import type { RunEvent } from './types';
 
-/** The chat as a run has it, which changes only through events that listeners see too. */
+/**
+ * The chat as a run has it, which changes only through events that listeners see too. A version of it is read only if
+ * somebody asks for it: reading every message after each of a turn's results would take quadratic time.
+ */
 export class RunState {
   requests = 0;
+  /** The messages as they are written. Unlike `chat`, they cost nothing to ask for. */
+  messages: Json[];
+  private current: () => Chat;
 
-  constructor(public chat: Chat) {}
+  constructor(private readonly first: Chat) {
+    this.messages = rawMessages(first);
+    this.current = () => first;
+  }
+
+  get chat(): Chat {
+    return this.current();
+  }
 
   change(change: ChatChange): RunEvent {
-    const basis = this.chat;
-    this.chat = applyChange(basis, change);
-    return { type: 'change', change, basis, chat: this.chat };
+    const messages = changedMessages(this.messages, change);
+    const before = this.current;
+    const after = readOnDemand(this.first, messages);
+    [this.messages, this.current] = [messages, after];
+    return {
+      type: 'change',
+      change,
+      get basis() {
+        return before();
+      },
+      get chat() {
+        return after();
+      },
+    };
   }
+}
+
+function readOnDemand(first: Chat, messages: Json[]): () => Chat {
+  let chat: Chat | undefined;
+  return () => (chat ??= withMessages(first, messages));
 }

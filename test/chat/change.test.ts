@@ -1,30 +1,36 @@
 import { expect, test } from 'vitest';
-import { editsForChange } from '../../src/chat/change';
-import { readChatFile } from '../../src/chat/read';
-import { applyEdits } from '../../src/json/edit';
+import { afterSteps, applyChange, shifted, shiftOfConversation, stepsForChanges } from '../../src/chat/change';
+import { rawMessages, readChatFile } from '../../src/chat/read';
 import { toJsonObject } from '../../src/json/value';
 import { assistant, call, calling, chatOf, result, user } from '../support/chat';
 
 const system = { role: 'system', content: 'S' };
-const basis = chatOf([user('A'), assistant('B'), user('C')]);
+const asked = [user('A'), assistant('B'), user('C')];
 const answer = { type: 'insert', index: 3, message: toJsonObject(assistant('!')) };
 
 test.each([
-  ['nothing', [user('A'), assistant('B'), user('C')], 'ABC!'],
-  ['a message above', [system, user('A'), assistant('B'), user('C')], 'SABC!'],
-  ['the next question', [user('A'), assistant('B'), user('C'), user('D')], 'ABC!D'],
-  ['the same question again', [user('A'), assistant('B'), user('C'), user('C')], 'ABC!C'],
-  ['a mended question', [user('A'), assistant('B'), user('c')], 'ABc!'],
-  ['over the first turn', [user('C')], 'C!'],
-  ['over everything', [], '!'],
+  ['nothing', asked, 'ABC!'],
+  ['a system message', [system, ...asked], 'SABC!'],
+  ['the next question', [...asked, user('D')], 'ABC!D'],
+  ['the same question again', [...asked, user('C')], 'ABC!C'],
+  ['a note in meta', [user('A'), { ...assistant('B'), meta: { note: 1 } }, user('C')], 'ABC!'],
 ])('an answer follows its question when the user has typed %s', (_, messages, expected) => {
-  const file = readChatFile(JSON.stringify(messages));
-  const text = applyEdits(file.json.text, editsForChange(file, basis, answer));
-  expect(
-    JSON.parse(text)
-      .map(({ content }) => content)
-      .join(''),
-  ).toBe(expected);
+  const file = readChatFile(JSON.stringify({ seed: 1, messages }));
+  const shift = shiftOfConversation(file.chat, chatOf(asked), [answer]);
+  const { chat } = afterSteps(file, stepsForChanges(shifted([answer], shift)));
+  expect(chat.messages.map(({ content }) => content).join('')).toBe(expected);
+});
+
+test.each([
+  ['another question', { messages: [user('A'), assistant('B'), user('c')] }],
+  ['another earlier turn', { messages: [user('a'), assistant('B'), user('C')] }],
+  ['fewer turns', { messages: [user('C')] }],
+  ['no messages', { messages: [] }],
+  ['an answer already', { messages: [...asked, assistant('?')] }],
+  ['other documents', { messages: asked, documents: ['New'] }],
+])('an answer does not belong in a chat with %s', (_, root) => {
+  const citing = { ...answer, message: toJsonObject(assistant('<co>Yes</co: 0:[0]>')) };
+  expect(shiftOfConversation(readChatFile(JSON.stringify(root)).chat, chatOf(asked), [citing])).toBeUndefined();
 });
 
 const paying = calling(call('a', 'pay'));
@@ -38,6 +44,21 @@ test.each([
   ['has been answered', [user('A'), paying, result('a', 'Paid')], false],
 ])('a call that %s may start: %#', (_, messages, mayStart) => {
   const mark = { type: 'set', index: 1, path: ['meta', 'started'], value: ['a'] };
-  const edits = editsForChange(readChatFile(JSON.stringify(messages)), chatOf([user('A'), paying]), mark);
-  expect(edits.length > 0).toBe(mayStart);
+  expect(shiftOfConversation(chatOf(messages), chatOf([user('A'), paying]), [mark]) !== undefined).toBe(mayStart);
+});
+
+test('changes that share a step give the same messages as one at a time', () => {
+  const file = readChatFile(JSON.stringify([user('A'), calling(call('', 'pay'), call('', 'pay'))], null, 2));
+  const insert = (index, message) => ({ type: 'insert', index, message: toJsonObject(message) });
+  const changes = [
+    { type: 'set', index: 1, path: ['tool_calls', 0, 'id'], value: 'a' },
+    { type: 'set', index: 1, path: ['tool_calls', 1, 'id'], value: 'b' },
+    insert(2, result('b', 'Second')),
+    insert(2, result('a', 'First')),
+    insert(4, calling(call('c', 'pay'))),
+    { type: 'set', index: 4, path: ['meta', 'started'], value: ['c'] },
+  ];
+  const steps = stepsForChanges(changes);
+  expect(steps).toHaveLength(2);
+  expect(rawMessages(afterSteps(file, steps).chat)).toEqual(rawMessages(changes.reduce(applyChange, file.chat)));
 });

@@ -1,11 +1,17 @@
 import assert from 'node:assert/strict';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { configure, openChat, openUntitled, replaceText, services, until } from './support/host';
 import { gate, LOOKUP, lookupChat, onDisk, rolesIn, useServers } from './support/runs';
 
 const { executeCommand } = vscode.commands;
+const commented = JSON.stringify(lookupChat(), null, 2).replace('{', '{ // A note');
+const sideFilesOf = ({ fsPath }) =>
+  readdirSync(path.dirname(fsPath))
+    .filter((name) => name.includes('.unsaved-'))
+    .map((name) => readFileSync(path.join(path.dirname(fsPath), name), 'utf8'));
 const WHOLE = 'user assistant tool assistant';
 
 describe('a run loses nothing when its file is', () => {
@@ -35,25 +41,57 @@ describe('a run loses nothing when its file is', () => {
   }
 
   it('typed in all the while', async () => {
-    const { document, state, reply, finish } = await begin();
+    const { document, state, reply, finish } = await begin(await openChat(commented));
     reply.open();
     let typed = 0;
     for (; state.running && typed < 100; typed++) {
-      await replaceText(document, ' been', 'x been');
+      await replaceText(document, ' note', 'x note');
       await sleep(typed * 5);
     }
     const text = await finish();
     assert.equal(rolesIn(text), WHOLE);
-    assert.ok(text.includes(`Has T1${'x'.repeat(typed)} been`));
+    assert.ok(text.includes(`// A${'x'.repeat(typed)} note`));
   });
 
   it('typed in with no pause at all', async () => {
-    const { document, reply, finish } = await begin();
+    const { document, reply, finish } = await begin(await openChat(commented));
     reply.open();
-    for (let typed = 0; typed < 60; typed++) await replaceText(document, ' been', 'x been');
+    for (let typed = 0; typed < 60; typed++) await replaceText(document, ' note', 'x note');
     const text = await finish();
     assert.equal(rolesIn(text), WHOLE);
-    assert.ok(text.includes(`Has T1${'x'.repeat(60)} been`));
+    assert.ok(text.includes(`// A${'x'.repeat(60)} note`));
+  });
+
+  it('given another question, under which the old reply is not saved', async () => {
+    const { document, uri, state, finish } = await begin();
+    await replaceText(document, 'T1 been', 'T2 been');
+    assert.equal(rolesIn(await finish()), 'user');
+    const [kept] = sideFilesOf(uri);
+    assert.match(kept, /T1 been/);
+    assert.equal(rolesIn(kept), 'user assistant tool');
+    assert.match(state.outcome.failure.message, /conversation was changed.*a\.unsaved-\d+\.chat\.json/);
+  });
+
+  it('untitled, and given another question', async () => {
+    const { document, finish } = await begin(await openUntitled(JSON.stringify(lookupChat())));
+    await replaceText(document, 'T1 been', 'T2 been');
+    assert.equal(rolesIn(await finish()), 'user');
+    const copy = await until(() => vscode.window.visibleTextEditors.find((editor) => editor.document !== document));
+    assert.equal(rolesIn(copy.document.getText()), 'user assistant tool');
+  });
+
+  it('replaced on disk by an older version', async () => {
+    const answer = gate();
+    const server = await serve([LOOKUP, { text: 'Paid.', wait: answer }]);
+    const document = await openChat(lookupChat());
+    const older = document.getText();
+    const running = (await services()).runs.start(document, { quiet: true });
+    await until(() => server.requests.length === 2);
+    writeFileSync(document.uri.fsPath, older);
+    answer.open();
+    assert.equal((await running).status, 'failed');
+    assert.equal(onDisk(document.uri), older);
+    assert.deepEqual(sideFilesOf(document.uri).map(rolesIn), [WHOLE]);
   });
 
   it('taken back with Undo, which stops the run', async () => {
@@ -92,8 +130,12 @@ describe('a run loses nothing when its file is', () => {
     await replaceText(document, '"model"', '"seed": "model"');
     reply.open();
     await until(() => state.waiting);
+    // The reply is on disk while it waits, in case the window closes.
+    await until(() => sideFilesOf(document.uri).length === 1);
+    assert.equal(rolesIn(sideFilesOf(document.uri)[0]), 'user assistant');
     await replaceText(document, '"seed": ', '"seed": 7, ');
     const text = await finish();
+    assert.deepEqual(sideFilesOf(document.uri), []);
     assert.equal(rolesIn(text), WHOLE);
     assert.match(text, /"seed": 7/);
   });

@@ -39,9 +39,10 @@ export const command = addEndpointOptions(new Command('run'))
 
 async function run(path: string, flags: Flags): Promise<void> {
   const choice = await readEndpointFlags(flags);
-  const saver = flags.write ? await (await import('../run/saver')).FileSaver.open(path) : undefined;
+  const opened = flags.write ? await (await import('../run/saver')).FileSaver.open(path) : undefined;
   const printer = new RunPrinter(flags.json ? process.stderr : process.stdout);
-  let chat = saver?.file.chat ?? (await loadChatOrRequest(path, (message) => printer.note(message)));
+  const saver = opened?.saver;
+  let chat = opened?.chat ?? (await loadChatOrRequest(path, (message) => printer.note(message)));
   const signal = interruptSignal();
   const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
   try {
@@ -57,21 +58,23 @@ async function run(path: string, flags: Flags): Promise<void> {
       step: flags.step,
       signal,
     })) {
+      if (saver && !(await saver.hear(event))) break;
       printer.print(event);
-      if (event.type === 'end') process.exitCode = conclude(event, flags);
-      if (event.type !== 'change') continue;
-      const problem = await saver?.save(event.basis, event.change);
-      chat = saver?.file.chat ?? event.chat;
-      if (problem) {
-        printProgress(problem);
-        process.exitCode = EXIT.failed;
-        break;
-      }
+      if (event.type !== 'end') continue;
+      chat = event.chat;
+      process.exitCode = conclude(event, flags);
     }
   } finally {
+    const saved = await saver?.finish();
+    if (saved?.ok === false) {
+      printProgress(saved.message);
+      process.exitCode = EXIT.failed;
+    }
     await handlers.dispose();
   }
-  if (flags.json) console.log(printPretty(chat.messagesPath.length > 0 ? chat.root : rawMessages(chat)));
+  if (!flags.json) return;
+  chat = saver?.chat ?? chat;
+  console.log(printPretty(chat.messagesPath.length > 0 ? chat.root : rawMessages(chat)));
 }
 
 type Sources = Pick<RunOptions, 'endpoint' | 'handlers'>;

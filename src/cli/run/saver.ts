@@ -1,83 +1,164 @@
-import { access, constants, realpath, writeFile } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { editsForChange, marksStart, type ChatChange } from '../../chat/change';
+import {
+  afterSteps,
+  citesChangedDocuments,
+  marksStart,
+  shiftOfConversation,
+  stepsForChanges,
+  type ChatChange,
+} from '../../chat/change';
 import { readChatFile, type ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import { whyNotAChat } from '../../chat/usable';
-import { applyEdits } from '../../json/edit';
-import { MAX_MEGABYTES, readTextFile, tooLarge, whyUnreadable } from '../../files/text-file';
+import { ok, problem, type Result } from '../../common/result';
 import { lockFile } from '../../files/lock';
-import { replaceFile } from '../../files/write';
-import { UsageError } from '../exit';
+import { readTextFile, whyUnreadable } from '../../files/text-file';
+import { changeFile, type Content, type Draft } from '../../files/write';
+import { SideFile } from '../../run/side-file';
+import type { RunEvent } from '../../run/types';
+import { orUsageError, UsageError } from '../exit';
 import { loadChatFile } from '../input';
+import { GrowingText } from './growing-text';
 
-// An editor that saves as the user types leaves the file broken for a moment.
+/** An editor that saves as the user types leaves the file broken for a moment. */
 const PATIENCE_MS = 5000;
 const POLL_MS = 100;
+/** Changes that come within this time of each other share a write. */
+const GATHER_MS = 50;
 
-/** Writes each change into the file as it is on disk just then, so that what the user saved meanwhile stays. */
+/**
+ * Saves a run's steps into its file as that is on disk just then, so that what the user saved meanwhile stays. All
+ * steps so far are on disk before a request is sent or a real call starts.
+ */
 export class FileSaver {
+  /** The changes that are not in the file yet, and the chat that the first of them was worked out on. */
+  private unsaved: { basis: Chat; changes: ChatChange[] } | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private saving: Promise<void> = Promise.resolve();
+  /** Once the file has refused a step, this says why, and all further work goes into the side file. */
+  private refusal: string | undefined;
+  private whereKept = 'The next call was not started.';
+  private readonly history: ChatChange[] = [];
+  /** The run's conversation, as it was last read or written. */
+  private saved: GrowingText;
+  private readonly sideFile: SideFile;
+
   private constructor(
     private readonly path: string,
-    /** The file as it was last read or written. */
-    public file: ChatFile,
-  ) {}
+    private readonly opened: ChatFile,
+    private version: string | undefined,
+  ) {
+    this.saved = new GrowingText(opened);
+    this.sideFile = new SideFile(path);
+  }
 
   /** Refuses before anything is paid for. The file is read only once no other run has it. */
-  static async open(file: string): Promise<FileSaver> {
-    try {
-      const real = await realpath(file);
-      await access(real, constants.W_OK);
-      const lock = await lockFile(real, 'run');
-      if (!lock.ok) throw new Error(lock.message);
-    } catch (error) {
-      throw new UsageError(`Cannot write ${file}: ${whyUnreadable(error)}.`);
-    }
-    return new FileSaver(file, await loadChatFile(file));
+  static async open(path: string): Promise<{ saver: FileSaver; chat: Chat }> {
+    const lock = await realpath(path)
+      .then((real) => lockFile(real, 'run'))
+      .catch((error: unknown) => problem('unwritable', whyUnreadable(error)));
+    // The lock is released when the process ends.
+    if (!lock.ok) throw new UsageError(`Cannot write ${path}: ${lock.message}.`);
+    let opened!: { saver: FileSaver; chat: Chat };
+    const read = async ({ version }: Draft): Promise<undefined> => {
+      const file = await loadChatFile(path);
+      opened = { saver: new FileSaver(path, file, version), chat: file.chat };
+    };
+    orUsageError(await changeFile(path, read));
+    return opened;
   }
 
-  /** If the file cannot take the change, the chat goes into a new file beside it, and this says so. */
-  async save(basis: Chat, change: ChatChange): Promise<string | undefined> {
-    const changed = (file: ChatFile): ChatFile =>
-      readChatFile(applyEdits(file.json.text, editsForChange(file, basis, change)));
-    let current = this.file;
-    try {
-      current = await this.readWhole();
-      if (marksStart(change) && editsForChange(current, basis, change).length === 0) {
-        this.file = current;
-        return `A call was not started, because it has been removed from ${this.path}, or started by another run.`;
+  /** Gives false if the run must stop here. Calls that are under way when the file refuses a step may finish first. */
+  async hear(event: RunEvent): Promise<boolean> {
+    if (event.type === 'change') {
+      (this.unsaved ??= { basis: event.basis, changes: [] }).changes.push(event.change);
+      this.timer ??= setTimeout(() => void this.flush(), GATHER_MS);
+    }
+    const mustBeOnDisk = event.type === 'request' || (event.type === 'change' && marksStart(event.change));
+    if (!mustBeOnDisk) return true;
+    await this.flush();
+    return this.refusal === undefined;
+  }
+
+  /** Saves what is left. A problem says why the file did not take everything, and where the work is instead. */
+  async finish(): Promise<Result<void>> {
+    await this.flush();
+    return this.refusal ? problem('unsaved', `${this.refusal} ${this.whereKept}`) : ok(undefined);
+  }
+
+  /** With what the user has saved meanwhile. `undefined` if a step has taken it past a limit of the reader. */
+  get chat(): Chat | undefined {
+    const { json, chat } = readChatFile(this.saved.text);
+    return json.problems.length === 0 ? chat : undefined;
+  }
+
+  private flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    return (this.saving = this.saving.then(() => this.saveUnsaved()));
+  }
+
+  private async saveUnsaved(): Promise<void> {
+    if (!this.unsaved) return;
+    const { basis, changes } = this.unsaved;
+    this.unsaved = undefined;
+    this.refusal ??= await this.saveIntoFile(basis, changes);
+    // A call whose mark was refused never starts.
+    const done = this.refusal ? changes.filter((change) => !marksStart(change)) : changes;
+    for (const change of done) this.history.push(change);
+    if (this.refusal && done.length > 0) await this.saveBeside();
+  }
+
+  /** Gives the reason if the file does not take the changes. */
+  private async saveIntoFile(basis: Chat, changes: ChatChange[]): Promise<string | undefined> {
+    let changed = this.saved;
+    let refusal: string | undefined;
+    const change = async ({ version, encode }: Draft): Promise<Content | undefined> => {
+      const isKnown = version === this.version && !citesChangedDocuments(this.saved.rest.chat, basis, changes);
+      const current = isKnown ? ok(this.saved) : await this.readAgain(basis, changes);
+      if (current.ok) {
+        const firstChanged = changes.reduce((least, { index }) => Math.min(least, index), Infinity);
+        changed = current.value.settleBefore(firstChanged, encode).with(changes);
       }
-      this.file = changed(current);
-      assertReadable(this.file);
-      const saved = await replaceFile(this.path, this.file.json.text);
-      if (!saved.ok) throw new Error(saved.message.slice(`Cannot write ${this.path}: `.length));
-      return undefined;
-    } catch (error) {
-      const unsaved = changed(current);
-      this.file = unsaved.json.problems.length > 0 ? current : unsaved;
-      const rescue = this.path.replace(/(\.chat)?(\.json)?$/, `.unsaved-${Date.now()}.chat.json`);
-      const place = await writeFile(rescue, unsaved.json.text, { flag: 'wx' }).then(
-        () => `The chat as it stands is in ${rescue}.`,
-        () => `The chat as it stands is:\n${unsaved.json.text}`,
-      );
-      return `Cannot write ${this.path}: ${whyUnreadable(error).replace(/\.$/, '')}. ${place}`;
-    }
+      refusal = current.ok ? changed.whyUnreadable() : current.message;
+      return refusal ? undefined : changed.content;
+    };
+    const written = await changeFile(this.path, change);
+    if (!written.ok) return written.message;
+    if (refusal) return `Cannot write ${this.path}: ${refusal}.`;
+    [this.saved, this.version] = [changed, written.value];
+    return undefined;
   }
 
-  private async readWhole(): Promise<ChatFile> {
+  private async readAgain(basis: Chat, changes: ChatChange[]): Promise<Result<GrowingText>> {
     for (let waited = 0; ; waited += POLL_MS) {
-      const text = await readTextFile(this.path);
-      const file = text === this.file.json.text ? this.file : readChatFile(text);
-      const problem = whyNotAChat(file);
-      if (!problem) return file;
-      if (waited >= PATIENCE_MS) throw new Error(`it was changed, and is now broken at line ${problem.line}`);
+      let file: ChatFile;
+      try {
+        file = readChatFile(await readTextFile(this.path));
+      } catch (error) {
+        return problem('unreadable', whyUnreadable(error));
+      }
+      const fault = whyNotAChat(file);
+      if (!fault) {
+        const shift = shiftOfConversation(file.chat, basis, changes);
+        if (shift !== undefined) return ok(new GrowingText(file, shift));
+        return problem(
+          'changed',
+          'its conversation was changed during the run, so the last step does not belong there',
+        );
+      }
+      if (waited >= PATIENCE_MS) return problem('broken', `it was changed, and is now broken at line ${fault.line}`);
       await sleep(POLL_MS);
     }
   }
-}
 
-/** A reply or a result that is within its own limits may still take the file past one. */
-function assertReadable({ json: { text, problems } }: ChatFile): void {
-  if (problems[0]) throw new Error(`it could not be read again. ${problems[0].message}`);
-  if (Buffer.byteLength(text) > MAX_MEGABYTES * 2 ** 20) throw tooLarge('the chat', MAX_MEGABYTES);
+  /** The side file is the file as the run found it, since that has the prompt and documents that the model saw. */
+  private async saveBeside(): Promise<void> {
+    this.saved = new GrowingText(afterSteps(this.opened, stepsForChanges(this.history)));
+    const kept = await this.sideFile.keep(this.saved.text);
+    this.whereKept = kept.ok
+      ? `The chat as it stands is in ${kept.value}.`
+      : `The chat as it stands is:\n${this.saved.text}`;
+  }
 }

@@ -13,7 +13,7 @@ import { runLogger } from './log';
 import { showOutcome } from './outcome';
 import { startReplacing } from './replacing';
 import { RunFile } from './run-file';
-import { saveChange } from './save-change';
+import { StepSaver } from './save-change';
 import { sidesFor } from './sides';
 import { track } from './track';
 import type { ActiveRun, StartOptions } from './types';
@@ -74,15 +74,16 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Run
     await file.catchUp();
     if (opening) await file.write(opening);
     const chat = startReplacing(chatFileOf(file.document).chat, options, state);
+    const saver = new StepSaver(file, run);
     const sides = await sidesFor(services, state.uri, chat, tools.handlers, options.replay);
     if ('kind' in sides) return sides;
     if (sides.note) emit({ type: 'note', message: sides.note });
     const { approve } = tools;
     let rested = performance.now();
     for await (const event of runChat(chat, { ...sides, approve, signal: run.signal, step, review, decide })) {
-      if (event.type === 'end') return event.outcome;
-      const failure = event.type === 'change' && (await saveChange(file, state, event));
+      const failure = await saver.hear(event);
       if (failure) return failure;
+      if (event.type === 'end') return event.outcome;
       // A question that is dropped unsaved, as Save As does, would leave its answer with nothing to follow.
       if (event.type === 'request' && file.document.isDirty && !file.document.isUntitled) void file.document.save();
       emit(event);
