@@ -18,7 +18,10 @@ const ATTEMPTS = 5;
 export type Content = string | Uint8Array | readonly (string | Uint8Array)[];
 
 /** Its message is a whole sentence: "Cannot write FILE: the disk is full." */
-export type WriteProblem = Problem<'locked' | 'changed' | 'exists' | 'unwritable'>;
+export interface WriteProblem extends Problem<'locked' | 'changed' | 'exists' | 'unwritable'> {
+  /** The words after the colon. */
+  reason: string;
+}
 
 export interface Draft {
   /** Differs after any change to the file, so a caller that remembers it need not read again. Missing if no file is there. */
@@ -247,5 +250,5 @@ async function reporting<Value>(
 }
 
 function cannotWrite(file: string, kind: WriteProblem['kind'], reason: string): WriteProblem {
-  return problem(kind, `Cannot write ${file}: ${reason}.`);
+  return { ...problem(kind, `Cannot write ${file}: ${reason}.`), reason };
 }

@@ -94,19 +94,28 @@ export class Recording {
   /** Writes the takes of these tests, in this order, so that a diff shows only what changed. Others are dropped. */
   async save(names: readonly string[]): Promise<boolean> {
     if (this.fresh.size === 0) return false;
-    // Another shard or filter may have recorded other tests in the meantime.
-    const saved = await readTakes(this.path).catch(() => []);
-    for (const [name, take] of saved) if (!this.fresh.has(name)) this.takes.set(name, take);
-    const { default: writeFileAtomic } = await import('write-file-atomic');
+    const { changeFile } = await import('../files/write');
+    let written: string[] = [];
+    const saved = await changeFile(this.path, async () => {
+      // Another shard or filter may have recorded other tests in the meantime.
+      const others = await readTakes(this.path).catch(() => []);
+      for (const [name, take] of others) if (!this.fresh.has(name)) this.takes.set(name, take);
+      written = [...this.fresh];
+      return this.bytesOf(names);
+    });
+    if (!saved.ok) throw new Error(saved.reason);
+    for (const name of written) this.fresh.delete(name);
+    return true;
+  }
+
+  private bytesOf(names: readonly string[]): Buffer {
     const entries = names
       .filter((name) => this.has(name))
       .flatMap((name, i) => {
         return [Buffer.from(`${i > 0 ? ',' : ''}\n    ${JSON.stringify(name)}:`), trimEnd(this.takes.get(name)!)];
       });
-    this.fresh.clear();
     const [head, tail] = [`{\n  "version": ${VERSION},\n  "tests": {`, '\n  }\n}\n'];
-    await writeFileAtomic(this.path, Buffer.concat([Buffer.from(head), ...entries, Buffer.from(tail)]));
-    return true;
+    return Buffer.concat([Buffer.from(head), ...entries, Buffer.from(tail)]);
   }
 }
 

@@ -3,6 +3,7 @@ import { rangeInString } from '../../json/locate';
 import { CHAT_LANGUAGE, chatFileOf } from '../chat-document';
 import { reveal } from '../reveal';
 import { freeName } from './free-name';
+import { writeFile } from './write-file';
 
 /** Makes an untitled chat or, from the Explorer, a file in the folder. Typing replaces its question. */
 export async function newChatFile(folder: unknown): Promise<void> {
@@ -21,7 +22,7 @@ export async function newChatFile(folder: unknown): Promise<void> {
 
 async function createIn(folder: vscode.Uri, content: string): Promise<vscode.TextDocument> {
   const uri = await freeName(folder, 'new');
-  await vscode.workspace.fs.writeFile(uri, Buffer.from(content));
+  await writeFile(uri, content);
   return vscode.workspace.openTextDocument(uri);
 }
 

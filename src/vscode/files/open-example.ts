@@ -1,4 +1,4 @@
-import { cp, mkdir, mkdtemp, readdir } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { readTextFile } from '../../files/text-file';
@@ -31,7 +31,13 @@ export async function openExample(context: vscode.ExtensionContext, copies: stri
   if (!chosen) return;
   await mkdir(copies, { recursive: true });
   const folder = await mkdtemp(path.join(copies, `${chosen.label}-`));
-  await cp(shipped, folder, { recursive: true });
+  try {
+    await cp(shipped, folder, { recursive: true });
+  } catch (error) {
+    // A copy that a full disk cut short would stay in the editor's storage for good.
+    await rm(folder, { recursive: true, force: true });
+    throw error;
+  }
   const uri = vscode.Uri.file(path.join(folder, chosen.file));
   if (!isRecorded(chosen.file)) await goLive(context, uri);
   await vscode.window.showTextDocument(uri, { preview: false });

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { fileNameOf, isChatDocument, tryToOpen } from '../chat-document';
 import { freeName } from '../files/free-name';
+import { writeFile } from '../files/write-file';
 import { FollowedFile } from '../pages/followed-file';
 import type { Services } from '../services';
 import { pickRecentChat } from './recent';
@@ -96,7 +97,7 @@ export class Choice {
     if (this.scratches.holds(from) || from.scheme === 'untitled') return this.choose(await this.scratches.create(text));
     const stem = fileNameOf(from).replace(/(-fork(-\d+)?)?(\.chat)?\.json$/, '');
     const uri = await freeName(vscode.Uri.joinPath(from, '..'), `${stem}-fork`);
-    await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
+    await writeFile(uri, text);
     await this.openAndChoose(uri);
   }
 

@@ -5,6 +5,7 @@ import { pathFrom } from '../../trust/paths';
 import { moveOrigins } from '../../view/changes';
 import { chatFileOf } from '../chat-document';
 import { freeName } from '../files/free-name';
+import { writeFile } from '../files/write-file';
 import { scopeOf } from '../scope';
 
 const EMPTY_CHAT = '{\n  "messages": []\n}\n';
@@ -34,7 +35,7 @@ export class Scratches {
 
   async create(text = EMPTY_CHAT): Promise<vscode.Uri> {
     const uri = vscode.Uri.joinPath(this.folder, `scratch-${Date.now()}.chat.json`);
-    await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
+    await writeFile(uri, text);
     return uri;
   }
 
@@ -58,7 +59,7 @@ export class Scratches {
     const uri = picked.path.endsWith('.chat.json') ? picked : await freeName(vscode.Uri.joinPath(picked, '..'), stem);
     const move = (file: string): string => pathFrom(scopeOf(uri).folder, path.resolve(this.folder.fsPath, file));
     const text = applyEdits(document.getText(), moveOrigins(chatFileOf(document), move));
-    await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
+    await writeFile(uri, text, { mayReplace: uri === picked });
     await document.save();
     await vscode.workspace.fs.delete(document.uri);
     return uri;
