@@ -1,23 +1,121 @@
 import { inSteps, setTopLevel, type EditStep } from '../chat/edit';
 import type { ChatFile } from '../chat/read';
-import type { Chat } from '../chat/types';
+import type { ChatDocument } from '../chat/types';
+import { hasOwnMessages, variantFile, variantsOf } from '../chat/variants';
+import { parseOrigin } from '../citations/origin';
 import { withRenumbering } from '../citations/renumber';
+import { citationsOf } from '../citations/resolve';
+import { addToGroup } from '../common/groups';
 import { canonicalText } from '../json/compare';
-import { insertItems, removeValue, type TextEdit } from '../json/edit';
-import { toJson } from '../json/value';
+import { insertItems, removeValue, setValue, type TextEdit } from '../json/edit';
+import { valueAt } from '../json/path';
+import { asObject, asString, toJson } from '../json/value';
 import type { FileDocument } from './read';
 
-/** Those that the chat does not have yet, so that adding a folder twice adds it once. */
-export function newDocuments(chat: Chat, documents: FileDocument[]): FileDocument[] {
-  const present = new Set(chat.documents.map(({ value }) => canonicalText(value)));
-  return documents.filter((one) => !present.has(canonicalText(toJson(one))));
+/** The edits, and what they do, in numbers of documents. */
+export interface Addition {
+  edits: readonly TextEdit[];
+  added: number;
+  /** The chat had their text already. */
+  present: number;
+  /** Of a file's earlier version. */
+  removed: number;
+  /** Of an earlier version too, but an answer cites them, or the user has given them keys of their own. */
+  kept: number;
 }
 
-export function addDocuments(file: ChatFile, documents: FileDocument[]): readonly TextEdit[] {
-  if (documents.length === 0) return [];
-  const add: EditStep = (now) => withRenumbering(now, insertItems(now.json, ['documents'], documents));
-  const isBareList = file.chat.messagesPath.length === 0;
-  return isBareList ? inSteps(file, [(now) => setTopLevel(now, ['documents'], []), add]) : add(file);
+/** Adds those that the chat does not have yet, and takes nothing out. */
+export function addExcerpts(file: ChatFile, documents: FileDocument[]): Addition {
+  const known = new Set(file.chat.documents.map(({ value }) => canonicalText(value)));
+  const fresh = documents.filter((one) => !known.has(canonicalText(toJson(one))));
+  const edits =
+    fresh.length > 0
+      ? withList(file, [(now) => withRenumbering(now, insertItems(now.json, ['documents'], fresh))])
+      : [];
+  return { edits, added: fresh.length, present: documents.length - fresh.length, removed: 0, kept: 0 };
+}
+
+/** Adds all the chunks of some files, in place of those of their earlier versions. */
+export function addFiles(file: ChatFile, chunks: FileDocument[]): Addition {
+  const { insertions, moves, outdated } = compareVersions(file.chat.documents, chunks);
+  const cited = outdated.length > 0 ? citedDocuments(file) : new Set();
+  const removed = outdated.filter((index) => !cited.has(index) && isAsAdded(file, index));
+  const write: EditStep = (now) =>
+    withRenumbering(now, [
+      ...moves.flatMap(({ index, origin }) => setValue(now.json, ['documents', index, 'origin'], origin)),
+      ...[...insertions].flatMap(([index, run]) => insertItems(now.json, ['documents'], run, index)),
+    ]);
+  const indexAfterWriting = (index: number): number =>
+    [...insertions].reduce((sum, [at, run]) => (at <= index ? sum + run.length : sum), index);
+  const steps: EditStep[] = insertions.size + moves.length > 0 ? [write] : [];
+  if (removed.length > 0) steps.push((now) => removeDocuments(now, removed.map(indexAfterWriting)));
+  const added = [...insertions.values()].flat().length;
+  const kept = outdated.length - removed.length;
+  return { edits: withList(file, steps), added, present: chunks.length - added, removed: removed.length, kept };
+}
+
+interface Difference {
+  /** New chunks, by the index of the document that they go before. */
+  insertions: Map<number, FileDocument[]>;
+  /** Documents whose text is now on other lines of its file. */
+  moves: { index: number; origin: string }[];
+  /** Documents whose text is no longer a chunk of its file. */
+  outdated: number[];
+}
+
+function compareVersions(documents: readonly ChatDocument[], chunks: FileDocument[]): Difference {
+  const fileOf = (origin: string | undefined): string | undefined => parseOrigin(origin)?.file.replace(/^\.\//, '');
+  const keyOf = ({ title, text, origin }: Partial<FileDocument>): string =>
+    JSON.stringify([fileOf(origin), title, text]);
+  const written = documents.map(({ value }) => {
+    const [title, text, origin] = ['title', 'text', 'origin'].map((key) => asString(valueAt(value, [key])));
+    return { title, text, origin } as Partial<FileDocument>;
+  });
+  const unmatched = new Map<string, number[]>();
+  // Where each file's next new chunk goes: at first before its old ones, then after the last that has stayed.
+  const nextPlace = new Map<string | undefined, number>();
+  const files = new Set(chunks.map(({ origin }) => fileOf(origin)));
+  written.forEach((old, index) => {
+    const file = fileOf(old.origin);
+    if (!old.origin || !files.has(file)) return;
+    addToGroup(unmatched, keyOf(old), index);
+    if (!nextPlace.has(file)) nextPlace.set(file, index);
+  });
+
+  const insertions = new Map<number, FileDocument[]>();
+  const moves: Difference['moves'] = [];
+  for (const chunk of chunks) {
+    const file = fileOf(chunk.origin);
+    const index = unmatched.get(keyOf(chunk))?.shift();
+    if (index === undefined) {
+      addToGroup(insertions, nextPlace.get(file) ?? documents.length, chunk);
+      continue;
+    }
+    if (written[index]!.origin !== chunk.origin) moves.push({ index, origin: chunk.origin });
+    nextPlace.set(file, index + 1);
+  }
+  return { insertions, moves, outdated: [...unmatched.values()].flat().sort((a, b) => a - b) };
+}
+
+/** The indexes of the documents that an answer cites, in the chat or in one of its variants. */
+function citedDocuments(file: ChatFile): Set<number> {
+  const variants = variantsOf(file.chat).filter(hasOwnMessages);
+  const chats = [file.chat, ...variants.map((variant) => variantFile(file, variant).chat)];
+  const targets = chats.flatMap((chat) => citationsOf(chat).flatMap((citation) => citation.targets));
+  return new Set(targets.flatMap(({ source }) => (source && !source.call ? source.item : [])));
+}
+
+function isAsAdded({ chat }: ChatFile, index: number): boolean {
+  const keys = asObject(valueAt(chat.root, ['documents', index]))?.keys() ?? [];
+  return [...keys].every((key) => ['title', 'text', 'origin'].includes(key));
+}
+
+/** A bare list of messages has no place for documents, so it is first put in an object. */
+function withList(file: ChatFile, steps: EditStep[]): readonly TextEdit[] {
+  if (steps.length === 0) return [];
+  if (file.chat.messagesPath.length === 0)
+    return inSteps(file, [(now) => setTopLevel(now, ['documents'], []), ...steps]);
+  return steps.length === 1 ? steps[0]!(file) : inSteps(file, steps);
 }
 
 export function removeDocuments(file: ChatFile, indexes: readonly number[]): TextEdit[] {

@@ -1,5 +1,7 @@
 import Papa from 'papaparse';
-import type { TableOrProblem } from './table';
+import { ok, type Result } from '../common/result';
+import { unreadable, type FileProblem } from './file-text';
+import type { TableResult } from './table';
 
 /** The rows that are not empty. */
 interface Rows {
@@ -20,28 +22,28 @@ const MAX_TITLE_LINES = 5;
 const MAX_ROWS = 1_100_000;
 
 /** Reads CSV and its kin as people save them: any separator, empty rows, a title above the header. Lines end in `\n`. */
-export function parseDelimited(whole: string, usualDelimiter: string, knownColumns: string[]): TableOrProblem {
+export function parseDelimited(whole: string, usualDelimiter: string, knownColumns: string[]): TableResult {
   // Excel's own way to name the separator.
   const [hint = '', named] = /^"?sep=(.)"?(?=\n)/i.exec(whole) ?? [];
   const text = whole.slice(hint.length);
   const delimiter = named ?? findDelimiter(text, usualDelimiter);
-  const rows = splitRows(text, delimiter);
-  if ('problem' in rows) return rows;
+  const split = splitRows(text, delimiter);
+  if (!split.ok) return split;
 
-  if (rows.packed.length === 0) return { problem: 'it is empty' };
+  const rows = split.value;
+  if (rows.packed.length === 0) return unreadable('it is empty');
   return tableUnder(findHeader(rows.packed.slice(0, SAMPLE).map(unpack), knownColumns), rows, delimiter);
 }
 
-function tableUnder(headerIndex: number, rows: Rows, delimiter: string): TableOrProblem {
+function tableUnder(headerIndex: number, rows: Rows, delimiter: string): TableResult {
   const header = unpack(rows.packed[headerIndex]!);
   const headerLine = rows.lines[headerIndex]!;
   const long = rows.widths.findIndex((width, index) => index > headerIndex && width > header.length);
   if (long >= 0) {
-    return {
-      problem:
-        `line ${rows.lines[long]} has ${rows.widths[long]} cells, but the header on line ${headerLine} has ` +
+    return unreadable(
+      `line ${rows.lines[long]} has ${rows.widths[long]} cells, but the header on line ${headerLine} has ` +
         `${header.length}; name every column, and put double quotes around a cell that holds ${JSON.stringify(delimiter)}`,
-    };
+    );
   }
   // Files that were joined repeat their header.
   const isData = (_: unknown, index: number): boolean =>
@@ -52,10 +54,10 @@ function tableUnder(headerIndex: number, rows: Rows, delimiter: string): TableOr
   for (const [place, written] of header.entries()) {
     if (!written && !filled?.has(place)) continue;
     const name = written || `column ${place + 1}`;
-    if (places.has(name)) return { problem: `the header on line ${headerLine} has two columns named "${name}"` };
+    if (places.has(name)) return unreadable(`the header on line ${headerLine} has two columns named "${name}"`);
     places.set(name, place);
   }
-  return {
+  return ok({
     columns: [...places.keys()],
     rowCount: body.length,
     row(index) {
@@ -66,7 +68,7 @@ function tableUnder(headerIndex: number, rows: Rows, delimiter: string): TableOr
     lines: rows.lines.filter(isData),
     headerLine,
     delimiter,
-  };
+  });
 }
 
 function unpack(row: string): string[] {
@@ -103,7 +105,7 @@ function tidy(text: string, delimiter: string): string {
   return text.includes(' "') ? text.replace(quotedCell, '$1') : text;
 }
 
-function splitRows(text: string, delimiter: string): Rows | { problem: string } {
+function splitRows(text: string, delimiter: string): Result<Rows, FileProblem> {
   const rows: Rows = { packed: [], lines: [], widths: [] };
   let problem: string | undefined;
   let [count, line] = [0, 1];
@@ -127,7 +129,7 @@ function splitRows(text: string, delimiter: string): Rows | { problem: string } 
       line++;
     },
   });
-  return problem ? { problem } : rows;
+  return problem ? unreadable(problem) : ok(rows);
 }
 
 /** The row that holds the known columns. Failing that, the first one that is no title: a title is narrower, or a lone cell. */

@@ -2,12 +2,14 @@ import { existsSync, lstatSync, readdirSync, readFileSync, type Dirent } from 'n
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { whyUnreadable } from '../files/text-file';
-import { formatOf } from './formats';
+import { formatOf, whyFormatIsUnread } from './formats';
 
 export interface Skipped {
   file: string;
   /** Follows the file's name and a colon, and has no full stop. */
   problem: string;
+  /** Naming its encoding would read it. */
+  needsEncoding?: boolean;
 }
 
 export interface Listing {
@@ -22,7 +24,8 @@ interface IgnoreFile {
 }
 
 // A chat that searched its own file or recording would find something new after every run.
-const NEVER_LISTED = /^\.|^node_modules$|\.(?:chat|recording)\.json$/;
+// Word keeps a file whose name starts with `~$` beside each open document.
+const NEVER_LISTED = /^\.|^~\$|^node_modules$|\.(?:chat|recording)\.json$/;
 
 /**
  * The files below a folder that can be read as documents, in a fixed order. Hidden and ignored ones are passed over.
@@ -49,7 +52,11 @@ export function listFolder(root: string): Listing {
       if (kind.isDirectory()) visit(file, ignoreFiles);
       else if (!kind.isFile()) listing.skipped.push({ file, problem: 'it is a link or a special file' });
       else if (formatOf(file)) listing.files.push(file);
-      else listing.skipped.push({ file, problem: 'it is not Markdown, text, HTML, PDF, CSV or JSON' });
+      else
+        listing.skipped.push({
+          file,
+          problem: whyFormatIsUnread(file) ?? 'it is not Markdown, text, HTML, PDF, DOCX, CSV or JSON',
+        });
     }
   };
   // Whoever names an ignored folder wants it read.

@@ -20,6 +20,8 @@ export interface Section {
   heading?: { level: number; text: string; end: number };
   /** A page is never joined to the one before, since an origin names only one. */
   isPage?: boolean;
+  /** For a table's row: the names of the columns, which a chunk that starts here must repeat. */
+  tableHeader?: string | undefined;
 }
 
 /** Builds a text from pieces, and remembers which line of the file each came from. */

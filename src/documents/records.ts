@@ -11,8 +11,9 @@ import { parseTable } from './table';
 
 /** Each row carries its columns' names, so that any chunk can be read alone. */
 export function outlineTable(text: string, fileName: string): Outline {
-  const table = parseTable(text, fileName);
-  if ('problem' in table) throw new Unreadable(table.problem);
+  const parsed = parseTable(text, fileName);
+  if (!parsed.ok) throw new Unreadable(parsed.message);
+  const table = parsed.value;
   const writer = new OutlineWriter();
   // A title or a note above the header says what the rows are.
   text.split('\n', (table.headerLine ?? 1) - 1).forEach((line, i) => {

@@ -6,6 +6,7 @@ import type { SearchRequest, SearchResult } from './search';
 export interface DocumentsApi extends DocumentReader {
   excerptDocuments(text: string, file: string, firstLine: number, folder: string): FileDocument[];
   readPages(file: string): Promise<string[]>;
+  readWordText(file: string): Promise<string>;
   search(id: number, request: SearchRequest): Promise<SearchResult>;
   stopSearch(id: number): void;
 }

@@ -76,3 +76,12 @@ export function whyUnreadable(error: unknown): string {
   const { code = '', message } = error as NodeJS.ErrnoException;
   return REASONS[code] ?? message;
 }
+
+/** Whether `decodeText` knows an encoding by this name. The names are those that browsers take. */
+export function isEncoding(name: string): boolean {
+  try {
+    return Boolean(new TextDecoder(name));
+  } catch {
+    return false;
+  }
+}

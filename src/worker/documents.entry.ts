@@ -10,7 +10,8 @@ const searches = new Map<number, AbortController>();
 const api = {
   ...localReader,
   excerptDocuments,
-  readPages: async (file) => (await import('../documents/pdf')).readPages(file),
+  readPages: async (file) => (await import('../documents/pdf/outline')).readPages(file),
+  readWordText: async (file) => (await (await import('../documents/docx')).outlineDocx(file)).text,
   search(id, request) {
     const controller = new AbortController();
     searches.set(id, controller);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { readChatFile } from '../../src/chat/read';
 import { withRenumbering } from '../../src/citations/renumber';
 import { citationsOf, citedHashes } from '../../src/citations/resolve';
-import { addDocuments, removeDocuments } from '../../src/documents/change';
+import { addExcerpts, removeDocuments } from '../../src/documents/change';
 import { fieldToSplit, splitDocument } from '../../src/documents/split';
 import { applyEdits, insertItems, removeValue } from '../../src/json/edit';
 import { toPlain } from '../../src/json/value';
@@ -21,7 +21,7 @@ function lastMessage(chat, edit) {
   return JSON.parse(edited(chat, edit)).messages.at(-1);
 }
 
-const add = (file) => addDocuments(file, [NEW]);
+const add = (file) => addExcerpts(file, [NEW]).edits;
 const split = (file) => splitDocument(file, file.chat.documents[0], fieldToSplit(file, file.chat.documents[0]));
 
 test('the first documents push every call up a group, in plans too, but not in code or user text', () => {

@@ -1,11 +1,11 @@
-/** A synthetic PDF with these lines on each page. `trailer` and `font` are PDF dictionary entries. */
+/** A synthetic PDF with these lines, or pieces `{x, y, text}`, on each page. `trailer` and `font` are PDF dictionary entries. */
 export function pdfOf(pages, { trailer = '', font = '/Subtype /Type1 /BaseFont /Helvetica' } = {}) {
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, i) => `${4 + 2 * i} 0 R`).join(' ')}] >>`,
     `<< /Type /Font ${font} >>`,
     ...pages.flatMap((lines, i) => {
-      const stream = `BT /F1 10 Tf 12 TL 40 760 Td ${lines.map((line) => `(${line}) Tj T*`).join(' ')} ET`;
+      const stream = `BT /F1 10 Tf 12 TL 40 760 Td ${lines.map(drawn).join(' ')} ET`;
       return [
         `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >> /Contents ${5 + 2 * i} 0 R >>`,
         `<< /Length ${stream.length} >>\nstream\n${stream}\nendstream`,
@@ -20,6 +20,9 @@ export function pdfOf(pages, { trailer = '', font = '/Subtype /Type1 /BaseFont /
   });
   return `${pdf}${table}trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${trailer} >>\nstartxref\n${pdf.length}\n%%EOF\n`;
 }
+
+const drawn = (piece) =>
+  typeof piece === 'string' ? `(${piece}) Tj T*` : `1 0 0 1 ${piece.x} ${piece.y} Tm (${piece.text}) Tj`;
 
 const hex = (bytes) => `<${'ab'.repeat(bytes)}>`;
 

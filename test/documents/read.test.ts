@@ -2,7 +2,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseOrigin } from '../../src/citations/origin';
-import { outlineHtml } from '../../src/documents/html';
+import { outlineHtml } from '../../src/documents/html/outline';
 import { excerptDocuments, readDocuments } from '../../src/documents/read';
 import { unitEnds } from '../../src/documents/size';
 import { folderWith } from '../support/cli';
@@ -137,7 +137,7 @@ test('reads a PDF page by page, and names a page that has no text', async () => 
       { title: 'a.pdf', text: 'First.', origin: 'a.pdf#page=1' },
       { title: 'a.pdf', text: 'Third,\nand last.', origin: 'a.pdf#page=3' },
     ],
-    problem: expect.stringContaining('page 2'),
+    skipped: expect.objectContaining({ problem: expect.stringContaining('page 2') }),
   });
 });
 
@@ -148,8 +148,16 @@ test.each([
   ['font.pdf', 'CJK font', UNEMBEDDED_CJK_PDF],
   ['zeros.txt', 'binary', new Uint8Array(9)],
   ['image.md', 'not UTF-8', new Uint8Array([0x89, 0x50, 0xff])],
+  ['memo.rtf', 'RTF', '{\\rtf1 Text}'],
+  ['memo.txt', 'RTF', '{\\rtf1 Text}'],
+  ['memo.doc', 'save it as DOCX', new Uint8Array([0xd0, 0xcf])],
+  ['memo.docx', 'not a Word file', 'Text'],
+  ['sheet.xlsx', 'workbook', 'PK'],
   ['empty.md', 'no text', ' \n'],
   ['broken.json', 'line 2', '[\n1 2]'],
 ])('skips %s as %s', async (name, reason, content) => {
-  expect(await read(name, content)).toEqual({ documents: [], problem: expect.stringContaining(reason) });
+  expect(await read(name, content)).toMatchObject({
+    documents: [],
+    skipped: { problem: expect.stringContaining(reason) },
+  });
 });

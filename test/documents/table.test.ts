@@ -6,7 +6,7 @@ import { toPlain } from '../../src/json/value';
 
 function read(text, name = 'a.csv') {
   const table = parseTable(text, name);
-  return table.problem ?? toPlain(rowsOf(table));
+  return table.ok ? toPlain(rowsOf(table.value)) : table.message;
 }
 
 const CLEAN = [
@@ -89,7 +89,10 @@ test.each([
 });
 
 test('rows know their lines', () => {
-  expect(parseTable('Title\n\nid,note\n1,"a\r\nb"\n\n2,c', 'a.csv')).toMatchObject({ headerLine: 3, lines: [4, 7] });
+  expect(parseTable('Title\n\nid,note\n1,"a\r\nb"\n\n2,c', 'a.csv').value).toMatchObject({
+    headerLine: 3,
+    lines: [4, 7],
+  });
 });
 
 test('what a spreadsheet writes is read back', () => {

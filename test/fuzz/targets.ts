@@ -12,7 +12,7 @@ import { TagReader } from '../../src/citations/tags';
 import { importText } from '../../src/convert/import';
 import { chunksOf } from '../../src/documents/chunk';
 import { withPlainLineEnds } from '../../src/documents/file-text';
-import { outlineHtml } from '../../src/documents/html';
+import { outlineHtml } from '../../src/documents/html/outline';
 import { outlineMarkdown } from '../../src/documents/prose';
 import { outlineJson } from '../../src/documents/records';
 import { parseTable } from '../../src/documents/table';
@@ -61,7 +61,16 @@ export const TARGETS = {
   ),
   tables: { texts: mutationsOf(samples.TABLES, [';', '|', '\r']), check: checkTable },
   documents: {
-    texts: mutationsOf(samples.DOCUMENTS, ['# ', '```', '<h2>', '</', ' word'.repeat(9)]),
+    texts: mutationsOf(samples.DOCUMENTS, [
+      '# ',
+      '```',
+      '<h2>',
+      '</',
+      '<table><tr><td>a<td rowspan=2>',
+      '<tr><td>',
+      '<del>',
+      ' word'.repeat(9),
+    ]),
     check: checkDocument,
   },
   'Markdown blocks': {
@@ -166,7 +175,7 @@ async function checkStream(text, endpoint) {
 function checkTable(text) {
   for (const name of ['a.csv', 'a.tsv', 'a.json', 'a.jsonl']) {
     const table = parseTable(text, name);
-    assert(table.problem || new Set(table.columns).size === table.columns.length);
+    assert(!table.ok || new Set(table.value.columns).size === table.value.columns.length);
   }
 }
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { failure, toolbox } from './support';
+import { cannotStart, failure, toolbox } from './support';
 
 const CSV = 'id,amount,paid\n007,125.50,TRUE\n7,3,FALSE\n12345678901234567890,3.0,\n12345678901234567891,0,\n';
 
@@ -22,8 +22,9 @@ test.each([
   expect(await lookUp(args)).toEqual(ids.map((id) => ({ id })));
 });
 
-test('cells whose hashes are equal are still told apart', async () => {
-  expect(await lookUp({ id: 'liquid' }, {}, 'id\ncostarring\nliquid')).toEqual([{ id: 'liquid' }]);
+test('text matches in any case', async () => {
+  const rows = await lookUp({ status: 'Paid' }, { select: ['id'] }, 'id,status\na,Paid\nb,Unpaid\nc,PAID');
+  expect(rows).toEqual([{ id: 'a' }, { id: 'c' }]);
 });
 
 test('`where` names the arguments that count, and skips those that are not given', async () => {
@@ -49,14 +50,26 @@ test.each([
   [{ on: '2026-02-01' }, 'id,on\na,01/02/2026', 'On line 2, "on" is not written as YYYY-MM-DD'],
   [{ id: 'a' }, 'id,n\n', 'a.csv has no rows'],
   [{ a_b: 1 }, 'A B,ab,id\n1,2,3', 'could mean any of'],
-  [{ id: '1' }, Buffer.from('id\ncaf\xe9', 'latin1'), 'save it as UTF-8'],
 ])('%j gives an error that names the cause', async (args, text, words) => {
   expect(await lookUp(args, {}, text)).toEqual(failure(words));
 });
 
+test.each([
+  [
+    {},
+    Buffer.from('id\ncaf\xe9', 'latin1'),
+    'it is not UTF-8 text; save it as UTF-8, or set the handler\'s "encoding"',
+  ],
+  [{}, 'id\n"open', 'is not closed'],
+  [{ select: ['colour'] }, CSV, 'a.csv has no column "colour"'],
+  [{ where: { key: 'id' } }, CSV, 'a.csv has no column "key"'],
+])('a handler with %j that no call could use does not start', async (spec, text, words) => {
+  expect(await lookUp({ id: '1' }, spec, text)).toEqual(cannotStart(words));
+});
+
 test('a table is read again when it changes', async () => {
   const { run, folder } = toolbox({ f: { table: 'a.csv' } });
-  expect(await run('f')).toEqual(failure('there is no such file'));
+  expect(await run('f')).toEqual(cannotStart('there is no such file'));
   for (const id of ['1', '22']) {
     writeFileSync(path.join(folder, 'a.csv'), `id\n${id}`);
     expect(await run('f')).toEqual([{ id }]);

@@ -78,6 +78,9 @@ const handler = closed(
     ),
     search: text('A folder. The result is its best chunks for the "query" argument.'),
     top: count('For "search": how many chunks to return.'),
+    encoding: text(
+      'For "table" and "search": the encoding of files that are not UTF-8, such as "windows-1252" or "gbk".',
+    ),
     function: text('A Python function, or a JavaScript or TypeScript export, as "tools.py#name". Needs approval.'),
     command: program(
       'A program and its arguments, run with no shell. It reads JSON on stdin and writes the result to stdout. Needs approval.',

@@ -1,8 +1,10 @@
+import { ok, problem, type Problem, type Result } from '../../common/result';
 import { foldName } from '../../documents/delimited';
 import { stampOf } from '../../documents/stamp';
-import { readTable, type Table, type TableOrProblem } from '../../documents/table';
+import { readTable, type Table, type TableResult } from '../../documents/table';
 import { printAsText, printJson, printSpaced } from '../../json/print';
-import type { Json, JsonObject } from '../../json/value';
+import { toJson, type Json, type JsonObject } from '../../json/value';
+import { ENCODING_ADVICE } from '../encoding';
 import { MAX_OUTPUT_BYTES, tooMuchOutput } from '../limits';
 import { rowsWhere, spellingHint } from './match';
 
@@ -10,40 +12,53 @@ export interface Query {
   /** As the chat names it. */
   file: string;
   path: string;
+  encoding: string | undefined;
   select: string[] | undefined;
   /** Column to argument. */
   where: Map<string, string> | undefined;
 }
 
+/** `unusable`: no call could succeed, as the file cannot be read or lacks a column that the handler names. */
+export type LookUp<Value> = Result<Value, Problem<'unusable'>>;
+
 /** The tables that have been read. Each is read again when it changes. */
 export class Tables {
-  private readonly loaded = new Map<string, { stamp: string; table: Promise<TableOrProblem> }>();
+  private readonly loaded = new Map<string, { stamp: string; table: Promise<TableResult> }>();
 
-  async lookUp(query: Query, args: JsonObject): Promise<Json> {
-    const names = [...(query.where ?? args).keys(), ...(query.select ?? [])];
-    let table = await this.load(query.path, []);
+  /** A call that finds nothing gives `{error}`, which the model gets as an ordinary result. */
+  async lookUp(query: Query, args: JsonObject): Promise<LookUp<Json>> {
+    const { file, where, select = [] } = query;
+    const names = [...(where ?? args).keys(), ...select];
+    let read = await this.load(query, []);
     // A title may have been taken for the header.
-    if ('problem' in table || (table.headerLine && !hasColumns(table, names)))
-      table = await this.load(query.path, names);
-    if ('problem' in table) throw new Error(`Cannot read ${query.file}: ${table.problem}.`);
-    return rowsFor(table, query, args);
+    if (!read.ok || (read.value.headerLine && !hasColumns(read.value, names))) read = await this.load(query, names);
+    if (!read.ok) {
+      const advice = read.kind === 'encoding' ? `; ${ENCODING_ADVICE}` : '';
+      return problem('unusable', `Cannot read ${file}: ${read.message}${advice}.`);
+    }
+    const table = read.value;
+    if (table.rowCount === 0) return ok(toJson({ error: `${file} has no rows.` }));
+    const [inHandler] = [...(where?.keys() ?? []), ...select].flatMap((name) => whyNoColumn(table, name, file) ?? []);
+    if (inHandler) return problem('unusable', inHandler);
+    const [inCall] = names.flatMap((name) => whyNoColumn(table, name, file) ?? []);
+    return ok(inCall ? toJson({ error: inCall }) : rowsFor(table, query, args));
   }
 
-  private load(path: string, knownColumns: string[]): Promise<TableOrProblem> {
-    const key = `${knownColumns.length > 0} ${path}`;
+  private load({ path, encoding }: Query, knownColumns: string[]): Promise<TableResult> {
+    const key = `${knownColumns.length > 0} ${encoding} ${path}`;
     const stamp = `${stampOf(path)} ${knownColumns.join()}`;
-    if (this.loaded.get(key)?.stamp !== stamp) this.loaded.set(key, { stamp, table: readTable(path, knownColumns) });
+    if (this.loaded.get(key)?.stamp !== stamp)
+      this.loaded.set(key, { stamp, table: readTable(path, knownColumns, encoding) });
     return this.loaded.get(key)!.table;
   }
 }
 
-function hasColumns({ columns }: Table, names: string[]): boolean {
-  return names.every((name) => columns.includes(name) || columns.map(foldName).includes(foldName(name)));
+function hasColumns(table: Table, names: string[]): boolean {
+  return names.every((name) => columnsNamed(table, name).length > 0);
 }
 
-function rowsFor(table: Table, { file, select, where }: Query, args: JsonObject): Json {
-  if (table.rowCount === 0) throw new Error(`${file} has no rows.`);
-  const columnFor = (name: string): string => findColumn(table, name, file);
+function rowsFor(table: Table, { select, where }: Query, args: JsonObject): Json {
+  const columnFor = (name: string): string => columnsNamed(table, name)[0]!;
   const pairs = where ? [...where] : [...args.keys()].map((name) => [name, name] as const);
   const conditions = pairs
     .map(([name, argument]) => ({ name, column: columnFor(name), value: args.get(argument) }))
@@ -65,14 +80,17 @@ function rowsFor(table: Table, { file, select, where }: Query, args: JsonObject)
   if (results.length > 0) return results;
   const wanted = conditions.map(({ name, value }) => `${name} = ${printSpaced(value)}`).join(' and ');
   const hints = conditions.flatMap((condition) => spellingHint(table, condition) ?? []);
-  throw new Error([`No row has ${wanted}.`, ...hints].join(' '));
+  return toJson({ error: [`No row has ${wanted}.`, ...hints].join(' ') });
 }
 
-function findColumn({ columns, headerLine }: Table, name: string, file: string): string {
-  if (columns.includes(name)) return name;
-  const alike = columns.filter((column) => foldName(column) === foldName(name));
-  if (alike.length === 1) return alike[0]!;
-  if (alike.length > 1) throw new Error(`In ${file}, "${name}" could mean any of the columns ${printAsText(alike)}.`);
-  const header = headerLine ? `Its header, on line ${headerLine}, has` : 'It has';
-  throw new Error(`${file} has no column "${name}". ${header} ${printAsText(columns.slice(0, 100))}.`);
+function columnsNamed({ columns }: Table, name: string): string[] {
+  return columns.includes(name) ? [name] : columns.filter((column) => foldName(column) === foldName(name));
+}
+
+function whyNoColumn(table: Table, name: string, file: string): string | undefined {
+  const alike = columnsNamed(table, name);
+  if (alike.length === 1) return undefined;
+  if (alike.length > 1) return `In ${file}, "${name}" could mean any of the columns ${printAsText(alike)}.`;
+  const header = table.headerLine ? `Its header, on line ${table.headerLine}, has` : 'It has';
+  return `${file} has no column "${name}". ${header} ${printAsText(table.columns.slice(0, 100))}.`;
 }

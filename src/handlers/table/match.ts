@@ -24,44 +24,34 @@ const DECIMAL_COMMA = /^(?!-?\d+,\d{3}$)-?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
 const KEYS = {
-  text: (cell) => (cell === null ? '' : printAsText(cell).trim().normalize()),
+  text: (cell) => (cell === null ? '' : printAsText(cell).trim().normalize().toLowerCase()),
   boolean: (cell) => printAsText(cell).toLowerCase(),
   number: numberIn,
   structure: canonicalText,
 } satisfies Record<string, KeyOf>;
 
-const hashesOf = memoize<Table, Map<string, Int32Array>>(() => new Map());
+const knownKeys = memoize<Table, Map<string, (string | undefined)[]>>(() => new Map());
 
-/** The rows, in order, whose cells equal every value. */
+/** The rows, in order, whose cells equal every value. Text is equal in any case, as in a spreadsheet's look-up. */
 export function* rowsWhere(table: Table, conditions: Condition[]): Iterable<JsonObject> {
-  const tests = conditions.map(({ column, value }) => {
-    const keyOf: KeyOf = KEYS[typeOf(value)];
-    const key = keyOf(value);
-    return { column, keyOf, key, hash: hashOf(key), hashes: columnHashes(table, column, typeOf(value)) };
-  });
+  const tests = conditions.map(({ column, value }) => ({
+    wanted: KEYS[typeOf(value)](value),
+    keys: columnKeys(table, column, typeOf(value)),
+  }));
   const [first] = tests;
-  const next = (from: number): number => (first ? first.hashes.indexOf(first.hash, from) : from);
+  const next = (from: number): number => (first ? first.keys.indexOf(first.wanted, from) : from);
   for (let index = next(0); index >= 0 && index < table.rowCount; index = next(index + 1)) {
-    if (tests.some(({ hash, hashes }) => hashes[index] !== hash)) continue;
-    const row = table.row(index);
-    if (tests.every(({ column, keyOf, key }) => keyOf(row.get(column) ?? null) === key)) yield row;
+    if (tests.every(({ wanted, keys }) => keys[index] === wanted)) yield table.row(index);
   }
 }
 
-/** Going through a million hashes takes about a millisecond, and they take a twentieth of the room of a Map. */
-function columnHashes(table: Table, column: string, type: keyof typeof KEYS): Int32Array {
-  const known = hashesOf(table);
+/** Worked out once for each column that is searched, so that later calls only compare. */
+function columnKeys(table: Table, column: string, type: keyof typeof KEYS): (string | undefined)[] {
+  const known = knownKeys(table);
   const name = `${type} ${column}`;
-  const hashAt = (_: number, index: number): number => hashOf(KEYS[type](table.cell(index, column)));
-  if (!known.has(name)) known.set(name, new Int32Array(table.rowCount).map(hashAt));
+  const keyAt = (_: unknown, index: number): string | undefined => KEYS[type](table.cell(index, column));
+  if (!known.has(name)) known.set(name, Array.from({ length: table.rowCount }, keyAt));
   return known.get(name)!;
-}
-
-/** FNV-1a. */
-function hashOf(key = ''): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let i = 0; i < key.length; i++) hash = Math.imul(hash ^ key.charCodeAt(i), 0x01000193);
-  return hash;
 }
 
 function typeOf(value: Json): keyof typeof KEYS {

@@ -1,5 +1,6 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
+import { ok } from '../../common/result';
 import { parseValue } from '../../json/parse';
 import type { JsonObject } from '../../json/value';
 import { printWithinLimit } from '../output';
@@ -9,6 +10,11 @@ import type { TableApi } from './thread';
 const tables = new Tables();
 
 createBirpc<object, TableApi>(
-  { lookUp: async (query, args) => printWithinLimit(await tables.lookUp(query, parseValue(args) as JsonObject)) },
+  {
+    async lookUp(query, args) {
+      const rows = await tables.lookUp(query, parseValue(args) as JsonObject);
+      return rows.ok ? ok(printWithinLimit(rows.value)) : rows;
+    },
+  },
   { post: (message) => parentPort!.postMessage(message), on: (receive) => parentPort!.on('message', receive) },
 );

@@ -1,13 +1,14 @@
 import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
+import { ok } from '../../common/result';
 import { parseValue } from '../../json/parse';
 import { printJson } from '../../json/print';
 import type { Json, JsonObject } from '../../json/value';
-import type { Query } from './look-up';
+import type { LookUp, Query } from './look-up';
 
 /** Values cross as JSON text, which keeps exact numbers. */
 export interface TableApi {
-  lookUp(query: Query, args: string): Promise<string>;
+  lookUp(query: Query, args: string): Promise<LookUp<string>>;
 }
 
 /** Holds a large table, so that reading it stalls no editor, heeds Stop, and cannot take our own memory. */
@@ -16,9 +17,10 @@ export class TableThread {
 
   constructor(private readonly entry: string) {}
 
-  async lookUp(query: Query, args: JsonObject): Promise<Json> {
+  async lookUp(query: Query, args: JsonObject): Promise<LookUp<Json>> {
     this.running ??= this.start();
-    return parseValue(await this.running.api.lookUp(query, printJson(args)))!;
+    const rows = await this.running.api.lookUp(query, printJson(args));
+    return rows.ok ? ok(parseValue(rows.value)!) : rows;
   }
 
   async dispose(): Promise<void> {

@@ -7,6 +7,9 @@ export function registerDocuments(services: Services): void {
   services.command('chatfile.addToChat', async (clicked: vscode.Uri, selected?: vscode.Uri[]) =>
     (await import('./add')).addExplorerFiles(services, selected?.length ? selected : [clicked]),
   );
+  services.chatCommand('chatfile.addWithEncoding', async (chat, paths?: unknown) =>
+    (await import('./add')).addWithEncoding(services, chat, paths as string[]),
+  );
   services.command('chatfile.addSelection', async () => (await import('./add')).addSelection());
   services.chatCommand('chatfile.removeDocument', async (chat, index?: unknown) =>
     (await import('./remove')).removePickedDocuments(chat, index),

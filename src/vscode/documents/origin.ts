@@ -19,7 +19,10 @@ export async function openOrigin(services: Services, chat: vscode.Uri, origin: O
     await vscode.workspace.fs.stat(vscode.Uri.file(path));
     if (formatOf(path) === 'pdf') return await showPdfPage(services, path, origin.page ?? 1, span);
     const { line = 1, endLine = line } = origin;
-    await show(await vscode.workspace.openTextDocument(path), line - 1, endLine - 1, span);
+    const document = await (formatOf(path) === 'docx'
+      ? openWordText(services, path)
+      : vscode.workspace.openTextDocument(path));
+    if (document) await show(document, line - 1, endLine - 1, span);
   } catch (error) {
     const message =
       error instanceof vscode.FileSystemError
@@ -46,8 +49,19 @@ async function showPdfPage(services: Services, file: string, page: number, span:
   const pages = await onThread(vscode.l10n.t('Reading the PDF'), (api) => api.readPages(file));
   if (!pages) return;
   const blocks = pages.map((text, i) => `──── ${vscode.l10n.t('Page {0}', i + 1)} ────\n${text}\n\n`);
-  const { mtime } = await vscode.workspace.fs.stat(vscode.Uri.file(file));
-  const uri = offerText(services, vscode.Uri.file(`${file}.txt`).with({ query: String(mtime) }), blocks.join(''));
   const linesIn = (count: number): number => blocks.slice(0, count).join('').split('\n').length - 1;
-  await show(await vscode.workspace.openTextDocument(uri), linesIn(page - 1) + 1, linesIn(page) - 2, span);
+  await show(await openAsText(services, file, blocks.join('')), linesIn(page - 1) + 1, linesIn(page) - 2, span);
+}
+
+/** Nor can it show a Word file, whose origins count the lines of this text. */
+async function openWordText(services: Services, file: string): Promise<vscode.TextDocument | undefined> {
+  const text = await onThread(vscode.l10n.t('Reading documents'), (api) => api.readWordText(file));
+  return text === undefined ? undefined : openAsText(services, file, text);
+}
+
+async function openAsText(services: Services, file: string, text: string): Promise<vscode.TextDocument> {
+  const { mtime } = await vscode.workspace.fs.stat(vscode.Uri.file(file));
+  return vscode.workspace.openTextDocument(
+    offerText(services, vscode.Uri.file(`${file}.txt`).with({ query: String(mtime) }), text),
+  );
 }

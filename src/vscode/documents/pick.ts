@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { isEncoding } from '../../files/text-file';
 import { fileNameOf, isChatDocument } from '../chat-document';
 
 export interface Excerpt {
@@ -28,7 +29,7 @@ export async function pickInput(folder: string): Promise<vscode.Uri[] | 'selecti
     {
       choice: 'files',
       label: `$(files) ${vscode.l10n.t('Files…')}`,
-      description: vscode.l10n.t('Markdown, text, HTML, PDF, CSV, JSON'),
+      description: vscode.l10n.t('Markdown, text, HTML, PDF, DOCX, CSV, JSON'),
     },
     { choice: 'folder', label: `$(folder) ${vscode.l10n.t('Folder…')}` },
   ];
@@ -46,6 +47,28 @@ export async function pickInput(folder: string): Promise<vscode.Uri[] | 'selecti
     canSelectMany: true,
     canSelectFiles: choice === 'files',
     canSelectFolders: choice === 'folder',
+  });
+}
+
+/** Resolves to the name of an encoding, or to `undefined` if the user cancels. */
+export async function pickEncoding(): Promise<string | undefined> {
+  const items = [
+    { label: 'windows-1252', description: vscode.l10n.t('Western European') },
+    { label: 'windows-1250', description: vscode.l10n.t('Central European') },
+    { label: 'windows-1251', description: vscode.l10n.t('Cyrillic') },
+    { label: 'gb18030', description: vscode.l10n.t('Simplified Chinese, including GBK') },
+    { label: 'big5', description: vscode.l10n.t('Traditional Chinese') },
+    { label: 'shift_jis', description: vscode.l10n.t('Japanese') },
+    { label: 'euc-kr', description: vscode.l10n.t('Korean') },
+  ];
+  const other = { label: vscode.l10n.t('Other…') };
+  const title = vscode.l10n.t('Which encoding were the files saved in?');
+  const picked = await vscode.window.showQuickPick([...items, other], { title, matchOnDescription: true });
+  if (picked !== other) return picked?.label;
+  return vscode.window.showInputBox({
+    title,
+    placeHolder: 'windows-1254, koi8-r, macintosh, utf-16le',
+    validateInput: (name) => (isEncoding(name) ? undefined : vscode.l10n.t('No encoding has this name.')),
   });
 }
 

@@ -37,11 +37,13 @@ async function tableOf(spec: JsonObject, { parameters }: Tool, { scope, approve 
   if (permission && !(await approve(permission))) throw new Unconvertible(`Reading ${file} was not approved.`);
   const [select, where] = [asArray(spec.get('select')), asObject(spec.get('where'))];
   const looked = where ? [...where.keys()] : (asArray(valueAt(parameters, ['required'])) ?? []);
-  const table = await readTable(
+  const read = await readTable(
     path,
     [...looked, ...(select ?? [])].flatMap((column) => asString(column) ?? []),
+    asString(spec.get('encoding')),
   );
-  if ('problem' in table) throw new Unconvertible(`Cannot read ${file}: ${table.problem}.`);
+  if (!read.ok) throw new Unconvertible(`Cannot read ${file}: ${read.message}.`);
+  const table = read.value;
   const { columns } = table;
   return { select, where, columns, rows: rowsOf(table).map((row) => columns.map((column) => row.get(column) ?? null)) };
 }

@@ -23,10 +23,10 @@ def column_of(table, name):
 
 def is_equal(cell, value):
     def plain(item):
-        return "" if item is None else unicodedata.normalize("NFC", as_text(item).strip())
+        return "" if item is None else unicodedata.normalize("NFC", as_text(item).strip()).lower()
 
     if isinstance(value, bool):
-        return plain(cell).lower() == plain(value)
+        return plain(cell) == plain(value)
     if isinstance(value, (int, float)):
         # With a leading zero, 007 is an id and not seven.
         is_number = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?", plain(cell))

@@ -1,0 +1,42 @@
+import { readFile } from 'node:fs/promises';
+import JSZip from 'jszip';
+import mammoth from 'mammoth';
+import { Unreadable } from './file-text';
+import { outlineHtml } from './html/outline';
+import type { Outline } from './outline';
+import { outlineText } from './prose';
+
+/** A Word file has no lines, so origins count those of the text that is read from it. */
+export async function outlineDocx(file: string): Promise<Outline> {
+  const outline = outlineHtml(await toHtml(await readFile(file)));
+  return { ...outline, place: outlineText(outline.text).place };
+}
+
+async function toHtml(bytes: Buffer): Promise<string> {
+  const options = {
+    styleMap: ["p[style-name='Title'] => h1:fresh"],
+    convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: '' })),
+  };
+  try {
+    const { value } = await mammoth.convertToHtml({ buffer: await withHiddenTextStruckOut(bytes) }, options);
+    // The arrow that leads back from each footnote is mammoth's own.
+    return value.replace(/ <a href="#(?:foot|end)note-ref-\d+">↑<\/a>/g, '');
+  } catch {
+    throw new Unreadable('it is encrypted or corrupt, or not a Word file');
+  }
+}
+
+const TURNED_OFF = /<w:(?:vanish|d?strike) w:val="(?:0|false|off)" ?\/>/g;
+const HIDDEN_OR_STRUCK_TWICE = /<w:(?:vanish|dstrike)(?: w:val="\w+")? ?\/>/g;
+
+/** mammoth would give hidden and doubly struck text as current. What is struck out once, it marks, and we leave out. */
+async function withHiddenTextStruckOut(bytes: Buffer): Promise<Buffer> {
+  const zip = await JSZip.loadAsync(bytes);
+  for (const part of zip.file(/^word\/(?:document\d*|footnotes|endnotes)\.xml$/)) {
+    const xml = await part.async('string');
+    zip.file(part.name, xml.replace(TURNED_OFF, '').replace(HIDDEN_OR_STRUCK_TWICE, '<w:strike/>'), {
+      compression: 'STORE',
+    });
+  }
+  return zip.generateAsync({ type: 'nodebuffer', compression: 'DEFLATE' });
+}

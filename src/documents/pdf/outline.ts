@@ -1,0 +1,81 @@
+import { readFile } from 'node:fs/promises';
+import { getDocumentProxy } from 'unpdf';
+import { Unreadable } from '../file-text';
+import { writeGrid } from '../grid';
+import { OutlineWriter, type Outline } from '../outline';
+import { bandsOf, type TextItem } from './lines';
+import { blocksOf } from './tables';
+
+export async function outlinePdf(file: string): Promise<Outline> {
+  const pages = await readItems(file);
+  const blank = pages.flatMap((items, i) => (items.every(({ str }) => str.trim() === '') ? i + 1 : []));
+  if (blank.length === pages.length) throw new Unreadable('it has no text; a scanned PDF needs OCR first');
+  // The writer's lines are pages here.
+  const writer = new OutlineWriter();
+  pages.forEach((items, i) => {
+    writer.sections.push({ start: writer.text.length, isPage: true });
+    writePage(writer, items, i + 1);
+  });
+  return {
+    ...writer,
+    place: (range) => ({ page: writer.place(range).line! }),
+    warning: blank.length > 0 ? `no text on page ${blank.join(', ')}, which may be scanned` : undefined,
+  };
+}
+
+/** The text of each page, as its chunks have it. */
+export async function readPages(file: string): Promise<string[]> {
+  const { text, sections } = await outlinePdf(file);
+  const starts = sections.filter(({ isPage }) => isPage).map(({ start }) => start);
+  return starts.map((start, i) => text.slice(start, starts[i + 1]).trimEnd());
+}
+
+function writePage(writer: OutlineWriter, items: TextItem[], page: number): void {
+  for (const block of blocksOf(bandsOf(items))) {
+    if (block.kind === 'text') {
+      writer.write(tidy(block.text).trimEnd(), page);
+    } else {
+      const rows = block.rows.map((cells) => ({ cells: cells.map(tidy), line: page, endLine: page }));
+      writeGrid(writer, rows, 1);
+    }
+    writer.write('\n', page);
+  }
+}
+
+async function readItems(file: string): Promise<TextItem[][]> {
+  const bytes = new Uint8Array(await readFile(file));
+  let needsCharacterMap = false;
+  // Without the map PDF.js drops the font's text in silence, so the request for one is noted.
+  class BinaryDataFactory {
+    fetch({ kind }: { kind: string }): Promise<never> {
+      needsCharacterMap ||= kind === 'cMapUrl';
+      return Promise.reject(new Error('Not bundled.'));
+    }
+  }
+  const pages: TextItem[][] = [];
+  try {
+    const pdf = await getDocumentProxy(bytes, { verbosity: 0, useWorkerFetch: false, BinaryDataFactory });
+    try {
+      for (let number = 1; number <= pdf.numPages; number++) {
+        const { items } = await (await pdf.getPage(number)).getTextContent();
+        pages.push(items.filter((item) => 'str' in item));
+      }
+    } finally {
+      void pdf.loadingTask.destroy();
+    }
+  } catch (error) {
+    const isLocked = (error as Error).name === 'PasswordException';
+    throw new Unreadable(
+      isLocked ? 'it is encrypted; save a copy without the password' : 'it is corrupt, or not a PDF',
+    );
+  }
+  if (needsCharacterMap) throw new Unreadable('it uses a CJK font that it does not embed; print it to a new PDF first');
+  return pages;
+}
+
+/** Fonts often map 日 to the radical that looks like it, and a line of Chinese may end in the middle of a word. */
+function tidy(text: string): string {
+  return text
+    .replace(/[\u2f00-\u2fd5\ufb00-\ufb06]/g, (char) => char.normalize('NFKC'))
+    .replace(/(?<=[^\n]{20}[\u3001\u3041-\u9fff，])\n(?=[\u3041-\u9fff])/g, '');
+}
