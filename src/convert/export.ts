@@ -42,7 +42,7 @@ export interface Exporter {
 
 /** An endpoint's name stands for the request that it would be sent. */
 export function formatNames(definitions?: Definitions): string[] {
-  const endpoints = endpointNames(definitions).filter((one) => profileOf(one, definitions)?.protocol !== 'vscode');
+  const endpoints = endpointNames(definitions).filter((one) => !profileOf(one, definitions)?.runsIn);
   return [...new Set([...FORMATS.keys(), ...endpoints])];
 }
 

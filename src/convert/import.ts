@@ -1,5 +1,5 @@
 import { stripComments } from 'jsonc-parser';
-import { PayloadSplitter } from '../http/payloads';
+import { ServerSentEvents } from '../http/framing';
 import { positionsIn } from '../common/lines';
 import { rangeOf } from '../json/locate';
 import { parseDocument, parseValue, type JsonDocument } from '../json/parse';
@@ -54,8 +54,8 @@ async function importCurl(text: string, start: number): Promise<Imported | Refus
   const { readCurl } = await import('./in/curl');
   return refusing(text, start, () => {
     const notes: Notes = new Set();
-    const { body, endpoint } = readCurl(text, start, notes);
-    const imported = withNotes(importValue(body), notes);
+    const { body, endpoint, route } = readCurl(text, start, notes);
+    const imported = withNotes(importValue(body, route), notes);
     if (endpoint) imported.root = new Map([['endpoint', endpoint], ...imported.root]).set('endpoint', endpoint);
     return imported;
   });
@@ -141,8 +141,8 @@ function valueOf({ text, value, problems: [problem] }: JsonDocument): Json {
 }
 
 function payloadsOf(text: string, start: number): Json[] {
-  const splitter = new PayloadSplitter();
-  return [...splitter.push(text.slice(start)), ...splitter.end()].map((payload) => {
+  const events = new ServerSentEvents();
+  return [...events.push(Buffer.from(text.slice(start))), ...events.end()].map((payload) => {
     const value = parseValue(payload);
     if (isObject(value)) return value;
     throw new Unconvertible('This event is not whole JSON.', Math.max(start, text.lastIndexOf(payload)));

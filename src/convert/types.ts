@@ -1,9 +1,9 @@
 import type { PlacedProblem } from '../chat/usable';
+import type { Notes } from '../endpoints/importer';
 import type { Path } from '../json/path';
 import type { Json, JsonObject } from '../json/value';
 
-/** What was left out or changed on the way, each in a sentence. */
-export type Notes = Set<string>;
+export type { Notes };
 
 export interface Imported {
   kind: 'chat';

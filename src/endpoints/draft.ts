@@ -4,6 +4,7 @@ import type { Labels } from '../outgoing/labels';
 import type { Target } from '../profiles/types';
 import { tagReply, type VendorCite } from './reply-tags';
 import { sealSignatures } from './signatures';
+import { TurnOrder } from './turn-order';
 import type { Fragment, Reply, ReplyCall } from './types';
 
 type Kind = Passage['kind'];
@@ -23,6 +24,8 @@ export class ReplyDraft {
   size = 0;
   readonly signatures = new Map<string, JsonLike>();
 
+  private readonly blocks: JsonLike[] = [];
+  private readonly order = new TurnOrder();
   private model: string | undefined;
   private inputTokens: number | undefined;
   private outputTokens: number | undefined;
@@ -43,6 +46,7 @@ export class ReplyDraft {
     const text = kind === 'content' && this.prefix ? this.afterPrefix(fragment) : fragment;
     if (text === '') return;
     this.texts[kind] += text;
+    if (kind === 'content') this.order.addText(text.length);
     this.size += text.length;
     const last = this.events.at(-1);
     if (last?.type === 'text' && last.kind === kind) last.text += text;
@@ -53,8 +57,17 @@ export class ReplyDraft {
     return this.texts[kind].length;
   }
 
+  /** An opaque item, such as signed thinking, that goes back at this place in the turn. The reader may still fill it. */
+  addBlock(block: JsonLike): void {
+    this.size += 100;
+    this.order.add('block');
+    this.blocks.push(block);
+    this.signatures.set('blocks', this.blocks);
+  }
+
   /** Gives the new call's index. */
   openCall(): number {
+    this.order.add('call');
     this.size += 100;
     return this.calls.push({ id: undefined, name: '', arguments: '' }) - 1;
   }
@@ -99,6 +112,7 @@ export class ReplyDraft {
     const { calls, finish = 'stop', inputTokens, outputTokens } = this;
     const tagged = (kind: Kind): string =>
       this.texts[kind] && tagReply(this.texts[kind], this.cites[kind], this.labels);
+    if (this.order.stored) this.signatures.set('order', this.order.stored);
     const hasUsage = inputTokens !== undefined || outputTokens !== undefined;
     return {
       content: this.prefix.slice(0, this.repeated) + tagged('content'),

@@ -1,11 +1,12 @@
 import type { Chat } from '../chat/types';
 import type { Fetch } from '../http/types';
 import type { Target } from '../profiles/types';
-import { isLlamaCpp, type LoadProblem, type Model, type TemplateAccess } from '../prompt/source/types';
+import type { LoadProblem, Model, TemplateAccess } from '../prompt/source/types';
 import { howToSetKey, secretsInReplies, type Connection } from './connection';
 import type { ModelRequest } from './protocol';
-import { buildRequest } from './request';
-import { createSender } from './send';
+import { protocolOf } from './registry';
+import { buildRequest, finishRequest } from './request';
+import { sendRequest } from './send';
 import type { Endpoint, Failure } from './types';
 
 interface RequestOptions {
@@ -28,7 +29,6 @@ export function createEndpoint(target: Target, options: EndpointOptions): Endpoi
   const { templates: given = NO_FILES, now } = options;
   const fetch = options.tap?.(options.fetch, secretsInReplies(target, options.key)) ?? options.fetch;
   const connection = { ...options, fetch };
-  const send = createSender(target, connection);
   let served: Model | LoadProblem | undefined;
 
   const templatesUntil = (signal: AbortSignal): TemplateAccess => {
@@ -37,26 +37,33 @@ export function createEndpoint(target: Target, options: EndpointOptions): Endpoi
     return {
       ...given,
       hub: given.hub && { ...given.hub, signal },
-      server: isLlamaCpp(target.profile) ? server : undefined,
+      server: target.profile.llamaRoutes ? server : undefined,
     };
   };
   return {
     name: target.name,
-    send: (chat, signal) =>
-      send(() => prepareRequest(chat, target, { templates: templatesUntil(signal), now }), signal),
+    async *send(chat, signal) {
+      const request = await prepareRequest(chat, target, { templates: templatesUntil(signal), now });
+      if ('kind' in request) yield { type: 'failure', failure: request };
+      else yield* sendRequest(request, target, connection, signal);
+    },
   };
 }
 
-/** The request that `send` would make. */
+/** The request that `send` would make or, with `streams: false`, one that asks for the whole reply at once. */
 export async function prepareRequest(
   chat: Chat,
   target: Target,
-  { templates = NO_FILES, now }: RequestOptions = {},
+  { templates = NO_FILES, now, streams = true }: RequestOptions & { streams?: boolean } = {},
 ): Promise<ModelRequest | Failure> {
-  const { protocol, documents } = target.profile;
-  if (protocol === 'raw') return (await import('./raw/request')).rawRequest(chat, target, templates, now);
-  if (documents !== 'template' || !TEMPLATE_KEYS.some((key) => chat.root.has(key))) return buildRequest(chat, target);
-  return buildRequest(chat, target, await (await import('../prompt/source/in-hand')).templateFacts(chat, templates));
+  const protocol = protocolOf(target.profile);
+  if (protocol.sends === 'prompt') {
+    const built = await protocol.build(chat, target, templates, now);
+    return built.ok ? finishRequest(built.value, built.value.outgoing, target, streams) : built;
+  }
+  const needsTemplate = target.profile.documents === 'template' && TEMPLATE_KEYS.some((key) => chat.root.has(key));
+  const facts = needsTemplate ? await (await import('../prompt/source/in-hand')).templateFacts(chat, templates) : {};
+  return buildRequest(chat, target, facts, streams);
 }
 
 /** Why a request with this key is not worth making, if it is not. */

@@ -1,7 +1,7 @@
 import type { Fault } from '../http/types';
 import type { Target } from '../profiles/types';
 import { howToSetKey, maskOf, secretsOf } from './connection';
-import { reasonInBody } from './provider-error';
+import { errorInPayload, reasonInBody } from './provider-error';
 import type { Failure } from './types';
 
 const MAX_REASON = 800;
@@ -40,6 +40,8 @@ export class FailureWriter {
   constructor(
     private readonly target: Target,
     private readonly key: string | undefined,
+    /** Those that a login gave. */
+    private readonly otherSecrets: string[] = [],
   ) {}
 
   /** `began`: part of the reply had come. */
@@ -74,6 +76,14 @@ export class FailureWriter {
       kind: 'limit',
       message: `The reply from "${this.target.name}" went past the limit of ${limit}. Set "max_tokens".`,
     };
+  }
+
+  /** The error that a payload reports, if it does. A service has put its own into words already. */
+  inPayload(payload: object): Failure | undefined {
+    const { error } = payload as { error?: Failure & { ok?: unknown } };
+    if (this.target.profile.runsIn && error?.ok === false) return error;
+    const reason = errorInPayload(payload);
+    return reason === undefined ? undefined : this.midReply(reason);
   }
 
   midReply(reason: string): Failure {
@@ -152,12 +162,13 @@ export class FailureWriter {
   }
 
   private checkUrl(): string {
-    return `Check the base URL, which usually ends in ${this.target.profile.protocol === 'cohere' ? '/v2' : '/v1'}.`;
+    const ending = /\/v\d.*/.exec(this.target.profile.baseUrl ?? '')?.[0] ?? '/v1';
+    return `Check the base URL, which usually ends in ${ending}.`;
   }
 
   /** One line that is safe on a terminal, after a colon. */
   private quote(text: string): string {
-    const masked = maskOf(secretsOf(this.target, this.key), 'error').text(text).value;
+    const masked = maskOf([...secretsOf(this.target, this.key), ...this.otherSecrets], 'error').text(text).value;
     const line = masked
       .slice(0, MAX_REASON)
       .replace(/[\s\p{Cc}]+/gu, ' ')

@@ -1,7 +1,8 @@
 import { exchange } from '../http/exchange';
 import type { Target } from '../profiles/types';
-import { headersFor, type Connection } from './connection';
+import type { Connection } from './connection';
 import { FailureWriter } from './failures';
+import { authenticate } from './send';
 import type { Failure } from './types';
 
 const IDLE_MS = 15_000;
@@ -14,15 +15,19 @@ export async function getJson(
   signal: AbortSignal,
   body?: string,
 ): Promise<{ value: object } | Failure> {
-  const failures = new FailureWriter(target, connection.key);
-  const request = { url, body, headers: headersFor(target, connection.key) };
-  let text = '';
-  for await (const event of exchange(request, { ...connection, signal, idleMs: IDLE_MS })) {
-    if (event.type === 'fault') return failures.ofFault(event.fault, text !== '');
-    if (event.type === 'text') text += event.text;
+  const login = await authenticate(url, body, target, connection);
+  if (!login.ok) return login;
+  const { headers, secrets } = login.value;
+  const failures = new FailureWriter(target, connection.key, secrets);
+  const chunks: Uint8Array[] = [];
+  for await (const event of exchange({ url, body, headers }, { ...connection, signal, idleMs: IDLE_MS })) {
+    if (event.type === 'fault') return failures.ofFault(event.fault, chunks.length > 0);
+    if (event.type === 'bytes') chunks.push(event.bytes);
   }
+  const text = Buffer.concat(chunks).toString();
   try {
-    return { value: Object(JSON.parse(text)) as object };
+    const value = Object(JSON.parse(text)) as object;
+    return failures.inPayload(value) ?? { value };
   } catch {
     return failures.unreadable(text, true);
   }

@@ -1,28 +1,78 @@
 import type { Chat } from '../chat/types';
+import type { Problem, Result } from '../common/result';
+import type { Framing } from '../http/framing';
+import type { HttpRequest } from '../http/types';
 import type { JsonLike, JsonObject } from '../json/value';
 import type { Labels } from '../outgoing/labels';
 import type { Outgoing } from '../outgoing/types';
 import type { Target } from '../profiles/types';
+import type { TemplateAccess } from '../prompt/source/types';
+import type { Connection } from './connection';
 import type { ReplyDraft } from './draft';
+import type { Importer } from './importer';
+import type { Failure } from './types';
+
+/** One way of talking to a model. Every member is required, so that a new protocol has to decide on each. */
+export type Protocol = (MessageBuilder | PromptBuilder) & {
+  /** Where a request goes. */
+  url(target: Target, streams: boolean): string;
+  /** The keys that ask for a stream. `undefined` where the URL does that. */
+  streamKeys: ((target: Target) => Record<string, JsonLike>) | undefined;
+  /** Adds the key or a signature to a request. A library for a cloud's login belongs behind an `import()` in here. */
+  authenticate(request: HttpRequest, target: Target, connection: Connection): Authentication | Promise<Authentication>;
+  /** Makes what cuts one reply into payloads. */
+  framing(): Framing | Promise<Framing>;
+  models: ModelList | undefined;
+  importer: Importer | undefined;
+  /** For the exported Python program. */
+  program: ProgramPart | undefined;
+  /** Whether the messages and tools of its requests are also a record for fine-tuning. */
+  fineTunes: boolean;
+};
+
+interface MessageBuilder {
+  sends: 'messages';
+  /** It is pure, and reports to `outgoing.adjustments` whatever it leaves out, changes or repairs. */
+  build(chat: Chat, outgoing: Outgoing, target: Target): Translation;
+}
+
+interface PromptBuilder {
+  sends: 'prompt';
+  /** It has to load the model's template. `now` is what the template takes for the time. */
+  build(
+    chat: Chat,
+    target: Target,
+    templates: TemplateAccess,
+    now: Date | undefined,
+  ): Promise<Result<Translation & { outgoing: Outgoing }, Problem<'setup'>>>;
+}
 
 /** A request's keys, in the order in which they are sent. */
 export type Body = Map<string, JsonLike>;
 
-/** One way of talking to a model. */
-export interface Protocol {
-  /** What follows the base URL. */
-  route: string;
-  /** Adds a sentence to `outgoing.notes` for whatever it leaves out. */
-  build(chat: Chat, outgoing: Outgoing, target: Target): Translation;
-}
-
-interface Translation {
+export interface Translation {
   body: Body;
   /** These follow the body's own keys. */
   settings: JsonObject;
   reader: ModelRequest['reader'];
   /** For a protocol that gives its own ids to sources. */
   labels?: Labels;
+}
+
+/** `secrets` are those that a login gave, which are masked as the key is. */
+export type Authentication = Result<{ headers: Record<string, string>; secrets?: string[] }, Problem<Failure['kind']>>;
+
+export interface ModelList {
+  url(target: Target): string;
+  /** `next` is the query parameter that asks for the next page. Gives `undefined` for what is no list of models. */
+  readPage(page: object, target: Target): { names: string[]; next: [name: string, value: unknown] } | undefined;
+}
+
+interface ProgramPart {
+  /** Python that defines `read_reply` and `add_results`. */
+  source: string;
+  /** Whether `add_results` writes results so that the model can cite them. */
+  labelsResults: boolean;
 }
 
 /**

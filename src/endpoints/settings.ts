@@ -1,6 +1,7 @@
 import type { Chat } from '../chat/types';
 import { valueAt } from '../json/path';
 import { toJson, type Json, type JsonObject } from '../json/value';
+import type { Adjustments } from '../outgoing/adjustments';
 import { notTaken } from '../profiles/profiles';
 import { settingsOf, type Setting } from '../profiles/settings';
 import type { Profile } from '../profiles/types';
@@ -12,25 +13,26 @@ const MISPLACED = new Map(Object.entries({ system: 'as a "system" message', func
 export function acceptedSettings(
   chat: Chat,
   profile: Profile,
-  notes: string[],
+  adjustments: Adjustments,
   inPrompt?: ReadonlySet<string>,
 ): JsonObject {
   const accepted: JsonObject = new Map();
   for (const [setting, { key, value }] of settingsOf(chat)) {
     const spelling = profile.settings[setting];
     if (spelling !== undefined) accepted.set(spelling, commonForm(setting, value));
-    else if (!inPrompt?.has(key)) notes.push(`"${key}" was left out: ${notTaken(profile, setting, 'it')}.`);
+    else if (!inPrompt?.has(key))
+      adjustments.setting(key, `"${key}" was left out: ${notTaken(profile, setting, 'it')}.`);
   }
   MISPLACED.forEach((place, key) => {
     if (chat.root.has(key) && !inPrompt?.has(key))
-      notes.push(`"${key}" was left out: a chat file holds that ${place}.`);
+      adjustments.content([key], `"${key}" was left out: a chat file holds that ${place}.`);
   });
   return accepted;
 }
 
 /** Removes settings that the API refuses in this request, though it knows them. */
-export function leaveOut(settings: JsonObject, keys: string[], reason: string, notes: string[]): void {
-  for (const key of keys) if (settings.delete(key)) notes.push(`"${key}" was left out: ${reason}.`);
+export function leaveOut(settings: JsonObject, keys: string[], reason: string, adjustments: Adjustments): void {
+  for (const key of keys) if (settings.delete(key)) adjustments.setting(key, `"${key}" was left out: ${reason}.`);
 }
 
 /** Removes a setting that the API takes in another form, and gives its value. */

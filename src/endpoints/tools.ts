@@ -9,15 +9,18 @@ const NO_PARAMETERS = { type: 'object', properties: {} };
 type FunctionSpec = { name: string; description?: string; parameters?: JsonLike; strict?: boolean };
 
 /** The tools with only the keys that the API knows, since a framework's own keys are refused. */
-export function functionSpecs({ tools, notes }: Outgoing, profile: Profile): FunctionSpec[] {
-  return tools.flatMap(({ name, description, parameters, definition }) => {
+export function functionSpecs({ tools, adjustments }: Outgoing, profile: Profile): FunctionSpec[] {
+  return tools.flatMap(({ name, description, parameters, definition, path, functionPath }) => {
     if (name === '') {
-      notes.push('A tool that is not a named function was left out.');
+      adjustments.content(path, 'A tool that is not a named function was left out.');
       return [];
     }
     const strict = asBoolean(definition.get('strict'));
     if (strict && !profile.strictTools)
-      notes.push(`A tool's "strict" was left out: ${profile.title} does not take it.`);
+      adjustments.content(
+        [...functionPath, 'strict'],
+        `A tool's "strict" was left out: ${profile.title} does not take it.`,
+      );
     const written = parameters ?? definition.get('input_schema') ?? undefined;
     const schema = profile.needsSchema && !asObject(written)?.size ? NO_PARAMETERS : written;
     return { name, description, parameters: schema, strict: profile.strictTools ? strict : undefined };

@@ -23,7 +23,7 @@ interface ExchangeOptions {
   isWhole?: () => boolean;
 }
 
-/** One request, retried until the first byte of a good reply. Gives the body as text, and never throws. */
+/** One request, retried until the first byte of a good reply. Gives the body as it arrives, and never throws. */
 export async function* exchange(request: HttpRequest, options: ExchangeOptions): AsyncGenerator<HttpEvent, void, void> {
   const { url, headers, body } = request;
   const { fetch, signal, backoff = new Backoff(), idleMs = IDLE_MS, retries = true, isWhole } = options;
@@ -40,7 +40,6 @@ export async function* exchange(request: HttpRequest, options: ExchangeOptions):
       if (response.status < 200 || response.status > 299) {
         fault = await refusal(response);
       } else {
-        const decoder = new StringDecoder();
         const began = performance.now();
         let lingers = false;
         for await (const chunk of response.body ?? []) {
@@ -48,7 +47,7 @@ export async function* exchange(request: HttpRequest, options: ExchangeOptions):
           bytes += chunk.length;
           fault = excess(bytes, began);
           if (fault) break;
-          yield { type: 'text', text: decoder.write(chunk) };
+          yield { type: 'bytes', bytes: chunk };
           if (lingers) continue;
           lingers = isWhole?.() ?? false;
           watchdog.hangUpAfter(lingers ? LINGER_MS : idleMs);

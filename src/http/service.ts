@@ -1,4 +1,4 @@
-import { problem, type Problem } from '../common/result';
+import type { Problem } from '../common/result';
 import type { Fetch } from './types';
 import { untilAborted } from './until-aborted';
 
@@ -11,7 +11,8 @@ export interface ServiceRequest {
 
 /**
  * A model that is reached without a URL, such as the editor's own or one in a child process. It answers as a server
- * would: with one JSON value, or with the events of a stream. A `Problem` in place of either ends the reply.
+ * would: with one JSON value, or with the events of a stream. A `Problem` in place of either ends the reply, and
+ * the user sees its message as it is.
  */
 export type Service = (request: ServiceRequest, signal: AbortSignal) => Promise<object> | AsyncIterable<object>;
 
@@ -36,7 +37,7 @@ async function* answerBytes(service: Service, request: ServiceRequest, signal: A
     }
   } catch (error) {
     signal.throwIfAborted();
-    const text = wireText(problem('refused', error instanceof Error ? error.message : String(error)));
+    const text = JSON.stringify({ error: { message: error instanceof Error ? error.message : String(error) } });
     yield Buffer.from(events ? `data: ${text}\n\n` : text);
   } finally {
     // Lets the service clean up. It is not awaited, because a stuck service must not hold up Stop.

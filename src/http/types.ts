@@ -25,7 +25,7 @@ export interface HttpRequest {
 
 export type HttpEvent =
   | { type: 'retry'; attempt: number; delayMs: number; fault: Fault }
-  | { type: 'text'; text: string }
+  | { type: 'bytes'; bytes: Uint8Array }
   /** Always the last event. */
   | { type: 'fault'; fault: Fault };
 

@@ -31,7 +31,7 @@ export const promptFacts = memoize(async (context: FileContext): Promise<PromptF
   const { chat, target, scope, approve, unsaved } = context;
   const key = NAMING_KEYS.find((each) => chat.root.has(each));
   const facts: PromptFacts = { path: [key ?? 'model'] };
-  const isRaw = target?.profile.protocol === 'raw';
+  const isRaw = target?.profile.sendsPrompt;
   if (key === undefined && !isRaw) return facts;
 
   const [{ loadTemplate }, { renderPrompt }] = await Promise.all([

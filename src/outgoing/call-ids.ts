@@ -35,5 +35,5 @@ export function servesMistralModel(chat: Chat, profile: Profile, model: string |
   // A local server needs no model's name, but its replies give one.
   const reported = chat.messages.findLast(({ meta }) => meta?.has('model'))?.meta!.get('model');
   const names = `${model ?? asString(reported)} ${asString(chat.root.get('template'))}`;
-  return profile.protocol === 'mistral' || MISTRAL_FAMILY.test(names);
+  return profile.limits?.mistralHistory ?? MISTRAL_FAMILY.test(names);
 }

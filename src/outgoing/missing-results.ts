@@ -1,13 +1,18 @@
 import { pendingCalls, wasInterrupted } from '../chat/progress';
 import type { Chat, ToolCall } from '../chat/types';
 import { printAsText } from '../json/print';
+import type { Adjustments } from './adjustments';
 import type { OutgoingCall, OutgoingMessage, OutgoingResult } from './types';
 
 /**
  * Answers each call that the chat went on without, as when a run is stopped and the user writes again. APIs refuse such
  * a history, and a template without ids would pair the later results with the wrong calls.
  */
-export function withMissingResults(chat: Chat, messages: OutgoingMessage[], notes: string[]): OutgoingMessage[] {
+export function withMissingResults(
+  chat: Chat,
+  messages: OutgoingMessage[],
+  adjustments: Adjustments,
+): OutgoingMessage[] {
   if (chat.calls.every(({ result }) => result)) return messages;
   const pending = new Set(pendingCalls(chat));
   const isMissing = ({ source }: OutgoingCall): boolean => !source.result && !pending.has(source);
@@ -15,7 +20,11 @@ export function withMissingResults(chat: Chat, messages: OutgoingMessage[], note
   /** Those of the latest turn, with the first on top. */
   let missing: OutgoingCall[] = [];
   const answerUpTo = (ordinal: number): void => {
-    while (missing.length > 0 && missing.at(-1)!.source.ordinal < ordinal) complete.push(standIn(missing.pop()!));
+    while (missing.length > 0 && missing.at(-1)!.source.ordinal < ordinal) {
+      const call = missing.pop()!;
+      complete.push(standIn(call));
+      adjustments.content(call.source.path, 'An earlier call has no result, so it was sent with one that says so.');
+    }
   };
   for (const message of messages) {
     if (message.role !== 'tool') answerUpTo(Infinity);
@@ -26,8 +35,6 @@ export function withMissingResults(chat: Chat, messages: OutgoingMessage[], note
     if (message.role === 'assistant') missing = message.calls.filter(isMissing).reverse();
   }
   answerUpTo(Infinity);
-  if (complete.length > messages.length)
-    notes.push('An earlier call has no result, so it was sent with one that says so.');
   return complete;
 }
 

@@ -5,6 +5,7 @@ import { citedPassages, type CitedPassage } from '../citations/resolve';
 import { writeTags } from '../citations/write-tags';
 import { asString } from '../json/value';
 import type { Target } from '../profiles/types';
+import { Adjustments } from './adjustments';
 import { acceptedIds, callIds, callNamer } from './call-ids';
 import { ground, wantsCitations } from './grounding';
 import { withPreamble } from './inline';
@@ -29,15 +30,19 @@ export function outgoingFor(
   template: TemplateFacts = {},
 ): Outgoing {
   const { profile, model } = target;
-  const notes: string[] = [];
+  const adjustments = new Adjustments(chat, profile);
   const isNative = profile.documents === 'api' || (profile.documents === 'template' && template.readsDocuments);
   const mode = chat.grounding === 'auto' ? (isNative ? 'native' : 'inline') : chat.grounding;
-  const grounding = ground(chat, mode, profile.protocol === 'mistral' ? 'keyed' : 'tagged');
+  const grounding = ground(chat, mode, profile.keyedSources ? 'keyed' : 'tagged');
   const keepsTags = grounding.asksForTags || template.keepsTags === true;
 
   const ids = callIds(chat, acceptedIds(chat, profile, model));
-  if (chat.calls.some(({ id, ordinal }) => id !== undefined && id !== ids[ordinal])) {
-    notes.push(`Call ids that ${profile.title} or its model would refuse were replaced in the request.`);
+  const renamed = chat.calls.find(({ id, ordinal }) => id !== undefined && id !== ids[ordinal]);
+  if (renamed) {
+    adjustments.content(
+      [...renamed.path, 'id'],
+      `Call ids that ${profile.title} or its model would refuse were replaced in the request.`,
+    );
   }
   const nameOf = callNamer(chat, profile);
 
@@ -56,11 +61,15 @@ export function outgoingFor(
       content: grounding.writeResult(source),
     };
   });
-  messages = withMissingResults(chat, messages, notes);
+  messages = withMissingResults(chat, messages, adjustments);
   if (profile.oneSystemMessage) messages = withOneSystemMessage(messages);
   if (grounding.preamble.length > 0) messages = withPreamble(messages, grounding.preamble);
-  if (prefixOf(messages) && !profile.prefix) {
-    notes.push(`${profile.title} cannot continue a message, so the model was asked to in words.`);
+  const prefix = prefixOf(messages);
+  if (prefix && !profile.prefix) {
+    adjustments.content(
+      prefix.source.path,
+      `${profile.title} cannot continue a message, so the model was asked to in words.`,
+    );
     messages.push({
       role: 'user',
       source: undefined,
@@ -68,7 +77,7 @@ export function outgoingFor(
     });
   }
 
-  const { tools, toolChoice } = offerTools(chat, profile, notes);
+  const { tools, toolChoice } = offerTools(chat, profile, adjustments);
   return {
     messages,
     tools,
@@ -77,7 +86,8 @@ export function outgoingFor(
     documents: mode === 'native' ? chat.documents : [],
     citations: wantsCitations(chat),
     labels: grounding.labels(),
-    notes,
+    adjustments,
+    notes: adjustments.notes,
   };
 }
 

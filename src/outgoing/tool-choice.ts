@@ -1,5 +1,6 @@
 import type { Chat, ToolChoice } from '../chat/types';
 import type { Profile } from '../profiles/types';
+import type { Adjustments } from './adjustments';
 import type { Outgoing } from './types';
 
 /** The choice for the next request. A forced one binds only after a user's message, so that the loop can end. */
@@ -10,11 +11,18 @@ export function bindingChoice({ toolChoice, messages }: Chat): ToolChoice | unde
 }
 
 /** Where the target lacks a form of choice, the list of tools gets its effect. */
-export function offerTools(chat: Chat, profile: Profile, notes: string[]): Pick<Outgoing, 'tools' | 'toolChoice'> {
+export function offerTools(
+  chat: Chat,
+  profile: Profile,
+  adjustments: Adjustments,
+): Pick<Outgoing, 'tools' | 'toolChoice'> {
   const choice = bindingChoice(chat);
   const { toolChoices, title } = profile;
   if (!chat.toolChoice && (chat.root.get('tool_choice') ?? null) !== null) {
-    notes.push('"tool_choice" was left out: it must be "auto", "none", "any", "required" or a named function.');
+    adjustments.setting(
+      'tool_choice',
+      '"tool_choice" was left out: it must be "auto", "none", "any", "required" or a named function.',
+    );
   }
   if (chat.tools.length === 0 || !choice) return { tools: chat.tools, toolChoice: undefined };
   if (choice.kind === 'auto') return { tools: chat.tools, toolChoice: toolChoices.length > 0 ? choice : undefined };
@@ -23,6 +31,6 @@ export function offerTools(chat: Chat, profile: Profile, notes: string[]): Pick<
   const tools = choice.kind === 'named' ? chat.tools.filter(({ name }) => name === choice.name) : chat.tools;
   if (toolChoices.includes('required'))
     return { tools, toolChoice: tools.length > 0 ? { kind: 'required' } : undefined };
-  notes.push(`${title} cannot force a call with this model, so "tool_choice" was left out.`);
+  adjustments.setting('tool_choice', `${title} cannot force a call with this model, so "tool_choice" was left out.`);
   return { tools, toolChoice: undefined };
 }

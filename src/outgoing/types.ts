@@ -1,6 +1,7 @@
 import type { ChatDocument, Message, Tool, ToolCall, ToolChoice } from '../chat/types';
 import type { Path } from '../json/path';
 import type { JsonObject } from '../json/value';
+import type { Adjustments } from './adjustments';
 import type { Labels } from './labels';
 
 /** A chat as a target gets it, before any protocol's spelling. */
@@ -16,7 +17,8 @@ export interface Outgoing {
   /** `enable_citations`, or what Cohere's `citation_options` says. */
   citations: boolean | undefined;
   labels: Labels;
-  /** What was left out or repaired, each in a sentence. */
+  adjustments: Adjustments;
+  /** The notes that arose before any builder ran. */
   notes: string[];
 }
 

@@ -1,6 +1,10 @@
 import { accepts, BASIC, CHAT, compatible, LOCAL_SAMPLING, LOGPROBS, SAMPLING } from './compatible';
 import { LIMITS } from './limits';
-import type { Profile } from './types';
+import { MISTRAL_FAMILY } from './models';
+import type { Profile, Shape } from './types';
+
+/** What an API refuses that takes no key or role beyond those of its own spec. */
+const CLOSED_API: Shape[] = ['bare-tool', 'result-value', 'developer-role', 'reasoning_content', 'name'];
 
 export const openai: Profile = {
   ...compatible,
@@ -19,6 +23,7 @@ export const openai: Profile = {
     // Reasoning models refuse the older name.
     max_tokens: 'max_completion_tokens',
   },
+  refusedShapes: [...compatible.refusedShapes, 'untyped-tool', 'untyped-call'],
   callId: /^.{1,40}$/,
   developerRole: true,
 };
@@ -33,6 +38,7 @@ export const mistral: Profile = {
   baseUrl: 'https://api.mistral.ai/v1',
   keyVariables: ['MISTRAL_API_KEY'],
   defaultModel: 'mistral-small-latest',
+  ownModels: new RegExp(`^(?:open-)?${MISTRAL_FAMILY.source}`),
   settings: {
     ...SAMPLING,
     ...CHAT,
@@ -40,6 +46,12 @@ export const mistral: Profile = {
     ...accepts('service_tier'),
     seed: 'random_seed',
   },
+  settingNames: 'own',
+  refusedShapes: [...CLOSED_API, 'tool_plan'],
+  // Its "required" lets text come first, which may ramble on until the token limit.
+  toolChoiceWords: { auto: ['auto'], none: ['none'], required: ['any', 'required'] },
+  keyedSources: true,
+  carriesThoughts: true,
   needsSchema: true,
   namesResults: true,
   otherParts: ['file', 'input_audio', 'document_url'],
@@ -56,8 +68,10 @@ export const cohere: Profile = {
   protocol: 'cohere',
   place: 'hosted',
   baseUrl: 'https://api.cohere.com/v2',
+  otherOrigins: ['https://api.cohere.ai'],
   keyVariables: ['CO_API_KEY', 'COHERE_API_KEY'],
   defaultModel: 'command-a-03-2025',
+  ownModels: /^(?:command|c4ai)/,
   settings: {
     ...SAMPLING,
     ...accepts('response_format', 'reasoning_effort', 'thinking', 'logprobs', 'priority'),
@@ -66,7 +80,11 @@ export const cohere: Profile = {
     top_k: 'k',
     stop: 'stop_sequences',
   },
+  settingNames: 'own',
+  refusedShapes: [...CLOSED_API, 'object-arguments', 'call-index'],
   toolChoices: ['none', 'required'],
+  toolChoiceWords: { auto: [], none: ['NONE'], required: ['REQUIRED'] },
+  carriesThoughts: true,
   strictTools: false,
   needsSchema: true,
   otherParts: [],
@@ -86,12 +104,18 @@ export const anthropic: Profile = {
   keyHeader: 'x-api-key',
   headers: { 'anthropic-version': '2023-06-01' },
   defaultModel: 'claude-haiku-4-5',
+  ownModels: /^claude/,
   settings: {
     ...BASIC,
     ...CHAT,
     ...accepts('top_k', 'thinking', 'output_config', 'user', 'service_tier'),
     stop: 'stop_sequences',
   },
+  // Its own requests have another form than a chat file, so nobody's code sends it the file's keys.
+  settingNames: undefined,
+  refusedShapes: [],
+  toolChoiceWords: undefined,
+  carriesThoughts: true,
   needsSchema: true,
   otherParts: ['document', 'search_result', 'image'],
   callId: /^[\w-]+$/,
@@ -109,6 +133,8 @@ export const gemini: Profile = {
   baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
   keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
   defaultModel: 'gemini-flash-latest',
+  ownModels: /^gemini/,
+  listedPrefix: /^models\//,
   settings: { ...BASIC, ...accepts('response_format', 'reasoning_effort', 'n', 'service_tier') },
   namesResults: true,
   oneSystemMessage: true,
@@ -130,6 +156,7 @@ export const openrouter: Profile = {
     ...accepts('reasoning', 'provider', 'user', 'prediction', 'verbosity', 'web_search_options'),
     ...accepts('metadata', 'modalities', 'service_tier', 'prompt_cache_key', 'prompt_cache_options'),
   },
+  settingNames: undefined,
   // The strictest of the providers that it passes requests on to.
   callId: /^[\w-]{1,40}$/,
   reasoningKey: 'reasoning',

@@ -29,6 +29,8 @@ export interface Limits {
   strict?: StrictLimits;
   /** It checks a history as mistral-common's validator does. */
   mistralHistory?: true;
+  /** It holds a Mistral model to a tool's schema only if the tool is `strict`. */
+  mistralNeedsStrict?: true;
   /** It refuses what Cohere's v2 API does in documents and options. */
   cohereRequest?: true;
 }
@@ -196,5 +198,5 @@ export const LIMITS = {
   ollama,
   lmstudio: { vendor: 'LM Studio', needsObjectRoot: true },
   openrouter: { vendor: 'OpenRouter' },
-  vllm: { vendor: 'vLLM' },
+  vllm: { vendor: 'vLLM', mistralNeedsStrict: true },
 } satisfies Record<string, Limits>;

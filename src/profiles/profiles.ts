@@ -14,7 +14,10 @@ const vscode: Profile = {
   protocol: 'vscode',
   runsIn: 'editor',
   settings: BASIC,
+  settingNames: undefined,
+  refusedShapes: [],
   toolChoices: ['required'],
+  toolChoiceWords: undefined,
   strictTools: false,
   needsSchema: true,
   callId: openrouter.callId,
@@ -43,6 +46,22 @@ export const BUILT_IN: readonly Profile[] = Object.values(PROFILES).filter((prof
 
 export function profileNamed(name: string): Profile | undefined {
   return Object.hasOwn(PROFILES, name) ? PROFILES[name as ProfileName] : undefined;
+}
+
+/** The endpoint for a chat that names none: that of its model's vendor, or else OpenAI's. */
+export function profileOfModel(model = ''): Profile {
+  return BUILT_IN.find(({ ownModels }) => ownModels?.test(model)) ?? openai;
+}
+
+/** The built-in endpoint at a URL. Where several share an origin, it is the one with the longest matching path. */
+export function profileAt(url: URL): Profile | undefined {
+  const origin = url.origin.replace('//localhost', '//127.0.0.1');
+  const there = BUILT_IN.filter(
+    ({ baseUrl, otherOrigins }) => baseUrl && (new URL(baseUrl).origin === origin || otherOrigins?.includes(origin)),
+  );
+  const matched = ({ baseUrl = '' }: Profile): number =>
+    (origin + url.pathname).startsWith(baseUrl) ? baseUrl.length : 0;
+  return there.sort((a, b) => matched(b) - matched(a))[0];
 }
 
 /** Says that a setting, which the sentence calls `what`, is refused by the API or just by the model. */

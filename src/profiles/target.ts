@@ -16,6 +16,9 @@ export interface TargetChoice {
   defaultEndpoint?: string;
 }
 
+/** The base URL of a replay. It is never contacted. */
+export const NOWHERE = 'http://replay.invalid';
+
 interface NoTarget {
   problem: 'unnamed' | 'unknown' | 'address';
   message: string;

@@ -18,12 +18,35 @@ export type ProfileName =
   | 'vscode'
   | 'openai-compatible';
 
+/** Each has an entry in `src/endpoints/registry.ts`. */
+export type ProtocolName = 'openai' | 'mistral' | 'cohere' | 'anthropic' | 'raw' | 'vscode';
+
+/** A form that a chat file allows and some API refuses. The names with no hyphen are keys of a message. */
+export type Shape =
+  | 'empty-tools'
+  | 'bare-tool'
+  | 'untyped-tool'
+  | 'developer-role'
+  | 'result-value'
+  | 'reasoning_content'
+  | 'tool_plan'
+  | 'name'
+  | 'object-arguments'
+  | 'untyped-call'
+  | 'call-index';
+
 /** What one kind of endpoint accepts. The request builder and the lint rules both read it. */
 export interface Profile {
   name: ProfileName;
   title: string;
-  protocol: 'openai' | 'mistral' | 'cohere' | 'anthropic' | 'raw' | 'vscode';
+  protocol: ProtocolName;
+  /** It is sent a prompt that Chatfile renders, and not messages. */
+  sendsPrompt?: true;
+  /** It has llama.cpp's own routes and keys, so it can be asked for its template, tokens and prompt. */
+  llamaRoutes?: true;
   baseUrl?: string;
+  /** Other origins of the same service, by which a pasted command is recognised. */
+  otherOrigins?: readonly string[];
   /** Set where there is no server, and so no URL or key. The editor or the command line supplies a `Service`. */
   runsIn?: 'editor' | 'child-process';
   /** A hosted service needs a key. A local server listens on loopback, and takes one only if it was started so. */
@@ -34,12 +57,22 @@ export interface Profile {
   keyHeader?: string;
   headers?: Readonly<Record<string, string>>;
   defaultModel?: string;
+  /** The names of its vendor's models. A chat that names one of them and no endpoint is taken to be for this one. */
+  ownModels?: RegExp;
+  /** What its list of models puts before each name, though a request must not. */
+  listedPrefix?: RegExp;
   /** Each setting that it accepts, with its own spelling of it. */
   settings: Readonly<Partial<Record<Setting, string>>>;
+  /** Which names of a setting the API itself takes: only its own, or the usual one too. Absent if that is not known. */
+  settingNames?: 'own' | 'own-or-usual';
+  /** The forms that the API refuses. Builders repair them all, and a lint rule reports these. */
+  refusedShapes: readonly Shape[];
   /** What it refuses or drops in a tool's schema. */
   limits?: Limits;
   /** The forms of `tool_choice` that it honours. */
   toolChoices: readonly ('none' | 'required' | 'named')[];
+  /** The words that it takes for a `tool_choice`, first the one that we send. Absent if a choice is not a word there. */
+  toolChoiceWords?: Readonly<Record<'auto' | 'none' | 'required', readonly string[]>>;
   /** Whether a tool may have `strict`. */
   strictTools: boolean;
   /** Whether a tool with no `parameters` must be given an empty schema. */
@@ -48,15 +81,21 @@ export interface Profile {
   namesResults: boolean;
   /** The kinds of content part that it takes, other than text and images. */
   otherParts: readonly string[];
+  /** It would make a message of each text part, so they are sent as one text. */
+  joinsTextParts?: true;
   /** The call ids that it accepts, if not all. */
   callId?: RegExp;
   /** Where `grounding: "native"` puts documents: the API's own field, or the variables of the server's template. */
   documents?: 'api' | 'template';
+  /** Its models cite a source by its key in a JSON object, so inline grounding writes sources that way. */
+  keyedSources?: true;
   developerRole: boolean;
   /** It heeds only one system message, so all are sent as one. */
   oneSystemMessage?: true;
   /** The key under which an earlier turn's reasoning goes back. */
   reasoningKey?: 'reasoning' | 'reasoning_content';
+  /** An earlier turn's reasoning and plan can reach the model's template without a `reasoningKey`. */
+  carriesThoughts?: true;
   /** How it continues an assistant's unfinished message: repeating that text first, going straight on, or not at all. */
   prefix?: 'repeats' | 'continues';
   /** Whether a stream reports usage only when `stream_options` asks. */

@@ -77,7 +77,7 @@ function renderWith(
   const traced = trace(rendered.text, rendered.spans, { path: [], members });
 
   let { text } = rendered;
-  if (target?.profile.protocol === 'raw' && input.outgoing?.toolChoice?.kind === 'required' && opensTurn && !field) {
+  if (target?.profile.sendsPrompt && input.outgoing?.toolChoice?.kind === 'required' && opensTurn && !field) {
     text += forcingText(loaded.format, text);
     if (text !== rendered.text) traced.added.push({ start: rendered.text.length, end: text.length });
   }

@@ -1,7 +1,7 @@
 import { parse } from 'shell-quote';
 import { parseValue } from '../../json/parse';
 import type { Json } from '../../json/value';
-import { BUILT_IN } from '../../profiles/profiles';
+import { BUILT_IN, profileAt } from '../../profiles/profiles';
 import { readLiteral } from '../code/expression';
 import { quoted } from '../notes';
 import { Unconvertible, type Notes } from '../types';
@@ -12,9 +12,15 @@ const WRITTEN_BODY = /\s(?:-d|--data[\w-]*|--json)[\s=\\]*\$?['"‘’“”]?\s
 const BEFORE_BODY = /^(?:\$\{|[^{｛])*/;
 const HEREDOC = /<<-?\s*['"]?\w+['"]?[^\n]*\n/;
 const CREDENTIAL = /key|auth|token|secret|cookie/i;
+/** Chatfile sends these itself. */
+const USUAL_HEADERS = ['content-type', 'accept', ...BUILT_IN.flatMap(({ headers }) => Object.keys(headers ?? {}))];
 
-/** The body of the command at `start`, and the built-in endpoint that it goes to. Nothing else of it is kept. */
-export function readCurl(text: string, start: number, notes: Notes): { body: Json; endpoint: string | undefined } {
+/** The body of the command at `start`, and the built-in endpoint and route that it goes to. Nothing else of it is kept. */
+export function readCurl(
+  text: string,
+  start: number,
+  notes: Notes,
+): { body: Json; endpoint: string | undefined; route: string | undefined } {
   const command = text.slice(start);
   const variables = new Set<string>();
   const words = wordsOf(command, variables);
@@ -28,19 +34,16 @@ export function readCurl(text: string, start: number, notes: Notes): { body: Jso
   const hasKey = headers.some((name) => CREDENTIAL.test(name)) || CREDENTIAL.test(url?.search ?? '');
   if (hasKey || url?.password || words.some((word) => /^(?:-u|--user|--oauth2-bearer)$/.test(word)))
     notes.add('The key was left behind.');
-  const others = headers.filter(
-    (name) => !CREDENTIAL.test(name) && !/^(?:content-type|accept|anthropic-version)$/i.test(name),
-  );
+  const others = headers.filter((name) => !CREDENTIAL.test(name) && !USUAL_HEADERS.includes(name.toLowerCase()));
   if (others.length > 0) notes.add(`These headers were left out: ${quoted(others)}.`);
 
-  const origin = url?.origin.replace('//localhost', '//127.0.0.1').replace('cohere.ai', 'cohere.com');
-  const endpoint = BUILT_IN.find(({ baseUrl }) => baseUrl && new URL(baseUrl).origin === origin)?.name;
+  const endpoint = url ? profileAt(url)?.name : undefined;
   if (!endpoint)
     notes.add(`The address${url ? ` ${url.origin}` : ''} was left out. Define an endpoint for it, and name that.`);
   const data = dataIn(words) ?? '';
   const unexpanded = [...variables].filter((variable) => data.includes(variable));
   if (unexpanded.length > 0) notes.add(`These shell variables came in as their names: ${quoted(unexpanded)}.`);
-  return { body: bodyOf(text, start, data), endpoint };
+  return { body: bodyOf(text, start, data), endpoint, route: url?.pathname };
 }
 
 function dataIn(words: string[]): string | undefined {

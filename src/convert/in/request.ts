@@ -1,11 +1,12 @@
+import { namedChoice, type Importer } from '../../endpoints/importer';
+import { IMPORTERS } from '../../endpoints/registry';
 import { valueAt } from '../../json/path';
 import { asArray, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
 import { isBlank, quoted } from '../notes';
 import { Unconvertible, type Notes } from '../types';
 import { AI_SDK_SETTINGS } from './ai-sdk';
-import { fromAnthropic, isAnthropic } from './anthropic';
 import { isMessage, readMessageList } from './messages';
-import { namedChoice, readTools } from './tools';
+import { readTools } from './tools';
 
 const MESSAGE_KEYS = ['messages', 'conversation', 'conversations'];
 
@@ -27,8 +28,29 @@ export function withPromptAsMessages(written: JsonObject): JsonObject | undefine
   return new Map([['messages', messages], ...others]);
 }
 
-/** A chat request or a data set's row. Whatever is already in our form stays as written, and in its place. */
-export function fromRequest(written: JsonObject, notes: Notes): JsonObject {
+/** The importer of the protocol whose request this is. `route` is the path that it was sent to, if that is known. */
+export function requestImporter(written: JsonObject, route = ''): Importer | undefined {
+  // A data set may keep a protocol's messages under a key of its own.
+  const listKey = messagesKeyOf(written) ?? 'messages';
+  const body = listKey === 'messages' ? written : new Map(written).set('messages', written.get(listKey)!);
+  return IMPORTERS.find((importer) => importer.isRequest(body, importer.route.test(route)));
+}
+
+/** A request of any protocol, or a data set's row. */
+export function fromRequest(written: JsonObject, notes: Notes, route = ''): JsonObject {
+  const importer = requestImporter(written, route);
+  if (!importer) return readCommon(written, notes);
+  return importer.readRequest(written, {
+    notes,
+    route,
+    readCommon: (body) => readCommon(body, notes),
+    readMessages: (list, path) => readMessageList(list, path, notes),
+    readTools: (tools) => readTools(tools, notes),
+  });
+}
+
+/** Whatever is already in our form stays as written, and in its place. */
+function readCommon(written: JsonObject, notes: Notes): JsonObject {
   const listKey = messagesKeyOf(written);
   const list = listKey === undefined ? [] : asArray(written.get(listKey));
   if (!list) throw new Unconvertible(`${quoted([listKey!])} must be a list.`, [listKey!]);
@@ -52,9 +74,8 @@ export function fromRequest(written: JsonObject, notes: Notes): JsonObject {
       root.set(AI_SDK_SETTINGS.get(key) ?? key, value);
     }
   }
-  const wasAnthropic = isAnthropic(written, list);
   takeSystem(root, notes);
-  return wasAnthropic ? fromAnthropic(root, notes) : root;
+  return root;
 }
 
 function takeSystem(root: JsonObject, notes: Notes): void {

@@ -1,5 +1,4 @@
 import { parseValue } from '../../json/parse';
-import { valueAt } from '../../json/path';
 import { asObject, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
 import { isBlank, noteOtherKeys, quoted } from '../notes';
 import { Unconvertible, type Notes } from '../types';
@@ -41,11 +40,6 @@ function listOf(value: JsonObject): Json {
   if (isTool(value)) return [value];
   const named = [...value].flatMap(([name, tool]) => (isObject(tool) ? [new Map([['name', name], ...tool])] : []));
   return named.length === value.size && named.every(isTool) ? named : value;
-}
-
-/** The `tool_choice` that forces the function which `choice` names. */
-export function namedChoice(choice: Json | undefined): Json {
-  return toJsonObject({ type: 'function', function: { name: valueAt(choice, ['name']) } });
 }
 
 function functionTool(tool: JsonObject, notes: Notes): Json {

@@ -5,9 +5,8 @@ import { asArray, asObject, isObject, toJsonObject, type Json, type JsonObject }
 import { noteOtherKeys } from '../notes';
 import { Unconvertible, type Imported, type Notes } from '../types';
 import { isMessage, readMessageList } from './messages';
-import { fromRequest, messagesKeyOf, withPromptAsMessages } from './request';
-import { changesForResponse, fromResponse, vendorOf } from './response';
-import { fromResponsesRequest, isResponsesRequest } from './responses-api';
+import { fromRequest, messagesKeyOf, requestImporter, withPromptAsMessages } from './request';
+import { changesForResponse, fromResponse, isResponse } from './response';
 import { isTool, readTools } from './tools';
 import { noteTranslatedKeys } from './translated';
 import { unreadContent } from './unread';
@@ -21,7 +20,7 @@ export function isRecognised(value: Json): boolean {
 
 /** Anthropic's response has a role too. */
 export function isLoneMessage(value: Json): boolean {
-  return isMessage(value) && !vendorOf(value);
+  return isMessage(value) && !isResponse(value);
 }
 
 /** A list of whole records, as ShareGPT's files are. */
@@ -31,10 +30,10 @@ export function isRecordList(value: Json): value is Json[] {
   return isRecognised(first);
 }
 
-/** The notes start with what was lost of the conversation. */
-export function importValue(value: Json): Imported {
+/** The notes start with what was lost of the conversation. `route` is the path that a request was sent to. */
+export function importValue(value: Json, route?: string): Imported {
   const notes: Notes = new Set();
-  const read = readerFor(value);
+  const read = readerFor(value, route);
   if (!read) throw new Unconvertible('This holds no conversation, response or tool.');
   const reading = read(notes);
   const losses = unreadContent(reading.root, value, notes);
@@ -46,19 +45,19 @@ export function importResponse(response: Json[], notes: Notes): Imported {
   return { kind: 'chat', root: fromResponse(response, notes), response, notes };
 }
 
-function readerFor(value: Json): Reader | undefined {
+function readerFor(value: Json, route?: string): Reader | undefined {
   if (Array.isArray(value)) return listReader(value);
   if (!isObject(value)) return undefined;
-  if (messagesKeyOf(value) ?? value.has('cases')) return (notes) => ({ root: fromRequest(value, notes) });
+  if (messagesKeyOf(value) ?? value.has('cases')) return (notes) => ({ root: fromRequest(value, notes, route) });
   const logged = logReader(value);
   if (logged) return logged;
-  if (vendorOf(value)) return (notes) => importResponse([value], notes);
+  if (isResponse(value)) return (notes) => importResponse([value], notes);
   if (isMessage(value) || isTool(value)) return listReader([value]);
-  if (isResponsesRequest(value)) return (notes) => ({ root: fromResponsesRequest(value, notes) });
   if (value.has('question') && (value.has('function') || Array.isArray(value.get('question'))))
     return (notes) => ({ root: fromBfcl(value, notes) });
   const prompted = withPromptAsMessages(value);
   if (prompted) return readerFor(prompted);
+  if (requestImporter(value, route)) return (notes) => ({ root: fromRequest(value, notes, route) });
   const listing = asObject(value.get('result')) ?? value;
   if (valueAt(listing, ['tools', 0, 'inputSchema']) || (listing !== value && listing.has('tools')))
     return (notes) => ({ root: fromMcpListing(listing, notes) });
@@ -84,7 +83,7 @@ export function isEvents(value: Json): boolean {
   const first = asArray(value)?.[0] ?? null;
   const isChunk = valueAt(first, ['choices', 0, 'delta']) ?? valueAt(first, ['object']) === 'chat.completion.chunk';
   const type = valueAt(first, ['type']);
-  return Boolean(vendorOf(first) && (isChunk || (type && type !== 'message')));
+  return Boolean(isResponse(first) && (isChunk || (type && type !== 'message')));
 }
 
 /** A log's entry or a batch's line: a request, a response or both, each perhaps under `body`. */
@@ -92,7 +91,7 @@ function logReader(entry: JsonObject): Reader | undefined {
   const [request, response] = [entry.get('request') ?? entry.get('body'), entry.get('response')].map((part) =>
     asObject(valueAt(part, ['body']) ?? part),
   );
-  const reply = response && vendorOf(response) ? response : undefined;
+  const reply = response && isResponse(response) ? response : undefined;
   const read = request ? readerFor(request) : reply && readerFor(reply);
   if (!read) return undefined;
   return (notes) => {

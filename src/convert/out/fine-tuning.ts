@@ -1,5 +1,6 @@
 import { withKeys } from '../../chat/read';
 import type { Chat } from '../../chat/types';
+import { protocolOf } from '../../endpoints/registry';
 import { printJson } from '../../json/print';
 import { asArray, type JsonObject } from '../../json/value';
 import { profileOf } from '../../profiles/target';
@@ -13,7 +14,8 @@ const RECORD_KEYS = ['messages', 'tools', 'parallel_tool_calls'];
 /** OpenAI's or Mistral's training record: the messages as the tuned model will later be sent them. */
 export async function writeFineTuningLine(chat: Chat, options: ExportOptions, notes: Notes): Promise<string> {
   const { endpoint = chat.endpoint ?? '', definitions } = options.choice;
-  const isSpoken = ['openai', 'mistral'].includes(profileOf(endpoint, definitions)?.protocol ?? '');
+  const profile = profileOf(endpoint, definitions);
+  const isSpoken = profile && protocolOf(profile).fineTunes;
   const choice = { definitions, endpoint: isSpoken ? endpoint : 'openai' };
   if (chat.root.has('tool_choice')) notes.add('"tool_choice" was left out.');
   const unforced = chat.toolChoice ? withKeys(chat, [['tool_choice', undefined]]) : chat;

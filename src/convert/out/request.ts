@@ -6,7 +6,7 @@ import { printJson, printPretty } from '../../json/print';
 import { asArray, asObject, isObject, type JsonObject } from '../../json/value';
 import { textOf } from '../../outgoing/pieces';
 import type { Outgoing } from '../../outgoing/types';
-import { MISTRAL_FAMILY } from '../../profiles/models';
+import { profileOfModel } from '../../profiles/profiles';
 import { settingsOf } from '../../profiles/settings';
 import { resolveTarget, type TargetChoice } from '../../profiles/target';
 import type { Target } from '../../profiles/types';
@@ -25,13 +25,6 @@ export interface PlainRequest {
 const REQUEST_KEYS = `messages tools tool_choice documents enable_citations grounding endpoint model extra_body stream
   stream_options tokenize return_tensors continue_final_message $schema`.split(/\s+/);
 
-const VENDORS: [RegExp, string][] = [
-  [/^claude/, 'anthropic'],
-  [/^(?:command|c4ai)/, 'cohere'],
-  [new RegExp(`^(?:open-)?${MISTRAL_FAMILY.source}`), 'mistral'],
-  [/^gemini/, 'gemini'],
-];
-
 export async function writeRequest(chat: Chat, options: ExportOptions, notes: Notes): Promise<string> {
   const { body } = await requestOf(chat, options, notes);
   return (options.isCompact ? printJson : printPretty)(body);
@@ -45,15 +38,14 @@ export async function requestOf(
   kept: string[] = [],
 ): Promise<PlainRequest> {
   const target = targetOf(chat, choice, notes);
-  const request = await prepareRequest(chat, target, { templates: access });
+  const request = await prepareRequest(chat, target, { templates: access, streams: false });
   if ('kind' in request) throw new Unconvertible(request.message);
   const body = asObject(parseValue(request.body));
   if (!body) throw new Unconvertible('The request is nested too deeply.');
-  for (const key of ['stream', 'stream_options']) if (!target.extraBody?.has(key)) body.delete(key);
 
   for (const note of request.notes) notes.add(note);
   const settings = Array.from(settingsOf(chat).values(), ({ key }) => key);
-  const used = target.profile.protocol === 'raw' ? ['template', 'tokenizer'] : [];
+  const used = target.profile.sendsPrompt ? ['template', 'tokenizer'] : [];
   noteOtherKeys(chat.root, [...REQUEST_KEYS, ...settings, ...used, ...kept], "The file's", notes);
   if (chat.model && chat.model !== target.model && !choice.model && !kept.includes('model'))
     notes.add(`The model "${chat.model}" was left out, since it belongs to another endpoint.`);
@@ -67,12 +59,12 @@ export async function requestOf(
 
 function targetOf(chat: Chat, choice: TargetChoice, notes: Notes): Target {
   const isUnnamed = !(choice.endpoint ?? chat.endpoint ?? choice.defaultEndpoint ?? choice.baseUrl);
-  const guess = VENDORS.find(([pattern]) => pattern.test(choice.model ?? chat.model ?? ''))?.[1] ?? 'openai';
+  const guess = profileOfModel(choice.model ?? chat.model).name;
   if (isUnnamed) notes.add(`No endpoint is named, so this is for "${guess}".`);
   const target = resolveTarget(chat, isUnnamed ? { ...choice, defaultEndpoint: guess } : choice);
   if ('problem' in target) throw new Unconvertible(target.message);
-  if (target.profile.protocol !== 'vscode') return target;
-  throw new Unconvertible(`The endpoint "${target.name}" exists only in VS Code. Name another.`);
+  if (!target.profile.runsIn) return target;
+  throw new Unconvertible(`The endpoint "${target.name}" has no server to send a request to. Name another.`);
 }
 
 function noteLostProse(chat: Chat, { messages }: Outgoing, body: string, notes: Notes): void {

@@ -1,9 +1,11 @@
-import { asArray, asObject, type JsonLike } from '../../json/value';
+import { asObject, type JsonLike } from '../../json/value';
+import type { Adjustments } from '../../outgoing/adjustments';
 import { textOf, textsOf } from '../../outgoing/pieces';
 import type { Outgoing, OutgoingAnswer, OutgoingResult, Part } from '../../outgoing/types';
 import type { Target } from '../../profiles/types';
 import { otherPart } from '../content';
 import { ownSignature } from '../signatures';
+import { turnItems } from '../turn-order';
 import type { History } from './history';
 import type { AnthropicSources } from './sources';
 
@@ -17,7 +19,7 @@ export function systemText({ messages }: Outgoing): string {
 
 /** Results are the user's, and neighbours of one role make one turn. */
 export function anthropicMessages(
-  { messages, documents, notes }: Outgoing,
+  { messages, documents, adjustments }: Outgoing,
   target: Target,
   sources: AnthropicSources,
   history: History | undefined,
@@ -28,13 +30,12 @@ export function anthropicMessages(
     for (const block of blocks) turns.at(-1)!.content.push(block);
     history?.add([role, blocks]);
   };
-  const blocksOf = (part: Part): JsonLike[] => partBlocks(part, target, sources, notes);
+  const blocksOf = (part: Part): JsonLike[] => partBlocks(part, target, sources, adjustments);
   if (documents.length > 0) add('user', sources.documents());
   for (const message of messages) {
     if (message.role === 'user') add('user', message.parts.flatMap(blocksOf));
     else if (message.role === 'tool') add('user', [resultBlock(message, sources)]);
-    else if (message.role === 'assistant')
-      add('assistant', [...thinkingBlocks(message, target, history, notes), ...answerBlocks(message)]);
+    else if (message.role === 'assistant') add('assistant', answerBlocks(message, target, history, adjustments));
   }
   return turns;
 }
@@ -44,11 +45,11 @@ function textBlocks(text: string): JsonLike[] {
   return text.trim() === '' ? [] : [{ type: 'text', text }];
 }
 
-function partBlocks(part: Part, { profile }: Target, sources: AnthropicSources, notes: string[]): JsonLike[] {
+function partBlocks(part: Part, { profile }: Target, sources: AnthropicSources, adjustments: Adjustments): JsonLike[] {
   if (part.type === 'text') return textBlocks(textOf(part.pieces));
   if (part.type === 'other') {
     sources.skip(part.raw.get('type'));
-    return otherPart(part, profile.otherParts, notes);
+    return otherPart(part, profile.otherParts, adjustments);
   }
   const [header, mediaType] = /^data:([^;,]+)[^,]*;base64,/.exec(part.url) ?? [];
   const source = header
@@ -57,27 +58,28 @@ function partBlocks(part: Part, { profile }: Target, sources: AnthropicSources, 
   return [{ type: 'image', source }];
 }
 
-function thinkingBlocks(
+function answerBlocks(
   message: OutgoingAnswer,
   target: Target,
   history: History | undefined,
-  notes: string[],
+  adjustments: Adjustments,
 ): JsonLike[] {
   const after = ownSignature(message, target, 'after');
-  if (!history || !after || after === history.digest()) return asArray(ownSignature(message, target, 'blocks')) ?? [];
-  notes.push(
-    "The model's earlier thinking was left out: what came before it has changed, so Anthropic would refuse it.",
-  );
-  return [];
-}
-
-function answerBlocks(message: OutgoingAnswer): JsonLike[] {
+  const isStale = history && after && after !== history.digest();
+  if (isStale) {
+    adjustments.content(
+      message.source.path,
+      "The model's earlier thinking was left out: what came before it has changed, so Anthropic would refuse it.",
+    );
+  }
   const text = textOf(message.content) || textOf(message.plan);
-  return [
-    // A message to continue may not end in white space.
-    ...textBlocks(message.prefix ? text.trimEnd() : text),
-    ...message.calls.map(({ id, name, arguments: input }) => ({ type: 'tool_use', id, name, input })),
-  ];
+  // A message to continue may not end in white space.
+  return turnItems(message, message.prefix ? text.trimEnd() : text, target).flatMap((item): JsonLike[] => {
+    if (item.type === 'block') return isStale ? [] : [item.block];
+    if (item.type === 'text') return textBlocks(item.text);
+    const { id, name, arguments: input } = item.call;
+    return [{ type: 'tool_use', id, name, input }];
+  });
 }
 
 function resultBlock(message: OutgoingResult, sources: AnthropicSources): JsonLike {

@@ -59,8 +59,6 @@ const textOr = (value: unknown): string => (typeof value === 'string' ? value : 
 /** `after` is the hash of the request's history, for a model that ties its thinking to it. */
 export function readAnthropic(draft: ReplyDraft, after: string | undefined): PayloadReader {
   const blocks = new Map<unknown, OpenBlock>();
-  // Thinking must go back exactly as it came, whatever becomes of the copy that people read and edit.
-  const signed: Record<string, string>[] = [];
 
   const open = (block: Block, input: unknown): OpenBlock => {
     const opened: OpenBlock = { start: draft.lengthOf('content') };
@@ -69,8 +67,8 @@ export function readAnthropic(draft: ReplyDraft, after: string | undefined): Pay
       draft.addToCall(opened.call, { id: block.id, name: block.name, arguments: input });
     } else if (block.type === 'thinking' || block.type === 'redacted_thinking') {
       if (block.type === 'thinking') opened.thought = { type: 'thinking', thinking: '', signature: '' };
-      signed.push(opened.thought ?? { type: block.type, data: textOr(block.data) });
-      draft.signatures.set('blocks', signed);
+      // Thinking must go back exactly as it came, whatever becomes of the copy that people read and edit.
+      draft.addBlock(opened.thought ?? { type: block.type, data: textOr(block.data) });
       if (after) draft.signatures.set('after', after);
     }
     extend(draft, opened, block);

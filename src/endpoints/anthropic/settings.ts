@@ -1,5 +1,6 @@
 import { withValueAt } from '../../json/path';
 import { asNumber, asObject, asString, toJson, type Json, type JsonObject } from '../../json/value';
+import type { Adjustments } from '../../outgoing/adjustments';
 import { prefixOf } from '../../outgoing/outgoing';
 import type { Outgoing } from '../../outgoing/types';
 import { claudeVersion } from '../../profiles/models';
@@ -14,7 +15,7 @@ const BUDGETS = new Map(Object.entries({ minimal: MIN_BUDGET, low: 2048, medium:
 
 /** Brings the settings that Anthropic takes in another form, or not together, to what it takes. */
 export function translateSettings(settings: JsonObject, outgoing: Outgoing, target: Target): void {
-  const { notes } = outgoing;
+  const { adjustments } = outgoing;
   const configure = (key: string, value: Json): void => {
     settings.set('output_config', withValueAt(settings.get('output_config'), [key], value));
   };
@@ -23,11 +24,11 @@ export function translateSettings(settings: JsonObject, outgoing: Outgoing, targ
 
   const tier = settings.get('service_tier');
   if (tier !== 'auto' && tier !== 'standard_only')
-    leaveOut(settings, ['service_tier'], 'Anthropic takes only "auto" or "standard_only"', notes);
+    leaveOut(settings, ['service_tier'], 'Anthropic takes only "auto" or "standard_only"', adjustments);
 
   const schema = schemaOf(settings.get('response_format'));
   if (schema && take(settings, 'response_format')) configure('format', toJson({ type: 'json_schema', schema }));
-  leaveOut(settings, ['response_format'], 'Anthropic takes only a schema', notes);
+  leaveOut(settings, ['response_format'], 'Anthropic takes only a schema', adjustments);
 
   const version = claudeVersion(target.model);
   const effort = asString(take(settings, 'reasoning_effort')) ?? 'none';
@@ -41,21 +42,21 @@ export function translateSettings(settings: JsonObject, outgoing: Outgoing, targ
       toJson(version >= 4.6 ? { type: 'adaptive' } : { type: 'enabled', budget_tokens: budget }),
     );
   }
-  fitThinkingToModel(settings, target.model ?? '', notes);
+  fitThinkingToModel(settings, target.model ?? '', adjustments);
   const budget = reconcileThinking(settings, outgoing, target);
   if (version >= 4.1 && settings.has('temperature'))
-    leaveOut(settings, ['top_p'], 'this model refuses it beside "temperature"', notes);
+    leaveOut(settings, ['top_p'], 'this model refuses it beside "temperature"', adjustments);
   if (!settings.has('max_tokens')) settings.set('max_tokens', MAX_TOKENS + budget);
 }
 
 /** Adaptive thinking came with Claude 4.6, and budgets went with 4.7. Some models always think. */
-function fitThinkingToModel(settings: JsonObject, model: string, notes: string[]): void {
+function fitThinkingToModel(settings: JsonObject, model: string, adjustments: Adjustments): void {
   const version = claudeVersion(model);
   const thinking = new Map(asObject(settings.get('thinking')));
   const type = thinking.get('type');
   const sendAs = (other: string): void => {
     settings.set('thinking', thinking.set('type', other));
-    notes.push(`"thinking" was sent as "${other}", the only kind that this model takes.`);
+    adjustments.setting('thinking', `"thinking" was sent as "${other}", the only kind that this model takes.`);
   };
   if (type === 'enabled' && version >= 4.7) {
     thinking.delete('budget_tokens');
@@ -63,7 +64,7 @@ function fitThinkingToModel(settings: JsonObject, model: string, notes: string[]
   } else if (type === 'adaptive' && version > 0 && version < 4.6) {
     sendAs('enabled');
   } else if (type === 'disabled' && (/fable|mythos/.test(model) || (version >= 5.5 && !model.includes('haiku')))) {
-    leaveOut(settings, ['thinking'], 'this model refuses "disabled"', notes);
+    leaveOut(settings, ['thinking'], 'this model refuses "disabled"', adjustments);
   }
 }
 
@@ -78,13 +79,13 @@ function reconcileThinking(settings: JsonObject, outgoing: Outgoing, target: Tar
   settings.set('thinking', budget > 0 ? thinking.set('budget_tokens', budget) : thinking);
 
   const obstacle = obstacleToThinking(settings, budget, outgoing, target);
-  if (obstacle) leaveOut(settings, ['thinking'], `Anthropic refuses it ${obstacle}`, outgoing.notes);
+  if (obstacle) leaveOut(settings, ['thinking'], `Anthropic refuses it ${obstacle}`, outgoing.adjustments);
   else
     leaveOut(
       settings,
       ['temperature', 'top_k', 'top_p'],
       'Anthropic refuses it while the model thinks',
-      outgoing.notes,
+      outgoing.adjustments,
     );
   return obstacle ? 0 : budget;
 }

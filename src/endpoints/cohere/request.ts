@@ -1,48 +1,47 @@
 import type { Chat } from '../../chat/types';
 import { valueAt } from '../../json/path';
-import { asNumber, asString, toJson, type JsonLike, type JsonObject } from '../../json/value';
+import { asNumber, asString, toJson, type JsonObject } from '../../json/value';
 import { citationOption } from '../../outgoing/grounding';
 import { labelsOf } from '../../outgoing/labels';
 import { textOf } from '../../outgoing/pieces';
 import type { Outgoing, OutgoingAnswer } from '../../outgoing/types';
 import type { Target } from '../../profiles/types';
 import { chatContent } from '../content';
-import type { Body, Protocol } from '../protocol';
+import type { Body, Translation } from '../protocol';
+import { reportRepairs, type SentMessage } from '../repairs';
 import { acceptedSettings, leaveOut, schemaOf, take } from '../settings';
 import { hasPastedThinking, ownSignature } from '../signatures';
 import { functionCall, functionTools } from '../tools';
 import { readCohere } from './reader';
 import { CohereSources } from './sources';
 
-/** Cohere's v2 chat. It refuses every key that it does not know, at any depth. */
-export const cohere: Protocol = {
-  route: '/chat',
-  build(chat, outgoing, target) {
-    const { toolChoice, notes } = outgoing;
-    const sources = new CohereSources(chat);
-    const documents = outgoing.documents.length > 0 ? sources.documents() : [];
-    const messages = outgoing.messages.map((message): JsonLike => {
-      if (message.role === 'assistant') return answer(message, target);
-      if (message.role !== 'tool')
-        return { role: message.role, content: chatContent(message.parts, target.profile, notes) };
-      const blocks = outgoing.grounding === 'native' ? sources.result(message) : [];
-      return { role: 'tool', tool_call_id: message.id, content: blocks.length > 0 ? blocks : textOf(message.content) };
-    });
-    const tools = functionTools(outgoing, target.profile);
-    const body: Body = new Map(Object.entries({ model: target.model ?? '', messages }));
-    if (documents.length > 0) body.set('documents', documents);
-    if (tools.length > 0) body.set('tools', tools);
-    if (tools.length > 0 && toolChoice && toolChoice.kind !== 'auto')
-      body.set('tool_choice', toolChoice.kind.toUpperCase());
-    const settings = cohereSettings(chat, outgoing, target, documents.length + tools.length > 0);
-    return { body, settings, reader: readCohere, labels: labelsOf(chat, sources.ids) };
-  },
-};
+/** Cohere refuses every key that it does not know, at any depth. */
+export function buildChat(chat: Chat, outgoing: Outgoing, target: Target): Translation {
+  const { toolChoice, adjustments } = outgoing;
+  const sources = new CohereSources(chat);
+  const documents = outgoing.documents.length > 0 ? sources.documents() : [];
+  const messages = outgoing.messages.map((message): SentMessage => {
+    if (message.role === 'assistant') return answer(message, target);
+    if (message.role !== 'tool')
+      return { role: message.role, content: chatContent(message.parts, target.profile, adjustments) };
+    const blocks = outgoing.grounding === 'native' ? sources.result(message) : [];
+    return { role: 'tool', tool_call_id: message.id, content: blocks.length > 0 ? blocks : textOf(message.content) };
+  });
+  reportRepairs(chat, outgoing, messages);
+  const tools = functionTools(outgoing, target.profile);
+  const body: Body = new Map(Object.entries({ model: target.model ?? '', messages }));
+  if (documents.length > 0) body.set('documents', documents);
+  if (tools.length > 0) body.set('tools', tools);
+  if (tools.length > 0 && toolChoice && toolChoice.kind !== 'auto')
+    body.set('tool_choice', toolChoice.kind.toUpperCase());
+  const settings = cohereSettings(chat, outgoing, target, documents.length + tools.length > 0);
+  return { body, settings, reader: readCohere, labels: labelsOf(chat, sources.ids) };
+}
 
 // Models that think have thinking blocks where the others have a plan, and refuse a plan.
 const THINKING_MODEL = /reasoning|command-a-plus|north/;
 
-function answer(message: OutgoingAnswer, target: Target): JsonLike {
+function answer(message: OutgoingAnswer, target: Target): SentMessage {
   const thinks = THINKING_MODEL.test(target.model ?? '');
   const isOwn = ownSignature(message, target, 'thinking') !== undefined || hasPastedThinking(message);
   const text = textOf(message.content);
@@ -60,10 +59,10 @@ function answer(message: OutgoingAnswer, target: Target): JsonLike {
 }
 
 function cohereSettings(chat: Chat, outgoing: Outgoing, { profile }: Target, hasSources: boolean): JsonObject {
-  const { notes } = outgoing;
-  const settings = acceptedSettings(chat, profile, notes);
+  const { adjustments } = outgoing;
+  const settings = acceptedSettings(chat, profile, adjustments);
   if (hasSources)
-    leaveOut(settings, ['safety_mode', 'response_format'], 'Cohere refuses it beside tools or documents', notes);
+    leaveOut(settings, ['safety_mode', 'response_format'], 'Cohere refuses it beside tools or documents', adjustments);
 
   const schema = schemaOf(settings.get('response_format'));
   if (schema) settings.set('response_format', toJson({ type: 'json_object', json_schema: schema }));
@@ -71,7 +70,7 @@ function cohereSettings(chat: Chat, outgoing: Outgoing, { profile }: Target, has
   const p = asNumber(settings.get('p'));
   if (p !== undefined && (p < 0.01 || p > 0.99)) {
     settings.set('p', p < 0.01 ? 0.01 : 0.99);
-    notes.push('"top_p" was brought within 0.01 to 0.99, which is all that Cohere takes.');
+    adjustments.setting('top_p', '"top_p" was brought within 0.01 to 0.99, which is all that Cohere takes.');
   }
 
   const effort = asString(take(settings, 'reasoning_effort'));

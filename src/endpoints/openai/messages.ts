@@ -6,20 +6,21 @@ import { textOf } from '../../outgoing/pieces';
 import type { Outgoing, OutgoingAnswer } from '../../outgoing/types';
 import type { Target } from '../../profiles/types';
 import { chatContent } from '../content';
+import type { SentMessage } from '../repairs';
 import { hasPastedThinking, ownSignature } from '../signatures';
 import { functionCall } from '../tools';
 
 /** Gemini's documented stand-in for the signature of a call that another model made. */
 const UNSIGNED = 'skip_thought_signature_validator';
 
-export function chatMessages(chat: Chat, { messages, notes }: Outgoing, target: Target): JsonLike[] {
+export function chatMessages(chat: Chat, { messages, adjustments }: Outgoing, target: Target): SentMessage[] {
   const { profile } = target;
   const isMistral = profile.protocol === 'mistral';
   // Mistral's older models refuse text beside a call.
   const sendsPlan = !servesMistralModel(chat, profile, target.model);
   const turnStart = messages.findLastIndex(({ role }) => role === 'user');
   let followsModel = false;
-  return messages.map((message, i) => {
+  return messages.map((message, i): SentMessage => {
     followsModel = message.role === 'assistant' || message.role === 'tool' || (followsModel && message.role !== 'user');
     if (message.role === 'assistant') {
       const text = textOf(message.content) || (sendsPlan ? textOf(message.plan) : '');
@@ -29,15 +30,18 @@ export function chatMessages(chat: Chat, { messages, notes }: Outgoing, target: 
       const name = profile.namesResults ? message.name : undefined;
       return { role: 'tool', tool_call_id: message.id, name, content: textOf(message.content) };
     }
-    const content = chatContent(message.parts, profile, notes);
+    const content = chatContent(message.parts, profile, adjustments);
     if (!isMistral) return { role: message.role, name: asString(message.source?.raw.get('name')), content };
     if (followsModel)
-      notes.push("A system message after the model's turn was sent as the user's: Mistral refuses it there.");
+      adjustments.content(
+        message.source?.path ?? [],
+        "A system message after the model's turn was sent as the user's: Mistral refuses it there.",
+      );
     return { role: followsModel ? 'user' : message.role, content };
   });
 }
 
-function answer(message: OutgoingAnswer, text: string, target: Target, isCurrentTurn: boolean): JsonLike {
+function answer(message: OutgoingAnswer, text: string, target: Target, isCurrentTurn: boolean): SentMessage {
   const { reasoningKey, name } = target.profile;
   const signed = asArray(ownSignature(message, target, 'calls'));
   const standIn = name === 'gemini' && isCurrentTurn ? { google: { thought_signature: UNSIGNED } } : undefined;
@@ -72,7 +76,7 @@ function lacksSignature(detail: Json): boolean {
 }
 
 /** A model that does not think refuses a thinking chunk, so one goes back only to the model that wrote it. */
-function mistralAnswer(message: OutgoingAnswer, text: string, target: Target): JsonLike {
+function mistralAnswer(message: OutgoingAnswer, text: string, target: Target): SentMessage {
   const signature = ownSignature(message, target, 'thinking');
   const thought = signature !== undefined || hasPastedThinking(message) ? textOf(message.reasoning) : '';
   const thinking = { type: 'thinking', thinking: [{ type: 'text', text: thought }], signature: asString(signature) };

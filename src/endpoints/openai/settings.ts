@@ -8,27 +8,33 @@ import { gptVersion, toolsStopReasoning } from '../../profiles/models';
 import type { Profile, ProfileName, Target } from '../../profiles/types';
 import { acceptedSettings, leaveOut, schemaFormat } from '../settings';
 
-type Adjustment = (settings: JsonObject, chat: Chat, outgoing: Outgoing, model: string) => void;
+type Quirks = (settings: JsonObject, chat: Chat, outgoing: Outgoing, model: string) => void;
 
-const ADJUSTMENTS: Partial<Record<ProfileName, Adjustment>> = {
-  openai(settings, chat, { notes }, model) {
+const QUIRKS: Partial<Record<ProfileName, Quirks>> = {
+  openai(settings, chat, { adjustments }, model) {
     if (settings.get('store') !== true)
-      leaveOut(settings, ['metadata'], 'OpenAI refuses it unless "store" is true', notes);
+      leaveOut(settings, ['metadata'], 'OpenAI refuses it unless "store" is true', adjustments);
     if (!toolsStopReasoning(model, chat)) return;
     const effort = settings.get('reasoning_effort');
     // GPT-5.4 does not reason unless it is asked to. The later models do.
     if (effort === 'none' || (effort === undefined && gptVersion(model) === 5.4)) return;
     settings.set('reasoning_effort', 'none');
-    notes.push('"reasoning_effort" was sent as "none": on this API, the model takes tools with no other.');
+    adjustments.setting(
+      'reasoning_effort',
+      '"reasoning_effort" was sent as "none": on this API, the model takes tools with no other.',
+    );
   },
 
-  gemini(settings, chat, { tools, notes }, model) {
+  gemini(settings, chat, { tools, adjustments }, model) {
     if (settings.get('reasoning_effort') === 'none' && !/gemini-2\.\d-flash/.test(model)) {
       settings.set('reasoning_effort', 'low');
-      notes.push('"reasoning_effort" was sent as "low": this model cannot turn its thinking off.');
+      adjustments.setting(
+        'reasoning_effort',
+        '"reasoning_effort" was sent as "low": this model cannot turn its thinking off.',
+      );
     }
     if (tools.length > 0 && wantsJson(chat) && model.includes('gemini-2'))
-      leaveOut(settings, ['response_format'], 'this model refuses it beside tools', notes);
+      leaveOut(settings, ['response_format'], 'this model refuses it beside tools', adjustments);
   },
 
   lmstudio(settings) {
@@ -44,9 +50,9 @@ const ADJUSTMENTS: Partial<Record<ProfileName, Adjustment>> = {
 
 /** The keys of the request that follow its messages and tools. */
 export function chatSettings(chat: Chat, outgoing: Outgoing, { profile, model = '' }: Target): JsonObject {
-  const settings = acceptedSettings(chat, profile, outgoing.notes);
+  const settings = acceptedSettings(chat, profile, outgoing.adjustments);
   if (outgoing.grounding === 'native') groundNatively(chat, outgoing, profile, settings);
-  ADJUSTMENTS[profile.name]?.(settings, chat, outgoing, model);
+  QUIRKS[profile.name]?.(settings, chat, outgoing, model);
   return settings;
 }
 
@@ -57,7 +63,10 @@ function groundNatively(chat: Chat, outgoing: Outgoing, profile: Profile, settin
   if (chat.enableCitations !== undefined) variables.set('enable_citations', chat.enableCitations);
   if (profile.documents !== 'template') {
     for (const key of variables.keys()) {
-      outgoing.notes.push(`"${key}" was left out: ${profile.title} has no field for it. Set "grounding" to "inline".`);
+      outgoing.adjustments.setting(
+        key,
+        `"${key}" was left out: ${profile.title} has no field for it. Set "grounding" to "inline".`,
+      );
     }
     return;
   }

@@ -18,8 +18,7 @@ export const invalidCallId: Rule = {
   example: { endpoint: 'mistral', messages: [question, calling('call_1'), result('call_1')] },
   needs: 'calls',
   *check({ chat, target }) {
-    if (!target || chat.calls.length === 0 || target.profile.protocol === 'raw' || target.profile.protocol === 'vscode')
-      return;
+    if (!target || chat.calls.length === 0 || target.profile.sendsPrompt || target.profile.runsIn) return;
     const accepted = acceptedIds(chat, target.profile, target.model);
     const isMistral = accepted === MISTRAL_CALL_ID;
     const who = isMistral ? 'Mistral' : target.profile.title;

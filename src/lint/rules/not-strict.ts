@@ -14,7 +14,7 @@ export const notStrict: Rule = {
   example: withProperty({ type: 'string' }, { endpoint: 'vllm', model: 'mistralai/Ministral-3-8B-Instruct-2512' }),
   needs: 'tools',
   *check({ chat, target }) {
-    if (target?.profile.name !== 'vllm' || !servesMistralModel(chat, target.profile, target.model)) return;
+    if (!target?.profile.limits?.mistralNeedsStrict || !servesMistralModel(chat, target.profile, target.model)) return;
     for (const { definition, parameters, functionPath } of chat.tools) {
       if (definition.has('strict') || !isObject(parameters) || propertiesOf(parameters).size === 0) continue;
       const message = 'On vLLM, a Mistral model is held to this schema only with "strict": true. Add it.';

@@ -1,15 +1,23 @@
-import type { Chat } from '../../chat/types';
-import { valueAt, type Path } from '../../json/path';
-import { asArray, isObject, type Json } from '../../json/value';
-import type { Profile } from '../../profiles/types';
+import { adjustmentsFor } from '../../endpoints/request';
+import type { Shape } from '../../profiles/types';
 import { question } from '../examples';
 import type { Rule } from '../types';
 
-interface Repair {
-  path: Path;
-  what: string;
-  repair: string;
-}
+const UNWRAPPED_TOOL = 'a tool that is not {"type": "function", "function": …}';
+
+const WORDING: Record<Shape, string> = {
+  'empty-tools': 'an empty list of tools',
+  'bare-tool': UNWRAPPED_TOOL,
+  'untyped-tool': UNWRAPPED_TOOL,
+  'developer-role': 'the role "developer"',
+  'result-value': 'a result that is not text',
+  reasoning_content: '"reasoning_content"',
+  tool_plan: '"tool_plan"',
+  name: '"name" on a message that is not a result',
+  'object-arguments': 'arguments as an object',
+  'untyped-call': 'a call without "type": "function"',
+  'call-index': '"index" on a call',
+};
 
 export const repairedShape: Rule = {
   id: 'repaired-shape',
@@ -22,54 +30,15 @@ export const repairedShape: Rule = {
   example: { endpoint: 'mistral', messages: [{ role: 'developer', content: 'Be brief.' }, question] },
   needs: 'moreThanTalk',
   *check({ chat, target }) {
-    if (!target || !['openai', 'mistral', 'cohere'].includes(target.profile.protocol)) return;
+    if (!target?.profile.refusedShapes.length) return;
+    const { title, refusedShapes } = target.profile;
     const reported = new Set<string>();
-    for (const { path, what, repair } of repairs(chat, target.profile)) {
-      if (reported.has(what)) continue;
-      reported.add(what);
-      const message = `${target.profile.title} refuses ${what}. Chatfile ${repair}; do the same in your own code.`;
-      yield { path, message };
+    for (const adjustment of adjustmentsFor(chat, target)) {
+      if (adjustment.kind !== 'shape' || !refusedShapes.includes(adjustment.shape)) continue;
+      const { path, shape, repair } = adjustment;
+      if (reported.has(WORDING[shape])) continue;
+      reported.add(WORDING[shape]);
+      yield { path, message: `${title} refuses ${WORDING[shape]}. Chatfile ${repair}; do the same in your own code.` };
     }
   },
 };
-
-function* repairs(chat: Chat, { name, protocol }: Profile): Iterable<Repair> {
-  const isClosed = protocol !== 'openai';
-  const needsType = name === 'openai' || name === 'llamacpp';
-  if (name === 'vllm' && asArray(chat.root.get('tools'))?.length === 0)
-    yield { path: ['tools'], what: 'an empty list of tools', repair: 'leaves it out' };
-  for (const { path, functionPath } of chat.tools) {
-    if (path === functionPath || (needsType && !valueAt(chat.root, [...path, 'type']))) {
-      yield { path, what: 'a tool that is not {"type": "function", "function": …}', repair: 'wraps it' };
-    }
-  }
-  for (const { role, raw, path, content, calls, meta, answers } of chat.messages) {
-    if (meta ?? answers?.message.meta) continue;
-    if (role === 'developer' && isClosed)
-      yield { path: [...path, 'role'], what: 'the role "developer"', repair: 'sends "system"' };
-    if (role === 'tool' && !isWireContent(content)) {
-      yield { path: [...path, 'content'], what: 'a result that is not text', repair: 'converts it' };
-    }
-    if (isClosed && raw.has('reasoning_content'))
-      yield { path: [...path, 'reasoning_content'], what: '"reasoning_content"', repair: 'does not send that key' };
-    if (protocol === 'mistral' && raw.has('tool_plan'))
-      yield { path: [...path, 'tool_plan'], what: '"tool_plan"', repair: 'does not send that key' };
-    if (isClosed && role !== 'tool' && raw.get('name'))
-      yield { path: [...path, 'name'], what: '"name" on a message that is not a result', repair: 'leaves it out' };
-    for (const call of calls) {
-      const args = [...call.functionPath, 'arguments'];
-      if (protocol !== 'mistral' && name !== 'llamacpp' && isObject(valueAt(call.raw, args.slice(call.path.length)))) {
-        yield { path: args, what: 'arguments as an object', repair: 'sends them as a JSON string' };
-      }
-      if (needsType && !call.raw.has('type'))
-        yield { path: call.path, what: 'a call without "type": "function"', repair: 'adds it' };
-      if (protocol === 'cohere' && call.raw.has('index'))
-        yield { path: [...call.path, 'index'], what: '"index" on a call', repair: 'leaves it out' };
-    }
-  }
-}
-
-function isWireContent(content: Json | undefined): boolean {
-  if (Array.isArray(content)) return content.every((part) => isObject(part) && part.has('type'));
-  return typeof (content ?? '') === 'string';
-}

@@ -21,7 +21,7 @@ export const unsupportedSetting: Rule = {
   *check(context) {
     const { chat, target, isRecord } = context;
     if (!target || isRecord) return;
-    const { title, settings, protocol } = target.profile;
+    const { title, settings, settingNames } = target.profile;
     for (const [setting, { key, value }] of settingsOf(chat)) {
       const path = [key];
       const spelling = settings[setting];
@@ -36,12 +36,7 @@ export const unsupportedSetting: Rule = {
         };
       } else if (fault) {
         yield { path, ...fault };
-      } else if (
-        spelling !== key &&
-        (protocol === 'mistral' ||
-          protocol === 'cohere' ||
-          (protocol === 'openai' && key !== setting && !/^(vllm|llamacpp|openrouter)$/.test(target.profile.name)))
-      ) {
+      } else if (spelling !== key && (settingNames === 'own' || (settingNames === 'own-or-usual' && key !== setting))) {
         yield {
           path,
           at: 'key',

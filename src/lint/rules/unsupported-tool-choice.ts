@@ -17,9 +17,9 @@ export const unsupportedToolChoice: Rule = {
     const written = chat.root.get('tool_choice');
     const choice = chat.toolChoice;
     if (!target || !choice || chat.tools.length === 0) return;
-    const { title, protocol, toolChoices } = target.profile;
+    const { title, toolChoices, toolChoiceWords } = target.profile;
     const path = ['tool_choice'];
-    if (protocol === 'raw' || protocol === 'vscode' || protocol === 'anthropic') return;
+    if (!toolChoiceWords) return;
     if (choice.kind !== 'auto' && !toolChoices.includes(choice.kind)) {
       const forces = toolChoices.includes('required');
       const remedy =
@@ -32,15 +32,16 @@ export const unsupportedToolChoice: Rule = {
         path,
         message: `${title} ${forces ? 'cannot be told which tool to call' : 'ignores "tool_choice"'}. ${remedy}`,
       };
-    } else if (protocol === 'cohere' && choice.kind === 'auto') {
+    } else if (choice.kind === 'auto' && toolChoiceWords.auto.length === 0) {
       yield {
         path,
         message: `${title} has no "auto". Chatfile leaves it out; do the same in your own code.`,
         fixes: [safely(remove(path))],
       };
     } else if (choice.kind !== 'named' && toolChoices.length > 0) {
-      const spelling = protocol === 'cohere' ? choice.kind.toUpperCase() : choice.kind;
-      if (written === spelling || (written === 'any' && protocol === 'mistral')) return;
+      const words = toolChoiceWords[choice.kind];
+      if (words.some((word) => word === written)) return;
+      const spelling = words[0]!;
       const message = `${title} refuses ${quote(written!)}. Chatfile sends "${spelling}"; write that for your own code.`;
       yield { path, message, fixes: [safely(changeTo(path, spelling))] };
     }

@@ -31,6 +31,25 @@ const MARKERS: Record<Exclude<OutputFormat, 'unknown'>, [string, Section][]> = {
   ],
 };
 
+/** What else is known of the models that write a format. */
+interface FormatTraits {
+  /** They are trained to plan their calls, to read results as numbered objects, and to cite those with tags. */
+  citesNatively?: true;
+  /** Their templates keep the rules of Mistral's API, such as its call ids, and have no place for a plan. */
+  hasMistralRules?: true;
+  /** Control tokens inside a call. */
+  tokensInCalls?: string[];
+}
+
+const MISTRAL_CALL_TOKENS = ['[ARGS]', '[CALL_ID]'];
+
+export const FORMAT_TRAITS: Record<OutputFormat, FormatTraits> = {
+  cohere: { citesNatively: true },
+  mistral: { hasMistralRules: true, tokensInCalls: MISTRAL_CALL_TOKENS },
+  hermes: {},
+  unknown: { tokensInCalls: MISTRAL_CALL_TOKENS },
+};
+
 export function markersOf(format: OutputFormat): Map<string, Section> {
   if (format !== 'unknown') return new Map(MARKERS[format]);
   // To any model but Mistral's, `</s>` may be HTML.
@@ -39,7 +58,7 @@ export function markersOf(format: OutputFormat): Map<string, Section> {
 
 /** The tokens that a server would strip from the output unless told to keep them. */
 export function tokensToKeep(format: OutputFormat): string[] {
-  const inCalls = format === 'mistral' || format === 'unknown' ? ['[ARGS]', '[CALL_ID]'] : [];
+  const inCalls = FORMAT_TRAITS[format].tokensInCalls ?? [];
   return [...markersOf(format)].flatMap(([marker, section]) => (section === 'end' ? [] : marker)).concat(inCalls);
 }
 

@@ -1,5 +1,6 @@
 import type { Chat } from '../../chat/types';
 import type { TemplateFacts } from '../../outgoing/outgoing';
+import { FORMAT_TRAITS } from '../output/formats';
 import { loadTemplate } from './load';
 import type { TemplateAccess } from './types';
 
@@ -7,5 +8,8 @@ import type { TemplateAccess } from './types';
 export async function templateFacts(chat: Chat, access: TemplateAccess): Promise<TemplateFacts> {
   const loaded = await loadTemplate(chat, { ...access, hub: undefined, server: undefined });
   if (!loaded.ok || loaded.isGuess || !loaded.template.ok) return {};
-  return { readsDocuments: loaded.template.variables.has('documents'), keepsTags: loaded.format === 'cohere' };
+  return {
+    readsDocuments: loaded.template.variables.has('documents'),
+    keepsTags: FORMAT_TRAITS[loaded.format].citesNatively,
+  };
 }

@@ -8,7 +8,7 @@ import { originOf } from './keys';
 import { adopt } from './select';
 
 const PATIENCE_MS = 3000;
-const LOCAL_NAMES = BUILT_IN.filter(({ place, protocol }) => place === 'local' && protocol !== 'raw').map(
+const LOCAL_NAMES = BUILT_IN.filter(({ place, sendsPrompt }) => place === 'local' && !sendsPrompt).map(
   ({ name }) => name,
 );
 

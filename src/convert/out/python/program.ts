@@ -1,6 +1,7 @@
 import { finalAnswer, pendingCalls } from '../../../chat/progress';
 import { chatBefore, withKeys } from '../../../chat/read';
 import type { Chat } from '../../../chat/types';
+import { protocolOf } from '../../../endpoints/registry';
 import { isEqual } from '../../../json/compare';
 import type { JsonLike } from '../../../json/value';
 import { wantsCitations } from '../../../outgoing/grounding';
@@ -8,31 +9,22 @@ import type { ExportOptions } from '../../export';
 import { Unconvertible, type Notes } from '../../types';
 import { addressOf } from '../address';
 import { requestOf } from '../request';
-import anthropic from './anthropic.py?raw';
-import cohere from './cohere.py?raw';
 import { carriedHandlers, type CarriedHandlers } from './handlers';
 import { pythonLiteral } from './literal';
 import loop from './loop.py?raw';
 import mocks from './mocks.py?raw';
-import openai from './openai.py?raw';
 import opening from './opening.py?raw';
 import tables from './tables.py?raw';
-
-const PROTOCOLS = new Map(Object.entries({ openai, mistral: openai, cohere, anthropic }));
 
 /** A program that runs the chat's tool loop, with only Python's standard library. */
 export async function writeProgram(whole: Chat, options: ExportOptions, notes: Notes): Promise<string> {
   const chat = withoutAnswer(whole, notes);
   const request = await requestOf(chat, options, notes, ['handlers', 'max_steps']);
   const { target, body, outgoing } = request;
-  const protocol = PROTOCOLS.get(target.profile.protocol);
-  if (!protocol || !outgoing)
+  const { program } = protocolOf(target.profile);
+  if (!program || !outgoing)
     throw new Unconvertible(`A program cannot render the prompts of "${target.name}". Name its chat endpoint.`);
-  if (
-    chat.tools.length > 0 &&
-    target.profile.protocol !== 'cohere' &&
-    (wantsCitations(chat) ?? chat.documents.length > 0)
-  )
+  if (chat.tools.length > 0 && !program.labelsResults && (wantsCitations(chat) ?? chat.documents.length > 0))
     notes.add('The program does not label new results for citing.');
 
   // Forced calls would never end, so the choice holds only for a request that follows the user's words.
@@ -68,7 +60,7 @@ export async function writeProgram(whole: Chat, options: ExportOptions, notes: N
     handlers.mocks.size > 0 && `${constants({ MOCKS: handlers.mocks })}\n\n\n${mocks}`,
     handlers.tables.size > 0 && `${constants({ TABLES: handlers.tables })}\n\n\n${tables}`,
     toolFunctions(handlers),
-    protocol,
+    program.source,
     loop,
   ]
     .flatMap((part) => (part ? part.replaceAll('\r\n', '\n').trimEnd() : []))

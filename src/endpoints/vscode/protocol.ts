@@ -1,7 +1,10 @@
 import type { JsonLike } from '../../json/value';
+import type { Adjustments } from '../../outgoing/adjustments';
 import { textOf } from '../../outgoing/pieces';
 import type { Outgoing, OutgoingMessage, Part } from '../../outgoing/types';
+import { routeUrl } from '../../profiles/target';
 import { otherPart } from '../content';
+import { KEY_AND_EVENTS } from '../defaults';
 import type { ReplyDraft } from '../draft';
 import type { Body, PayloadReader, Protocol } from '../protocol';
 import { acceptedSettings } from '../settings';
@@ -10,7 +13,9 @@ import type { EditorEvent, EditorMessage, EditorPart } from './wire';
 
 /** VS Code's language models. The editor's side is `src/vscode/endpoints/language-model.ts`. */
 export const vscode: Protocol = {
-  route: '/chat',
+  ...KEY_AND_EVENTS,
+  url: (target) => routeUrl(target, '/chat'),
+  sends: 'messages',
   build(chat, outgoing, { model, profile }) {
     const body: Body = new Map();
     if (model !== undefined) body.set('model', model);
@@ -18,17 +23,26 @@ export const vscode: Protocol = {
     const tools = functionSpecs(outgoing, profile);
     if (tools.length > 0) body.set('tools', tools);
     if (outgoing.toolChoice?.kind === 'required') body.set('tool_choice', 'required');
-    return { body, settings: acceptedSettings(chat, profile, outgoing.notes), reader: readEditorEvents };
+    return { body, settings: acceptedSettings(chat, profile, outgoing.adjustments), reader: readEditorEvents };
   },
+  // The editor lists them.
+  models: undefined,
+  importer: undefined,
+  program: undefined,
+  fineTunes: false,
 };
 
-function editorMessages({ messages, notes }: Outgoing): EditorMessage<JsonLike>[] {
-  if (messages.some(({ role }) => role === 'system')) {
-    notes.push("The system message was sent as the user's: the editor's models have no such role.");
+function editorMessages({ messages, adjustments }: Outgoing): EditorMessage<JsonLike>[] {
+  const system = messages.find(({ role }) => role === 'system');
+  if (system) {
+    adjustments.content(
+      system.source?.path ?? [],
+      "The system message was sent as the user's: the editor's models have no such role.",
+    );
   }
   const sent: EditorMessage<JsonLike>[] = [];
   for (const [i, message] of messages.entries()) {
-    const content = contentOf(message, notes);
+    const content = contentOf(message, adjustments);
     // The results of parallel calls go in one message, as some providers require.
     if (message.role === 'tool' && messages[i - 1]?.role === 'tool') sent.at(-1)!.content.push(...content);
     else sent.push({ role: message.role === 'assistant' ? 'assistant' : 'user', content });
@@ -36,23 +50,23 @@ function editorMessages({ messages, notes }: Outgoing): EditorMessage<JsonLike>[
   return sent;
 }
 
-function contentOf(message: OutgoingMessage, notes: string[]): EditorPart<JsonLike>[] {
+function contentOf(message: OutgoingMessage, adjustments: Adjustments): EditorPart<JsonLike>[] {
   if (message.role === 'tool') return [{ type: 'result', id: message.id, text: textOf(message.content) }];
-  if (message.role !== 'assistant') return message.parts.flatMap((part) => inputPart(part, notes));
+  if (message.role !== 'assistant') return message.parts.flatMap((part) => inputPart(part, adjustments));
   const text = textOf(message.content) || textOf(message.plan);
   const calls = message.calls.map(({ id, name, arguments: input }) => ({ type: 'call' as const, id, name, input }));
   return text ? [{ type: 'text', text }, ...calls] : calls;
 }
 
-function inputPart(part: Part, notes: string[]): EditorPart<JsonLike>[] {
+function inputPart(part: Part, adjustments: Adjustments): EditorPart<JsonLike>[] {
   if (part.type === 'text') return [{ type: 'text', text: textOf(part.pieces) }];
   if (part.type === 'other') {
-    otherPart(part, [], notes);
+    otherPart(part, [], adjustments);
     return [];
   }
   const [header, mediaType] = /^data:([^;,]+);base64,/.exec(part.url) ?? [];
   if (header) return [{ type: 'image', media_type: mediaType!, data: part.url.slice(header.length) }];
-  notes.push("An image was left out: the editor's models take only data: URLs.");
+  adjustments.content(part.path, "An image was left out: the editor's models take only data: URLs.");
   return [];
 }
 

@@ -11,20 +11,51 @@ import {
   type JsonObject,
 } from '../../json/value';
 import { settingsOf } from '../../profiles/settings';
-import { isBlank, noteOtherKeys, quoted } from '../notes';
-import type { Notes } from '../types';
-import { readMessageList } from './messages';
-import { namedChoice, readTools } from './tools';
+import {
+  isBlank,
+  listAt,
+  namedChoice,
+  noteOtherKeys,
+  quoted,
+  type ImportContext,
+  type Importer,
+  type Notes,
+} from '../importer';
 
 const READ_KEYS = ['model', 'input', 'instructions', 'tools', 'tool_choice', 'max_output_tokens', 'text', 'stream'];
 
-export function isResponsesRequest(root: JsonObject): boolean {
-  const input = root.get('input');
-  return Array.isArray(input) ? input.every(isObject) : typeof input === 'string' && root.has('model');
+/** OpenAI's Responses API. */
+export const responsesImporter: Importer = {
+  endpoint: 'openai',
+  route: /\/responses$/,
+  isRequest(body, isOnRoute) {
+    const input = body.get('input');
+    if (body.has('messages') || body.has('cases')) return false;
+    return Array.isArray(input) ? input.every(isObject) : typeof input === 'string' && (isOnRoute || body.has('model'));
+  },
+  readRequest,
+  isReply: (payload) => payload.get('object') === 'response' || /^response\./.test(asString(payload.get('type')) ?? ''),
+  rewriteReply: asCompletion,
+};
+
+/** The reply, whole or as the last event of its stream, in the form that we have a reader for. */
+function asCompletion(payloads: Json[], notes: Notes): Json[] {
+  const last = asObject(valueAt(payloads.at(-1), ['response']) ?? payloads.at(-1));
+  if (last?.get('object') !== 'response' || last.get('status') === 'in_progress' || last.get('error')) return payloads;
+  const messages = messagesOfItems(listAt(last, 'output'), notes);
+  const all = (key: string): Json[] => messages.flatMap((message) => listAt(message, key));
+  const content = all('content').map((part) => (typeof part === 'string' ? { text: part } : part));
+  const message = {
+    reasoning: all('reasoning_content').map(asString).join('\n\n'),
+    content,
+    tool_calls: all('tool_calls'),
+  };
+  const [input, output] = ['input_tokens', 'output_tokens'].map((key) => valueAt(last, ['usage', key]));
+  const choices = [{ message, finish_reason: last.get('status') === 'incomplete' ? 'length' : 'stop' }];
+  return [toJson({ model: last.get('model'), choices, usage: { prompt_tokens: input, completion_tokens: output } })];
 }
 
-/** A request to OpenAI's Responses API. */
-export function fromResponsesRequest(request: JsonObject, notes: Notes): JsonObject {
+function readRequest(request: JsonObject, { notes, readMessages, readTools }: ImportContext): JsonObject {
   const [input, instructions] = [request.get('input'), request.get('instructions')];
   const items = asArray(input) ?? [toJson({ role: 'user', content: input })];
   const system = isBlank(instructions) ? [] : [toJson({ role: 'system', content: instructions })];
@@ -33,8 +64,8 @@ export function fromResponsesRequest(request: JsonObject, notes: Notes): JsonObj
   noteOtherKeys(asObject(request.get('reasoning')) ?? new Map<string, Json>(), ['effort'], "The reasoning's", notes);
   return toJsonObject({
     model: request.get('model'),
-    messages: [...system, ...readMessageList(messagesOfItems(items, notes), ['input'], notes)],
-    tools: readTools(request.get('tools'), notes),
+    messages: [...system, ...readMessages(messagesOfItems(items, notes), ['input'])],
+    tools: readTools(request.get('tools')),
     tool_choice: choiceOf(request.get('tool_choice'), notes),
     ...Object.fromEntries(settings.filter(([key]) => key !== 'reasoning')),
     max_tokens: request.get('max_output_tokens') ?? request.get('max_tokens') ?? undefined,
@@ -45,7 +76,7 @@ export function fromResponsesRequest(request: JsonObject, notes: Notes): JsonObj
 }
 
 /** Reasoning, text and calls are items of their own there, and one message here. */
-export function messagesOfItems(items: Json[], notes: Notes): JsonObject[] {
+function messagesOfItems(items: Json[], notes: Notes): JsonObject[] {
   const messages: JsonObject[] = [];
   const answer = (...absent: string[]): JsonObject => {
     const last = messages.at(-1);

@@ -13,16 +13,17 @@ import {
   type Json,
   type JsonObject,
 } from '../../json/value';
-import { noteOtherKeys, quoted } from '../notes';
-import type { Notes } from '../types';
-import { namedChoice } from './tools';
+import { namedChoice, noteOtherKeys, quoted, type Notes } from '../importer';
+import { TurnOrder } from '../turn-order';
 
 const OWN_BLOCKS = /^(?:tool_use|tool_result|redacted_thinking|server_tool_use)$/;
 
 const typeOf = (block: Json | undefined): string => asString(valueAt(block, ['type'])) ?? '';
 const textIn = (block: Json, key = 'text'): string => asString(valueAt(block, [key])) ?? '';
 
-export function isAnthropic(root: JsonObject, messages: Json[]): boolean {
+export function isAnthropic(root: JsonObject): boolean {
+  if (!root.has('messages') && !root.has('tools')) return false;
+  const messages = asArray(root.get('messages')) ?? [];
   const isOwnBlock = (block: Json): boolean =>
     OWN_BLOCKS.test(typeOf(block)) ||
     (typeOf(block) === 'document' && isObject(valueAt(block, ['source']))) ||
@@ -86,18 +87,22 @@ class BlockReader {
   private answer(blocks: Json[]): JsonObject {
     let [text, reasoning] = ['', ''];
     const [spans, calls, signed]: [Span[], Json[], Json[]] = [[], [], []];
+    const order = new TurnOrder();
     for (const block of blocks) {
       const type = typeOf(block);
       if (type === 'text') {
         const start = text.length;
         text += textIn(block);
+        order.addText(text.length - start);
         spans.push({ start, end: text.length, refs: this.citedBy(block) });
       } else if (type === 'tool_use') {
         const [id, name, input] = ['id', 'name', 'input'].map((key) => valueAt(block, [key]));
         this.toolNames.set(id, name);
+        order.add('call');
         calls.push(toJson({ id, type: 'function', function: { name, arguments: input ?? {} } }));
       } else if (type === 'thinking' || type === 'redacted_thinking') {
         reasoning += textIn(block, 'thinking');
+        order.add('block');
         signed.push(block);
       } else {
         this.notes.add(`An assistant's ${quoted([type])} block was left out.`);
@@ -107,7 +112,10 @@ class BlockReader {
       reasoning_content: reasoning || undefined,
       content: writeTags(text, spans) || (calls.length > 0 ? undefined : ''),
       tool_calls: calls.length > 0 ? calls : undefined,
-      meta: signed.length > 0 ? { signatures: { for: `anthropic:${this.model}`, blocks: signed } } : undefined,
+      meta:
+        signed.length > 0
+          ? { signatures: { for: `anthropic:${this.model}`, blocks: signed, order: order.stored } }
+          : undefined,
     });
   }
 

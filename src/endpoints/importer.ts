@@ -1,0 +1,65 @@
+import { valueAt, type Path } from '../json/path';
+import { toJsonObject, type Json, type JsonObject } from '../json/value';
+import type { ProfileName } from '../profiles/types';
+
+/** What was left out or changed on the way, each in a sentence. */
+export type Notes = Set<string>;
+
+/** Recognises and reads a protocol's traffic: what people paste, what logs hold, and what an app sends. */
+export interface Importer {
+  /** The built-in endpoint whose reader takes these replies. */
+  endpoint: ProfileName;
+  /** Matches the path of a request's URL. */
+  route: RegExp;
+  /** `isOnRoute` says that the body is known to have been sent to `route`. A pasted one has only its shape to go by. */
+  isRequest(body: JsonObject, isOnRoute: boolean): boolean;
+  /** Gives the value of a chat file. It copies what it does not know, since a later step names or refuses that. */
+  readRequest(body: JsonObject, context: ImportContext): JsonObject;
+  /** Whether this is a whole reply, or an event of one. */
+  isReply(payload: JsonObject): boolean;
+  /** For a dialect whose replies look like another protocol's: whether this JSON text could only be its own. */
+  isOwnDialect?(text: string): boolean;
+  /** Rewrites a reply into the payloads that the endpoint's reader takes. */
+  rewriteReply?(payloads: Json[], notes: Notes): Json[];
+  /** For an API with citations of its own: the sources that a reply quotes, by the id that the reader gives them. */
+  quotedSources?(payloads: Json[]): Map<string, Json>;
+  /** Names what the reader passes over in one payload. */
+  noteLosses?(payload: Json, notes: Notes): void;
+}
+
+/** The readers of the forms that many APIs share, which an importer uses for the parts that are not its own. */
+export interface ImportContext {
+  notes: Notes;
+  /** The path of the request's URL, or empty if that is not known. Some APIs name the model there. */
+  route: string;
+  /** Reads a request that has `messages`, and perhaps `system` and `tools`. */
+  readCommon: (body: JsonObject) => JsonObject;
+  /** `path` is where the list is in the body. */
+  readMessages: (list: Json[], path: Path) => JsonObject[];
+  readTools: (tools: Json | undefined) => Json[] | undefined;
+}
+
+export function quoted(words: Iterable<string>): string {
+  return Array.from(words, (word) => JSON.stringify(word)).join(', ');
+}
+
+/** Names the keys that say something and are not among those that were read. */
+export function noteOtherKeys(object: JsonObject, read: readonly string[], owner: string, notes: Notes): void {
+  for (const [key, value] of object) {
+    if (!read.includes(key) && !isBlank(value)) notes.add(`${owner} ${quoted([key])} was left out.`);
+  }
+}
+
+export function isBlank(value: Json | undefined): boolean {
+  return value === undefined || value === null || value === '' || (Array.isArray(value) && value.length === 0);
+}
+
+/** The items of the list at a path. A lone value counts as a list of one. */
+export function listAt(value: Json | undefined, ...path: Path): Json[] {
+  return [valueAt(value, path) ?? []].flat();
+}
+
+/** The `tool_choice` that forces the function which `choice` names. */
+export function namedChoice(choice: Json | undefined): Json {
+  return toJsonObject({ type: 'function', function: { name: valueAt(choice, ['name']) } });
+}
