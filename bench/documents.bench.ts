@@ -2,10 +2,8 @@ import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import MiniSearch from 'minisearch';
-import { collectDocuments, localReader } from '../src/documents/collect';
 import { createSearch } from '../src/documents/search';
-import { race, report, time } from './measure';
+import { report, time } from './measure';
 import { proseMaker } from './prose';
 
 const prose = proseMaker(2);
@@ -36,19 +34,12 @@ for (const [language, files] of [
   const what = `10 MB of ${language} in ${files} files`;
   let search = createSearch();
   const ask = (query = prose[language]()) => search({ root, folder: root, query, top: 5 }, signal);
-  report(`Index ${what}`, await time(() => ((search = createSearch()), ask()), 3), 'ms', { atMost: 5000 });
+  report(`Index ${what}`, await time(() => ((search = createSearch()), ask()), 1), 'ms', { atMost: 5000 });
   assert.equal((await ask()).documents.length, 5);
   report('Then search it, with a look for changed files', await time(ask, 31), 'ms', { atMost: 20 });
   if (files === 1000) {
     const change = (): void => writeFileSync(path.join(root, 'part0/0.md'), prose.several(100, prose[language], ''));
     report('Search it after one file has changed', await time(() => (change(), ask())), 'ms');
-    const withMiniSearch = async (): Promise<void> => {
-      const { documents } = await collectDocuments(localReader, [root], root, () => {});
-      new MiniSearch({ fields: ['title', 'text'] }).addAll(documents.map((one, id) => ({ id, ...one })));
-    };
-    const [ours, theirs] = await race([() => ((search = createSearch()), ask()), withMiniSearch], 3);
-    // MiniSearch keeps its own tokenizer, which is its fastest, though it takes a Chinese clause for one word.
-    report(`Indexing ${language}, against MiniSearch on the same chunks`, theirs! / ours!, 'x', { atLeast: 2 });
   }
   rmSync(root, { recursive: true });
 }

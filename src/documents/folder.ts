@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { whyUnreadable } from '../files/text-file';
+import { decoderFor, whyUnreadable } from '../files/text-file';
 import { formatOf, whyFormatIsUnread } from './formats';
 
 export interface Skipped {
@@ -86,7 +86,9 @@ function ignoreFilesAbove(start: string): IgnoreFile[] {
 const matchers = new Map<string, { text: string; rules: Ignore }>();
 
 function readIgnoreFile(folder: string): IgnoreFile {
-  const text = readFileSync(path.join(folder, '.gitignore'), 'utf8');
+  const bytes = readFileSync(path.join(folder, '.gitignore'));
+  // PowerShell's `>` writes UTF-16. A comment in a local code page must not stop the listing, so faults are let pass.
+  const text = new TextDecoder(decoderFor(bytes).encoding).decode(bytes);
   if (matchers.get(folder)?.text !== text)
     matchers.set(folder, { text, rules: ignore({ allowRelativePaths: true }).add(text) });
   return { folder: path.join(folder, path.sep), rules: matchers.get(folder)!.rules };

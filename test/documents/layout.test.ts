@@ -1,8 +1,8 @@
 import path from 'node:path';
-import JSZip from 'jszip';
 import { describe, expect, test } from 'vitest';
 import { readDocuments } from '../../src/documents/read';
 import { folderWith } from '../support/cli';
+import { docxOf, row, run } from './docx-file';
 import { pdfOf } from './pdf-file';
 
 function read(name, content) {
@@ -120,6 +120,18 @@ describe('PDF', () => {
     expect(await textsOf('a.pdf', pdf)).toEqual(['Plan | Monthly | Yearly\nPro for teams |  | 120']);
   });
 
+  test('justified text with wide spaces is no table', async () => {
+    const pdf = page(
+      [40, 0, 'It ends here.'],
+      [115, 0, 'Then the next one starts'],
+      [40, 1, 'and it goes on and on.'],
+      [155, 1, 'A third one'],
+    );
+    expect(await textsOf('a.pdf', pdf)).toEqual([
+      'It ends here. Then the next one starts\nand it goes on and on. A third one',
+    ]);
+  });
+
   test('a list, and a page in two columns, are no tables', async () => {
     const list = page([40, 0, '1.'], [60, 0, 'Apply'], [40, 1, '2.'], [60, 1, 'Wait']);
     expect(await textsOf('a.pdf', list)).toEqual(['1. Apply\n2. Wait']);
@@ -129,14 +141,6 @@ describe('PDF', () => {
 });
 
 describe('DOCX', () => {
-  /** A synthetic Word file with this body. */
-  function docxOf(body) {
-    const xml = `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>${body}</w:body></w:document>`;
-    return new JSZip().file('word/document.xml', xml).generateAsync({ type: 'nodebuffer' });
-  }
-  const run = (text, style = '') => `<w:r><w:rPr>${style}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
-  const row = (...cells) => `<w:tr>${cells.map((text) => `<w:tc><w:p>${run(text)}</w:p></w:tc>`).join('')}</w:tr>`;
-
   test('gives its headings, text and tables', async () => {
     const heading = `<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr>${run('Fees')}</w:p>`;
     const table = `<w:tbl>${row('Plan', 'Monthly', 'Yearly')}${row('Pro', '', '120')}${row('Lite', '5', '')}</w:tbl>`;

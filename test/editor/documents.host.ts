@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
+import { docxOf, run as wordRun } from '../documents/docx-file';
 import { pdfOf } from '../documents/pdf-file';
 import { assistant, call, calling, result, tool, user } from '../support/chat';
 import { startModelServer } from '../support/model-server';
@@ -52,6 +53,15 @@ describe('documents', () => {
     await eventually(() => assert.equal(selected(), '25 days'));
     await run('chatfile.openOrigin', chat.uri, { file: 'docs/pay.pdf', page: 2 }, 'paid monthly');
     await eventually(() => assert.equal(selected(), 'paid monthly'));
+  });
+
+  it('adds a Word file, and leads on to the cited words in its text', async () => {
+    const body = ['Memo', 'Everyone gets 28 days.'].map((text) => `<w:p>${wordRun(text)}</w:p>`).join('');
+    const chat = await openFiles({ ...FILES, 'memo.docx': await docxOf(body) });
+    await run('chatfile.addToChat', beside(chat, 'memo.docx'));
+    assert.equal(valueOf(chat).documents[0].origin, 'memo.docx#L1-L3');
+    await run('chatfile.openOrigin', chat.uri, { file: 'memo.docx', line: 1, endLine: 3 }, '28 days');
+    await eventually(() => assert.equal(selected(), '28 days'));
   });
 
   it('searches a folder in a run', async () => {

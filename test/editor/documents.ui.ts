@@ -10,6 +10,7 @@ describe('adding documents', () => {
     files: {
       'a.chat.json': CHAT,
       'docs/leave.md': '# Leave\n\nStaff get 25 days.\n',
+      'names.csv': Buffer.from('id,name\nT1,\xd5\xc5\xc8\xfd\n', 'latin1'),
       'docs/locked.pdf': ENCRYPTED_PDF,
       ...Object.fromEntries([1, 2, 3].map((n) => [`huge/${n}.html`, '<p>Many <b>words</b>.\n'.repeat(1e6)])),
     },
@@ -26,10 +27,23 @@ describe('adding documents', () => {
     assert.deepEqual(JSON.parse(editor.read('a.chat.json')), CHAT);
   });
 
+  it('offers to read a file that is not UTF-8 in an encoding that the user picks', async () => {
+    await addFromExplorer('names.csv');
+    const toast = editor.page.locator('.notification-toast', { hasText: 'names.csv: it is not UTF-8' });
+    await toast.getByRole('button', { name: 'Choose Encoding…' }).click();
+    const chinese = editor.page.getByRole('option', { name: /gb18030/ });
+    await chinese.waitFor();
+    await editor.screenshot('documents encoding');
+    await chinese.click();
+    await eventually(() =>
+      assert.equal(JSON.parse(editor.read('a.chat.json')).documents[0].text, 'id: T1; name: 张三'),
+    );
+  });
+
   it('adds a folder from the explorer, and names the file that it skips', async () => {
     await addFromExplorer('docs');
     await editor.page.locator('.notification-toast', { hasText: 'locked.pdf: it is encrypted' }).waitFor();
-    await eventually(() => assert.equal(JSON.parse(editor.read('a.chat.json')).documents[0].title, 'Leave'));
+    await eventually(() => assert.equal(JSON.parse(editor.read('a.chat.json')).documents.at(-1).title, 'Leave'));
     await editor.command('Chatfile: Add Documents from Files');
     await editor.page.getByRole('option', { name: /Folder…/ }).waitFor();
     await editor.screenshot('documents added');

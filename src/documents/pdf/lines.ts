@@ -6,6 +6,8 @@ export interface TextItem {
   transform: number[];
   width: number;
   hasEOL: boolean;
+  /** The same object for all the text of one table cell, if the file tags its cells. */
+  cell: object | undefined;
 }
 
 /** Text with no wide gap in it. Distances are in points; `top` and `bottom` grow down the page. */
@@ -29,6 +31,7 @@ export interface Band {
 
 /** In font sizes. Spaces between words are narrower, and the margins of two cells are wider. */
 const CELL_GAP = 0.7;
+const MARKER_GAP = 3;
 /** Text that starts further up than this many lines begins a new column of the page, not the row's next cell. */
 const MAX_CELL_LINES = 12;
 
@@ -107,6 +110,7 @@ function boundsOf(boxes: Box[]): Box {
 function boxesOf(items: TextItem[]): Box[] {
   const boxes: Box[] = [];
   let startsLine = true;
+  let cell: object | undefined;
   for (const item of items) {
     const last = boxes.at(-1);
     const text = item.str + (item.hasEOL ? '\n' : '');
@@ -115,22 +119,25 @@ function boxesOf(items: TextItem[]): Box[] {
       continue;
     }
     const box = { ...placeOf(item), text };
-    const size = box.bottom - box.top;
-    const isSameLine =
-      last !== undefined && box.top < last.bottom && last.top < box.bottom && !last.text.endsWith('\n');
-    const gap = isSameLine ? Math.max(box.left - last.right, last.left - box.right) : Infinity;
+    const gap = last ? gapBetween(last, box) : Infinity;
     // A bullet stands apart from its text too, but makes no column.
-    if (
-      last &&
-      (gap < CELL_GAP * size || (isSameLine && startsLine && gap < 3 * size && LIST_MARKER.test(last.text)))
-    ) {
-      Object.assign(last, boundsOf([last, box]), { text: last.text + text });
+    const followsMarker = startsLine && gap < MARKER_GAP && LIST_MARKER.test(last!.text);
+    if (item.cell === cell && (gap < CELL_GAP || followsMarker)) {
+      Object.assign(last!, boundsOf([last!, box]), { text: last!.text + text });
     } else {
       boxes.push(box);
-      startsLine = !isSameLine;
+      startsLine = gap === Infinity;
     }
+    cell = item.cell;
   }
   return boxes;
+}
+
+/** In font sizes; infinite if the two are not on one line. */
+function gapBetween(last: Box, next: Box): number {
+  const isSameLine = next.top < last.bottom && last.top < next.bottom && !last.text.endsWith('\n');
+  const size = Math.max(next.bottom - next.top, last.bottom - last.top);
+  return isSameLine ? Math.max(next.left - last.right, last.left - next.right) / size : Infinity;
 }
 
 /** Measured along the text's own direction, so that a page turned on its side reads the same. */

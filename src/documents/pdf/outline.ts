@@ -57,8 +57,7 @@ async function readItems(file: string): Promise<TextItem[][]> {
     const pdf = await getDocumentProxy(bytes, { verbosity: 0, useWorkerFetch: false, BinaryDataFactory });
     try {
       for (let number = 1; number <= pdf.numPages; number++) {
-        const { items } = await (await pdf.getPage(number)).getTextContent();
-        pages.push(items.filter((item) => 'str' in item));
+        pages.push(await itemsOf(await pdf.getPage(number)));
       }
     } finally {
       void pdf.loadingTask.destroy();
@@ -71,6 +70,34 @@ async function readItems(file: string): Promise<TextItem[][]> {
   }
   if (needsCharacterMap) throw new Unreadable('it uses a CJK font that it does not embed; print it to a new PDF first');
   return pages;
+}
+
+type Page = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>['getPage']>>;
+
+interface Tag {
+  role?: string;
+  id?: string;
+  children?: Tag[];
+}
+
+/** Word and browsers tag each table cell, which tells cells apart even where they stand as close as words do. */
+async function itemsOf(page: Page): Promise<TextItem[]> {
+  const cells = new Map<string, Tag>();
+  const visit = (tag: Tag, outerCell: Tag | undefined): void => {
+    const cell = tag.role === 'TD' || tag.role === 'TH' ? tag : outerCell;
+    if (tag.id && cell) cells.set(tag.id, cell);
+    for (const child of tag.children ?? []) visit(child, cell);
+  };
+  // The text can be read without its tags, so damaged ones do not matter.
+  visit((await page.getStructTree().catch(() => undefined)) ?? {}, undefined);
+  const { items } = await page.getTextContent({ includeMarkedContent: cells.size > 0 });
+  const open: (Tag | undefined)[] = [];
+  return items.flatMap((item) => {
+    if ('str' in item) return { ...item, cell: open.at(-1) };
+    if (item.type === 'endMarkedContent') open.pop();
+    else open.push(cells.get(item.id) ?? open.at(-1));
+    return [];
+  });
 }
 
 /** Fonts often map 日 to the radical that looks like it, and a line of Chinese may end in the middle of a word. */

@@ -7,6 +7,12 @@ export type Block = { kind: 'text'; text: string } | { kind: 'table'; rows: stri
 const MAX_ROW_GAP = 3;
 /** How many rows with a single cell may follow each other inside a table. */
 const MAX_LONE_ROWS = 3;
+/** Longer text across several columns is a paragraph after the table. */
+const MAX_SPANNING_LENGTH = 60;
+/** Of all cells, those that span columns or share one. */
+const MAX_MISFIT_SHARE = 0.12;
+/** They mark a table of contents, which reads better as it is. */
+const LEADER_DOTS = /(?:\. ?){8}\s*\d*$/;
 /** More is a chart or a map. */
 const MAX_COLUMNS = 60;
 
@@ -34,11 +40,14 @@ function tableEnd(bands: Band[], start: number): number {
   const size = Math.min(...header.map(({ top, bottom }) => bottom - top));
   for (let at = end; at < bands.length && at - end <= MAX_LONE_ROWS; at++) {
     const { cells, top } = bands[at]!;
-    const first = cells[0]!;
     if (top <= bands[at - 1]!.top || top - bands[at - 1]!.bottom > MAX_ROW_GAP * size) break;
-    if (cells.length === 1 && header.filter((cell) => overlap(cell, first)).length > 1) break;
+    const spanning = cells.filter((cell) => header.filter((one) => overlap(one, cell)).length > 1);
+    if (spanning.some(({ text }) => cells.length === 1 || text.length > MAX_SPANNING_LENGTH)) break;
+    // A line of its own may also part two tables, and then the columns do not carry on.
+    const isCrowded = header.some((one) => cells.filter((cell) => overlap(one, cell)).length > 1);
+    if (at > end && (isCrowded || spanning.length > 0)) break;
     // A lone cell at the left may be the text after the table, unless more rows follow.
-    if (cells.length > 1 || (at === end && header.slice(1).some((cell) => overlap(cell, first)))) end = at + 1;
+    if (cells.length > 1 || (at === end && header.slice(1).some((cell) => overlap(cell, cells[0]!)))) end = at + 1;
   }
   return end;
 }
@@ -50,16 +59,23 @@ interface Column {
   texts: Map<number, string>;
 }
 
+/** Gives `undefined` for lines that only have wide spaces in them, as justified text, code and formulas do. */
 function rowsOf(bands: Band[]): string[][] | undefined {
+  const all = bands.flatMap(({ cells }) => cells);
+  if (all.some(({ text }) => LEADER_DOTS.test(text))) return undefined;
   const columns: Column[] = [];
+  let misfits = 0;
   // The fullest rows show best where the columns are.
   for (const [row, { cells }] of [...bands.entries()].sort(([, a], [, b]) => b.cells.length - a.cells.length)) {
     for (const cell of cells) {
+      const own = { left: cell.left, right: cell.right, texts: new Map([[row, cell.text]]) };
       const [column, ...spanned] = columns.filter((one) => overlap(one, cell)).sort((a, b) => a.left - b.left);
-      if (!column) columns.push({ left: cell.left, right: cell.right, texts: new Map([[row, cell.text]]) });
-      else if (spanned.length === 0) absorb(column, { ...cell, texts: new Map([[row, cell.text]]) });
-      else for (const one of [column, ...spanned]) addText(one, row, cell.text);
-      if (columns.length > MAX_COLUMNS) return undefined;
+      const isGroupHeading = row === 0 && bands.length > 2;
+      if ((spanned.length > 0 && !isGroupHeading) || column?.texts.has(row)) misfits++;
+      if (!column) columns.push(own);
+      else if (spanned.length === 0) absorb(column, own);
+      else addText(column, row, cell.text);
+      if (columns.length > MAX_COLUMNS || misfits > MAX_MISFIT_SHARE * all.length) return undefined;
     }
   }
   const joined = withStraysJoined(columns.sort((a, b) => a.left - b.left));
