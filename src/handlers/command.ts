@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { printJson } from '../json/print';
 import { permissionFor } from '../trust/permission';
 import { CannotStart, type Prepare, type RunningCall } from './kind';
-import { jsonOrText, readOutput } from './output';
+import { decodeOutput, jsonOrText, readOutput } from './output';
 import { Child, type Launch } from './process/child';
 import { readCommandLine } from './process/program';
 
@@ -46,11 +46,11 @@ async function runOnce(launch: Launch, input: string, signal: AbortSignal): Prom
   signal.addEventListener('abort', () => child.kill());
   child.process.stdin.end(`${input}\n`);
   try {
-    const output = (await readOutput(child.stdout())).replace(/\r?\n$/, '');
+    const output = await readOutput(child.stdout());
     const ending = await child.ended;
-    if (ending.succeeded) return output;
+    if (ending.succeeded) return decodeOutput(output).replace(/\r?\n$/, '');
     // Some programs complain on stdout.
-    if (!child.lastWords && output && output.length < 2000) child.log(output);
+    if (!child.lastWords && output.length > 0 && output.length < 2000) child.log(output.toString().trimEnd());
     const message = child.describe(path.basename(launch.program), ending);
     throw ending.started ? new Error(message) : new CannotStart(message);
   } finally {

@@ -94,9 +94,12 @@ async function prepareHandler(
         const result = await (kinds[0] === 'mock'
           ? prepared.run(args, { signal, queued: (turn) => turn })
           : withTimeout(timeoutMs, signal, (call) => prepared.run(args, call)));
-        printWithinLimit(result);
+        const printed = printWithinLimit(result);
         // A mock's result stands in the chat file already, and may be a made-up key that a test is about.
-        return ok({ result: kinds[0] === 'mock' ? result : announced(secrets.inResults.json(result)), crashed: false });
+        const masked = kinds[0] === 'mock' ? result : announced(secrets.inResults.json(result));
+        if (masked === result) return ok({ result, crashed: false });
+        const found = secrets.inResults.find(printed).map(({ start, end }) => printed.slice(start, end));
+        return ok({ result: masked, crashed: false, unmasked: { result, secrets: found } });
       } catch (error) {
         signal.throwIfAborted();
         return error instanceof CannotStart ? cannotStart(error) : crash(error);

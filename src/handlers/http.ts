@@ -3,7 +3,7 @@ import { printJson } from '../json/print';
 import { asObject, asString, toJson, type Json, type JsonObject } from '../json/value';
 import { permissionFor } from '../trust/permission';
 import { ToolCrash, type Prepare } from './kind';
-import { jsonOrText, readOutput } from './output';
+import { decodeOutput, jsonOrText, readOutput } from './output';
 import { addQuery, encode, fillUrl, fixedOrigin, formEncode } from './url';
 import { describeVariables, expand, expandAll, readTexts } from './variables';
 
@@ -76,8 +76,10 @@ export function unreachable(origin: string, error: unknown): Error {
 
 async function resultOf({ status, headers, body }: FetchResponse): Promise<Json> {
   const charset = /charset="?([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1];
-  const value = jsonOrText(await readOutput(body, charset));
-  if (status >= 200 && status < 300) return value;
+  const bytes = await readOutput(body);
+  if (status >= 200 && status < 300) return jsonOrText(decodeOutput(bytes, charset));
+  // The status matters more than a stray byte in an error page.
+  const value = jsonOrText(new TextDecoder(charset).decode(bytes));
   const result = toJson({
     error: `The server answered with status ${status}.`,
     body: value === '' ? undefined : value,

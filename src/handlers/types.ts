@@ -24,4 +24,11 @@ export interface Handler {
  * After a crash or a timeout, `result` is `{"error": …}` for the model to read. A handler that cannot start, because its
  * definition is wrong or its file does not load, gives a problem instead: that is for the user to mend, not the model.
  */
-export type HandlerOutcome = Result<{ result: Json; crashed: boolean }, Problem<'cannot-start'>>;
+export type HandlerOutcome = Result<HandlerResult, Problem<'cannot-start'>>;
+
+export interface HandlerResult {
+  result: Json;
+  crashed: boolean;
+  /** Set if something was masked. It is only for matching a recording that holds those secrets, and is never stored. */
+  unmasked?: { result: Json; secrets: string[] };
+}

@@ -34,7 +34,9 @@ export async function* answerCalls(run: RunState, options: RunOptions): AsyncGen
   const { signal } = options;
 
   async function* answer(call: ToolCall): AsyncGenerator<CallStep, void> {
-    const planning = oneQuestionAtATime(() => (signal.aborted ? undefined : planCall(chat, call, options)));
+    const unmasked = run.unmaskedArguments.get(call.ordinal);
+    const asWritten = unmasked ? { ...call, arguments: unmasked } : call;
+    const planning = oneQuestionAtATime(() => (signal.aborted ? undefined : planCall(chat, asWritten, options)));
     const plan = await untilAborted(planning, signal);
     if (!plan) return;
     const { edited } = plan;

@@ -1,6 +1,8 @@
 import { openMessage } from '../chat/progress';
 import type { Chat } from '../chat/types';
 import type { Endpoint, Failure, Reply } from '../endpoints/types';
+import { parseValue } from '../json/parse';
+import { asObject } from '../json/value';
 import { bindingChoice } from '../outgoing/tool-choice';
 import { changesForReply } from '../endpoints/reply-changes';
 import type { RunState } from './state';
@@ -24,10 +26,18 @@ export async function* requestReply(
     const failure = whyUnusable(chat, event.reply);
     if (failure) return failure;
     for (const change of changesForReply(chat, event.reply, performance.now() - start)) yield run.change(change);
+    keepUnmaskedArguments(run, event.reply);
     for (const message of notesOn(chat, event.reply)) yield { type: 'note', message };
     return undefined;
   }
   throw new Error(`The endpoint ${endpoint.name} ended with neither a reply nor a failure.`);
+}
+
+function keepUnmaskedArguments(run: RunState, { calls }: Reply): void {
+  for (const [i, { unmaskedArguments }] of calls.entries()) {
+    const args = unmaskedArguments && asObject(parseValue(unmaskedArguments));
+    if (args) run.unmaskedArguments.set(run.chat.calls.length - calls.length + i, args);
+  }
 }
 
 function whyUnusable(chat: Chat, { finish, calls, content }: Reply): Failure | undefined {

@@ -1,7 +1,7 @@
 import { changedMessages, type ChatChange } from '../chat/change';
 import { rawMessages, withMessages } from '../chat/read';
 import type { Chat } from '../chat/types';
-import type { Json } from '../json/value';
+import type { Json, JsonObject } from '../json/value';
 import type { RunEvent } from './types';
 
 /**
@@ -12,6 +12,8 @@ export class RunState {
   requests = 0;
   /** The messages as they are written. Unlike `chat`, they cost nothing to ask for. */
   messages: Json[];
+  /** By a call's ordinal, its arguments as the model wrote them, where the chat has the endpoint's key masked in them. */
+  readonly unmaskedArguments = new Map<number, JsonObject>();
   private current: () => Chat;
 
   constructor(private readonly first: Chat) {

@@ -2,12 +2,14 @@ import type { Chat } from '../chat/types';
 import { ok, problem } from '../common/result';
 import { createEndpoint, type EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
-import type { Handlers } from '../handlers/types';
+import type { Handler, Handlers } from '../handlers/types';
 import type { Fetch, FetchResponse } from '../http/types';
 import { parseValue } from '../json/parse';
+import { toPlain } from '../json/value';
 import type { JudgeChoice } from '../judge/settings';
 import { profileOf, resolveTarget, type TargetChoice } from '../profiles/target';
 import type { Definitions } from '../profiles/types';
+import { Mask } from '../trust/mask';
 import { describeDifferences } from './difference';
 import { hashOfRequest } from './recorder';
 import { HOW_TO_RECORD, type Exchange, type Take } from './recording';
@@ -57,7 +59,7 @@ export function replayingHandlers(handlers: Handlers, take: Take): Handlers {
     ...handlers,
     async find(chat, call) {
       const handler = await handlers.find(chat, call);
-      if (!handler?.hasEffects) return handler;
+      if (!handler?.hasEffects) return handler && maskingAsRecorded(handler, take);
       const recorded = take.results?.find(({ call: ordinal, name }) => ordinal === call.ordinal && name === call.name);
       const outcome = recorded
         ? ok({ result: parseValue(recorded.result) ?? null, crashed: recorded.crashed ?? false })
@@ -66,6 +68,21 @@ export function replayingHandlers(handlers: Handlers, take: Take): Handlers {
             `The recording is stale: it has no result for this call. Record it again ${HOW_TO_RECORD}.`,
           );
       return { hasEffects: false, permission: undefined, run: () => Promise.resolve(outcome) };
+    },
+  };
+}
+
+/** Version 0.2 masked less, so its requests may hold a key from a table or a searched file. They must still match. */
+function maskingAsRecorded(handler: Handler, take: Take): Handler {
+  return {
+    ...handler,
+    async run(args, signal) {
+      const outcome = await handler.run(args, signal);
+      const unmasked = outcome.ok && outcome.value.unmasked;
+      if (!unmasked || unmasked.secrets.length === 0) return outcome;
+      const recorded = JSON.stringify(take.exchanges);
+      const wasSent = unmasked.secrets.every((secret) => recorded.includes(secret));
+      return wasSent ? ok({ result: unmasked.result, crashed: false }) : outcome;
     },
   };
 }
@@ -96,7 +113,8 @@ function responseOf(exchange: Exchange | undefined): FetchResponse {
 }
 
 function staleness(unplayed: Exchange[], body: string | undefined): Failure {
-  const now: unknown = body && JSON.parse(body);
+  // Recorded requests are masked, and what differs is printed into CI's logs.
+  const now = body && toPlain(new Mask([], 'data').json(parseValue(body) ?? null).value);
   // A run that goes on from the middle of a chat has skipped the first requests.
   const expected = unplayed.find(({ request }) => countMessages(request) === countMessages(now)) ?? unplayed[0];
   const differences = expected ? describeDifferences(expected.request, now) : ['The recording has no further request.'];

@@ -72,7 +72,7 @@ export class Mask {
   find(text: string, key = ''): FoundSecret[] {
     const found = this.findKnown(text, key);
     if (this.kind === 'reply') return found;
-    const shapes = findSecretShapes(text, { isError: this.kind === 'error' });
+    const shapes = findSecretShapes(text, { isError: this.kind === 'error' || key === 'error' });
     return shapes.length === 0 ? found : joinOverlaps([...found, ...shapes]);
   }
 

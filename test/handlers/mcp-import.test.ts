@@ -36,6 +36,40 @@ test.each([
     { url: 'https://shop.test/mcp', headers: { Authorization: '${env:SHOP_AUTHORIZATION}' } },
     { SHOP_AUTHORIZATION: 'Bearer literal' },
   ],
+  [
+    {
+      command: 'a',
+      args: ['postgres://app:s3cret@db', '--api-key', 'one1', '--token=two2', '--port', '80', '--no-password', '-v'],
+      env: { DATABASE_URL: 'mysql://app:s3cret@db' },
+    },
+    '.',
+    {
+      command: [
+        'a',
+        '${env:SHOP_ARGUMENT_1}',
+        '--api-key',
+        '${env:SHOP_API_KEY}',
+        '--token=${env:SHOP_TOKEN}',
+        '--port',
+        '80',
+        '--no-password',
+        '-v',
+      ],
+      env: { DATABASE_URL: '${env:DATABASE_URL}' },
+    },
+    {
+      SHOP_ARGUMENT_1: 'postgres://app:s3cret@db',
+      SHOP_API_KEY: 'one1',
+      SHOP_TOKEN: 'two2',
+      DATABASE_URL: 'mysql://app:s3cret@db',
+    },
+  ],
+  [
+    { url: 'https://shop.test/mcp?v=2&apiKey=a%2Fb1' },
+    '.',
+    { url: 'https://shop.test/mcp?v=2&apiKey=${env:SHOP_APIKEY}' },
+    { SHOP_APIKEY: 'a/b1' },
+  ],
 ])('%j becomes a handler for a chat in %s', (entry, folder, mcp, variables) => {
   const server = imported(entry, folder);
   expect(toPlain(server.spec)).toEqual({ mcp });

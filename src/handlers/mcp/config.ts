@@ -1,9 +1,12 @@
 // VS Code's mcp.json: https://code.visualstudio.com/docs/copilot/customization/mcp-servers
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { unescape } from 'node:querystring';
 import { printAsText } from '../../json/print';
 import { asArray, asObject, asString, toJsonObject, type JsonLike, type JsonObject } from '../../json/value';
 import { pathFrom } from '../../trust/paths';
+import { findSecretShapes } from '../../trust/secret-shapes';
+import { isSecret, secretsAmong } from '../../trust/secrets';
 
 export interface ImportedServer {
   /** The handler that reaches it. */
@@ -12,6 +15,7 @@ export interface ImportedServer {
   variables: Map<string, string | undefined>;
 }
 
+/** Wider than what is masked, since asking for one variable too many does no harm. */
 const SECRET_NAME = /key|token|secret|password|credential|authorization|cookie/i;
 
 /** Turns an entry of `servers` into a handler for a chat in `folder`. A secret is not copied into the chat. */
@@ -51,18 +55,39 @@ export function importServer(
       const text = printAsText(value);
       return [
         member,
-        SECRET_NAME.test(member) && !text.includes('${') ? refer(prefix + member, text) : translate(text),
+        (SECRET_NAME.test(member) || holdsSecret(member, text)) && !text.includes('${')
+          ? refer(prefix + member, text)
+          : translate(text),
       ];
     });
     return translated.length > 0 ? new Map(translated) : undefined;
   };
+  // `--token X`, `--token=X` and `TOKEN=X` name their value. A database's URL stands alone.
+  const word = (value: JsonLike, i: number, words: JsonLike[]): string => {
+    const text = printAsText(value);
+    const [, lead = '', flag, rest = text] = /^(([\w-]+)(?:=|: ))(.*)$/s.exec(text) ?? [];
+    const label = (flag ?? /^--[\w-]+$/.exec(printAsText(words[i - 1] ?? ''))?.[0] ?? `argument ${i}`).replace(
+      /^-+/,
+      '',
+    );
+    const isHidden = !text.includes('${') && !rest.startsWith('-') && holdsSecret(label, rest);
+    return isHidden ? lead + refer(`${name} ${label}`, rest) : translate(text);
+  };
+  const address = (url: string): string =>
+    url.replace(/(?<=[?&]([\w-]+)=)[^&#$]+/g, (value, parameter: string) =>
+      isSecret(parameter, value) ? refer(`${name} ${parameter}`, unescape(value)) : value,
+    );
   const mcp = entry.has('url')
-    ? { url: translate(entry.get('url')!), headers: texts('headers', `${name} `) }
+    ? { url: address(translate(entry.get('url')!)), headers: texts('headers', `${name} `) }
     : {
-        command: [entry.get('command') ?? '', ...(asArray(entry.get('args')) ?? [])].map(translate),
+        command: [entry.get('command') ?? '', ...(asArray(entry.get('args')) ?? [])].map(word),
         cwd: path.relative(folder, cwd) ? pathFrom(folder, cwd) : undefined,
         env: texts('env', ''),
       };
   if (unknown[0]) return { problem: `It uses ${unknown[0]}, which only the editor can fill in.` };
   return { spec: toJsonObject({ mcp }), variables };
+}
+
+function holdsSecret(name: string, value: string): boolean {
+  return secretsAmong([[name, value]]).length > 0 || findSecretShapes(value, { isError: false }).length > 0;
 }

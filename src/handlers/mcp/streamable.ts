@@ -81,7 +81,7 @@ export function streamableLink(url: URL, headers: Record<string, string>, fetch:
 
 /** The SDK's own words leave the status out. */
 async function refusalIn({ status, body }: FetchResponse, hasSession: boolean): Promise<Error> {
-  const text = (await readOutput(body).catch(() => '')).trim();
+  const text = (await readOutput(body).catch(() => '')).toString().trim();
   // A long text is left out whole, since a secret that is cut in two would not be masked.
   const reason = text && text.length <= LONGEST_REFUSAL ? `: ${text}` : '.';
   // A server that was restarted answers 404 by the specification, and 400 in many cases.
