@@ -1,6 +1,16 @@
 import { parseDocument, type JsonDocument } from '../json/parse';
 import { below, valueAt, type Path } from '../json/path';
-import { asArray, asBoolean, asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../json/value';
+import {
+  asArray,
+  asBoolean,
+  asNumber,
+  asObject,
+  asString,
+  isObject,
+  toJsonObject,
+  type Json,
+  type JsonObject,
+} from '../json/value';
 import { readId, readMessages } from './messages';
 import type { Chat, ChatDocument, Tool, ToolChoice } from './types';
 
@@ -40,6 +50,10 @@ export function withMessages(chat: Chat, list: Json[]): Chat {
   const root = new Map(chat.root).set(messagesKey(chat.messagesPath), list);
   const { messages, calls } = readMessages(list, chat.messagesPath);
   return { ...chat, root, messages, calls };
+}
+
+export function withUserMessage(chat: Chat, content: Json | undefined): Chat {
+  return withMessages(chat, [...rawMessages(chat), toJsonObject({ role: 'user', content })]);
 }
 
 /** The chat as it was before the message at this place in the file's list. */

@@ -1,4 +1,5 @@
 import { finalAnswer } from '../chat/progress';
+import { withUserMessage } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { valueAt } from '../json/path';
 import { printAsText } from '../json/print';
@@ -6,7 +7,7 @@ import { asArray } from '../json/value';
 import { runChat } from '../run/loop';
 import { describePending } from '../run/pending';
 import type { CallFault, RunOptions, RunOutcome } from '../run/types';
-import { startOf, withQuestion, type ChatTest, type Turn } from './cases';
+import { startOf, type ChatTest, type Turn } from './cases';
 import type { CheckTools, Mismatch } from './check';
 import { checkExpectations, concernsOnlyCalls, expectedValue } from './expectations';
 import { withSavedResults } from './saved-results';
@@ -32,7 +33,7 @@ export async function attemptTest(test: ChatTest, given: AttemptOptions): Promis
   const attempt = notStarted(test, []);
   const earlierCalls = attempt.chat.calls.length;
   for (const [i, turn] of test.turns.entries()) {
-    const start = i === 0 ? attempt.chat : withQuestion(attempt.chat, turn);
+    const start = i === 0 ? attempt.chat : withUserMessage(attempt.chat, turn.user);
     const began = performance.now();
     const { outcome, run } = await runTurn(start, options, attempt.notes);
     attempt.ms += performance.now() - began;
@@ -118,6 +119,8 @@ function mishapsIn(turn: Turn, run: Transcript): Mismatch[] {
   const finish = finalAnswer(run.chat)?.meta?.get('finish_reason');
   if (finish === 'length') report('cut_off', 'The token limit cut the answer off.', answerOf(run));
   if (finish === 'content_filter') report('refusal', 'The model or a content filter refused to answer.', answerOf(run));
+  if (finish === 'stop' && answerOf(run).trim() === '')
+    mishaps.push({ path: turn.path, message: 'The model wrote its reasoning, but no answer.' });
   return mishaps;
 }
 

@@ -1,11 +1,11 @@
 import { assertsSomething, CUMULATIVE_EXPECTATIONS } from '../chat/expect';
-import { rawMessages, withKeys, withMessages, type ChatFile } from '../chat/read';
+import { withKeys, withUserMessage, type ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { problemAt, whyNotAChat, type PlacedProblem } from '../chat/usable';
 import { upToLastQuestion } from '../chat/variants';
 import { valueAt, type Path } from '../json/path';
 import { printAsText } from '../json/print';
-import { asArray, asObject, asString, isObject, toJson, type Json, type JsonObject } from '../json/value';
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../json/value';
 import { withOverrides } from '../profiles/target';
 
 /** A case or a variant. One that is not written in the file, such as a variant made for a comparison, has no path. */
@@ -96,11 +96,7 @@ export function hasAssertions({ turns }: ChatTest): boolean {
 
 /** The chat that a test starts from. It is made when needed, since a file may hold many thousands of cases. */
 export function startOf({ base, case: testCase, turns }: ChatTest): Chat {
-  return testCase ? withQuestion(withCase(base, testCase.keys), turns[0]!) : upToLastQuestion(base);
-}
-
-export function withQuestion(chat: Chat, { user }: Turn): Chat {
-  return withMessages(chat, [...rawMessages(chat), toJson({ role: 'user', content: user })]);
+  return testCase ? withUserMessage(withCase(base, testCase.keys), turns[0]!.user) : upToLastQuestion(base);
 }
 
 function withCase(base: Chat, keys: JsonObject): Chat {

@@ -4,7 +4,7 @@ import type { Failure } from '../endpoints/types';
 import type { Handlers } from '../handlers/types';
 import { isEqual } from '../json/compare';
 import type { RunOptions } from '../run/types';
-import { testsOf } from './cases';
+import { testsOf, type ChatTest } from './cases';
 import { HOW_TO_RECORD, Recording, UnreadableRecording } from './recording';
 import { describeTake, replayingEndpoint, replayingHandlers, type ReplaySetup } from './replay';
 
@@ -19,14 +19,11 @@ export async function replayOf(
   chat: Chat,
   setup: ReplaySetup,
   handlers: Handlers,
+  picked?: ChatTest,
 ): Promise<Replay | Failure> {
   try {
     const recording = await Recording.beside(chatPath);
-    const question = chat.messages.findLast(({ role }) => role === 'user')?.content;
-    const tests = testsOf(chat).filter((one) => !one.case || isEqual(one.case.keys.get('user'), question));
-    // A run has no variant, so it sends what a variant that changes nothing does.
-    const test =
-      tests.find(({ base }) => [...base.root].every(([key, value]) => isEqual(value, chat.root.get(key)))) ?? tests[0];
+    const test = picked && recording.has(picked.name) ? picked : testLike(chat);
     const take = test && recording.get(test.name);
     if (!take)
       return {
@@ -42,4 +39,14 @@ export async function replayOf(
     if (!(error instanceof UnreadableRecording)) throw error;
     return { kind: 'stale', message: error.message };
   }
+}
+
+/** The test that sends what a run of the chat itself does. */
+function testLike(chat: Chat): ChatTest | undefined {
+  const question = chat.messages.findLast(({ role }) => role === 'user')?.content;
+  const tests = testsOf(chat).filter((one) => !one.case || one.turns.some(({ user }) => isEqual(user, question)));
+  // A run has no variant, so it sends what a variant that changes nothing does.
+  const isUnchanged = ({ base }: ChatTest): boolean =>
+    [...base.root].every(([key, value]) => isEqual(value, chat.root.get(key)));
+  return tests.find(isUnchanged) ?? tests[0];
 }

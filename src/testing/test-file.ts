@@ -113,9 +113,13 @@ export class TestFile {
     });
   }
 
-  private replayingJudge({ base }: ChatTest, { judge: take }: Take): Judge {
+  private replayingJudge({ base }: ChatTest, { judge: take, ...own }: Take): Judge {
     const { setup } = this.host;
-    return judgeOn(judgeSettings(base, setup.choice, setup.judge), ({ chat, choice }) =>
+    const named = judgeSettings(base, setup.choice, setup.judge);
+    // A judge that only flags named when the test was recorded is still the one that is meant.
+    const wasOther = !named.isNamed && take && (take.endpoint !== own.endpoint || take.model !== own.model);
+    const settings = wasOther ? judgeSettings(base, setup.choice, take) : named;
+    return judgeOn(settings, ({ chat, choice }) =>
       Promise.resolve(
         take
           ? replayingEndpoint(chat, take, { ...setup, choice })

@@ -9,12 +9,13 @@ import { whyNotRenderable } from '../../prompt/renderable';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
 import { loadChatFile } from '../input';
+import { addPickOptions, picksATest, pickTest, type PickFlags } from '../pick-test';
 import { Renderer, RenderError } from '../render/renderer';
 import { cliTemplateAccess } from '../templates';
 import { forTerminal } from '../terminal';
 import { trustOption } from '../trust';
 
-interface Flags extends EndpointFlags {
+interface Flags extends EndpointFlags, PickFlags {
   template?: string;
   tokenizer?: string;
   json?: boolean;
@@ -26,7 +27,7 @@ interface Flags extends EndpointFlags {
 }
 
 export const command = addEndpointOptions(
-  new Command('render')
+  addPickOptions(new Command('render'))
     .description("Print the exact prompt that a model's template makes of a chat.")
     .argument('<file>', 'a chat file, or a .jsonl file of chats')
     .option('--template <source>', 'a built-in name, a path, hf:org/model or "server"; #name picks a named template')
@@ -46,9 +47,11 @@ export const command = addEndpointOptions(
   const whyUnfit = flags.request ? whyNotAChat : whyNotRenderable;
   if (/\.jsonl$/i.test(file)) {
     if (flags.verify) throw new UsageError('--verify takes one chat file.');
+    if (picksATest(flags)) throw new UsageError('--case and --variant take one chat file.');
     return renderRecords(file, whyUnfit, lineOf);
   }
-  const { chat } = await loadChatFile(file, whyUnfit);
+  const whole = await loadChatFile(file, picksATest(flags) ? whyNotAChat : whyUnfit);
+  const { chat } = await pickTest(whole.chat, flags);
   try {
     if (flags.verify) reportDifference(await renderer.difference(chat));
     else process.stdout.write(flags.json || flags.request ? `${await lineOf(chat)}\n` : await renderer.text(chat));

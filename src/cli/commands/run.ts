@@ -1,8 +1,7 @@
-import { Command } from 'commander';
-import { rawMessages } from '../../chat/read';
-import type { Chat } from '../../chat/types';
+import { Command, Option } from 'commander';
+import { rawMessages, withUserMessage } from '../../chat/read';
 import type { Handlers } from '../../handlers/types';
-import { printPretty } from '../../json/print';
+import { printAsText, printPretty } from '../../json/print';
 import { keyVariables } from '../../profiles/target';
 import { runChat } from '../../run/loop';
 import { describePending } from '../../run/pending';
@@ -11,13 +10,14 @@ import type { ReplaySetup } from '../../testing/replay';
 import { addEndpointOptions, endpointFor, readEndpointFlags, targetFor, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
 import { cliFetch } from '../fetch';
+import { addPickOptions, pickTest, type Picked, type PickFlags } from '../pick-test';
 import { loadChatOrRequest } from '../run/load';
 import { RunPrinter } from '../run/printer';
 import { cliTemplateAccess } from '../templates';
 import { interruptSignal, printProgress } from '../terminal';
 import { approverFor, openHandlers, trustOption } from '../trust';
 
-interface Flags extends EndpointFlags {
+interface Flags extends EndpointFlags, PickFlags {
   write?: boolean;
   step?: boolean;
   replay?: boolean;
@@ -26,10 +26,10 @@ interface Flags extends EndpointFlags {
   json?: boolean;
 }
 
-export const command = addEndpointOptions(new Command('run'))
+export const command = addEndpointOptions(addPickOptions(new Command('run')))
   .description('Answer pending calls and make requests until the model answers.')
   .argument('<file>', 'a .chat.json file')
-  .option('--write', 'save each step into the file as it finishes')
+  .addOption(new Option('--write', 'save each step into the file as it finishes').conflicts(['case', 'variant']))
   .option('--step', 'do one thing only: answer the pending calls, or make one request')
   .option('--replay', "take the model's side from the recording beside the file")
   .option('--rerun', 'run a call again that was started before and interrupted')
@@ -42,27 +42,34 @@ async function run(path: string, flags: Flags): Promise<void> {
   const opened = flags.write ? await (await import('../run/saver')).FileSaver.open(path) : undefined;
   const printer = new RunPrinter(flags.json ? process.stderr : process.stdout);
   const saver = opened?.saver;
-  let chat = opened?.chat ?? (await loadChatOrRequest(path, (message) => printer.note(message)));
+  const whole = opened?.chat ?? (await loadChatOrRequest(path, (message) => printer.note(message)));
+  const picked = await pickTest(whole, flags);
+  let { chat } = picked;
   const signal = interruptSignal();
   const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
   try {
     const setup = { choice, templates: cliTemplateAccess(path, flags, signal) };
     const tools = handlers.forFile(path);
-    const sources = flags.replay ? await replayed(path, chat, setup, tools, printer) : live(setup, tools);
+    const sources = flags.replay ? await replayed(path, picked, setup, tools, printer) : live(setup, tools);
     const decide: RunOptions['decide'] = ({ reason }) =>
       Promise.resolve({ action: reason === 'interrupted' && flags.rerun ? 'run' : 'leave' });
-    for await (const event of runChat(chat, {
-      ...sources,
-      approve: approverFor(flags, signal),
-      decide,
-      step: flags.step,
-      signal,
-    })) {
-      if (saver && !(await saver.hear(event))) break;
-      printer.print(event);
-      if (event.type !== 'end') continue;
-      chat = event.chat;
-      process.exitCode = conclude(event, flags);
+    const options = { ...sources, approve: approverFor(flags, signal), decide, step: flags.step, signal };
+    const runToAnswer = async (): Promise<boolean> => {
+      for await (const event of runChat(chat, options)) {
+        if (saver && !(await saver.hear(event))) break;
+        printer.print(event);
+        if (event.type !== 'end') continue;
+        chat = event.chat;
+        process.exitCode = conclude(event, flags);
+        return event.outcome.status === 'answered';
+      }
+      return false;
+    };
+    const laterTurns = flags.step ? [] : [...picked.laterTurns];
+    while ((await runToAnswer()) && laterTurns.length > 0) {
+      const question = laterTurns.shift()!.user!;
+      printer.note(`User: ${printAsText(question)}`);
+      chat = withUserMessage(chat, question);
     }
   } finally {
     const saved = await saver?.finish();
@@ -91,13 +98,13 @@ function live({ choice, templates }: ReplaySetup, handlers: Handlers): Sources {
 
 async function replayed(
   path: string,
-  chat: Chat,
+  { chat, test }: Picked,
   setup: ReplaySetup,
   handlers: Handlers,
   printer: RunPrinter,
 ): Promise<Sources> {
   const { replayOf } = await import('../../testing/replay-file');
-  const replay = await replayOf(path, chat, setup, handlers);
+  const replay = await replayOf(path, chat, setup, handlers, test);
   if ('kind' in replay) throw new UsageError(replay.message);
   printer.note(replay.note);
   return { endpoint: replay.endpoint, handlers: replay.handlers };
