@@ -29,7 +29,7 @@ export async function convertSet(batches: Batches, exporter: Exporter, sink: Set
     const texts = new Map<number, string>();
     for (const read of records) {
       const number = tally.converted + tally.failed + 1;
-      const record = read();
+      const record = await read();
       const text = record.kind === 'refusal' ? record : await exporter.write(readChat(record.root), record.notes);
       if (typeof text !== 'string') {
         tally.failed++;

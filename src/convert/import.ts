@@ -5,10 +5,9 @@ import { rangeOf } from '../json/locate';
 import { parseDocument, parseValue, type JsonDocument } from '../json/parse';
 import { splitRecords, type TextRecord } from '../json/records';
 import { asObject, isObject, type Json } from '../json/value';
-import { readLiteral } from './code/expression';
-import { gatherFromCode } from './code/gather';
 import { messagesKeyOf } from './in/request';
 import { importResponse, importValue, isEvents, isLoneMessage, isRecordList } from './in/value';
+import { isBlank } from './notes';
 import { Unconvertible, type DataSet, type Imported, type Notes, type Refusal } from './types';
 
 export const FORMATS_TRIED =
@@ -34,11 +33,11 @@ export async function importText(written: string): Promise<Imported | DataSet | 
 }
 
 /** Members that were copied out of an object, such as `"tools": […]`, with or without its closing brace. */
-function importMembers(text: string, start: number): Imported | DataSet | Refusal {
+async function importMembers(text: string, start: number): Promise<Imported | DataSet | Refusal> {
   const opened = `${text.slice(0, start)}{${text.slice(start)}`;
-  const result = importData(`${opened}\n}`);
+  const result = await importData(`${opened}\n}`);
   if (result.kind !== 'refusal') return result;
-  const withOwnBrace = importData(opened);
+  const withOwnBrace = await importData(opened);
   if (withOwnBrace.kind !== 'refusal') return withOwnBrace;
   // The added brace moved the rest of its line.
   const isMoved = result.line === positionsIn(text)(start).line && result.column > 1;
@@ -61,24 +60,32 @@ async function importCurl(text: string, start: number): Promise<Imported | Refus
   });
 }
 
-function importCode(text: string): Imported | Refusal {
-  const notes: Notes = new Set();
-  const gathered = gatherFromCode(text, notes);
-  if (gathered) return refusing(text, gathered.start, () => withNotes(importValue(gathered.value), notes));
-  throw new Unconvertible(text.trim() ? 'This holds no conversation, response or tool.' : 'This is empty.');
+async function importCode(text: string): Promise<Imported | Refusal> {
+  const gathered = (await import('./code/gather')).gatherFromCode(text);
+  if (!gathered)
+    throw new Unconvertible(text.trim() ? 'This holds no conversation, response or tool.' : 'This is empty.');
+  const { value, start, losses, skipped } = gathered;
+  return refusing(text, start, () => {
+    const imported = importValue(value);
+    const isEmpty = ['messages', 'tools', 'documents'].every((key) => isBlank(imported.root.get(key)));
+    if (isEmpty && losses.length > 0) throw new Unconvertible(`The chat would be empty. ${losses.join(' ')}`);
+    return { ...imported, notes: new Set([...losses, ...imported.notes, ...skipped]) };
+  });
 }
 
 /** One record of a data set. A refusal has its place in the whole file. */
-export function importRecord({ text, line }: TextRecord): Imported | Refusal {
+export async function importRecord({ text, line }: TextRecord): Promise<Imported | Refusal> {
   const json = parseDocument(text);
-  const result = refusing(text, placeIn(json), () => importValue(valueOf(json)));
+  const result = await refusing(text, placeIn(json), async () => importValue(await valueOf(json)));
   return result.kind === 'refusal' ? { ...result, line: result.line + line - 1 } : result;
 }
 
 /** Whether a text that starts with these is a data set, and not one value, one chat's messages or one stream's events. */
-export function startsDataSet([first, second]: TextRecord[]): boolean {
+export async function startsDataSet([first, second]: TextRecord[]): Promise<boolean> {
   if (!first || !second) return false;
-  const opening = /^\s*[[{]/.test(first.text) && refusing(first.text, 0, () => [valueOf(parseDocument(first.text))]);
+  const opening =
+    /^\s*[[{]/.test(first.text) &&
+    (await refusing(first.text, 0, async () => [await valueOf(parseDocument(first.text))]));
   if (Array.isArray(opening)) return /^\s*[[{]/.test(second.text) && !isEvents(opening) && !isLoneMessage(opening[0]!);
   // A set whose first line is broken is a set all the same.
   const next = /^\s*\{/.test(first.text) ? asObject(parseValue(second.text)) : undefined;
@@ -100,21 +107,22 @@ function withoutFence(text: string): string {
   return isWhole ? opening[1] + text.slice(opening[0].length, end) : text;
 }
 
-function importData(text: string): Imported | DataSet | Refusal {
+async function importData(text: string): Promise<Imported | DataSet | Refusal> {
   const records = parseValue(text) === undefined ? splitRecords(text) : [];
-  if (startsDataSet(records)) return { kind: 'set', records: records.map((record) => () => importRecord(record)) };
+  if (await startsDataSet(records))
+    return { kind: 'set', records: records.map((record) => () => importRecord(record)) };
   const json = parseDocument(text);
   const place = placeIn(json);
-  return refusing(text, place, (): Imported | DataSet | Refusal => {
+  return refusing(text, place, async (): Promise<Imported | DataSet | Refusal> => {
     // A log holds a message, or a stream's event, on each line.
     const lines =
       records.length > 1 ? records.map((record) => parseValue(record.text.trimEnd().replace(/,$/, ''))) : [undefined];
-    const value = lines.every((line) => line !== undefined) ? lines : valueOf(json);
+    const value = lines.every((line) => line !== undefined) ? lines : await valueOf(json);
     if (!isRecordList(value)) {
       const hasComments = records.length > 0 && json.problems.length === 0 && stripComments(text) !== text;
       return withNotes(importValue(value), hasComments ? ['Comments were left out.'] : []);
     }
-    const read = (record: Json, i: number): Imported | Refusal =>
+    const read = (record: Json, i: number): Promise<Imported | Refusal> =>
       refusing(
         text,
         (path) => place([i, ...path]),
@@ -127,8 +135,9 @@ function importData(text: string): Imported | DataSet | Refusal {
 }
 
 /** JSON or, failing that, a literal. Of two faults the later is meant, since its reader understood more. */
-function valueOf({ text, value, problems: [problem] }: JsonDocument): Json {
+async function valueOf({ text, value, problems: [problem] }: JsonDocument): Promise<Json> {
   if (!problem && value !== undefined) return value;
+  const { readLiteral } = await import('./code/literal');
   try {
     const literal = readLiteral(text);
     if (literal.rest < text.length)
@@ -156,9 +165,13 @@ function placeIn(json: JsonDocument): Place {
 }
 
 /** `place` is where a fault that names a path is shown: at an offset, or wherever that path is. */
-function refusing<Result>(text: string, place: number | Place, read: () => Result): Result | Refusal {
+async function refusing<Result>(
+  text: string,
+  place: number | Place,
+  read: () => Result | Promise<Result>,
+): Promise<Result | Refusal> {
   try {
-    return read();
+    return await read();
   } catch (error) {
     if (!(error instanceof Unconvertible)) throw error;
     const offset = typeof error.at === 'number' ? error.at : typeof place === 'number' ? place : place(error.at);

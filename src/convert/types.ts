@@ -19,7 +19,7 @@ export interface Refusal extends PlacedProblem {
 }
 
 /** One record of a data set, which is read only when it is wanted. */
-export type SetRecord = () => Imported | Refusal;
+export type SetRecord = () => Promise<Imported | Refusal>;
 
 export interface DataSet {
   kind: 'set';

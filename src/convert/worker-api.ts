@@ -131,7 +131,7 @@ async function openingsOf(batches: Batches): Promise<string[]> {
   const openings: string[] = [];
   for await (const { records } of batches) {
     for (const read of records) {
-      const record = read();
+      const record = await read();
       const chat = record.kind === 'chat' ? readChat(record.root) : undefined;
       const question = chat?.messages.find(({ role }) => role === 'user');
       const words =

@@ -23,7 +23,7 @@ const PROTOCOLS = ['openai', 'mistral', 'cohere', 'anthropic'];
 
 async function chatsIn(text) {
   const content = await importText(text);
-  const records = content.kind === 'set' ? content.records.map((record) => record()) : [content];
+  const records = content.kind === 'set' ? await Promise.all(content.records.map((read) => read())) : [content];
   expect(records.filter(({ kind }) => kind !== 'chat')).toEqual([]);
   return records.map(({ root }) => readChat(root));
 }
@@ -117,7 +117,7 @@ describe("the vendors' guides, as machine-translated", () => {
       1,
       ['检索_付款_状态', '检索_付款日期'],
     ]);
-    expect(notes).toMatch(/Skipped line 31: df = [^]*look translated/);
+    expect(notes).toMatch(/^Left out on line 115[^]*look translated[^]*Skipped line 101: api_key = /);
   });
 });
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readLiteral } from '../../src/convert/code/expression';
+import { readLiteral } from '../../src/convert/code/literal';
 import { importText } from '../../src/convert/import';
 import { pythonLiteral } from '../../src/convert/out/python/literal';
 import { parseValue } from '../../src/json/parse';
@@ -9,6 +9,7 @@ import { assistant, call, calling, result, user } from '../support/chat';
 import { imported } from './support';
 
 const HI = "[{'role': 'user', 'content': 'Hi'}]";
+const system = (content) => ({ role: 'system', content });
 const F = { type: 'function', function: { name: 'f', parameters: {} } };
 
 describe('literals', () => {
@@ -82,10 +83,71 @@ messages.push({ role: 'assistant', content: 'a' + who })\nconst r = await client
 messages.append(reply.message)\nf(messages=messages, api_key=key)\nos.system("rm x")`,
     );
     expect(value).toEqual({ messages: [{ role: 'user' }] });
-    expect(notes).toMatch(/line 1: import os\n.*line 4: messages.append\(reply.message\)\n.*line 6: os.system/);
-    expect(notes).toMatch(/"api_key" was left behind.*\n.*line 3.*ask\(x for x, y in z\)\n/);
+    expect(notes.split('\n')).toEqual([
+      expect.stringMatching(/^Left out on line 3.*: ask\(x for x, y in z\)$/),
+      expect.stringMatching(/^Left out on line 4.*: messages.append\(reply.message\)$/),
+      expect.stringMatching(/^"api_key" was left behind/),
+      'Skipped line 1: import os',
+      'Skipped line 6: os.system(…)',
+    ]);
     expect(notes).not.toContain('sk-');
   });
+
+  it.each([
+    ['messages.insert(0, {"role": "system", "content": "S"})', [system('S'), user('Hi')]],
+    ['messages.unshift({ role: "system", content: "S" });', [system('S'), user('Hi')]],
+    ['messages.insert(-1, SystemMessage("S"))', [system('S'), user('Hi')]],
+    ['messages[0]["content"] = "Ho"', [user('Ho')]],
+    ['same = messages\nsame[-1]["content"] += "!"', [user('Hi!')]],
+    [
+      'if x:\n    with open(f) as g:\n        messages = [{"role": "system", "content": "S"}] + messages',
+      [system('S'), user('Hi')],
+    ],
+    [
+      'class Bot {\n  ask() {\n    // it\'s "here"\n    messages.push({ role: `user`, content: "a" +\n "b" });\n  }\n}',
+      [user('Hi'), user('ab')],
+    ],
+  ])('follows %s', async (code, messages) => {
+    const { value, notes } = await imported(`messages = ${HI}\n${code}`);
+    expect(value).toEqual({ messages });
+    expect(notes).toMatch(/^(?:Skipped.*\n?)*$/);
+  });
+
+  it.each([
+    ['textwrap.dedent(\"\"\"\\\n    One.\n      Two.\n    \"\"\")', 'One.\n  Two.\n'],
+    ['dedent(f\"\"\"\n    For {who}.\n\"\"\").strip()', 'For Ada.'],
+    ['inspect.cleandoc(\"\"\"One.\n    Two.\n    \"\"\")', 'One.\nTwo.'],
+    ['dedent`\n  For ${who}.\n`', 'For Ada.'],
+    ['"\\n".join(["a", who])', 'a\nAda'],
+    ['["a", who].join(" ")', 'a Ada'],
+    ['"{} {n} {{x}}".format(who, n=1.50)', 'Ada 1.50 {x}'],
+    ['("a "  # first\n "b")', 'a b'],
+  ])('reads the text of %s', async (code, content) => {
+    const { value } = await imported(`who = "Ada"\nmessages = [{"role": "user", "content": ${code}}]`);
+    expect(value.messages).toEqual([user(content)]);
+  });
+
+  it.each([
+    ['messages.append({"role": "user", "content": f"On {now()} at {x:.1f}."})', 'On {now()} at {x:.1f}.', /^Kept/],
+    ['messages.push({ role: "user", content: `For ${user.name}.` })', 'For ${user.name}.', /^Kept/],
+    ['messages.append({"role": "user", "content": "See: " + context})', 'See: {context}', /^Kept/],
+    ['messages.insert(0, load())', 'Hi', /^Left out/],
+    ['messages.insert(n, {"role": "user", "content": "a"})', 'Hi', /^The change/],
+    ['messages.pop()', 'Hi', /^The change/],
+    ['del messages[0]', 'Hi', /^The change/],
+    ['other = [{"role": "user", "content": "a"}]', 'Hi', /^Other messages/],
+    ['f(messages=messages, max_tokens=1000 // 2)', 'Hi', /^Left out/],
+  ])('puts first what it cannot know of %s', async (code, content, note) => {
+    const { value, notes } = await imported(`import os\nmessages = ${HI}\n${code}`);
+    expect(value.messages.at(-1)).toEqual(user(content));
+    expect(notes).toMatch(note);
+    expect(notes.split('\n')[0]).toContain('line 3');
+  });
+
+  it.each([`messages=${HI},\ntools=[${JSON.stringify(F)}],`, `messages: ${HI},\ntools: [\n${JSON.stringify(F)},\n],`])(
+    'reads arguments that were copied out of a call: %s',
+    async (text) => expect((await imported(text)).value).toEqual({ messages: [user('Hi')], tools: [F] }),
+  );
 
   it('keeps translated keys as written, and flags them', async () => {
     const { value, notes } = await imported('先说明一下。\n信息 = [{“角色”: “用户”, “内容”: “好吗？”}]');
@@ -99,11 +161,12 @@ messages.append(reply.message)\nf(messages=messages, api_key=key)\nos.system("rm
     ['{\n  "messages": [{"role": user}]\n}', 2, 25, /not JSON/],
     ['{"messages": [], "stop": ["a" "b"]}', 1, 31, /comma/],
     ['{"messages": [\n{"role": "wizard"}]}', 2, 10, /"role" must be/],
+    ['x = 1\nmessages = [greeting()]', 2, 1, /would be empty/],
     ['Just some words.', 1, 1, /no conversation/],
     ['', 1, 1, /empty/],
     [`a = [1]\n${'a = [a, a]\n'.repeat(60)}messages = a`, 1, 1, /far larger/],
     [`s = "ab"\n${'s += s\n'.repeat(60)}`, 1, 1, /far larger/],
-    [`messages = ${'['.repeat(100_000)}`, 1, 269, /nested/],
+    [`messages = ${'['.repeat(100_000)}`, 1, 268, /nested/],
   ])('refuses case %#, saying where', async (text, line, column, message) => {
     expect(await importText(text)).toEqual({ kind: 'refusal', line, column, message: expect.stringMatching(message) });
   });

@@ -1,10 +1,9 @@
 import { printJson } from '../../json/print';
-import { ExactNumber, numberFromText, type Json } from '../../json/value';
+import { ExactNumber, numberFromText } from '../../json/value';
 import { MAX_DEPTH } from '../../json/well-formed';
-import { Unconvertible } from '../types';
-import { Scanner } from './scanner';
-import { readString } from './strings';
-import { Budget, Unknown, type Members, type Value } from './value';
+import { cleanDoc, stringValue } from './strings';
+import { entriesOf, type Syntax } from './syntax';
+import { Unknown, type Budget, type Members, type Value } from './value';
 
 export interface Call {
   /** The last name before the bracket, such as `append`. */
@@ -15,211 +14,191 @@ export interface Call {
   keywords: Members;
 }
 
-/** What names and calls mean. Each gives `undefined` for what it does not know. */
+/** What the code around an expression gives it. `variable` and `call` give `undefined` for what they do not know. */
 export interface Scope {
   variable(name: string): Value | undefined;
-  call(call: Call): Value | undefined;
+  call(call: Call, node: Syntax): Value | undefined;
+  /** Gets the parts of an expression that is not followed, since a function's body may hold the conversation. */
+  visit(node: Syntax): void;
+  /** Hears of each list and object that an expression gives. */
+  track(container: Value[] | Members): void;
+}
+
+/** A text that stands in a string for a value which only running the code would give. */
+export interface Placeholder {
+  code: Unknown;
+  text: string;
 }
 
 const WORDS = new Map(Object.entries({ true: true, True: true, false: false, False: false, null: null, None: null }));
-const NUMBER = /([-+]?)(?:(0x[\da-f]+)|(?=\.?\d)([\d_]*)(\.\d*)?(e[-+]?\d+)?)/iy;
-const SPREAD = /\.\.\.(?=[\p{L}_$[{(])|\*\*?/uy;
-const PREFIX = /(?:await|new)\s+/y;
-const CAST = /(?:as|satisfies)\s+[\w.]+(?:<[^<>\n]*>)?(?:\[\])*/y;
-const KEYWORD = /([\p{L}_][\p{L}\p{N}_]*)\s*[=＝](?![=>])/uy;
-/** What goes on after a value, or begins one, in a way that is not followed. */
-const OPERATOR = /[-*/%<>|&?!^~…]|\.\.\.|=[=>]|(?:if|for|and|or|not|in|is|lambda|async|function)\b/y;
+const NUMBER = /^([-+]?)\s*(?:(0[xob][\da-f_]+)|([\d_]*)(\.\d*)?(e[-+]?\d+)?)n?$/i;
+const SPREAD = /^(?:Spread|\*\*?)$/;
+/** Nesting is limited already, but a chain such as `a + b + …` is as deep as it is long. */
+const MAX_CHAIN = 4 * MAX_DEPTH;
 
-/** Reads one expression of Python or JavaScript. Nothing is run: what is no literal or known name is `Unknown`. */
-export class ExpressionReader {
+/** Gives expressions their values. Nothing is run: what is no literal or known name is `Unknown`. */
+export class Evaluator {
+  readonly placeholders: Placeholder[] = [];
+  private depth = 0;
+
   constructor(
-    private readonly scanner: Scanner,
+    private readonly text: string,
     private readonly budget: Budget,
-    /** Without one, the text is data. */
+    /** Without one, the text is data, which has no names and no calls. */
     private readonly scope?: Scope,
   ) {}
 
-  read(): Value {
-    const { scanner } = this;
-    scanner.peek();
-    const start = scanner.at;
-    let value = this.term();
-    while (this.scope && scanner.eat('+')) {
-      scanner.skipLineBreaks();
-      value = this.join(value, this.term()) ?? new Unknown(start, scanner.at);
-    }
-    scanner.match(CAST);
-    return this.scope && scanner.match(OPERATOR) ? this.skipRest(start) : value;
+  valueOf(node: Syntax): Value {
+    const value = ++this.depth > MAX_CHAIN ? undefined : this.known(node);
+    this.depth--;
+    if (Array.isArray(value) || value instanceof Map) this.scope?.track(value);
+    return value === undefined ? new Unknown(node.start, node.end) : value;
   }
 
+  textOf({ start, end }: Syntax | Unknown): string {
+    return this.text.slice(start, end);
+  }
+
+  /** `+` of two texts or two lists. What is known of either side is kept. */
   join(left: Value, right: Value): Value | undefined {
-    const areTexts = typeof left === 'string' && typeof right === 'string';
-    if (!areTexts && !(Array.isArray(left) && (Array.isArray(right) || right instanceof Unknown))) return undefined;
-    const joined = areTexts ? left + right : (left as Value[]).concat(right);
-    this.budget.spend(areTexts ? right.length : joined.length);
-    return joined;
-  }
-
-  /** A value with the members, items and calls that follow it. */
-  private term(): Value {
-    const { scanner, scope } = this;
-    if (scope) scanner.match(PREFIX);
-    scanner.peek();
-    const start = scanner.at;
-    const or = (value: Value | undefined): Value => (value === undefined ? new Unknown(start, scanner.at) : value);
-    let value = this.literal(start);
-    let name = '';
-    if (value === undefined) {
-      if (scope && scanner.match(OPERATOR)) return this.skipRest(start);
-      name = scanner.name() ?? scanner.fail(scanner.peek() ? 'A value is missing here.' : 'The text ends too early.');
-      value = WORDS.has(name) ? WORDS.get(name)! : or(scope?.variable(name));
-      if (!scope && !WORDS.has(name)) throw new Unconvertible('A text needs quotes around it.', start);
+    const sides = [left, right];
+    if (sides.every((side) => Array.isArray(side) || side instanceof Unknown) && sides.some(Array.isArray)) {
+      const joined = sides.flat();
+      this.budget.spend(joined.length);
+      return joined;
     }
-    for (let receiver: Value | undefined; scope;) {
-      if (scanner.eat('.')) {
-        receiver = value;
-        name = scanner.name() ?? '';
-        value = or(memberOf(value, name));
-      } else if (scanner.eat('(')) {
-        value = or(scope.call({ name, receiver, ...this.callArguments() }));
-      } else if (name && scanner.eat('[')) {
-        const key = this.enclosed(']', () => (scanner.peek() === ':' ? this.skipRest(start) : this.read()), ':');
-        value = or(key.length === 1 ? memberOf(value, key[0]!) : undefined);
-      } else break;
+    if (typeof left !== 'string' && typeof right !== 'string') return undefined;
+    const [before, after] = sides.map((side) => (side instanceof Unknown ? this.placeholder(side) : wordsOf(side)));
+    if (before === undefined || after === undefined) return undefined;
+    this.budget.spend(after.length);
+    return before + after;
+  }
+
+  /** The name or index after a member expression's dot or in its brackets. */
+  keyOf({ children }: Syntax): Value {
+    const last = children.at(-1)!;
+    if (last.type === 'PropertyName') return this.textOf(last);
+    const inside = (last.type === 'Subscript' ? last.children : children.slice(1)).slice(1, -1);
+    return inside.length === 1 ? this.valueOf(inside[0]!) : new Unknown(last.start, last.end);
+  }
+
+  private known(node: Syntax): Value | undefined {
+    const { type, children } = node;
+    const [first, second, third] = children;
+    switch (type) {
+      case 'VariableName':
+      case 'Boolean':
+      case 'BooleanLiteral':
+      case 'None':
+      case 'null':
+        return this.named(this.textOf(node));
+      case 'Number':
+      case 'UnaryExpression':
+        return numberOf(this.textOf(node));
+      case 'String':
+      case 'FormatString':
+      case 'TemplateString':
+        return stringValue(this.text, node, (placeholder) => this.filled(placeholder));
+      case 'ContinuedString':
+        // Python joins strings that stand side by side. In JSON, that is a missing comma.
+        if (!this.scope && this.text[first!.start] !== "'") return new Unknown(second!.start, node.end);
+        return children.map((child) => wordsOf(this.valueOf(child))).join('');
+      case 'ArrayExpression':
+      case 'TupleExpression':
+        return entriesOf(node).flatMap((entry) => this.items(entry));
+      case 'DictionaryExpression':
+      case 'SetExpression':
+      case 'ObjectExpression':
+        return this.object(node);
+      case 'ParenthesizedExpression':
+      case 'AwaitExpression':
+        return this.valueOf(second!);
+      case 'BinaryExpression':
+        if (/^(?:as|satisfies)$/.test(second!.type)) return this.valueOf(first!);
+        if (this.scope && this.textOf(second!) === '+') return this.join(this.valueOf(first!), this.valueOf(third!));
+        break;
+      case 'MemberExpression':
+        if (/^(?:self|this)$/.test(this.textOf(first!))) return this.named(this.textOf(children.at(-1)!));
+        return memberOf(this.valueOf(first!), this.keyOf(node));
+      case 'CallExpression':
+      case 'NewExpression':
+        return this.call(node, type === 'NewExpression' ? second! : first!);
+      case 'TaggedTemplateExpression':
+        if (/^(?:dedent|outdent|stripIndent)$/.test(this.textOf(first!)))
+          return cleanDoc(this.valueOf(second!) as string);
     }
-    return value;
+    for (const child of children) this.scope?.visit(child);
+    return undefined;
   }
 
-  private literal(start: number): Value | undefined {
-    const { scanner } = this;
-    if (scanner.eat('{')) return this.object();
-    if (scanner.eat('[')) return this.enclosed(']', () => this.items()).flat();
-    if (scanner.eat('(')) {
-      const items = this.enclosed(')', () => this.items()).flat();
-      const isTuple =
-        items.length !== 1 || /,\s*\)$/.test(scanner.text.slice(Math.max(start, scanner.at - 80), scanner.at));
-      return isTuple ? items : items[0];
-    }
-    const number = scanner.match(NUMBER);
-    return number ? numberOf(number) : this.text(start);
+  private named(name: string): Value | undefined {
+    return WORDS.has(name) ? WORDS.get(name) : this.scope?.variable(name);
   }
 
-  private text(start: number): Value | undefined {
-    const { scanner, scope } = this;
-    let text: string | undefined;
-    let isKnown = true;
-    for (let literal; (literal = readString(scanner));) {
-      const pieces = literal.pieces.map((piece, i) => (i % 2 === 0 ? piece : scope?.variable(piece.trim())));
-      isKnown &&= pieces.every((piece) => typeof piece === 'string' || typeof piece === 'number');
-      for (const piece of isKnown ? (pieces as (string | number)[]) : []) this.budget.spend(String(piece).length);
-      text = (text ?? '') + (isKnown ? (pieces as (string | number)[]).join('') : '');
-      // Python joins strings that stand side by side. In JSON, that is a missing comma.
-      if (!scope && literal.quote !== "'") break;
-    }
-    return isKnown ? text : new Unknown(start, scanner.at);
+  /** A placeholder with a conversion or a format, such as `{price:.2f}`, has more than its expression. */
+  private filled(node: Syntax): string {
+    const inside = node.children.slice(1, -1);
+    const words = inside.length === 1 ? wordsOf(this.valueOf(inside[0]!)) : undefined;
+    this.budget.spend(words?.length ?? 0);
+    return words ?? this.placeholder(new Unknown(node.start, node.end), this.textOf(node));
   }
 
-  private items(): Value[] {
-    if (!this.scope || !this.scanner.match(SPREAD)) return [this.read()];
-    const { at } = this.scanner;
-    const spread = this.read();
-    return (this.join([], spread) as Value[] | undefined) ?? [new Unknown(at, this.scanner.at)];
+  private placeholder(code: Unknown, text = `{${this.textOf(code)}}`): string {
+    this.budget.spend(text.length);
+    this.placeholders.push({ code, text });
+    return text;
   }
 
-  private object(): Members {
-    const { scanner, scope } = this;
+  private items([first, ...rest]: Syntax[]): Value[] {
+    if (rest.length === 0) return [this.valueOf(first!)];
+    const spread = SPREAD.test(first!.type) ? this.join([], this.valueOf(rest[0]!)) : undefined;
+    return Array.isArray(spread) ? spread : [new Unknown(first!.start, rest.at(-1)!.end)];
+  }
+
+  private object(node: Syntax): Members {
     const members: Members = new Map();
-    this.enclosed('}', () => {
-      if (scope && scanner.match(SPREAD)) return this.spreadInto(members);
-      const start = scanner.at;
-      const word = /^[rbuf]{1,2}['"]/i.test(scanner.text.slice(start, start + 3)) ? undefined : scanner.name();
-      const key = word ?? this.key();
-      if (scanner.eat(':')) return void members.set(key, this.read());
-      if (!scope || word === undefined) return scanner.fail('A colon is missing after the key.');
-      const value = scope.variable(word);
-      if (!',}'.includes(scanner.peek())) members.set(key, this.skipRest(start));
-      else members.set(key, value === undefined ? new Unknown(start, scanner.at) : value);
-    });
+    for (const entry of entriesOf(node))
+      this.addMember(members, entry[0]!.type === 'Property' ? entry[0]!.children : entry);
     return members;
   }
 
-  private key(): string | Unknown {
-    const { at } = this.scanner;
-    const key = this.read();
-    if (typeof key === 'string') return key;
-    if (typeof key === 'number' || key instanceof ExactNumber) return printJson(key);
-    if (!this.scope) throw new Unconvertible('A key must be a text.', at);
-    return new Unknown(at, this.scanner.at);
+  /** Takes `key: value`, `key=value`, a spread, or JavaScript's `key` alone, which Python reads as a set's. */
+  private addMember(members: Members, entry: Syntax[]): void {
+    const [first, last] = [entry[0]!, entry.at(-1)!];
+    const isWord = /^(?:VariableName|PropertyDefinition)$/.test(first.type);
+    const value = entry.length === 1 ? this.named(this.textOf(first)) : this.valueOf(last);
+    if (SPREAD.test(first.type) && value instanceof Map) {
+      this.budget.spend(value.size);
+      for (const [key, member] of value) members.set(key, member);
+      return;
+    }
+    const written = first.type === '[' ? entry[1]! : first;
+    const key = isWord ? this.textOf(first) : entry.length > 2 ? wordsOf(this.valueOf(written)) : undefined;
+    const gap = new Unknown(first.start, last.end);
+    members.set(key ?? gap, value === undefined ? gap : value);
   }
 
-  private spreadInto(members: Members): void {
-    const { at } = this.scanner;
-    const spread = this.read();
-    if (!(spread instanceof Map)) return void members.set(new Unknown(at, this.scanner.at), null);
-    this.budget.spend(spread.size);
-    for (const [key, value] of spread) members.set(key, value);
-  }
-
-  private callArguments(): Pick<Call, 'args' | 'keywords'> {
+  private call(node: Syntax, callee: Syntax): Value | undefined {
+    const list = node.children.at(-1)!;
+    if (list.type !== 'ArgList') return undefined;
+    const isMethod = callee.type === 'MemberExpression';
+    const receiver = isMethod ? this.valueOf(callee.children[0]!) : undefined;
     const keywords: Members = new Map();
-    const args = this.enclosed(')', (): Value[] => {
-      const keyword = this.scanner.match(KEYWORD)?.[1];
-      if (keyword !== undefined) keywords.set(keyword, this.read());
-      else if (this.scanner.match(/\*\*/y)) this.spreadInto(keywords);
-      else return this.items();
+    const args = entriesOf(list).flatMap((entry) => {
+      if (entry[1]?.type !== 'AssignOp' && entry[0]!.type !== '**') return this.items(entry);
+      this.addMember(keywords, entry);
       return [];
     });
-    return { args: args.flat(), keywords };
-  }
-
-  /** What stands between an opening bracket, which has been read, and its closer. */
-  private enclosed<Item>(closer: string, item: () => Item, separator = ','): Item[] {
-    const { scanner } = this;
-    if (++scanner.depth > MAX_DEPTH) scanner.fail(`Lists and objects are nested more than ${MAX_DEPTH} deep.`);
-    const items: Item[] = [];
-    while (scanner.peek() !== closer) {
-      if (scanner.peek() === '') scanner.fail(`A closing ${closer} is missing.`);
-      items.push(item());
-      if (!scanner.eat(separator) && ![closer, ''].includes(scanner.peek()))
-        scanner.fail(`A comma or a closing ${closer} is missing before this.`);
-    }
-    scanner.at++;
-    scanner.depth--;
-    return items;
-  }
-
-  /** Moves to the end of an expression that is not followed. */
-  private skipRest(start: number): Unknown {
-    const { scanner } = this;
-    const { depth } = scanner;
-    // The names after `for` and `lambda` have commas between them.
-    let takesCommas = /(?:for|lambda)$/.test(scanner.text.slice(Math.max(start, scanner.at - 6), scanner.at));
-    for (let next; (next = scanner.peek());) {
-      const isOuter = scanner.depth === depth;
-      if (isOuter && (')]};\n'.includes(next) || (next === ',' && !takesCommas))) break;
-      if (readString(scanner)) continue;
-      const word = scanner.name();
-      if (isOuter && (word === 'for' || word === 'in' || next === ':')) takesCommas = word === 'for';
-      if (word !== undefined) continue;
-      scanner.depth += '([{'.includes(next) ? 1 : ')]}'.includes(next) ? -1 : 0;
-      scanner.at++;
-    }
-    scanner.depth = depth;
-    return new Unknown(start, scanner.at);
+    const name = this.textOf(isMethod ? callee.children.at(-1)! : callee);
+    if (!isMethod && callee.type !== 'VariableName') this.scope?.visit(callee);
+    return this.scope?.call({ name, receiver, args, keywords }, node);
   }
 }
 
-/** Reads data as Python or JavaScript prints it, from `start`. It has no names and no calls. */
-export function readLiteral(text: string, start = 0): { value: Json; rest: number } {
-  const scanner = new Scanner(text, start);
-  const budget = new Budget(text);
-  scanner.skipLineBreaks();
-  const gaps: Unknown[] = [];
-  const value = budget.settle(new ExpressionReader(scanner, budget).read(), gaps);
-  if (gaps[0]) throw new Unconvertible('This text has a placeholder with no value.', gaps[0].start);
-  if (!scanner.eat(';')) scanner.eat(',');
-  scanner.skipLineBreaks();
-  return { value: value!, rest: scanner.at };
+/** A text or a number, as it reads inside a longer text. */
+export function wordsOf(value: Value | undefined): string | undefined {
+  if (typeof value === 'string') return value;
+  return typeof value === 'number' || value instanceof ExactNumber ? printJson(value) : undefined;
 }
 
 function memberOf(value: Value, key: Value): Value | undefined {
@@ -227,9 +206,11 @@ function memberOf(value: Value, key: Value): Value | undefined {
   return Array.isArray(value) && typeof key === 'number' ? value.at(key) : undefined;
 }
 
-function numberOf([written, sign, radix, whole = '', fraction = '', exponent = '']: RegExpExecArray): Value {
+function numberOf(written: string): Value | undefined {
+  const [match, sign, radix, whole = '', fraction = '', exponent = ''] = NUMBER.exec(written) ?? [];
+  if (!match || !/\d/.test(radix ?? whole + fraction) || /^0[ob].*[a-f]/i.test(radix ?? '')) return undefined;
   const minus = sign === '-' ? '-' : '';
-  if (radix) return numberFromText(minus + BigInt(radix));
+  if (radix) return numberFromText(minus + BigInt(radix.replaceAll('_', '')));
   // Neither language has such a number, so `007` is an id.
   if (/^0_*\d/.test(whole)) return written;
   return numberFromText(minus + (whole.replaceAll('_', '') || '0') + (fraction === '.' ? '.0' : fraction) + exponent);

@@ -1,12 +1,11 @@
 import { positionsIn } from '../../common/lines';
 import type { Range } from '../../json/parse';
+import { printJson } from '../../json/print';
 import type { Json } from '../../json/value';
 import { isMessage } from '../in/messages';
 import { isTool } from '../in/tools';
 import { isRecognised } from '../in/value';
-import type { Notes } from '../types';
-import { chatKeyOf } from './names';
-import { isRequest, readScript, type Found, type Script, type Statement } from './script';
+import { CHAT_CODE, chatKeyOf, isRequest, readScript, type Found, type Script, type Statement } from './script';
 import type { Members, Unknown, Value } from './value';
 
 interface Choice {
@@ -14,30 +13,55 @@ interface Choice {
   from: Found[];
 }
 
-/** The conversation, tools and documents that pasted code ends with. Each statement that adds nothing is named. */
-export function gatherFromCode(text: string, notes: Notes): { value: Json; start: number } | undefined {
+interface Gathered {
+  value: Json;
+  start: number;
+  /** What the conversation lacks, in the order of its lines. */
+  losses: string[];
+  /** The statements that added nothing to it. */
+  skipped: string[];
+}
+
+/** The conversation, tools and documents that pasted code ends with. */
+export function gatherFromCode(text: string): Gathered | undefined {
   const script = readScript(text);
   const choice = chooseChat(script) ?? chooseValue(script);
   if (!choice) return undefined;
   const positionOf = positionsIn(text);
-  const lineOf = (offset: number): number => positionOf(offset).line;
+  const linesOf = ({ start, end }: Range): string => {
+    const [first, last] = [positionOf(start).line, positionOf(end).line];
+    return first === last ? `line ${first}` : `lines ${first}-${last}`;
+  };
 
   const gaps: Unknown[] = [];
   const value = script.budget.settle(choice.value, gaps)!;
-  for (const gap of gaps) {
-    notes.add(
-      `Left out on line ${lineOf(gap.start)}, since only running it would give its value: ${excerpt(text, gap)}`,
-    );
-  }
   const used = new Set(choice.from.map(({ statement }) => statement));
   for (const { needs } of used) for (const statement of needs) used.add(statement);
-  for (const { start, end } of skippedRuns(script.statements, used)) {
-    const [first, last] = [lineOf(start), lineOf(end)];
-    notes.add(
-      `Skipped ${first === last ? `line ${first}` : `lines ${first}-${last}`}: ${excerpt(text, { start, end })}`,
-    );
-  }
-  return { value, start: choice.from[0]!.statement.start };
+  const runs = skippedRuns(script.statements, used);
+  const holdsChat = ({ start, end }: Range): boolean => CHAT_CODE.test(text.slice(start, end));
+  const printed = script.placeholders.length > 0 ? printJson(value) : '';
+  const kept = script.placeholders.filter(({ text: words }) => printed.includes(printJson(words).slice(1, -1)));
+
+  const each = (ranges: Range[], sentence: (lines: string) => string): { start: number; note: string }[] =>
+    ranges.map((range) => ({ start: range.start, note: `${sentence(linesOf(range))}: ${excerpt(text, range)}` }));
+  const losses = [
+    ...each(gaps, (lines) => `Left out on ${lines}, since only running it would give its value`),
+    ...each(
+      kept.map(({ code }) => code),
+      (lines) => `Kept as a placeholder in the text on ${lines}, for you to fill in`,
+    ),
+    ...each(
+      [...used].filter(({ hasUnknownEffect }) => hasUnknownEffect),
+      (lines) => `The change on ${lines} was not made`,
+    ),
+    ...each(runs.filter(holdsChat), (lines) => `Other messages or tools were left out on ${lines}`),
+  ].sort((a, b) => a.start - b.start);
+  const skipped = each(
+    runs.filter((run) => !holdsChat(run)),
+    (lines) => `Skipped ${lines}`,
+  );
+  const notesOf = (list: { note: string }[]): string[] => list.map(({ note }) => note);
+  return { value, start: choice.from[0]!.statement.start, losses: notesOf(losses), skipped: notesOf(skipped) };
 }
 
 function chooseChat({ found, budget }: Script): Choice | undefined {
@@ -97,7 +121,7 @@ function isSameConversation(a: Value | undefined, b: Value | undefined): boolean
 function skippedRuns(statements: Statement[], used: Set<Statement>): Range[] {
   const runs: Range[] = [];
   statements.forEach((statement, i) => {
-    if (used.has(statement)) return;
+    if (used.has(statement) || (statement.parent && !used.has(statement.parent))) return;
     if (statement.isProse && statements[i - 1]?.isProse && !used.has(statements[i - 1]!))
       runs.at(-1)!.end = statement.end;
     else runs.push({ start: statement.start, end: statement.end });

@@ -14,8 +14,6 @@ export class Unknown implements Range {
 export type Value = null | boolean | number | ExactNumber | string | Unknown | Value[] | Members;
 export type Members = Map<string | Unknown, Value>;
 
-export class TooLarge extends Unconvertible {}
-
 /** A few lines that each double a variable would otherwise fill the memory. */
 export class Budget {
   private left: number;
@@ -26,13 +24,13 @@ export class Budget {
 
   spend(size: number): void {
     this.left -= size;
-    if (this.left < 0) throw new TooLarge('This code builds values that are far larger than its own text.', 0);
+    if (this.left < 0) throw new Unconvertible('This code builds values that are far larger than its own text.', 0);
   }
 
   /** A copy without its unknown parts, which are added to `gaps`. */
   settle(value: Value, gaps: Unknown[], depth = 0): Json | undefined {
     this.spend(typeof value === 'string' ? value.length + 1 : 4);
-    if (depth > MAX_DEPTH) throw new TooLarge(`Lists and objects are nested more than ${MAX_DEPTH} deep.`, 0);
+    if (depth > MAX_DEPTH) throw new Unconvertible(`Lists and objects are nested more than ${MAX_DEPTH} deep.`, 0);
     if (value instanceof Unknown) return void gaps.push(value);
     const inner = (member: Value): Json | undefined => this.settle(member, gaps, depth + 1);
     if (Array.isArray(value)) return value.map(inner).filter((item) => item !== undefined);

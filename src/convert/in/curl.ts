@@ -2,7 +2,7 @@ import { parse } from 'shell-quote';
 import { parseValue } from '../../json/parse';
 import type { Json } from '../../json/value';
 import { BUILT_IN, profileAt } from '../../profiles/profiles';
-import { readLiteral } from '../code/expression';
+import { readLiteral } from '../code/literal';
 import { quoted } from '../notes';
 import { Unconvertible, type Notes } from '../types';
 
