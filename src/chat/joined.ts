@@ -4,7 +4,7 @@ import { applyEdits, type TextEdit } from '../json/edit';
 import type { CompositeDocument } from '../json/locate';
 import { parseDocument, type JsonDocument, type Range } from '../json/parse';
 import type { FileEdit, LoadedChat, SourceFile } from './loaded';
-import type { ChatFile } from './read';
+import { readChatFile, type ChatFile } from './read';
 
 /**
  * A loaded chat as if it were one file, so that code which reads or edits a `ChatFile` works across files. The text is
@@ -29,6 +29,20 @@ export function withEdits(loaded: LoadedChat, edits: readonly FileEdit[]): Loade
   for (const edit of edits) addToGroup(byFile, edit.file, edit);
   const edited = loaded.sources.filter(({ path }) => byFile.has(path));
   return loaded.withTexts(new Map(edited.map(({ path, json }) => [path, applyEdits(json.text, byFile.get(path)!)])));
+}
+
+const joinedFrom = new WeakMap<JsonDocument, LoadedChat>();
+
+/** A file after edits to its text. It may be a joined file. */
+export function afterEdits({ json }: ChatFile, edits: readonly TextEdit[]): ChatFile {
+  const loaded = joinedFrom.get(json);
+  if (!loaded) return readChatFile(applyEdits(json.text, edits));
+  return joinedFile(
+    withEdits(
+      loaded,
+      edits.map((edit) => inSourceFile(loaded, edit)),
+    ),
+  );
 }
 
 const SEPARATOR = '\n';
@@ -67,5 +81,6 @@ const joinOnce = memoize((loaded: LoadedChat): ChatFile => {
       return { json: shifted(file), path };
     },
   };
+  joinedFrom.set(json, loaded);
   return { json, chat: loaded.chat };
 });

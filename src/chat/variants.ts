@@ -1,10 +1,9 @@
-import type { Node } from 'jsonc-parser';
-import { nodeAt } from '../json/locate';
+import type { CompositeDocument } from '../json/locate';
 import type { JsonDocument } from '../json/parse';
 import type { Path } from '../json/path';
-import { asArray, isObject, type JsonObject } from '../json/value';
-import { chatBefore, withKeys, type ChatFile } from './read';
-import type { Chat } from './types';
+import { asArray, isObject, toJson, type Json, type JsonObject } from '../json/value';
+import { chatBefore, rawMessages, withKeys, withMessages, type ChatFile } from './read';
+import type { Chat, Message } from './types';
 
 /** One of a file's `variants`. */
 export interface Variant {
@@ -13,7 +12,17 @@ export interface Variant {
   keys: JsonObject;
 }
 
-const NOT_REPLACED = ['name', 'cases', 'variants', 'rules'];
+/** A chat file as one of its variants makes it. */
+export interface VariantFile extends ChatFile {
+  variant: Variant;
+  /** The variant's `system` was put before the messages, since they had none to replace. */
+  addsSystem: boolean;
+}
+
+/** How a variant's keys take the place of the chat's. */
+type Override = (chat: Chat, keys: JsonObject) => Chat;
+
+const NOT_REPLACED = ['name', 'system', 'cases', 'variants', 'rules'];
 const MESSAGE_KEYS = ['messages', 'conversation'];
 
 export function variantsOf({ root }: Chat): Variant[] {
@@ -32,59 +41,72 @@ export function upToLastQuestion(chat: Chat): Chat {
   return chatBefore(chat, (question?.index ?? Infinity) + 1);
 }
 
+/** The chat with another system prompt. Its first system or developer message gets it, or else a new first message. */
+export function withSystem(chat: Chat, content: Json | undefined): Chat {
+  if (content === undefined || content === null) return chat;
+  const messages = rawMessages(chat);
+  const old = systemMessage(chat);
+  const changed = old
+    ? messages.with(old.index, new Map(old.raw).set('content', content))
+    : [toJson({ role: 'system', content }), ...messages];
+  return withMessages(chat, changed);
+}
+
+function systemMessage({ messages }: Chat): Message | undefined {
+  return messages.find(({ role }) => role === 'system' || role === 'developer');
+}
+
+/** The chat that a variant's keys make of this one. Tests send it, and lint checks it. */
+export function underVariant(chat: Chat, keys: JsonObject, override: Override = withKeys): Chat {
+  const replacing = new Map([...keys].filter(([key]) => !NOT_REPLACED.includes(key)));
+  return withSystem(override(chat, replacing), keys.get('system'));
+}
+
+const wholeFiles = new WeakMap<JsonDocument, ChatFile>();
+
 /**
  * The file as if the variant's keys were written at its top level. Each path still leads to the text that holds its
  * value, so whatever reads or edits a chat works on a variant too.
  */
-export function variantFile(
-  whole: ChatFile,
-  variant: Variant,
-  override: (chat: Chat, keys: JsonObject) => Chat = withKeys,
-): ChatFile {
-  const keys = new Map([...variant.keys].filter(([key]) => !NOT_REPLACED.includes(key)));
+export function variantFile(whole: ChatFile, variant: Variant, override: Override = withKeys): VariantFile {
   const root = new Map(whole.chat.root);
   root.delete('variants');
-  const chat = override({ ...whole.chat, root }, keys);
-  return { chat, json: new VariantDocument(whole, variant, chat.root) };
+  let hadSystem = false;
+  const chat = underVariant({ ...whole.chat, root }, variant.keys, (before, keys) => {
+    const overridden = override(before, keys);
+    hadSystem = systemMessage(overridden) !== undefined;
+    return overridden;
+  });
+  const json: CompositeDocument = {
+    text: whole.json.text,
+    value: chat.root,
+    problems: [],
+    mayRepeatKeys: false,
+    tree: undefined,
+    locate: (path) => ({ json: whole.json, path: pathInWhole(file, path) }),
+  };
+  const file = { json, chat, variant, addsSystem: !hadSystem && systemMessage(chat) !== undefined };
+  wholeFiles.set(json, whole);
+  return file;
 }
 
 /** The file that a variant's was made from, or else the file itself. */
 export function wholeFileOf(file: ChatFile): ChatFile {
-  return file.json instanceof VariantDocument ? file.json.whole : file;
+  return wholeFiles.get(file.json) ?? file;
 }
 
 /** Where a value of a variant's file is written in the whole one. */
-export function pathInWhole({ keys, path: variantPath }: Variant, [key, ...rest]: Path): Path {
-  if (key === undefined) return variantPath;
-  const spellings = MESSAGE_KEYS.includes(String(key)) ? MESSAGE_KEYS : [String(key)];
-  const own = spellings.find((one) => keys.has(one) && !NOT_REPLACED.includes(one));
-  return own === undefined ? [key, ...rest] : [...variantPath, own, ...rest];
-}
-
-class VariantDocument implements JsonDocument {
-  readonly text: string;
-  readonly problems = [];
-  readonly mayRepeatKeys = false;
-  private positions: Node | undefined;
-
-  constructor(
-    readonly whole: ChatFile,
-    private readonly variant: Variant,
-    readonly value: JsonObject,
-  ) {
-    this.text = whole.json.text;
+export function pathInWhole({ chat, variant, addsSystem }: VariantFile, [key, ...rest]: Path): Path {
+  if (key === undefined) return variant.path;
+  const isMessages = MESSAGE_KEYS.includes(String(key));
+  const [index, member, ...inner] = rest;
+  if (isMessages && index !== undefined && (variant.keys.get('system') ?? null) !== null) {
+    const isSystem = Number(index) === systemMessage(chat)!.index && (addsSystem || member === 'content');
+    if (isSystem) return [...variant.path, 'system', ...inner];
+    if (addsSystem) rest[0] = Number(index) - 1;
   }
-
-  get tree(): Node {
-    const { whole, variant } = this;
-    const propertyOf = (key: string): Node | never[] => {
-      const property = nodeAt(whole.json, pathInWhole(variant, [key]))?.parent;
-      const [name, member] = property?.children ?? [];
-      return property ? { ...property, children: [{ ...name!, value: key }, member!] } : [];
-    };
-    return (this.positions ??= {
-      ...nodeAt(whole.json, variant.path)!,
-      children: [...this.value.keys()].flatMap(propertyOf).sort((a, b) => a.offset - b.offset),
-    });
-  }
+  const own = (isMessages ? MESSAGE_KEYS : [String(key)]).find(
+    (one) => variant.keys.has(one) && !NOT_REPLACED.includes(one),
+  );
+  return own === undefined ? [key, ...rest] : [...variant.path, own, ...rest];
 }

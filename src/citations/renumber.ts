@@ -1,6 +1,7 @@
-import { readChatFile, type ChatFile } from '../chat/read';
+import { afterEdits } from '../chat/joined';
+import type { ChatFile } from '../chat/read';
 import { hasOwnMessages, variantFile, variantsOf, wholeFileOf } from '../chat/variants';
-import { applyEdits, type TextEdit } from '../json/edit';
+import type { TextEdit } from '../json/edit';
 import { rangeOf } from '../json/locate';
 import type { Range } from '../json/parse';
 import { countAtOrBelow } from '../common/sorted';
@@ -16,7 +17,7 @@ import { checkText } from './support';
  */
 export function withRenumbering(file: ChatFile, edits: readonly TextEdit[]): TextEdit[] {
   const before = wholeFileOf(file);
-  const after = readChatFile(applyEdits(before.json.text, edits));
+  const after = afterEdits(before, edits);
   const changes = changesOf(edits);
   const variantsAfter = variantsOf(after.chat);
   const inVariants = variantsOf(before.chat).flatMap((variant, i) =>

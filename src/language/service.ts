@@ -3,18 +3,20 @@ import type { ChatFile } from '../chat/read';
 import type { TextEdit } from '../json/edit';
 import type { Range } from '../json/parse';
 import { configFinder } from '../lint/config';
-import { fixAll, withLayout } from '../lint/fix-all';
+import { fixAll } from '../lint/fix-all';
 import { foreignFormat } from '../lint/foreign';
-import { lint, lintWithFiles, type LintOptions } from '../lint/lint';
+import { lint, type LintOptions } from '../lint/lint';
 import { checkProviders } from '../lint/providers';
 import { SEVERITIES, type Diagnostic } from '../lint/types';
+import { loadFileRules } from '../lint/registry';
+import { standalone } from '../load/loader';
 import { citationAt } from './citation-at';
 import { completionsAt } from './completion';
 import type { OpenChats, Snapshot } from './open-chats';
 import { outlineOf } from './outline';
 import { renameAt, symbolAt } from './symbols';
 
-export type Marker = Omit<Diagnostic, 'fixes' | 'path'>;
+export type Marker = Omit<Diagnostic, 'fixes' | 'path' | 'file'>;
 
 export interface QuickFix {
   title: string;
@@ -44,20 +46,23 @@ export function createLanguageService(chats: OpenChats) {
     forgetConfigs: () => void (findConfig = configFinder()),
 
     async check(snapshot: Snapshot): Promise<{ markers: Marker[]; configProblem: string | undefined }> {
-      const diagnostics = lint(await chats.load(snapshot), await optionsOf(snapshot));
+      const diagnostics = await lint(standalone(await chats.load(snapshot)), await optionsOf(snapshot));
       return { markers: markersOf(diagnostics), configProblem: (await findConfig(snapshot.scope.folder)).problem };
     },
 
     async checkWithFiles(snapshot: Snapshot): Promise<Marker[]> {
       const file = await chats.load(snapshot);
-      const diagnostics = await lintWithFiles(file, await optionsOf(snapshot), chats.accessOf(snapshot));
+      const fileRules = (await loadFileRules()).map(({ id }) => id);
+      const diagnostics = (
+        await lint(standalone(file), { ...(await optionsOf(snapshot)), files: chats.accessOf(snapshot) })
+      ).filter(({ rule }) => fileRules.includes(rule));
       foundWithFiles.set(file, diagnostics);
       return markersOf(diagnostics);
     },
 
     async quickFixes(snapshot: Snapshot, range: Range): Promise<QuickFix[]> {
       const file = await chats.load(snapshot);
-      return quickFixesIn(file, lint(file, await optionsOf(snapshot)), range);
+      return quickFixesIn(file, await lint(standalone(file), await optionsOf(snapshot)), range);
     },
 
     /** For what the last `checkWithFiles` of this text found. */
@@ -68,12 +73,15 @@ export function createLanguageService(chats: OpenChats) {
 
     async fixAll(snapshot: Snapshot): Promise<TextEdit[]> {
       const file = await chats.load(snapshot);
-      const { text } = fixAll(file, await optionsOf(snapshot)).file.json;
+      const { text } = (await fixAll(standalone(file), await optionsOf(snapshot))).loaded.own.json;
       return inSteps(file, [({ json }) => [{ start: 0, end: json.text.length, text }]]);
     },
 
     async providers(snapshot: Snapshot) {
-      const { common, providers } = checkProviders(await chats.load(snapshot), await optionsOf(snapshot));
+      const { common, providers } = await checkProviders(
+        standalone(await chats.load(snapshot)),
+        await optionsOf(snapshot),
+      );
       const each = providers.map(({ title, diagnostics }) => ({ title, markers: markersOf(diagnostics) }));
       return { common: markersOf(common), providers: each };
     },
@@ -122,7 +130,7 @@ function quickFixesIn(file: ChatFile, diagnostics: Diagnostic[], range: Range): 
       title: fix.title,
       marker,
       isPreferred: i === 0,
-      edits: withLayout(file.json, fix.edits(file.json)),
+      edits: fix.edits().map(({ start, end, text }) => ({ start, end, text })),
     }));
   });
   const canHoldRules = file.json.problems.length === 0 && foreignFormat(file.json.value) === undefined;

@@ -2,7 +2,7 @@ import { valueAt } from '../json/path';
 import { asArray, asObject, asString, isObject, type Json } from '../json/value';
 import { didYouMean } from './suggest';
 
-const OWN_KEYS = ['endpoint', 'handlers', 'expect', 'cases', 'variants', 'rules', 'grounding', 'template'];
+const OWN_KEYS = ['extends', 'endpoint', 'handlers', 'expect', 'cases', 'variants', 'rules', 'grounding', 'template'];
 const REQUEST_KEYS = ['tools', 'documents', 'tool_choice'];
 
 /** What a value is, in words that follow "This is", if it is plainly not a chat file. */

@@ -1,115 +1,105 @@
+import { joinedFile } from '../chat/joined';
+import type { LoadedChat, SourceFile } from '../chat/loaded';
 import { readChat, type ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
-import { asObject, type Json, type JsonObject } from '../json/value';
+import { pathInWhole, type VariantFile } from '../chat/variants';
+import { memoize } from '../common/memo';
+import { asObject, type JsonObject } from '../json/value';
 import { resolveTarget, type TargetChoice } from '../profiles/target';
 import type { Target } from '../profiles/types';
-import { applicableRules } from './applicable';
 import { foreignFormat } from './foreign';
-import { memoizeLast } from './memo';
-import { placeFinding } from './place';
-import { loadFileRules } from './registry';
+import { diagnosticsOf } from './place';
+import { loadFileRules, RULES } from './registry';
 import { apiKey } from './rules/api-key';
+import { brokenReference } from './rules/broken-reference';
 import { foreignFile } from './rules/foreign-file';
 import { invalidJson } from './rules/invalid-json';
+import { checkSchemas } from './shared-schemas';
 import {
   SEVERITIES,
   type Diagnostic,
-  type FileContext,
-  type FileRule,
+  type FileAccess,
   type Finding,
+  type Found,
   type LintContext,
   type Rule,
   type RuleInfo,
 } from './types';
-import { appliesTo, newsFilter, variantRuns } from './variants';
+import { appliesTo, inWholeFile, variantFiles } from './variants';
 
 export interface LintOptions extends Pick<TargetChoice, 'endpoint' | 'defaultEndpoint' | 'definitions'> {
   /** The `rules` of the nearest chatfile.json. The file's own beat them. */
   rules?: JsonObject;
   isRecord?: boolean;
+  /** Another chat extends this one, so it need not be whole by itself. */
+  isBase?: boolean;
+  /** Also applies the slower rules, which read the templates and handlers that the chat names. */
+  files?: FileAccess;
 }
 
-/** Checks one version of a file, without reading any other. The result is in the order of the text. */
-export function lint(file: ChatFile, options: LintOptions = {}): Diagnostic[] {
-  const context = contextOf(file, options);
-  const unreadable = rulesForUnreadable(file);
-  let found = apply(unreadable ?? applicableRules(context), context, options);
-  if (unreadable || !file.chat.root.has('variants')) return found.sort(byPlace);
-  const news = newsFilter(found);
-  for (const run of variantRuns(file)) {
-    const varied = contextOf(run, options);
-    const rules = applicableRules(varied).filter((rule) => appliesTo(run.variant, rule));
-    found = found.concat(news(run, apply(rules, varied, options)));
+/** Checks a chat and each of its variants. The diagnostics come file by file, the chat's own first, in the order of the text. */
+export async function lint(loaded: LoadedChat, options: LintOptions = {}): Promise<Diagnostic[]> {
+  const whole = joinedFile(loaded);
+  const onlyRules = rulesForUnreadable(loaded);
+  const fileRules = options.files && !onlyRules ? await loadFileRules() : [];
+
+  const check = async (file: ChatFile | VariantFile): Promise<Diagnostic[]> => {
+    const variant = 'variant' in file ? file.variant : undefined;
+    const context = contextOf(loaded, file, options);
+    const settings = settingsOf(file.chat, options);
+    const applies = (rule: RuleInfo): boolean =>
+      settings?.get(rule.id) !== 'off' && (!variant || appliesTo(variant, rule));
+    const found = applyRules(onlyRules ?? RULES, context, applies);
+    const withFiles = options.files && { ...context, ...options.files };
+    for (const rule of fileRules.filter(applies)) {
+      for (const finding of await rule.check(withFiles!)) found.push({ rule, finding });
+    }
+    return diagnosticsOf(found, context, settings);
+  };
+
+  const diagnostics = await check(whole);
+  const said = new Set<string>();
+  for (const file of onlyRules ? [] : variantFiles(whole)) {
+    for (const one of diagnostics) said.add(keyOf(one));
+    const news = (await check(file)).filter((one) => !said.has(keyOf(one)));
+    for (const one of news) diagnostics.push(inWholeFile(one, file.variant, loaded));
   }
-  return found.sort(byPlace);
+  const order = ({ file }: Diagnostic): number => loaded.sources.indexOf(file);
+  return diagnostics.sort((a, b) => order(a) - order(b) || a.start - b.start || worstFirst(a, b));
 }
 
-/** The rest of the check: the rules that read what the file names, such as its template. */
-export async function lintWithFiles(
-  file: ChatFile,
-  options: LintOptions,
-  access: Pick<FileContext, 'scope' | 'approve' | 'unsaved'>,
-): Promise<Diagnostic[]> {
-  if (rulesForUnreadable(file)) return [];
-  const rules = await loadFileRules();
-  let found = await applyWithFiles(rules, { ...contextOf(file, options), ...access }, options);
-  const news = newsFilter(found);
-  for (const run of variantRuns(file)) {
-    const own = rules.filter((rule) => appliesTo(run.variant, rule));
-    found = found.concat(news(run, await applyWithFiles(own, { ...contextOf(run, options), ...access }, options)));
-  }
-  return found.sort(byPlace);
+export function worstFirst(a: Pick<Diagnostic, 'severity'>, b: Pick<Diagnostic, 'severity'>): number {
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
-export function byPlace(a: Diagnostic, b: Diagnostic): number {
-  return a.start - b.start || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+/** The same for two diagnostics that report one fault, though for different variants or chats. */
+export function keyOf({ file, rule, start, severity }: Diagnostic): string {
+  return `${rule} ${start} ${severity} ${file.path}`;
 }
 
-/** Whatever else could be said of a text that is not JSON, or not a chat, would be noise. */
-function rulesForUnreadable({ json }: ChatFile): Rule[] | undefined {
+/** Whatever else could be said of a text that is not JSON, not a chat, or without its base, would be noise. */
+function rulesForUnreadable({ own: { json }, problems }: LoadedChat): Rule[] | undefined {
   if (json.problems.length > 0) return [invalidJson, apiKey];
+  if (problems.length > 0) return [brokenReference, apiKey];
   return foreignFormat(json.value) === undefined ? undefined : [foreignFile, apiKey];
 }
 
-function contextOf({ json, chat }: ChatFile, options: LintOptions): LintContext {
-  const { definitions, isRecord = false } = options;
-  const isShared = chat.endpoint === undefined && chat.model === undefined && !chat.root.has('extra_body');
-  const target = isShared ? sharedTarget(options) : targetOf(chat, options);
-  return { json, chat, target, limits: target?.profile.limits, definitions, isRecord };
+function contextOf(loaded: LoadedChat, file: ChatFile | VariantFile, options: LintOptions): LintContext {
+  const { definitions, isRecord = false, isBase = false } = options;
+  const { json, chat } = file;
+  const namesNoTarget = chat.endpoint === undefined && chat.model === undefined && !chat.root.has('extra_body');
+  const target = namesNoTarget ? defaultTarget(options) : targetOf(chat, options);
+  const placeOf: LintContext['placeOf'] = (path) => loaded.placeOf('variant' in file ? pathInWhole(file, path) : path);
+  const source = loaded.sources[0]!;
+  return { json, chat, loaded, source, placeOf, target, limits: target?.profile.limits, definitions, isRecord, isBase };
 }
 
-/** Of every chat that says nothing of its own target. */
-const sharedTarget = memoizeLast((options: LintOptions) => targetOf(readChat([]), options));
+/** Worked out once for all the records of a data set. */
+const defaultTarget = memoize((options: LintOptions) => targetOf(readChat([]), options));
 
 function targetOf(chat: Chat, { endpoint, defaultEndpoint, definitions }: LintOptions): Target | undefined {
   const target = resolveTarget(chat, { endpoint, defaultEndpoint, definitions });
   return 'problem' in target ? undefined : target;
-}
-
-function apply(rules: readonly Rule[], context: LintContext, options: LintOptions): Diagnostic[] {
-  const settings = settingsOf(context.chat, options);
-  const diagnostics: Diagnostic[] = [];
-  for (const rule of rules) {
-    const setting = settings?.get(rule.id);
-    if (setting === 'off') continue;
-    for (const finding of rule.check(context)) diagnostics.push(diagnosticOf(context, rule, finding, setting));
-  }
-  return diagnostics;
-}
-
-async function applyWithFiles(
-  rules: readonly FileRule[],
-  context: FileContext,
-  options: LintOptions,
-): Promise<Diagnostic[]> {
-  const settings = settingsOf(context.chat, options);
-  const diagnostics: Diagnostic[] = [];
-  for (const rule of rules) {
-    const setting = settings?.get(rule.id);
-    if (setting === 'off') continue;
-    for (const finding of await rule.check(context)) diagnostics.push(diagnosticOf(context, rule, finding, setting));
-  }
-  return diagnostics;
 }
 
 function settingsOf({ root }: Chat, { rules }: LintOptions): JsonObject | undefined {
@@ -117,8 +107,29 @@ function settingsOf({ root }: Chat, { rules }: LintOptions): JsonObject | undefi
   return own ? new Map([...(rules ?? []), ...[...own].filter(([, setting]) => setting !== null)]) : rules;
 }
 
-function diagnosticOf({ json }: ChatFile, rule: RuleInfo, finding: Finding, setting: Json | undefined): Diagnostic {
-  const severity = SEVERITIES.find((one) => one === setting) ?? finding.severity ?? rule.severity;
-  const { message, fixes = [] } = finding;
-  return { ...placeFinding(json, finding), rule: rule.id, severity, message, fixes };
+function applyRules(rules: readonly Rule[], context: LintContext, applies: (rule: RuleInfo) => boolean): Found[] {
+  const found = rules === RULES ? checkSchemas(context).filter(({ rule }) => applies(rule)) : [];
+  for (const rule of rules) {
+    if (rule.reads === 'schemas' || !applies(rule)) continue;
+    const findings = rule.reads === 'text' ? checkTexts(rule, context) : rule.check(context);
+    for (const finding of findings) found.push({ rule, finding });
+  }
+  return found;
+}
+
+const textFindings = memoize((_file: SourceFile) => new Map<Rule, Finding[]>());
+
+/** A shared file's text is checked once, however many chats use it. */
+function checkTexts(rule: Rule, context: LintContext): Finding[] {
+  const check = (file: SourceFile): Finding[] =>
+    Array.from(rule.check({ ...context, source: file, json: file.json }), (finding) => ({
+      ...finding,
+      place: { file, path: finding.path },
+    }));
+  return context.loaded.sources.flatMap((file) => {
+    if (file === context.source) return check(file);
+    const known = textFindings(file);
+    if (!known.has(rule)) known.set(rule, check(file));
+    return known.get(rule)!;
+  });
 }

@@ -1,6 +1,6 @@
-import type { ChatFile } from '../chat/read';
+import type { LoadedChat } from '../chat/loaded';
 import { BUILT_IN } from '../profiles/profiles';
-import { lint, type LintOptions } from './lint';
+import { keyOf, lint, type LintOptions } from './lint';
 import type { Diagnostic } from './types';
 
 export interface ProviderReport {
@@ -11,15 +11,14 @@ export interface ProviderReport {
 }
 
 /** Checks a file against every built-in endpoint whose limits are known. */
-export function checkProviders(file: ChatFile, options: LintOptions): ProviderReport {
-  const all = BUILT_IN.filter(({ limits }) => limits).map(({ name, title }) => ({
-    endpoint: name,
-    title,
-    diagnostics: lint(file, { ...options, endpoint: name }),
-  }));
-  const keyOf = ({ rule, start, severity, message }: Diagnostic): string => `${rule} ${start} ${severity} ${message}`;
-  const keySets = all.map(({ diagnostics }) => new Set(diagnostics.map(keyOf)));
-  const isCommon = (diagnostic: Diagnostic): boolean => keySets.every((keys) => keys.has(keyOf(diagnostic)));
+export async function checkProviders(loaded: LoadedChat, options: LintOptions): Promise<ProviderReport> {
+  const all: ProviderReport['providers'] = [];
+  for (const { name, title, limits } of BUILT_IN) {
+    if (limits) all.push({ endpoint: name, title, diagnostics: await lint(loaded, { ...options, endpoint: name }) });
+  }
+  const wordsOf = (diagnostic: Diagnostic): string => `${keyOf(diagnostic)} ${diagnostic.message}`;
+  const saidByEach = all.map(({ diagnostics }) => new Set(diagnostics.map(wordsOf)));
+  const isCommon = (diagnostic: Diagnostic): boolean => saidByEach.every((said) => said.has(wordsOf(diagnostic)));
   return {
     common: all[0]!.diagnostics.filter(isCommon),
     providers: all.map((one) => ({ ...one, diagnostics: one.diagnostics.filter((each) => !isCommon(each)) })),

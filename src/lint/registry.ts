@@ -1,6 +1,7 @@
 import { apiKey } from './rules/api-key';
 import { argumentsNotJson } from './rules/arguments-not-json';
 import { arrayWithoutItems } from './rules/array-without-items';
+import { brokenReference } from './rules/broken-reference';
 import { callWithoutResult } from './rules/call-without-result';
 import { citationOfLaterResult } from './rules/citation-of-later-result';
 import { danglingCitation } from './rules/dangling-citation';
@@ -13,6 +14,7 @@ import { emptyTest } from './rules/empty-test';
 import { enumMismatch } from './rules/enum-mismatch';
 import { foreignFile } from './rules/foreign-file';
 import { grammarFailure } from './rules/grammar-failure';
+import { guessedReference } from './rules/guessed-reference';
 import { invalidArguments } from './rules/invalid-arguments';
 import { invalidCallId } from './rules/invalid-call-id';
 import { invalidDocument } from './rules/invalid-document';
@@ -83,6 +85,7 @@ export const RULES: readonly Rule[] = [
   emptyTest,
   enumMismatch,
   grammarFailure,
+  guessedReference,
   invalidArguments,
   invalidCallId,
   invalidDocument,
@@ -139,6 +142,7 @@ export const RULES: readonly Rule[] = [
 /** They bring in the template engine, so they load only when a file is checked with them. */
 export async function loadFileRules(): Promise<readonly FileRule[]> {
   return [
+    (await import('./rules/missing-file')).missingFile,
     (await import('./rules/unknown-rule')).unknownRule,
     (await import('./rules/unread-key')).unreadKey,
     ...(await import('./template-rules')).TEMPLATE_RULES,
@@ -146,5 +150,5 @@ export async function loadFileRules(): Promise<readonly FileRule[]> {
 }
 
 export async function allRules(): Promise<RuleInfo[]> {
-  return [invalidJson, foreignFile, ...RULES, ...(await loadFileRules())];
+  return [invalidJson, foreignFile, brokenReference, ...RULES, ...(await loadFileRules())];
 }

@@ -1,3 +1,4 @@
+import type { FileEdit, LoadedChat, Place, SourceFile } from '../chat/loaded';
 import type { ChatFile } from '../chat/read';
 import type { TextEdit } from '../json/edit';
 import type { JsonDocument, Range } from '../json/parse';
@@ -26,23 +27,23 @@ export interface RuleInfo {
   exampleFiles?: Record<string, JsonLike>;
   /** It looks inside `variants` itself. Any other rule is run again for each, on the chat that the variant makes. */
   readsWholeFile?: true;
+  /**
+   * Set if the rule reads less than the whole chat:
+   * - `text`: only `source`. It is run on each of the chat's files in turn, and its paths and edits are that file's.
+   * - `schemas`: each tool or other schema by itself, and the limits. A tool that many chats share is checked once.
+   * - `citations`: what the messages cite, which a variant changes only if it has messages of its own.
+   */
+  reads?: 'text' | 'schemas' | 'citations';
 }
-
-/**
- * `moreThanTalk` is anything beyond a list of system, user and assistant messages that are each a role and a text.
- * `otherKeys` are any beside the messages and tools.
- */
-export type Part = 'moreThanTalk' | 'tools' | 'strictTools' | 'schemas' | 'calls' | 'citations' | 'otherKeys';
 
 /** Runs on each keystroke and on each record of a data set, so it must be quick, and must not throw on a partial chat. */
 export interface Rule extends RuleInfo {
-  /** A chat without this part skips the rule. */
-  needs?: Part;
+  needs?: string;
   check(context: LintContext): Iterable<Finding>;
 }
 
 /**
- * Reads the files that a chat names. It runs after the others and after `--fix`, so none of its fixes is `safe`. It never
+ * Reads the files that a chat names. It may be left out of a check, so none of its fixes is `safe`. It never
  * runs on a data set, and uses no network.
  */
 export interface FileRule extends RuleInfo {
@@ -51,6 +52,12 @@ export interface FileRule extends RuleInfo {
 
 /** One object serves all rules for one version of a file, so `memoizeLast` can share work between them. */
 export interface LintContext extends ChatFile {
+  /** What `json` and `chat` were made from: they are its joined file, or a variant of that. */
+  loaded: LoadedChat;
+  /** The chat's own file or, for a rule that reads text, each of its files in turn. */
+  source: SourceFile;
+  /** Where the value at a path of `chat` is written. */
+  placeOf: (path: Path) => Place;
   /** The endpoint in force: the flag's, the file's or the default one. */
   target: Target | undefined;
   /** The target's. */
@@ -59,9 +66,13 @@ export interface LintContext extends ChatFile {
   definitions: Definitions | undefined;
   /** A record of a data set, which is trained on rather than sent. */
   isRecord: boolean;
+  /** Another chat extends this one, so it need not be whole by itself. */
+  isBase: boolean;
 }
 
-export interface FileContext extends LintContext {
+export interface FileContext extends LintContext, FileAccess {}
+
+export interface FileAccess {
   scope: PathScope;
   /** Never asks: checking runs nothing and reads only what is allowed already. */
   approve: Approve;
@@ -72,6 +83,8 @@ export interface FileContext extends LintContext {
 export interface Finding {
   /** The value at fault. If it is missing, the nearest one that exists is marked. */
   path: Path;
+  /** Where it is written, if it is no value of the chat. Its fixes then edit that file. */
+  place?: Place;
   /**
    * What to underline, if not that value: its key, a range of its string, or a range of the file's text. Of a list or
    * object that spans lines, only the key or first line is ever underlined.
@@ -92,12 +105,24 @@ export interface Fix {
   edits(json: JsonDocument): TextEdit[];
 }
 
-/** A finding as users see it: placed in the text, with the severity that they chose. */
+/** A finding with the rule that made it. */
+export interface Found {
+  rule: RuleInfo;
+  finding: Finding;
+}
+
+/** A finding as users see it: placed in the file where the value is written, with the severity that they chose. */
 export interface Diagnostic extends Range {
+  file: SourceFile;
   rule: string;
   severity: Severity;
   message: string;
-  /** Always leads to a value that exists. */
+  /** Always leads to a value that exists in that file. */
   path: Path;
-  fixes: Fix[];
+  fixes: DiagnosticFix[];
+}
+
+/** A fix that is ready to apply. It may edit several of the chat's files. */
+export interface DiagnosticFix extends Omit<Fix, 'edits'> {
+  edits(): FileEdit[];
 }

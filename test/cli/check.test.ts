@@ -64,7 +64,7 @@ test('takes folders and globs, and passes over what is not ours', async () => {
 
 test('an unreadable file gives status 2, and the others are still checked', async () => {
   const { exitCode, stderr, places } = await check(
-    { 'a.chat.json': Buffer.from([0xff, 0xfe]), 'b.chat.json': '{' },
+    { 'a.chat.json': Buffer.from([0x7b, 0xe9, 0x7d]), 'b.chat.json': '{' },
     '.',
     '--json',
   );

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { pendingCalls } from '../../src/chat/progress';
 import { readChatFile } from '../../src/chat/read';
 import { lint } from '../../src/lint/lint';
+import { standalone } from '../../src/load/loader';
 import { assistant, call, calling, result, tool, user } from '../support/chat';
 import { folderWith } from '../support/cli';
 import { validateWithMistral } from './mistral-validator';
@@ -109,9 +110,11 @@ test.each(Object.entries(MODELS))('the Mistral rules agree with mistral-common o
   const texts = faultyChats(model);
   const reasons = await validateWithMistral(path.join(folderWith({ 'a.jsonl': texts.join('\n') }), 'a.jsonl'), version);
   expect(reasons).toHaveLength(texts.length);
+  const files = texts.map(readChatFile);
+  const diagnostics = await Promise.all(files.map((file) => lint(standalone(file), { endpoint: 'mistral' })));
   const disagreements = texts.flatMap((text, i) => {
-    const file = readChatFile(text);
-    const found = lint(file, { endpoint: 'mistral' }).filter(({ severity }) => severity !== 'hint');
+    const file = files[i];
+    const found = diagnostics[i].filter(({ severity }) => severity !== 'hint');
     const isExplained = reasons[i]
       ? found.length > 0 ||
         (pendingCalls(file.chat).length > 0 && /Expected last role|Not the same number/.test(reasons[i]))

@@ -21,6 +21,7 @@ import { parseDocument, parseValue } from '../../src/json/parse';
 import { printJson, printPretty } from '../../src/json/print';
 import { RecordSplitter, splitRecords } from '../../src/json/records';
 import { lint } from '../../src/lint/lint';
+import { standalone } from '../../src/load/loader';
 import { resolveTarget } from '../../src/profiles/target';
 import { OutputReader } from '../../src/prompt/output/reader';
 import { runChat } from '../../src/run/loop';
@@ -112,7 +113,7 @@ function checkRecords(text) {
 /** Anything can be checked, and what counts as a chat gives a request that is JSON, or a failure. */
 async function checkChat(text) {
   const file = readChatFile(text);
-  for (const { start, end } of lint(file)) assert(start <= end && end <= text.length);
+  for (const { start, end } of await lint(standalone(file))) assert(start <= end && end <= text.length);
   await checkImport(text);
   if (whyNotAChat(file)) return;
   citationsOf(file.chat).forEach(supportOf);

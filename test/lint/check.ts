@@ -1,8 +1,10 @@
+import path from 'node:path';
 import { expect } from 'vitest';
-import { readChatFile } from '../../src/chat/read';
 import { applyEdits } from '../../src/json/edit';
 import { printSpaced } from '../../src/json/print';
-import { lint, lintWithFiles } from '../../src/lint/lint';
+import { fixAll } from '../../src/lint/fix-all';
+import { lint } from '../../src/lint/lint';
+import { ChatLoader } from '../../src/load/loader';
 
 const textOf = (chat) => (typeof chat === 'string' ? chat : printSpaced(chat));
 
@@ -12,11 +14,18 @@ const withMarks = (chat) =>
 
 const unmarked = (text) => text.replace(/[«»]/g, '');
 
+const accessTo = (folder) => ({ scope: { folder, roots: [folder] }, approve: async () => false });
+
+const load = (chat, folder) => new ChatLoader().load(path.join(folder, 'a.chat.json'), textOf(chat), accessTo(folder));
+
 /** Every diagnostic of a chat, given as a value or as text. `folder` holds the files that it names. */
 export async function diagnosticsOf(chat, { folder = process.cwd(), ...options } = {}) {
-  const file = readChatFile(textOf(chat));
-  const access = { scope: { folder, roots: [folder] }, approve: async () => false };
-  return [...lint(file, options), ...(await lintWithFiles(file, options, access))];
+  return lint(await load(chat, folder), { ...options, files: accessTo(folder) });
+}
+
+/** The chat's text after every safe fix. */
+export async function fixedText(chat, options = {}) {
+  return (await fixAll(await load(chat, process.cwd()), options)).loaded.own.json.text;
 }
 
 /** The rule must underline exactly the «marked» ranges, and with no marks must stay silent. Gives its diagnostics. */
@@ -35,8 +44,7 @@ export async function checkRule(id, chat, options) {
 /** As `checkRule`; then the first finding's first fix must give `fixed`, which the rule must accept. */
 export async function checkFix(id, chat, fixed, options) {
   const [{ fixes }] = await checkRule(id, chat, options);
-  const { json } = readChatFile(unmarked(withMarks(chat)));
-  const result = applyEdits(json.text, fixes[0].edits(json));
+  const result = applyEdits(unmarked(withMarks(chat)), fixes[0].edits());
   if (typeof fixed === 'string') expect(result).toBe(fixed);
   else expect(JSON.parse(result)).toEqual(fixed);
   await checkRule(id, result, options);

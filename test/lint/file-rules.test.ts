@@ -12,6 +12,7 @@ import { toJson } from '../../src/json/value';
 import { fixAll } from '../../src/lint/fix-all';
 import { lint } from '../../src/lint/lint';
 import { RULES } from '../../src/lint/registry';
+import { standalone } from '../../src/load/loader';
 import { BUILT_IN } from '../../src/profiles/profiles';
 import { assistant, call, calling, result, tool, user } from '../support/chat';
 import { folderWith, projectRoot } from '../support/cli';
@@ -40,12 +41,12 @@ test.each([
       tools: ['a', 'b', 'c', 'd', 'e', 'f', 'g'].map((name) => tool(name, { id: { type: 'string' } })),
       handlers: {
         a: { mock: [{ when: { id: '1' }, result: null }], timeout_ms: 5 },
-        b: { table: 'x.csv', select: ['s'], where: { c: 'id' } },
+        b: { table: 'package.json', select: ['s'], where: { c: 'id' } },
         c: { search: 'docs/', top: 3 },
         d: { command: ['x'] },
         e: { http: { url: 'http://a/{id}', method: 'post', headers: { Authorization: 'Bearer ${env:TOKEN}' } } },
         f: { mcp: { command: ['x'], env: { A: 'b' } } },
-        '*': { function: 'tools.py#names' },
+        '*': { function: 'src/handlers/function/host.py#names' },
       },
       expect: { calls: [{ name: 'a', arguments: {} }], contains: 'a', matches: ['(?i)a'], schema: {}, grounded: true },
       cases: [{ user: 'a' }, { name: 'none', user: 'b', expect: { calls: [] } }],
@@ -178,23 +179,24 @@ test('whatever is put wherever, no rule or fix throws, and fixing ends with noth
       ? [path, ...[...value.entries()].flatMap(([key, one]) => pathsIn(one, [...path, key]))]
       : [path];
   const endpoints = fc.constantFrom(undefined, ...BUILT_IN.map(({ name }) => name));
-  const holds = (seed, changes, endpoint, isVariant) => {
+  const holds = async (seed, changes, endpoint, isVariant) => {
     const value = changes.reduce(
       (root, [n, one]) => withValueAt(root, pathsIn(root)[n % pathsIn(root).length], toJson(one)),
       readChatFile(seed).json.value,
     );
     const inVariant = { messages: [{ role: 'user', content: '?' }], variants: [value] };
     const file = readChatFile(printPretty(isVariant ? inVariant : value));
-    for (const { start, end, fixes } of lint(file, { endpoint })) {
+    for (const { start, end, fixes } of await lint(standalone(file), { endpoint })) {
       expect(start <= end && end <= file.json.text.length).toBe(true);
-      for (const fix of fixes)
-        expect(readChatFile(applyEdits(file.json.text, fix.edits(file.json))).json.problems).toEqual([]);
+      for (const fix of fixes) expect(readChatFile(applyEdits(file.json.text, fix.edits())).json.problems).toEqual([]);
     }
-    const left = fixAll(file, { endpoint }).diagnostics.filter(({ fixes }) => fixes.some(({ safe }) => safe));
+    const left = (await fixAll(standalone(file), { endpoint })).diagnostics.filter(({ fixes }) =>
+      fixes.some(({ safe }) => safe),
+    );
     expect(left.map(({ rule }) => rule)).toEqual([]);
   };
   const changes = fc.array(fc.tuple(fc.noBias(fc.nat(999)), odd), { maxLength: 2 });
-  fc.assert(fc.property(fc.constantFrom(...seeds), changes, endpoints, fc.boolean(), holds), {
+  return fc.assert(fc.asyncProperty(fc.constantFrom(...seeds), changes, endpoints, fc.boolean(), holds), {
     seed: 1,
     numRuns: 1500,
   });

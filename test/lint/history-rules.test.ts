@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { readChatFile } from '../../src/chat/read';
-import { fixAll } from '../../src/lint/fix-all';
 import { assistant, call, calling, result, tool, user } from '../support/chat';
-import { checkFix, checkRule, diagnosticsOf } from './check';
+import { checkFix, checkRule, diagnosticsOf, fixedText } from './check';
 
 const tools = [tool('pay', { note: { type: 'string' }, sums: { type: 'array', items: { type: 'integer' } } }, [])];
 const chat = (...messages) => ({ messages: [user('Hi'), ...messages], tools });
@@ -65,7 +64,7 @@ test('arguments that are encoded twice are unwrapped', () =>
 test('a mistyped id is pointed at the waiting call', () =>
   checkFix('result-without-call', chat(calling(pay(A)), result('«x»', 'a')), chat(calling(pay(A)), result(A, 'a'))));
 
-test('--fix gives each call an id of its own, and its result and citation follow', () => {
+test('--fix gives each call an id of its own, and its result and citation follow', async () => {
   const cited = (id) =>
     assistant('a', { citations: [{ start: 0, end: 1, sources: [{ type: 'tool', id: `${id}:0` }] }] });
   const history = (first, second, third) =>
@@ -78,7 +77,7 @@ test('--fix gives each call an id of its own, and its result and citation follow
       calling(pay(third)),
       result(third, 'a'),
     );
-  const { file } = fixAll(readChatFile(JSON.stringify(history('0', '0', undefined))), { endpoint: 'mistral' });
+  const file = readChatFile(await fixedText(JSON.stringify(history('0', '0', undefined)), { endpoint: 'mistral' }));
   expect(JSON.parse(file.json.text)).toEqual(history('call00000', 'call00001', 'call00002'));
 });
 

@@ -1,13 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { exampleText, rulePages } from '../../scripts/rule-pages';
 import { readChatFile } from '../../src/chat/read';
 import { applyEdits } from '../../src/json/edit';
-import { applicableRules } from '../../src/lint/applicable';
-import { allRules, RULES } from '../../src/lint/registry';
-import { resolveTarget } from '../../src/profiles/target';
+import { allRules } from '../../src/lint/registry';
 import { folderWith, projectRoot } from '../support/cli';
 import { diagnosticsOf } from './check';
 
@@ -24,7 +21,7 @@ describe.each(rules.map((rule) => [rule.id, rule]))('%s', (id, rule) => {
     const found = await findings(json.text);
     expect(found).not.toEqual([]);
     for (const fix of found[0].fixes) {
-      const fixed = applyEdits(json.text, fix.edits(json));
+      const fixed = applyEdits(json.text, fix.edits());
       expect(readChatFile(fixed).json.problems).toEqual([]);
       expect((await findings(fixed)).length).toBeLessThan(found.length);
     }
@@ -40,25 +37,4 @@ test('docs/rules is current; to renew it: node scripts/run.mjs scripts/write-rul
   const folder = path.join(projectRoot, 'docs/rules');
   const written = readdirSync(folder).map((name) => [name, readFileSync(path.join(folder, name), 'utf8')]);
   expect(Object.fromEntries(written)).toEqual(await rulePages());
-});
-
-test('a rule that is skipped for want of what it needs has nothing to say', () => {
-  const message = fc.record(
-    {
-      role: fc.constantFrom('user', 'assistant', 'system', 'developer', 'tool', 'User', 7),
-      content: fc.constantFrom('a', 'a', 'a', '<co>', '', null, [{ type: 'image_url' }]),
-    },
-    { noNullPrototype: true },
-  );
-  const talk = fc.array(message, { maxLength: 2 }).map((messages) => JSON.stringify({ messages }));
-  const texts = fc.oneof(talk, fc.constantFrom(...RULES.map(exampleText)));
-  const holds = (text, endpoint) => {
-    const file = readChatFile(text);
-    const target = resolveTarget(file.chat, { endpoint });
-    const context = { ...file, target, limits: target.profile.limits, isRecord: false };
-    const skipped = RULES.filter((rule) => !applicableRules(context).includes(rule));
-    expect(skipped.flatMap((rule) => [...rule.check(context)])).toEqual([]);
-  };
-  const endpoints = fc.constantFrom('mistral', 'cohere', 'openai', 'anthropic', 'llamacpp');
-  fc.assert(fc.property(texts, endpoints, holds), { seed: 1, numRuns: 1500 });
 });

@@ -1,8 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { readChatFile } from '../../src/chat/read';
-import { fixAll } from '../../src/lint/fix-all';
 import { assistant, calling, result, tool, user } from '../support/chat';
-import { checkFix, checkRule, diagnosticsOf } from './check';
+import { checkFix, checkRule, diagnosticsOf, fixedText } from './check';
 
 const chat = (parameters, keys = {}, definition = {}) => ({
   ...keys,
@@ -11,7 +9,7 @@ const chat = (parameters, keys = {}, definition = {}) => ({
 });
 const object = (properties, rest = {}) => ({ type: 'object', properties, ...rest });
 const withA = (a, ...rest) => chat(object({ a }), ...rest);
-const fixed = (value, options = {}) => JSON.parse(fixAll(readChatFile(JSON.stringify(value)), options).file.json.text);
+const fixed = async (value, options) => JSON.parse(await fixedText(JSON.stringify(value), options));
 
 describe('--fix', () => {
   test.each([
@@ -30,9 +28,11 @@ describe('--fix', () => {
     [{ pattern: '^\\d[\\d.]\\\\d$' }, { pattern: '^[0-9][0-9.]\\\\d$' }, 'llamacpp'],
     [{ type: 'array' }, { type: 'array', items: {} }, 'openai'],
     [{ items: [{}], additionalItems: false }, { prefixItems: [{}], items: false }, 'anthropic'],
-  ])('mends %j', (before, after, endpoint) => expect(fixed(withA(before), { endpoint })).toEqual(withA(after)));
+  ])('mends %j', async (before, after, endpoint) =>
+    expect(await fixed(withA(before), { endpoint })).toEqual(withA(after)),
+  );
 
-  test('leaves guesses to a person', () => {
+  test('leaves guesses to a person', async () => {
     const doubtful = chat(
       object(
         { a: { type: 'integer', default: '5', descripton: 'x' }, c: { enum: 'x|y', required: 'yes' } },
@@ -41,13 +41,13 @@ describe('--fix', () => {
       {},
       { name: 'a.b' },
     );
-    expect(fixed(doubtful)).toEqual(doubtful);
+    expect(await fixed(doubtful)).toEqual(doubtful);
   });
 
-  test('keeps comments, numbers and line ends', () => {
+  test('keeps comments, numbers and line ends', async () => {
     const text = (type) =>
       `\uFEFF{\r\n\t// note\r\n\t"messages": [], "seed": 12345678901234567890,\r\n\t"tools": [{"name": "a", "parameters": {"type": "${type}"}}],\r\n}`;
-    expect(fixAll(readChatFile(text('dict')), {}).file.json.text).toBe(text('object'));
+    expect(await fixedText(text('dict'))).toBe(text('object'));
   });
 });
 
@@ -108,7 +108,7 @@ const closed = (properties, rest) =>
 const nested = (depth) => closed({ a: depth > 1 ? nested(depth - 1) : { type: 'string' } });
 const many = (count, value) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`p${i}`, value]));
 
-describe('providers', () => {
+describe('providers', async () => {
   const found = async (value, endpoint) =>
     (await diagnosticsOf(value, { endpoint })).map(({ severity, rule }) => `${severity} ${rule}`);
 

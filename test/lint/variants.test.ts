@@ -1,17 +1,15 @@
 import { expect, test } from 'vitest';
-import { readChatFile } from '../../src/chat/read';
 import { applyEdits } from '../../src/json/edit';
 import { toPointer } from '../../src/json/path';
 import { answer, calling, question, result } from '../../src/lint/examples';
-import { fixAll } from '../../src/lint/fix-all';
-import { checkFix, checkRule, diagnosticsOf } from './check';
+import { checkFix, checkRule, diagnosticsOf, fixedText } from './check';
 
 const tool = (name, parameters = { type: 'object', properties: {} }) => ({
   type: 'function',
   function: { name, description: 'A tool.', parameters },
 });
 const messages = [question];
-const fixed = (chat) => JSON.parse(fixAll(readChatFile(JSON.stringify(chat)), {}).file.json.text);
+const fixed = async (chat) => JSON.parse(await fixedText(JSON.stringify(chat)));
 
 test.each([
   ['invalid-tool-name', { endpoint: 'openai', messages, tools: [tool('«a-b»')], variants: [{ endpoint: 'cohere' }] }],
@@ -48,7 +46,7 @@ test('a finding in shared text names the variant, and its fix waits for a person
     '/messages/1/tool_calls/0/id',
     'In the variant "m": Mistral',
   ]);
-  expect(fixed(chat)).toEqual(chat);
+  expect(await fixed(chat)).toEqual(chat);
   expect(await diagnosticsOf(chat, { endpoint: 'openai' })).toEqual([]);
 });
 
@@ -61,7 +59,7 @@ test("a variant's own messages are fixed where they stand", async () => {
     ],
   });
   await checkFix('moved-citation', chatCiting('‹</co: 0:[0]>›', '0:0'), chatCiting('</co: 0:[1]>', '0:1'));
-  expect(fixed(chatCiting('</co: 0:[0]>', '0:0'))).toEqual(chatCiting('</co: 0:[1]>', '0:1'));
+  expect(await fixed(chatCiting('</co: 0:[0]>', '0:0'))).toEqual(chatCiting('</co: 0:[1]>', '0:1'));
   const [{ path }] = await diagnosticsOf(chatCiting('</co: 0:[0]>', '0:0'));
   expect(toPointer(path)).toBe('/variants/0/conversation/1/content');
 });
@@ -74,8 +72,7 @@ test('splitting a document renumbers whoever cites it, and nobody else', async (
     messages: citing(1),
     variants: [{ messages: citing(1) }, { documents, messages: citing(1) }],
   });
-  const { json } = readChatFile(text);
-  const splits = (await diagnosticsOf(text)).map(({ fixes }) => JSON.parse(applyEdits(text, fixes[0].edits(json))));
+  const splits = (await diagnosticsOf(text)).map(({ fixes }) => JSON.parse(applyEdits(text, fixes[0].edits())));
   expect(splits.map((chat) => [chat, ...chat.variants].map((level) => level.messages))).toEqual([
     [citing(2), citing(2), citing(1)],
     [citing(1), citing(1), citing(2)],

@@ -1,15 +1,18 @@
-import { readChatFile, type ChatFile } from '../../chat/read';
+import path from 'node:path';
+import type { LoadedChat } from '../../chat/loaded';
+import { readChatFile } from '../../chat/read';
 import { parseDocument } from '../../json/parse';
 import { readRecordBatches, type TextRecord } from '../../json/records';
 import { whyUnreadable } from '../../files/text-file';
 import type { Config } from '../../lint/config';
 import { fixAll } from '../../lint/fix-all';
 import { foreignFormat } from '../../lint/foreign';
-import { byPlace, lint, lintWithFiles, type LintOptions } from '../../lint/lint';
+import { keyOf, lint, type LintOptions } from '../../lint/lint';
 import { checkProviders } from '../../lint/providers';
 import type { Diagnostic } from '../../lint/types';
+import { standalone } from '../../load/loader';
 import { orUsageError, UsageError } from '../exit';
-import { readInput } from '../input';
+import { readInput, resolveChat, shownPath } from '../input';
 import { scopeOf } from '../trust';
 import type { Report } from './report';
 
@@ -23,10 +26,12 @@ export interface CheckOptions {
   findConfig: (folder: string) => Promise<Config>;
   report: Report;
   complain: (message: string) => void;
+  /** What has been reported so far, so that a fault in a file that many chats share is reported once. */
+  reported: Set<string>;
 }
 
 interface Linted {
-  file: ChatFile;
+  loaded: LoadedChat;
   diagnostics: Diagnostic[];
 }
 
@@ -41,48 +46,68 @@ export async function checkFile(file: string, given: CheckOptions): Promise<void
 }
 
 async function checkChat(file: string, options: CheckOptions): Promise<void> {
-  const original = readChatFile(await readInput(file));
-  const { report, allProviders, trust = false } = options;
+  const { report, reported, allProviders, trust = false } = options;
+  const approve = (): Promise<boolean> => Promise.resolve(trust);
+  const load = async (): Promise<LoadedChat> => resolveChat(file, await readInput(file), approve);
   if (allProviders) {
-    report.addProviders({ file, text: original.json.text, line: 1 }, checkProviders(original, options.lint));
+    report.addProviders({ file, line: 1 }, await checkProviders(await load(), options.lint));
   } else {
-    const { file: checked, diagnostics } = await lintOrFixChat(file, original, options);
-    const { text } = checked.json;
-    const access = { scope: scopeOf(file), approve: () => Promise.resolve(trust) };
+    const withFiles = { ...options, lint: { ...options.lint, files: { scope: scopeOf(file), approve } } };
+    const diagnostics = await lintOrFixChat(file, load, withFiles);
+    const wordsOf = (diagnostic: Diagnostic): string => `${keyOf(diagnostic)} ${diagnostic.message}`;
     report.add(
-      { file, text, line: 1 },
-      [...diagnostics, ...(await lintWithFiles(checked, options.lint, access))].sort(byPlace),
+      { file, line: 1 },
+      diagnostics.filter((one) => !reported.has(wordsOf(one))),
     );
+    for (const one of diagnostics) reported.add(wordsOf(one));
   }
   await report.flush();
 }
 
-/** The file is locked only if there is something to fix, so a sound one may lie in a read-only folder. */
-async function lintOrFixChat(file: string, original: ChatFile, options: CheckOptions): Promise<Linted> {
-  let linted = lintOrFix(original, options);
-  if (linted.file === original) return linted;
+const MAX_FIX_ATTEMPTS = 3;
+
+/** A file is locked only if there is something to fix in it, so a sound one may lie in a read-only folder. */
+async function lintOrFixChat(
+  file: string,
+  load: () => Promise<LoadedChat>,
+  options: CheckOptions,
+): Promise<Diagnostic[]> {
+  for (let attempt = 0; attempt < MAX_FIX_ATTEMPTS; attempt++) {
+    const original = await load();
+    const { loaded, diagnostics } = await lintOrFix(original, options);
+    if (loaded === original || (await saveFixes(file, original, loaded, options.report))) return diagnostics;
+  }
+  throw new UsageError(`${file} was not fixed, since it or a file that it names kept changing.`);
+}
+
+/** Stops, and gives false, at a file that has been saved since it was read. */
+async function saveFixes(chat: string, original: LoadedChat, fixed: LoadedChat, report: Report): Promise<boolean> {
   const { changeFile } = await import('../../files/write');
-  const saved = await changeFile(file, async () => {
-    const text = await readInput(file);
-    if (text !== original.json.text) linted = lintOrFix(readChatFile(text), options);
-    return linted.file.json.text === text ? undefined : linted.file.json.text;
-  });
-  if (orUsageError(saved)) options.report.counts.fixed++;
-  return linted;
+  for (const { path: source, json } of fixed.sources) {
+    const before = original.sources.find((one) => one.path === source)?.json.text;
+    if (before === undefined || before === json.text) continue;
+    const file = shownPath(source, chat);
+    const saved = await changeFile(file, async () => ((await readInput(file)) === before ? json.text : undefined));
+    if (!orUsageError(saved)) return false;
+    report.counts.fixed++;
+  }
+  return true;
 }
 
 async function checkDataSet(file: string, options: CheckOptions): Promise<void> {
   if (options.allProviders)
     throw new UsageError(`${file}: --all-providers takes chat files. Check a data set with --endpoint.`);
   const { report } = options;
+  const absolute = path.resolve(file);
   const stream = async (write?: (text: string) => Promise<unknown>): Promise<boolean> => {
     let isChanged = false;
     const counted = report.counts.records;
     for await (const records of recordsOf(file)) {
       let output = '';
       for (const { text, line, before, after } of records) {
-        const { file: checked, diagnostics } = lintOrFix(readChatFile(text), options);
-        report.add({ file, text: checked.json.text, line }, diagnostics);
+        const { loaded, diagnostics } = await lintOrFix(standalone(readChatFile(text), absolute), options);
+        const checked = loaded.own;
+        report.add({ file, line }, diagnostics);
         isChanged ||= checked.json.text !== text;
         if (write) output += before + checked.json.text + after;
       }
@@ -107,8 +132,8 @@ async function startsWithOtherData(file: string): Promise<boolean> {
   return true;
 }
 
-function lintOrFix(file: ChatFile, options: CheckOptions): Linted {
-  return options.fix ? fixAll(file, options.lint) : { file, diagnostics: lint(file, options.lint) };
+async function lintOrFix(loaded: LoadedChat, options: CheckOptions): Promise<Linted> {
+  return options.fix ? fixAll(loaded, options.lint) : { loaded, diagnostics: await lint(loaded, options.lint) };
 }
 
 async function* recordsOf(file: string): AsyncGenerator<TextRecord[]> {

@@ -1,21 +1,23 @@
 import { once } from 'node:events';
 import { styleText } from 'node:util';
+import type { SourceFile } from '../../chat/loaded';
 import { positionsIn, type Position } from '../../common/lines';
+import { memoize } from '../../common/memo';
 import { toPointer } from '../../json/path';
 import type { ProviderReport } from '../../lint/providers';
 import { withKeysHidden } from '../../lint/secrets';
 import { SEVERITIES, type Diagnostic, type Severity } from '../../lint/types';
 import { visible } from '../../trust/permission';
 import { HarmlessText, writeUnguarded } from '../output-guard';
+import { shownPath } from '../input';
 import { codeFrame } from './frame';
 
 export const FORMATS = ['pretty', 'json', 'github'] as const;
 export type Format = (typeof FORMATS)[number];
 
-/** A whole file, or one record of a data set with the line that it starts on. */
+/** The chat that was checked: a whole file, or one record of a data set with the line that it starts on. */
 interface Source {
   file: string;
-  text: string;
   line: number;
 }
 
@@ -30,7 +32,7 @@ export interface Report {
 
 type Counts = Record<Severity | 'files' | 'records' | 'fixable' | 'fixed', number>;
 
-interface Problem extends Diagnostic {
+interface Problem extends Omit<Diagnostic, 'file'> {
   file: string;
   /** With any API key hidden. */
   text: string;
@@ -46,18 +48,20 @@ export function createReport(format: Format, isQuiet: boolean): Report {
   const write = (text: string): boolean =>
     format === 'json' ? process.stdout.write(text) : writeUnguarded(process.stdout, text);
 
-  const add = ({ file, text: written, line }: Source, all: Diagnostic[], endpoint?: string): void => {
-    const diagnostics = isQuiet ? all.filter(({ severity }) => severity === 'error') : all;
-    if (diagnostics.length === 0) return;
-    const text = format === 'pretty' ? withKeysHidden(written) : written;
-    const positionOf = positionsIn(text);
-    const inFile = (position: Position): Position => ({ ...position, line: position.line + line - 1 });
+  const textOf = memoize(({ json }: SourceFile) => (format === 'pretty' ? withKeysHidden(json.text) : json.text));
+  const positionsOf = memoize(({ json }: SourceFile) => positionsIn(json.text));
+
+  const add = ({ file: chat, line }: Source, diagnostics: Diagnostic[], endpoint?: string): void => {
     for (const diagnostic of diagnostics) {
+      if (isQuiet && diagnostic.severity !== 'error') continue;
       counts[diagnostic.severity]++;
       counts.fixable += Number(diagnostic.fixes.some(({ safe }) => safe));
-      const [from, to] = [inFile(positionOf(diagnostic.start)), inFile(positionOf(diagnostic.end))];
+      const [from, to] = [diagnostic.start, diagnostic.end]
+        .map((offset) => positionsOf(diagnostic.file)(offset))
+        .map((position) => ({ ...position, line: position.line + line - 1 })) as [Position, Position];
+      const file = shownPath(diagnostic.file.path, chat);
       if (format === 'json') pending += printed === 0 ? '[\n' : ',\n';
-      pending += PRINTERS[format]({ ...diagnostic, file, text, from, to, endpoint });
+      pending += PRINTERS[format]({ ...diagnostic, file, text: textOf(diagnostic.file), from, to, endpoint });
       printed++;
     }
   };

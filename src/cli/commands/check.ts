@@ -22,13 +22,19 @@ export const command = addEndpointNameOptions(
   .addOption(new Option('--format <format>', 'how to print the problems').choices(FORMATS).default('pretty'))
   .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
   .option('--quiet', 'print errors only')
-  .option('--trust', 'also read a template that is hidden, or outside the working folder')
+  .option('--trust', 'also read the files that a chat names and that are hidden, or outside the working folder')
   .action(check);
 
 async function check(paths: string[], flags: Flags): Promise<void> {
   const { endpoint, definitions } = await readEndpointFlags(flags);
   const report = createReport(flags.format, flags.quiet ?? false);
-  const options = { ...flags, lint: { endpoint, definitions }, findConfig: configFinder(), report };
+  const options = {
+    ...flags,
+    lint: { endpoint, definitions },
+    findConfig: configFinder(),
+    report,
+    reported: new Set<string>(),
+  };
   // Until the end, so that a check whose reader closes the pipe early does not look green.
   process.exitCode = EXIT.failed;
   const complaints = new Set<string>();

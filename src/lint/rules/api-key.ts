@@ -11,7 +11,7 @@ export const apiKey: Rule = {
     "belong in the editor's secret storage (**Chatfile: Set API Key**) or in the environment; a handler's header " +
     'can read one as `${env:NAME}`. Messages and code frames never repeat the key.',
   example: { messages: [{ role: 'user', content: `My key is sk-${'0a1B'.repeat(6)}` }] },
-  readsWholeFile: true,
+  reads: 'text',
   *check({ json }) {
     for (const range of keysIn(json.text)) {
       yield {

@@ -19,7 +19,6 @@ export const argumentsNotJson: Rule = {
     'run has already answered the call with an error, this is a warning, and Chatfile sends `{}`. The fix is a ' +
     'guess, since cut-off arguments can be made to look whole.',
   example: { messages: [question, calling('call00001', "{'city': 'Oslo'}")] },
-  needs: 'calls',
   *check({ json, chat }) {
     for (const call of chat.calls) {
       if (call.arguments) continue;

@@ -12,7 +12,7 @@ export const arrayWithoutItems: Rule = {
     'OpenAI answers `array schema missing items`, also inside a union and when there is only `prefixItems`. ' +
     "Gemini's native API refuses it too.",
   example: withProperty({ type: 'array' }, { endpoint: 'openai' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     const certainty = limits?.arraysNeedItems;
     if (!certainty) return;

@@ -11,7 +11,6 @@ export const callWithoutResult: Rule = {
     'Every call needs a `tool` message before the next turn. A chat that ends on a pending call is fine: Run ' +
     'answers it. For any other, Chatfile sends a result that says it was not run, but your own code will not.',
   example: { messages: [question, calling(), { role: 'user', content: 'Never mind.' }] },
-  needs: 'calls',
   *check({ chat }) {
     const lastTurn = chat.messages.findLast(({ role }) => role !== 'tool' && role !== undefined);
     for (const call of chat.calls) {

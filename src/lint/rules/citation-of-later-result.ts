@@ -11,7 +11,7 @@ export const citationOfLaterResult: Rule = {
     "The model had not seen that result when it wrote the text. The group's number is usually off by one: the " +
     'documents, if there are any, are group 0.',
   example: { messages: [question, answer('It is <co>raining</co: 0:[0]>.'), question, calling(), result()] },
-  needs: 'citations',
+  reads: 'citations',
   *check({ chat }) {
     for (const citation of citationsIn(chat)) {
       const later = citation.targets.find(({ state }) => state === 'later');

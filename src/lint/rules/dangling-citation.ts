@@ -13,7 +13,7 @@ export const danglingCitation: Rule = {
     'The first number is a group: the documents, if there are any, then each call in order. The bracket lists ' +
     'items of that group. Both count from 0.',
   example: { documents: ['Rain in Oslo.'], messages: [question, answer('It is <co>raining</co: 0:[1]>.')] },
-  needs: 'citations',
+  reads: 'citations',
   *check({ chat }) {
     for (const citation of citationsIn(chat)) {
       const missing = citation.targets.find(({ state }) => state === 'missing');

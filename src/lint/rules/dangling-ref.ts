@@ -19,7 +19,7 @@ export const danglingRef: Rule = {
     'A reference must lead to a schema within the same tool, such as `#/$defs/address`. No provider fetches one ' +
     'from another file or address.',
   example: withProperty({ $ref: '#/$defs/city' }),
-  needs: 'schemas',
+  reads: 'schemas',
   *check({ chat }) {
     for (const node of schemaNodes(chat)) {
       const ref = asString(node.schema.get('$ref'));

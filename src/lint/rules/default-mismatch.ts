@@ -17,7 +17,7 @@ export const defaultMismatch: Rule = {
     "Models copy defaults into their calls, which then fail the schema. A `null` default, as Python's optional " +
     'arguments produce, is only a note.',
   example: withProperty({ type: 'boolean', default: 'false' }),
-  needs: 'schemas',
+  reads: 'schemas',
   *check({ chat }) {
     for (const { schema, path: schemaPath } of schemaNodes(chat)) {
       const value = schema.get('default');

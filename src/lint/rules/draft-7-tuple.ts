@@ -11,7 +11,7 @@ export const draft7Tuple: Rule = {
   explanation:
     'Anthropic checks schemas against draft 2020-12, where a schema for each position goes under `prefixItems`.',
   example: withProperty({ type: 'array', items: [{ type: 'number' }, { type: 'number' }] }, { endpoint: 'anthropic' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     if (!limits?.needsDraft2020) return;
     for (const { schema, path: schemaPath } of chat.tools.flatMap(nodesOfTool)) {

@@ -15,7 +15,7 @@ export const droppedKeyword: Rule = {
     'constraint in the description, where the model will read it. Keywords that tell a model little, such as ' +
     '`title`, are only a hint.',
   example: withProperty({ type: 'string', pattern: '^[A-Z]' }, { endpoint: 'ollama' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     const kept = limits?.keptKeywords;
     if (!kept) return;

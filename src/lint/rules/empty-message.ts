@@ -12,7 +12,6 @@ export const emptyMessage: Rule = {
     "A user or system message needs `content`, and an assistant's needs content or calls. An empty assistant turn " +
     'and a result without `content` are warnings, since Chatfile can still send the chat.',
   example: { messages: [{ role: 'user' }] },
-  needs: 'moreThanTalk',
   *check(context) {
     const { chat, limits } = context;
     for (const { role, raw, content, calls, passages, prefix, path: messagePath } of chat.messages) {

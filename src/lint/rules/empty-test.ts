@@ -14,7 +14,6 @@ export const emptyTest: Rule = {
     '`chatfile test` reports such a test as having nothing to assert, and does not count it as passed. Cases that ' +
     'are only there to compare variants need no `expect`.',
   example: { messages: [question], expect: {} },
-  needs: 'otherKeys',
   *check(context) {
     const { chat } = context;
     const advice = 'Add "calls", "contains" or another expectation.';

@@ -17,7 +17,7 @@ export const enumMismatch: Rule = {
     'A value must satisfy both `type` and `enum`, so this one can never be given. On a list, the `enum` usually ' +
     'belongs inside `items`.',
   example: withProperty({ type: 'integer', enum: ['1', '2'] }),
-  needs: 'schemas',
+  reads: 'schemas',
   *check({ chat, limits }) {
     for (const { schema, path } of schemaNodes(chat)) {
       const values = asArray(schema.get('enum'));

@@ -15,7 +15,7 @@ export const grammarFailure: Rule = {
     '`^` and `$`. With `\\d` in a pattern, or a length above 2,000, some builds fail only in their log and answer ' +
     '200 with no constraint at all.',
   example: withProperty({ type: 'string', pattern: '[A-Z]+' }, { endpoint: 'llamacpp' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     if (!limits?.grammar) return;
     const { vendor, grammar } = limits;

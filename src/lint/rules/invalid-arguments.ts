@@ -8,7 +8,7 @@ import { validate } from '../../schemas/validate';
 import { wasRefused } from '../calls';
 import { calling, question, withProperty } from '../examples';
 import { remove } from '../fixes';
-import { placeFinding } from '../place';
+import { underline } from '../place';
 import { expectedCallsOf } from '../placed';
 import { toolsByName } from '../schemas';
 import type { Finding, Rule } from '../types';
@@ -24,7 +24,6 @@ export const invalidArguments: Rule = {
     'running it; once it has, this is a warning. The arguments under `expect.calls` are checked too, except that ' +
     'they may leave required ones out.',
   example: { ...withProperty({ type: 'string' }), messages: [question, calling('call00001', '{"city": 7}')] },
-  needs: 'tools',
   *check({ json, chat }) {
     const tools = toolsByName(chat);
     for (const call of chat.calls) {
@@ -73,7 +72,7 @@ function insideString(finding: Finding, inner: JsonDocument, path: Path): Findin
   return {
     ...finding,
     path,
-    at: finding.path.length > 0 ? { within: placeFinding(inner, finding) } : undefined,
+    at: finding.path.length > 0 ? { within: underline(inner, finding) } : undefined,
     fixes,
   };
 }

@@ -19,7 +19,6 @@ export const invalidDocument: Rule = {
       { id: 'a', data: { text: 'Sun.' } },
     ],
   },
-  needs: 'otherKeys',
   *check({ chat, limits }) {
     const isRefused = limits?.cohereRequest;
     const severity = isRefused ? undefined : 'warning';

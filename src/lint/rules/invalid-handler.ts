@@ -18,7 +18,6 @@ export const invalidHandler: Rule = {
     "`mcp` handler has either a `command` or a `url`. No handler may read an endpoint's key through " +
     '`${env:NAME}`.',
   example: withTool({}, { handlers: { weather: { table: 'weather.csv', search: 'docs/' } } }),
-  needs: 'otherKeys',
   *check(context) {
     for (const [tool, handler] of asObject(context.chat.root.get('handlers')) ?? []) {
       if (!isObject(handler)) continue;

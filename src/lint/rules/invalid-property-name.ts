@@ -17,7 +17,7 @@ export const invalidPropertyName: Rule = {
     { parameters: { type: 'object', properties: { 'city name': { type: 'string' } } } },
     { endpoint: 'anthropic' },
   ),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     const limit = limits?.propertyName;
     if (!limit) return;

@@ -39,7 +39,7 @@ export const invalidSchema: Rule = {
     'a schema outright, often without naming the tool. The schemas of `expect` and `response_format` are checked ' +
     'too.',
   example: withProperty({ type: 'integer', minimum: 0, exclusiveMinimum: true }),
-  needs: 'schemas',
+  reads: 'schemas',
   *check({ chat }) {
     for (const place of schemaPlaces(chat)) {
       const { schema, path, parent } = place;

@@ -16,7 +16,6 @@ export const invalidToolName: Rule = {
     '`-`. Cohere allows no `-`, and Gemini allows `.` and `:`. On a server with no such limit this is only a ' +
     'hint. The fix renames the tool throughout the file, but not in your code, so it is never applied by `--fix`.',
   example: withTool({ name: 'weather.now' }),
-  needs: 'moreThanTalk',
   *check(context) {
     const { chat, target, limits } = context;
     const limit = limits?.toolName ?? PLAIN_NAME;

@@ -14,13 +14,12 @@ export const invalidValue: Rule = {
     'The file is checked against its JSON Schema, the same one that gives completion and hover. An optional key ' +
     'may be `null`, which reads as absent.',
   example: { temperature: '0.2', messages: [question] },
-  needs: 'moreThanTalk',
   readsWholeFile: true,
   *check(context) {
     const { json, chat } = context;
     const { errors } = structureOf(context);
     const isObjectOrEmpty = json.value === undefined || isObject(json.value);
-    if (isObjectOrEmpty && (valueAt(json.value, chat.messagesPath) ?? null) === null) {
+    if (isObjectOrEmpty && !context.isBase && (valueAt(json.value, chat.messagesPath) ?? null) === null) {
       const isExplained = isMisspelt(context, [], 'messages') || isMisspelt(context, [], 'conversation');
       if (!isExplained) yield { path: chat.messagesPath, message: 'A chat file needs a "messages" list. Add one.' };
     }

@@ -10,7 +10,7 @@ export const longDescription: Rule = {
     'Older OpenAI models and some Azure deployments refuse a description of more than 1,024 characters. Newer ' +
     'ones take far more.',
   example: withTool({ description: 'The weather now. '.repeat(61) }, { endpoint: 'openai' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     if (!limits?.maxDescription) return;
     const { length, certainty } = limits.maxDescription;

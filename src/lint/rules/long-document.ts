@@ -17,13 +17,13 @@ The fix cuts the document at headings and sentences, and renumbers the citations
     documents: [{ title: 'Terms', text: 'These terms apply to every order. '.repeat(90).trim() }],
     messages: [{ role: 'user', content: 'Which orders do the terms apply to?' }],
   },
-  needs: 'otherKeys',
   *check(file) {
     for (const document of file.chat.documents) {
       const { text } = sourceText(document);
       const size = text.length > LIMIT ? unitEnds(text).length : 0;
       if (size <= LIMIT) continue;
-      const field = fieldToSplit(file, document);
+      // Splitting a shared document would move the citations of every other chat that has it.
+      const field = file.placeOf(document.path).file === file.source ? fieldToSplit(file, document) : undefined;
       yield {
         path: document.path,
         message: `This document has about ${size} words. Models cite documents of ${MIN_SIZE} to ${MAX_SIZE} best.`,

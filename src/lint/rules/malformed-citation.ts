@@ -17,7 +17,7 @@ export const malformedCitation: Rule = {
     'A citation is written `<co>text</co: 0:[1,2],1:[0]>`: for each group, its number and the items cited. A ' +
     "broken tag cites nothing. Tags count only in an assistant's text, and never inside code.",
   example: { documents: ['Rain in Oslo.'], messages: [question, answer('It is <co>raining</co>.')] },
-  needs: 'citations',
+  reads: 'citations',
   *check({ chat }) {
     for (const { passage, problems } of citingPassages(chat)) {
       const { path } = passage;

@@ -11,7 +11,6 @@ export const misplacedKey: Rule = {
     'Only an assistant makes calls, and only the last message can be a `prefix` for the model to continue. ' +
     'Mistral refuses a `prefix` anywhere else.',
   example: { messages: [question, { ...answer('It is'), prefix: true }, question] },
-  needs: 'moreThanTalk',
   *check({ chat, limits }) {
     for (const message of chat.messages) {
       const { role, raw } = message;

@@ -9,7 +9,7 @@ export const missingDescription: Rule = {
   summary: 'A tool has no description.',
   explanation: 'The model chooses among tools by their descriptions. Say what the tool does, and when to use it.',
   example: withTool({ description: undefined }),
-  needs: 'tools',
+  reads: 'schemas',
   *check(context) {
     for (const { name, description, functionPath } of context.chat.tools) {
       if (name === '' || description?.trim() || isMisspelt(context, functionPath, 'description')) continue;

@@ -11,7 +11,7 @@ export const missingParameters: Rule = {
     'Mistral answers 422. Chatfile sends `{"type": "object", "properties": {}}` in its place, but your own code ' +
     'will not.',
   example: withTool({}, { endpoint: 'mistral' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check(context) {
     const { chat, limits } = context;
     if (!limits?.needsParameters) return;

@@ -13,7 +13,7 @@ export const missingProperties: Rule = {
   explanation:
     'OpenAI is widely reported to answer `object schema missing properties`. An empty `properties` is enough.',
   example: withTool({ parameters: { type: 'object' } }, { endpoint: 'openai' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     const certainty = limits?.needsRootProperties;
     if (!certainty) return;

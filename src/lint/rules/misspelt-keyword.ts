@@ -18,7 +18,7 @@ export const misspeltKeyword: Rule = {
     'JSON Schema ignores keys that it does not know, so the constraint or description silently does nothing. Keys ' +
     'that resemble no keyword, such as `x-order`, are left alone.',
   example: withProperty({ type: 'string', descripton: 'A city.' }),
-  needs: 'schemas',
+  reads: 'schemas',
   *check({ chat }) {
     for (const { schema, path: schemaPath } of schemaNodes(chat)) {
       for (const [key, value] of schema) {

@@ -21,7 +21,7 @@ export const movedCitation: Rule = {
     documents: ['Sun in Rome.', 'Rain in Oslo.'],
     messages: [question, { ...answer('It is <co>raining</co: 0:[0]>.'), meta: { cited: { '0:0': 'a03f7629' } } }],
   },
-  needs: 'citations',
+  reads: 'citations',
   *check(context) {
     const fixes = new Map<Message, Fix>();
     for (const citation of citationsIn(context.chat)) {

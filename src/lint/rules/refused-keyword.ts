@@ -12,7 +12,7 @@ export const refusedKeyword: Rule = {
     "Gemini's native API refuses `$schema`, `additionalProperties`, `const` and `propertyNames`. Its " +
     'OpenAI-compatible endpoint, which Chatfile uses, mostly takes them.',
   example: withProperty({ const: 'Oslo' }, { endpoint: 'gemini' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     if (!limits?.refusedKeywords) return;
     const { keywords, certainty } = limits.refusedKeywords;

@@ -13,7 +13,6 @@ export const refusedToolKey: Rule = {
     'Mistral and Cohere answer 422 to any key of a tool that they do not know, and Cohere does not know `strict`: ' +
     'it has `strict_tools` for the whole request. Chatfile leaves such keys out, but your own code may not.',
   example: withTool({ strict: true }, { endpoint: 'cohere' }),
-  needs: 'tools',
   *check(context) {
     const { chat, limits } = context;
     if (!limits?.toolKeys) return;

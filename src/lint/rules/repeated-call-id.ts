@@ -13,7 +13,6 @@ export const repeatedCallId: Rule = {
     'it is a warning: a result pairs with the nearest unanswered call, and Chatfile sends a new id, but some ' +
     'providers and templates mix the two up.',
   example: { messages: [question, calling(), result(), calling(), result()] },
-  needs: 'calls',
   *check({ chat }) {
     const latest = new Map<string, ToolCall>();
     for (const call of chat.calls) {

@@ -11,8 +11,7 @@ export const repeatedKey: Rule = {
   summary: 'An object has the same key twice.',
   explanation: 'Only the last value counts, here and in most other programs, so the earlier one is silently lost.',
   example: '{"model": "a", "model": "b", "messages": []}',
-  needs: 'moreThanTalk',
-  readsWholeFile: true,
+  reads: 'text',
   *check({ json }) {
     if (!json.mayRepeatKeys) return;
     for (const { earlier, later } of repeatedKeys(json)) {

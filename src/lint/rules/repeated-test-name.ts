@@ -17,7 +17,6 @@ export const repeatedTestName: Rule = {
       { name: 'greeting', user: 'Hello' },
     ],
   },
-  needs: 'otherKeys',
   readsWholeFile: true,
   *check({ chat }) {
     for (const key of ['cases', 'variants']) {

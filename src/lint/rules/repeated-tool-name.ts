@@ -17,15 +17,17 @@ export const repeatedToolName: Rule = {
       { name: 'weather', description: 'Tomorrow.' },
     ],
   },
-  needs: 'tools',
-  *check({ chat }) {
+  *check({ chat, placeOf }) {
     for (const tool of chat.tools) {
       const twin = toolsByName(chat).get(tool.name);
       if (!twin || twin === tool) continue;
+      // In a file that a `$file` names, it may be the very same text as its twin, or all that the file holds.
+      const isRemovable = !placeOf(tool.path).reference;
+      const fix = { ...remove(tool.path, 'Remove this tool'), safe: isEqual(twin.definition, tool.definition) };
       yield {
         path: [...tool.functionPath, 'name'],
         message: `An earlier tool is also named ${quote(tool.name)}. Rename or remove one of them.`,
-        fixes: [{ ...remove(tool.path, 'Remove this tool'), safe: isEqual(twin.definition, tool.definition) }],
+        fixes: isRemovable ? [fix] : [],
       };
     }
   },

@@ -15,7 +15,7 @@ export const requiredOnProperty: Rule = {
     "That was draft 3. Today `required` is a list of names beside `properties`. Mistral's answer to the old form " +
     "is `True is not of type 'array'`.",
   example: withProperty({ type: 'string', required: true }),
-  needs: 'schemas',
+  reads: 'schemas',
   *check({ chat }) {
     const fixes = new Map<SchemaNode, Fix>();
     for (const { schema, path: schemaPath, keyword, parent } of schemaNodes(chat)) {

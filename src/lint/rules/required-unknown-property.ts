@@ -17,7 +17,7 @@ export const requiredUnknownProperty: Rule = {
     'The model is told to give a value that nothing describes, and Cohere and Gemini refuse the tool. Schemas ' +
     'that draw properties from elsewhere, through `allOf` or `$ref` for instance, are left alone.',
   example: withTool({ parameters: { type: 'object', properties: { city: { type: 'string' } }, required: ['citty'] } }),
-  needs: 'schemas',
+  reads: 'schemas',
   *check({ chat }) {
     for (const node of schemaNodes(chat)) {
       const required = asArray(node.schema.get('required')) ?? [];

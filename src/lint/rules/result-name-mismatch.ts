@@ -10,7 +10,6 @@ export const resultNameMismatch: Rule = {
   summary: 'A result names another tool than its call does.',
   explanation: 'The id decides which call a result answers, so either the name or the id is wrong.',
   example: { messages: [question, calling(), { ...result(), name: 'forecast' }] },
-  needs: 'calls',
   *check({ chat }) {
     for (const { name, result } of chat.calls) {
       const written = asString(result?.raw.get('name'));

@@ -13,7 +13,6 @@ export const resultWithoutCall: Rule = {
     'A result pairs with the nearest unanswered call that has its id or, without ids, by name and order. ' +
     'Providers refuse one that is left over.',
   example: { messages: [question, calling('call00001'), result('call00002')] },
-  needs: 'moreThanTalk',
   *check({ chat }) {
     let unanswered: ToolCall[] = [];
     const seen = new Set<string | undefined>();

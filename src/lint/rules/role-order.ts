@@ -36,7 +36,7 @@ export const roleOrder: Rule = {
   },
 };
 
-function* mistralOrder({ chat, isRecord }: LintContext): Iterable<Finding> {
+function* mistralOrder({ chat, isRecord, isBase }: LintContext): Iterable<Finding> {
   const { messages } = chat;
   for (const [i, { role, path: messagePath }] of messages.entries()) {
     const previous = messages[i - 1]?.role;
@@ -54,8 +54,8 @@ function* mistralOrder({ chat, isRecord }: LintContext): Iterable<Finding> {
     const message = "Mistral's validator miscounts the results of a first message's calls. Put a user message first.";
     yield { path: [...first!.path, 'role'], severity: 'warning', message };
   }
-  // Each case adds a user message.
-  if (objectsIn(topOf(chat), 'cases').length > 0) return;
+  // Each case adds a user message, and so may a chat that extends this one.
+  if (isBase || objectsIn(topOf(chat), 'cases').length > 0) return;
   const last = messages.at(-1);
   if (!last) {
     if (valueAt(chat.root, chat.messagesPath) !== undefined)

@@ -13,7 +13,6 @@ export const roleSpelling: Rule = {
     'The roles are `system`, `developer`, `user`, `assistant` and `tool`. Chatfile reads `"User"` as `user`, so ' +
     'that is only a warning, but providers and templates do not.',
   example: { messages: [{ role: 'User', content: 'Hello' }] },
-  needs: 'moreThanTalk',
   *check({ chat }) {
     for (const { raw, role, path: messagePath } of chat.messages) {
       const written = raw.get('role');

@@ -14,7 +14,7 @@ export const rootCombinator: Rule = {
     { parameters: { type: 'object', oneOf: [{ required: ['city'] }, { required: ['postcode'] }] } },
     { endpoint: 'openai' },
   ),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     if (!limits?.refusedAtRoot) return;
     for (const tool of chat.tools) {

@@ -12,7 +12,7 @@ export const rootNotObject: Rule = {
     'Arguments are always an object. OpenAI, Cohere, Anthropic and LM Studio refuse any other root, and the last ' +
     'two also `{}`, which is a warning because Chatfile fills it in. Elsewhere, a root of another type is a warning.',
   example: withTool({ parameters: { type: 'string' } }, { endpoint: 'lmstudio' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     for (const tool of chat.tools) {
       const schema = asObject(tool.parameters);

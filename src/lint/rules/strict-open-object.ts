@@ -12,7 +12,7 @@ export const strictOpenObject: Rule = {
     'Under `strict`, OpenAI and Anthropic need `"additionalProperties": false` on every object, nested ones ' +
     'included.',
   example: withProperty({ type: 'string' }, { endpoint: 'anthropic' }, { strict: true }),
-  needs: 'strictTools',
+  reads: 'schemas',
   *check(context) {
     const { vendor, strict, tools = [] } = strictTools(context) ?? {};
     if (!strict?.closedObjects) return;

@@ -18,7 +18,7 @@ export const strictOptionalProperty: Rule = {
     'with `null`. Under `strict_tools`, Cohere needs at least one required property in every object, so a tool ' +
     'without parameters cannot be strict.',
   example: withProperty({ type: 'string' }, { endpoint: 'cohere', strict_tools: true }),
-  needs: 'strictTools',
+  reads: 'schemas',
   *check(context) {
     const { vendor, strict, tools = [] } = strictTools(context) ?? {};
     for (const tool of tools) {

@@ -33,7 +33,6 @@ export const strictTooLarge: Rule = {
     messages: [question],
     tools: Array.from({ length: 21 }, (_, i) => ({ name: `tool_${i}`, strict: true })),
   },
-  needs: 'strictTools',
   *check(context) {
     const found = strictTools(context);
     if (!found) return;

@@ -19,7 +19,7 @@ export const strictUnsupported: Rule = {
     'patterns (Cohere). Remove it and say it in the description, or turn `strict` off. Where it is not sure that ' +
     'the provider refuses, this is a warning.',
   example: withProperty({ type: 'string', minLength: 2 }, { endpoint: 'anthropic' }, { strict: true }),
-  needs: 'strictTools',
+  reads: 'schemas',
   *check(context) {
     const found = strictTools(context);
     if (!found) return;

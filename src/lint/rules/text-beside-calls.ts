@@ -12,7 +12,6 @@ export const textBesideCalls: Rule = {
     "Cohere has refused text beside calls; Chatfile sends it as the plan. Mistral's models up to the v3 format " +
     '(Nemo, Large 2407 and their like) take text or calls, never both.',
   example: { endpoint: 'cohere', messages: [question, { ...calling(), content: 'I will look it up.' }] },
-  needs: 'calls',
   *check(context) {
     const isCohere = context.limits?.cohereRequest;
     if (!isCohere && (formatVersion(context) ?? Infinity) > 3) return;

@@ -14,7 +14,6 @@ export const tooManyTools: Rule = {
     messages: [question],
     tools: Array.from({ length: 129 }, (_, i) => ({ name: `tool_${i}` })),
   },
-  needs: 'tools',
   *check({ chat, limits }) {
     if (!limits?.maxTools) return;
     const { count, certainty } = limits.maxTools;

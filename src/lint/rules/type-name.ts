@@ -19,7 +19,7 @@ export const typeName: Rule = {
     'translated names (`dict`, `str`, `HashMap`, `字符串`) are refused by most providers, and the fix maps them. ' +
     'There is no `any`: a schema without `type` allows every value.',
   example: withProperty({ type: 'str' }),
-  needs: 'schemas',
+  reads: 'schemas',
   *check({ chat }) {
     for (const { schema, path: schemaPath } of schemaNodes(chat)) {
       const type = schema.get('type');

@@ -13,7 +13,6 @@ export const undeclaredTool: Rule = {
     'The model made the name up, or the tool has been renamed or removed. A file with no `tools` at all is taken ' +
     'for a transcript, and left alone.',
   example: { ...withTool({}), messages: [question, calling('call00001', '{}', 'wether')] },
-  needs: 'calls',
   *check({ chat }) {
     if (!Array.isArray(chat.root.get('tools'))) return;
     const declared = toolsByName(chat);

@@ -12,7 +12,7 @@ export const unenforcedKeyword: Rule = {
     '`if`, `uniqueItems`, and `properties` beside `anyOf` or `oneOf`. The model can still read them, and Chatfile ' +
     'checks each call, but your own code must check too.',
   example: withProperty({ type: 'number', minimum: 0 }, { endpoint: 'llamacpp' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     const grammar = limits?.grammar;
     if (!grammar) return;

@@ -14,7 +14,6 @@ export const unknownEndpoint: Rule = {
     "own under `chatfile.endpoints` in user settings, or pass `--endpoints FILE`. No provider's rules apply until " +
     'the name is known. A name that is like no known one may be defined on another machine, and is only a note.',
   example: { endpoint: 'mistrall', messages: [question] },
-  needs: 'otherKeys',
   *check({ chat: { endpoint }, definitions }) {
     if (!endpoint || profileOf(endpoint, definitions)) return;
     const path = ['endpoint'];

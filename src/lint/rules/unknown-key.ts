@@ -23,7 +23,6 @@ export const unknownKey: Rule = {
     'template, a key that it may read is left to [unread-key](unread-key.md). A record of a data set may have any other ' +
     'columns.',
   example: { temprature: 0.2, messages: [question] },
-  needs: 'moreThanTalk',
   readsWholeFile: true,
   *check(context) {
     const { chat, isRecord, limits } = context;

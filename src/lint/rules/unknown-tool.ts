@@ -17,7 +17,6 @@ export const unknownTool: Rule = {
     'A forced call of a tool that is not offered is refused, and an expected call of one can never happen. A ' +
     'handler for one never runs, which is only a warning.',
   example: withTool({}, { tool_choice: { type: 'function', function: { name: 'wether' } } }),
-  needs: 'otherKeys',
   *check(context) {
     const { chat } = context;
     const whole = wholeFileOf(context).chat;

@@ -24,7 +24,7 @@ fix points the citation there.`,
       { role: 'assistant', content: 'You have <co>30 days</co: 0:[0]>.' },
     ],
   },
-  needs: 'citations',
+  reads: 'citations',
   *check(file) {
     for (const citation of citationsIn(file.chat)) {
       const { support, missing } = checkCitation(citation);

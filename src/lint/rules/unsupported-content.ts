@@ -25,7 +25,6 @@ export const unsupportedContent: Rule = {
     model: 'mistral-large-2411',
     messages: [question, answer([{ type: 'thinking', thinking: 'Hm.' }]), question],
   },
-  needs: 'moreThanTalk',
   *check(context) {
     if (!context.limits?.mistralHistory) return;
     for (const { role, content, path } of context.chat.messages) {

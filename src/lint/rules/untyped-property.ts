@@ -10,7 +10,7 @@ export const untypedProperty: Rule = {
   summary: 'A property has no `type`.',
   explanation: 'Cohere lists this among the causes of a 400. A property with `anyOf` or `$ref` needs none.',
   example: withProperty({ description: 'A city.' }, { endpoint: 'cohere' }),
-  needs: 'tools',
+  reads: 'schemas',
   *check({ chat, limits }) {
     const certainty = limits?.propertiesNeedType;
     if (!certainty) return;
