@@ -2,21 +2,23 @@ import { createWriteStream } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { discardBody, requestFile, whyDownloadFailed } from '../../http/download';
 import type { FetchResponse } from '../../http/types';
 import { parseValue } from '../../json/parse';
 import { valueAt } from '../../json/path';
 import { asArray, asString } from '../../json/value';
 import { MAX_MEGABYTES, Unloadable } from './files';
 import { MODEL_FILES, TEKKEN_FILE, TEMPLATE_FOLDER, TOKENIZER_FILE } from './folder';
-import type { HubAccess } from './types';
+import { hubAddress, hubAuthorization } from './hub-settings';
+import type { HubAccess, HubLogin } from './types';
 
 interface HubModel {
   repo: string;
   revision: string;
 }
 
-const MAX_REDIRECTS = 5;
-const IDLE_SECONDS = 60;
+/** Longer than the longest wait after a rate limit. */
+const IDLE_SECONDS = 90;
 
 /** Fetches a model's small files, never its weights. The folder appears whole or not at all. */
 export async function downloadModel(model: HubModel, folder: string, given: HubAccess): Promise<void> {
@@ -28,14 +30,14 @@ export async function downloadModel(model: HubModel, folder: string, given: HubA
     given.progress(file, bytes, total);
   };
   const hub = { ...given, progress, signal: AbortSignal.any([given.signal, silence.signal]) };
-  const home = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  const home = hubAddress();
   const revision = encodeURIComponent(model.revision);
   let scratch: string | undefined;
   const save = async (url: string, file: string): Promise<boolean> => {
-    const response = await get(url, home, hub);
+    const response = await requestFromHub(url, hub);
     if (response.status === 200) await writeBody(response, path.join(scratch!, file), file, hub);
-    else await drain(response);
-    if (response.status !== 200 && !isAbsentFile(response)) throw refusal(response, model, hub);
+    else await discardBody(response);
+    if (response.status !== 200 && !isAbsentFile(response)) throw hubRefusal(response, model, hub);
     return response.status === 200;
   };
   try {
@@ -50,15 +52,14 @@ export async function downloadModel(model: HubModel, folder: string, given: HubA
     if (!found.includes(true)) {
       throw new Unloadable(`hf:${model.repo} does not exist, or has no tokenizer files. Check its name.`);
     }
-    const listing = await get(`${home}/api/models/${model.repo}/tree/${revision}/${TEMPLATE_FOLDER}`, home, hub);
+    const listing = await requestFromHub(`${home}/api/models/${model.repo}/tree/${revision}/${TEMPLATE_FOLDER}`, hub);
     for (const file of await namedTemplates(listing, scratch, hub)) await fetchFile(file);
     await rm(folder, { recursive: true, force: true });
     await rename(scratch, folder);
   } catch (error) {
     if (error instanceof Unloadable) throw error;
-    const { message, cause } = error as Error;
     const stopped = given.signal.aborted ? 'it was stopped' : `nothing came for ${IDLE_SECONDS} seconds`;
-    const reason = hub.signal.aborted ? stopped : cause instanceof Error ? cause.message : message;
+    const reason = hub.signal.aborted ? stopped : whyDownloadFailed(error);
     throw new Unloadable(`Cannot download hf:${model.repo} from ${home}: ${reason}.`, 'not-loaded');
   } finally {
     clearTimeout(timer);
@@ -66,24 +67,8 @@ export async function downloadModel(model: HubModel, folder: string, given: HubA
   }
 }
 
-/** Large files are redirected to another host, which must not see the token. */
-async function get(url: string, home: string, hub: HubAccess): Promise<FetchResponse> {
-  for (let hops = 0; ; hops++) {
-    const isHome = new URL(url).origin === new URL(home).origin;
-    const headers: Record<string, string> = isHome && hub.token ? { authorization: `Bearer ${hub.token}` } : {};
-    const response = await hub.fetch(url, { method: 'GET', headers, redirect: 'manual', signal: hub.signal });
-    const next = response.status >= 300 && response.status < 400 ? response.headers.get('location') : null;
-    if (next === null || hops === MAX_REDIRECTS) return response;
-    await drain(response);
-    url = new URL(next, url).href;
-  }
-}
-
-/** An unread body keeps its connection, and so the process, alive. A stream is closed only once it has been begun. */
-async function drain({ body }: FetchResponse): Promise<void> {
-  const chunks = body?.[Symbol.asyncIterator]();
-  await chunks?.next();
-  await chunks?.return?.();
+export function requestFromHub(url: string, { fetch, signal, token }: HubLogin): Promise<FetchResponse> {
+  return requestFile(url, { fetch, signal, authorization: hubAuthorization(token) });
 }
 
 function writeBody({ body, headers }: FetchResponse, target: string, file: string, hub: HubAccess): Promise<void> {
@@ -99,7 +84,7 @@ function writeBody({ body, headers }: FetchResponse, target: string, file: strin
 
 /** Mirrors often serve no listing; the model then has its main template only. */
 async function namedTemplates(listing: FetchResponse, scratch: string, hub: HubAccess): Promise<string[]> {
-  if (listing.status !== 200) return drain(listing).then(() => []);
+  if (listing.status !== 200) return discardBody(listing).then(() => []);
   const file = path.join(scratch, 'listing.json');
   await writeBody(listing, file, TEMPLATE_FOLDER, hub);
   const entries = asArray(parseValue(await readFile(file, 'utf8'))) ?? [];
@@ -111,15 +96,20 @@ function isAbsentFile({ status, headers }: FetchResponse): boolean {
   return status === 404 && (headers.get('x-error-code') ?? 'EntryNotFound') === 'EntryNotFound';
 }
 
-function refusal({ status, headers }: FetchResponse, { repo, revision }: HubModel, hub: HubAccess): Unloadable {
+/** Why the hub would not give a model's file, and what to do about it. */
+export function hubRefusal(
+  { status, headers }: FetchResponse,
+  { repo, revision }: HubModel,
+  hub: HubLogin,
+): Unloadable {
   const code = headers.get('x-error-code');
   if (code === 'RevisionNotFound') return new Unloadable(`hf:${repo} has no revision "${revision}".`);
   if (status !== 401 && status !== 403 && status !== 404) {
     return new Unloadable(`Cannot download hf:${repo}: the hub answered ${status}. Try again.`, 'not-loaded');
   }
   const state = code === 'GatedRepo' ? 'is gated' : 'is gated or private, or does not exist';
-  const next = hub.token
+  const next = hubAuthorization(hub.token)
     ? 'Your Hugging Face token has no access to it: accept the terms on its page, or use another token.'
-    : 'Accept the terms on its page, and set a Hugging Face token (HF_TOKEN).';
+    : 'Accept the terms on its page, and set a Hugging Face token (HF_TOKEN, or "hf auth login").';
   return new Unloadable(`hf:${repo} ${state} (HTTP ${status}). ${next}`, 'gated');
 }

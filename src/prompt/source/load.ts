@@ -36,7 +36,7 @@ export function splitName(written: string | undefined): { location: string | und
   return { location, picked };
 }
 
-/** In order: `--template`, `chat_template`, `template`, the tokenizer's own, a guess from `model`, the server's. */
+/** In order: `--template`, `chat_template`, `template`, the tokenizer's own, the embedded model's, a guess from `model`, the server's. */
 export function loadTemplate(
   chat: Chat,
   access: TemplateAccess,
@@ -49,7 +49,9 @@ export function loadTemplate(
     const tokenizer = read.ok ? read : EMPTY_MODEL;
 
     const named = sourceNamed(chat, 'template', access);
-    const chosen = await chooseNamed(chat, access, named, { label: tokenizerName ?? '', model: tokenizer });
+    const chosen =
+      (await chooseNamed(chat, access, named, { label: tokenizerName ?? '', model: tokenizer })) ??
+      (await fromWeights(chat, access, modelName));
     // Without the tokenizer, neither its template nor its special tokens are known.
     const needsTokenizer = !chosen || (!chosen.builtIn && chosen.model.specialTokens.size === 0 && readsTokens(chosen));
     if (!read.ok && needsTokenizer) return { ...read, key: 'tokenizer' };
@@ -107,6 +109,12 @@ function pick(chat: Chat, label: string, model: Model, picked: string | undefine
     throw new Unloadable(`${label} has no template named "${key}". It has: ${names}. Pick one with ${label}#name.`);
   }
   return fromText(templates.size > 1 ? `${label}#${key}` : label, text, model);
+}
+
+async function fromWeights(chat: Chat, { weights }: TemplateAccess, label = 'model'): Promise<Chosen | undefined> {
+  const model = await weights?.();
+  if (model && !model.ok) throw new Unloadable(model.message, model.kind);
+  return model && pick(chat, label, model, undefined);
 }
 
 async function fromServer(chat: Chat, access: TemplateAccess): Promise<Chosen> {

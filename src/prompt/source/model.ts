@@ -27,16 +27,19 @@ export async function readModel(written: string, key: SourceKey, access: Templat
   if (written.startsWith('hf:')) return readModelFolder(await hubFolder(written, access.hub), trusting);
   if (access.flags?.[key] !== undefined) return readPath(resolvePath(written, process.cwd()), written, key, trusting);
 
-  const admit = async (named: string): Promise<string> => {
-    const { path: file, permission } = resolveNamedPath(named, access.scope);
-    if (permission && !(await access.approve(permission))) {
-      throw new Unloadable(`${permission.summary} Its ${key}, ${named}, needs your approval.`, 'not-approved');
-    }
-    return trusting.admit(file);
-  };
+  const admit = async (named: string): Promise<string> => trusting.admit(await approvedPath(named, key, access));
   // An approval covers a model's folder. Without one, each file is judged, since it may be a link to anywhere.
   const isApproved = resolveNamedPath(written, access.scope).permission !== undefined;
   return readPath(await admit(written), written, key, isApproved ? trusting : { ...trusting, admit });
+}
+
+/** The file that a chat names under `key`, once the user has approved it if it is hidden or outside the workspace. */
+export async function approvedPath(named: string, key: string, access: TemplateAccess): Promise<string> {
+  const { path: file, permission } = resolveNamedPath(named, access.scope);
+  if (permission && !(await access.approve(permission))) {
+    throw new Unloadable(`${permission.summary} Its ${key}, ${named}, needs your approval.`, 'not-approved');
+  }
+  return file;
 }
 
 async function askServer({ server }: TemplateAccess): Promise<Model> {

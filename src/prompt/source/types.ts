@@ -18,12 +18,18 @@ export interface TemplateAccess {
   hub?: HubAccess;
   /** Present if the chat's endpoint is a llama.cpp server. */
   server?: () => Promise<Model | LoadProblem>;
+  /** Present if the chat's endpoint is the embedded one. That model's own template is never replaced by a guess. */
+  weights?: () => Promise<Model | LoadProblem>;
 }
 
-export interface HubAccess {
+export interface HubLogin {
   fetch: Fetch;
   signal: AbortSignal;
+  /** Without it, the token that `hf auth login` saved is used. */
   token: string | undefined;
+}
+
+export interface HubAccess extends HubLogin {
   /** Download again what is in the cache. */
   refresh?: boolean;
   progress: (file: string, bytes: number, total: number | undefined) => void;
