@@ -1,4 +1,5 @@
 import { ok, problem, type Problem, type Result } from '../../common/result';
+import { untilAborted } from '../../http/until-aborted';
 import { Unloadable } from '../../prompt/source/files';
 import type { HubAccess } from '../../prompt/source/types';
 import type { HubWeights } from '../../prompt/source/weights';
@@ -11,7 +12,7 @@ export type Installed = Result<void, Problem<'setup' | 'stopped'>>;
 /** How the editor or the command line takes part in a download. */
 export interface Installer extends Pick<HubAccess, 'fetch' | 'token'> {
   /** Asks the user, naming each download's size. */
-  confirm(downloads: readonly Download[], signal: AbortSignal): Promise<boolean>;
+  confirm(downloads: readonly Download[]): Promise<boolean>;
   /** Shows the work's progress. `cancelled` aborts if the user cancels it there. */
   withProgress(
     work: (report: (progress: Progress) => void, cancelled?: AbortSignal) => Promise<Installed>,
@@ -36,7 +37,8 @@ export async function install(missing: Missing, installer: Installer, signal: Ab
   }
   const lack = await lackOfSpace(downloads);
   if (lack) return lack;
-  if (!(await installer.confirm(downloads, signal))) {
+  // A dialog cannot be taken back, and the next run must not wait behind one whose run was stopped.
+  if (!(await untilAborted(installer.confirm(downloads), signal))) {
     if (signal.aborted) return problem('stopped', 'Stopped.');
     return problem(
       'setup',
