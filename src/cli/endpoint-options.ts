@@ -58,6 +58,7 @@ export async function endpointFor(target: Target, options: Partial<EndpointOptio
       message: `The endpoint "${target.name}" exists only in VS Code. Choose another with --endpoint.`,
     };
   }
+  if (target.profile.runsIn === 'child-process') return (await import('./embedded')).connectEmbedded(target, options);
   const { createEndpoint, missingKey } = await import('../endpoints/endpoint');
   const key = keyFromEnvironment(target, process.env);
   const backoff = backoffFor(target.baseUrl);

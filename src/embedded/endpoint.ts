@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Chat } from '../chat/types';
 import { ok, problem, type Problem, type Result } from '../common/result';
-import { createEndpoint, type EndpointOptions } from '../endpoints/endpoint';
-import type { Endpoint, Failure, ReplyEvent } from '../endpoints/types';
+import { createEndpoint, NO_FILES, type EndpointOptions } from '../endpoints/endpoint';
+import type { Endpoint, ReplyEvent } from '../endpoints/types';
 import { fetchFrom, type Service } from '../http/service';
 import { untilAborted } from '../http/until-aborted';
 import type { Target } from '../profiles/types';
@@ -16,7 +16,6 @@ import { install, type Installed, type Installer } from './install/install';
 
 /** A long prompt on a slow processor, or a queue of tests, is silent for long. A crash is noticed without a clock. */
 const IDLE_MS = 60 * 60_000;
-const NO_FILES: TemplateAccess = { scope: { folder: '/', roots: [] }, approve: () => Promise.resolve(false) };
 
 /** All runs share one process, so that one copy of a model is in memory. */
 let engine: EngineProcess | undefined;
@@ -42,12 +41,9 @@ export function embeddedEndpoint(
     async *send(chat, signal): AsyncGenerator<ReplyEvent> {
       const weights = await prepare(target.model!, chat, options.templates ?? NO_FILES, installer, signal);
       if (!weights.ok) return yield { type: 'failure', failure: weights };
-      // The engine's problems are worded for the user already, and must not be passed off as a server's.
-      let own: Failure | undefined;
-      const fetch = fetchFrom(serviceFor(weights.value, (failure) => (own = failure)));
+      const fetch = fetchFrom(serviceFor(weights.value));
       const patient = { ...target, idleTimeoutMs: target.idleTimeoutMs ?? IDLE_MS };
-      for await (const event of createEndpoint(patient, { ...options, fetch, retries: false }).send(chat, signal))
-        yield event.type === 'failure' && own ? { type: 'failure', failure: own } : event;
+      yield* createEndpoint(patient, { ...options, fetch, retries: false }).send(chat, signal);
     },
   };
 }
@@ -84,15 +80,12 @@ async function prepare(
   return installed.ok ? (inHand ?? read()) : installed;
 }
 
-function serviceFor({ file, model }: Weights, onProblem: (failure: Failure) => void): Service {
-  async function* complete(body: string, signal: AbortSignal): AsyncGenerator<object> {
+function serviceFor({ file, model }: Weights): Service {
+  return ({ route, body }, signal) => {
+    if (route === '/props') return Promise.resolve(propsOf(model));
     engine ??= new EngineProcess(engineFolder());
-    for await (const event of engine.complete(file, body, signal)) {
-      if ('ok' in event) onProblem(event);
-      yield event;
-    }
-  }
-  return ({ route, body }, signal) => (route === '/props' ? Promise.resolve(propsOf(model)) : complete(body!, signal));
+    return engine.complete(file, body!, signal);
+  };
 }
 
 /** What llama.cpp's `/props` says of a model. It goes into a recording, so that a replay needs no model. */

@@ -22,7 +22,7 @@ export interface EndpointOptions extends Connection, RequestOptions {
 }
 
 const TEMPLATE_KEYS = ['template', 'tokenizer', 'chat_template'];
-const NO_FILES: TemplateAccess = { scope: { folder: '/', roots: [] }, approve: () => Promise.resolve(false) };
+export const NO_FILES: TemplateAccess = { scope: { folder: '/', roots: [] }, approve: () => Promise.resolve(false) };
 
 /** Runs may share it. */
 export function createEndpoint(target: Target, options: EndpointOptions): Endpoint {
@@ -38,6 +38,8 @@ export function createEndpoint(target: Target, options: EndpointOptions): Endpoi
       ...given,
       hub: given.hub && { ...given.hub, signal },
       server: target.profile.llamaRoutes ? server : undefined,
+      // The engine is asked, and not the file, so that a recording holds the answer and replays without the model.
+      weights: target.profile.runsIn === 'child-process' ? server : undefined,
     };
   };
   return {

@@ -34,12 +34,17 @@ export const promptFacts = memoize(async (context: FileContext): Promise<PromptF
   const isRaw = target?.profile.sendsPrompt;
   if (key === undefined && !isRaw) return facts;
 
-  const [{ loadTemplate }, { renderPrompt }] = await Promise.all([
+  const [{ loadTemplate }, { renderPrompt }, { withWeights }] = await Promise.all([
     import('../prompt/source/load'),
     import('../prompt/render'),
+    import('../prompt/source/weights'),
   ]);
   const server = (): Promise<LoadProblem> => Promise.resolve({ ok: false, kind: 'unnamed', message: '' });
-  const loaded = await loadTemplate(chat, { scope, approve, unsaved, server }, target?.model ?? chat.model);
+  const loaded = await loadTemplate(
+    chat,
+    withWeights({ scope, approve, unsaved, server }, chat, target),
+    target?.model ?? chat.model,
+  );
   if (!loaded.ok) return loaded.kind === 'unnamed' ? facts : { ...facts, problem: loaded };
   const asked = withQuestion(chat);
   if (loaded.isGuess && !isRaw) return facts;

@@ -2,18 +2,22 @@ import type { Chat, Message } from '../chat/types';
 import { sourceGroups } from '../citations/sources';
 import { valueAt } from '../json/path';
 import { asString } from '../json/value';
+import type { Profile } from '../profiles/types';
 import { taggedDocuments, taggedResult } from './inline';
-import { citingInstruction, type SourceForm } from './instruction';
+import { citingInstruction, closingInstruction } from './instruction';
 import { isKeyed, SourceKeys } from './keyed';
 import { labelsOf, type Labels } from './labels';
 import { resultPieces, resultSources } from './parts';
 import { joinPieces } from './pieces';
+import { bindingChoice } from './tool-choice';
 import type { Outgoing, Piece } from './types';
 
 /** How a request shows its sources to the model. */
 export interface Grounding {
   /** What goes before the user's first words. */
   preamble: Piece[];
+  /** What goes after the last message that the model is to answer. */
+  closing: Piece[];
   /** Whether the model is asked for tags, and so should see its earlier ones. */
   asksForTags: boolean;
   /** To be called for each result in order, and before `labels`. */
@@ -36,7 +40,12 @@ export function wantsJson({ root }: Chat): boolean {
   return asString(valueAt(root, ['response_format', 'type']))?.startsWith('json') ?? false;
 }
 
-export function ground(chat: Chat, mode: Outgoing['grounding'], form: SourceForm): Grounding {
+export function ground(
+  chat: Chat,
+  mode: Outgoing['grounding'],
+  profile: Pick<Profile, 'keyedSources' | 'sendsPrompt'> = {},
+): Grounding {
+  const form = profile.keyedSources ? 'keyed' : 'tagged';
   const hasDocuments = mode === 'inline' && chat.documents.length > 0;
   // Asked for tags before there is a result, a small model invents one instead of calling the tool.
   const hasSources = hasDocuments || chat.calls.some(({ result }) => result);
@@ -49,10 +58,16 @@ export function ground(chat: Chat, mode: Outgoing['grounding'], form: SourceForm
     const documents = keys ? keys.write(sourceGroups(chat)[0]!) : taggedDocuments(chat);
     preamble.push([{ text: '<documents>\n' }, ...documents, { text: '\n</documents>' }]);
   }
-  if (asksForTags) preamble.push([{ text: citingInstruction(form) }]);
+  // A small model forgets an instruction that stands far above a tool's result, so a prompt of ours ends on it. A
+  // hosted model needs no reminder, and is trained to distrust instructions inside a result.
+  const asksLast = asksForTags && profile.sendsPrompt;
+  if (asksForTags && !asksLast) preamble.push([{ text: citingInstruction(form) }]);
+  const choice = chat.tools.length > 0 ? (bindingChoice(chat)?.kind ?? 'auto') : 'none';
+  const mustCall = choice === 'required' || choice === 'named';
 
   return {
     preamble: joinPieces(preamble, '\n\n'),
+    closing: asksLast && !mustCall ? [{ text: closingInstruction(choice === 'auto') }] : [],
     asksForTags,
     writeResult(result) {
       const items = asksForTags || keys ? resultSources(chat, result) : [];

@@ -40,6 +40,22 @@ export function withPreamble(messages: OutgoingMessage[], preamble: Piece[]): Ou
   return messages.with(at, { ...first, parts: [{ type: 'text', pieces }, ...(isText ? rest : first.parts)] });
 }
 
+/** Puts text after the last thing that the model is given: a tool's result, or the user's words. */
+export function withClosing(messages: OutgoingMessage[], closing: Piece[]): OutgoingMessage[] {
+  const at = messages.findLastIndex(({ role }) => role === 'user' || role === 'tool');
+  const last = messages[at];
+  if (last?.role === 'tool')
+    return messages.with(at, { ...last, content: joinPieces([last.content, closing], '\n\n') });
+  if (last?.role !== 'user') return messages;
+  const end = last.parts.at(-1);
+  const isText = end?.type === 'text';
+  const pieces = isText ? joinPieces([end.pieces, closing], '\n\n') : closing;
+  return messages.with(at, {
+    ...last,
+    parts: [...last.parts.slice(0, isText ? -1 : undefined), { type: 'text', pieces }],
+  });
+}
+
 function tagged(source: Source, body: Piece[]): Piece[] {
   return [{ text: `<source id="${printRefs([source])}">\n` }, ...body, { text: '\n</source>' }];
 }

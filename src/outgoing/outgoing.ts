@@ -8,7 +8,7 @@ import type { Target } from '../profiles/types';
 import { Adjustments } from './adjustments';
 import { acceptedIds, callIds, callNamer } from './call-ids';
 import { ground, wantsCitations } from './grounding';
-import { withPreamble } from './inline';
+import { withClosing, withPreamble } from './inline';
 import { CONTINUE_INSTRUCTION } from './instruction';
 import { withMissingResults } from './missing-results';
 import { partsOf } from './parts';
@@ -33,7 +33,7 @@ export function outgoingFor(
   const adjustments = new Adjustments(chat, profile);
   const isNative = profile.documents === 'api' || (profile.documents === 'template' && template.readsDocuments);
   const mode = chat.grounding === 'auto' ? (isNative ? 'native' : 'inline') : chat.grounding;
-  const grounding = ground(chat, mode, profile.keyedSources ? 'keyed' : 'tagged');
+  const grounding = ground(chat, mode, profile);
   const keepsTags = grounding.asksForTags || template.keepsTags === true;
 
   const ids = callIds(chat, acceptedIds(chat, profile, model));
@@ -64,6 +64,7 @@ export function outgoingFor(
   messages = withMissingResults(chat, messages, adjustments);
   if (profile.oneSystemMessage) messages = withOneSystemMessage(messages);
   if (grounding.preamble.length > 0) messages = withPreamble(messages, grounding.preamble);
+  if (grounding.closing.length > 0) messages = withClosing(messages, grounding.closing);
   const prefix = prefixOf(messages);
   if (prefix && !profile.prefix) {
     adjustments.content(
@@ -85,6 +86,7 @@ export function outgoingFor(
     grounding: mode,
     documents: mode === 'native' ? chat.documents : [],
     citations: wantsCitations(chat),
+    asksForTags: grounding.asksForTags,
     labels: grounding.labels(),
     adjustments,
     notes: adjustments.notes,

@@ -16,6 +16,8 @@ export interface Outgoing {
   documents: ChatDocument[];
   /** `enable_citations`, or what Cohere's `citation_options` says. */
   citations: boolean | undefined;
+  /** Whether Chatfile's own instruction asks the model for citation tags. */
+  asksForTags: boolean;
   labels: Labels;
   adjustments: Adjustments;
   /** The notes that arose before any builder ran. */

@@ -93,3 +93,28 @@ export function raw(server: Profile, name: ProfileName): Profile {
     prefix: 'continues',
   };
 }
+
+const completions = raw(llamacpp, 'llamacpp-raw');
+
+/** The grammar is what honours the two extra settings. */
+export const llamacppRaw: Profile = {
+  ...completions,
+  takesGrammar: true,
+  settings: { ...completions.settings, ...accepts('response_format', 'parallel_tool_calls') },
+};
+
+/** llama.cpp in a process of our own. Its `model` is a GGUF file, or `hf:org/repo:quant`. */
+export const embedded: Profile = {
+  ...llamacppRaw,
+  name: 'embedded',
+  title: 'Embedded llama.cpp',
+  runsIn: 'child-process',
+  baseUrl: undefined,
+  llamaRoutes: undefined,
+  keyVariables: [],
+  // Openly licensed, trained to call tools, and small enough for a laptop with no GPU.
+  defaultModel: 'hf:ggml-org/SmolLM3-3B-GGUF:Q4_K_M',
+  // On a processor, a thought before each reply would take minutes.
+  templateDefaults: { enable_thinking: false },
+  asksForUsage: false,
+};

@@ -1,6 +1,6 @@
 import { BASIC, compatible } from './compatible';
 import { anthropic, cohere, gemini, mistral, openai, openrouter } from './hosted';
-import { llamacpp, lmstudio, ollama, raw, vllm } from './local';
+import { embedded, llamacpp, llamacppRaw, lmstudio, ollama, raw, vllm } from './local';
 import type { Setting } from './settings';
 import type { Profile, ProfileName } from './types';
 
@@ -35,8 +35,9 @@ export const PROFILES: Readonly<Record<ProfileName, Profile>> = {
   llamacpp,
   vllm,
   lmstudio,
-  'llamacpp-raw': raw(llamacpp, 'llamacpp-raw'),
+  'llamacpp-raw': llamacppRaw,
   'vllm-raw': raw(vllm, 'vllm-raw'),
+  embedded,
   vscode,
   'openai-compatible': compatible,
 };

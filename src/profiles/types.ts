@@ -15,6 +15,7 @@ export type ProfileName =
   | 'lmstudio'
   | 'llamacpp-raw'
   | 'vllm-raw'
+  | 'embedded'
   | 'vscode'
   | 'openai-compatible';
 
@@ -44,6 +45,10 @@ export interface Profile {
   sendsPrompt?: true;
   /** It has llama.cpp's own routes and keys, so it can be asked for its template, tokens and prompt. */
   llamaRoutes?: true;
+  /** It can hold a prompt's reply to a grammar in llama.cpp's notation. */
+  takesGrammar?: true;
+  /** Values for a template's variables, which the chat's own replace. */
+  templateDefaults?: Readonly<Record<string, boolean>>;
   baseUrl?: string;
   /** Other origins of the same service, by which a pasted command is recognised. */
   otherOrigins?: readonly string[];

@@ -62,6 +62,7 @@ function renderWith(
   const given = variablesOf(chat, input);
   const variables = new Map<string, Variable>();
   for (const [key, value] of loaded.specialTokens) variables.set(key, { value });
+  for (const [key, value] of Object.entries(target?.profile.templateDefaults ?? {})) variables.set(key, { value });
   // A special token is the template's text, even if the file supplies it.
   for (const [key, { value }] of given) variables.set(key, key.endsWith('_token') ? { value } : { value, path: [key] });
   const continuing = given.get('continue_final_message')?.value || input.continues;

@@ -72,7 +72,7 @@ test.each([
 });
 
 test('tags are well formed and name sources that exist, and other text is free', () => {
-  const grammar = grammarOf((rules) => citedTextRule(rules, [3, 0, 12]));
+  const grammar = grammarOf((rules) => citedTextRule(rules, new Map([3, 0, 12].entries())));
   const good = [
     'I do not know.',
     '<co>a</co: 0:[2]> and <co>b < c</co: 0:[0,1],2:[11]>.',

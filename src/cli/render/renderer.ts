@@ -7,7 +7,8 @@ import type { Target } from '../../profiles/types';
 import { describeFailure, renderPrompt, type Prompt } from '../../prompt/render';
 import { loadTemplate, sourceNamed, type LoadedTemplate } from '../../prompt/source/load';
 import { SERVER } from '../../prompt/source/model';
-import { isLlamaCpp, type LoadProblem, type TemplateAccess } from '../../prompt/source/types';
+import type { LoadProblem, TemplateAccess } from '../../prompt/source/types';
+import { withWeights } from '../../prompt/source/weights';
 import { targetFor } from '../endpoint-options';
 import { UsageError } from '../exit';
 import { cliFetch } from '../fetch';
@@ -78,7 +79,8 @@ export class Renderer {
     const key = JSON.stringify([...DECIDING_KEYS.map((each) => chat.root.get(each)), !chat.root.get('tools')]);
     const model = target ? target.model : (this.choice.model ?? chat.model);
     if (this.templates.size > 64) this.templates.clear();
-    if (!this.templates.has(key)) this.templates.set(key, loadTemplate(chat, this.accessFor(target), model));
+    if (!this.templates.has(key))
+      this.templates.set(key, loadTemplate(chat, withWeights(this.accessFor(target), chat, target), model));
     const loaded = await this.templates.get(key)!;
     if (!loaded.ok)
       throw new UsageError(forTerminal(loaded.message) + (loaded.kind === 'unnamed' ? ' Or pass --template.' : ''));
@@ -99,7 +101,7 @@ export class Renderer {
   }
 
   private accessFor(target: Target | undefined): TemplateAccess {
-    if (!target || !isLlamaCpp(target.profile)) return this.access;
+    if (!target?.profile.llamaRoutes) return this.access;
     const server = async (): ReturnType<NonNullable<TemplateAccess['server']>> =>
       (await import('../../endpoints/raw/server')).serverModel(linkTo(target));
     return { ...this.access, server };
@@ -113,7 +115,7 @@ export class Renderer {
 
   private link(chat: Chat): ServerLink {
     const target = this.target(chat);
-    if (isLlamaCpp(target.profile)) return linkTo(target);
+    if (target.profile.llamaRoutes) return linkTo(target);
     throw new UsageError(`Only llama.cpp can be asked for its prompt or tokens. Pass --endpoint llamacpp.`);
   }
 

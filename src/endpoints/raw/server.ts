@@ -26,14 +26,13 @@ export async function serverModel(link: ServerLink): Promise<Model | LoadProblem
   if (!answer.ok) return answer;
   const props = answer.value;
   const templates = new Map<string, TemplateText>();
-  for (const [key, source] of Object.entries({
-    default: props.chat_template,
-    tool_use: props.chat_template_tool_use,
-  })) {
-    if (typeof source === 'string' && source) templates.set(key, { source });
-  }
   const specialTokens = new Map<string, string>();
-  for (const key of ['bos_token', 'eos_token']) if (typeof props[key] === 'string') specialTokens.set(key, props[key]);
+  for (const [key, text] of Object.entries(props)) {
+    if (typeof text !== 'string') continue;
+    const template = /^chat_template(?:_(.+))?$/.exec(key);
+    if (template && text) templates.set(template[1] ?? 'default', { source: text });
+    if (/^(?:bos|eos|unk|pad)_token$/.test(key)) specialTokens.set(key, text);
+  }
   const contextLength = Number(settingsOf(props.default_generation_settings).n_ctx) || undefined;
   return { ok: true, templates, specialTokens, controlTokens: [...specialTokens.values()], contextLength };
 }

@@ -1,5 +1,4 @@
-import type { Chat, Tool } from '../../chat/types';
-import { sourceGroups } from '../../citations/sources';
+import type { Tool } from '../../chat/types';
 import { valueAt } from '../../json/path';
 import { asObject, type Json, type JsonObject } from '../../json/value';
 import { callOpener, type OutputFormat } from '../output/formats';
@@ -14,33 +13,32 @@ const NO_ARGUMENTS: JsonObject = new Map<string, Json>([...ANY_OBJECT, ['additio
 /** A small model that may write more calls can go on writing them until it runs out of tokens. */
 const MOST_FORCED_CALLS = 8;
 
-/**
- * The grammar that the next reply must follow, if there is anything to hold it to: a forced call, a `response_format`
- * in OpenAI's spelling, or citation tags.
- */
-export function replyGrammar(
-  chat: Chat,
-  prompt: Prompt,
-  format: OutputFormat,
-  responseFormat: Json | undefined,
-): string | undefined {
-  const { tools, toolChoice, asksForTags } = prompt.input.outgoing!;
+interface Demands {
+  format: OutputFormat;
+  /** In OpenAI's spelling. */
+  responseFormat: Json | undefined;
+  allowsSeveralCalls: boolean;
+  /** The number of items in each group of sources that the model is asked to cite. */
+  sourceCounts: ReadonlyMap<number, number>;
+}
+
+/** The grammar that the next reply must follow, if it has to be a call, JSON, or text with citation tags. */
+export function replyGrammar(prompt: Prompt, demands: Demands): string | undefined {
+  const { format, responseFormat, allowsSeveralCalls, sourceCounts } = demands;
+  const { tools, toolChoice } = prompt.input.outgoing!;
   // Such a reply starts in the middle of whatever the grammar would describe.
   if (prompt.continues) return undefined;
   const rules = new Rules();
-  if (toolChoice?.kind === 'required') {
-    const most = chat.root.get('parallel_tool_calls') === false ? 1 : MOST_FORCED_CALLS;
-    return rules.print(forcedCalls(rules, tools, format, prompt.text, most));
-  }
+  if (toolChoice?.kind === 'required')
+    return rules.print(forcedCalls(rules, tools, format, prompt.text, allowsSeveralCalls ? MOST_FORCED_CALLS : 1));
 
   const type = valueAt(responseFormat, ['type']);
-  const sizes = sourceGroups(chat).map((group) => group.length);
   let answer: string;
   if (type === 'json_schema' || type === 'json_object') {
     const value = jsonRule(rules, asObject(valueAt(responseFormat, ['json_schema', 'schema'])) ?? ANY_OBJECT);
     answer = `${space(rules)} ${format === 'cohere' ? `"<|START_RESPONSE|>"? ${value} "<|END_RESPONSE|>"?` : value}`;
-  } else if (asksForTags && sizes.some(Boolean)) {
-    answer = citedTextRule(rules, sizes);
+  } else if ([...sourceCounts.values()].some(Boolean)) {
+    answer = citedTextRule(rules, sourceCounts);
   } else {
     return undefined;
   }

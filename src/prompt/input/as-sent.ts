@@ -7,6 +7,7 @@ import { joinPieces } from '../../outgoing/pieces';
 import type { OutgoingAnswer, OutgoingCall, OutgoingInput, OutgoingResult, Part } from '../../outgoing/types';
 import type { Profile, Target } from '../../profiles/types';
 import { mistralVersion } from '../built-in/names';
+import { callsAsText } from '../output/write-calls';
 import { splitName, type LoadedTemplate } from '../source/load';
 import { SERVER } from '../source/model';
 import { givenDocuments } from './documents';
@@ -66,7 +67,12 @@ function input(chat: Chat, { role, source, parts }: OutgoingInput, { builtIn }: 
   return givenObject({ role: standing(chat, role, source && [...source.path, 'role']), content }, source?.path);
 }
 
-function answer(chat: Chat, message: OutgoingAnswer, { format, builtIn }: LoadedTemplate, profile: Profile): Given {
+function answer(
+  chat: Chat,
+  message: OutgoingAnswer,
+  { format, builtIn, text }: LoadedTemplate,
+  profile: Profile,
+): Given {
   const { source, calls } = message;
   const reasoning = profile.protocol === 'openai' && !profile.reasoningKey ? [] : message.reasoning;
   let { content, plan } = message;
@@ -78,6 +84,11 @@ function answer(chat: Chat, message: OutgoingAnswer, { format, builtIn }: Loaded
     if (calls.length > 0 && mistralVersion(builtIn) === 3) content = [];
     plan = [];
   }
+  if (profile.sendsPrompt && text && !text.source.includes('tool_calls') && calls.length > 0)
+    content = joinPieces(
+      [content, callsAsText(calls, format)].filter((pieces) => pieces.length > 0),
+      '\n',
+    );
   const members = {
     role: standing(chat, 'assistant', [...source.path, 'role']),
     content: givenText(chat, content),

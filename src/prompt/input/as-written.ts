@@ -18,7 +18,7 @@ export function inputAsWritten(
   parsesArguments: boolean,
 ): TemplateInput {
   const mode = chat.grounding === 'auto' ? (readsDocuments ? 'native' : 'inline') : chat.grounding;
-  const grounding = ground(chat, mode, 'tagged');
+  const grounding = ground(chat, mode);
   const { preamble } = grounding;
   const opening = preamble.length > 0 ? chat.messages.find(({ role }) => role === 'user') : undefined;
 

@@ -3,11 +3,12 @@ import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Chat } from '../../chat/types';
+import type { Target } from '../../profiles/types';
 import { resolvePath } from '../../trust/paths';
 import { catchingProblems, Unloadable } from './files';
 import { cachePath } from './hub-settings';
 import { approvedPath } from './model';
-import type { LoadProblem, Model, TemplateAccess } from './types';
+import type { Model, TemplateAccess } from './types';
 
 const HUB_WEIGHTS = /^hf:(\w[\w.-]*\/\w[\w.-]*)(?::(\w[\w.-]*))?$/;
 const USUAL_QUANTIZATION = 'Q4_K_M';
@@ -33,7 +34,7 @@ export async function weightsFile(model: string, chat: Chat, access: TemplateAcc
   const onHub = hubWeights(model);
   if (onHub) {
     if (!existsSync(onHub.folder))
-      throw new Unloadable(`${model} has not been downloaded yet. Run the chat to get it.`);
+      throw new Unloadable(`${model} has not been downloaded yet. Run the chat to get it.`, 'unnamed');
     // llama.cpp is given the first part of a split model, and finds the others itself.
     return path.join(onHub.folder, readdirSync(onHub.folder).sort().find(isGguf) ?? 'model.gguf');
   }
@@ -49,9 +50,12 @@ export async function weightsFile(model: string, chat: Chat, access: TemplateAcc
   return file;
 }
 
-/** The templates and vocabulary inside that file. */
-export function readWeights(model: string, chat: Chat, access: TemplateAccess): Promise<Model | LoadProblem> {
-  return catchingProblems(async () => (await import('./gguf')).readGguf(await weightsFile(model, chat, access)));
+/** For the embedded endpoint, adds the templates and vocabulary inside its model's file. Nothing is downloaded. */
+export function withWeights(access: TemplateAccess, chat: Chat, target: Target | undefined): TemplateAccess {
+  if (target?.profile.runsIn !== 'child-process') return access;
+  const read = async (): Promise<Model> =>
+    (await import('./gguf')).readGguf(await weightsFile(target.model!, chat, access));
+  return { ...access, weights: () => catchingProblems(read) };
 }
 
 export function isGguf(file: string): boolean {

@@ -83,6 +83,7 @@ export class Endpoints {
     if (refusal) return refusal;
     if (target.profile.runsIn === 'editor')
       return (await import('./language-model')).connectLanguageModel(target, options);
+    if (target.profile.runsIn === 'child-process') return (await import('./embedded')).connectEmbedded(target, options);
     return (await import('./connect')).connect(target, await this.keys.find(target), options);
   }
 
@@ -90,6 +91,7 @@ export class Endpoints {
     const refusal = whyRestricted();
     if (refusal) return refusal;
     if (target.profile.runsIn === 'editor') return (await import('./language-model')).listLanguageModels();
+    if (target.profile.runsIn === 'child-process') return [target.profile.defaultModel!];
     return (await import('./connect')).modelsOf(target, await this.keys.find(target), signal);
   }
 

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { serverModel, serverTokens, type ServerLink } from '../../endpoints/raw/server';
 import { verifyPrompt } from '../../endpoints/raw/verify';
 import { loadTemplate } from '../../prompt/source/load';
-import { isLlamaCpp, type LoadProblem } from '../../prompt/source/types';
+import type { LoadProblem } from '../../prompt/source/types';
 import { chatFileOf, fileNameOf } from '../chat-document';
 import { notify } from '../notify';
 import { readOnlyTexts } from '../read-only-texts';
@@ -60,7 +60,7 @@ async function askServer<Answer extends { ok: true }>(
 ): Promise<Answer | undefined> {
   if (!requireTrust()) return undefined;
   const target = endpoints.resolve(chatFileOf(document).chat);
-  if ('kind' in target || !isLlamaCpp(target.profile)) {
+  if ('kind' in target || !target.profile.llamaRoutes) {
     const message = vscode.l10n.t('This asks a llama.cpp server. Choose an endpoint of that type first.');
     return void notify('Warning', message, [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', document.uri]);
   }
