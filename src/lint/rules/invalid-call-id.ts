@@ -16,7 +16,6 @@ export const invalidCallId: Rule = {
     'API needs an id on each call and result. Chatfile maps ids on the way out and leaves the file alone, but ' +
     'your own code will meet this.',
   example: { endpoint: 'mistral', messages: [question, calling('call_1'), result('call_1')] },
-  needs: 'calls',
   *check({ chat, target }) {
     if (!target || chat.calls.length === 0 || target.profile.sendsPrompt || target.profile.runsIn) return;
     const accepted = acceptedIds(chat, target.profile, target.model);

@@ -1,4 +1,5 @@
 import { printedGroups } from '../../prompt/numbering';
+import { FORMAT_TRAITS } from '../../prompt/output/formats';
 import { calling, question, result } from '../examples';
 import { setKey } from '../fixes';
 import { promptFacts } from '../prompt-facts';
@@ -27,7 +28,7 @@ export const misnumberedResults: FileRule = {
   },
   async check(context) {
     const { prompt, loaded } = await promptFacts(context);
-    if (!prompt || loaded?.format !== 'cohere' || loaded.builtIn) return [];
+    if (!prompt || !loaded || !FORMAT_TRAITS[loaded.format].citesNatively || loaded.builtIn) return [];
     const fixes = context.chat.root.has('chat_template') ? [] : [setKey(['template'], 'command-a')];
     return printedGroups(context.chat, prompt).flatMap(({ call, label, callLabel = label }) => {
       if (!call?.result || label === callLabel) return [];

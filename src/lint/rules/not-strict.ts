@@ -12,7 +12,6 @@ export const notStrict: Rule = {
   explanation:
     'In vLLM\'s Mistral mode, the arguments of a tool without `"strict": true` are held only to being an object.',
   example: withProperty({ type: 'string' }, { endpoint: 'vllm', model: 'mistralai/Ministral-3-8B-Instruct-2512' }),
-  needs: 'tools',
   *check({ chat, target }) {
     if (!target?.profile.limits?.mistralNeedsStrict || !servesMistralModel(chat, target.profile, target.model)) return;
     for (const { definition, parameters, functionPath } of chat.tools) {

@@ -28,7 +28,6 @@ export const repairedShape: Rule = {
     'as they stand will be refused. Each kind is reported once, and never on what a run wrote. ' +
     '`chatfile render --request` shows what is really sent.',
   example: { endpoint: 'mistral', messages: [{ role: 'developer', content: 'Be brief.' }, question] },
-  needs: 'moreThanTalk',
   *check({ chat, target }) {
     if (!target?.profile.refusedShapes.length) return;
     const { title, refusedShapes } = target.profile;

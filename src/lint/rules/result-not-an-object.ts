@@ -3,6 +3,7 @@ import { parseValue } from '../../json/parse';
 import { valueAt, type Path } from '../../json/path';
 import { isObject, type Json } from '../../json/value';
 import { printedGroups } from '../../prompt/numbering';
+import { FORMAT_TRAITS } from '../../prompt/output/formats';
 import { calling, question, result } from '../examples';
 import { changeTo } from '../fixes';
 import { promptFacts } from '../prompt-facts';
@@ -18,7 +19,7 @@ export const resultNotAnObject: FileRule = {
   example: { template: 'command-a', messages: [question, calling(), { ...result(), content: 'Paid' }] },
   async check(context) {
     const { prompt, loaded } = await promptFacts(context);
-    if (loaded?.format !== 'cohere' || prompt?.input.grounding !== 'native') return [];
+    if (!loaded || !FORMAT_TRAITS[loaded.format].citesNatively || prompt?.input.grounding !== 'native') return [];
     const { chat } = context;
     const printed = new Map(printedGroups(chat, prompt).map(({ call, items }) => [call?.result, items]));
     return chat.messages.flatMap((message) => {

@@ -17,7 +17,6 @@ export const unsupportedSetting: Rule = {
     'leaves it out or translates it, but your own code will meet this. A value that Chatfile cannot repair, such ' +
     'as a sixth stop sequence for Cohere, is an error.',
   example: { endpoint: 'mistral', store: false, messages: [question] },
-  needs: 'otherKeys',
   *check(context) {
     const { chat, target, isRecord } = context;
     if (!target || isRecord) return;

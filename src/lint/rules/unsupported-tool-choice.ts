@@ -12,7 +12,6 @@ export const unsupportedToolChoice: Rule = {
     '`auto`, and LM Studio refuses one; Ollama ignores the key. Chatfile gets the effect where it can, but your ' +
     'own code will meet this.',
   example: withTool({}, { endpoint: 'llamacpp', tool_choice: { type: 'function', function: { name: 'weather' } } }),
-  needs: 'tools',
   *check({ chat, target }) {
     const written = chat.root.get('tool_choice');
     const choice = chat.toolChoice;
