@@ -1,6 +1,7 @@
 // The preview and the panel: the host's share in this process, then both in real VS Code.
 import assert from 'node:assert/strict';
 import { readChatFile } from '../src/chat/read';
+import { standalone } from '../src/load/loader';
 import { createPresenter } from '../src/view/presenter';
 import { RunPresenter } from '../src/view/run';
 import { settingsFor } from '../test/editor/support/pages';
@@ -11,6 +12,7 @@ import { median, report, time } from './measure';
 import { chatText, PROSE } from './webview/chat-text';
 import { CITED_ANSWER, LARGE_CHATS, SUITE } from './webview/large-chats';
 
+const loadedOf = (text) => standalone(readChatFile(text));
 const tokensOf = (bytes) => `${PROSE.repeat(3)}\n\n- one\n- two\n\n`.repeat(bytes / 310).match(/[^]{1,4}/g);
 
 async function measureHost() {
@@ -20,13 +22,13 @@ async function measureHost() {
   let [typed, update] = ['', undefined];
   const keystroke = await time(async () => {
     update = await presenter.update(
-      readChatFile(text.replace('Where is order 4999?', `Where is order 4999${(typed += '?')}`)),
+      loadedOf(text.replace('Where is order 4999?', `Where is order 4999${(typed += '?')}`)),
     );
   });
   report(`Keystroke in ${(text.length / 1e6).toFixed(1)} MB: time on the page's own thread`, keystroke, 'ms');
   report('The same keystroke: sent to the page', JSON.stringify(update).length, 'bytes', { atMost: 2000 });
 
-  const { summary } = await createPresenter().update(readChatFile('[{"role": "user", "content": "Go on."}]'));
+  const { summary } = await createPresenter().update(loadedOf('[{"role": "user", "content": "Go on."}]'));
   const streaming = (tokens) => () => {
     const page = new RunPresenter();
     const reply = { reasoning: '', plan: '', content: '', calls: [] };

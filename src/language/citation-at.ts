@@ -1,11 +1,13 @@
-import type { ChatFile } from '../chat/read';
+import { joinedFile } from '../chat/joined';
+import type { LoadedChat } from '../chat/loaded';
 import { printRefs } from '../citations/refs';
 import { citationsOf, type Citation, type Target } from '../citations/resolve';
 import { sourceText, sourceTitle } from '../citations/source-text';
 import { supportOf } from '../citations/support';
-import { pathAt, rangeInString, rangeOf } from '../json/locate';
+import { rangeInString, rangeOf } from '../json/locate';
 import type { Range } from '../json/parse';
 import { startsWith } from '../json/path';
+import { resolvedPathAt, spanOfValue, type Span } from './spans';
 
 const MAX_EXCERPT = 600;
 
@@ -13,11 +15,12 @@ export interface CitationInfo {
   /** From the opening tag to the closing one, or the vendor's own object. */
   range: Range;
   support: ReturnType<typeof supportOf>;
-  sources: { label: string; state: Target['state']; excerpt: string; range: Range | undefined }[];
+  sources: { label: string; state: Target['state']; excerpt: string; range: Span | undefined }[];
 }
 
-export function citationAt({ json, chat }: ChatFile, offset: number): CitationInfo | undefined {
-  const at = pathAt(json, offset);
+export function citationAt(loaded: LoadedChat, offset: number): CitationInfo | undefined {
+  const { json, chat } = joinedFile(loaded);
+  const at = resolvedPathAt(loaded, offset);
   const message = at && chat.messages.find(({ path }) => startsWith(at.path, path));
   if (!message) return undefined;
   const extentOf = ({ path, tag }: Citation): Range =>
@@ -33,7 +36,7 @@ export function citationAt({ json, chat }: ChatFile, offset: number): CitationIn
       state,
       label: [ref && printRefs([ref]), source && sourceTitle(source)].filter(Boolean).join(' '),
       excerpt: text.length > MAX_EXCERPT ? `${text.slice(0, MAX_EXCERPT).toWellFormed()}…` : text,
-      range: source && rangeOf(json, source.path),
+      range: source && spanOfValue(loaded, source.path),
     };
   });
   return { range: extentOf(citation), support: supportOf(citation), sources };

@@ -1,4 +1,4 @@
-import type { ChatFile } from '../chat/read';
+import type { LoadedChat } from '../chat/loaded';
 import type { Chat } from '../chat/types';
 import { pathAt, rangeInString } from '../json/locate';
 import { parseDocument, type Range } from '../json/parse';
@@ -19,6 +19,8 @@ export interface Completion extends Range {
   /** Replaces the range. */
   text: string;
   isKey: boolean;
+  /** Set for a part of a path. After a folder, the editor offers what is in it. */
+  entry?: 'file' | 'folder';
   detail?: string;
   documentation?: string;
 }
@@ -30,14 +32,19 @@ const ARGUMENTS =
   /^.*?\/(?:(?:tool_calls\/\d+(?:\/function)?|expect\/calls\/\d+)\/arguments|handlers\/[^/]+\/mock\/\d+\/when)(?=\/|$)/;
 
 /** What the schema cannot know: this file's tools, calls and parameters, and the user's endpoints. */
-export async function completionsAt(file: ChatFile, offset: number, definitions?: Definitions): Promise<Completion[]> {
-  const cursor = cursorAt(file.json.text, offset);
+export async function completionsAt(
+  loaded: LoadedChat,
+  offset: number,
+  definitions?: Definitions,
+): Promise<Completion[]> {
+  const { json } = loaded.own;
+  const cursor = cursorAt(json.text, offset);
   const argumentsPointer = ARGUMENTS.exec(toPointer(cursor.path))?.[0];
-  if (argumentsPointer) return argumentCompletions(file, offset, cursor, argumentsPointer.split('/').length - 1);
+  if (argumentsPointer) return argumentCompletions(loaded, offset, cursor, argumentsPointer.split('/').length - 1);
   const choices = cursor.isKey
-    ? await keyChoices(file.chat, cursor.path)
-    : valueChoices(file.chat, cursor.path, definitions);
-  return complete(choices, cursor, valueAt(file.json.value, cursor.path), file.json.text);
+    ? await keyChoices(loaded.chat, cursor.path)
+    : valueChoices(loaded, cursor.path, definitions);
+  return complete(choices, cursor, valueAt(json.value, cursor.path), json.text);
 }
 
 async function keyChoices(chat: Chat, path: Path): Promise<Choice[]> {
@@ -51,13 +58,15 @@ async function keyChoices(chat: Chat, path: Path): Promise<Choice[]> {
   return /^(\/variants\/\d+)?\/handlers$/.test(pointer) ? [...toolChoices(chat), { value: '*' }] : [];
 }
 
-function valueChoices(chat: Chat, path: Path, definitions?: Definitions): Choice[] {
+function valueChoices(loaded: LoadedChat, path: Path, definitions?: Definitions): Choice[] {
+  const { chat } = loaded;
   const pointer = toPointer(path);
   if (TOOL_NAME.test(pointer)) return pointer.endsWith('/function') ? [] : toolChoices(chat);
   const topKey = /^(?:\/variants\/\d+)?\/(\w+)$/.exec(pointer)?.[1];
   if (topKey === 'endpoint') return endpointNames(definitions).map((value) => ({ value }));
   if (topKey === 'template') return BUILT_IN_NAMES.map((value) => ({ value }));
-  const message = chat.messages.find((one) => toPointer(one.path) === toPointer(path.slice(0, -1)));
+  const parent = toPointer(loaded.pathOf(path.slice(0, -1)) ?? []);
+  const message = chat.messages.find((one) => toPointer(one.path) === parent);
   if (!message) return [];
   const waiting = chat.calls.filter(
     (call) => call.message.index < message.index && (call.result ?? message) === message,
@@ -77,7 +86,12 @@ function toolChoices(chat: Chat): Choice[] {
 }
 
 /** `depth` steps of the cursor's path lead to the arguments, which may be JSON inside a string. */
-function argumentCompletions({ json, chat }: ChatFile, offset: number, cursor: Cursor, depth: number): Completion[] {
+function argumentCompletions(
+  { own: { json }, chat }: LoadedChat,
+  offset: number,
+  cursor: Cursor,
+  depth: number,
+): Completion[] {
   const path = cursor.path.slice(0, depth);
   const name = path.at(-1) === 'when' ? path.at(-4) : valueAt(json.value, [...path.slice(0, -1), 'name']);
   const root = asObject(toolsInFile(chat).get(typeof name === 'string' ? name : '')?.parameters);

@@ -1,11 +1,18 @@
+import type { LoadedChat } from '../chat/loaded';
 import { readChatFile, type ChatFile } from '../chat/read';
+import { parseDocument } from '../json/parse';
+import { valueAt } from '../json/path';
+import { ChatLoader, readSharedFile, type LoadAccess } from '../load/loader';
+import { namedPathsIn } from '../load/rebase';
 import type { Definitions } from '../profiles/types';
-import type { PathScope } from '../trust/paths';
+import { resolveNamedPath, resolvePath, type PathScope } from '../trust/paths';
 import type { Approve } from '../trust/types';
 
 /** One version of an open document, with all that the editor knows about it and a thread cannot find out. */
 export interface Snapshot {
   uri: string;
+  /** Absolute. A document that is not on disk gets a path in the folder of its scope. */
+  path: string;
   text: string;
   /** Grows when something other than the text changes what the chat means, such as a file that it names. */
   revision?: number;
@@ -16,34 +23,104 @@ export interface Snapshot {
   defaultEndpoint?: string;
 }
 
+/** A chat file of the workspace, which need not be open. */
+export type ClosedChat = Pick<Snapshot, 'path' | 'scope'>;
+
 /** What a thread can ask of the editor. */
 export interface Editor {
   /** Whether the user has allowed this already. It never opens a dialog. */
   mayRead: Approve;
   /** Asks to give the chat a new revision when one of these files changes. It replaces that reader's earlier list. */
   watch(uri: string, reader: 'loader' | 'prompt', files: string[]): void;
+  /** Every chat file of the workspace. */
+  listChats(): Promise<ClosedChat[]>;
 }
 
-/** The open documents as chats. Each version is read once, however many features ask about it. */
+/** How the files that a chat names are read: unsaved changes count, and `approve` decides on the guarded ones. */
+export type FileAccess = Required<LoadAccess> & Pick<Snapshot, 'unsaved'>;
+
+export function fileAccess({ scope, unsaved }: Pick<Snapshot, 'scope' | 'unsaved'>, approve: Approve): FileAccess {
+  return { scope, unsaved, approve, read: async (file) => unsaved?.get(file) ?? readSharedFile(file) };
+}
+
+interface Version {
+  own: ChatFile;
+  revision: number | undefined;
+  loading: Promise<LoadedChat>;
+}
+
+/** The open documents as loaded chats. Each version is loaded once, however many features ask about it. */
 export class OpenChats {
-  private readonly latest = new Map<string, { text: string; revision?: number; file: Promise<ChatFile> }>();
+  private readonly loader = new ChatLoader();
+  private bases: Promise<Set<string>> | undefined;
+  private readonly latest = new Map<string, Version>();
 
   constructor(readonly editor: Editor) {}
 
-  load({ uri, text, revision }: Snapshot): Promise<ChatFile> {
+  load(snapshot: Snapshot): Promise<LoadedChat> {
+    const { uri, path, text, revision } = snapshot;
     const known = this.latest.get(uri);
-    if (known?.text === text && known.revision === revision) return known.file;
-    const file = Promise.resolve(readChatFile(text));
-    this.latest.set(uri, { text, revision, file });
-    return file;
+    const hasSameText = known?.own.json.text === text;
+    if (hasSameText && known.revision === revision) return known.loading;
+    const own = hasSameText ? known.own : readChatFile(text);
+    const loading = this.loader.load(path, own, this.accessOf(snapshot)).then((loaded) => {
+      if (this.latest.get(uri)?.loading === loading)
+        this.editor.watch(uri, 'loader', filesToWatch(loaded, snapshot.scope));
+      return loaded;
+    });
+    this.latest.set(uri, { own, revision, loading });
+    return loading;
   }
 
-  /** How the files that a chat names are read: unsaved changes count, and nothing is asked of the user. */
-  accessOf({ scope, unsaved }: Snapshot): Pick<Snapshot, 'scope' | 'unsaved'> & { approve: Approve } {
-    return { scope, unsaved, approve: (permission) => this.editor.mayRead(permission) };
+  /** The workspace's chats beside the open one, as they are with all unsaved changes. Unreadable ones are left out. */
+  async loadOthers(open: Snapshot): Promise<LoadedChat[]> {
+    const openPath = resolvePath(open.path, open.path);
+    const unsaved = new Map(open.unsaved).set(openPath, open.text);
+    const others: LoadedChat[] = [];
+    for (const { path, scope } of await this.editor.listChats()) {
+      const [file, access] = [resolvePath(path, path), this.accessOf({ scope, unsaved })];
+      const text = file === openPath ? undefined : await access.read(file).catch(() => undefined);
+      if (text !== undefined) others.push(await this.loader.load(file, text, access));
+    }
+    return others;
+  }
+
+  /** Whether another chat extends this one. The workspace is searched once, until `forgetBases`. */
+  async isBase({ path }: Snapshot): Promise<boolean> {
+    return (await (this.bases ??= this.findBases())).has(resolvePath(path, path));
+  }
+
+  forgetBases(): void {
+    this.bases = undefined;
+  }
+
+  /** It asks nothing of the user. */
+  accessOf(snapshot: Pick<Snapshot, 'scope' | 'unsaved'>): FileAccess {
+    return fileAccess(snapshot, (permission) => this.editor.mayRead(permission));
   }
 
   close(uri: string): void {
     this.latest.delete(uri);
   }
+
+  private async findBases(): Promise<Set<string>> {
+    const bases = new Set<string>();
+    for (const { path, scope } of await this.editor.listChats()) {
+      const text = await readSharedFile(path).catch(() => '');
+      const written = text.includes('"extends"') ? valueAt(parseDocument(text).value, ['extends']) : undefined;
+      if (typeof written === 'string') bases.add(resolvePath(written, scope.folder));
+    }
+    return bases;
+  }
+}
+
+/** The chat's shared files, and those of its handlers, which are reported while they are missing. */
+function filesToWatch({ chat, sources, dependencies }: LoadedChat, scope: PathScope): string[] {
+  const ofHandlers = namedPathsIn(chat.root)
+    .filter(({ kind }) => kind === 'table' || kind === 'function' || kind === 'search')
+    .map(({ path }) => (valueAt(chat.root, path) as string).replace(/#[^#/]*$/, ''));
+  const read = sources.slice(1).map(({ path }) => path);
+  // To watch a path is to look at it, so one that needs approval is watched only once it has been read.
+  const others = [...new Set([...dependencies, ...ofHandlers])].map((file) => resolveNamedPath(file, scope));
+  return [...new Set([...read, ...others.flatMap(({ path, permission }) => (permission ? [] : path))])];
 }

@@ -1,39 +1,29 @@
-import { inSteps, setTopLevel } from '../chat/edit';
-import type { ChatFile } from '../chat/read';
-import type { TextEdit } from '../json/edit';
+import type { LoadedChat } from '../chat/loaded';
 import type { Range } from '../json/parse';
 import { configFinder } from '../lint/config';
 import { fixAll } from '../lint/fix-all';
-import { foreignFormat } from '../lint/foreign';
 import { lint, type LintOptions } from '../lint/lint';
 import { checkProviders } from '../lint/providers';
-import { SEVERITIES, type Diagnostic } from '../lint/types';
 import { loadFileRules } from '../lint/registry';
-import { standalone } from '../load/loader';
+import type { Diagnostic } from '../lint/types';
 import { citationAt } from './citation-at';
 import { completionsAt } from './completion';
+import { extract, extractablesAt, type Extractable } from './extract';
+import { editsBetween, markersOf, quickFixesIn, type Marker, type QuickFix } from './markers';
 import type { OpenChats, Snapshot } from './open-chats';
 import { outlineOf } from './outline';
-import { renameAt, symbolAt } from './symbols';
+import { linksIn, pathCompletionsAt } from './paths';
+import type { Span, SpanEdit } from './spans';
+import { isToolAt, renameAt, symbolAt } from './symbols';
 
-export type Marker = Omit<Diagnostic, 'fixes' | 'path' | 'file'>;
-
-export interface QuickFix {
-  title: string;
-  marker: Marker;
-  isPreferred: boolean;
-  edits: TextEdit[];
-}
-
-/** The editor shows no more than this for one file. */
-const MAX_MARKERS = 1000;
-const MAX_FIXED_AT_ONCE = 20;
+/** The rules that ask less of a chat that another one extends. */
+const LENIENT_ON_A_BASE = ['invalid-value', 'role-order'];
 
 /** Everything that the editor asks about a chat's text, as plain data, so that it can run in another thread. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the type of the threads' functions is derived from it
 export function createLanguageService(chats: OpenChats) {
   /** What the slow rules found in a version, kept for its quick fixes. */
-  const foundWithFiles = new WeakMap<ChatFile, Diagnostic[]>();
+  const foundWithFiles = new WeakMap<LoadedChat, Diagnostic[]>();
   let findConfig = configFinder();
 
   const optionsOf = async ({ scope, definitions, defaultEndpoint }: Snapshot): Promise<LintOptions> => ({
@@ -42,104 +32,97 @@ export function createLanguageService(chats: OpenChats) {
     rules: (await findConfig(scope.folder)).rules,
   });
 
+  async function diagnose(snapshot: Snapshot, loaded: LoadedChat): Promise<Diagnostic[]> {
+    const options = await optionsOf(snapshot);
+    const diagnostics = await lint(loaded, options);
+    // Telling a base takes a search of the workspace, so that waits until the answer matters.
+    const matters = diagnostics.some(({ rule }) => LENIENT_ON_A_BASE.includes(rule));
+    return matters && (await chats.isBase(snapshot)) ? lint(loaded, { ...options, isBase: true }) : diagnostics;
+  }
+
+  /** Only a tool's name reaches into other chats, so nothing else is worth loading them for. */
+  const othersFor = async (snapshot: Snapshot, offset: number): Promise<LoadedChat[]> =>
+    isToolAt(await chats.load(snapshot), offset) ? chats.loadOthers(snapshot) : [];
+
   return {
     forgetConfigs: () => void (findConfig = configFinder()),
+    forgetBases: () => chats.forgetBases(),
 
     async check(snapshot: Snapshot): Promise<{ markers: Marker[]; configProblem: string | undefined }> {
-      const diagnostics = await lint(standalone(await chats.load(snapshot)), await optionsOf(snapshot));
-      return { markers: markersOf(diagnostics), configProblem: (await findConfig(snapshot.scope.folder)).problem };
+      const loaded = await chats.load(snapshot);
+      const markers = markersOf(loaded, await diagnose(snapshot, loaded));
+      return { markers, configProblem: (await findConfig(snapshot.scope.folder)).problem };
     },
 
+    /** Only what `check` leaves out: the findings of the rules that read templates and handlers. */
     async checkWithFiles(snapshot: Snapshot): Promise<Marker[]> {
-      const file = await chats.load(snapshot);
-      const fileRules = (await loadFileRules()).map(({ id }) => id);
-      const diagnostics = (
-        await lint(standalone(file), { ...(await optionsOf(snapshot)), files: chats.accessOf(snapshot) })
-      ).filter(({ rule }) => fileRules.includes(rule));
-      foundWithFiles.set(file, diagnostics);
-      return markersOf(diagnostics);
+      const loaded = await chats.load(snapshot);
+      const slowRules = (await loadFileRules()).map(({ id }) => id);
+      const all = await lint(loaded, { ...(await optionsOf(snapshot)), files: chats.accessOf(snapshot) });
+      const diagnostics = all.filter(({ rule }) => slowRules.includes(rule));
+      foundWithFiles.set(loaded, diagnostics);
+      return markersOf(loaded, diagnostics);
     },
 
-    async quickFixes(snapshot: Snapshot, range: Range): Promise<QuickFix[]> {
-      const file = await chats.load(snapshot);
-      return quickFixesIn(file, await lint(standalone(file), await optionsOf(snapshot)), range);
+    async quickFixes(snapshot: Snapshot, span: Span): Promise<QuickFix[]> {
+      const loaded = await chats.load(snapshot);
+      return quickFixesIn(loaded, await diagnose(snapshot, loaded), span);
     },
 
     /** For what the last `checkWithFiles` of this text found. */
-    async quickFixesWithFiles(snapshot: Snapshot, range: Range): Promise<QuickFix[]> {
-      const file = await chats.load(snapshot);
-      return quickFixesIn(file, foundWithFiles.get(file) ?? [], range);
+    async quickFixesWithFiles(snapshot: Snapshot, span: Span): Promise<QuickFix[]> {
+      const loaded = await chats.load(snapshot);
+      return quickFixesIn(loaded, foundWithFiles.get(loaded) ?? [], span);
     },
 
-    async fixAll(snapshot: Snapshot): Promise<TextEdit[]> {
-      const file = await chats.load(snapshot);
-      const { text } = (await fixAll(standalone(file), await optionsOf(snapshot))).loaded.own.json;
-      return inSteps(file, [({ json }) => [{ start: 0, end: json.text.length, text }]]);
+    async fixAll(snapshot: Snapshot): Promise<SpanEdit[]> {
+      const loaded = await chats.load(snapshot);
+      return editsBetween(loaded, (await fixAll(loaded, await optionsOf(snapshot))).loaded);
     },
 
     async providers(snapshot: Snapshot) {
-      const { common, providers } = await checkProviders(
-        standalone(await chats.load(snapshot)),
-        await optionsOf(snapshot),
-      );
-      const each = providers.map(({ title, diagnostics }) => ({ title, markers: markersOf(diagnostics) }));
-      return { common: markersOf(common), providers: each };
+      const loaded = await chats.load(snapshot);
+      const { common, providers } = await checkProviders(loaded, await optionsOf(snapshot));
+      const each = providers.map(({ title, diagnostics }) => ({ title, markers: markersOf(loaded, diagnostics) }));
+      return { common: markersOf(loaded, common), providers: each };
     },
 
     async completions(snapshot: Snapshot, offset: number) {
-      const file = await chats.load(snapshot);
+      const loaded = await chats.load(snapshot);
       const { schemaCompletionsAt } = await import('./json-service');
-      const own = await completionsAt(file, offset, snapshot.definitions);
+      const own = [
+        ...(await completionsAt(loaded, offset, snapshot.definitions)),
+        ...(await pathCompletionsAt(loaded, offset, chats.accessOf(snapshot))),
+      ];
       const offered = new Set(own.flatMap(({ label }) => [label, JSON.stringify(label)]));
-      return { own, fromSchema: (await schemaCompletionsAt(file, offset)).filter(({ label }) => !offered.has(label)) };
+      const fromSchema = await schemaCompletionsAt(loaded.own, offset);
+      return { own, fromSchema: fromSchema.filter(({ label }) => !offered.has(label)) };
     },
 
     async hover(snapshot: Snapshot, offset: number) {
-      const file = await chats.load(snapshot);
+      const loaded = await chats.load(snapshot);
       const { schemaHoverAt } = await import('./json-service');
       return {
-        citation: citationAt(file, offset),
-        symbol: symbolAt(file, offset),
-        key: await schemaHoverAt(file, offset),
+        citation: citationAt(loaded, offset),
+        symbol: symbolAt(loaded, offset),
+        key: await schemaHoverAt(loaded.own, offset),
       };
     },
 
     format: async (snapshot: Snapshot, range: Range | undefined, options: { tabSize: number; insertSpaces: boolean }) =>
-      (await import('./json-service')).format(await chats.load(snapshot), range, options),
-    symbol: async (snapshot: Snapshot, offset: number) => symbolAt(await chats.load(snapshot), offset),
+      (await import('./json-service')).format((await chats.load(snapshot)).own, range, options),
+    links: async (snapshot: Snapshot) => linksIn(await chats.load(snapshot), chats.accessOf(snapshot)),
     citation: async (snapshot: Snapshot, offset: number) => citationAt(await chats.load(snapshot), offset),
-    rename: async (snapshot: Snapshot, offset: number, to: string) => renameAt(await chats.load(snapshot), offset, to),
-    outline: async (snapshot: Snapshot) => outlineOf(await chats.load(snapshot)),
+    outline: async (snapshot: Snapshot) => outlineOf((await chats.load(snapshot)).own),
+
+    symbol: async (snapshot: Snapshot, offset: number, searchesWorkspace = false) =>
+      symbolAt(await chats.load(snapshot), offset, searchesWorkspace ? await othersFor(snapshot, offset) : []),
+    rename: async (snapshot: Snapshot, offset: number, to: string) =>
+      renameAt(await chats.load(snapshot), offset, to, await othersFor(snapshot, offset)),
+
+    extractables: async (snapshot: Snapshot, offset: number) =>
+      extractablesAt((await chats.load(snapshot)).own, offset),
+    extract: async (snapshot: Snapshot, what: Extractable, written: string) =>
+      extract((await chats.load(snapshot)).own, what, written),
   };
-}
-
-function markersOf(diagnostics: Diagnostic[]): Marker[] {
-  const worstFirst = (a: Diagnostic, b: Diagnostic): number =>
-    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
-  const shown = diagnostics.length > MAX_MARKERS ? diagnostics.toSorted(worstFirst).slice(0, MAX_MARKERS) : diagnostics;
-  return shown.map(({ start, end, rule, severity, message }) => ({ start, end, rule, severity, message }));
-}
-
-function quickFixesIn(file: ChatFile, diagnostics: Diagnostic[], range: Range): QuickFix[] {
-  const here = diagnostics
-    .filter(({ start, end }) => start <= range.end && range.start <= end)
-    .slice(0, MAX_FIXED_AT_ONCE);
-  const mends = here.flatMap((diagnostic) => {
-    const [marker] = markersOf([diagnostic]) as [Marker];
-    return diagnostic.fixes.map((fix, i) => ({
-      title: fix.title,
-      marker,
-      isPreferred: i === 0,
-      edits: fix.edits().map(({ start, end, text }) => ({ start, end, text })),
-    }));
-  });
-  const canHoldRules = file.json.problems.length === 0 && foreignFormat(file.json.value) === undefined;
-  const mild = markersOf(here).filter(({ severity }) => canHoldRules && severity !== 'error');
-  const silencers = [...new Map(mild.map((marker) => [marker.rule, marker])).values()].map((marker) => ({
-    title: `Turn off "${marker.rule}" in this file`,
-    marker,
-    isPreferred: false,
-    edits: setTopLevel(file, ['rules', marker.rule], 'off'),
-  }));
-  return [...mends, ...silencers];
 }

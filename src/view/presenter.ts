@@ -1,18 +1,21 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { readChatFile, type ChatFile } from '../chat/read';
+import type { LoadedChat } from '../chat/loaded';
+import { readChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
-import { whyNotAChat } from '../chat/usable';
+import { whyUnusable } from '../chat/usable';
 import type { Origin } from '../citations/origin';
 import { citationsOf, citedPassages } from '../citations/resolve';
 import { sourceText } from '../citations/source-text';
 import { sourceGroups } from '../citations/sources';
-import { rangeOf } from '../json/locate';
 import type { Range } from '../json/parse';
 import { fromPointer } from '../json/path';
+import { spanOfValue, type Span } from '../language/spans';
+import { standalone } from '../load/loader';
 import { examine } from './answer';
 import { turnsOf } from './layout';
 import type { FileUpdate, Wanted } from './protocol';
 import { placeAtOffset, rangeOfRow } from './scroll';
+import { markDocument, markTurn } from './shared';
 import { citationWithId, sourceView, sourceWithKey } from './source';
 import { chatSummary } from './summary';
 import { callViewsIn, turnView } from './turn';
@@ -22,9 +25,15 @@ import type { ListName, Place, Rows } from './types';
 const SLICE_MS = 8;
 const LISTS = ['documents', 'turns'] as const;
 
-const ROW_VIEWS: { [List in ListName]: (chat: Chat, row: number) => Rows[List] | undefined } = {
-  documents: (chat, row) => chat.documents[row] && sourceView(chat, sourceGroups(chat)[0]![row]!),
-  turns: (chat, row) => turnsOf(chat)[row] && turnView(chat, turnsOf(chat)[row]!),
+const ROW_VIEWS: { [List in ListName]: (loaded: LoadedChat, row: number) => Rows[List] | undefined } = {
+  documents(loaded, row) {
+    const { chat } = loaded;
+    return chat.documents[row] && markDocument(loaded, sourceView(chat, sourceGroups(chat)[0]![row]!));
+  },
+  turns(loaded, row) {
+    const turn = turnsOf(loaded.chat)[row];
+    return turn && markTurn(loaded, turnView(loaded.chat, turn));
+  },
 };
 
 /**
@@ -34,16 +43,19 @@ const ROW_VIEWS: { [List in ListName]: (chat: Chat, row: number) => Rows[List] |
 export interface Presenter {
   want(wanted: Wanted): void;
   /** The least that brings the page up to date. `version` is left out if the file is unchanged. Calls must not overlap. */
-  update(version?: ChatFile): Promise<FileUpdate>;
+  update(version?: LoadedChat): Promise<FileUpdate>;
   placeAt(offset: number): ReturnType<typeof placeAtOffset>;
   rangeOfRow(place: Place): Range | undefined;
-  rangeAt(pointer: string): Range;
-  /** `span` is the text of the citation with that id. */
-  originOf(key: string, citation?: string): { origin: Origin; span: string | undefined } | undefined;
+  rangeAt(pointer: string): Span;
+  /** `span` is the text of the citation with that id. `writtenIn` is the shared file that the origin's path starts from. */
+  originOf(
+    key: string,
+    citation?: string,
+  ): { origin: Origin; span: string | undefined; writtenIn?: string } | undefined;
 }
 
 export function createPresenter(): Presenter {
-  let shown = readChatFile('');
+  let shown = standalone(readChatFile(''));
   const wanted: Record<ListName, Set<number>> = { documents: new Set(), turns: new Set() };
   const sentRows: Record<ListName, Map<number, { chat: Chat; text: string }>> = {
     documents: new Map(),
@@ -67,14 +79,20 @@ export function createPresenter(): Presenter {
     sentParts[key] = text;
   }
 
-  async function putFile(update: FileUpdate, file: ChatFile): Promise<void> {
-    put(update, 'problem', whyNotAChat(file) ?? null);
-    const isWhole = ({ json }: ChatFile): boolean => json.value !== undefined && json.problems.length === 0;
-    if (!isWhole(file) && isWhole(shown) && file.json.value !== undefined) return;
+  async function putFile(update: FileUpdate, file: LoadedChat): Promise<void> {
+    const problem = whyUnusable(file);
+    put(
+      update,
+      'problem',
+      problem ? { ...problem, file: problem.file === file.path ? undefined : problem.file } : null,
+    );
+    const isWhole = ({ own: { json }, problems }: LoadedChat): boolean =>
+      json.value !== undefined && json.problems.length + problems.length === 0;
+    if (!isWhole(file) && isWhole(shown) && file.own.json.value !== undefined) return;
     // A source lists what cites it, which takes every answer's tags. Read here, they are read in slices.
     await inSlices(file.chat.messages, (message) => citedPassages(file.chat, message));
     shown = file;
-    put(update, 'summary', chatSummary(file.chat));
+    put(update, 'summary', chatSummary(file));
   }
 
   async function putRows(update: FileUpdate, list: ListName): Promise<void> {
@@ -91,7 +109,7 @@ export function createPresenter(): Presenter {
     await inSlices(wanted[list], (row) => {
       // The page may have let the row go during a pause.
       if (!isStale(row) || !wanted[list].has(row)) return;
-      const view = ROW_VIEWS[list](chat, row);
+      const view = ROW_VIEWS[list](shown, row);
       const text = JSON.stringify(view);
       if (view && text !== sent.get(row)?.text) changed.push([row, view]);
       if (view) sent.set(row, { chat, text });
@@ -118,11 +136,14 @@ export function createPresenter(): Presenter {
     },
     placeAt: (offset) => placeAtOffset(shown, offset),
     rangeOfRow: (place) => rangeOfRow(shown, place),
-    rangeAt: (pointer) => rangeOf(shown.json, fromPointer(pointer)),
+    rangeAt: (pointer) => spanOfValue(shown, fromPointer(pointer)),
     originOf(key, citation) {
       const source = sourceWithKey(shown.chat, key);
       const origin = source && sourceText(source).origin;
-      return origin && { origin, span: citation && citationWithId(shown.chat, citation)?.text };
+      if (!origin) return undefined;
+      const { path } = shown.placeOf(source.path).file;
+      const span = citation && citationWithId(shown.chat, citation)?.text;
+      return { origin, span, writtenIn: path === shown.path ? undefined : path };
     },
   };
 }

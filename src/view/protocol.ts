@@ -10,11 +10,19 @@ export interface Ready {
 /** The rows that a page wants, as half-open ranges. */
 export type Wanted = Record<ListName, [from: number, to: number][]>;
 
+export interface FileProblem {
+  /** The path of the shared file that it lies in, if not in the chat's own. */
+  file?: string;
+  line: number;
+  column: number;
+  message: string;
+}
+
 export interface FileUpdate {
   summary?: ChatSummary;
   rows?: { [List in ListName]?: [row: number, view: Rows[List]][] };
   /** While the file cannot be read, the rows are those of the last version that could. */
-  problem?: { line: number; column: number; message: string } | null;
+  problem?: FileProblem | null;
 }
 
 export interface RunUpdate {

@@ -1,4 +1,5 @@
 import { handlerFor, kindsOf } from '../chat/handler-kinds';
+import type { LoadedChat } from '../chat/loaded';
 import { finalAnswer, pendingCalls } from '../chat/progress';
 import type { Chat } from '../chat/types';
 import { toPointer } from '../json/path';
@@ -6,13 +7,16 @@ import { asObject } from '../json/value';
 import { oneLine } from './clip';
 import { turnsOf } from './layout';
 import { citationsSettingOf, toolChoiceOf } from './settings';
+import { sharedAt } from './shared';
 import { costOf } from './turn';
 import type { ChatSummary, Cost } from './types';
 
-export function chatSummary(chat: Chat): ChatSummary {
+export function chatSummary(loaded: LoadedChat): ChatSummary {
+  const { chat, own } = loaded;
+  const hasSystemPrompt = chat.messages.some(({ role }) => role === 'system' || role === 'developer');
   return {
     counts: { documents: chat.documents.length, turns: turnsOf(chat).length },
-    messageCount: chat.messages.length,
+    messageCount: own.chat.messages.length,
     settings: {
       endpoint: chat.endpoint,
       model: chat.model,
@@ -22,10 +26,11 @@ export function chatSummary(chat: Chat): ChatSummary {
     tools: chat.tools.map(({ name, description = '', path }) => ({
       pointer: toPointer(path),
       name,
+      shared: sharedAt(loaded, path),
       description: oneLine(description, 300),
       handler: kindsOf(asObject(handlerFor(chat, name)?.spec))[0],
     })),
-    hasSystemPrompt: chat.messages.some(({ role }) => role === 'system' || role === 'developer'),
+    canAddSystemPrompt: !hasSystemPrompt && chat.messages.length === own.chat.messages.length,
     next: nextStep(chat),
     cost: totalCost(chat),
   };

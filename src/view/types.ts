@@ -1,7 +1,7 @@
 import type { Passage, Role } from '../chat/types';
 import type { Range } from '../json/parse';
 
-// What a page draws, as plain data. Every `pointer` is a JSON Pointer into the file.
+// What a page draws, as plain data. Every `pointer` is a JSON Pointer into the resolved chat.
 
 /** A chat is two lists of rows, and a page holds only the rows near its viewport. */
 export interface Rows {
@@ -19,16 +19,26 @@ export interface Place {
 /** All that is not a row. */
 export interface ChatSummary {
   counts: Record<ListName, number>;
+  /** Of the chat's own file. */
   messageCount: number;
   settings: SettingsView;
   tools: ToolView[];
-  hasSystemPrompt: boolean;
+  /** It has none, and no inherited message would come before one. */
+  canAddSystemPrompt: boolean;
   /** What Run would do. */
   next: 'nothing' | 'request' | 'calls' | 'finished';
   cost: Cost;
 }
 
+/** Says that a value comes from another file, through `extends` or `$file`. */
+export interface SharedView {
+  /** That file's name. */
+  file: string;
+  pointer: string;
+}
+
 export interface ToolView {
+  shared?: SharedView;
   pointer: string;
   name: string;
   description: string;
@@ -46,6 +56,10 @@ export interface Cost {
 export interface TurnView extends AnswerView {
   pointer: string;
   role: Role | undefined;
+  /** Where its content is written, if in another file. */
+  shared?: SharedView;
+  /** The whole message is a base's. */
+  isInherited?: boolean;
   images: ImageView[];
   calls: CallView[];
   /** The content, if it is not prose. */
@@ -121,6 +135,7 @@ export interface CoverageView {
 }
 
 export interface SourceView extends SourceLink {
+  shared?: SharedView;
   /** Its own title, which `text` does not repeat. */
   heading: string | undefined;
   text: string;
@@ -151,6 +166,7 @@ export interface CallView {
 
 export interface ResultView {
   pointer: string;
+  shared?: SharedView;
   /** The first items, and every cited one. */
   items: SourceView[];
   itemCount: number;

@@ -1,16 +1,21 @@
 import * as vscode from 'vscode';
 import { rangeOf } from '../json/locate';
-import type { Range } from '../json/parse';
 import type { Path } from '../json/path';
-import { chatFileOf, toEditorRange } from './chat-document';
+import type { Span } from '../language/spans';
+import { toLocation } from './analysis/locations';
+import { chatFileOf } from './chat-document';
 
-/** Selects a value or a range of offsets, in the editor group that already holds the document if one does. */
+/** Selects a value of a chat's own text, or a span of any of its files, in the editor group that holds that file if one does. */
 export async function reveal(
-  document: vscode.TextDocument,
-  target: Path | Range,
+  chat: vscode.TextDocument,
+  target: Path | Span,
   options: Pick<vscode.TextDocumentShowOptions, 'preserveFocus' | 'viewColumn'> = {},
 ): Promise<void> {
-  const selection = toEditorRange(document, 'start' in target ? target : rangeOf(chatFileOf(document).json, target));
+  const { uri, range: selection } = toLocation(
+    chat,
+    'start' in target ? target : rangeOf(chatFileOf(chat).json, target),
+  );
+  const document = uri === chat.uri ? chat : await vscode.workspace.openTextDocument(uri);
   const viewColumn = columnHolding(document) ?? options.viewColumn ?? vscode.ViewColumn.One;
   const editor = await vscode.window.showTextDocument(document, { ...options, viewColumn, selection });
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);

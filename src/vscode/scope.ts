@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import type { PathScope } from '../trust/paths';
 import { fileNameOf } from './chat-document';
@@ -19,6 +20,11 @@ export function scopeOf(uri: vscode.Uri): PathScope {
   const folder = vscode.Uri.joinPath(uri, '..').fsPath;
   const standsAlone = !vscode.workspace.workspaceFolders?.length || isExampleCopy(uri);
   return { folder, roots: standsAlone ? [folder] : roots };
+}
+
+/** The path that the loader knows a chat by. One that is not on disk, such as an older version, gets a path of no file. */
+export function pathOf(uri: vscode.Uri): string {
+  return uri.scheme === 'file' ? uri.fsPath : path.join(scopeOf(uri).folder, `${fileNameOf(uri)} (${uri.scheme})`);
 }
 
 export function foldersOnDisk(): vscode.Uri[] {

@@ -14,7 +14,7 @@ const withCall = (call) => `{${TOOLS}, "messages": [{"role": "assistant", "tool_
 /** The cursor is at `|`. */
 function at(marked) {
   const text = marked.replace('|', '');
-  return [{ uri: 'a', text, scope: { folder: process.cwd(), roots: [] } }, marked.indexOf('|')];
+  return [{ uri: 'a', path: '/a.chat.json', text, scope: { folder: process.cwd(), roots: [] } }, marked.indexOf('|')];
 }
 
 describe('completion', () => {
@@ -64,7 +64,7 @@ describe('rename', () => {
   ) => `{"messages": [${turn(first)}, ${turn(second)}], "tools": [{"name": "f"}, {"name": "h"}],
     "tool_choice": "f", "handlers": {"f": {}}, "cases": [{"expect": {"calls": [{"name": "f"}]}}],
     "variants": [{"tool_choice": {"function": {"name": "f"}}, "handlers": {"f": {}}}]}`;
-  const renamed = async (marked, to) => applyEdits(at(marked)[0].text, await service.rename(...at(marked), to));
+  const renamed = async (marked, to) => applyEdits(at(marked)[0].text, (await service.rename(...at(marked), to)).value);
 
   test('a tool, from its handler, everywhere but in text', async () => {
     expect(await renamed(chat('a', 'b').replace('{"f"', '{"|f"'), 'g')).toBe(chat('a', 'b').replaceAll('"f"', '"g"'));
@@ -75,7 +75,7 @@ describe('rename', () => {
   });
 
   test('not to a name in use', async () => {
-    expect(await service.rename(...at(chat('a', 'b').replace('"f"', '"|f"')), 'h')).toHaveProperty('refusal');
+    expect(await service.rename(...at(chat('a', 'b').replace('"f"', '"|f"')), 'h')).toMatchObject({ kind: 'taken' });
   });
 });
 

@@ -1,4 +1,5 @@
 import { OpenChats } from '../../src/language/open-chats';
 
 /** The open chats of an editor whose user has allowed nothing. */
-export const openChats = () => new OpenChats({ mayRead: async () => false, watch() {} });
+export const openChats = (editor = {}) =>
+  new OpenChats({ mayRead: async () => false, watch() {}, listChats: async () => [], ...editor });

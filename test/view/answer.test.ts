@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { readChatFile } from '../../src/chat/read';
 import { hashOfSource, sourceGroups } from '../../src/citations/sources';
+import { standalone } from '../../src/load/loader';
 import { answerView } from '../../src/view/answer';
 import { excerptAround } from '../../src/view/clip';
 import { turnsOf } from '../../src/view/layout';
@@ -111,22 +112,25 @@ describe('a chat', () => {
   });
 
   test('adds up tokens and time', () => {
-    expect(chatSummary(chat)).toMatchObject({ next: 'calls', cost: { inputTokens: 20, outputTokens: 4, ms: 60 } });
+    expect(chatSummary(standalone(file))).toMatchObject({
+      next: 'calls',
+      cost: { inputTokens: 20, outputTokens: 4, ms: 60 },
+    });
   });
 
   test('maps offsets to rows and back, a result to the row of its call', () => {
-    expect(placeAtOffset(file, 0)).toBeUndefined();
+    expect(placeAtOffset(standalone(file), 0)).toBeUndefined();
     const offset = text.indexOf('{"n":250}');
-    const { place, fraction } = placeAtOffset(file, offset);
-    const { start, end } = rangeOfRow(file, place);
+    const { place, fraction } = placeAtOffset(standalone(file), offset);
+    const { start, end } = rangeOfRow(standalone(file), place);
     expect(place).toEqual({ list: 'turns', row: 1 });
     expect(start + (end - start) * fraction).toBeCloseTo(offset);
   });
 
   test('maps the row of an unsaved reply to the end of the last turn', () => {
     const row = turnsOf(file.chat).length;
-    const { end } = rangeOfRow(file, { list: 'turns', row: row - 1 });
-    expect(rangeOfRow(file, { list: 'turns', row })).toEqual({ start: end, end });
+    const { end } = rangeOfRow(standalone(file), { list: 'turns', row: row - 1 });
+    expect(rangeOfRow(standalone(file), { list: 'turns', row })).toEqual({ start: end, end });
   });
 
   test('keeps exact numbers', () => {

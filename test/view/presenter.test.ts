@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readChatFile } from '../../src/chat/read';
+import { standalone } from '../../src/load/loader';
 import { createPresenter } from '../../src/view/presenter';
 import { RunPresenter } from '../../src/view/run';
 import { StreamCursor } from '../../src/view/stream';
@@ -16,7 +17,9 @@ function pageWanting(from, to) {
   presenter.want({ documents: [[0, 16]], turns: [[from, to]] });
   let summary;
   const update = async (value, run = undefined, reply = undefined) => {
-    const ofFile = await presenter.update(readChatFile(typeof value === 'string' ? value : JSON.stringify(value)));
+    const ofFile = await presenter.update(
+      standalone(readChatFile(typeof value === 'string' ? value : JSON.stringify(value))),
+    );
     summary = ofFile.summary ?? summary;
     return { ...ofFile, ...runPresenter.update(run, reply, summary) };
   };

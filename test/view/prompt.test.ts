@@ -11,6 +11,7 @@ function opened(files = {}) {
     scope: { folder, roots: [folder] },
     definitions: new Map(),
     uri: 'a',
+    path: `${folder}/a.chat.json`,
     unsaved: new Map(),
     servers: new Map(),
   };

@@ -1,4 +1,5 @@
-import { withKeys, type ChatFile } from '../../chat/read';
+import type { LoadedChat } from '../../chat/loaded';
+import { withKeys } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import type { Range } from '../../json/parse';
 import { resolveTarget } from '../../profiles/target';
@@ -13,7 +14,7 @@ import type { Approve } from '../../trust/types';
 import type { PromptJob, PromptSummary, PromptUpdate } from './types';
 
 export interface Inspection extends PromptUpdate {
-  file: ChatFile;
+  file: LoadedChat;
   /** What was read from the disk, to be watched. */
   files: string[];
   /** Without `summary.hasPrompt`, a stand-in that is good only for counting. */
@@ -28,7 +29,7 @@ const STAND_IN = `{{ tools | tojson if tools }}{{ documents | tojson if document
 {{- m.tool_calls | tojson if m.tool_calls }}<|im_end|>{% endfor %}`;
 
 /** Renders and counts one version of a file. Uses no network. */
-export async function inspect(file: ChatFile, job: PromptJob, mayRead: Approve): Promise<Inspection> {
+export async function inspect(file: LoadedChat, job: PromptJob, mayRead: Approve): Promise<Inspection> {
   const { chat } = file;
   const resolved = resolveTarget(chat, job);
   const target = 'problem' in resolved ? undefined : resolved;

@@ -1,18 +1,28 @@
-import type { ChatFile } from '../../chat/read';
+import type { LoadedChat } from '../../chat/loaded';
+import { positionsIn } from '../../common/lines';
 import { splitAtEscapes } from '../../jinja/escapes';
-import { keyRangeOf, rangeOf, type pathAt } from '../../json/locate';
+import { rangeOf, type pathAt } from '../../json/locate';
 import type { Range } from '../../json/parse';
 import { startsWith } from '../../json/path';
 import { countAtOrBelow } from '../../common/sorted';
+import { ownPathOf, spanOfValue, type Span } from '../../language/spans';
 import { ownerOf, pathOfOwner, spanFinder, type Owner } from '../../prompt/owners';
 import type { Prompt } from '../../prompt/render';
 import type { Tokens } from '../../prompt/tokens/types';
 import type { PromptApi, TokenHint } from './types';
 
-export function sourceAt({ json }: ChatFile, { spans }: Prompt, offset: number, step?: -1 | 1): Range | undefined {
+export function sourceAt(loaded: LoadedChat, { text, spans }: Prompt, offset: number, step?: -1 | 1): Span | undefined {
   const span = spans[spanFinder(spans)(offset) - (step === -1 ? 1 : 0)];
   if (!span || (!step && span.start > offset)) return undefined;
-  return span.key ? keyRangeOf(json, span.path) : rangeOf(json, span.path);
+  const { file } = loaded.placeOf(span.path);
+  if (!file.isText) return spanOfValue(loaded, span.path, span.key);
+  // A shared prompt may run to pages, so the answer is the line that was clicked.
+  const piece = splitAtEscapes(text, [span]).findLast(({ start }) => start <= offset) ?? span;
+  const within = piece.offset === undefined ? 0 : piece.offset + (step ? 0 : offset - piece.start);
+  const { line } = positionsIn(file.json.value as string)(within);
+  const lineText = (file.json.value as string).split(/\r\n?|\n/)[line - 1] ?? '';
+  const elsewhere = { file: file.path, from: { line, column: 1 }, to: { line, column: lineText.length + 1 } };
+  return { start: 0, end: 0, elsewhere };
 }
 
 export function placesOf({ text, spans }: Prompt, place: ReturnType<typeof pathAt>): ReturnType<PromptApi['placesOf']> {
@@ -30,8 +40,12 @@ export function placesOf({ text, spans }: Prompt, place: ReturnType<typeof pathA
   return { ranges: found.map(({ start, end }) => ({ start, end })), focus };
 }
 
-/** The tokens of each message, tool and document: its own data, and the template's text between the pieces of that. */
-export function tokenHints({ json, chat }: ChatFile, { spans }: Prompt, { ends }: Tokens): TokenHint[] {
+/**
+ * The tokens of each message, tool and document: its own data, and the template's text between the pieces of that. What
+ * one `$file` or `extends` brings is added up there.
+ */
+export function tokenHints(loaded: LoadedChat, { spans }: Prompt, { ends }: Tokens): TokenHint[] {
+  const { chat, own } = loaded;
   const stretches: (Range & { owner: Owner | undefined })[] = [];
   for (const { start, end, path } of spans) {
     const owner = ownerOf(chat, path);
@@ -39,13 +53,12 @@ export function tokenHints({ json, chat }: ChatFile, { spans }: Prompt, { ends }
     if (last && last.owner?.kind === owner?.kind && last.owner?.index === owner?.index) last.end = end;
     else stretches.push({ start, end, owner });
   }
-  const hints = new Map<string, TokenHint>();
+  const hints = new Map<number, TokenHint>();
   for (const { start, end, owner } of stretches) {
     if (!owner) continue;
-    const key = `${owner.kind} ${owner.index}`;
-    if (!hints.has(key))
-      hints.set(key, { kind: owner.kind, offset: rangeOf(json, pathOfOwner(chat, owner)).start, tokens: 0 });
-    hints.get(key)!.tokens += countAtOrBelow(ends, end - 1) + 1 - countAtOrBelow(ends, start);
+    const offset = rangeOf(own.json, ownPathOf(loaded, pathOfOwner(chat, owner))).start;
+    if (!hints.has(offset)) hints.set(offset, { kind: owner.kind, offset, tokens: 0 });
+    hints.get(offset)!.tokens += countAtOrBelow(ends, end - 1) + 1 - countAtOrBelow(ends, start);
   }
   return [...hints.values()];
 }

@@ -1,6 +1,8 @@
-import type { ChatFile } from '../../chat/read';
-import { pathAt } from '../../json/locate';
+import type { LoadedChat } from '../../chat/loaded';
+import { whyUnusable } from '../../chat/usable';
+import type { pathAt } from '../../json/locate';
 import type { OpenChats } from '../../language/open-chats';
+import { resolvedPathAt } from '../../language/spans';
 import { whyNotRenderable } from '../../prompt/renderable';
 import type { Tokens } from '../../prompt/tokens/types';
 import { inspect, type Inspection } from './inspect';
@@ -69,14 +71,14 @@ export function openPrompts(chats: OpenChats): PromptApi {
   };
 }
 
-function findCursor(state: OpenFile, { json }: ChatFile, offset: number): ReturnType<typeof pathAt> {
-  state.cursor = { offset, place: pathAt(json, offset) };
+function findCursor(state: OpenFile, loaded: LoadedChat, offset: number): ReturnType<typeof pathAt> {
+  state.cursor = { offset, place: resolvedPathAt(loaded, offset) };
   return state.cursor.place;
 }
 
 async function advance(chats: OpenChats, state: OpenFile, job: PromptJob): Promise<PromptUpdate> {
   const file = await chats.load(job);
-  const fault = whyNotRenderable(file);
+  const fault = whyUnusable(file, whyNotRenderable);
   if (fault) {
     // Most keystrokes in JSON leave it broken for a moment, and the prompt must not blink away.
     const last = state.inspection && (state.inspection = { ...state.inspection, file });

@@ -1,5 +1,6 @@
 import type { Range } from '../../json/parse';
 import type { Snapshot } from '../../language/open-chats';
+import type { Span } from '../../language/spans';
 import type { Owner } from '../../prompt/owners';
 import type { LoadProblem, Model } from '../../prompt/source/types';
 import type { Tokens } from '../../prompt/tokens/types';
@@ -90,7 +91,7 @@ export interface PromptApi {
   /** The server's tokens count for as long as the prompt is this text. */
   useTokens(uri: string, text: string, tokens: Tokens): void;
   /** The JSON that the prompt's data at an offset came from; with a `step`, that of the next or previous data. */
-  sourceAt(uri: string, offset: number, step?: -1 | 1): Range | undefined;
+  sourceAt(uri: string, offset: number, step?: -1 | 1): Span | undefined;
   /** Where the JSON at an offset of the file is in the prompt. */
   placesOf(uri: string, offset: number): { ranges: Range[]; focus: number | undefined };
   close(uri: string): void;

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { memoize } from '../../common/memo';
-import type { Editor, Snapshot } from '../../language/open-chats';
+import type { ClosedChat, Editor, Snapshot } from '../../language/open-chats';
 import type { AnalysisApi } from '../../view/analysis';
 import { isChatDocument } from '../chat-document';
 import { mayRead, unsavedFiles } from '../prompt/access';
-import { scopeOf } from '../scope';
+import { pathOf, scopeOf } from '../scope';
 import type { Services } from '../services';
 import { WorkerClient } from '../worker-client';
 import { FileWatch } from './watch';
@@ -40,6 +40,7 @@ export class Analysis {
     const editor: Editor = {
       mayRead: (permission) => Promise.resolve(mayRead(services, permission)),
       watch: (uri, reader, files) => void (this.asked.has(uri) && this.watch.follow(uri, reader, files)),
+      listChats,
     };
     this.quick = new WorkerClient('analysis', editor);
     this.slow = new WorkerClient('analysis', editor);
@@ -64,6 +65,7 @@ export class Analysis {
     const { definitions, defaultEndpoint } = this.services.endpoints.choice;
     return {
       uri,
+      path: pathOf(document.uri),
       text: document.getText(),
       revision: this.revisions.get(document),
       scope: scopeOf(document.uri),
@@ -107,4 +109,9 @@ export class Analysis {
       thread.runningApi?.close(uri).catch((error: Error) => this.services.log.error(error));
     this.watch.forget(uri);
   }
+}
+
+async function listChats(): Promise<ClosedChat[]> {
+  const found = await vscode.workspace.findFiles('**/*.chat.json', '**/node_modules/**');
+  return found.filter(({ scheme }) => scheme === 'file').map((uri) => ({ path: uri.fsPath, scope: scopeOf(uri) }));
 }

@@ -1,26 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Marker } from '../../language/service';
+import type { Marker } from '../../language/markers';
 import type { Analysis } from '../analysis/analysis';
-import { fileNameOf, isChatDocument, toEditorRange } from '../chat-document';
+import { fileNameOf, isChatDocument } from '../chat-document';
 import { notify } from '../notify';
 import { promptsOf } from '../prompt/prompts';
 import { WorkerTerminated } from '../worker-client';
-
-export const SOURCE = 'chatfile';
+import { registerFixes } from './fixes';
+import { ProblemList } from './problem-list';
 
 /** The slow rules wait for a pause in typing. */
 const PAUSE_MS = 150;
 
 /** These show another version of a file, whose problems would be listed twice. */
 const OTHER_VERSIONS = /^(git|gitlens|pr|review|conflictResolution|vscode-local-history)$/;
-
-const SEVERITY = {
-  error: vscode.DiagnosticSeverity.Error,
-  warning: vscode.DiagnosticSeverity.Warning,
-  info: vscode.DiagnosticSeverity.Information,
-  hint: vscode.DiagnosticSeverity.Hint,
-};
 
 export function registerDiagnostics(analysis: Analysis): vscode.Disposable[] {
   const { workspace } = vscode;
@@ -37,9 +30,20 @@ export function registerDiagnostics(analysis: Analysis): vscode.Disposable[] {
     checkAll();
   };
   const configs = workspace.createFileSystemWatcher('**/chatfile.json');
+  // Less is asked of a base, and a chat becomes one when another starts to extend it.
+  const onChatChange = (changed: vscode.Uri): void => {
+    analysis.quick.runningApi?.forgetBases().catch(() => undefined);
+    for (const { document } of vscode.window.visibleTextEditors) {
+      if (document.uri.toString() !== changed.toString()) quickPass.check(document);
+    }
+  };
+  const chats = workspace.createFileSystemWatcher('**/*.chat.json');
   checkAll();
   return [
-    ...passes.map(({ collection }) => collection),
+    ...passes.map(({ list }) => list),
+    ...registerFixes(analysis, (file) => passes.flatMap(({ list }) => list.reportersOf(file))),
+    chats,
+    ...[chats.onDidCreate, chats.onDidChange, chats.onDidDelete].map((listen) => listen(onChatChange)),
     configs,
     configs.onDidCreate(onConfigChange),
     configs.onDidChange(onConfigChange),
@@ -52,41 +56,22 @@ export function registerDiagnostics(analysis: Analysis): vscode.Disposable[] {
     promptsOf(analysis.services).onDidChange(checkFilesAgain),
     // A template may have changed while its chat was out of sight.
     vscode.window.onDidChangeVisibleTextEditors(checkFilesAgain),
-    workspace.onDidCloseTextDocument(({ uri }) => {
-      for (const { collection } of passes) collection.delete(uri);
-    }),
+    workspace.onDidCloseTextDocument((document) => passes.forEach(({ list }) => list.delete(document))),
   ];
-}
-
-export function toDiagnostic({ services }: Analysis, document: vscode.TextDocument, marker: Marker): vscode.Diagnostic {
-  const diagnostic = new vscode.Diagnostic(toEditorRange(document, marker), marker.message, SEVERITY[marker.severity]);
-  diagnostic.source = SOURCE;
-  diagnostic.code = {
-    value: marker.rule,
-    target: vscode.Uri.joinPath(services.context.extensionUri, 'docs', 'rules', `${marker.rule}.md`),
-  };
-  return diagnostic;
 }
 
 type Check = (document: vscode.TextDocument) => Promise<Marker[] | undefined>;
 
 /** One check of a document runs at a time, and edits made meanwhile cause one more. */
-function createPass(
-  analysis: Analysis,
-  run: Check,
-): { collection: vscode.DiagnosticCollection; check(document: vscode.TextDocument): void } {
-  const collection = vscode.languages.createDiagnosticCollection(SOURCE);
+function createPass(analysis: Analysis, run: Check): { list: ProblemList; check(document: vscode.TextDocument): void } {
+  const list = new ProblemList(analysis.services.context.extensionUri);
   const running = new Set<vscode.TextDocument>();
   const outdated = new Set<vscode.TextDocument>();
   const drain = async (document: vscode.TextDocument): Promise<void> => {
     while (outdated.delete(document) && !document.isClosed) {
       try {
         const markers = await run(document);
-        if (markers && isChatDocument(document))
-          collection.set(
-            document.uri,
-            markers.map((marker) => toDiagnostic(analysis, document, marker)),
-          );
+        if (markers && isChatDocument(document)) list.set(document, markers);
       } catch (error) {
         if (!(error instanceof WorkerTerminated)) analysis.services.log.error(error as Error);
       }
@@ -94,7 +79,7 @@ function createPass(
     running.delete(document);
   };
   return {
-    collection,
+    list,
     check(document) {
       if (!isChatDocument(document) || OTHER_VERSIONS.test(document.uri.scheme)) return;
       outdated.add(document);

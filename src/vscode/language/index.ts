@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Extractable } from '../../language/extract';
 import type { Analysis } from '../analysis/analysis';
 import { isChatDocument } from '../chat-document';
 import type { Services } from '../services';
@@ -14,6 +15,12 @@ export function registerLanguage(services: Services): void {
   services.chatCommand('chatfile.checkAllProviders', async (document) =>
     (await import('./providers')).showProviders(await start(), document),
   );
+  services.chatCommand('chatfile.extractToSharedFile', async (document, what?: Extractable, path?: string) =>
+    (await import('./extract')).extractToSharedFile(await start(), document, what, path),
+  );
+  services.chatCommand('chatfile.allowSharedFiles', async (document) => {
+    await (await import('../analysis/load')).loadChat(services, document, { mayAsk: true });
+  });
   services.chatCommand('chatfile.fixAll', async (document) =>
     (await import('./fixes')).fixAllIn(await start(), document),
   );

@@ -1,12 +1,16 @@
 import * as vscode from 'vscode';
 import type { Range } from '../../json/parse';
 import type { OutlineItem } from '../../language/outline';
+import type { Link } from '../../language/paths';
+import type { Span } from '../../language/spans';
 import type { NamedThing } from '../../language/symbols';
 import type { Analysis } from '../analysis/analysis';
+import { editAcrossFiles, toLocation, toPosition, uriOf } from '../analysis/locations';
 import { CHAT_LANGUAGE, toEditorRange } from '../chat-document';
-import { toWorkspaceEdit } from '../edit';
 
 const { SymbolKind } = vscode;
+
+const START = { line: 1, column: 1 };
 
 const KINDS: Record<OutlineItem['kind'], vscode.SymbolKind> = {
   turn: SymbolKind.Event,
@@ -23,14 +27,26 @@ export function registerNavigation(analysis: Analysis): vscode.Disposable[] {
   const { languages } = vscode;
   const symbolAt = (document: vscode.TextDocument, position: vscode.Position): Promise<NamedThing | undefined> =>
     analysis.ask(document, (api, snapshot) => api.symbol(snapshot, document.offsetAt(position)));
+  const linksOf = (document: vscode.TextDocument): Promise<Link[] | undefined> =>
+    analysis.ask(document, (api, snapshot) => api.links(snapshot));
   return [
+    languages.registerDocumentLinkProvider(CHAT_LANGUAGE, {
+      async provideDocumentLinks(document) {
+        return (await linksOf(document))?.map((link) => {
+          const fragment = link.at ? `L${link.at.line},${link.at.column}` : '';
+          return new vscode.DocumentLink(toEditorRange(document, link), uriOf(link.file).with({ fragment }));
+        });
+      },
+    }),
     languages.registerDefinitionProvider(CHAT_LANGUAGE, {
       async provideDefinition(document, position) {
-        const link = (from: Range, to: Range): vscode.LocationLink => ({
-          originSelectionRange: toEditorRange(document, from),
-          targetUri: document.uri,
-          targetRange: toEditorRange(document, to),
-        });
+        const link = (from: Range, to: Span | vscode.Location): vscode.LocationLink => {
+          const { uri, range } = to instanceof vscode.Location ? to : toLocation(document, to);
+          return { originSelectionRange: toEditorRange(document, from), targetUri: uri, targetRange: range };
+        };
+        const offset = document.offsetAt(position);
+        const named = (await linksOf(document))?.find(({ start, end }) => start <= offset && offset <= end);
+        if (named) return [link(named, new vscode.Location(uriOf(named.file), toPosition(named.at ?? START)))];
         const symbol = await symbolAt(document, position);
         if (symbol) return symbol.definitions.map((range) => link(symbol.range, range));
         const citation = await analysis.ask(document, (api, snapshot) =>
@@ -41,10 +57,10 @@ export function registerNavigation(analysis: Analysis): vscode.Disposable[] {
     }),
     languages.registerReferenceProvider(CHAT_LANGUAGE, {
       async provideReferences(document, position, { includeDeclaration }) {
-        const { definitions = [], uses = [] } = (await symbolAt(document, position)) ?? {};
-        return [...(includeDeclaration ? definitions : []), ...uses].map(
-          (range) => new vscode.Location(document.uri, toEditorRange(document, range)),
-        );
+        const offset = document.offsetAt(position);
+        const { definitions = [], uses = [] } =
+          (await analysis.ask(document, (api, snapshot) => api.symbol(snapshot, offset, true), analysis.slow)) ?? {};
+        return [...(includeDeclaration ? definitions : []), ...uses].map((span) => toLocation(document, span));
       },
     }),
     languages.registerRenameProvider(CHAT_LANGUAGE, {
@@ -54,11 +70,10 @@ export function registerNavigation(analysis: Analysis): vscode.Disposable[] {
         return { range: toEditorRange(document, symbol.range), placeholder: symbol.name };
       },
       async provideRenameEdits(document, position, to) {
-        const edits = await analysis.ask(document, (api, snapshot) =>
-          api.rename(snapshot, document.offsetAt(position), to),
-        );
-        if (edits && 'refusal' in edits) throw new Error(edits.refusal);
-        return edits && toWorkspaceEdit(document, edits);
+        const offset = document.offsetAt(position);
+        const edits = await analysis.ask(document, (api, snapshot) => api.rename(snapshot, offset, to), analysis.slow);
+        if (edits && !edits.ok) throw new Error(edits.message);
+        return edits && editAcrossFiles(document, edits.value);
       },
     }),
     languages.registerDocumentSymbolProvider(CHAT_LANGUAGE, {

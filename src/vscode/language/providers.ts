@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import type { Marker } from '../../language/service';
+import type { Marker } from '../../language/markers';
 import type { Analysis } from '../analysis/analysis';
+import { toLocation } from '../analysis/locations';
 import { fileNameOf } from '../chat-document';
 import { reveal } from '../reveal';
 
@@ -12,11 +13,16 @@ const ICONS = { error: 'error', warning: 'warning', info: 'info', hint: 'lightbu
 export async function showProviders(analysis: Analysis, document: vscode.TextDocument): Promise<void> {
   const report = await analysis.ask(document, (api, snapshot) => api.providers(snapshot));
   if (!report) return;
+  const placeOf = (marker: Marker): string => {
+    const { uri, range } = toLocation(document, marker);
+    const place = vscode.l10n.t('line {0}, {1}', range.start.line + 1, marker.rule);
+    return marker.elsewhere ? `${fileNameOf(uri)}, ${place}` : place;
+  };
   const rowsOf = (title: string, markers: Marker[]): Row[] =>
     markers.map((marker) => ({
       marker,
       label: `$(${ICONS[marker.severity]}) ${title}`,
-      description: vscode.l10n.t('line {0}, {1}', document.positionAt(marker.start).line + 1, marker.rule),
+      description: placeOf(marker),
       detail: marker.message.replaceAll('$(', '\\$('),
     }));
   const satisfied = report.providers.filter(({ markers }) => markers.length === 0).map(({ title }) => title);

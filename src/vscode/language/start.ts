@@ -2,14 +2,14 @@ import { analysisOf, type Analysis } from '../analysis/analysis';
 import type { Services } from '../services';
 import { registerCompletion } from './completion';
 import { registerDiagnostics } from './diagnostics';
-import { registerFixes } from './fixes';
+import { registerExtract } from './extract';
 import { registerFormatting } from './formatting';
 import { registerHover } from './hover';
 import { registerNavigation } from './navigation';
 
 const features = [
   registerDiagnostics,
-  registerFixes,
+  registerExtract,
   registerCompletion,
   registerHover,
   registerNavigation,

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import type { Range } from '../../json/parse';
+import type { Span } from '../../language/spans';
 import type { FromChat } from '../../view/protocol';
+import { uriOf } from '../analysis/locations';
 import type { ChatFeed } from './chat-feed';
 
 const COMMANDS = new Set([
@@ -16,7 +17,7 @@ interface IntentContext {
   document: vscode.TextDocument;
   feed: ChatFeed;
   /** `isAside` when the user asked for something else, and the file only follows along. */
-  reveal: (range: Range, isAside: boolean) => Promise<void>;
+  reveal: (range: Span, isAside: boolean) => Promise<void>;
 }
 
 /** The intents that mean the same in the preview and the panel. */
@@ -27,16 +28,23 @@ export async function actOn(intent: SharedIntent, { document, feed, reveal }: In
     case 'want':
       return feed.want(intent.wanted);
     case 'reveal':
-    case 'open-source':
-      return reveal(await feed.api.rangeAt(feed.page, intent.pointer), intent.type === 'open-source');
+      return reveal(await feed.api.rangeAt(feed.page, intent.pointer), false);
+    case 'open-source': {
+      // Opening another chat file beside it would turn the panel to that chat, away from the citation.
+      const span = await feed.api.rangeAt(feed.page, intent.pointer);
+      return span.elsewhere ? undefined : reveal(span, true);
+    }
     case 'reveal-problem': {
-      const { line = 1, column = 1 } = feed.problem ?? {};
+      const { file, line = 1, column = 1 } = feed.problem ?? {};
+      if (file)
+        return reveal({ start: 0, end: 0, elsewhere: { file, from: { line, column }, to: { line, column } } }, false);
       const start = document.offsetAt(new vscode.Position(line - 1, column - 1));
       return reveal({ start, end: start }, false);
     }
     case 'open-origin': {
       const found = await feed.api.originOf(feed.page, intent.key, intent.citation);
-      return found && vscode.commands.executeCommand('chatfile.openOrigin', document.uri, found.origin, found.span);
+      const writer = found?.writtenIn ? uriOf(found.writtenIn) : document.uri;
+      return found && vscode.commands.executeCommand('chatfile.openOrigin', writer, found.origin, found.span);
     }
     case 'copy':
       return vscode.env.clipboard.writeText(intent.text);

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Range } from '../../json/parse';
+import type { Span } from '../../language/spans';
 import type { FromPreview, Ready, TabName, ToPreview } from '../../view/protocol';
 import { fileNameOf } from '../chat-document';
 import { ChatFeed } from '../pages/chat-feed';
@@ -125,7 +125,7 @@ export class Preview {
     shown.host.refresh();
   }
 
-  private async reveal(range: Range, preserveFocus: boolean): Promise<void> {
+  private async reveal(range: Span, preserveFocus: boolean): Promise<void> {
     this.scroll?.ignoreEcho();
     // The file must not open over the preview.
     const viewColumn = this.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;

@@ -1,11 +1,11 @@
 import type * as vscode from 'vscode';
-import type { Range } from '../../json/parse';
+import type { Span } from '../../language/spans';
 
 export interface TabContext<Out> {
   document: vscode.TextDocument;
   post(message: Out): void;
-  /** Selects a range of offsets in the file. */
-  reveal(range: Range): void;
+  /** Selects a range in the file, or in one that it shares. */
+  reveal(range: Span): void;
 }
 
 /** The host's side of a tab. It lives while the tab shows, and always starts with an empty page. */

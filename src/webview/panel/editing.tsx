@@ -18,10 +18,12 @@ function ChangeButton({ action, pointer, ...button }: Change & { icon: string; l
   return <IconButton {...button} disabled={isHeld} onClick={() => panel.change(action, pointer)} />;
 }
 
-function TurnActions({ turn: { pointer, role } }: { turn: TurnView }): VNode {
+function TurnActions({ turn: { pointer, role, shared, isInherited } }: { turn: TurnView }): VNode | null {
+  // Other chats use a base's message too, so it is changed only in that file, to which its label leads.
+  if (isInherited) return null;
   return (
     <>
-      <ChangeButton action="edit" pointer={pointer} icon="edit" label={t('Edit')} />
+      {!shared && <ChangeButton action="edit" pointer={pointer} icon="edit" label={t('Edit')} />}
       {role === 'assistant' && (
         <ChangeButton action="retry" pointer={pointer} icon="refresh" label={t('Retry from Here')} />
       )}
@@ -36,7 +38,8 @@ function TurnActions({ turn: { pointer, role } }: { turn: TurnView }): VNode {
   );
 }
 
-function DocumentActions({ source: { pointer } }: { source: SourceView }): VNode {
+function DocumentActions({ source: { pointer, shared } }: { source: SourceView }): VNode | null {
+  if (shared) return null;
   return (
     <>
       <ChangeButton action="edit" pointer={pointer} icon="edit" label={t('Edit Document')} />
@@ -49,7 +52,7 @@ function ResultActions({ call: { pointer, result } }: { call: CallView }): VNode
   const panel = useContext(PanelContext);
   return (
     <>
-      <ChangeButton action="edit" pointer={result!.pointer} icon="edit" label={t('Edit Result')} />
+      {!result!.shared && <ChangeButton action="edit" pointer={result!.pointer} icon="edit" label={t('Edit Result')} />}
       {result!.canKeepAsMock && (
         <Button
           kind="link"

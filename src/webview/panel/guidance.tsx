@@ -83,7 +83,7 @@ function Setup(): VNode {
 /** Stands where a system prompt would, while the chat has none. */
 export function AddSystemPrompt(): VNode | null {
   const panel = useContext(PanelContext);
-  const isMissing = useChat(({ summary }) => summary?.hasSystemPrompt === false);
+  const isMissing = useChat(({ summary }) => summary?.canAddSystemPrompt);
   if (!isMissing) return null;
   return (
     <button type="button" class="fold-toggle muted" onClick={() => panel.change('edit', '')}>

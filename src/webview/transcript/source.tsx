@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { SourceView } from '../../view/types';
+import type { SharedView, SourceView } from '../../view/types';
 import { OriginLink } from '../answer/answer';
 import { Button, Fold, Icon, IconButton } from '../controls';
 import { formatCount } from '../figures';
@@ -17,12 +17,29 @@ export function RevealButton({ pointer }: { pointer: string }): VNode {
   return <IconButton icon="json" label={t('Reveal in File')} onClick={() => post({ type: 'reveal', pointer })} />;
 }
 
+/** Names the other file that a value is written in, and opens it there. */
+export function SharedLink({ shared }: { shared: SharedView | undefined }): VNode | null {
+  const { post } = useContext(ChatContext);
+  if (!shared) return null;
+  return (
+    <button
+      type="button"
+      class="shared-link"
+      title={t('Shared from {0}. Open that file to change it.', shared.file)}
+      onClick={() => post({ type: 'reveal', pointer: shared.pointer })}
+    >
+      <Icon icon="link" />
+      <span class="clipped">{shared.file}</span>
+    </button>
+  );
+}
+
 export function Document({ view: source }: { view: SourceView }): VNode {
   const editing = useContext(EditingContext);
   const focus = useFocusOn(source);
   const summary = (
     <>
-      <Icon icon="file" />
+      <Icon icon={source.shared ? 'file-symlink-file' : 'file'} />
       <span class="clipped">{source.title}</span>
       <span class="trailing muted">{source.citedCount > 0 && t('cited {0}×', formatCount(source.citedCount))}</span>
     </>
@@ -36,6 +53,7 @@ export function Document({ view: source }: { view: SourceView }): VNode {
             {editing ? <editing.Editable pointer={source.pointer}>{body}</editing.Editable> : body}
             <div class="source-foot">
               <OriginLink source={source} />
+              <SharedLink shared={source.shared} />
               <div class="actions">
                 {editing ? <editing.DocumentActions source={source} /> : <RevealButton pointer={source.pointer} />}
               </div>

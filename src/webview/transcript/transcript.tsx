@@ -10,7 +10,7 @@ import { useStore } from '../store';
 import { ChatContext, useChat } from './context';
 import { RowList } from './rows';
 import { RunStatus } from './run-status';
-import { Document, RevealButton } from './source';
+import { Document, RevealButton, SharedLink } from './source';
 import { Turn } from './turn';
 
 /** More documents than this start folded, so that the conversation is in sight. */
@@ -51,6 +51,7 @@ function Problem(): VNode | null {
     <div class="banner">
       <Notice kind="warning">
         <Button kind="link" onClick={() => post({ type: 'reveal-problem' })}>
+          {problem.file && `${problem.file.split(/[\\/]/).at(-1)}: `}
           {t('Line {0}, column {1}', problem.line, problem.column)}
         </Button>
         : {problem.message}
@@ -106,13 +107,14 @@ function Tools(): VNode | null {
   );
 }
 
-function Tool({ tool: { name, description, handler, pointer } }: { tool: ToolView }): VNode {
+function Tool({ tool: { name, description, handler, pointer, shared } }: { tool: ToolView }): VNode {
   return (
     <div class="tool-row">
       <div class="tool-line">
         <Icon icon="tools" />
         <span class="call-name clipped">{name}</span>
         <span class="muted">{handler ?? t('asks you')}</span>
+        <SharedLink shared={shared} />
         <div class="actions">
           <RevealButton pointer={pointer} />
         </div>

@@ -8,7 +8,7 @@ import { formatCost } from '../figures';
 import { Call, PartialCall } from './call';
 import { ChatContext, EditingContext, useChat } from './context';
 import type { PartialTurn } from './partial-turn';
-import { RevealButton } from './source';
+import { RevealButton, SharedLink } from './source';
 
 const ROLE_ICONS = { system: 'settings', developer: 'code', user: 'account', assistant: 'sparkle', tool: 'tools' };
 
@@ -56,6 +56,7 @@ export function Turn({ view: turn }: { view: TurnView | PartialTurn }): VNode {
       <div class="turn-head">
         <Icon icon={turn.role ? ROLE_ICONS[turn.role] : 'question'} />
         <span class="role">{nameOf(turn.role)}</span>
+        {!isPartial && <SharedLink shared={turn.shared} />}
         {isPartial && !isArriving && <span class="muted clipped">{t('unfinished, not saved')}</span>}
         <div class="actions">
           {content && !isArriving && <CopyButton onCopy={() => actions.copy(content)} />}

@@ -1,0 +1,68 @@
+import * as vscode from 'vscode';
+import { inSourceFile } from '../../chat/joined';
+import type { LoadedChat } from '../../chat/loaded';
+import type { ChatFile } from '../../chat/read';
+import { whyUnusable } from '../../chat/usable';
+import type { TextEdit } from '../../json/edit';
+import { fileAccess } from '../../language/open-chats';
+import { ChatLoader, standalone } from '../../load/loader';
+import type { Approve } from '../../trust/types';
+import { chatFileOf, fileNameOf } from '../chat-document';
+import type { ChatEdit } from '../edit';
+import { askToRead, mayRead, unsavedFiles } from '../prompt/access';
+import { pathOf, scopeOf } from '../scope';
+import type { Services } from '../services';
+import { analysisOf } from './analysis';
+import { uriOf } from './locations';
+
+// A command that runs or edits a chat needs the chat itself, and not an answer about it, so it is loaded on the host.
+
+const loader = new ChatLoader();
+
+/**
+ * The chat with its `extends` and `$file` followed, unsaved changes included. Only a command of the user's sets `mayAsk`,
+ * which opens a dialog for a file that needs approval.
+ */
+export function loadChat(
+  services: Services,
+  source: vscode.TextDocument | { uri: vscode.Uri; text: string },
+  { mayAsk = false } = {},
+): Promise<LoadedChat> {
+  const approve: Approve = async (permission) => {
+    if (mayRead(services, permission)) return true;
+    const isAllowed = mayAsk && (await askToRead(services, permission));
+    if (isAllowed) analysisOf(services).revise();
+    return isAllowed;
+  };
+  const [own, unsaved] = 'text' in source ? [source.text, unsavedFiles()] : [chatFileOf(source), unsavedFiles(source)];
+  return loader.load(pathOf(source.uri), own, fileAccess({ scope: scopeOf(source.uri), unsaved }, approve));
+}
+
+/** The chat with a newer version of its own file, and the shared files as they were. */
+export function withOwn(loaded: LoadedChat, own: ChatFile): LoadedChat {
+  if (own === loaded.own) return loaded;
+  const sharesNothing = loaded.chat === loaded.own.chat;
+  return sharesNothing ? standalone(own, loaded.path) : loaded.withTexts(new Map([[loaded.path, own.json.text]]));
+}
+
+/** For an edit that must see what the chat inherits. It gives edits of the joined text, and those to shared files are dropped. */
+export function editOwn(loaded: LoadedChat, edit: (now: LoadedChat) => readonly TextEdit[]): ChatEdit {
+  return (own) => {
+    const now = withOwn(loaded, own);
+    return edit(now).filter((one) => inSourceFile(now, one).file === now.path);
+  };
+}
+
+/** What keeps the chat from being used, and where. `uri` is set if that is in a shared file. */
+export function faultIn(
+  loaded: LoadedChat,
+  whyUnfit?: Parameters<typeof whyUnusable>[1],
+): { message: string; uri: vscode.Uri | undefined; position: vscode.Position } | undefined {
+  const fault = whyUnusable(loaded, whyUnfit);
+  if (!fault) return undefined;
+  const { file, line, column } = fault;
+  const uri = file === loaded.path ? undefined : uriOf(file);
+  const message = vscode.l10n.t('Line {0}, column {1}: {2}', line, column, fault.message);
+  const position = new vscode.Position(line - 1, column - 1);
+  return { message: uri ? `${fileNameOf(uri)}: ${message}` : message, uri, position };
+}
