@@ -13,6 +13,7 @@ const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   test: () => import('./commands/test'),
   compare: () => import('./commands/compare'),
   convert: () => import('./commands/convert'),
+  tools: () => import('./commands/tools'),
   documents: () => import('./commands/documents'),
 };
 

@@ -35,14 +35,20 @@ interface CommandHandlers {
   dispose(): Promise<void>;
 }
 
-export function openHandlers(setup: Pick<HandlerSetup, 'keyVariables' | 'fetch'>): CommandHandlers {
-  const byFolder = new Map<string, OpenHandlers>();
+type Surroundings = Pick<HandlerSetup, 'keyVariables' | 'fetch'>;
+
+export function handlerSetup(file: string, surroundings: Surroundings): HandlerSetup {
   const log = (source: string, line: string): void => printProgress(`[${source}] ${line}`);
   const python = (): Promise<string | undefined> => Promise.resolve(process.env.CHATFILE_PYTHON);
+  return { ...surroundings, scope: scopeOf(file), log, python };
+}
+
+export function openHandlers(surroundings: Surroundings): CommandHandlers {
+  const byFolder = new Map<string, OpenHandlers>();
   return {
     forFile(file) {
       const scope = scopeOf(file);
-      if (!byFolder.has(scope.folder)) byFolder.set(scope.folder, createHandlers({ ...setup, scope, log, python }));
+      if (!byFolder.has(scope.folder)) byFolder.set(scope.folder, createHandlers(handlerSetup(file, surroundings)));
       return byFolder.get(scope.folder)!;
     },
     async dispose() {

@@ -242,8 +242,8 @@ test("every page of a server's tools is listed, once it is approved", async () =
       async () => isApproved,
       new AbortController().signal,
     );
-  expect([await list(false), log]).toEqual(['not-approved', []]);
-  expect(toPlain((await list(true)).tools)).toEqual(
+  expect([(await list(false)).kind, log]).toEqual(['not-approved', []]);
+  expect(toPlain((await list(true)).value)).toEqual(
     ['first', 'second'].map((name) => ({ type: 'function', function: { name, parameters: { type: 'object' } } })),
   );
   await eventually(() => expect(log).toContain('Starting'));

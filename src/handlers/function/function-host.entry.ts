@@ -43,13 +43,18 @@ function member(owner: unknown, name: string): unknown {
   return name in Object.prototype && !Object.hasOwn(owner, name) ? undefined : (owner as Members)[name];
 }
 
-function find(module: Members, name: string, tool: string): (input: unknown) => unknown {
+function exported(module: Members, name: string): [owner: unknown, target: unknown] {
   const steps = name.split('.');
   // Node cannot always list what a CommonJS file exports.
   let owner: unknown = steps[0]! in module ? module : module.default;
   let target = owner;
   for (const step of steps) [owner, target] = [target, member(target, step)];
   if (target === undefined) throw new Missing(`${path.basename(file)} does not export "${name}".`);
+  return [owner, target];
+}
+
+function find(module: Members, name: string, tool: string): (input: unknown) => unknown {
+  let [owner, target] = exported(module, name);
   if (typeof target === 'object') {
     [owner, target] = [target, member(target, tool)];
     if (target === undefined) throw new Missing(`"${name}" has no entry for "${tool}".`);
@@ -58,9 +63,29 @@ function find(module: Members, name: string, tool: string): (input: unknown) => 
   return (input) => Reflect.apply(target, owner, [input]) as unknown;
 }
 
+/** Definitions as plain data. A schema of Zod, or of another library that can, becomes the JSON Schema that it stands for. */
+function withJsonSchemas(value: unknown): unknown {
+  const standard = member(value, '~standard');
+  if (standard !== undefined) {
+    const input = member(member(standard, 'jsonSchema'), 'input');
+    if (typeof input !== 'function') throw new TypeError('A schema cannot give its JSON Schema. Zod can, from 4.2 on.');
+    const schema = Reflect.apply(input, undefined, [{ target: 'draft-07' }]) as Members;
+    return { ...schema, $schema: undefined };
+  }
+  if (Array.isArray(value)) return value.map((item) => (typeof item === 'function' ? null : withJsonSchemas(item)));
+  if (typeof value !== 'object' || value === null) return value;
+  // The AI SDK's jsonSchema() wraps a schema, and marks the wrapper.
+  if (Symbol.for('vercel.ai.schema') in value) return member(value, 'jsonSchema');
+  const members = value instanceof Map ? [...(value as Map<string, unknown>)] : Object.entries(value);
+  return new Map(members.map(([key, held]) => [key, withJsonSchemas(held)]));
+}
+
 async function answer(module: Members, line: string): Promise<string> {
-  const { name, tool, arguments: input } = toJavaScript(line) as { name: string; tool: string; arguments: unknown };
-  return `{"result":${fromJavaScript(await find(module, name, tool)(input))}}`;
+  const { name, tool, arguments: input, wants } = toJavaScript(line) as Members & { name: string; tool: string };
+  const result = wants
+    ? { value: withJsonSchemas(await exported(module, name)[1]) }
+    : await find(module, name, tool)(input);
+  return `{"result":${fromJavaScript(result)}}`;
 }
 
 async function serve(): Promise<void> {

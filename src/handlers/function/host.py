@@ -159,6 +159,12 @@ def call(module, request):
     return '{"result":' + encode(result) + "}"
 
 
+def describe(module, request):
+    scope = {"Missing": Missing, "Mistake": Mistake, "find": find}
+    exec(request["describer"], scope)
+    return '{"result":' + encode(scope["answer"](module, request)) + "}"
+
+
 def serve():
     try:
         module = load(sys.argv[1])
@@ -168,7 +174,8 @@ def serve():
     send('{"ready":true}')
     for line in requests:
         try:
-            reply = call(module, json.loads(line))
+            request = json.loads(line)
+            reply = (describe if "wants" in request else call)(module, request)
         except BaseException as error:
             reply = failure(error)
         report_new_files()

@@ -10,11 +10,22 @@ import { MAX_OUTPUT_BYTES, tooMuchOutput } from '../limits';
 import { Child, type Launch } from '../process/child';
 import { onLines } from '../process/lines';
 
-export type FunctionCall = { name: string; tool: string; arguments: JsonObject; takesOneArgument?: boolean };
+type FunctionCall = { name: string; tool: string; arguments: JsonObject; takesOneArgument?: boolean };
+
+/** Asks for the definitions of the `named` tools, for those and `all` others, or for the `list` that `name` holds. */
+export type DefinitionsRequest = {
+  wants: 'named' | 'all' | 'list';
+  name: string | undefined;
+  tools: string[];
+  /** The source of definitions.py. It comes with the request, since most processes never need it. */
+  describer: string;
+};
+
+export type HostRequest = FunctionCall | DefinitionsRequest;
 
 /**
  * A process that has loaded one file, and takes one call at a time. Messages are lines of JSON. We send a
- * `FunctionCall`. It sends `{ready}` once loaded, `{files}` as it imports more of the user's code, and `{result}` or
+ * `HostRequest`. It sends `{ready}` once loaded, `{files}` as it imports more of the user's code, and `{result}` or
  * `{error, traceback?}` for each call. An error in place of `{ready}` means that the file did not load,
  * and one with `missing` that the file has no such function.
  */
@@ -48,7 +59,7 @@ export class Host {
     return this.child.isRunning && [...this.stamps].every(([file, stamp]) => stampOf(file) === stamp);
   }
 
-  async call(request: FunctionCall, signal: AbortSignal): Promise<Json> {
+  async call(request: HostRequest, signal: AbortSignal): Promise<Json> {
     const kill = (): void => this.child.kill();
     signal.addEventListener('abort', kill);
     this.child.beginCall();

@@ -1,6 +1,6 @@
 import type { Json } from '../../json/value';
 import type { RunningCall } from '../kind';
-import type { FunctionCall, Host } from './host';
+import type { Host, HostRequest } from './host';
 
 const MAX_PROCESSES = 8;
 
@@ -24,7 +24,7 @@ export class Pool {
 
   constructor(private readonly start: () => Host) {}
 
-  async call(request: FunctionCall, call: RunningCall): Promise<Json> {
+  async call(request: HostRequest, call: RunningCall): Promise<Json> {
     const { signal } = call;
     const turn = new Promise<Host>((give, refuse) => this.waiting.add({ signal, give, refuse }));
     this.dispatch();

@@ -1,17 +1,39 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { asString } from '../../json/value';
+import { asString, type Json, type JsonObject } from '../../json/value';
 import { resolvePath } from '../../trust/paths';
 import { permissionFor } from '../../trust/permission';
+import type { Permission } from '../../trust/types';
 import { bundlePath } from '../context';
-import { CannotStart, type HandlerContext, type Prepare } from '../kind';
+import { CannotStart, type HandlerContext, type Prepare, type RunningCall } from '../kind';
 import type { Launch } from '../process/child';
-import { Host } from './host';
+import { Host, type HostRequest } from './host';
 import pythonHost from './host.py?raw';
 import { Pool } from './pool';
 import { findPython } from './python';
 
+/** The file that a `function` handler names. */
+export interface FunctionFile {
+  /** What follows the `#`. */
+  name: string | undefined;
+  isPython: boolean;
+  permission: Permission;
+  /** The lines of the permission. The first names the function. */
+  details: string[];
+  /** Loads the file first, if no process has. */
+  send(request: HostRequest, call: RunningCall): Promise<Json>;
+}
+
 export const prepareFunction: Prepare = async ({ key, tool, spec, takesOneArgument }, context) => {
+  const file = await readFunction(key, spec, context);
+  return {
+    permission: file.permission,
+    run: (args, call) => file.send({ name: file.name ?? tool, tool, arguments: args, takesOneArgument }, call),
+  };
+};
+
+/** Reads the `function` of a handler, and starts nothing. */
+export async function readFunction(key: string, spec: JsonObject, context: HandlerContext): Promise<FunctionFile> {
   const [, written, language, name] =
     /^(.+\.(py|[cm]?[jt]s))(?:#([^#]+))?$/i.exec(asString(spec.get('function')) ?? '') ?? [];
   if (!written) {
@@ -32,14 +54,17 @@ export const prepareFunction: Prepare = async ({ key, tool, spec, takesOneArgume
   const start = (): Host =>
     new Host(file, { ...(python ? pythonLaunch(python, file, context) : nodeLaunch(file, context)), cwd: folder, log });
   return {
+    name,
+    isPython: python !== undefined,
+    details,
     permission: permissionFor(`The handler for "${key}" runs a function.`, details, spec),
-    run(args, call) {
+    send(request, call) {
       if (!existsSync(file)) throw new CannotStart(`Cannot read ${written}: there is no such file.`);
       const pool = context.keep(`function ${python} ${file}`, () => new Pool(start));
-      return pool.call({ name: name ?? tool, tool, arguments: args, takesOneArgument }, call);
+      return pool.call(request, call);
     },
   };
-};
+}
 
 type Runtime = Omit<Launch, 'cwd' | 'log'>;
 

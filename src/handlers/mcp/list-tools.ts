@@ -1,3 +1,4 @@
+import { ok, problem, type Problem, type Result } from '../../common/result';
 import { valueAt } from '../../json/path';
 import { asArray, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
 import type { Approve } from '../../trust/types';
@@ -9,7 +10,7 @@ import { readServer } from './server';
 /** Long enough for `npx` or `docker` to fetch the server first. */
 const TIMEOUT_MS = 120_000;
 
-export type McpListing = { tools: JsonObject[] } | { problem: string } | 'not-approved';
+export type McpListing = Result<JsonObject[], Problem<'not-approved' | 'failed'>>;
 
 /** A server's tools, as entries for `tools`. `spec` is the handler that would run them. */
 export async function listMcpTools(
@@ -22,7 +23,7 @@ export async function listMcpTools(
   secrets.addFrom(spec);
   try {
     const server = readServer('*', spec, context);
-    if (!(await approve(server.permission))) return 'not-approved';
+    if (!(await approve(server.permission))) return problem('not-approved', 'Reaching it was not approved.');
     // By name, since some servers end with an empty cursor, and answer that with their first page.
     const tools = new Map<Json | undefined, JsonObject>();
     await withTimeout(TIMEOUT_MS, stop, async ({ signal }) => {
@@ -35,9 +36,9 @@ export async function listMcpTools(
         cursor = asString(valueAt(page, ['nextCursor']));
       }
     });
-    return { tools: [...tools.values()] };
+    return ok([...tools.values()]);
   } catch (error) {
-    return { problem: secrets.inErrors.text((error as Error).message).value };
+    return problem('failed', secrets.inErrors.text((error as Error).message).value);
   } finally {
     await dispose();
   }

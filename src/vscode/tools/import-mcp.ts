@@ -20,11 +20,11 @@ export async function importMcpTools(services: Services, document: vscode.TextDo
   if (!server) return;
   if ('problem' in server) return fail(server.problem);
   const listing = await list(services, document.uri, server, title);
-  if (listing === 'not-approved') return;
-  if ('problem' in listing) return fail(listing.problem);
-  if (listing.tools.length === 0) return fail(vscode.l10n.t('The server has no tools.'));
+  if (!listing) return;
+  if (!listing.ok) return listing.kind === 'failed' ? fail(listing.message) : undefined;
+  if (listing.value.length === 0) return fail(vscode.l10n.t('The server has no tools.'));
 
-  const tools = await pickTools(listing.tools, title);
+  const tools = await pickTools(listing.value, title);
   if (tools.length === 0) return;
   if (!(await editChat(document, (file) => editsToAddTools(file, tools, server.spec)))) {
     return reportUnchanged(document);
@@ -39,13 +39,19 @@ export async function importMcpTools(services: Services, document: vscode.TextDo
   }
 }
 
-async function list(services: Services, uri: vscode.Uri, server: ImportedServer, title: string): Promise<McpListing> {
+/** Gives nothing if the user gave up. */
+async function list(
+  services: Services,
+  uri: vscode.Uri,
+  server: ImportedServer,
+  title: string,
+): Promise<McpListing | undefined> {
   const env = { ...process.env };
   for (const [name, written] of server.variables) {
     const prompt = vscode.l10n.t('The value of {0}. It is used to list the tools, and is not saved.', name);
     env[name] ??=
       written ?? (await vscode.window.showInputBox({ title, prompt, password: true, ignoreFocusOut: true }));
-    if (env[name] === undefined) return 'not-approved';
+    if (env[name] === undefined) return undefined;
   }
   const stopper = new AbortController();
   const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
@@ -54,7 +60,7 @@ async function list(services: Services, uri: vscode.Uri, server: ImportedServer,
     const setup = { ...setupFor(services, uri), env };
     return listMcpTools(server.spec, setup, (permission) => approve(services, permission), stopper.signal);
   });
-  return stopper.signal.aborted ? 'not-approved' : listing;
+  return stopper.signal.aborted ? undefined : listing;
 }
 
 async function pickTools(tools: JsonObject[], title: string): Promise<JsonObject[]> {
