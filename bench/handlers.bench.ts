@@ -4,7 +4,8 @@ import path from 'node:path';
 import { readChatFile } from '../src/chat/read';
 import { createHandlers } from '../src/handlers/create';
 import { printJson } from '../src/json/print';
-import { isObject, toJsonObject, type JsonLike } from '../src/json/value';
+import { isObject, toJson, toJsonObject, type JsonLike } from '../src/json/value';
+import { Mask } from '../src/trust/mask';
 import { report, time } from './measure';
 import { peakMemory } from './peak-memory';
 
@@ -69,6 +70,13 @@ try {
       );
     }
   });
+
+  const secrets = Array.from({ length: 10 }, (_, n) => ({ label: `KEY_${n}`, value: `${n}-made-up-0123456789abcdef` }));
+  const mask = new Mask(secrets, 'data');
+  const result = toJson(
+    rows(30_000).map((row, n) => ({ row, note: `Paid in full, see https://shop.test/receipts/${n}` })),
+  );
+  report('Masking 30,000 rows (3 MB), with 10 secrets', await time(() => mask.json(result)), 'ms');
 
   const server = path.resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js');
   await firstAndWarm('MCP over stdio', { mcp: { command: [process.execPath, server] } }, { atMost: 5 });

@@ -73,7 +73,7 @@ const IN_ANY_TEXT: Shape[] = [
 const IN_ERRORS: Shape[] = [
   ...IN_ANY_TEXT,
   PASSWORD_SETTING,
-  { label: 'a token', pattern: /\b(eyJ[\w-]{8,2000}\.eyJ[\w-]{8,9000}\.[\w-]{8,2000})/g, isReal: () => true },
+  { label: 'a token', pattern: /(?<![\w-])(eyJ[\w-]{8,2000}\.eyJ[\w-]{8,9000}\.[\w-]{8,2000})/g, isReal: () => true },
   {
     label: 'an API key',
     pattern:
