@@ -10,10 +10,9 @@ import type { RunEvent } from './types';
  */
 export class RunState {
   requests = 0;
-  /** The messages as they are written. Unlike `chat`, they cost nothing to ask for. */
-  messages: Json[];
   /** By a call's ordinal, its arguments as the model wrote them, where the chat has the endpoint's key masked in them. */
   readonly unmaskedArguments = new Map<number, JsonObject>();
+  private messages: Json[];
   private current: () => Chat;
 
   constructor(private readonly first: Chat) {

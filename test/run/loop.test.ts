@@ -230,3 +230,26 @@ describe('calls', () => {
     expect(outcome.failure.kind).toBe('stopped');
   });
 });
+
+describe('a turn of hundreds of real calls', () => {
+  const ids = Array.from({ length: 400 }, (_, n) => `c${n}`);
+
+  test('marks each before it starts, with far fewer changes than calls', async () => {
+    const marks = [];
+    const onEvent = ({ type, change, call }) => {
+      if (type === 'change' && change.type === 'set') marks.push(change.value);
+      if (type === 'call-started') expect(marks.at(-1)).toContain(call.id);
+    };
+    const { messages } = await run(pendingOn(...ids), [], { step: true, onEvent });
+    expect(messages.slice(2).map(({ tool_call_id }) => tool_call_id)).toEqual(ids);
+    expect(marks.length).toBeLessThan(80);
+  });
+
+  test('leaves no mark on a call that Stop kept from starting', async () => {
+    const controller = new AbortController();
+    const onEvent = ({ type, call }) => type === 'call-finished' && call.id === 'c200' && controller.abort();
+    const file = { ...pendingOn(...ids), parallel_tool_calls: false };
+    const { messages, ran } = await run(file, [], { signal: controller.signal, onEvent });
+    expect(messages[1].meta.started).toEqual(ran);
+  });
+});
