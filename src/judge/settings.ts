@@ -1,7 +1,7 @@
 import { readChat } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { valueAt } from '../json/path';
-import { asString } from '../json/value';
+import { asString, toJsonObject } from '../json/value';
 import type { TargetChoice } from '../profiles/target';
 
 /** The judge that flags or settings name. Each part beats the file's `judge`. */
@@ -18,23 +18,31 @@ export interface JudgeSettings {
   isNamed: boolean;
 }
 
-/** These say how a model's prompt is made, so they also hold when the same model judges. */
-const MODEL_KEYS = ['model', 'template', 'tokenizer', 'chat_template', 'chat_template_kwargs'];
+/** These say which model is meant and how its prompt is made, so they also hold when the same model judges. */
+const MODEL_KEYS = ['endpoint', 'model', 'template', 'tokenizer', 'chat_template', 'chat_template_kwargs'];
 
 export function judgeSettings(chat: Chat, choice: TargetChoice, chosen: JudgeChoice = {}): JudgeSettings {
   const written = (key: string): string | undefined => asString(valueAt(chat.root, ['judge', key]));
   const endpoint = chosen.endpoint ?? written('endpoint');
   // The file's model belongs to the file's endpoint.
   const replacesWritten = written('endpoint') !== undefined && endpoint !== written('endpoint');
-  const model = chosen.model ?? (replacesWritten ? undefined : written('model'));
-  const isNamed = endpoint !== undefined || model !== undefined;
-
+  const writtenModel = replacesWritten ? undefined : written('model');
   const ownEndpoint = choice.endpoint ?? chat.endpoint ?? choice.defaultEndpoint;
-  if (endpoint !== undefined && endpoint !== ownEndpoint) {
-    // A base URL that was given for the chat's endpoint says nothing about another.
-    return { chat: readChat(new Map()), choice: { endpoint, model, definitions: choice.definitions }, isNamed };
+  const isOwnEndpoint = endpoint === undefined || endpoint === ownEndpoint;
+  const isNamed = (endpoint ?? chosen.model ?? writtenModel) !== undefined;
+  if (isOwnEndpoint && (chosen.model ?? writtenModel) === undefined) {
+    return { chat: readChat(new Map([...chat.root].filter(([key]) => MODEL_KEYS.includes(key)))), choice, isNamed };
   }
-  const kept = model === undefined ? ['endpoint', ...MODEL_KEYS] : ['endpoint'];
-  const root = new Map([...chat.root].filter(([key]) => kept.includes(key)));
-  return { chat: readChat(root), choice: { ...choice, model: model ?? choice.model }, isNamed };
+  return {
+    // The file's model stays a key of a chat, so that a path in it needs approval as any path in a file does.
+    chat: readChat(toJsonObject({ model: writtenModel })),
+    choice: {
+      ...choice,
+      endpoint: endpoint ?? ownEndpoint,
+      model: chosen.model,
+      // A base URL that was given for the chat's endpoint says nothing about another.
+      baseUrl: isOwnEndpoint ? choice.baseUrl : undefined,
+    },
+    isNamed,
+  };
 }
