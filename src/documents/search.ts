@@ -44,8 +44,13 @@ class FolderIndex {
   private readonly index = new MiniSearch<{ id: number; text: string }>({
     fields: ['text'],
     tokenize: termsOf,
-    processTerm: (term) => term,
-    searchOptions: { bm25: BM25, boostTerm: weightOf, tokenize: (query) => [...new Set(termsOf(query))] },
+    // MiniSearch tries each first letter in turn, which is slow among thousands of ideographs. Escaped, there are few.
+    processTerm: encodeURIComponent,
+    searchOptions: {
+      bm25: BM25,
+      boostTerm: (term) => weightOf(decodeURIComponent(term)),
+      tokenize: (query) => [...new Set(termsOf(query))],
+    },
   });
   private readonly files = new Map<string, { stamp: string; ids: number[]; skipped: Skipped | undefined }>();
   private readonly documents = new Map<number, FileDocument>();

@@ -35,6 +35,7 @@ const LIBRARY = {
   'docs/zh.txt': '员工每年享有带薪年假。猫不得入内。',
   'docs/zh2.txt': '每年的假期安排见公告，年底发布。',
   'docs/ja.txt': '経費精算はシステムで申請します。',
+  'docs/th.txt': 'พนักงานมีวันลาพักร้อนทุกปี',
   'docs/ko.txt': '연차휴가는 매년 지급됩니다.',
 };
 
@@ -46,6 +47,7 @@ test.each([
   ['猫', 'zh.txt'],
   ['精算の方法', 'ja.txt'],
   ['ｼｽﾃﾑ', 'ja.txt'],
+  ['ลาพักร้อน', 'th.txt'],
   ['휴가를', 'ko.txt'],
   ['__proto__ constructor', undefined],
 ])('the best chunk for %s is in %s', async (query, name) => {

@@ -28,6 +28,7 @@ describe('adding documents', () => {
   });
 
   it('offers to read a file that is not UTF-8 in an encoding that the user picks', async () => {
+    await editor.openFile('a.chat.json');
     await addFromExplorer('names.csv');
     const toast = editor.page.locator('.notification-toast', { hasText: 'names.csv: it is not UTF-8' });
     await toast.getByRole('button', { name: 'Choose Encoding…' }).click();

@@ -1,11 +1,13 @@
+import { existsSync } from 'node:fs';
 import { parse as splitWords } from 'shell-quote';
 import * as vscode from 'vscode';
 import { importServer, type ImportedServer } from '../../handlers/mcp/config';
 import { parseDocument } from '../../json/parse';
 import { valueAt } from '../../json/path';
 import { printAsText } from '../../json/print';
-import { readTextFile } from '../../files/text-file';
+import { readTextFile, whyUnreadable } from '../../files/text-file';
 import { asArray, asObject, isObject, toJsonObject } from '../../json/value';
+import { notify } from '../notify';
 import { foldersOnDisk } from '../scope';
 
 type Choice = ImportedServer | { problem: string } | undefined;
@@ -28,7 +30,7 @@ export async function pickServer(folder: string, title: string): Promise<Choice>
 
 async function itemsIn(uri: vscode.Uri, folder: string): Promise<ServerItem[]> {
   const file = vscode.Uri.joinPath(uri, '.vscode', 'mcp.json');
-  const { value } = parseDocument(await readTextFile(file.fsPath).catch(() => ''));
+  const { value } = parseDocument(await readConfig(file));
   return [...(asObject(valueAt(value, ['servers'])) ?? [])].flatMap(([name, entry]) => {
     if (!isObject(entry)) return [];
     const words = [entry.get('url') ?? entry.get('command') ?? '', ...(asArray(entry.get('args')) ?? [])];
@@ -39,6 +41,17 @@ async function itemsIn(uri: vscode.Uri, folder: string): Promise<ServerItem[]> {
       choose: () => importServer(name, entry, uri.fsPath, folder),
     };
   });
+}
+
+/** Most folders have no such file. One that is there and cannot be read is named, so that its servers are not just missing. */
+async function readConfig(file: vscode.Uri): Promise<string> {
+  try {
+    return await readTextFile(file.fsPath);
+  } catch (error) {
+    const name = vscode.workspace.asRelativePath(file);
+    if (existsSync(file.fsPath)) void notify('Warning', vscode.l10n.t('Skipped {0}: {1}.', name, whyUnreadable(error)));
+    return '';
+  }
 }
 
 async function askForServer(title: string): Promise<Choice> {
