@@ -25,7 +25,7 @@ function answer(route, size, id) {
 
 async function ours(endpoint, bytes) {
   body = bytes;
-  const target = resolveTarget(chat, { endpoint, baseUrl: server.baseUrl });
+  const target = resolveTarget(chat, { endpoint, baseUrl: server.baseUrl }).value;
   for await (const event of createEndpoint(target, { fetch: cliFetch }).send(chat, new AbortController().signal)) {
     if (event.type === 'failure') throw new Error(event.failure.message);
   }
@@ -76,7 +76,7 @@ for (const endpoint of ['openai', 'mistral', 'cohere', 'anthropic']) {
       enable_citations: true,
     });
     // A fresh object for each round, since what is derived from a chat is cached on it.
-    return () => buildRequest({ ...long }, resolveTarget(long, { endpoint }));
+    return () => buildRequest({ ...long }, resolveTarget(long, { endpoint }).value);
   };
   const [small, large] = await race([builder(500), builder(5000)]);
   report(`Build a request of 2,000 messages, ${endpoint}`, small, 'ms');

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Chat } from '../chat/types';
+import { ok, problem, type Result } from '../common/result';
 import type { EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
 import { backoffFor } from '../http/backoff';
@@ -43,26 +44,27 @@ export async function readEndpointFlags({ endpoint, model, baseUrl, endpoints }:
   return { endpoint, model, baseUrl, definitions };
 }
 
-export function targetFor(chat: Chat, choice: TargetChoice): Target | Failure {
+export function targetFor(chat: Chat, choice: TargetChoice): Result<Target, Failure> {
   const target = resolveTarget(chat, choice);
-  if (!('problem' in target)) return target;
-  const advice = target.problem === 'address' ? '' : ' Name it with --endpoint, or with "endpoint" in the file.';
-  return { kind: 'setup', message: target.message + advice };
+  if (target.ok) return target;
+  const advice = target.about === 'address' ? '' : ' Name it with --endpoint, or with "endpoint" in the file.';
+  return problem('setup', target.message + advice);
 }
 
 /** A live endpoint with its key from the environment. All that share a server also share its back-off. */
-export async function endpointFor(target: Target, options: Partial<EndpointOptions> = {}): Promise<Endpoint | Failure> {
+export async function endpointFor(
+  target: Target,
+  options: Partial<EndpointOptions> = {},
+): Promise<Result<Endpoint, Failure>> {
   if (target.profile.runsIn === 'editor') {
-    return {
-      kind: 'setup',
-      message: `The endpoint "${target.name}" exists only in VS Code. Choose another with --endpoint.`,
-    };
+    return problem('setup', `The endpoint "${target.name}" exists only in VS Code. Choose another with --endpoint.`);
   }
-  if (target.profile.runsIn === 'child-process') return (await import('./embedded')).connectEmbedded(target, options);
+  if (target.profile.runsIn === 'child-process')
+    return ok((await import('./embedded')).connectEmbedded(target, options));
   const { createEndpoint, missingKey } = await import('../endpoints/endpoint');
   const key = keyFromEnvironment(target, process.env);
   const backoff = backoffFor(target.baseUrl);
-  return missingKey(target, key) ?? createEndpoint(target, { fetch: cliFetch, key, backoff, ...options });
+  return missingKey(target, key) ?? ok(createEndpoint(target, { fetch: cliFetch, key, backoff, ...options }));
 }
 
 async function loadDefinitions(file: string): Promise<Definitions> {

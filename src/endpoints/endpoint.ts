@@ -1,4 +1,5 @@
 import type { Chat } from '../chat/types';
+import { ok, problem, type Result } from '../common/result';
 import type { Fetch } from '../http/types';
 import type { Target } from '../profiles/types';
 import type { LoadProblem, Model, TemplateAccess } from '../prompt/source/types';
@@ -46,8 +47,8 @@ export function createEndpoint(target: Target, options: EndpointOptions): Endpoi
     name: target.name,
     async *send(chat, signal) {
       const request = await prepareRequest(chat, target, { templates: templatesUntil(signal), now });
-      if ('kind' in request) yield { type: 'failure', failure: request };
-      else yield* sendRequest(request, target, connection, signal);
+      if (!request.ok) yield { type: 'failure', failure: request };
+      else yield* sendRequest(request.value, target, connection, signal);
     },
   };
 }
@@ -57,11 +58,11 @@ export async function prepareRequest(
   chat: Chat,
   target: Target,
   { templates = NO_FILES, now, streams = true }: RequestOptions & { streams?: boolean } = {},
-): Promise<ModelRequest | Failure> {
+): Promise<Result<ModelRequest, Failure>> {
   const protocol = protocolOf(target.profile);
   if (protocol.sends === 'prompt') {
     const built = await protocol.build(chat, target, templates, now);
-    return built.ok ? finishRequest(built.value, built.value.outgoing, target, streams) : built;
+    return built.ok ? ok(finishRequest(built.value, built.value.outgoing, target, streams)) : built;
   }
   const needsTemplate = target.profile.documents === 'template' && TEMPLATE_KEYS.some((key) => chat.root.has(key));
   const facts = needsTemplate ? await (await import('../prompt/source/in-hand')).templateFacts(chat, templates) : {};
@@ -71,11 +72,11 @@ export async function prepareRequest(
 /** Why a request with this key is not worth making, if it is not. */
 export function missingKey(target: Target, key: string | undefined): Failure | undefined {
   if (key && /[^ -~]/.test(key)) {
-    return {
-      kind: 'key',
-      message: `The key for "${target.name}" holds a line break or another character that no key has. Set it again.`,
-    };
+    return problem(
+      'key',
+      `The key for "${target.name}" holds a line break or another character that no key has. Set it again.`,
+    );
   }
   if (key || !target.needsKey) return undefined;
-  return { kind: 'key', message: `The endpoint "${target.name}" needs an API key. ${howToSetKey(target)}` };
+  return problem('key', `The endpoint "${target.name}" needs an API key. ${howToSetKey(target)}`);
 }

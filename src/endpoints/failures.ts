@@ -1,3 +1,4 @@
+import { problem } from '../common/result';
 import type { Fault } from '../http/types';
 import type { Target } from '../profiles/types';
 import { howToSetKey, maskOf, secretsOf } from './connection';
@@ -49,13 +50,13 @@ export class FailureWriter {
     const { name } = this.target;
     switch (fault.kind) {
       case 'stopped':
-        return { kind: 'stopped', message: 'Stopped.' };
+        return problem('stopped', 'Stopped.');
       case 'status':
         return this.ofStatus(fault);
       case 'too-long':
         return this.tooLong(fault.limit);
       case 'silent':
-        return { kind: 'interrupted', message: `"${name}" sent nothing for ${fault.ms / 1000} s. ${AGAIN}` };
+        return problem('interrupted', `"${name}" sent nothing for ${fault.ms / 1000} s. ${AGAIN}`);
       case 'network':
         return began ? this.cut() : this.unreachable(fault);
     }
@@ -68,36 +69,33 @@ export class FailureWriter {
   }
 
   cut(): Failure {
-    return { kind: 'interrupted', message: `The reply from "${this.target.name}" broke off before its end. ${AGAIN}` };
+    return problem('interrupted', `The reply from "${this.target.name}" broke off before its end. ${AGAIN}`);
   }
 
   tooLong(limit: string): Failure {
-    return {
-      kind: 'limit',
-      message: `The reply from "${this.target.name}" went past the limit of ${limit}. Set "max_tokens".`,
-    };
+    return problem('limit', `The reply from "${this.target.name}" went past the limit of ${limit}. Set "max_tokens".`);
   }
 
   /** The error that a payload reports, if it does. A service has put its own into words already. */
   inPayload(payload: object): Failure | undefined {
-    const { error } = payload as { error?: Failure & { ok?: unknown } };
+    const { error } = payload as { error?: Failure };
     if (this.target.profile.runsIn && error?.ok === false) return error;
     const reason = errorInPayload(payload);
     return reason === undefined ? undefined : this.midReply(reason);
   }
 
   midReply(reason: string): Failure {
-    return {
-      kind: 'refused',
-      message: `"${this.target.name}" reported an error${this.quote(reason)}. ${adviceOn(reason) ?? AGAIN}`,
-    };
+    return problem(
+      'refused',
+      `"${this.target.name}" reported an error${this.quote(reason)}. ${adviceOn(reason) ?? AGAIN}`,
+    );
   }
 
   /** `isWhole`: it is all that the server sent, so the address is probably not the API's. */
   unreadable(text: string, isWhole: boolean): Failure {
     const advice = isWhole ? this.checkUrl() : AGAIN;
     const message = `"${this.target.name}" sent something that is not a reply${this.quote(reasonInBody(text))}. ${advice}`;
-    return { kind: 'interrupted', message };
+    return problem('interrupted', message);
   }
 
   private ofStatus(fault: Fault & { kind: 'status' }): Failure {
@@ -106,7 +104,7 @@ export class FailureWriter {
     const said = `"${target.name}" answered ${this.briefly(fault)}.`;
     if (status < 400) {
       const message = `"${target.name}" redirects elsewhere${this.quote(location ?? '')}. Redirects are not followed, so that a key stays with its host. ${this.checkUrl()}`;
-      return { kind: 'setup', message };
+      return problem('setup', message);
     }
     // Gemini answers 400 to a bad key, and Cohere 498.
     if (
@@ -115,10 +113,7 @@ export class FailureWriter {
       /API[ _]key[ _](?:not valid|invalid)|valid API key/i.test(body) ||
       (status === 403 && !this.key)
     ) {
-      return {
-        kind: 'key',
-        message: `${said} ${this.key ? 'Check the key.' : 'It needs a key.'} ${howToSetKey(target)}`,
-      };
+      return problem('key', `${said} ${this.key ? 'Check the key.' : 'It needs a key.'} ${howToSetKey(target)}`);
     }
     const wait = retryAfterMs ? `Wait ${Math.ceil(retryAfterMs / 1000)} s` : 'Wait a little';
     const byStatus = new Map([
@@ -134,14 +129,14 @@ export class FailureWriter {
       ? 'Check the file against this endpoint, mend it, and run again.'
       : `${wait}, then run again.`;
     const advice = (status === 429 ? undefined : adviceOn(body)) ?? byStatus.get(status) ?? otherwise;
-    return { kind: 'refused', message: `${said} ${advice}` };
+    return problem('refused', `${said} ${advice}`);
   }
 
   private unreachable({ code, reason }: Fault & { kind: 'network' }): Failure {
     const { name, baseUrl, profile } = this.target;
     const { origin, port, protocol } = new URL(baseUrl);
     const start = `Cannot reach "${name}" at ${origin}`;
-    const say = (rest: string): Failure => ({ kind: 'unreachable', message: start + rest });
+    const say = (rest: string): Failure => problem('unreachable', start + rest);
     if (code === 'ECONNREFUSED') {
       const advice = profile.place === 'local' ? `Start ${profile.title}` : 'Check that the server is running';
       const refuser = /[^ ]+:\d+$/.exec(reason)?.[0];

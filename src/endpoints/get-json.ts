@@ -1,3 +1,4 @@
+import { ok, type Result } from '../common/result';
 import { exchange } from '../http/exchange';
 import type { Target } from '../profiles/types';
 import type { Connection } from './connection';
@@ -14,7 +15,7 @@ export async function getJson(
   connection: Connection,
   signal: AbortSignal,
   body?: string,
-): Promise<{ value: object } | Failure> {
+): Promise<Result<object, Failure>> {
   const login = await authenticate(url, body, target, connection);
   if (!login.ok) return login;
   const { headers, secrets } = login.value;
@@ -27,7 +28,7 @@ export async function getJson(
   const text = Buffer.concat(chunks).toString();
   try {
     const value = Object(JSON.parse(text)) as object;
-    return failures.inPayload(value) ?? { value };
+    return failures.inPayload(value) ?? ok(value);
   } catch {
     return failures.unreadable(text, true);
   }

@@ -1,3 +1,4 @@
+import { ok, problem, type Result } from '../common/result';
 import type { Target } from '../profiles/types';
 import type { Connection } from './connection';
 import { FailureWriter } from './failures';
@@ -12,14 +13,14 @@ export async function listModels(
   target: Target,
   connection: Connection,
   signal: AbortSignal,
-): Promise<string[] | Failure> {
+): Promise<Result<string[], Failure>> {
   const { models } = protocolOf(target.profile);
-  if (!models) return { kind: 'setup', message: `The endpoint "${target.name}" does not list its models.` };
+  if (!models) return problem('setup', `The endpoint "${target.name}" does not list its models.`);
   const url = new URL(models.url(target));
   const names = new Set<string>();
   for (let count = 0; count < MAX_PAGES; count++) {
     const answer = await getJson(url.href, target, connection, signal);
-    if ('kind' in answer) return answer;
+    if (!answer.ok) return answer;
     const page = models.readPage(answer.value, target);
     if (!page) return new FailureWriter(target, connection.key).unreadable(JSON.stringify(answer.value), true);
     for (const name of page.names) names.add(name);
@@ -27,5 +28,5 @@ export async function listModels(
     if (typeof token !== 'string' || token === '') break;
     url.searchParams.set(parameter, token);
   }
-  return [...names];
+  return ok([...names]);
 }

@@ -1,5 +1,5 @@
 import type { Chat } from '../chat/types';
-import type { Problem, Result } from '../common/result';
+import type { Result } from '../common/result';
 import type { Framing } from '../http/framing';
 import type { HttpRequest } from '../http/types';
 import type { JsonLike, JsonObject } from '../json/value';
@@ -44,7 +44,7 @@ interface PromptBuilder {
     target: Target,
     templates: TemplateAccess,
     now: Date | undefined,
-  ): Promise<Result<Translation & { outgoing: Outgoing }, Problem<'setup'>>>;
+  ): Promise<Result<Translation & { outgoing: Outgoing }, Failure>>;
 }
 
 /** A request's keys, in the order in which they are sent. */
@@ -60,7 +60,7 @@ export interface Translation {
 }
 
 /** `secrets` are those that a login gave, which are masked as the key is. */
-export type Authentication = Result<{ headers: Record<string, string>; secrets?: string[] }, Problem<Failure['kind']>>;
+export type Authentication = Result<{ headers: Record<string, string>; secrets?: string[] }, Failure>;
 
 export interface ModelList {
   url(target: Target): string;

@@ -1,3 +1,4 @@
+import { problem } from '../common/result';
 import type { Framing } from '../http/framing';
 import { MAX_CHARACTERS, ReplyDraft } from './draft';
 import type { FailureWriter } from './failures';
@@ -46,7 +47,7 @@ export class ReplyReader {
       } catch {
         return failures.unreadable(text, isWhole);
       }
-      if (draft.flaw) return { kind: 'limit', message: draft.flaw };
+      if (draft.flaw) return problem('limit', draft.flaw);
       if (draft.error) return failures.midReply(draft.error);
       if (isWhole && !draft.finish) return failures.unreadable(text, true);
     }

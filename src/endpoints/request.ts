@@ -1,4 +1,5 @@
 import type { Chat, Message } from '../chat/types';
+import { ok, problem, type Result } from '../common/result';
 import { valueAt } from '../json/path';
 import { printJson } from '../json/print';
 import type { Json } from '../json/value';
@@ -21,15 +22,14 @@ export function buildRequest(
   target: Target,
   template?: TemplateFacts,
   streams = true,
-): ModelRequest | Failure {
+): Result<ModelRequest, Failure> {
   const protocol = protocolOf(target.profile);
-  if (protocol.sends === 'prompt')
-    return { kind: 'setup', message: `The endpoint "${target.name}" is sent no chat request.` };
-  if (chat.messages.some(holdsCallBlocks)) return { kind: 'setup', message: NEEDS_CONVERTING };
+  if (protocol.sends === 'prompt') return problem('setup', `The endpoint "${target.name}" is sent no chat request.`);
+  if (chat.messages.some(holdsCallBlocks)) return problem('setup', NEEDS_CONVERTING);
   const outgoing = outgoingFor(chat, target, template);
   const request = finishRequest(protocol.build(chat, outgoing, target), outgoing, target, streams);
   const prefix = target.profile.prefix === 'continues' ? undefined : prefixOf(outgoing.messages);
-  return { ...request, prefix: textOf(prefix?.content ?? []), outgoing };
+  return ok({ ...request, prefix: textOf(prefix?.content ?? []), outgoing });
 }
 
 /** How the chat's next request would differ from the file. Empty for an endpoint that is sent a prompt. */

@@ -1,4 +1,5 @@
 import type { Chat, Passage } from '../chat/types';
+import type { Problem } from '../common/result';
 import type { Json } from '../json/value';
 
 /** A model behind some protocol. Endpoints only translate: they keep no state and change no chat. */
@@ -54,19 +55,10 @@ interface Usage {
   outputTokens: number;
 }
 
-export interface Failure {
-  /** What the user can be offered depends on it: a key, another endpoint, a retry. */
-  kind:
-    | 'setup'
-    | 'key'
-    | 'unreachable'
-    | 'refused'
-    | 'filtered'
-    | 'interrupted'
-    | 'stopped'
-    | 'limit'
-    | 'stale'
-    | 'handler';
-  /** What happened, with the provider's own reason, and what to do next. It holds no secret. */
-  message: string;
-}
+/**
+ * Why a request or a run gave no reply. The kind decides what the user is offered: a key, another endpoint, a retry.
+ * The message has the provider's own reason, and holds no secret.
+ */
+export type Failure = Problem<
+  'setup' | 'key' | 'unreachable' | 'refused' | 'filtered' | 'interrupted' | 'stopped' | 'limit' | 'stale' | 'handler'
+>;

@@ -99,7 +99,7 @@ const defaultTarget = memoize((options: LintOptions) => targetOf(readChat([]), o
 
 function targetOf(chat: Chat, { endpoint, defaultEndpoint, definitions }: LintOptions): Target | undefined {
   const target = resolveTarget(chat, { endpoint, defaultEndpoint, definitions });
-  return 'problem' in target ? undefined : target;
+  return target.ok ? target.value : undefined;
 }
 
 function settingsOf({ root }: Chat, { rules }: LintOptions): JsonObject | undefined {

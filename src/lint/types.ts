@@ -38,7 +38,6 @@ export interface RuleInfo {
 
 /** Runs on each keystroke and on each record of a data set, so it must be quick, and must not throw on a partial chat. */
 export interface Rule extends RuleInfo {
-  needs?: string;
   check(context: LintContext): Iterable<Finding>;
 }
 

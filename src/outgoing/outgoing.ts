@@ -89,7 +89,6 @@ export function outgoingFor(
     asksForTags: grounding.asksForTags,
     labels: grounding.labels(),
     adjustments,
-    notes: adjustments.notes,
   };
 }
 

@@ -20,8 +20,6 @@ export interface Outgoing {
   asksForTags: boolean;
   labels: Labels;
   adjustments: Adjustments;
-  /** The notes that arose before any builder ran. */
-  notes: string[];
 }
 
 /** A stretch of text and where in the file it came from. Chatfile added whatever has no path. */

@@ -1,5 +1,6 @@
 import { withKeys } from '../chat/read';
 import type { Chat } from '../chat/types';
+import { ok, problem, type Problem, type Result } from '../common/result';
 import { asObject, type JsonObject } from '../json/value';
 import { BASE_URL_KEY_VARIABLE } from '../trust/environment';
 import { isBaseUrl } from './definitions';
@@ -19,25 +20,24 @@ export interface TargetChoice {
 /** The base URL of a replay. It is never contacted. */
 export const NOWHERE = 'http://replay.invalid';
 
-interface NoTarget {
-  problem: 'unnamed' | 'unknown' | 'address';
-  message: string;
-}
+/** `about` is what has to be mended. */
+type NoTarget = Problem<'setup'> & { about: 'name' | 'address' };
 
-export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Target | NoTarget {
+export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Result<Target, NoTarget> {
   const { baseUrl: flagUrl, definitions } = choice;
   const fallback = flagUrl === undefined ? undefined : 'openai-compatible';
   const name = choice.endpoint || chat.endpoint || choice.defaultEndpoint || fallback;
-  if (name === undefined) return { problem: 'unnamed', message: `No endpoint is named. ${choices(definitions)}` };
+  if (name === undefined)
+    return { ...problem('setup', `No endpoint is named. ${choices(definitions)}`), about: 'name' };
   const profile = profileOf(name, definitions);
-  if (!profile) return { problem: 'unknown', message: unknownEndpoint(name, definitions) };
+  if (!profile) return { ...problem('setup', unknownEndpoint(name, definitions)), about: 'name' };
 
   const definition: Partial<EndpointDefinition> = definitions?.get(name) ?? {};
   const homeUrl = definition.baseUrl ?? profile.baseUrl ?? '';
   const baseUrl = profile.runsIn ? '' : (flagUrl ?? homeUrl);
   if (!profile.runsIn && !isBaseUrl(baseUrl)) {
     const message = `The endpoint "${name}" needs a base URL that starts with http:// or https://, with no password in it.`;
-    return { problem: 'address', message };
+    return { ...problem('setup', message), about: 'address' };
   }
   // A vendor's key belongs to the vendor's origin, and a definition's headers to the definition's.
   const isVendor = sameOrigin(baseUrl, profile.baseUrl);
@@ -45,7 +45,7 @@ export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Target | N
   const keepsFile = !replacesEndpoint(chat, name);
   const model = choice.model || (keepsFile && chat.model) || definition.model || profile.defaultModel;
   const extraBody = keepsFile ? asObject(chat.root.get('extra_body')) : undefined;
-  return {
+  return ok({
     name,
     profile: narrowed(profile, model, chat, extraBody),
     baseUrl,
@@ -56,7 +56,7 @@ export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Target | N
     keyHeader: definition.apiKeyHeader ?? profile.keyHeader,
     headers: { ...profile.headers, ...(sameOrigin(baseUrl, homeUrl) && definition.headers) },
     idleTimeoutMs: definition.idleTimeoutMs,
-  };
+  });
 }
 
 /** The chat with a variant's keys. Replacing the endpoint that the file names drops its `model` and `extra_body`. */

@@ -1,5 +1,6 @@
 import { finalAnswer, pendingCalls } from '../chat/progress';
 import type { Chat } from '../chat/types';
+import { problem, type Result } from '../common/result';
 import type { Endpoint, Failure } from '../endpoints/types';
 import { answerCalls } from './answer-calls';
 import { requestReply } from './request';
@@ -32,7 +33,7 @@ async function* takeSteps(run: RunState, options: RunOptions): AsyncGenerator<Ru
   if (finalAnswer(run.chat)) return { status: 'finished' };
   if (run.chat.messages.length === 0)
     return failed('setup', 'The chat has no messages. Add a user message, and run again.');
-  let endpoint: Endpoint | Failure | undefined;
+  let endpoint: Result<Endpoint, Failure> | undefined;
   while (!signal.aborted) {
     const { length: callCount } = pendingCalls(run.chat);
     if (callCount > MAX_CALLS_IN_TURN) {
@@ -54,8 +55,8 @@ async function* takeSteps(run: RunState, options: RunOptions): AsyncGenerator<Ru
         );
       }
       endpoint ??= await options.endpoint(run.chat);
-      if (!('send' in endpoint)) return { status: 'failed', failure: endpoint };
-      const failure = yield* requestReply(run, endpoint, signal);
+      if (!endpoint.ok) return { status: 'failed', failure: endpoint };
+      const failure = yield* requestReply(run, endpoint.value, signal);
       if (failure) return { status: 'failed', failure };
       if (pendingCalls(run.chat).length === 0) return { status: 'answered' };
     }
@@ -65,5 +66,5 @@ async function* takeSteps(run: RunState, options: RunOptions): AsyncGenerator<Ru
 }
 
 function failed(kind: Failure['kind'], message: string): RunOutcome {
-  return { status: 'failed', failure: { kind, message } };
+  return { status: 'failed', failure: problem(kind, message) };
 }

@@ -1,5 +1,6 @@
 import { openMessage } from '../chat/progress';
 import type { Chat } from '../chat/types';
+import { problem } from '../common/result';
 import type { Endpoint, Failure, Reply } from '../endpoints/types';
 import { parseValue } from '../json/parse';
 import { asObject } from '../json/value';
@@ -43,21 +44,15 @@ function keepUnmaskedArguments(run: RunState, { calls }: Reply): void {
 function whyUnusable(chat: Chat, { finish, calls, content }: Reply): Failure | undefined {
   if (finish === 'length' && calls.length > 0) {
     const message = `The token limit cut off the call to ${calls.at(-1)!.name || 'a tool'}, so it was not run. Raise "max_tokens" and run again.`;
-    return { kind: 'limit', message };
+    return problem('limit', message);
   }
   if (finish === 'content_filter' && (calls.length > 0 || content.trim() === '')) {
-    return {
-      kind: 'filtered',
-      message: "The provider's content filter stopped the reply. Reword the chat and run again.",
-    };
+    return problem('filtered', "The provider's content filter stopped the reply. Reword the chat and run again.");
   }
   if (calls.length > 0 || content.trim() !== '' || openMessage(chat)) return undefined;
   return finish === 'length'
-    ? {
-        kind: 'limit',
-        message: 'The token limit was reached before the answer began. Raise "max_tokens" and run again.',
-      }
-    : { kind: 'refused', message: 'The model gave an empty reply. Run again, or try another model.' };
+    ? problem('limit', 'The token limit was reached before the answer began. Raise "max_tokens" and run again.')
+    : problem('refused', 'The model gave an empty reply. Run again, or try another model.');
 }
 
 function* notesOn(chat: Chat, { finish, calls }: Reply): Generator<string> {

@@ -1,5 +1,6 @@
 import type { ChatChange } from '../chat/change';
 import type { Chat, ToolCall } from '../chat/types';
+import type { Result } from '../common/result';
 import type { Endpoint, Failure, ReplyEvent } from '../endpoints/types';
 import type { Handlers } from '../handlers/types';
 import type { Json, JsonObject } from '../json/value';
@@ -7,7 +8,7 @@ import type { Approve } from '../trust/types';
 
 export interface RunOptions {
   /** Asked for only when a request is due, so that answering calls needs no key. */
-  endpoint: (chat: Chat) => Promise<Endpoint | Failure>;
+  endpoint: (chat: Chat) => Promise<Result<Endpoint, Failure>>;
   handlers: Handlers;
   approve: Approve;
   signal: AbortSignal;

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Chat } from '../chat/types';
+import { ok, problem, type Result } from '../common/result';
 import type { Failure } from '../endpoints/types';
 import type { Handlers } from '../handlers/types';
 import { isEqual } from '../json/compare';
@@ -20,24 +21,21 @@ export async function replayOf(
   setup: ReplaySetup,
   handlers: Handlers,
   picked?: ChatTest,
-): Promise<Replay | Failure> {
+): Promise<Result<Replay, Failure>> {
   try {
     const recording = await Recording.beside(chatPath);
     const test = picked && recording.has(picked.name) ? picked : testLike(chat);
     const take = test && recording.get(test.name);
     if (!take)
-      return {
-        kind: 'stale',
-        message: `Nothing is recorded for this chat in ${recording.path}. Record it ${HOW_TO_RECORD}.`,
-      };
-    return {
+      return problem('stale', `Nothing is recorded for this chat in ${recording.path}. Record it ${HOW_TO_RECORD}.`);
+    return ok({
       endpoint: (now) => Promise.resolve(replayingEndpoint(now, take, setup)),
       handlers: replayingHandlers(handlers, take),
       note: `The model's side is replayed from ${basename(recording.path)} (${describeTake(take)}).`,
-    };
+    });
   } catch (error) {
     if (!(error instanceof UnreadableRecording)) throw error;
-    return { kind: 'stale', message: error.message };
+    return problem('stale', error.message);
   }
 }
 

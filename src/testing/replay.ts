@@ -1,5 +1,5 @@
 import type { Chat } from '../chat/types';
-import { ok, problem } from '../common/result';
+import { ok, problem, type Result } from '../common/result';
 import { createEndpoint, type EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
 import type { Handler, Handlers } from '../handlers/types';
@@ -7,15 +7,12 @@ import type { Fetch, FetchResponse } from '../http/types';
 import { parseValue } from '../json/parse';
 import { toPlain } from '../json/value';
 import type { JudgeChoice } from '../judge/settings';
-import { profileOf, resolveTarget, type TargetChoice } from '../profiles/target';
+import { NOWHERE, profileOf, resolveTarget, type TargetChoice } from '../profiles/target';
 import type { Definitions } from '../profiles/types';
 import { Mask } from '../trust/mask';
 import { describeDifferences } from './difference';
 import { hashOfRequest } from './recorder';
 import { HOW_TO_RECORD, type Exchange, type Take } from './recording';
-
-// Never contacted. It stands in where the recorded endpoint has no address on this machine.
-const NOWHERE = 'http://replay.invalid';
 
 /** What an endpoint needs besides the network. */
 export interface ReplaySetup extends Pick<EndpointOptions, 'templates'> {
@@ -24,9 +21,14 @@ export interface ReplaySetup extends Pick<EndpointOptions, 'templates'> {
 }
 
 /** The real endpoint code, with a take in place of the network. It has no way to reach a model. */
-export function replayingEndpoint(chat: Chat, take: Take, { choice, templates }: ReplaySetup): Endpoint | Failure {
-  const target = resolveTarget(chat, choiceFor(chat, take, choice));
-  if ('problem' in target) return { kind: 'setup', message: target.message };
+export function replayingEndpoint(
+  chat: Chat,
+  take: Take,
+  { choice, templates }: ReplaySetup,
+): Result<Endpoint, Failure> {
+  const resolved = resolveTarget(chat, choiceFor(chat, take, choice));
+  if (!resolved.ok) return resolved;
+  const target = resolved.value;
 
   let next = 0;
   let stale: Failure | undefined;
@@ -38,7 +40,7 @@ export function replayingEndpoint(chat: Chat, take: Take, { choice, templates }:
     return Promise.resolve(responseOf(take.exchanges[index]));
   };
   const endpoint = createEndpoint(target, { templates, fetch, retries: false, now: new Date(take.recorded) });
-  return {
+  return ok({
     name: endpoint.name,
     async *send(asked, signal) {
       for await (const event of endpoint.send(asked, signal)) {
@@ -50,7 +52,7 @@ export function replayingEndpoint(chat: Chat, take: Take, { choice, templates }:
         else yield event;
       }
     },
-  };
+  });
 }
 
 /** Handlers without effects really run. The others give what they gave when the take was made. */
@@ -119,16 +121,13 @@ function staleness(unplayed: Exchange[], body: string | undefined): Failure {
   const expected = unplayed.find(({ request }) => countMessages(request) === countMessages(now)) ?? unplayed[0];
   const differences = expected ? describeDifferences(expected.request, now) : ['The recording has no further request.'];
   const advice = `If the change is meant, record it again ${HOW_TO_RECORD}.`;
-  return {
-    kind: 'stale',
-    message: ['The recording is stale: the request has changed.', ...differences, advice].join('\n'),
-  };
+  return problem('stale', ['The recording is stale: the request has changed.', ...differences, advice].join('\n'));
 }
 
 /** The endpoint's own words would blame a server. */
 function damaged(failure: Failure): Failure {
   const message = `The recorded reply is damaged. Record it again ${HOW_TO_RECORD}.`;
-  return failure.kind === 'stopped' ? failure : { kind: 'stale', message };
+  return failure.kind === 'stopped' ? failure : problem('stale', message);
 }
 
 function countMessages(request: unknown): number | undefined {

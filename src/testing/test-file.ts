@@ -3,7 +3,7 @@ import type { Chat } from '../chat/types';
 import type { EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
 import { memoize } from '../common/memo';
-import { problem } from '../common/result';
+import { problem, type Result } from '../common/result';
 import type { Judge } from '../judge/judge';
 import { judgeSettings, type JudgeSettings } from '../judge/settings';
 import { resolveTarget } from '../profiles/target';
@@ -22,7 +22,10 @@ export type Mode = 'replay' | 'live' | 'record';
 export interface TestHost extends Pick<RunOptions, 'handlers' | 'approve'> {
   setup: ReplaySetup;
   /** A live endpoint, with its key. */
-  connect: (target: Target, options: Pick<EndpointOptions, 'tap' | 'now' | 'templates'>) => Promise<Endpoint | Failure>;
+  connect: (
+    target: Target,
+    options: Pick<EndpointOptions, 'tap' | 'now' | 'templates'>,
+  ) => Promise<Result<Endpoint, Failure>>;
 }
 
 export interface AttemptSettings {
@@ -37,10 +40,10 @@ export class TestFile {
   readonly tests: ChatTest[];
   private loading: Promise<Recording> | undefined;
   /** All the cases of a variant share one live endpoint. */
-  private readonly endpointOf = memoize(async (base: Chat): Promise<Endpoint | Failure> => {
+  private readonly endpointOf = memoize(async (base: Chat): Promise<Result<Endpoint, Failure>> => {
     const { choice, templates } = this.host.setup;
     const target = resolveTarget(base, choice);
-    return 'problem' in target ? { kind: 'setup', message: target.message } : this.host.connect(target, { templates });
+    return target.ok ? this.host.connect(target.value, { templates }) : target;
   });
 
   /** `variants` replace those that the file has. */
@@ -106,8 +109,9 @@ export class TestFile {
   private liveJudge({ base }: ChatTest, recorder?: Recorder): Judge {
     const { setup, connect } = this.host;
     return judgeOn(judgeSettings(base, setup.choice, setup.judge), async ({ chat, choice }) => {
-      const target = resolveTarget(chat, choice);
-      if ('problem' in target) return { kind: 'setup', message: target.message };
+      const resolved = resolveTarget(chat, choice);
+      if (!resolved.ok) return resolved;
+      const target = resolved.value;
       const tap = recorder && ((...args: Parameters<Recorder['tapFetch']>) => recorder.tapFetch(...args));
       return connect(target, { templates: setup.templates, tap, now: recorder?.now });
     });
@@ -123,7 +127,7 @@ export class TestFile {
       Promise.resolve(
         take
           ? replayingEndpoint(chat, take, { ...setup, choice })
-          : { kind: 'stale', message: `None is recorded. Record it ${HOW_TO_RECORD}.` },
+          : problem('stale', `None is recorded. Record it ${HOW_TO_RECORD}.`),
       ),
     );
   }
@@ -131,8 +135,9 @@ export class TestFile {
   private async record(test: ChatTest, { signal }: AttemptSettings): Promise<Attempt | undefined> {
     const { handlers, approve, setup, connect } = this.host;
     const { choice, templates } = setup;
-    const target = resolveTarget(test.base, choice);
-    if ('problem' in target) return failedAttempt(test, target);
+    const resolved = resolveTarget(test.base, choice);
+    if (!resolved.ok) return failedAttempt(test, resolved);
+    const target = resolved.value;
 
     // Read first, so that nothing is paid for that could not be kept.
     const recording = await this.recording;
@@ -149,7 +154,7 @@ export class TestFile {
     if (attempt?.isComplete) {
       const judging = judgeSettings(test.base, choice, setup.judge);
       const judgeTarget = resolveTarget(judging.chat, judging.choice);
-      const judge = 'problem' in judgeTarget ? undefined : judgeRecorder.take(judgeTarget, 0);
+      const judge = judgeTarget.ok ? judgeRecorder.take(judgeTarget.value, 0) : undefined;
       recording.set(test.name, {
         ...recorder.take(target, attempt.ms),
         judge: judge?.exchanges.length ? judge : undefined,
@@ -159,10 +164,13 @@ export class TestFile {
   }
 }
 
-function judgeOn(settings: JudgeSettings, connect: (settings: JudgeSettings) => Promise<Endpoint | Failure>): Judge {
+function judgeOn(
+  settings: JudgeSettings,
+  connect: (settings: JudgeSettings) => Promise<Result<Endpoint, Failure>>,
+): Judge {
   return async (question, signal) => {
     const endpoint = await connect(settings);
-    if (!('send' in endpoint)) return problem(endpoint.kind, endpoint.message);
-    return (await import('../judge/judge')).askJudge(endpoint, settings.chat, question, signal);
+    if (!endpoint.ok) return endpoint;
+    return (await import('../judge/judge')).askJudge(endpoint.value, settings.chat, question, signal);
   };
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { problem } from '../common/result';
 import type { Failure } from '../endpoints/types';
 import { notify } from './notify';
 
@@ -6,7 +7,7 @@ import { notify } from './notify';
 export function whyRestricted(): Failure | undefined {
   if (vscode.workspace.isTrusted) return undefined;
   const message = vscode.l10n.t('In Restricted Mode nothing runs and nothing is sent. Trust this workspace to go on.');
-  return { kind: 'setup', message };
+  return problem('setup', message);
 }
 
 /** For a command that runs or sends something. In Restricted Mode it says why not, and gives false. */

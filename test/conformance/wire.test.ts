@@ -132,7 +132,7 @@ describe('the others', () => {
     finish: 'tool_calls',
     calls: list.map(([id, name, args]) => ({ id, name, arguments: args })),
   });
-  const fails = (status, kind, message) => ({ status, failure: { kind, message: like(message) } });
+  const fails = (status, kind, message) => ({ status, failure: { ok: false, kind, message: like(message) } });
 
   const EXPECTED = {
     'anthropic-citations.sse': replies(

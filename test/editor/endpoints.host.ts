@@ -30,7 +30,7 @@ describe('endpoints and keys', () => {
     await runOn('first');
     await configure({ 'chatfile.endpoints': { first: definition, second: definition } });
     await runOn('second');
-    await endpoints.keys.store(endpoints.named('second'), 'sk-second');
+    await endpoints.keys.store(endpoints.named('second').value, 'sk-second');
     await runOn('second');
     await runOn('first');
     await forgetKeys();
@@ -43,7 +43,7 @@ describe('endpoints and keys', () => {
   it('sends a stored key only to the origin that it was given for', async () => {
     const { endpoints } = await services();
     const first = await serve(['One.']);
-    await endpoints.keys.store(endpoints.named('scripted'), 'sk-first');
+    await endpoints.keys.store(endpoints.named('scripted').value, 'sk-first');
     await run();
     const second = await serve(['Two.']);
     await run();

@@ -45,7 +45,7 @@ describe("the endpoint for the editor's own models", () => {
 
   it('lists the models', async () => {
     const { endpoints } = await services();
-    const listed = await endpoints.listModels(endpoints.named('vscode'));
+    const { value: listed } = await endpoints.listModels(endpoints.named('vscode').value);
     assert.deepEqual(
       listed.filter((name) => name.startsWith('scripted/')),
       ['scripted/small', 'scripted/large'],

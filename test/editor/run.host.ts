@@ -179,7 +179,7 @@ describe('running a chat', () => {
     const echo = { status: 429, headers: { 'retry-after': '0' }, body: { message: 'Slow down, sk-log-secret' } };
     await serve([echo, LOOKUP, 'Paid.']);
     const { context, endpoints } = await services();
-    const target = endpoints.named('scripted');
+    const target = endpoints.named('scripted').value;
     await endpoints.keys.store(target, 'sk-log-secret');
     await openChat(lookupChat());
     await executeCommand('chatfile.run');

@@ -15,7 +15,7 @@ import { HELLO, replaying, send, serve, stream } from './support';
 const KEY = 'sk-0123456789';
 const busy = (status, ms = 1) => ({ status, headers: { 'retry-after-ms': String(ms) } });
 const retriesOf = ({ events }) => events.filter(({ type }) => type === 'retry');
-const targetOf = (choice) => resolveTarget(chatOf(HELLO), choice);
+const targetOf = (choice) => resolveTarget(chatOf(HELLO), choice).value;
 
 describe.each([
   ['the command line', cliFetch],
@@ -131,6 +131,7 @@ describe.each([
     await close();
     const { failure } = await send('ollama', HELLO, { fetch, baseUrl });
     expect(failure).toEqual({
+      ok: false,
       kind: 'unreachable',
       message: `Cannot reach "ollama" at ${origin}: the connection was refused. Start Ollama, then run again.`,
     });
@@ -331,15 +332,19 @@ test.each([
 ])("%s's models are listed", async (endpoint, pages, lastRoute) => {
   const urls = [];
   const fetch = (url) => replaying(JSON.stringify(pages[urls.push(url) - 1])).fetch();
-  expect(await listModels(targetOf({ endpoint }), { fetch }, new AbortController().signal)).toEqual(['a', 'b']);
+  expect(await listModels(targetOf({ endpoint }), { fetch }, new AbortController().signal)).toEqual({
+    ok: true,
+    value: ['a', 'b'],
+  });
   expect(urls.at(-1).replace(/^https:\/\/[^/]+/, '')).toBe(lastRoute);
 });
 
 test.each(['{"object":"list","data":null}', '{"object":"list"}', '{"models":[]}'])(
   '%s lists no models',
   async (body) => {
-    expect(await listModels(targetOf({ endpoint: 'mistral' }), replaying(body), new AbortController().signal)).toEqual(
-      [],
-    );
+    expect(await listModels(targetOf({ endpoint: 'mistral' }), replaying(body), new AbortController().signal)).toEqual({
+      ok: true,
+      value: [],
+    });
   },
 );

@@ -11,7 +11,7 @@ async function send(value, script, files = {}) {
   const server = await startModelServer(script);
   onTestFinished(server.close);
   const chat = chatOf({ endpoint: 'llamacpp-raw', messages: [user('Q')], ...value });
-  const endpoint = createEndpoint(resolveTarget(chat, { baseUrl: server.baseUrl }), {
+  const endpoint = createEndpoint(resolveTarget(chat, { baseUrl: server.baseUrl }).value, {
     fetch,
     templates: accessTo(folderWith(files)),
   });

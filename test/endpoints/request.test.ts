@@ -150,7 +150,9 @@ test.each(['openai', 'mistral', 'cohere', 'anthropic'])("users' numbers and key 
 
 test("a request in Anthropic's own form is not sent without its calls", () => {
   const chat = chatOf([user('Q'), assistant([{ type: 'tool_use', id: 'c', name: 'a', input: {} }])]);
-  expect(buildRequest(chat, resolveTarget(chat, { endpoint: 'anthropic' })).message).toContain('chatfile convert');
+  expect(buildRequest(chat, resolveTarget(chat, { endpoint: 'anthropic' }).value).message).toContain(
+    'chatfile convert',
+  );
   expect(settingsFor('openai', { system: 'S', functions: [] }).leftOut).toEqual(['system', 'functions']);
 });
 

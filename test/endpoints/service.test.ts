@@ -10,7 +10,7 @@ import { replayingEndpoint } from '../../src/testing/replay';
 
 const asking = (content) => readChat(toJson({ endpoint: 'vscode', messages: [{ role: 'user', content }] }));
 const chat = asking('Hello');
-const target = resolveTarget(chat);
+const target = resolveTarget(chat).value;
 const endpointOf = (service, options = {}) => createEndpoint(target, { fetch: fetchFrom(service), ...options });
 
 async function lastEvent(endpoint, asked = chat, signal = new AbortController().signal) {
@@ -30,7 +30,7 @@ describe('an endpoint with no URL', () => {
     const live = await lastEvent(endpointOf(service, { tap: (fetch, secrets) => recorder.tapFetch(fetch, secrets) }));
     expect(live.reply).toMatchObject({ content: 'Looking.', calls: [{ name: 'status', arguments: '{"id":"T1"}' }] });
 
-    const replaying = replayingEndpoint(chat, recorder.take(target, 1), { choice: {} });
+    const replaying = replayingEndpoint(chat, recorder.take(target, 1), { choice: {} }).value;
     expect(await lastEvent(replaying)).toEqual(live);
     expect((await lastEvent(replaying, asking('Goodbye'))).failure.kind).toBe('stale');
   });

@@ -7,7 +7,7 @@ const GATEWAY = 'https://gateway.test';
 
 function targetNamed(endpoint, definition) {
   const definitions = new Map(definition && [[endpoint, { type: 'openai', baseUrl: `${GATEWAY}/v1`, ...definition }]]);
-  return resolveTarget(readChat([]), { endpoint, definitions });
+  return resolveTarget(readChat([]), { endpoint, definitions }).value;
 }
 
 /** `entries` stands in for the editor's secret storage. */

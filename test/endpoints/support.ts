@@ -11,7 +11,7 @@ export const HELLO = { messages: [user('Hello')] };
 /** The request that a file gives on an endpoint, with its body parsed as `json`. */
 export function requestFor(endpoint, file, choice = {}) {
   const chat = chatOf(file);
-  const request = buildRequest(chat, resolveTarget(chat, { endpoint, ...choice }));
+  const request = buildRequest(chat, resolveTarget(chat, { endpoint, ...choice }).value).value;
   return { ...request, json: JSON.parse(request.body) };
 }
 
@@ -39,7 +39,7 @@ export async function send(
   { baseUrl = 'http://127.0.0.1:1/v1', definitions, signal, onEvent, ...options },
 ) {
   const chat = chatOf(file);
-  const target = resolveTarget(chat, { endpoint, baseUrl, definitions });
+  const target = resolveTarget(chat, { endpoint, baseUrl, definitions }).value;
   const events = [];
   for await (const event of createEndpoint(target, { fetch: cliFetch, ...options }).send(
     chat,

@@ -119,8 +119,8 @@ async function checkChat(text) {
   citationsOf(file.chat).forEach(supportOf);
   testsOf(file.chat).forEach(startOf);
   for (const endpoint of ['openai', 'mistral', 'cohere', 'anthropic', 'gemini']) {
-    const request = await prepareRequest(file.chat, resolveTarget(file.chat, { endpoint, model: 'small' }));
-    assert('kind' in request || parseValue(request.body));
+    const request = await prepareRequest(file.chat, resolveTarget(file.chat, { endpoint, model: 'small' }).value);
+    assert(!request.ok || parseValue(request.value.body));
   }
 }
 
@@ -164,7 +164,7 @@ async function checkStream(text, endpoint) {
       for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
     }
     const fetch = async () => ({ status: 200, headers: { get: () => null }, body: body() });
-    const target = resolveTarget(chat, { endpoint, model: 'small' });
+    const target = resolveTarget(chat, { endpoint, model: 'small' }).value;
     let last;
     for await (last of createEndpoint(target, { fetch, retries: false }).send(chat, signal));
     assert.equal(typeof (last.reply?.content ?? last.failure.message), 'string');

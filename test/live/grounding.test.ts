@@ -20,7 +20,7 @@ afterAll(() => model?.stop());
 /** The text as the model wrote it, and as a run would save it. */
 async function answer(file) {
   const chat = chatOf(file);
-  const target = resolveTarget(chat, { endpoint: 'llamacpp', model: model.name, baseUrl: model.baseUrl });
+  const target = resolveTarget(chat, { endpoint: 'llamacpp', model: model.name, baseUrl: model.baseUrl }).value;
   let written = '';
   for await (const event of createEndpoint(target, { fetch }).send(chat, new AbortController().signal)) {
     if (event.type === 'text') written += event.text;

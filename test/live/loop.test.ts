@@ -111,8 +111,8 @@ describe.each([
   });
 
   test('lists its model', async () => {
-    const target = resolveTarget(chatOf([]), { endpoint, baseUrl: server.baseUrl });
-    expect(await listModels(target, { fetch: cliFetch }, new AbortController().signal)).toEqual([
+    const target = resolveTarget(chatOf([]), { endpoint, baseUrl: server.baseUrl }).value;
+    expect((await listModels(target, { fetch: cliFetch }, new AbortController().signal)).value).toEqual([
       expect.stringContaining(server.model ?? server.name),
     ]);
   });

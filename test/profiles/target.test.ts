@@ -18,7 +18,8 @@ const { definitions } = readDefinitions(
     fast: { type: 'openai', model: 'mini' },
   }),
 );
-const resolve = (file, choice) => resolveTarget(chatOf({ messages: [], ...file }), { definitions, ...choice });
+const tryResolve = (file, choice) => resolveTarget(chatOf({ messages: [], ...file }), { definitions, ...choice });
+const resolve = (file, choice) => tryResolve(file, choice).value;
 const FILE = { endpoint: 'mistral', model: 'mine', extra_body: { a: 1 } };
 const LOCAL = 'http://127.0.0.1:9/v1';
 
@@ -81,12 +82,12 @@ describe('a key belongs to one origin', () => {
 });
 
 test.each([
-  [{}, 'unnamed', /No endpoint is named\. Choose one of: work, relay, fast, openai/],
-  [{ endpoint: 'constructor' }, 'unknown', /no endpoint named "constructor"/],
-  [{ endpoint: 'https://elsewhere.example/v1' }, 'unknown', /^An endpoint is given by its name, never by a URL/],
+  [{}, 'name', /No endpoint is named\. Choose one of: work, relay, fast, openai/],
+  [{ endpoint: 'constructor' }, 'name', /no endpoint named "constructor"/],
+  [{ endpoint: 'https://elsewhere.example/v1' }, 'name', /^An endpoint is given by its name, never by a URL/],
   [{ endpoint: 'openai-compatible' }, 'address', /needs a base URL/],
-])('%j has no target', (file, problem, message) => {
-  expect(resolve(file)).toEqual({ problem, message: expect.stringMatching(message) });
+])('%j has no target', (file, about, message) => {
+  expect(tryResolve(file)).toEqual({ ok: false, kind: 'setup', about, message: expect.stringMatching(message) });
 });
 
 test('a route goes before the query', () => {

@@ -32,7 +32,7 @@ async function run(file, replies = [], { work = (args) => `paid ${args.id}`, per
   }
   const events = [];
   for await (const event of runChat(chatOf(file), {
-    endpoint: async () => ({ name: 'scripted', send }),
+    endpoint: async () => ({ ok: true, value: { name: 'scripted', send } }),
     handlers: { find: async () => handler },
     approve: async () => false,
     signal: new AbortController().signal,
@@ -82,7 +82,12 @@ describe('a run', () => {
 
   test('runs no call of a turn that is past the limit', async () => {
     const { outcome, ran } = await run(pendingOn(...Array.from({ length: 5001 }, (_, i) => `c${i}`)));
-    expect({ ran, ...outcome.failure }).toEqual({ ran: [], kind: 'limit', message: expect.stringContaining('5000') });
+    expect({ ran, ...outcome.failure }).toEqual({
+      ran: [],
+      ok: false,
+      kind: 'limit',
+      message: expect.stringContaining('5000'),
+    });
   });
 
   test('keeps finished steps after a failure, and goes on without repeating them', async () => {

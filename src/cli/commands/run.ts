@@ -91,7 +91,7 @@ function live({ choice, templates }: ReplaySetup, handlers: Handlers): Sources {
     handlers,
     endpoint: async (chat) => {
       const target = targetFor(chat, choice);
-      return 'kind' in target ? target : endpointFor(target, { templates });
+      return !target.ok ? target : endpointFor(target.value, { templates });
     },
   };
 }
@@ -105,9 +105,9 @@ async function replayed(
 ): Promise<Sources> {
   const { replayOf } = await import('../../testing/replay-file');
   const replay = await replayOf(path, chat, setup, handlers, test);
-  if ('kind' in replay) throw new UsageError(replay.message);
-  printer.note(replay.note);
-  return { endpoint: replay.endpoint, handlers: replay.handlers };
+  if (!replay.ok) throw new UsageError(replay.message);
+  printer.note(replay.value.note);
+  return { endpoint: replay.value.endpoint, handlers: replay.value.handlers };
 }
 
 const ADVICE: Partial<Record<PendingCall['reason'], string>> = {

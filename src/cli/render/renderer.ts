@@ -49,9 +49,9 @@ export class Renderer {
     // A request's call ids depend on whose template it is.
     const sent = named === undefined ? chat : withKeys(chat, [['template', named]]);
     const request = await prepareRequest(sent, target, { templates: this.accessFor(target) });
-    if ('kind' in request) throw new RenderError(request.message);
-    request.notes.forEach((note) => this.say(note));
-    return request.body;
+    if (!request.ok) throw new RenderError(request.message);
+    request.value.notes.forEach((note) => this.say(note));
+    return request.value.body;
   }
 
   /** Gives a diff from our prompt to the server's, or nothing if they are the same. */
@@ -67,8 +67,8 @@ export class Renderer {
   private async render(chat: Chat): Promise<{ prompt: Prompt; loaded: LoadedTemplate }> {
     const isNamed = (this.choice.endpoint ?? chat.endpoint ?? this.choice.baseUrl) !== undefined;
     const found = isNamed ? targetFor(chat, this.choice) : undefined;
-    if (found && 'kind' in found && !this.asWritten) throw new UsageError(found.message);
-    const target = found && !('kind' in found) ? found : undefined;
+    if (found && !found.ok && !this.asWritten) throw new UsageError(found.message);
+    const target = found?.ok ? found.value : undefined;
     const loaded = await this.template(chat, target);
     const prompt = renderPrompt(chat, loaded, { target: this.asWritten ? undefined : target });
     if (!prompt.ok) throw new RenderError(describeFailure(prompt, loaded));
@@ -109,8 +109,8 @@ export class Renderer {
 
   private target(chat: Chat): Target {
     const target = targetFor(chat, this.choice);
-    if ('kind' in target) throw new UsageError(target.message);
-    return target;
+    if (!target.ok) throw new UsageError(target.message);
+    return target.value;
   }
 
   private link(chat: Chat): ServerLink {

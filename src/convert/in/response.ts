@@ -77,8 +77,9 @@ export function changesForResponse(chat: Chat, written: Json[], notes: Notes, la
   const asked = !importer.quotedSources
     ? chat
     : withKeys(chat, toJsonObject({ grounding: 'native', enable_citations: true }));
-  const request = buildRequest(asked, target);
-  if ('kind' in request) throw new Unconvertible(request.message);
+  const built = buildRequest(asked, target);
+  if (!built.ok) throw new Unconvertible(built.message);
+  const request = built.value;
 
   const draft = new ReplyDraft(labels ?? request.labels, request.prefix);
   const read = request.reader(draft);
@@ -109,10 +110,12 @@ function refuseError(error: string | undefined): void {
 
 function targetOf(chat: Chat, importer: Importer, model: string | undefined): Target {
   const isOwn = speaksProtocol(chat, importer);
-  return resolveTarget(chat, {
+  const target = resolveTarget(chat, {
     endpoint: isOwn ? chat.endpoint : importer.endpoint,
     model: (isOwn && chat.model) || model,
-  }) as Target;
+  });
+  if (!target.ok) throw new Unconvertible(target.message);
+  return target.value;
 }
 
 function noteLostSources(chat: Chat, notes: Notes): void {

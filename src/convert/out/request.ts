@@ -38,8 +38,9 @@ export async function requestOf(
   kept: string[] = [],
 ): Promise<PlainRequest> {
   const target = targetOf(chat, choice, notes);
-  const request = await prepareRequest(chat, target, { templates: access, streams: false });
-  if ('kind' in request) throw new Unconvertible(request.message);
+  const prepared = await prepareRequest(chat, target, { templates: access, streams: false });
+  if (!prepared.ok) throw new Unconvertible(prepared.message);
+  const request = prepared.value;
   const body = asObject(parseValue(request.body));
   if (!body) throw new Unconvertible('The request is nested too deeply.');
 
@@ -61,8 +62,9 @@ function targetOf(chat: Chat, choice: TargetChoice, notes: Notes): Target {
   const isUnnamed = !(choice.endpoint ?? chat.endpoint ?? choice.defaultEndpoint ?? choice.baseUrl);
   const guess = profileOfModel(choice.model ?? chat.model).name;
   if (isUnnamed) notes.add(`No endpoint is named, so this is for "${guess}".`);
-  const target = resolveTarget(chat, isUnnamed ? { ...choice, defaultEndpoint: guess } : choice);
-  if ('problem' in target) throw new Unconvertible(target.message);
+  const resolved = resolveTarget(chat, isUnnamed ? { ...choice, defaultEndpoint: guess } : choice);
+  if (!resolved.ok) throw new Unconvertible(resolved.message);
+  const target = resolved.value;
   if (!target.profile.runsIn) return target;
   throw new Unconvertible(`The endpoint "${target.name}" has no server to send a request to. Name another.`);
 }

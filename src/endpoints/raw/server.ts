@@ -60,8 +60,8 @@ export async function serverPrompt(
   readsDocuments: boolean,
 ): Promise<{ ok: true; text: string } | LoadProblem> {
   const request = buildRequest(chat, { ...link.target, profile: PROFILES.llamacpp }, { readsDocuments });
-  if ('kind' in request) return loadProblem(request.message);
-  const body = parseValue(request.body) as JsonObject;
+  if (!request.ok) return loadProblem(request.message);
+  const body = parseValue(request.value.body) as JsonObject;
   for (const key of ['stream', 'stream_options']) body.delete(key);
   const answer = await ask(link, '/apply-template', printJson(body));
   if (!answer.ok) return answer;
@@ -79,5 +79,5 @@ async function ask(
   // These routes lie beside /v1, not under it.
   const url = routeUrl({ ...target, baseUrl: target.baseUrl.replace(/\/v1\/*(?=\?|$)/, '') }, route);
   const answer = await getJson(url, target, { ...connection, retries: false }, signal, body);
-  return 'kind' in answer ? loadProblem(answer.message, 'not-loaded') : { ok: true, value: settingsOf(answer.value) };
+  return !answer.ok ? loadProblem(answer.message, 'not-loaded') : { ok: true, value: settingsOf(answer.value) };
 }

@@ -8,6 +8,7 @@ import type { OutgoingAnswer, OutgoingCall, OutgoingInput, OutgoingResult, Part 
 import type { Profile, Target } from '../../profiles/types';
 import { mistralVersion } from '../built-in/names';
 import { callsAsText } from '../output/write-calls';
+import { FORMAT_TRAITS } from '../output/formats';
 import { splitName, type LoadedTemplate } from '../source/load';
 import { SERVER } from '../source/model';
 import { givenDocuments } from './documents';
@@ -23,13 +24,13 @@ export function inputAsSent(
   readsDocuments: boolean,
   { profile, model }: PromptTarget,
 ): TemplateInput {
-  const isCohere = loaded.format === 'cohere';
+  const { citesNatively, hasMistralRules } = FORMAT_TRAITS[loaded.format];
   // A template with Mistral's markers needs Mistral's ids, whatever the model is called.
-  const target = { profile, model: loaded.format === 'mistral' ? 'mistral' : model };
+  const target = { profile, model: hasMistralRules ? 'mistral' : model };
   // A server is given the documents for its own template only if we know that template.
-  const isInHand = profile.protocol === 'raw' || (!loaded.isGuess && splitName(loaded.label).location !== SERVER);
-  const outgoing = outgoingFor(chat, target, { readsDocuments: readsDocuments && isInHand, keepsTags: isCohere });
-  const takesValues = isCohere && outgoing.grounding === 'native';
+  const isInHand = profile.sendsPrompt || (!loaded.isGuess && splitName(loaded.label).location !== SERVER);
+  const outgoing = outgoingFor(chat, target, { readsDocuments: readsDocuments && isInHand, keepsTags: citesNatively });
+  const takesValues = citesNatively === true && outgoing.grounding === 'native';
 
   const messages = outgoing.messages.map((message) => {
     if (message.role === 'assistant') return answer(chat, message, loaded, profile);
@@ -40,11 +41,11 @@ export function inputAsSent(
   return {
     messages: givenList(messages, chat.messagesPath),
     // Cohere's templates fail on documents without a list of tools.
-    tools: tools.length > 0 || (isCohere && outgoing.documents.length > 0) ? givenList(tools, ['tools']) : none,
+    tools: tools.length > 0 || (citesNatively && outgoing.documents.length > 0) ? givenList(tools, ['tools']) : none,
     documents: outgoing.documents.length > 0 ? givenDocuments(chat, true) : none,
     continues: prefixOf(outgoing.messages) === outgoing.messages.at(-1) && outgoing.messages.length > 0,
     grounding: outgoing.grounding,
-    notes: outgoing.notes,
+    notes: outgoing.adjustments.notes,
     outgoing,
   };
 }
@@ -74,13 +75,14 @@ function answer(
   profile: Profile,
 ): Given {
   const { source, calls } = message;
-  const reasoning = profile.protocol === 'openai' && !profile.reasoningKey ? [] : message.reasoning;
+  const { citesNatively, hasMistralRules } = FORMAT_TRAITS[format];
+  const reasoning = profile.carriesThoughts || profile.reasoningKey ? message.reasoning : [];
   let { content, plan } = message;
   // Beside calls, Cohere's format has only a plan, Mistral's v3 nothing, and the others only text.
-  if (format === 'cohere' && profile.protocol !== 'openai') {
+  if (citesNatively && profile.carriesThoughts) {
     if (calls.length > 0) [plan, content] = [plan.length > 0 ? plan : content, []];
   } else {
-    if (content.length === 0 && format !== 'mistral') content = plan;
+    if (content.length === 0 && !hasMistralRules) content = plan;
     if (calls.length > 0 && mistralVersion(builtIn) === 3) content = [];
     plan = [];
   }

@@ -9,7 +9,9 @@ export interface Given<Value extends Json = Json> {
 }
 
 /** The conversation as a template gets it. */
-export interface TemplateInput extends Pick<Outgoing, 'grounding' | 'notes'> {
+export interface TemplateInput extends Pick<Outgoing, 'grounding'> {
+  /** What was left out or changed on the way, each in a sentence. */
+  notes: string[];
   messages: Given<Json[]>;
   tools: Given;
   documents: Given;

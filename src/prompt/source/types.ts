@@ -1,5 +1,4 @@
 import type { Fetch } from '../../http/types';
-import type { Profile } from '../../profiles/types';
 import type { PathScope } from '../../trust/paths';
 import type { Approve } from '../../trust/types';
 
@@ -84,9 +83,4 @@ export interface LoadProblem {
 
 export function loadProblem(message: string, kind: LoadProblem['kind'] = 'invalid'): LoadProblem {
   return { ok: false, kind, message };
-}
-
-/** Whether a kind of endpoint can be asked for its template, tokens and prompt. */
-export function isLlamaCpp(profile: Pick<Profile, 'name'> | undefined): boolean {
-  return profile?.name === 'llamacpp' || profile?.name === 'llamacpp-raw';
 }

@@ -6,7 +6,7 @@ import { resolveTarget } from '../../profiles/target';
 import { describeFailure, renderPrompt, type Prompt } from '../../prompt/render';
 import { loadTemplate, sourceNamed, type LoadedTemplate } from '../../prompt/source/load';
 import { SERVER } from '../../prompt/source/model';
-import { isLlamaCpp, loadProblem, type TemplateAccess } from '../../prompt/source/types';
+import { loadProblem, type TemplateAccess } from '../../prompt/source/types';
 import { controlRanges } from '../../prompt/tokens/control';
 import { countTokens } from '../../prompt/tokens/count';
 import type { Tokens } from '../../prompt/tokens/types';
@@ -32,15 +32,15 @@ const STAND_IN = `{{ tools | tojson if tools }}{{ documents | tojson if document
 export async function inspect(file: LoadedChat, job: PromptJob, mayRead: Approve): Promise<Inspection> {
   const { chat } = file;
   const resolved = resolveTarget(chat, job);
-  const target = 'problem' in resolved ? undefined : resolved;
+  const target = resolved.ok ? resolved.value : undefined;
   const sentTo = chat.endpoint === undefined || job.asWritten ? undefined : target;
   const summary: PromptSummary = {
     endpoint: chat.endpoint && target?.name,
     asWritten: !sentTo,
-    hasServer: isLlamaCpp(target?.profile),
+    hasServer: target?.profile.llamaRoutes === true,
     hasPrompt: false,
     unsetTokens: [],
-    notes: chat.endpoint !== undefined && 'problem' in resolved ? [resolved.message] : [],
+    notes: chat.endpoint !== undefined && !resolved.ok ? [resolved.message] : [],
   };
   const inspection: Inspection = { file, summary, files: [], permissions: [] };
   const access = accessOf(job, mayRead, inspection, summary.hasServer ? target?.baseUrl : undefined);

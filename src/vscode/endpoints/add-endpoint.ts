@@ -36,7 +36,7 @@ export async function addEndpoint(endpoints: Endpoints): Promise<Target | undefi
   const definition = { type: kind.profile.name, baseUrl: baseUrl.trim() };
   await updateUserSetting('endpoints', { ...endpoints.setting, [name.trim()]: definition });
   const target = endpoints.named(name.trim());
-  return 'kind' in target ? undefined : target;
+  return target.ok ? target.value : undefined;
 }
 
 function faultInName(endpoints: Endpoints, name: string): string | undefined {

@@ -1,3 +1,4 @@
+import { ok, type Result } from '../../common/result';
 import { createEndpoint, missingKey, type EndpointOptions } from '../../endpoints/endpoint';
 import { listModels } from '../../endpoints/models';
 import type { Endpoint, Failure } from '../../endpoints/types';
@@ -10,15 +11,15 @@ export function connect(
   target: Target,
   key: string | undefined,
   options?: Partial<EndpointOptions>,
-): Endpoint | Failure {
+): Result<Endpoint, Failure> {
   const backoff = backoffFor(target.baseUrl);
-  return missingKey(target, key) ?? createEndpoint(target, { fetch, key, backoff, ...options });
+  return missingKey(target, key) ?? ok(createEndpoint(target, { fetch, key, backoff, ...options }));
 }
 
 export async function modelsOf(
   target: Target,
   key: string | undefined,
   signal: AbortSignal,
-): Promise<string[] | Failure> {
+): Promise<Result<string[], Failure>> {
   return missingKey(target, key) ?? listModels(target, { fetch, key, retries: false }, signal);
 }

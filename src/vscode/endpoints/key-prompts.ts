@@ -12,7 +12,7 @@ import type { Endpoints } from './registry';
 export async function setApiKey({ endpoints }: Services, argument: unknown): Promise<void> {
   const document = await chatInQuestion(argument);
   const current = document && endpoints.resolve(chatFileOf(document).chat);
-  const isCurrent = ({ name }: Target): boolean => current !== undefined && 'name' in current && current.name === name;
+  const isCurrent = ({ name }: Target): boolean => current?.ok === true && current.value.name === name;
   const items = targetItems(endpoints)
     .filter(({ target }) => originOf(target) !== '')
     .sort((a, b) => Number(isCurrent(b.target)) - Number(isCurrent(a.target)));

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { ok, problem, type Result } from '../../common/result';
 import { createEndpoint, type EndpointOptions } from '../../endpoints/endpoint';
 import type { Endpoint, Failure } from '../../endpoints/types';
 import type { EditorEvent, EditorMessage, EditorPart, EditorRequest } from '../../endpoints/vscode/wire';
@@ -19,13 +20,13 @@ export async function listLanguageModels(): Promise<string[]> {
 export async function connectLanguageModel(
   target: Target,
   options?: Partial<EndpointOptions>,
-): Promise<Endpoint | Failure> {
+): Promise<Result<Endpoint, Failure>> {
   const models = await availableModels();
   if (models.length === 0) {
-    return {
-      kind: 'setup',
-      message: vscode.l10n.t('The editor has no language model. Sign in to Copilot, or choose another endpoint.'),
-    };
+    return problem(
+      'setup',
+      vscode.l10n.t('The editor has no language model. Sign in to Copilot, or choose another endpoint.'),
+    );
   }
   const wanted = target.model;
   const model =
@@ -33,14 +34,14 @@ export async function connectLanguageModel(
     models.find(({ family }) => family === wanted);
   if (model) {
     const fetch = fetchFrom(({ body }, signal) => ask(model, JSON.parse(body!) as EditorRequest, signal));
-    return createEndpoint(target, { ...options, fetch });
+    return ok(createEndpoint(target, { ...options, fetch }));
   }
   const message = vscode.l10n.t(
     'The editor has no model named "{0}". It has: {1}.',
     wanted!,
     models.map(nameOf).join(', '),
   );
-  return { kind: 'setup', message };
+  return problem('setup', message);
 }
 
 /** Some editors that are built on VS Code leave the API out. */

@@ -19,7 +19,9 @@ export async function findLocalServers(
   names: string[] = LOCAL_NAMES,
 ): Promise<void> {
   const document = await chatInQuestion(argument);
-  const candidates = names.map((name) => services.endpoints.named(name)).filter((target) => 'profile' in target);
+  const candidates = names
+    .map((name) => services.endpoints.named(name))
+    .flatMap((target) => (target.ok ? target.value : []));
   const answers = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: vscode.l10n.t('Looking for local servers') },
     () => Promise.all(candidates.map((target) => probe(itemFor(target)))),
@@ -41,6 +43,6 @@ export async function findLocalServers(
 /** No key is sent, since any program may be listening on that port. */
 async function probe(item: TargetItem): Promise<TargetItem | undefined> {
   const models = await modelsOf({ ...item.target, needsKey: false }, undefined, AbortSignal.timeout(PATIENCE_MS));
-  if (Array.isArray(models)) return { ...item, detail: models.join(', ') || vscode.l10n.t('It has no model yet.') };
+  if (models.ok) return { ...item, detail: models.value.join(', ') || vscode.l10n.t('It has no model yet.') };
   return models.kind === 'key' ? { ...item, detail: vscode.l10n.t('It needs a key.') } : undefined;
 }

@@ -31,7 +31,7 @@ export async function pickModel(endpoints: Endpoints, target: Target): Promise<{
   void endpoints.listModels(target, closed.signal).then((result) => {
     if (closed.signal.aborted) return;
     picker.busy = false;
-    if (Array.isArray(result)) listed = result;
+    if (result.ok) listed = result.value;
     else {
       const none = { label: vscode.l10n.t('Name no model'), detail: result.message };
       extras = result.kind === 'key' ? [{ ...setKey, detail: result.message }] : [none];

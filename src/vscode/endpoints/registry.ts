@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { readChat } from '../../chat/read';
 import type { Chat } from '../../chat/types';
+import { ok, problem, type Result } from '../../common/result';
 import type { EndpointOptions } from '../../endpoints/endpoint';
 import type { Endpoint, Failure } from '../../endpoints/types';
 import { toJson, type JsonLike } from '../../json/value';
@@ -57,41 +58,41 @@ export class Endpoints {
   get targets(): Target[] {
     return endpointNames(this.definitions).flatMap((name) => {
       const target = this.named(name);
-      return 'kind' in target ? [] : target;
+      return target.ok ? target.value : [];
     });
   }
 
   /** Where the chat's requests would go. It needs no key and no network. */
-  resolve(chat: Chat): Target | Failure {
+  resolve(chat: Chat): Result<Target, Failure> {
     const fault = this.faultIn(chat.endpoint ?? this.defaultName);
-    const target = fault ?? resolveTarget(chat, this.choice);
-    return 'message' in target ? { kind: 'setup', message: target.message } : target;
+    return fault ?? resolveTarget(chat, this.choice);
   }
 
-  named(name: string): Target | Failure {
+  named(name: string): Result<Target, Failure> {
     return this.resolve(readChat(toJson({ endpoint: name })));
   }
 
   /** The endpoint that the chat names, or the default one, with its key. */
-  async connect(chat: Chat, options?: Partial<EndpointOptions>): Promise<Endpoint | Failure> {
+  async connect(chat: Chat, options?: Partial<EndpointOptions>): Promise<Result<Endpoint, Failure>> {
     const target = this.resolve(chat);
-    return 'kind' in target ? target : this.connectTo(target, options);
+    return target.ok ? this.connectTo(target.value, options) : target;
   }
 
-  async connectTo(target: Target, options?: Partial<EndpointOptions>): Promise<Endpoint | Failure> {
+  async connectTo(target: Target, options?: Partial<EndpointOptions>): Promise<Result<Endpoint, Failure>> {
     const refusal = whyRestricted() ?? this.faultIn(target.name);
     if (refusal) return refusal;
     if (target.profile.runsIn === 'editor')
       return (await import('./language-model')).connectLanguageModel(target, options);
-    if (target.profile.runsIn === 'child-process') return (await import('./embedded')).connectEmbedded(target, options);
+    if (target.profile.runsIn === 'child-process')
+      return ok((await import('./embedded')).connectEmbedded(target, options));
     return (await import('./connect')).connect(target, await this.keys.find(target), options);
   }
 
-  async listModels(target: Target, signal: AbortSignal): Promise<string[] | Failure> {
+  async listModels(target: Target, signal: AbortSignal): Promise<Result<string[], Failure>> {
     const refusal = whyRestricted();
     if (refusal) return refusal;
-    if (target.profile.runsIn === 'editor') return (await import('./language-model')).listLanguageModels();
-    if (target.profile.runsIn === 'child-process') return [target.profile.defaultModel!];
+    if (target.profile.runsIn === 'editor') return ok(await (await import('./language-model')).listLanguageModels());
+    if (target.profile.runsIn === 'child-process') return ok([target.profile.defaultModel!]);
     return (await import('./connect')).modelsOf(target, await this.keys.find(target), signal);
   }
 
@@ -102,9 +103,9 @@ export class Endpoints {
   /** A faulty definition named `openai` must not fall back to the built-in one, which is another host. */
   private faultIn(name: string | undefined): Failure | undefined {
     if (name === undefined || !Object.hasOwn(this.setting, name)) return undefined;
-    const [problem] = readDefinitions(toJson(new Map([[name, this.setting[name]!]]))).problems;
-    if (problem === undefined) return undefined;
-    return { kind: 'setup', message: vscode.l10n.t('{0} Mend it in the setting chatfile.endpoints.', problem) };
+    const [fault] = readDefinitions(toJson(new Map([[name, this.setting[name]!]]))).problems;
+    if (fault === undefined) return undefined;
+    return problem('setup', vscode.l10n.t('{0} Mend it in the setting chatfile.endpoints.', fault));
   }
 }
 

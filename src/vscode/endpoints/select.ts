@@ -42,7 +42,7 @@ export async function adopt(
   // Declining is no reason to stop: the model can be typed, and the key set later.
   if (target.needsKey && !(await endpoints.keys.find(target))) await askForKey(endpoints, target);
   const inUse = document && endpoints.resolve(chatFileOf(document).chat);
-  const chosen = await pickModel(endpoints, inUse && 'name' in inUse && inUse.name === target.name ? inUse : target);
+  const chosen = await pickModel(endpoints, inUse?.ok && inUse.value.name === target.name ? inUse.value : target);
   if (!chosen) return;
   if (!document) return makeDefault(endpoints, target, chosen.model);
   if (await nameInFile(document, target.name, chosen.model)) return goLive(context, document.uri);

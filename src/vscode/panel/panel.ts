@@ -115,9 +115,9 @@ export class Panel {
     );
     const { name: endpoint, model } = isReplayedExample(this.services.context, uri)
       ? { name: vscode.l10n.t('Replays a recording'), model: undefined }
-      : 'kind' in target
-        ? { name: settings.endpoint, model: settings.model }
-        : target;
+      : target.ok
+        ? target.value
+        : { name: settings.endpoint, model: settings.model };
     const isScratch = this.choice.scratches.holds(uri);
     return {
       name: isScratch ? vscode.l10n.t('Scratch chat') : fileNameOf(uri),

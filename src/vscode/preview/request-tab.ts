@@ -22,10 +22,11 @@ export function createRequestTab(services: Services, context: TabContext<Request
     const problem = faultIn(document);
     if (problem) return { problem, needsEndpoint: false };
     const target = endpoints.resolve(file.chat);
-    if ('kind' in target) return { problem: target.message, needsEndpoint: true };
+    if (!target.ok) return { problem: target.message, needsEndpoint: true };
     const chat = chatToRequest(file.chat);
-    const request = await prepareRequest(chat, target, { templates: templateAccess(services, document.uri) });
-    if ('kind' in request) return { problem: request.message, needsEndpoint: request.kind === 'setup' };
+    const prepared = await prepareRequest(chat, target.value, { templates: templateAccess(services, document.uri) });
+    if (!prepared.ok) return { problem: prepared.message, needsEndpoint: prepared.kind === 'setup' };
+    const request = prepared.value;
     body = request.body;
     return requestView(request, chat !== file.chat);
   }

@@ -59,8 +59,9 @@ async function askServer<Answer extends { ok: true }>(
   ask: (link: ServerLink) => Promise<Answer | LoadProblem>,
 ): Promise<Answer | undefined> {
   if (!requireTrust()) return undefined;
-  const target = endpoints.resolve(chatFileOf(document).chat);
-  if ('kind' in target || !target.profile.llamaRoutes) {
+  const resolved = endpoints.resolve(chatFileOf(document).chat);
+  const target = resolved.ok ? resolved.value : undefined;
+  if (!target || !target.profile.llamaRoutes) {
     const message = vscode.l10n.t('This asks a llama.cpp server. Choose an endpoint of that type first.');
     return void notify('Warning', message, [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', document.uri]);
   }

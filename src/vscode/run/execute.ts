@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { ok, problem, type Result } from '../../common/result';
 import type { Failure } from '../../endpoints/types';
 import { runChat } from '../../run/loop';
 import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
@@ -37,16 +38,16 @@ export async function executeRun(
     log(event);
     run.announce(event);
   };
-  let ending: RunOutcome | Failure;
+  let ending: Result<RunOutcome, Failure>;
   try {
     ending = whyRestricted() ?? (await whyBroken(document)) ?? (await drive({ services, file, options, run, emit }));
   } catch (error) {
     services.log.error(error as Error);
-    ending = { kind: 'interrupted', message: vscode.l10n.t('The run broke off: {0}', (error as Error).message) };
+    ending = problem('interrupted', vscode.l10n.t('The run broke off: {0}', (error as Error).message));
   } finally {
     file.dispose();
   }
-  const outcome: RunOutcome = 'kind' in ending ? { status: 'failed', failure: ending } : ending;
+  const outcome: RunOutcome = ending.ok ? ending.value : { status: 'failed', failure: ending };
   emit({ type: 'end', outcome, chat: chatFileOf(file.document).chat, requests });
   if (!options.quiet) void showOutcome(services, file.document, outcome);
   return outcome;
@@ -60,7 +61,7 @@ interface Drive {
   emit: (event: RunEvent) => void;
 }
 
-async function drive({ services, file, options, run, emit }: Drive): Promise<RunOutcome | Failure> {
+async function drive({ services, file, options, run, emit }: Drive): Promise<Result<RunOutcome, Failure>> {
   const { document } = file;
   const { state } = run;
   const { opening, step, review, onQuestion } = options;
@@ -69,21 +70,22 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Run
   const tools = await services.runs.tools(document);
   const claim = await claimFile(state, chatFileOf(document).chat);
   try {
-    if (claim && 'kind' in claim) return claim;
+    if (!claim.ok) return claim;
     // Another program's run may have just ended.
     await file.catchUp();
     if (opening) await file.write(opening);
     const chat = startReplacing(chatFileOf(file.document).chat, options, state);
     const saver = new StepSaver(file, run);
-    const sides = await sidesFor(services, state.uri, chat, tools.handlers, options.replay);
-    if ('kind' in sides) return sides;
+    const found = await sidesFor(services, state.uri, chat, tools.handlers, options.replay);
+    if (!found.ok) return found;
+    const sides = found.value;
     if (sides.note) emit({ type: 'note', message: sides.note });
     const { approve } = tools;
     let rested = performance.now();
     for await (const event of runChat(chat, { ...sides, approve, signal: run.signal, step, review, decide })) {
       const failure = await saver.hear(event);
       if (failure) return failure;
-      if (event.type === 'end') return event.outcome;
+      if (event.type === 'end') return ok(event.outcome);
       // A question that is dropped unsaved, as Save As does, would leave its answer with nothing to follow.
       if (event.type === 'request' && file.document.isDirty && !file.document.isUntitled) void file.document.save();
       emit(event);
@@ -93,7 +95,7 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Run
     }
     throw new Error('The loop gave no outcome.');
   } finally {
-    if (claim && 'dispose' in claim) claim.dispose();
+    if (claim.ok) claim.value?.dispose();
     await tools.dispose?.();
   }
 }
@@ -103,8 +105,8 @@ async function whyBroken(document: vscode.TextDocument): Promise<Failure | undef
     const message = vscode.l10n.t(
       'The file is not UTF-8 text. Use "Change File Encoding" to reopen it in its own, and run again.',
     );
-    return { kind: 'interrupted', message };
+    return problem('interrupted', message);
   }
   const message = faultIn(document);
-  return message ? { kind: 'setup', message } : undefined;
+  return message ? problem('setup', message) : undefined;
 }

@@ -35,8 +35,8 @@ function actionsFor({ runs, endpoints, context }: Services, document: vscode.Tex
   const target = chat && endpoints.resolve(chat);
   const where = isReplayedExample(context, document.uri)
     ? vscode.l10n.t('Replays a recording; select an endpoint to go live')
-    : target && 'profile' in target
-      ? [target.name, target.model].filter(Boolean).join(' · ')
+    : target?.ok
+      ? [target.value.name, target.value.model].filter(Boolean).join(' · ')
       : vscode.l10n.t('Select Endpoint');
   const retry: [string, string][] = chat && finalAnswer(chat) ? [[vscode.l10n.t('Retry'), 'retry']] : [];
   return [

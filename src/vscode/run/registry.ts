@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { problem } from '../../common/result';
 import type { RunOutcome } from '../../run/types';
 import { fileNameOf, renamedUri } from '../chat-document';
 import { notify } from '../notify';
@@ -46,7 +47,7 @@ export class Runs {
     if (last?.running) {
       const message = vscode.l10n.t('{0} is running already. Wait for it, or stop it.', fileNameOf(uri));
       if (!options.quiet) void notify('Warning', message, [vscode.l10n.t('Stop'), 'chatfile.stop', uri]);
-      return { status: 'failed', failure: { kind: 'setup', message } };
+      return { status: 'failed', failure: problem('setup', message) };
     }
     this.forget(uri);
     const asksAfresh = options.opening ?? options.replacing ?? options.retry;

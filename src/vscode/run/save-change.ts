@@ -11,6 +11,7 @@ import { inSteps, type EditStep } from '../../chat/edit';
 import { startedIds } from '../../chat/progress';
 import type { ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
+import { problem } from '../../common/result';
 import type { Failure } from '../../endpoints/types';
 import { SideFile } from '../../run/side-file';
 import type { RunEvent } from '../../run/types';
@@ -136,5 +137,5 @@ function stepFor({ chat }: ChatFile, basis: Chat, change: ChatChange): EditStep 
 }
 
 function interrupted(message: string): Failure {
-  return { kind: 'interrupted', message };
+  return problem('interrupted', message);
 }

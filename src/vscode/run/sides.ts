@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/types';
+import { ok, type Result } from '../../common/result';
 import type { Endpoint, Failure } from '../../endpoints/types';
 import type { Handlers } from '../../handlers/types';
 import type { RunOptions } from '../../run/types';
@@ -18,9 +19,9 @@ export async function sidesFor(
   chat: Chat,
   handlers: Handlers,
   replay = isReplayedExample(services.context, uri),
-): Promise<Sides | Failure> {
+): Promise<Result<Sides, Failure>> {
   const { endpoints } = services;
-  const recorded = async (): Promise<Replay | Failure> => {
+  const recorded = async (): Promise<Result<Replay, Failure>> => {
     const { replayOf } = await import('../../testing/replay-file');
     const setup = { choice: { definitions: endpoints.definitions }, templates: templateAccess(services, uri) };
     return replayOf(uri.fsPath, chat, setup, handlers);
@@ -28,13 +29,13 @@ export async function sidesFor(
   if (replay) return recorded();
   const endpoint: Sides['endpoint'] = async (now) => {
     const live = await endpoints.connect(now, { templates: await templateAccessForRun(services, uri) });
-    if ('send' in live || !hasRecording(uri) || !(await hasNothingSetUp(services, now, live))) return live;
+    if (live.ok || !hasRecording(uri) || !(await hasNothingSetUp(services, now, live))) return live;
     const take = await recorded();
-    if ('kind' in take) return live;
-    const replayed = await take.endpoint(now);
-    return 'send' in replayed ? standingIn(replayed, take.note, live) : live;
+    if (!take.ok) return live;
+    const replayed = await take.value.endpoint(now);
+    return replayed.ok ? ok(standingIn(replayed.value, take.value.note, live)) : live;
   };
-  return { endpoint, handlers };
+  return ok({ endpoint, handlers });
 }
 
 /** Someone who has an endpoint or a key of their own means a live run, and is told what it lacks. */

@@ -37,7 +37,7 @@ async function liveTarget({ endpoints }: Services, document: vscode.TextDocument
   if (!requireTrust()) return undefined;
   const resolve = (): Target | undefined => {
     const target = endpoints.resolve(chatFileOf(document).chat);
-    return 'kind' in target ? undefined : target;
+    return target.ok ? target.value : undefined;
   };
   if (!resolve()) await vscode.commands.executeCommand('chatfile.selectEndpoint', document.uri);
   return resolve();
@@ -54,12 +54,12 @@ async function pickModels({ endpoints }: Services, target: Target): Promise<Mode
     () => endpoints.listModels(target, AbortSignal.timeout(LIST_TIMEOUT_MS)),
   );
   const title = vscode.l10n.t('Compare Models');
-  if (!Array.isArray(listed)) {
+  if (!listed.ok) {
     const prompt = vscode.l10n.t('{0} gave no list of models. Type their names, separated by commas.', target.name);
     const typed = await vscode.window.showInputBox({ title, prompt, value: target.model });
     return [...new Set(typed?.match(/[^,\s]+/g))].map((model) => ({ model }));
   }
-  const own = [...new Set([target.model ?? [], listed].flat())].map((model): ModelItem => {
+  const own = [...new Set([target.model ?? [], listed.value].flat())].map((model): ModelItem => {
     return { label: model, description: target.name, picked: model === target.model, keys: { model } };
   });
   const others = [...endpoints.definitions].flatMap(([endpoint, { model }]): ModelItem[] => {
