@@ -7,9 +7,12 @@ import { notify } from './notify';
 
 export type ChatEdit = (file: ChatFile) => readonly TextEdit[];
 
-/** The edits must have been worked out on the document's present version. */
-export function toWorkspaceEdit(document: vscode.TextDocument, edits: readonly TextEdit[]): vscode.WorkspaceEdit {
-  const workspaceEdit = new vscode.WorkspaceEdit();
+/** The edits must have been worked out on the document's present version. Pass `workspaceEdit` to add to one. */
+export function toWorkspaceEdit(
+  document: vscode.TextDocument,
+  edits: readonly TextEdit[],
+  workspaceEdit = new vscode.WorkspaceEdit(),
+): vscode.WorkspaceEdit {
   // Without a label, VS Code first shortens the edit on another thread and forgets its version, so a keystroke in
   // between would shift it.
   const label = { label: 'Chatfile', needsConfirmation: false };

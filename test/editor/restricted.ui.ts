@@ -29,7 +29,13 @@ describe('Restricted Mode', () => {
   });
   after(() => server.close());
 
-  for (const title of ['Step', 'Import Tools from MCP Server', 'Compare Models', 'Compare Grounding Modes']) {
+  for (const title of [
+    'Step',
+    'Import Tools from MCP Server',
+    'Update Tools from Handlers',
+    'Compare Models',
+    'Compare Grounding Modes',
+  ]) {
     it(`refuses ${title}, with no question and no process`, async () => {
       await editor.openFile('tools.chat.json');
       await editor.command(`Chatfile: ${title}`);

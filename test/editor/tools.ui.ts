@@ -30,6 +30,13 @@ describe("the user's own tools", () => {
         'second.chat.json': usingBroken,
         'third.chat.json': usingBroken,
         'slow.chat.json': pending('f', {}, { tools: [tool('f')], handlers: { f: { command: LINGER } } }),
+        'shared.chat.json': {
+          messages: [],
+          tools: { $file: 'shared-tools.json' },
+          handlers: { '*': { function: 'shared.py' } },
+        },
+        'shared-tools.json': `\uFEFF${JSON.stringify([tool('retired'), tool('now')], null, 2)}`,
+        'shared.py': 'def now():\n    "Gives the time."\n\ndef today():\n    "Gives the date."\n',
         'mcp.chat.json': pending('get-sum', { a: 1, b: 2 }),
         '.vscode/mcp.json': { servers: { everything: { command: 'node', args: [EVERYTHING] } } },
       },
@@ -46,6 +53,20 @@ describe("the user's own tools", () => {
     await editor.openFile(name);
     await editor.command('Chatfile: Step');
   }
+
+  it('updates the tools in the file that holds them, as one step of Undo', async () => {
+    const names = () => parse(editor.read('shared-tools.json').slice(1)).map((one) => one.function.name);
+    await editor.openFile('shared.chat.json');
+    await editor.command('Chatfile: Update Tools from Handlers');
+    await press('Allow Once');
+    await editor.notification('Updated: now. Added: today. Removed: retired.').waitFor();
+    await editor.screenshot('tools updated');
+    await editor.command('File: Save');
+    await eventually(() => assert.deepEqual(names(), ['now', 'today']));
+    await editor.page.keyboard.press('ControlOrMeta+z');
+    await editor.command('File: Save');
+    await eventually(() => assert.deepEqual(names(), ['retired', 'now']));
+  });
 
   it('runs the Python payment example after one approval', async () => {
     await editor.openFile('python-tools.chat.json');

@@ -1,5 +1,5 @@
 import { setTopLevel, inSteps, type EditStep } from '../../chat/edit';
-import type { FileEdit, LoadedChat, Place, SourceFile } from '../../chat/loaded';
+import type { FileEdit, LoadedChat, Place } from '../../chat/loaded';
 import { readChat, type ChatFile } from '../../chat/read';
 import type { Tool } from '../../chat/types';
 import { problemAt, whyNotAChat, type PlacedProblem } from '../../chat/usable';
@@ -7,7 +7,7 @@ import { addToGroup } from '../../common/groups';
 import type { Offer } from '../../handlers/definitions';
 import { canonicalText, isEqual } from '../../json/compare';
 import { insertItems, removeValue, setValue } from '../../json/edit';
-import { valueAt, type Path } from '../../json/path';
+import { toPointer, valueAt, type Path } from '../../json/path';
 import { printSpaced } from '../../json/print';
 import { asArray, asObject, isObject, type Json, type JsonObject } from '../../json/value';
 
@@ -54,28 +54,60 @@ export function driftOf(loaded: LoadedChat, offer: Offer): Drift[] {
   return [...changed, ...added];
 }
 
-/** The edits that end the drift, in whichever files the tools are written. */
+/** The edits that end the drift: one for each file in which a tool is written. */
 export function editsForDrift(drift: Drift[]): FileEdit[] {
-  const byFile = new Map<SourceFile, Drift[]>();
-  // Removals go last and from the end, so that no entry has moved by the time its turn comes.
-  const removed = drift.filter(({ kind }) => kind === 'removed');
-  removed.sort(
-    (a, b) => b.place.path.length - a.place.path.length || Number(b.place.path.at(-1)) - Number(a.place.path.at(-1)),
-  );
-  for (const one of [...drift.filter(({ kind }) => kind !== 'removed'), ...removed])
-    addToGroup(byFile, one.place.file, one);
-  return [...byFile].flatMap(([{ path, json }, changes]) =>
-    inSteps({ json, chat: readChat(json.value) }, changes.map(stepFor)).map((edit) => ({ ...edit, file: path })),
+  return groupedBy(drift, ({ place }) => place.file).flatMap((inFile) => {
+    const { path, json } = inFile[0]!.place.file;
+    const ofKind = (wanted: Drift['kind']): Drift[] => inFile.filter(({ kind }) => kind === wanted);
+    const steps = [...changing(ofKind('changed')), ...adding(ofKind('added')), ...removing(ofKind('removed'))];
+    return inSteps({ json, chat: readChat(json.value) }, steps).map((edit) => ({ ...edit, file: path }));
+  });
+}
+
+/** Two edits to one tool may meet at a comma, but those to different tools cannot. So each step takes one of every tool. */
+function changing(changes: Drift[]): EditStep[] {
+  const byTool = groupedBy(once(changes), ({ tool }) => tool);
+  const rounds = Math.max(0, ...byTool.map(({ length }) => length));
+  return Array.from(
+    { length: rounds },
+    (_, round): EditStep =>
+      ({ json }) =>
+        byTool
+          .flatMap((ofTool) => ofTool[round] ?? [])
+          .flatMap(({ place, value }) =>
+            value === undefined ? removeValue(json, place.path) : setValue(json, place.path, value),
+          ),
   );
 }
 
-function stepFor({ kind, place: { path }, value }: Drift): EditStep {
-  return (file) => {
-    if (value === undefined) return removeValue(file.json, path);
-    if (kind === 'changed') return setValue(file.json, path, value);
+function adding(additions: Drift[]): EditStep[] {
+  return groupedBy(additions, ({ place }) => toPointer(place.path)).map((toList): EditStep => (file) => {
+    const [{ path }, tools] = [toList[0]!.place, toList.map(({ value }) => value!)];
     const hasList = Array.isArray(valueAt(file.json.value, path));
-    return hasList ? insertItems(file.json, path, [value]) : setTopLevel(file, path, [value]);
-  };
+    return hasList ? insertItems(file.json, path, tools) : setTopLevel(file, path, tools);
+  });
+}
+
+/** From the end of the list, so that no entry has moved by the time its turn comes. */
+function removing(removals: Drift[]): EditStep[] {
+  const paths = once(removals).map(({ place }) => place.path);
+  paths.sort((a, b) => Number(b.at(-1)) - Number(a.at(-1)));
+  return paths.map(
+    (path): EditStep =>
+      ({ json }) =>
+        removeValue(json, path),
+  );
+}
+
+/** A file that the chat names twice brings the same tools twice. */
+function once(drift: Drift[]): Drift[] {
+  return groupedBy(drift, ({ place }) => toPointer(place.path)).map(([first]) => first!);
+}
+
+function groupedBy(drift: Drift[], keyOf: (one: Drift) => unknown): Drift[][] {
+  const groups = new Map<unknown, Drift[]>();
+  for (const one of drift) addToGroup(groups, keyOf(one), one);
+  return [...groups.values()];
 }
 
 type Offered = NonNullable<ReturnType<Offer['tools']['get']>>;
