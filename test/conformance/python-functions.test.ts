@@ -136,3 +136,11 @@ test('an idle process ends in good order', async () => {
   await dispose();
   expect(existsSync(path.join(folder, 'bye'))).toBe(true);
 });
+
+test('a function is loaded again when a file that it read at import changes', async () => {
+  const source = 'import pathlib\nn = int(pathlib.Path("n.txt").read_text())\ndef f(): return n';
+  const { run, folder } = toolbox({ f: { function: 'a.py' } }, { files: { 'a.py': source, 'n.txt': '1' } });
+  expect(await run('f')).toBe(1);
+  writeFileSync(path.join(folder, 'n.txt'), '22');
+  expect(await run('f')).toBe(22);
+});

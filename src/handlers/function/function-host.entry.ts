@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import { onLines } from '../process/lines';
+import { filesReadDuring } from './files-read';
 import { fromJavaScript, toJavaScript } from './javascript-values';
 
 type Members = Record<string, unknown>;
@@ -92,8 +93,8 @@ async function serve(): Promise<void> {
   // Our argument is not the user's code's to parse.
   process.argv.length = 2;
   register(pathToFileURL(path.join(__dirname, 'function-hooks.entry.js')), { data: port, transferList: [port] });
-  const module = await importModule(pathToFileURL(file).href);
-  send('{"ready":true}');
+  const [module, data] = await filesReadDuring(() => importModule(pathToFileURL(file).href));
+  send(JSON.stringify({ ready: true, data }));
   // Not `readline`, which from Node 24 on also ends a line at U+2028. Calls come one at a time.
   onLines(channel, Infinity, (line) => void answer(module, line!).catch(failure).then(send));
   channel.on('end', () => process.exit());

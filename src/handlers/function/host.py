@@ -99,6 +99,22 @@ def report_new_files():
     send(encode({"files": own}))
 
 
+def files_read_during(work):
+    """Gives the result of `work`, and the user's own files that it opened, such as a table or a `.env`."""
+    opened = set()
+
+    def note(event, arguments):
+        # Python cannot take a hook away again.
+        if event == "open" and opened is not None and isinstance(arguments[0], (str, os.PathLike)):
+            opened.add(os.path.abspath(arguments[0]))
+
+    sys.addaudithook(note)
+    result = work()
+    files, opened = opened, None
+    own = [f for f in files if not f.startswith(INSTALLED) and "-packages" + os.sep not in f]
+    return result, [f for f in own if not f.endswith((".py", ".pyc")) and os.path.isfile(f)]
+
+
 def failure(error):
     if isinstance(error, Missing):
         return encode({"error": str(error), "missing": True})
@@ -167,11 +183,11 @@ def describe(module, request):
 
 def serve():
     try:
-        module = load(sys.argv[1])
+        module, data = files_read_during(lambda: load(sys.argv[1]))
     except BaseException as error:
         return send(failure(error))
     report_new_files()
-    send('{"ready":true}')
+    send(encode({"ready": True, "data": data}))
     for line in requests:
         try:
             request = json.loads(line)

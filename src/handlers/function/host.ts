@@ -25,7 +25,7 @@ export type HostRequest = FunctionCall | DefinitionsRequest;
 
 /**
  * A process that has loaded one file, and takes one call at a time. Messages are lines of JSON. We send a
- * `HostRequest`. It sends `{ready}` once loaded, `{files}` as it imports more of the user's code, and `{result}` or
+ * `HostRequest`. It sends `{ready, data}` once loaded, `{files}` as it imports more of the user's code, and `{result}` or
  * `{error, traceback?}` for each call. An error in place of `{ready}` means that the file did not load,
  * and one with `missing` that the file has no such function.
  */
@@ -35,6 +35,8 @@ export class Host {
   private readonly child: Child;
   private readonly requests: Writable;
   private readonly stamps: Map<string, string>;
+  /** What the code read while it loaded, and so holds a copy of. */
+  private dataFiles: string[] = [];
   private isReady = false;
   private pending: { resolve: (result: Json) => void; reject: (error: Error) => void } | undefined;
 
@@ -54,7 +56,7 @@ export class Host {
     void child.ended.then((ending) => this.reject(child.describe(subject, ending)));
   }
 
-  /** False once it has ended, or any code that it loaded has changed. */
+  /** False once it has ended, or any code or data that it loaded has changed. */
   get isFresh(): boolean {
     return this.child.isRunning && [...this.stamps].every(([file, stamp]) => stampOf(file) === stamp);
   }
@@ -69,6 +71,8 @@ export class Host {
       return await new Promise((resolve, reject) => (this.pending = { resolve, reject }));
     } finally {
       this.pending = this.workingSince = undefined;
+      // After each call, since a function that saves its own data must not be restarted for that.
+      for (const file of this.dataFiles) this.stamps.set(file, stampOf(file));
       signal.removeEventListener('abort', kill);
     }
   }
@@ -87,6 +91,8 @@ export class Host {
     if (message?.has('error')) return this.fail(message);
     if (message?.has('ready')) {
       this.isReady = true;
+      // Files such as /proc/cpuinfo change all the time, and are none of the user's.
+      this.dataFiles = (asArray(message.get('data')) as string[]).filter((file) => !/^\/(?:proc|sys|dev)\//.test(file));
       this.workingSince = performance.now();
     } else if (message?.has('files')) {
       const files = asArray(message.get('files')) as string[];
