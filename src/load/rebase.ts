@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { SourceFile } from '../chat/loaded';
 import { valueAt, type Path } from '../json/path';
 import { asArray, asObject, isObject, type Json } from '../json/value';
+import { profileNamed } from '../profiles/profiles';
 import { isBuiltInName } from '../prompt/built-in/names';
 import { membersOf, objectAt, tracedAt, withReplacements, type Replacement, type Traced } from './traced';
 
@@ -23,7 +24,8 @@ export function namedPathsIn(root: Json | undefined): NamedPath[] {
     for (const target of [at, [...at, 'judge']]) {
       const endpoint = valueAt(root, [...target, 'endpoint']) ?? valueAt(root, ['endpoint']);
       // At any other endpoint, a model's name may end in .gguf and still be no path.
-      if (endpoint === 'embedded') add('model', [...target, 'model'], isModelPath);
+      if (typeof endpoint === 'string' && profileNamed(endpoint)?.runsIn === 'child-process')
+        add('model', [...target, 'model'], isModelPath);
     }
     const checks = [...at, 'expect', 'function'];
     for (const check of [checks, ...pathsOfItems(root, checks)]) add('function', check);
