@@ -7,8 +7,8 @@ import { toJsonObject, type Json } from '../json/value';
  * A real call waits for its mark to be on disk, and a write costs as much as the turn is long. So once this many have
  * started in one turn, each mark also covers some of the calls that come next, and the turn takes linear time.
  */
-const MARKED_ONE_BY_ONE = 64;
-const SHARE_MARKED_AHEAD = 1 / 4;
+const MARKED_ONE_BY_ONE = 16;
+const SHARE_MARKED_AHEAD = 1 / 2;
 
 /** Works out the changes that answer the calls of one assistant message. They must be applied in the order given. */
 export class TurnChanges {

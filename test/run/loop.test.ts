@@ -247,7 +247,7 @@ describe('a turn of hundreds of real calls', () => {
     };
     const { messages } = await run(pendingOn(...ids), [], { step: true, onEvent });
     expect(messages.slice(2).map(({ tool_call_id }) => tool_call_id)).toEqual(ids);
-    expect(marks.length).toBeLessThan(80);
+    expect(marks.length).toBeLessThan(30);
   });
 
   test('leaves no mark on a call that Stop kept from starting', async () => {

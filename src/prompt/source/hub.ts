@@ -33,6 +33,7 @@ export async function downloadModel(model: HubModel, folder: string, given: HubA
   const home = hubAddress();
   const revision = encodeURIComponent(model.revision);
   let scratch: string | undefined;
+  let discardScratch: (() => void) | undefined;
   const save = async (url: string, file: string): Promise<boolean> => {
     const response = await requestFromHub(url, hub);
     if (response.status === 200) await writeBody(response, path.join(scratch!, file), file, hub);
@@ -43,6 +44,7 @@ export async function downloadModel(model: HubModel, folder: string, given: HubA
   try {
     await mkdir(path.dirname(folder), { recursive: true });
     scratch = await mkdtemp(`${folder}.part-`);
+    discardScratch = (await import('../../files/leftovers')).temporary(scratch);
     await mkdir(path.join(scratch, TEMPLATE_FOLDER));
     const fetchFile = (file: string): Promise<boolean> =>
       save(`${home}/${model.repo}/resolve/${revision}/${file}`, file);
@@ -63,7 +65,7 @@ export async function downloadModel(model: HubModel, folder: string, given: HubA
     throw new Unloadable(`Cannot download hf:${model.repo} from ${home}: ${reason}.`, 'not-loaded');
   } finally {
     clearTimeout(timer);
-    if (scratch) await rm(scratch, { recursive: true, force: true });
+    discardScratch?.();
   }
 }
 

@@ -43,6 +43,13 @@ export const WRITERS = Object.entries({
     ...fixRecords,
     files: { 'a.jsonl': records('user', [tool('look', { id: { type: 'str' } })]) },
   },
+  'tools --write': {
+    files: {
+      'a.chat.json': chat({ tools: [] }),
+      'app.mjs': `export const TOOLS = ${JSON.stringify([tool('look', {})])};`,
+    },
+    args: ['tools', 'a.chat.json', '--from', 'app.mjs#TOOLS', '--write', '--trust'],
+  },
   'run --write': {
     files: { 'a.chat.json': chat({ endpoint: 'local', handlers: { look: { command: ['echo', 'Paid'] } } }) },
     args: ['run', 'a.chat.json', '--write', '--trust'],
