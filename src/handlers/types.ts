@@ -26,7 +26,7 @@ export interface Handler {
  */
 export type HandlerOutcome = Result<HandlerResult, Problem<'cannot-start'>>;
 
-export interface HandlerResult {
+interface HandlerResult {
   result: Json;
   crashed: boolean;
   /** Set if something was masked. It is only for matching a recording that holds those secrets, and is never stored. */

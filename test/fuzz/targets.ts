@@ -27,6 +27,7 @@ import { OutputReader } from '../../src/prompt/output/reader';
 import { runChat } from '../../src/run/loop';
 import { startOf, testsOf } from '../../src/testing/cases';
 import { replayOf } from '../../src/testing/replay-file';
+import { Mask } from '../../src/trust/mask';
 import { BlockCutter } from '../../src/webview/markdown/blocks';
 import { FAILURES, PRINTS, VARIABLES } from '../jinja/language-cases';
 import { scoping, tagSoup } from '../jinja/random-templates';
@@ -60,6 +61,13 @@ export const TARGETS = {
       },
     ]),
   ),
+  secrets: {
+    texts: mutationsOf(
+      ['at postgres://app:s3cret@db/x?api_key=0123456789abcdef0 password=plum, Bearer 0123456789abcdef0'],
+      ['://', '@', 'sk-', 'made-up-secret-1', '12345', '\\n', '%2F'],
+    ),
+    check: checkMask,
+  },
   tables: { texts: mutationsOf(samples.TABLES, [';', '|', '\r']), check: checkTable },
   documents: {
     texts: mutationsOf(samples.DOCUMENTS, [
@@ -230,4 +238,15 @@ async function checkImport(text) {
   const imported = await importText(text);
   if (imported.kind === 'refusal') assert(imported.line >= 1 && imported.column >= 1);
   if (imported.kind === 'chat') assert.deepEqual(parseDocument(printPretty(imported.root)).problems, []);
+}
+
+const MASK = new Mask(
+  ['made-up-secret-1', '12345'].map((value) => ({ value, label: 'A' })),
+  'error',
+);
+
+function checkMask(text) {
+  const { value, labels } = MASK.text(text);
+  assert.ok(!value.includes('made-up-secret-1'));
+  assert.equal(labels.length > 0, value !== text);
 }

@@ -91,7 +91,7 @@ function results(chat: Chat, reaches: Reaches, dependsOn: (paths: Path[]) => boo
   return lost.map((path) => ({ path, message: 'this result, so the model never sees it.' }));
 }
 
-function* texts({ role, path, passages, calls }: Message, reaches: Reaches): Iterable<Finding> {
+function* texts({ role, passages, calls }: Message, reaches: Reaches): Iterable<Finding> {
   for (const call of calls) {
     if (call.name && !reaches(call.path)) yield { path: call.path, message: 'this call, so the model never sees it.' };
   }

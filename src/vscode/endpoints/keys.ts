@@ -8,7 +8,7 @@ const PREFIX = 'api-key:';
 /** Version 0.2 stored one key under each origin, for all the endpoints there. */
 const OLD_ENTRY = /^https?:/;
 
-export interface StoredKey {
+interface StoredKey {
   entry: string;
   /** Whose it is, such as `team-a · https://gateway.example`. */
   label: string;
