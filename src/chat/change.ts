@@ -1,11 +1,13 @@
 import { isEqual } from '../json/compare';
-import { applyEdits, insertItems, setValue, type TextEdit } from '../json/edit';
+import { insertItems, setValue, type TextEdit } from '../json/edit';
 import { toPointer, valueAt, withValueAt, type Path } from '../json/path';
 import { isObject, type Json, type JsonObject } from '../json/value';
 import type { EditStep } from './edit';
-import { pendingCalls, wasInterrupted } from './progress';
-import { rawMessages, readChatFile, withMessages, type ChatFile } from './read';
-import type { Chat } from './types';
+import { handlerFor, hasEffects } from './handler-kinds';
+import { ownFileOf } from './joined';
+import { openMessage, pendingCalls, wasInterrupted } from './progress';
+import { rawMessages, withMessages, type ChatFile } from './read';
+import type { Chat, Message } from './types';
 
 /** What a run does to a chat. `index` is a place in the list of messages, and `path` leads on from that message. */
 export type ChatChange = { type: 'insert'; index: number; message: JsonObject } | SetChange;
@@ -93,8 +95,19 @@ export function stepsForChanges(changes: readonly ChatChange[]): EditStep[] {
   return groups.map((group) => (file) => editsFor(file, group));
 }
 
-export function afterSteps(file: ChatFile, steps: readonly EditStep[]): ChatFile {
-  return steps.reduce((now, step) => readChatFile(applyEdits(now.json.text, step(now))), file);
+/** How many of the chat's messages come from its bases. They stand before its own. */
+export function countInherited(file: ChatFile): number {
+  return rawMessages(file.chat).length - rawMessages(ownFileOf(file).chat).length;
+}
+
+/** A run writes only into the file that was run, so it cannot go on with what must be noted in a base's message. */
+export function whyNotWritable(file: ChatFile): string | undefined {
+  const { chat } = file;
+  const isInherited = (message: Message | undefined): boolean => !!message && message.index < countInherited(file);
+  const advice = 'a run writes only into the file that is run. Move that message into this file.';
+  if (isInherited(openMessage(chat))) return `The message to continue is written in a base, and ${advice}`;
+  const call = pendingCalls(chat).find(({ name }) => hasEffects(handlerFor(chat, name)?.spec));
+  return isInherited(call?.message) ? `The call of "${call!.name}" is written in a base, and ${advice}` : undefined;
 }
 
 /** New messages that stand together, or values whose edits cannot overlap. */
@@ -118,8 +131,12 @@ function callOf({ path }: SetChange): number {
   return path[0] === 'tool_calls' ? Number(path[1]) : NaN;
 }
 
-function editsFor({ json, chat }: ChatFile, group: ChangeGroup): TextEdit[] {
-  return 'sets' in group
-    ? group.sets.flatMap(({ index, path, value }) => setValue(json, [...chat.messagesPath, index, ...path], value))
-    : insertItems(json, chat.messagesPath, group.messages, group.index);
+function editsFor(file: ChatFile, group: ChangeGroup): TextEdit[] {
+  const { json, chat } = ownFileOf(file);
+  const inherited = countInherited(file);
+  if (!('sets' in group))
+    return insertItems(json, chat.messagesPath, group.messages, Math.max(0, group.index - inherited));
+  return group.sets.flatMap(({ index, path, value }) =>
+    index < inherited ? [] : setValue(json, [...chat.messagesPath, index - inherited, ...path], value),
+  );
 }

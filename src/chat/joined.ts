@@ -3,6 +3,7 @@ import { memoize } from '../common/memo';
 import { applyEdits, type TextEdit } from '../json/edit';
 import type { CompositeDocument } from '../json/locate';
 import { parseDocument, type JsonDocument, type Range } from '../json/parse';
+import type { Path } from '../json/path';
 import type { FileEdit, LoadedChat, SourceFile } from './loaded';
 import { readChatFile, type ChatFile } from './read';
 
@@ -11,7 +12,8 @@ import { readChatFile, type ChatFile } from './read';
  * that of each JSON source in turn, starting with the chat's own, whose offsets therefore stay true. Every path of the
  * resolved chat leads to where its value is written.
  *
- * Never save that text. Give ranges and edits to `inSourceFile`, which says which file each belongs to.
+ * Never save that text. Give ranges and edits to `inSourceFile`, which says which file each belongs to. `inSteps` and
+ * `setTopLevel` give edits of the own file alone.
  */
 export function joinedFile(loaded: LoadedChat): ChatFile {
   return loaded.chat === loaded.own.chat ? loaded.own : joinOnce(loaded);
@@ -31,11 +33,18 @@ export function withEdits(loaded: LoadedChat, edits: readonly FileEdit[]): Loade
   return loaded.withTexts(new Map(edited.map(({ path, json }) => [path, applyEdits(json.text, byFile.get(path)!)])));
 }
 
-const joinedFrom = new WeakMap<JsonDocument, LoadedChat>();
+/** The chat's own file, as it is written. It starts the joined text, so its edits need no shifting. */
+export function ownFileOf(file: ChatFile): ChatFile {
+  return file.loaded?.own ?? file;
+}
+
+/** Whether the value at a path of the chat is written in its own file. */
+export function isOwn({ loaded }: ChatFile, path: Path): boolean {
+  return !loaded || loaded.placeOf(path).file === loaded.sources[0];
+}
 
 /** A file after edits to its text. It may be a joined file. */
-export function afterEdits({ json }: ChatFile, edits: readonly TextEdit[]): ChatFile {
-  const loaded = joinedFrom.get(json);
+export function afterEdits({ json, loaded }: ChatFile, edits: readonly TextEdit[]): ChatFile {
   if (!loaded) return readChatFile(applyEdits(json.text, edits));
   return joinedFile(
     withEdits(
@@ -81,6 +90,5 @@ const joinOnce = memoize((loaded: LoadedChat): ChatFile => {
       return { json: shifted(file), path };
     },
   };
-  joinedFrom.set(json, loaded);
-  return { json, chat: loaded.chat };
+  return { json, chat: loaded.chat, loaded };
 });

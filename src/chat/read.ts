@@ -11,6 +11,7 @@ import {
   type Json,
   type JsonObject,
 } from '../json/value';
+import type { LoadedChat } from './loaded';
 import { readId, readMessages } from './messages';
 import type { Chat, ChatDocument, Tool, ToolChoice } from './types';
 
@@ -20,6 +21,8 @@ const DEFAULT_MAX_STEPS = 10;
 export interface ChatFile {
   json: JsonDocument;
   chat: Chat;
+  /** Set if `json` joins several files, or other places of one: see `joinedFile`. */
+  loaded?: LoadedChat;
 }
 
 /** Never throws: a half-typed file gives a partial chat, and `json.problems`. */

@@ -1,15 +1,18 @@
 import type { CompositeDocument } from '../json/locate';
 import type { JsonDocument } from '../json/parse';
-import type { Path } from '../json/path';
-import { asArray, isObject, toJson, type Json, type JsonObject } from '../json/value';
+import { valueAt, type Path } from '../json/path';
+import { printAsText } from '../json/print';
+import { asArray, asString, isObject, toJson, type Json, type JsonObject } from '../json/value';
 import { chatBefore, rawMessages, withKeys, withMessages, type ChatFile } from './read';
 import type { Chat, Message } from './types';
 
-/** One of a file's `variants`. */
+/** One of a file's `variants`. A case has the same shape. */
 export interface Variant {
-  path: Path;
-  /** As written, with its `name`. */
+  /** Unique among the file's variants. */
+  name: string;
+  /** As written, less the `name`. */
   keys: JsonObject;
+  path: Path;
 }
 
 /** A chat file as one of its variants makes it. */
@@ -22,13 +25,34 @@ export interface VariantFile extends ChatFile {
 /** How a variant's keys take the place of the chat's. */
 type Override = (chat: Chat, keys: JsonObject) => Chat;
 
-const NOT_REPLACED = ['name', 'system', 'cases', 'variants', 'rules'];
+const NOT_REPLACED = ['system', 'cases', 'variants', 'rules'];
 const MESSAGE_KEYS = ['messages', 'conversation'];
 
-export function variantsOf({ root }: Chat): Variant[] {
-  return (
-    asArray(root.get('variants'))?.flatMap((keys, i) => (isObject(keys) ? { keys, path: ['variants', i] } : [])) ?? []
-  );
+export function variantsOf(chat: Chat): Variant[] {
+  return entriesOf(chat, 'variants');
+}
+
+/** Those that are objects. The schema reports the others. */
+export function entriesOf(chat: Chat, key: 'cases' | 'variants'): Variant[] {
+  const uses = new Map<string, number>();
+  return (asArray(chat.root.get(key)) ?? []).flatMap((raw, i) => {
+    if (!isObject(raw)) return [];
+    const keys = new Map(raw);
+    keys.delete('name');
+    const given = raw.get('name');
+    const firstQuestion = asString(keys.get('user') ?? valueAt(keys, ['turns', 0, 'user']));
+    const name = given === undefined ? (firstQuestion ?? String(i + 1)) : printAsText(given);
+    return [{ name: unusedName(name, uses), keys, path: [key, i] }];
+  });
+}
+
+/** Two tests of one name would share a recording. */
+function unusedName(wanted: string, uses: Map<string, number>): string {
+  let name = wanted;
+  let use = uses.get(wanted) ?? 1;
+  while (uses.has(name)) name = `${wanted} (${++use})`;
+  uses.set(name, 1).set(wanted, use);
+  return name;
 }
 
 export function hasOwnMessages({ keys }: Variant): boolean {

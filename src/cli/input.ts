@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { LoadedChat } from '../chat/loaded';
-import { readChatFile, type ChatFile } from '../chat/read';
+import type { ChatFile } from '../chat/read';
 import { whyNotAChat, whyUnusable } from '../chat/usable';
 import { readTextFile, whyUnreadable } from '../files/text-file';
 import { ChatLoader } from '../load/loader';
@@ -16,14 +16,6 @@ export async function readInput(file: string): Promise<string> {
   }
 }
 
-/** Reads a chat that must be whole. */
-export async function loadChatFile(file: string, whyUnfit = whyNotAChat): Promise<ChatFile> {
-  const chatFile = readChatFile(await readInput(file));
-  const problem = whyUnfit(chatFile);
-  if (problem) throw new UsageError(`${file}:${problem.line}:${problem.column}: ${problem.message}`);
-  return chatFile;
-}
-
 const loader = new ChatLoader();
 
 /** Follows a chat's `extends` and `$file`, and leaves its problems to the caller. */
@@ -33,7 +25,10 @@ export function resolveChat(file: string, own: string | ChatFile, approve: Appro
 
 /** Reads a chat that must be whole, with the files that it names. */
 export async function loadChat(file: string, approve: Approve, whyUnfit = whyNotAChat): Promise<LoadedChat> {
-  const loaded = await resolveChat(file, await readInput(file), approve);
+  return usableChat(file, await resolveChat(file, await readInput(file), approve), whyUnfit);
+}
+
+export function usableChat(file: string, loaded: LoadedChat, whyUnfit = whyNotAChat): LoadedChat {
   const problem = whyUnusable(loaded, whyUnfit);
   if (!problem) return loaded;
   throw new UsageError(`${shownPath(problem.file, file)}:${problem.line}:${problem.column}: ${problem.message}`);

@@ -1,7 +1,7 @@
-import { stepsForChanges } from '../chat/change';
-import { inSteps, setTopLevel } from '../chat/edit';
+import { stepsForChanges, whyNotWritable } from '../chat/change';
+import { appendTopLevel, inSteps } from '../chat/edit';
 import { readChat, type ChatFile } from '../chat/read';
-import { insertItems, type TextEdit } from '../json/edit';
+import type { TextEdit } from '../json/edit';
 import { valueAt } from '../json/path';
 import { asArray } from '../json/value';
 import { changesForResponse } from './in/response';
@@ -20,6 +20,8 @@ export function partOfAChat({ root, response }: Imported): 'response' | 'tools' 
 export function editsToAdd(file: ChatFile, imported: Imported): Addition {
   if (!partOfAChat(imported)) return { problem: 'Only a response or a list of tools can be added to a chat.' };
   if (!imported.response) return addTools(file, imported);
+  const problem = whyNotWritable(file);
+  if (problem) return { problem };
   try {
     const notes: Notes = new Set();
     const changes = changesForResponse(file.chat, imported.response, notes);
@@ -37,6 +39,5 @@ function addTools(file: ChatFile, { root, notes: earlier }: Imported): Addition 
   const added = tools.filter(({ name }) => name === '' || !present.has(name)).map(({ path }) => valueAt(root, path)!);
   const kept = tools.filter(({ name }) => name !== '' && present.has(name)).map(({ name }) => name);
   if (kept.length > 0) notes.add(`The chat has its own ${quoted(kept)}, which stayed.`);
-  const hasList = Array.isArray(file.chat.root.get('tools'));
-  return { edits: hasList ? insertItems(file.json, ['tools'], added) : setTopLevel(file, ['tools'], added), notes };
+  return { edits: appendTopLevel(file, 'tools', added), notes };
 }

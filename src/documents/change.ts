@@ -1,6 +1,6 @@
-import { inSteps, setTopLevel, type EditStep } from '../chat/edit';
+import { inSteps, ownEdits, setTopLevel, type EditStep } from '../chat/edit';
+import { isOwn } from '../chat/joined';
 import type { ChatFile } from '../chat/read';
-import type { ChatDocument } from '../chat/types';
 import { hasOwnMessages, variantFile, variantsOf } from '../chat/variants';
 import { parseOrigin } from '../citations/origin';
 import { withRenumbering } from '../citations/renumber';
@@ -9,7 +9,7 @@ import { addToGroup } from '../common/groups';
 import { canonicalText } from '../json/compare';
 import { insertItems, removeValue, setValue, type TextEdit } from '../json/edit';
 import { valueAt } from '../json/path';
-import { asObject, asString, toJson } from '../json/value';
+import { asObject, asString, toJson, type Json } from '../json/value';
 import type { FileDocument } from './read';
 
 /** The edits, and what they do, in numbers of documents. */
@@ -37,7 +37,7 @@ export function addExcerpts(file: ChatFile, documents: FileDocument[]): Addition
 
 /** Adds all the chunks of some files, in place of those of their earlier versions. */
 export function addFiles(file: ChatFile, chunks: FileDocument[]): Addition {
-  const { insertions, moves, outdated } = compareVersions(file.chat.documents, chunks);
+  const { insertions, moves, outdated } = compareVersions(file, withoutShared(file, chunks));
   const cited = outdated.length > 0 ? citedDocuments(file) : new Set();
   const removed = outdated.filter((index) => !cited.has(index) && isAsAdded(file, index));
   const write: EditStep = (now) =>
@@ -63,7 +63,15 @@ interface Difference {
   outdated: number[];
 }
 
-function compareVersions(documents: readonly ChatDocument[], chunks: FileDocument[]): Difference {
+/** Less those that the chat has from another file. Their origins start from that file's folder, so only the words count. */
+function withoutShared(file: ChatFile, chunks: FileDocument[]): FileDocument[] {
+  const wordsOf = (value: Json): string => canonicalText(['title', 'text'].map((key) => valueAt(value, [key]) ?? null));
+  const shared = new Set(file.chat.documents.flatMap(({ path, value }) => (isOwn(file, path) ? [] : wordsOf(value))));
+  return shared.size === 0 ? chunks : chunks.filter((chunk) => !shared.has(wordsOf(toJson(chunk))));
+}
+
+function compareVersions(chatFile: ChatFile, chunks: FileDocument[]): Difference {
+  const { documents } = chatFile.chat;
   const fileOf = (origin: string | undefined): string | undefined => parseOrigin(origin)?.file.replace(/^\.\//, '');
   const keyOf = ({ title, text, origin }: Partial<FileDocument>): string =>
     JSON.stringify([fileOf(origin), title, text]);
@@ -77,7 +85,7 @@ function compareVersions(documents: readonly ChatDocument[], chunks: FileDocumen
   const files = new Set(chunks.map(({ origin }) => fileOf(origin)));
   written.forEach((old, index) => {
     const file = fileOf(old.origin);
-    if (!old.origin || !files.has(file)) return;
+    if (!old.origin || !files.has(file) || !isOwn(chatFile, ['documents', index])) return;
     addToGroup(unmatched, keyOf(old), index);
     if (!nextPlace.has(file)) nextPlace.set(file, index);
   });
@@ -110,16 +118,17 @@ function isAsAdded({ chat }: ChatFile, index: number): boolean {
   return [...keys].every((key) => ['title', 'text', 'origin'].includes(key));
 }
 
-/** A bare list of messages has no place for documents, so it is first put in an object. */
+/** New documents go into a list of the chat's own. A bare list of messages, or a chat that extends another, may have none yet. */
 function withList(file: ChatFile, steps: EditStep[]): readonly TextEdit[] {
   if (steps.length === 0) return [];
-  if (file.chat.messagesPath.length === 0)
+  if (file.chat.messagesPath.length === 0 || !isOwn(file, ['documents']))
     return inSteps(file, [(now) => setTopLevel(now, ['documents'], []), ...steps]);
-  return steps.length === 1 ? steps[0]!(file) : inSteps(file, steps);
+  return steps.length === 1 ? ownEdits(file, steps[0]!(file)) : inSteps(file, steps);
 }
 
+/** Documents that are written in another file stay. */
 export function removeDocuments(file: ChatFile, indexes: readonly number[]): TextEdit[] {
-  const removed = new Set(indexes);
+  const removed = new Set(indexes.filter((index) => isOwn(file, ['documents', index])));
   const edits = [...removed]
     .filter((index) => !removed.has(index - 1))
     .flatMap((first) => {
@@ -127,5 +136,5 @@ export function removeDocuments(file: ChatFile, indexes: readonly number[]): Tex
       while (removed.has(first + count)) count++;
       return removeValue(file.json, ['documents', first], count);
     });
-  return withRenumbering(file, edits);
+  return ownEdits(file, withRenumbering(file, edits));
 }

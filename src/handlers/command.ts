@@ -5,22 +5,18 @@ import { permissionFor } from '../trust/permission';
 import { CannotStart, type Prepare, type RunningCall } from './kind';
 import { decodeOutput, jsonOrText, readOutput } from './output';
 import { Child, type Launch } from './process/child';
-import { readCommandLine } from './process/program';
+import { readCommandLine, workingFolder } from './process/program';
 
 /** A test run may have thousands of calls under way. */
 const slots = pLimit(32);
 
 export const prepareCommand: Prepare = ({ key, tool, spec }, context) => {
-  const { program, args, details, targets } = readCommandLine(
-    spec.get('command'),
-    key,
-    context.scope.folder,
-    context.env,
-  );
+  const cwd = workingFolder(spec, key, context.scope.folder);
+  const { program, args, details, targets } = readCommandLine(spec.get('command'), key, cwd, context.env);
   const launch: Launch = {
     program,
     args,
-    cwd: context.scope.folder,
+    cwd,
     // Under `*`, nothing else says which tool is meant.
     env: { ...context.env, CHATFILE_TOOL: tool },
     log: (line) => context.log(tool, line),

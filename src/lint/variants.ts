@@ -32,7 +32,6 @@ export function appliesTo(variant: Variant, { reads, readsWholeFile }: RuleInfo)
 export function inWholeFile(diagnostic: Diagnostic, variant: Variant, loaded: LoadedChat): Diagnostic {
   const path = loaded.pathOf(diagnostic.path, diagnostic.file.path);
   if (path && startsWith(path, variant.path)) return diagnostic;
-  const name = quote(variant.keys.get('name') ?? Number(variant.path[1]) + 1);
   const fixes = diagnostic.fixes.map((fix) => ({ ...fix, safe: false }));
-  return { ...diagnostic, message: `In the variant ${name}: ${diagnostic.message}`, fixes };
+  return { ...diagnostic, message: `In the variant ${quote(variant.name)}: ${diagnostic.message}`, fixes };
 }

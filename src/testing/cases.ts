@@ -2,10 +2,9 @@ import { assertsSomething, CUMULATIVE_EXPECTATIONS } from '../chat/expect';
 import { withKeys, withUserMessage, type ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { problemAt, whyNotAChat, type PlacedProblem } from '../chat/usable';
-import { upToLastQuestion } from '../chat/variants';
+import { entriesOf, underVariant, upToLastQuestion, withSystem } from '../chat/variants';
 import { valueAt, type Path } from '../json/path';
-import { printAsText } from '../json/print';
-import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../json/value';
+import { asArray, asObject, isObject, type Json, type JsonObject } from '../json/value';
 import { withOverrides } from '../profiles/target';
 
 /** A case or a variant. One that is not written in the file, such as a variant made for a comparison, has no path. */
@@ -48,7 +47,7 @@ export const DEFAULT_CASE = 'default';
 export function testsOf(chat: Chat, variants: Entry[] = entriesOf(chat, 'variants')): ChatTest[] {
   const cases = entriesOf(chat, 'cases');
   const columns = orNone(variants).map((variant) => {
-    const base = variant ? withOverrides(chat, variant.keys) : chat;
+    const base = variant ? underVariant(chat, variant.keys, withOverrides) : chat;
     return { variant, base, expectations: withInner([], base.root, ownerPath(variant, 'expect')) };
   });
   return orNone(cases).flatMap((testCase) =>
@@ -104,7 +103,7 @@ function withCase(base: Chat, keys: JsonObject): Chat {
   const handlers = asObject(keys.get('handlers'));
   if (handlers) own.set('handlers', new Map([...(asObject(base.root.get('handlers')) ?? []), ...handlers]));
   if (keys.has('documents')) own.set('documents', keys.get('documents')!);
-  return own.size > 0 ? withKeys(base, own) : base;
+  return withSystem(own.size > 0 ? withKeys(base, own) : base, keys.get('system'));
 }
 
 /** Why a file's tests cannot be read, if they cannot. Passing over a malformed case would hide a test. */
@@ -119,28 +118,6 @@ export function whyNotTestable(file: ChatFile): PlacedProblem | undefined {
     if (stray >= 0) return problemAt(json, [key, stray], `Each of "${key}" must be an object.`);
   }
   return undefined;
-}
-
-function entriesOf(chat: Chat, key: 'cases' | 'variants'): Entry[] {
-  const uses = new Map<string, number>();
-  return (asArray(chat.root.get(key)) ?? []).flatMap((raw, i) => {
-    if (!isObject(raw)) return [];
-    const keys = new Map(raw);
-    keys.delete('name');
-    const given = raw.get('name');
-    const firstQuestion = asString(keys.get('user') ?? valueAt(keys, ['turns', 0, 'user']));
-    const name = given === undefined ? (firstQuestion ?? String(i + 1)) : printAsText(given);
-    return [{ name: unusedName(name, uses), keys, path: [key, i] }];
-  });
-}
-
-/** Two tests of one name would share a recording. */
-function unusedName(wanted: string, uses: Map<string, number>): string {
-  let name = wanted;
-  let use = uses.get(wanted) ?? 1;
-  while (uses.has(name)) name = `${wanted} (${++use})`;
-  uses.set(name, 1).set(wanted, use);
-  return name;
 }
 
 function orNone(entries: Entry[]): (Entry | undefined)[] {

@@ -1,9 +1,10 @@
+import { dirname, join, relative } from 'node:path';
 import type { ChatFile } from '../chat/read';
 import { positionsIn, type Position } from '../common/lines';
 import { rangeOf } from '../json/locate';
 import { memoize } from '../common/memo';
 import type { JsonDocument } from '../json/parse';
-import { toPointer } from '../json/path';
+import { toPointer, type Path } from '../json/path';
 import type { Mismatch } from './check';
 import type { Status, TestResult } from './result';
 
@@ -25,6 +26,8 @@ export interface ReportEntry {
 }
 
 export interface PlacedMismatch extends Position, Omit<Mismatch, 'path'> {
+  /** Set if the expectation is written in another file than the test's, such as a base. */
+  file?: string | undefined;
   pointer: string;
 }
 
@@ -34,7 +37,7 @@ const positionsOf = memoize((json: JsonDocument) => positionsIn(json.text));
 
 export function reportEntry(
   path: string,
-  { json }: ChatFile,
+  file: ChatFile,
   { test, status, runs, passes, shown, figures }: TestResult,
 ): ReportEntry {
   return {
@@ -46,9 +49,7 @@ export function reportEntry(
     passed: status === 'passed',
     runs,
     passes,
-    failures: (shown?.mismatches ?? []).map(({ path: at, ...words }) => {
-      return { ...positionsOf(json)(rangeOf(json, at).start), pointer: toPointer(at), ...words };
-    }),
+    failures: (shown?.mismatches ?? []).map(({ path: at, ...words }) => ({ ...placed(path, file, at), ...words })),
     notes: shown?.notes.length ? shown.notes : undefined,
     cited_share: figures.citedShare,
     tokens: figures.tokens,
@@ -56,13 +57,25 @@ export function reportEntry(
   };
 }
 
+function placed(chatPath: string, { json: joined, loaded }: ChatFile, at: Path): Omit<PlacedMismatch, 'message'> {
+  const place = loaded?.placeOf(at);
+  const [json, path] = place ? [place.file.json, place.path] : [joined, at];
+  const file = place && otherFile(chatPath, loaded!.path, place.file.path);
+  return { file, ...positionsOf(json)(rangeOf(json, path).start), pointer: toPointer(path) };
+}
+
+/** The path of one of a chat's files, starting from where `chatPath` does. Nothing for the chat itself. */
+export function otherFile(chatPath: string, chat: string, source: string): string | undefined {
+  return source === chat ? undefined : join(dirname(chatPath), relative(dirname(chat), source));
+}
+
 /** A file whose tests could not be read, or whose recording could not be written, counts as one failed test. */
 export function brokenFileEntry(
   path: string,
   message: string,
-  position: Position = { line: 1, column: 1 },
+  position: Pick<PlacedMismatch, 'file' | 'line' | 'column'> = { line: 1, column: 1 },
 ): ReportEntry {
-  const { line, column } = position;
+  const { file, line, column } = position;
   return {
     file: path,
     name: path,
@@ -70,11 +83,12 @@ export function brokenFileEntry(
     passed: false,
     runs: 0,
     passes: 0,
-    failures: [{ line, column, pointer: '', message }],
+    failures: [{ file, line, column, pointer: '', message }],
   };
 }
 
-export function describeMismatch(file: string, { line, column, message, expected, actual }: PlacedMismatch): string {
+export function describeMismatch(chat: string, mismatch: PlacedMismatch): string {
+  const { file = chat, line, column, message, expected, actual } = mismatch;
   const labelled = (label: string, text: string | undefined): string[] =>
     text === undefined ? [] : [`  ${label} ${text.replaceAll('\n', '\n            ')}`];
   return [

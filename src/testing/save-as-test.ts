@@ -1,5 +1,6 @@
 import { inSteps, setTopLevel, type EditStep } from '../chat/edit';
 import { handlerFor } from '../chat/handler-kinds';
+import { isOwn } from '../chat/joined';
 import { mockedResult } from '../chat/mock-entries';
 import { editsToMock } from '../chat/mocks';
 import { finalAnswer } from '../chat/progress';
@@ -29,6 +30,9 @@ export function editsToSaveAsTest(file: ChatFile): TextEdit[] | undefined {
   const answer = finalAnswer(chat);
   const question = chat.messages.findLast(({ role }) => role === 'user');
   if (!answer || !question) return undefined;
+  const hasCases = Boolean(asArray(chat.root.get('cases'))?.length);
+  // The turn moves into a case, and a base's messages are not ours to remove.
+  if (hasCases && !isOwn(file, question.path)) return undefined;
   const calls = chat.calls.filter((call) => call.message.index > question.index && call.arguments && !isError(call));
   const expect = expectationsOf(chat, calls, answer);
   const mocking = calls
@@ -36,7 +40,7 @@ export function editsToSaveAsTest(file: ChatFile): TextEdit[] | undefined {
     .map((call): EditStep => {
       return (now) => editsToMock(now, call.name, call.arguments!, call.result!.content ?? null);
     });
-  const expecting: EditStep[] = asArray(chat.root.get('cases'))?.length
+  const expecting: EditStep[] = hasCases
     ? [
         ({ json }) =>
           insertItems(

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { afterSteps, applyChange, shifted, shiftOfConversation, stepsForChanges } from '../../src/chat/change';
+import { applyChange, shifted, shiftOfConversation, stepsForChanges } from '../../src/chat/change';
+import { afterSteps } from '../../src/chat/edit';
 import { rawMessages, readChatFile } from '../../src/chat/read';
 import { toJsonObject } from '../../src/json/value';
 import { assistant, call, calling, chatOf, result, user } from '../support/chat';

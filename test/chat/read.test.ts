@@ -82,5 +82,5 @@ test.each([
   ['[{"role": "human"}]', 1, 11, /one of: system/],
   ['{"messages": [], "tools": {}}', 1, 27, /must be a list/],
 ])('says where %j is broken', (text, line, column, message) => {
-  expect(whyNotAChat(readChatFile(text))).toEqual({ line, column, message: expect.stringMatching(message) });
+  expect(whyNotAChat(readChatFile(text))).toMatchObject({ line, column, message: expect.stringMatching(message) });
 });

@@ -35,3 +35,15 @@ export const texts = (description: string): TSchema =>
 export const count = (description: string, minimum = 1): TSchema => Type.Integer({ description, minimum });
 export const amount = (description: string, minimum?: number, maximum?: number): TSchema =>
   Type.Number({ description, minimum, maximum });
+
+/** A value that `{"$file": PATH}` may stand for. */
+export function orFile(schema: TSchema, what: string): TSchema {
+  const path = text(`The path of ${what}, relative to this file. PATH#/pointer names a part of a .json file.`);
+  return Type.Unsafe({
+    description: schema.description,
+    defaultSnippets: [{ label: '$file', description: `Read ${what}.`, body: { $file: '$1' } }],
+    if: { type: 'object', required: ['$file'] },
+    then: open({ $file: path }),
+    else: schema,
+  });
+}

@@ -1,8 +1,8 @@
 import { Type, type TSchema } from '@sinclair/typebox';
-import { anything, choice, closed, count, either, flag, mapOf, object, ref, text } from './build';
+import { anything, choice, closed, count, either, flag, mapOf, object, orFile, ref, text } from './build';
 import { messages } from './messages';
 import { settings } from './settings';
-import { cases, expectations, judge, testCase, testName } from './tests';
+import { cases, expectations, judge, system, testCase, testName } from './tests';
 import { handlers, toolChoice, tools } from './tools';
 
 const document = either(['object', 'string'], "A text, an object with any keys, or Cohere's {id, data}.", {
@@ -17,7 +17,7 @@ const chatKeys = {
   conversation: ref('messages', 'transformers\' name for "messages".'),
   tools: ref('tools'),
   tool_choice: toolChoice,
-  documents: Type.Array(document, {
+  documents: Type.Array(orFile(document, 'a file with a document, or a .json file with several'), {
     description: 'Sources for the model to answer from. Citations call them group 0.',
   }),
   enable_citations: flag("Ask for cited answers, or refuse them. Without it, the provider's default holds."),
@@ -43,11 +43,14 @@ const chatKeys = {
 };
 
 const chat = closed({
+  extends: text(
+    'The path of a chat file to build on. Its messages and documents come first, and its tools, handlers and settings apply unless this file replaces them.',
+  ),
   ...chatKeys,
   cases,
   variants: Type.Array(
     closed(
-      { name: testName, ...chatKeys },
+      { name: testName, system, ...chatKeys },
       { defaultSnippets: [{ label: 'variant', body: { name: '$1', model: '$2' } }] },
     ),
     { description: "Other settings to run every test under. A variant's keys replace the top-level ones whole." },

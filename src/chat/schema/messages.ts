@@ -1,6 +1,6 @@
 import { Type } from '@sinclair/typebox';
 import { ROLES } from '../types';
-import { amount, anything, choice, closed, count, either, flag, mapOf, object, open, text } from './build';
+import { amount, anything, choice, closed, count, either, flag, mapOf, object, open, orFile, text } from './build';
 
 const id = (description: string): ReturnType<typeof either> => either(['string', 'integer'], description);
 
@@ -20,6 +20,8 @@ const part = either(['object', 'string'], 'One part of the content.', {
   if: { type: 'object', properties: { type: { const: 'text' } }, required: ['type'] },
   then: { required: ['text'] },
 });
+
+const content = Type.Unsafe({ type: ['string', 'array', 'null'], items: part });
 
 const callKeys = {
   id: id('Pairs the call with its result. Nine letters and digits suit every provider.'),
@@ -93,7 +95,11 @@ const message = closed(
     required: ['role'],
     description: 'One turn of the conversation.',
     if: { properties: { role: { pattern: '^\\s*[Tt][Oo][Oo][Ll]\\s*$' } } },
-    else: { properties: { content: { type: ['string', 'array', 'null'], items: part } } },
+    else: {
+      if: { properties: { role: { const: 'assistant' } } },
+      then: { properties: { content } },
+      else: { properties: { content: orFile(content, 'a file with the text') } },
+    },
     defaultSnippets: ['user', 'assistant', 'system'].map((role) => ({ label: role, body: { role, content: '$1' } })),
   },
 );

@@ -1,5 +1,5 @@
 import { Type, type TSchema } from '@sinclair/typebox';
-import { anything, choice, closed, count, either, flag, ref, text } from './build';
+import { anything, choice, closed, count, either, flag, orFile, ref, text } from './build';
 
 /** An empty text is in every answer, so it would check nothing. */
 function filledTexts(description: string, examples?: string[]): TSchema {
@@ -67,7 +67,17 @@ export const judge = closed(
 );
 
 const userMessage = (description: string): TSchema =>
-  either(['string', 'array'], description, { minLength: 1, minItems: 1, items: Type.Object({}) });
+  orFile(
+    either(['string', 'array'], description, { minLength: 1, minItems: 1, items: Type.Object({}) }),
+    'a file with the text',
+  );
+
+export const system = orFile(
+  either(['string', 'array'], 'Another system prompt. It replaces the system message, and nothing else.', {
+    items: Type.Object({}),
+  }),
+  'a file with the text',
+);
 
 const turn = closed(
   {
@@ -80,6 +90,7 @@ const turn = closed(
 export const testCase = closed(
   {
     name: testName,
+    system,
     user: userMessage('The user message that this case adds to "messages".'),
     turns: Type.Array(turn, {
       minItems: 1,

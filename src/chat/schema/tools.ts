@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { amount, anything, choice, closed, count, either, flag, mapOf, object, ref, text } from './build';
+import { amount, anything, choice, closed, count, either, flag, mapOf, object, orFile, ref, text } from './build';
 
 const toolType = choice(['function'], 'Always "function".');
 
@@ -36,9 +36,12 @@ const tool = Type.Unsafe({
   ],
 });
 
-export const tools = Type.Array(tool, {
-  description: 'The tools that the model may call, as your program sends them.',
-});
+export const tools = orFile(
+  Type.Array(orFile(tool, 'a .json file with one tool or several'), {
+    description: 'The tools that the model may call, as your program sends them.',
+  }),
+  'a .json file with a list of tools',
+);
 
 export const toolChoice = either(
   ['string', 'object'],
@@ -103,6 +106,7 @@ const handler = closed(
       },
       { description: 'An MCP server, whose tool of the same name is called. Needs approval.' },
     ),
+    cwd: text('For "function" and "command": the folder to start in. Without it, this file\'s is used.'),
     timeout_ms: amount('How long a call may take, in milliseconds. 30000 unless given.', 1),
   },
   { description: 'What runs the tool: one of mock, table, search, function, command, http and mcp.' },

@@ -11,6 +11,7 @@ import { keyOf, lint, type LintOptions } from '../../lint/lint';
 import { checkProviders } from '../../lint/providers';
 import type { Diagnostic } from '../../lint/types';
 import { standalone } from '../../load/loader';
+import type { Bases } from '../bases';
 import { orUsageError, UsageError } from '../exit';
 import { readInput, resolveChat, shownPath } from '../input';
 import { scopeOf } from '../trust';
@@ -28,6 +29,7 @@ export interface CheckOptions {
   complain: (message: string) => void;
   /** What has been reported so far, so that a fault in a file that many chats share is reported once. */
   reported: Set<string>;
+  bases: Bases;
 }
 
 interface Linted {
@@ -42,25 +44,29 @@ export async function checkFile(file: string, given: CheckOptions): Promise<void
   if (problem) given.complain(problem);
   const options = { ...given, lint: { ...given.lint, rules, isRecord } };
   await (isRecord ? checkDataSet : checkChat)(file, options);
-  given.report.counts.files++;
 }
 
 async function checkChat(file: string, options: CheckOptions): Promise<void> {
-  const { report, reported, allProviders, trust = false } = options;
+  const { report, reported, bases, allProviders, trust = false } = options;
   const approve = (): Promise<boolean> => Promise.resolve(trust);
   const load = async (): Promise<LoadedChat> => resolveChat(file, await readInput(file), approve);
+  const loaded = await load();
+  const role = bases.roleOf(file, loaded);
+  if (role === 'wait') return;
+  const lintOptions = { ...options.lint, isBase: role === 'base' };
+  const news = (diagnostics: Diagnostic[], endpoint = ''): Diagnostic[] => {
+    const wordsOf = (one: Diagnostic): string => `${endpoint} ${keyOf(one)} ${one.message}`;
+    const unreported = diagnostics.filter((one) => !reported.has(wordsOf(one)));
+    for (const one of unreported) reported.add(wordsOf(one));
+    return unreported;
+  };
   if (allProviders) {
-    report.addProviders({ file, line: 1 }, await checkProviders(await load(), options.lint));
+    report.addProviders({ file, line: 1 }, await checkProviders(loaded, lintOptions), news);
   } else {
-    const withFiles = { ...options, lint: { ...options.lint, files: { scope: scopeOf(file), approve } } };
-    const diagnostics = await lintOrFixChat(file, load, withFiles);
-    const wordsOf = (diagnostic: Diagnostic): string => `${keyOf(diagnostic)} ${diagnostic.message}`;
-    report.add(
-      { file, line: 1 },
-      diagnostics.filter((one) => !reported.has(wordsOf(one))),
-    );
-    for (const one of diagnostics) reported.add(wordsOf(one));
+    const withFiles = { ...options, lint: { ...lintOptions, files: { scope: scopeOf(file), approve } } };
+    report.add({ file, line: 1 }, news(await lintOrFixChat(file, loaded, load, withFiles)));
   }
+  report.counts.files++;
   await report.flush();
 }
 
@@ -69,11 +75,12 @@ const MAX_FIX_ATTEMPTS = 3;
 /** A file is locked only if there is something to fix in it, so a sound one may lie in a read-only folder. */
 async function lintOrFixChat(
   file: string,
-  load: () => Promise<LoadedChat>,
+  first: LoadedChat,
+  loadAgain: () => Promise<LoadedChat>,
   options: CheckOptions,
 ): Promise<Diagnostic[]> {
   for (let attempt = 0; attempt < MAX_FIX_ATTEMPTS; attempt++) {
-    const original = await load();
+    const original = attempt === 0 ? first : await loadAgain();
     const { loaded, diagnostics } = await lintOrFix(original, options);
     if (loaded === original || (await saveFixes(file, original, loaded, options.report))) return diagnostics;
   }
@@ -118,6 +125,7 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
     if (report.counts.records === counted) throw new UsageError(`${file} holds no records.`);
     return isChanged;
   };
+  report.counts.files++;
   if (!options.fix) return void (await stream());
   const { changeFile } = await import('../../files/write');
   const saved = await changeFile(file, async ({ write }) => ((await stream(write)) ? [] : undefined), { isLog: true });

@@ -24,7 +24,12 @@ interface Source {
 export interface Report {
   counts: Counts;
   add(source: Source, diagnostics: Diagnostic[]): void;
-  addProviders(source: Source, report: ProviderReport): void;
+  /** The table counts every diagnostic, but only those that `pick` passes are printed. */
+  addProviders(
+    source: Source,
+    report: ProviderReport,
+    pick: (all: Diagnostic[], endpoint?: string) => Diagnostic[],
+  ): void;
   /** Writes what has been added, and waits for a slow reader, so that nothing piles up in memory. */
   flush(): Promise<void>;
   end(): Promise<void>;
@@ -76,9 +81,9 @@ export function createReport(format: Format, isQuiet: boolean): Report {
     counts,
     add,
     flush,
-    addProviders(source, report) {
-      add(source, report.common);
-      for (const { endpoint, diagnostics } of report.providers) add(source, diagnostics, endpoint);
+    addProviders(source, report, pick) {
+      add(source, pick(report.common));
+      for (const { endpoint, diagnostics } of report.providers) add(source, pick(diagnostics, endpoint), endpoint);
       if (format === 'pretty') pending += providerTable(source.file, report);
     },
     async end() {

@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { configFinder } from '../../lint/config';
+import { Bases } from '../bases';
 import { checkFile, type CheckOptions } from '../check/check-file';
 import { createReport, FORMATS, type Format } from '../check/report';
 import { addEndpointNameOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
@@ -42,9 +43,11 @@ async function check(paths: string[], flags: Flags): Promise<void> {
     if (!complaints.has(message)) console.error(message);
     complaints.add(message);
   };
-  for (const file of await findFiles(paths, ['.chat.json', '.jsonl'])) {
+  const bases = new Bases(await findFiles(paths, ['.chat.json', '.jsonl']));
+  const named = new Set(paths);
+  for (const file of bases) {
     try {
-      await checkFile(file, { ...options, complain, isNamed: paths.includes(file) });
+      await checkFile(file, { ...options, complain, bases, isNamed: named.has(file) });
     } catch (error) {
       // One unreadable file does not stop the others.
       if (!(error instanceof UsageError)) throw error;

@@ -3,14 +3,16 @@ import { citationsOf, type Citation } from '../../citations/resolve';
 import { sourceTitle } from '../../citations/source-text';
 import { checkCitation, citedSources, supportOf } from '../../citations/support';
 import { toPointer } from '../../json/path';
-import { loadChatFile } from '../input';
+import { loadChat } from '../input';
+import { approverFor, trustOption } from '../trust';
 
 export const command = new Command('citations')
   .description("List a chat's citations, and whether each one's words and figures are in its sources.")
   .argument('<file>', 'a chat file')
   .option('--json', 'print [{message, text, sources, support}]')
-  .action(async (file: string, { json }: { json?: boolean }) => {
-    const citations = citationsOf((await loadChatFile(file)).chat);
+  .addOption(trustOption())
+  .action(async (file: string, { json, trust }: { json?: boolean; trust?: boolean }) => {
+    const citations = citationsOf((await loadChat(file, approverFor({ trust }))).chat);
     if (json) console.log(JSON.stringify(citations.map(asRecord), null, 2));
     else if (citations.length === 0) console.error(`${file} has no citations.`);
     else console.log(citations.map(describe).join('\n'));

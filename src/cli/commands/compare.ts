@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { joinedFile } from '../../chat/joined';
 import { whyNotTestable, type ChatTest } from '../../testing/cases';
 import { compare, groundingVariants, modelVariants } from '../../testing/comparison';
 import { comparisonMarkdown, comparisonTable } from '../../testing/comparison-table';
@@ -7,7 +8,7 @@ import { runSuite } from '../../testing/suite';
 import { TestFile } from '../../testing/test-file';
 import { drawTable } from '../draw-table';
 import { EXIT } from '../exit';
-import { loadChatFile } from '../input';
+import { loadChat } from '../input';
 import { ProgressBar } from '../progress-bar';
 import { forTerminal, interruptSignal } from '../terminal';
 import { addSuiteOptions, withHosts, type SuiteFlags } from '../test/host';
@@ -32,13 +33,13 @@ export const command = addSuiteOptions(new Command('compare'))
   .action(run);
 
 async function run(path: string, flags: Flags): Promise<void> {
-  const chatFile = await loadChatFile(path, whyNotTestable);
   const variants = flags.grounding
     ? groundingVariants()
     : flags.models && modelVariants(flags.models.map((model) => ({ model })));
   const signal = interruptSignal();
   await withHosts(flags, signal, async (hostFor) => {
-    const file = new TestFile(path, chatFile, hostFor(path), variants);
+    const host = hostFor(path);
+    const file = new TestFile(path, joinedFile(await loadChat(path, host.approve, whyNotTestable)), host, variants);
     const { tests } = file;
     const results = new Map<ChatTest, TestResult>();
     const bar = new ProgressBar();

@@ -7,12 +7,14 @@ import { exporterFor, formatNames, type Exporter } from '../../convert/export';
 import { FORMATS_TRIED } from '../../convert/import';
 import type { Imported, Notes, Refusal } from '../../convert/types';
 import { readTextFile, whyUnreadable } from '../../files/text-file';
+import type { Approve } from '../../trust/types';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
 import { ProgressBar } from '../progress-bar';
 import { cliTemplateAccess } from '../templates';
 import { forTerminal, printProgress } from '../terminal';
 import { trustOption } from '../trust';
+import { wholeChatText } from '../whole-chat';
 
 interface Flags extends EndpointFlags {
   to: string;
@@ -45,8 +47,11 @@ export const command = addEndpointOptions(
     );
   const pretty = await exporter(false);
 
+  const whole = file.endsWith('.chat.json')
+    ? await wholeChatText(file, options.access.approve, flags.to === 'chat')
+    : undefined;
   const source = await reading(file, async () =>
-    openSource(file === '-' ? { text: await readTextFile(process.stdin) } : { file }),
+    openSource(whole ? { text: whole } : file === '-' ? { text: await readTextFile(process.stdin) } : { file }),
   );
   if (source.kind === 'set' && flags.record === undefined) {
     if (flags.into) fail(`${file} holds several records. Pick one with --record.`);
@@ -57,7 +62,7 @@ export const command = addEndpointOptions(
   const imported = await reading(file, () => findRecord(source, flags.record ?? 1));
   if (typeof imported === 'number') fail(`There is no record ${flags.record}: ${file} has ${imported}.`);
   if (imported.kind === 'refusal') fail(`${placed(file, imported)}\n${FORMATS_TRIED}`);
-  if (flags.into) return addTo(flags.into, file, imported);
+  if (flags.into) return addTo(flags.into, file, imported, options.access.approve);
   const text = await pretty.write(readChat(imported.root), imported.notes);
   printNotes(imported.notes);
   if (typeof text !== 'string') fail(`${file}: ${text.problem}`);
@@ -107,10 +112,10 @@ function writerFor(file: string, { extension }: Exporter, folder: string | undef
   return intoFolder(folder, file === '-' ? 'record' : file, extension, fail);
 }
 
-async function addTo(chat: string, file: string, imported: Imported): Promise<void> {
+async function addTo(chat: string, file: string, imported: Imported, approve: Approve): Promise<void> {
   const [{ editsToAdd }, { saveEdits }] = await Promise.all([import('../../convert/add'), import('../save-edits')]);
   let notes: Notes = new Set();
-  await saveEdits(chat, (chatFile) => {
+  await saveEdits(chat, approve, (chatFile) => {
     const addition = editsToAdd(chatFile, imported);
     if ('problem' in addition) fail(`${file}: ${addition.problem}`);
     notes = addition.notes;

@@ -6,10 +6,11 @@ import { collectDocuments, localReader } from '../../documents/collect';
 import { isEncoding } from '../../files/text-file';
 import { printPretty } from '../../json/print';
 import { UsageError } from '../exit';
-import { loadChatFile } from '../input';
+import { loadChat } from '../input';
 import { ProgressBar } from '../progress-bar';
 import { saveEdits } from '../save-edits';
 import { abridge, forTerminal, printProgress } from '../terminal';
+import { approverFor, trustOption } from '../trust';
 
 const SOME_ENCODINGS = 'such as windows-1252, gbk or shift_jis';
 
@@ -20,12 +21,14 @@ export const command = new Command('documents')
   .argument('<paths...>', 'files and folders')
   .option('--into <chat>', 'add them to this chat file, in place of their earlier versions')
   .option('--encoding <name>', `read files that are not UTF-8, ${SOME_ENCODINGS}`, checkEncoding)
-  .action(async (paths: string[], { into, encoding }: { into?: string; encoding?: string }) => {
+  .addOption(trustOption())
+  .action(async (paths: string[], { into, encoding, trust }: { into?: string; encoding?: string; trust?: boolean }) => {
     const absent = paths.find((one) => !existsSync(one));
     if (absent) throw new UsageError(`Cannot read ${absent}: there is no such file or folder.`);
     const chat = paths.find((one) => one.endsWith('.chat.json'));
     if (chat) throw new UsageError(`${chat} is a chat file. To add documents to it, name it with --into.`);
-    if (into) await loadChatFile(into);
+    const approve = approverFor({ trust });
+    if (into) await loadChat(into, approve);
 
     const folder = path.resolve(into ? path.dirname(into) : '.');
     const bar = new ProgressBar();
@@ -47,7 +50,7 @@ export const command = new Command('documents')
     if (!into) return console.log(printPretty(documents));
 
     let addition: Addition | undefined;
-    await saveEdits(into, (file) => (addition = addFiles(file, documents)).edits);
+    await saveEdits(into, approve, (file) => (addition = addFiles(file, documents)).edits);
     console.error(describe(addition!, into));
   });
 

@@ -8,7 +8,7 @@ import { whyUnreadable } from '../../files/text-file';
 import { whyNotRenderable } from '../../prompt/renderable';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
-import { loadChatFile } from '../input';
+import { loadChat } from '../input';
 import { addPickOptions, picksATest, pickTest, type PickFlags } from '../pick-test';
 import { Renderer, RenderError } from '../render/renderer';
 import { cliTemplateAccess } from '../templates';
@@ -50,7 +50,7 @@ export const command = addEndpointOptions(
     if (picksATest(flags)) throw new UsageError('--case and --variant take one chat file.');
     return renderRecords(file, whyUnfit, lineOf);
   }
-  const whole = await loadChatFile(file, picksATest(flags) ? whyNotAChat : whyUnfit);
+  const whole = await loadChat(file, access.approve, picksATest(flags) ? whyNotAChat : whyUnfit);
   const { chat } = await pickTest(whole.chat, flags);
   try {
     if (flags.verify) reportDifference(await renderer.difference(chat));

@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { rawMessages, withUserMessage } from '../../chat/read';
+import { withoutReferences } from '../../chat/references';
 import type { Handlers } from '../../handlers/types';
 import { printAsText, printPretty } from '../../json/print';
 import { keyVariables } from '../../profiles/target';
@@ -39,13 +40,14 @@ export const command = addEndpointOptions(addPickOptions(new Command('run')))
 
 async function run(path: string, flags: Flags): Promise<void> {
   const choice = await readEndpointFlags(flags);
-  const opened = flags.write ? await (await import('../run/saver')).FileSaver.open(path) : undefined;
+  const signal = interruptSignal();
+  const approve = approverFor(flags, signal);
+  const opened = flags.write ? await (await import('../run/saver')).FileSaver.open(path, approve) : undefined;
   const printer = new RunPrinter(flags.json ? process.stderr : process.stdout);
   const saver = opened?.saver;
-  const whole = opened?.chat ?? (await loadChatOrRequest(path, (message) => printer.note(message)));
+  const whole = opened?.chat ?? (await loadChatOrRequest(path, approve, (message) => printer.note(message)));
   const picked = await pickTest(whole, flags);
   let { chat } = picked;
-  const signal = interruptSignal();
   const handlers = openHandlers({ keyVariables: keyVariables(choice.definitions), fetch: cliFetch });
   try {
     const setup = { choice, templates: cliTemplateAccess(path, flags, signal) };
@@ -53,7 +55,7 @@ async function run(path: string, flags: Flags): Promise<void> {
     const sources = flags.replay ? await replayed(path, picked, setup, tools, printer) : live(setup, tools);
     const decide: RunOptions['decide'] = ({ reason }) =>
       Promise.resolve({ action: reason === 'interrupted' && flags.rerun ? 'run' : 'leave' });
-    const options = { ...sources, approve: approverFor(flags, signal), decide, step: flags.step, signal };
+    const options = { ...sources, approve, decide, step: flags.step, signal };
     const runToAnswer = async (): Promise<boolean> => {
       for await (const event of runChat(chat, options)) {
         if (saver && !(await saver.hear(event))) break;
@@ -81,7 +83,8 @@ async function run(path: string, flags: Flags): Promise<void> {
   }
   if (!flags.json) return;
   chat = saver?.chat ?? chat;
-  console.log(printPretty(chat.messagesPath.length > 0 ? chat.root : rawMessages(chat)));
+  // A document that a file brought may itself look like a `$file`.
+  console.log(printPretty(chat.messagesPath.length > 0 ? withoutReferences(chat.root) : rawMessages(chat)));
 }
 
 type Sources = Pick<RunOptions, 'endpoint' | 'handlers'>;

@@ -1,12 +1,15 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { readChatFile } from '../../chat/read';
+import { joinedFile } from '../../chat/joined';
+import { whyUnusable } from '../../chat/usable';
 import { readTextFile, whyUnreadable } from '../../files/text-file';
 import { whyNotTestable } from '../../testing/cases';
-import { brokenFileEntry, reportEntry, type ReportEntry } from '../../testing/report';
+import { brokenFileEntry, otherFile, reportEntry, type ReportEntry } from '../../testing/report';
 import { runSuite, type Selection } from '../../testing/suite';
 import { TestFile, type TestHost } from '../../testing/test-file';
+import { Bases } from '../bases';
 import { EXIT, orUsageError, UsageError } from '../exit';
 import { findFiles } from '../find-files';
+import { resolveChat } from '../input';
 import { interruptSignal } from '../terminal';
 import { addSuiteOptions, withHosts, type SuiteFlags } from '../test/host';
 import { Reporter } from '../test/reporter';
@@ -48,8 +51,10 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
   const matchesFilter = (name: string): boolean => name.toLowerCase().includes(flags.filter?.toLowerCase() ?? '');
 
   async function* select(hostFor: (file: string) => TestHost): AsyncGenerator<Selection> {
-    for (const path of paths) {
-      const file = await openTestFile(path, hostFor(path));
+    const bases = new Bases(paths);
+    for (const path of bases) {
+      const file = await openTestFile(path, hostFor(path), bases);
+      if (!file) continue;
       if (!(file instanceof TestFile)) {
         // Between the tests before it and those after.
         if (isInShard()) reporter.add(file, selected - 0.5, 1 / paths.length);
@@ -81,16 +86,19 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
   await report(reporter, flags, signal.aborted);
 }
 
-async function openTestFile(path: string, host: TestHost): Promise<TestFile | ReportEntry> {
+/** A base that asks no question has no test of its own, and gives nothing. */
+async function openTestFile(path: string, host: TestHost, bases: Bases): Promise<TestFile | ReportEntry | undefined> {
   let text: string;
   try {
     text = await readTextFile(path);
   } catch (error) {
     return brokenFileEntry(path, `Cannot read it: ${whyUnreadable(error)}.`);
   }
-  const file = readChatFile(text);
-  const problem = whyNotTestable(file);
-  return problem ? brokenFileEntry(path, problem.message, problem) : new TestFile(path, file, host);
+  const loaded = await resolveChat(path, text, host.approve);
+  if (bases.roleOf(path, loaded) !== 'chat') return undefined;
+  const problem = whyUnusable(loaded, whyNotTestable);
+  if (!problem) return new TestFile(path, joinedFile(loaded), host);
+  return brokenFileEntry(path, problem.message, { ...problem, file: otherFile(path, loaded.path, problem.file) });
 }
 
 async function report(reporter: Reporter, flags: Flags, wasStopped: boolean): Promise<void> {

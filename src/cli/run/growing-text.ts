@@ -1,4 +1,5 @@
-import { afterSteps, shifted, stepsForChanges, type ChatChange } from '../../chat/change';
+import { shifted, stepsForChanges, type ChatChange } from '../../chat/change';
+import { afterSteps } from '../../chat/edit';
 import { rawMessages, readChatFile, type ChatFile } from '../../chat/read';
 import { MAX_MEGABYTES } from '../../files/text-file';
 import type { Content, Draft } from '../../files/write';
@@ -26,7 +27,7 @@ const NOTHING: Settled = { offset: 0, text: '', pieces: [], valueCount: 0 };
 export class GrowingText {
   constructor(
     /** The file without its settled messages. */
-    readonly rest: ChatFile,
+    private readonly rest: ChatFile,
     /** What to add to a message's place in the run's chat to get its place in `rest`. */
     private readonly shift = 0,
     private readonly settled = NOTHING,

@@ -1,15 +1,19 @@
-import { readChat, type ChatFile } from '../../chat/read';
+import { readChat, readChatFile, type ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
-import { whyNotAChat } from '../../chat/usable';
 import { foreignFormat } from '../../lint/foreign';
+import type { Approve } from '../../trust/types';
 import { UsageError } from '../exit';
-import { loadChatFile } from '../input';
+import { readInput, resolveChat, usableChat } from '../input';
 
 /** For a run that saves nothing: a request in another API's form runs as the chat that `convert` would make of it. */
-export async function loadChatOrRequest(path: string, note: (message: string) => void): Promise<Chat> {
-  const file = await loadChatFile(path, (read) => (requestFormatOf(read) ? undefined : whyNotAChat(read)));
+export async function loadChatOrRequest(
+  path: string,
+  approve: Approve,
+  note: (message: string) => void,
+): Promise<Chat> {
+  const file = readChatFile(await readInput(path));
   const format = requestFormatOf(file);
-  if (!format) return file.chat;
+  if (!format) return usableChat(path, await resolveChat(path, file, approve)).chat;
   const imported = await (await import('../../convert/import')).importText(file.json.text);
   if (imported.kind === 'refusal') {
     throw new UsageError(`${path}:${imported.line}:${imported.column}: ${imported.message}`);

@@ -1,24 +1,28 @@
 import { realpath } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  afterSteps,
   citesChangedDocuments,
+  countInherited,
   marksStart,
   shiftOfConversation,
   stepsForChanges,
+  whyNotWritable,
   type ChatChange,
 } from '../../chat/change';
-import { readChatFile, type ChatFile } from '../../chat/read';
+import { afterSteps } from '../../chat/edit';
+import { joinedFile, ownFileOf } from '../../chat/joined';
+import type { LoadedChat } from '../../chat/loaded';
 import type { Chat } from '../../chat/types';
-import { whyNotAChat } from '../../chat/usable';
+import { whyUnusable } from '../../chat/usable';
 import { ok, problem, type Result } from '../../common/result';
 import { lockFile } from '../../files/lock';
 import { readTextFile, whyUnreadable } from '../../files/text-file';
 import { changeFile, type Content, type Draft } from '../../files/write';
 import { SideFile } from '../../run/side-file';
 import type { RunEvent } from '../../run/types';
+import type { Approve } from '../../trust/types';
 import { orUsageError, UsageError } from '../exit';
-import { loadChatFile } from '../input';
+import { loadChat, resolveChat, shownPath } from '../input';
 import { GrowingText } from './growing-text';
 
 /** An editor that saves as the user types leaves the file broken for a moment. */
@@ -42,19 +46,23 @@ export class FileSaver {
   private readonly history: ChatChange[] = [];
   /** The run's conversation, as it was last read or written. */
   private saved: GrowingText;
+  /** The file as it was last read, with the files that it names. */
+  private lastRead: LoadedChat;
   private readonly sideFile: SideFile;
 
   private constructor(
     private readonly path: string,
-    private readonly opened: ChatFile,
+    private readonly approve: Approve,
+    private readonly opened: LoadedChat,
     private version: string | undefined,
   ) {
-    this.saved = new GrowingText(opened);
+    this.saved = growingTextOf(opened, 0);
+    this.lastRead = opened;
     this.sideFile = new SideFile(path);
   }
 
   /** Refuses before anything is paid for. The file is read only once no other run has it. */
-  static async open(path: string): Promise<{ saver: FileSaver; chat: Chat }> {
+  static async open(path: string, approve: Approve): Promise<{ saver: FileSaver; chat: Chat }> {
     const lock = await realpath(path)
       .then((real) => lockFile(real, 'run'))
       .catch((error: unknown) => problem('unwritable', whyUnreadable(error)));
@@ -62,8 +70,10 @@ export class FileSaver {
     if (!lock.ok) throw new UsageError(`Cannot write ${path}: ${lock.message}.`);
     let opened!: { saver: FileSaver; chat: Chat };
     const read = async ({ version }: Draft): Promise<undefined> => {
-      const file = await loadChatFile(path);
-      opened = { saver: new FileSaver(path, file, version), chat: file.chat };
+      const loaded = await loadChat(path, approve);
+      const refusal = whyNotWritable(joinedFile(loaded));
+      if (refusal) throw new UsageError(`Cannot write ${path}. ${refusal}`);
+      opened = { saver: new FileSaver(path, approve, loaded, version), chat: loaded.chat };
     };
     orUsageError(await changeFile(path, read));
     return opened;
@@ -89,8 +99,8 @@ export class FileSaver {
 
   /** With what the user has saved meanwhile. `undefined` if a step has taken it past a limit of the reader. */
   get chat(): Chat | undefined {
-    const { json, chat } = readChatFile(this.saved.text);
-    return json.problems.length === 0 ? chat : undefined;
+    const { own, chat } = this.lastRead.withTexts(new Map([[this.lastRead.path, this.saved.text]]));
+    return own.json.problems.length === 0 ? chat : undefined;
   }
 
   private flush(): Promise<void> {
@@ -115,7 +125,7 @@ export class FileSaver {
     let changed = this.saved;
     let refusal: string | undefined;
     const change = async ({ version, encode }: Draft): Promise<Content | undefined> => {
-      const isKnown = version === this.version && !citesChangedDocuments(this.saved.rest.chat, basis, changes);
+      const isKnown = version === this.version && !citesChangedDocuments(this.lastRead.chat, basis, changes);
       const current = isKnown ? ok(this.saved) : await this.readAgain(basis, changes);
       if (current.ok) {
         const firstChanged = changes.reduce((least, { index }) => Math.min(least, index), Infinity);
@@ -133,32 +143,41 @@ export class FileSaver {
 
   private async readAgain(basis: Chat, changes: ChatChange[]): Promise<Result<GrowingText>> {
     for (let waited = 0; ; waited += POLL_MS) {
-      let file: ChatFile;
+      let text: string;
       try {
-        file = readChatFile(await readTextFile(this.path));
+        text = await readTextFile(this.path);
       } catch (error) {
         return problem('unreadable', whyUnreadable(error));
       }
-      const fault = whyNotAChat(file);
+      const loaded = await resolveChat(this.path, text, this.approve);
+      const fault = whyUnusable(loaded);
       if (!fault) {
-        const shift = shiftOfConversation(file.chat, basis, changes);
-        if (shift !== undefined) return ok(new GrowingText(file, shift));
+        const shift = shiftOfConversation(loaded.chat, basis, changes);
+        if (shift !== undefined) return ok(growingTextOf((this.lastRead = loaded), shift));
         return problem(
           'changed',
           'its conversation was changed during the run, so the last step does not belong there',
         );
       }
-      if (waited >= PATIENCE_MS) return problem('broken', `it was changed, and is now broken at line ${fault.line}`);
+      const which = fault.file === loaded.path ? 'it' : shownPath(fault.file, this.path);
+      if (waited >= PATIENCE_MS)
+        return problem('broken', `${which} was changed, and is now broken at line ${fault.line}`);
       await sleep(POLL_MS);
     }
   }
 
   /** The side file is the file as the run found it, since that has the prompt and documents that the model saw. */
   private async saveBeside(): Promise<void> {
-    this.saved = new GrowingText(afterSteps(this.opened, stepsForChanges(this.history)));
+    this.saved = new GrowingText(ownFileOf(afterSteps(joinedFile(this.opened), stepsForChanges(this.history))));
+    this.lastRead = this.opened;
     const kept = await this.sideFile.keep(this.saved.text);
     this.whereKept = kept.ok
       ? `The chat as it stands is in ${kept.value}.`
       : `The chat as it stands is:\n${this.saved.text}`;
   }
+}
+
+/** The run counts the messages of the whole chat, and the text holds only the file's own. */
+function growingTextOf(loaded: LoadedChat, shift: number): GrowingText {
+  return new GrowingText(loaded.own, shift - countInherited(joinedFile(loaded)));
 }

@@ -1,5 +1,6 @@
 import { applyChange } from '../../chat/change';
 import { readChat } from '../../chat/read';
+import { withoutReferences } from '../../chat/references';
 import { valueAt } from '../../json/path';
 import { asArray, asObject, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
 import { noteOtherKeys } from '../notes';
@@ -38,11 +39,13 @@ export function importValue(value: Json, route?: string): Imported {
   const reading = read(notes);
   const losses = unreadContent(reading.root, value, notes);
   noteTranslatedKeys(reading.root, notes);
-  return { kind: 'chat', ...reading, notes: losses.length > 0 ? new Set([...losses, ...notes]) : notes };
+  const root = withoutReferences(reading.root, (note) => notes.add(note));
+  return { kind: 'chat', ...reading, root, notes: losses.length > 0 ? new Set([...losses, ...notes]) : notes };
 }
 
 export function importResponse(response: Json[], notes: Notes): Imported {
-  return { kind: 'chat', root: fromResponse(response, notes), response, notes };
+  const root = withoutReferences(fromResponse(response, notes), (note) => notes.add(note));
+  return { kind: 'chat', root, response, notes };
 }
 
 function readerFor(value: Json, route?: string): Reader | undefined {

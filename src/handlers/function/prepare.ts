@@ -7,6 +7,7 @@ import type { Permission } from '../../trust/types';
 import { bundlePath } from '../context';
 import { CannotStart, type HandlerContext, type Prepare, type RunningCall } from '../kind';
 import type { Launch } from '../process/child';
+import { workingFolder } from '../process/program';
 import { Host, type HostRequest } from './host';
 import pythonHost from './host.py?raw';
 import { Pool } from './pool';
@@ -41,9 +42,12 @@ export async function readFunction(key: string, spec: JsonObject, context: Handl
       `The "function" for "${key}" must name a .py, .js or .ts file and a function, as in "tools.py#lookup".`,
     );
   }
-  const { folder } = context.scope;
-  const file = resolvePath(written, folder);
-  const python = language!.toLowerCase() === 'py' ? await findPython(context) : undefined;
+  const file = resolvePath(written, context.scope.folder);
+  const folder = workingFolder(spec, key, context.scope.folder);
+  const python =
+    language!.toLowerCase() === 'py'
+      ? await findPython({ ...context, scope: { ...context.scope, folder } })
+      : undefined;
   const details = [
     `Function: ${name ?? (key === '*' ? 'the function named as the tool' : key)}`,
     `File: ${file}`,
@@ -60,7 +64,7 @@ export async function readFunction(key: string, spec: JsonObject, context: Handl
     permission: permissionFor(`The handler for "${key}" runs a function.`, details, spec),
     send(request, call) {
       if (!existsSync(file)) throw new CannotStart(`Cannot read ${written}: there is no such file.`);
-      const pool = context.keep(`function ${python} ${file}`, () => new Pool(start));
+      const pool = context.keep(`function ${python} ${file} ${folder}`, () => new Pool(start));
       return pool.call(request, call);
     },
   };

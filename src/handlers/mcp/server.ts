@@ -1,13 +1,12 @@
-import path from 'node:path';
 import type { ClientRequest } from '@modelcontextprotocol/sdk/types.js';
 import { printJson } from '../../json/print';
 import { asObject, asString, type Json, type JsonObject } from '../../json/value';
 import { withVariables } from '../../trust/environment';
-import { isOnOtherShare, resolvePath } from '../../trust/paths';
+import { resolvePath } from '../../trust/paths';
 import { permissionFor } from '../../trust/permission';
 import type { Permission } from '../../trust/types';
 import type { HandlerContext } from '../kind';
-import { readCommandLine } from '../process/program';
+import { readCommandLine, workingFolder } from '../process/program';
 import { encode, fixedOrigin } from '../url';
 import { describeVariables, expand, expandAll, readTexts } from '../variables';
 import { Connection, type Route } from './connection';
@@ -43,9 +42,7 @@ export function readServer(key: string, spec: JsonObject, context: HandlerContex
 
 function local(key: string, server: JsonObject, context: HandlerContext): Address {
   const { folder } = context.scope;
-  // It starts where the path leads as written: a mapped drive resolves to its share, where no .cmd file can run.
-  const cwd = path.resolve(folder, asString(server.get('cwd')) ?? '.');
-  if (isOnOtherShare(cwd, folder)) throw new Error(`The "cwd" for "${key}" may not be on another machine's share.`);
+  const cwd = workingFolder(server, key, folder);
   const realCwd = resolvePath(cwd, folder);
   const { program, args, details, targets } = readCommandLine(server.get('command'), key, realCwd, context.env);
   const variables = readTexts(server.get('env'), `"env" for "${key}"`);

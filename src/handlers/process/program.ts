@@ -1,8 +1,8 @@
 import { accessSync, constants, lstatSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { Json } from '../../json/value';
+import { asString, type Json, type JsonObject } from '../../json/value';
 import { valueOfVariable } from '../../trust/environment';
-import { resolvePath } from '../../trust/paths';
+import { isOnOtherShare, resolvePath } from '../../trust/paths';
 
 const WINDOWS_ENDINGS = ['.com', '.exe', '.bat', '.cmd'];
 
@@ -83,4 +83,12 @@ export function isProgram(file: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Where a handler's program starts: the `cwd` of its definition, or else the chat's folder. */
+export function workingFolder(spec: JsonObject, key: string, folder: string): string {
+  // It starts where the path leads as written: a mapped drive resolves to its share, where no .cmd file can run.
+  const cwd = path.resolve(folder, asString(spec.get('cwd')) ?? '.');
+  if (isOnOtherShare(cwd, folder)) throw new Error(`The "cwd" for "${key}" may not be on another machine's share.`);
+  return cwd;
 }

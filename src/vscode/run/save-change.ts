@@ -1,13 +1,6 @@
 import * as vscode from 'vscode';
-import {
-  afterSteps,
-  marksStart,
-  shifted,
-  shiftOfConversation,
-  stepsForChanges,
-  type ChatChange,
-} from '../../chat/change';
-import { inSteps, type EditStep } from '../../chat/edit';
+import { marksStart, shifted, shiftOfConversation, stepsForChanges, type ChatChange } from '../../chat/change';
+import { afterSteps, inSteps, type EditStep } from '../../chat/edit';
 import { startedIds } from '../../chat/progress';
 import type { ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
