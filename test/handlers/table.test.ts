@@ -22,9 +22,9 @@ test.each([
   expect(await lookUp(args)).toEqual(ids.map((id) => ({ id })));
 });
 
-test('text matches in any case', async () => {
-  const rows = await lookUp({ status: 'Paid' }, { select: ['id'] }, 'id,status\na,Paid\nb,Unpaid\nc,PAID');
-  expect(rows).toEqual([{ id: 'a' }, { id: 'c' }]);
+test('text matches in any case and width', async () => {
+  const rows = await lookUp({ status: 'Paid' }, { select: ['id'] }, 'id,status\na,Paid\nb,Unpaid\nc,PAID\nd,Ｐａｉｄ');
+  expect(rows).toEqual([{ id: 'a' }, { id: 'c' }, { id: 'd' }]);
 });
 
 test('`where` names the arguments that count, and skips those that are not given', async () => {

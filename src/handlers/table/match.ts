@@ -24,7 +24,7 @@ const DECIMAL_COMMA = /^(?!-?\d+,\d{3}$)-?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
 const KEYS = {
-  text: (cell) => (cell === null ? '' : printAsText(cell).trim().normalize().toLowerCase()),
+  text: (cell) => (cell === null ? '' : printAsText(cell).normalize('NFKC').trim().toLowerCase()),
   boolean: (cell) => printAsText(cell).toLowerCase(),
   number: numberIn,
   structure: canonicalText,
@@ -32,7 +32,7 @@ const KEYS = {
 
 const knownKeys = memoize<Table, Map<string, (string | undefined)[]>>(() => new Map());
 
-/** The rows, in order, whose cells equal every value. Text is equal in any case, as in a spreadsheet's look-up. */
+/** The rows, in order, whose cells equal every value. Text is equal in any case and width, as in a spreadsheet's look-up. */
 export function* rowsWhere(table: Table, conditions: Condition[]): Iterable<JsonObject> {
   const tests = conditions.map(({ column, value }) => ({
     wanted: KEYS[typeOf(value)](value),

@@ -23,7 +23,7 @@ def column_of(table, name):
 
 def is_equal(cell, value):
     def plain(item):
-        return "" if item is None else unicodedata.normalize("NFC", as_text(item).strip()).lower()
+        return "" if item is None else unicodedata.normalize("NFKC", as_text(item)).strip().lower()
 
     if isinstance(value, bool):
         return plain(cell) == plain(value)
