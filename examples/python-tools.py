@@ -14,11 +14,21 @@ def look_up(transaction_id, field):
     return {field: PAYMENTS[transaction_id][field]}
 
 
-def payment_status(transaction_id):
+def payment_status(transaction_id: str):
+    """Says whether a transaction is paid, pending or overdue.
+
+    Args:
+        transaction_id: An id such as T1001.
+    """
     return look_up(transaction_id, "status")
 
 
-def payment_date(transaction_id):
+def payment_date(transaction_id: str):
+    """Gives the date on which a transaction was paid or falls due.
+
+    Args:
+        transaction_id: An id such as T1001.
+    """
     return look_up(transaction_id, "date")
 
 

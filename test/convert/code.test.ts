@@ -114,9 +114,9 @@ messages.append(reply.message)\nf(messages=messages, api_key=key)\nos.system("rm
   });
 
   it.each([
-    ['textwrap.dedent(\"\"\"\\\n    One.\n      Two.\n    \"\"\")', 'One.\n  Two.\n'],
-    ['dedent(f\"\"\"\n    For {who}.\n\"\"\").strip()', 'For Ada.'],
-    ['inspect.cleandoc(\"\"\"One.\n    Two.\n    \"\"\")', 'One.\nTwo.'],
+    ['textwrap.dedent("""\\\n    One.\n      Two.\n    """)', 'One.\n  Two.\n'],
+    ['dedent(f"""\n    For {who}.\n""").strip()', 'For Ada.'],
+    ['inspect.cleandoc("""One.\n    Two.\n    """)', 'One.\nTwo.'],
     ['dedent`\n  For ${who}.\n`', 'For Ada.'],
     ['"\\n".join(["a", who])', 'a\nAda'],
     ['["a", who].join(" ")', 'a Ada'],
@@ -133,6 +133,8 @@ messages.append(reply.message)\nf(messages=messages, api_key=key)\nos.system("rm
     ['messages.append({"role": "user", "content": "See: " + context})', 'See: {context}', /^Kept/],
     ['messages.insert(0, load())', 'Hi', /^Left out/],
     ['messages.insert(n, {"role": "user", "content": "a"})', 'Hi', /^The change/],
+    ['messages = trimmed(messages)', 'Hi', /^Other messages/],
+    ['messages.append(<reply>)', 'Hi', /^Other messages/],
     ['messages.pop()', 'Hi', /^The change/],
     ['del messages[0]', 'Hi', /^The change/],
     ['other = [{"role": "user", "content": "a"}]', 'Hi', /^Other messages/],

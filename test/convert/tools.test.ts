@@ -215,6 +215,14 @@ describe('--check and --write', () => {
     expect((await run('--check')).exitCode).toBe(0);
   });
 
+  it("find no drift in the examples' Python tools", async () => {
+    const args = ['tools', 'examples/python-tools.chat.json', '--trust', '--check'];
+    expect(await chatfile(args, { cwd: projectRoot })).toMatchObject({
+      exitCode: 0,
+      stderr: '2 tools are up to date.\n',
+    });
+  });
+
   it('never pass a chat that has nothing to compare with', async () => {
     const { exitCode, stderr } = await project(chat({ a: { mock: [] } }, [tool('a')])).run('--check');
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining('no "function" or "mcp" handler')]);

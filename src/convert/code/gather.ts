@@ -8,6 +8,10 @@ import { isRecognised } from '../in/value';
 import { CHAT_CODE, chatKeyOf, isRequest, readScript, type Found, type Script, type Statement } from './script';
 import type { Members, Unknown, Value } from './value';
 
+/** A statement that sets or adds to one of the chat's lists, even if it holds no message that can be read. */
+const LIST_CHANGE =
+  /^\s*(?:self\.|this\.)?(?:messages|conversation|tools)(?: *\+?= |\.(?:append|push|insert|unshift|extend)\()/m;
+
 interface Choice {
   value: Value;
   from: Found[];
@@ -38,7 +42,8 @@ export function gatherFromCode(text: string): Gathered | undefined {
   const used = new Set(choice.from.map(({ statement }) => statement));
   for (const { needs } of used) for (const statement of needs) used.add(statement);
   const runs = skippedRuns(script.statements, used);
-  const holdsChat = ({ start, end }: Range): boolean => CHAT_CODE.test(text.slice(start, end));
+  const holdsChat = ({ start, end }: Range): boolean =>
+    [CHAT_CODE, LIST_CHANGE].some((sign) => sign.test(text.slice(start, end)));
   const printed = script.placeholders.length > 0 ? printJson(value) : '';
   const kept = script.placeholders.filter(({ text: words }) => printed.includes(printJson(words).slice(1, -1)));
 
