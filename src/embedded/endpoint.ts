@@ -22,6 +22,11 @@ let engine: EngineProcess | undefined;
 /** By model. Runs that start together share one question and one download. */
 const installing = new Map<string, Promise<Installed>>();
 
+interface EmbeddedOptions extends Partial<EndpointOptions> {
+  /** Where the engine's entry file is, for code that does not run from the bundle itself. */
+  bundleFolder?: string;
+}
+
 interface Weights {
   file: string;
   model: Model;
@@ -31,17 +36,13 @@ interface Weights {
  * The endpoint that runs a model on this machine. It gets the engine and the model if they are missing, and then acts
  * as a llama.cpp server would, so that its prompts are rendered, recorded and replayed as a raw endpoint's are.
  */
-export function embeddedEndpoint(
-  target: Target,
-  installer: Installer,
-  options: Partial<EndpointOptions> = {},
-): Endpoint {
+export function embeddedEndpoint(target: Target, installer: Installer, options: EmbeddedOptions = {}): Endpoint {
   return {
     name: target.name,
     async *send(chat, signal): AsyncGenerator<ReplyEvent> {
       const weights = await prepare(target.model!, chat, options.templates ?? NO_FILES, installer, signal);
       if (!weights.ok) return yield { type: 'failure', failure: weights };
-      const fetch = fetchFrom(serviceFor(weights.value));
+      const fetch = fetchFrom(serviceFor(weights.value, options.bundleFolder));
       const patient = { ...target, idleTimeoutMs: target.idleTimeoutMs ?? IDLE_MS };
       yield* createEndpoint(patient, { ...options, fetch, retries: false }).send(chat, signal);
     },
@@ -80,10 +81,10 @@ async function prepare(
   return installed.ok ? (inHand ?? read()) : installed;
 }
 
-function serviceFor({ file, model }: Weights): Service {
+function serviceFor({ file, model }: Weights, bundleFolder: string | undefined): Service {
   return ({ route, body }, signal) => {
     if (route === '/props') return Promise.resolve(propsOf(model));
-    engine ??= new EngineProcess(engineFolder());
+    engine ??= new EngineProcess(engineFolder(), bundleFolder);
     return engine.complete(file, body!, signal);
   };
 }

@@ -11,7 +11,7 @@ export async function startDownloadServer(files, intercept = () => false) {
   const server = createServer((request, response) => {
     const { url, headers } = request;
     requests.push({ url, range: headers.range, authorization: headers.authorization });
-    const body = files[url];
+    const body = files[url.split('?')[0]];
     if (intercept(request, response, body)) return;
     if (body === undefined) return response.writeHead(404).end('Not found.');
     const from = Number(/^bytes=(\d+)-$/.exec(headers.range ?? '')?.[1] ?? 0);
@@ -31,7 +31,7 @@ export function hubRepository(repo, files) {
     lfs: { oid: createHash('sha256').update(body).digest('hex'), size: body.length },
   }));
   return {
-    [`/api/models/${repo}/tree/main?recursive=true`]: JSON.stringify(listing),
+    [`/api/models/${repo}/tree/main`]: JSON.stringify(listing),
     ...Object.fromEntries(Object.entries(files).map(([path, body]) => [`/${repo}/resolve/main/${path}`, body])),
   };
 }

@@ -2,7 +2,10 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
-import { packagesFor } from '../../src/embedded/install/engine-files';
+import { embeddedEndpoint } from '../../src/embedded/endpoint';
+import { engineFolder, packagesFor } from '../../src/embedded/install/engine-files';
+import { install } from '../../src/embedded/install/install';
+import { resolveTarget } from '../../src/profiles/target';
 import { cacheFolder } from './cache';
 import { startDownloadServer } from './download-server';
 
@@ -20,12 +23,34 @@ export async function startEngineRegistry(intercept) {
   return startDownloadServer(Object.fromEntries(files), intercept);
 }
 
-/** Variables for a command line that keeps its engine between suites, and gets it from `registry` the first time. */
-export function engineVariables(registry) {
-  return {
+const installer = { fetch, confirm: async () => true, withProgress: (work) => work(() => {}) };
+
+/** Installs the engine into the suites' cache, and points this process at it. Gives the variables that do the same for a command. */
+export async function useEngine() {
+  const env = {
     XDG_CACHE_HOME: cacheFolder('embedded'),
-    npm_config_registry: registry.origin,
     // Threads that wait for each other crawl as soon as anything else needs a core.
     CHATFILE_THREADS: process.env.CHATFILE_LIVE_THREADS ?? '1',
   };
+  Object.assign(process.env, env);
+  if (existsSync(engineFolder())) return env;
+  const [registry, own] = [await startEngineRegistry(), process.env.npm_config_registry];
+  process.env.npm_config_registry = registry.origin;
+  const installed = await install({ engine: true }, installer, new AbortController().signal).finally(registry.close);
+  process.env.npm_config_registry = own ?? '';
+  if (!installed.ok) throw new Error(installed.message);
+  return env;
+}
+
+/** The events of one request to the embedded endpoint. Call `useEngine` first. */
+export function askEmbedded(chat, model, signal = new AbortController().signal) {
+  const target = resolveTarget(chat, { endpoint: 'embedded', model }).value;
+  return embeddedEndpoint(target, installer, { bundleFolder: path.resolve('dist/cli') }).send(chat, signal);
+}
+
+export async function embeddedReply(chat, model) {
+  for await (const event of askEmbedded(chat, model)) {
+    if (event.type === 'failure') throw new Error(event.failure.message);
+    if (event.type === 'reply') return event.reply;
+  }
 }

@@ -16,6 +16,7 @@ const NOT_SERVED = 3;
 
 // Relative to the project, since scripts that import this file are bundled elsewhere.
 const support = (file) => path.resolve('test/support', file);
+const converter = () => pythonWith('gguf', 'huggingface_hub', 'numpy', 'safetensors', 'ml_dtypes');
 
 /**
  * The first model that is in the cache or can be had from Hugging Face; CHATFILE_LIVE_MODEL names another.
@@ -28,7 +29,7 @@ export async function liveModel() {
   });
   const cached = models.find(({ gguf }) => existsSync(gguf));
   if (cached) return cached;
-  const python = await pythonWith('gguf', 'huggingface_hub', 'numpy', 'safetensors', 'ml_dtypes');
+  const python = await converter();
   for (const model of models) {
     const result = await execa(python, [support('fetch-model.py'), model.name, model.folder], { reject: false });
     if (!result.failed) return model;
@@ -36,6 +37,15 @@ export async function liveModel() {
     console.log(`The hub does not serve ${model.name}.`);
   }
   throw new Error('None of the live models can be downloaded.');
+}
+
+/** The embedded endpoint's default model, as 2.3 GB of Q4_0 that we convert from its makers' own weights. */
+export async function embeddedModel() {
+  const name = 'HuggingFaceTB/SmolLM3-3B';
+  const folder = cacheFolder('models', ...name.split('/'));
+  const gguf = path.join(folder, 'model.gguf');
+  if (!existsSync(gguf)) await execa(await converter(), [support('fetch-model.py'), name, folder, 'Q4_0']);
+  return gguf;
 }
 
 /**

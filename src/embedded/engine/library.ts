@@ -2,6 +2,7 @@
 // since it would bring every developer hundreds of megabytes of binaries. So its types are written out here.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { importModule } from '../../common/import-module';
 
 export interface Library {
   getLlama(options: {
@@ -51,5 +52,5 @@ export interface Sequence {
 
 export function importLibrary(engineFolder: string): Promise<Library> {
   const main = path.join(engineFolder, 'node_modules', 'node-llama-cpp', 'dist', 'index.js');
-  return import(pathToFileURL(main).href) as Promise<Library>;
+  return importModule<Library>(pathToFileURL(main).href);
 }

@@ -19,7 +19,7 @@ export class EngineProcess {
 
   constructor(
     private readonly engineFolder: string,
-    private readonly entry = path.join(__dirname, 'embedded-engine.entry.js'),
+    private readonly bundleFolder = __dirname,
   ) {}
 
   async *complete(weights: string, body: string, signal: AbortSignal): AsyncGenerator<CompletionEvent> {
@@ -70,7 +70,7 @@ export class EngineProcess {
     // In the editor, the program that runs us is Electron.
     const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
     // llama.cpp looks for its backends in the working folder too, so that must never be a workspace.
-    const child = fork(this.entry, [this.engineFolder], {
+    const child = fork(path.join(this.bundleFolder, 'embedded-engine.entry.js'), [this.engineFolder], {
       cwd: this.engineFolder,
       env,
       execArgv: [],
