@@ -110,3 +110,19 @@ function escapesOf(json: JsonDocument, node: Node): Escapes {
   escapeTables.set(node, escapes);
   return escapes;
 }
+
+/** The properties whose key comes again in the same object. Only the later one's value is read. */
+export function repeatedKeys(json: JsonDocument): { earlier: Node; later: Node }[] {
+  const repeats: { earlier: Node; later: Node }[] = [];
+  const visit = ({ type, children = [] }: Node): void => {
+    const seen = type === 'object' && children.length > 1 ? new Map<unknown, Node>() : undefined;
+    for (const child of children) {
+      const earlier = seen?.get(child.children![0]!.value);
+      if (earlier) repeats.push({ earlier, later: child });
+      seen?.set(child.children![0]!.value, child);
+      if (child.children) visit(child);
+    }
+  };
+  if (json.mayRepeatKeys && json.tree) visit(json.tree);
+  return repeats;
+}

@@ -1,8 +1,11 @@
+import { basename } from 'node:path';
+import { getNodePath } from 'jsonc-parser';
 import { assertsSomething, CUMULATIVE_EXPECTATIONS } from '../chat/expect';
 import { withKeys, withUserMessage, type ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { problemAt, whyNotAChat, type PlacedProblem } from '../chat/usable';
 import { entriesOf, underVariant, upToLastQuestion, withSystem } from '../chat/variants';
+import { repeatedKeys } from '../json/locate';
 import { valueAt, type Path } from '../json/path';
 import { asArray, asObject, isObject, type Json, type JsonObject } from '../json/value';
 import { withOverrides } from '../profiles/target';
@@ -116,6 +119,20 @@ export function whyNotTestable(file: ChatFile): PlacedProblem | undefined {
     if (!Array.isArray(list)) return problemAt(json, [key], `"${key}" must be a list.`);
     const stray = list.findIndex((entry) => !isObject(entry));
     if (stray >= 0) return problemAt(json, [key, stray], `Each of "${key}" must be an object.`);
+  }
+  return repeatedKeyInTests(file);
+}
+
+/** Only the last of two keys is read, so the other's check would be lost. */
+function repeatedKeyInTests({ json, loaded }: ChatFile): PlacedProblem | undefined {
+  for (const [i, source] of (loaded?.sources ?? [{ json, path: '' }]).entries()) {
+    for (const { later } of repeatedKeys(source.json)) {
+      const path = getNodePath(later.children![0]!);
+      if (path[0] !== 'cases' && !path.includes('expect')) continue;
+      const where = i === 0 ? '' : ` in ${basename(source.path)}`;
+      const message = `"${path.at(-1)}" is written twice${where}, and only the last would count. Join the two.`;
+      return problemAt(json, i === 0 ? path : ['extends'], message);
+    }
   }
   return undefined;
 }

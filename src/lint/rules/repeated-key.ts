@@ -1,7 +1,6 @@
 import { getNodePath, type Node } from 'jsonc-parser';
 import { removeMembers } from '../../json/edit';
-import { rangeOfNode } from '../../json/locate';
-import type { JsonDocument } from '../../json/parse';
+import { rangeOfNode, repeatedKeys } from '../../json/locate';
 import type { Rule } from '../types';
 import { quote } from '../wording';
 
@@ -13,7 +12,6 @@ export const repeatedKey: Rule = {
   example: '{"model": "a", "model": "b", "messages": []}',
   reads: 'text',
   *check({ json }) {
-    if (!json.mayRepeatKeys) return;
     for (const { earlier, later } of repeatedKeys(json)) {
       const [key, lost] = earlier.children!;
       const path = getNodePath(later.children![0]!);
@@ -32,18 +30,3 @@ export const repeatedKey: Rule = {
     }
   },
 };
-
-function repeatedKeys({ tree }: JsonDocument): { earlier: Node; later: Node }[] {
-  const repeats: { earlier: Node; later: Node }[] = [];
-  const visit = ({ type, children = [] }: Node): void => {
-    const seen = type === 'object' && children.length > 1 ? new Map<unknown, Node>() : undefined;
-    for (const child of children) {
-      const earlier = seen?.get(child.children![0]!.value);
-      if (earlier) repeats.push({ earlier, later: child });
-      seen?.set(child.children![0]!.value, child);
-      if (child.children) visit(child);
-    }
-  };
-  if (tree) visit(tree);
-  return repeats;
-}
