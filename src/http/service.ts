@@ -28,7 +28,10 @@ async function* answerBytes(service: Service, request: ServiceRequest, signal: A
   let events: AsyncIterator<object> | undefined;
   try {
     const answer = service(request, signal);
-    if (answer instanceof Promise) return yield Buffer.from(wireText(await unlessStopped(answer, signal)));
+    if (answer instanceof Promise) {
+      yield Buffer.from(wireText(await unlessStopped(answer, signal)));
+      return;
+    }
     events = answer[Symbol.asyncIterator]();
     for (;;) {
       const next = await unlessStopped(events.next(), signal);

@@ -35,11 +35,18 @@ describe('an endpoint with no URL', () => {
     expect((await lastEvent(replaying, asking('Goodbye'))).failure.kind).toBe('stale');
   });
 
-  it.each([
-    ['throws', () => Promise.reject(new Error('Out of quota'))],
-    ['gives a problem', async () => problem('limit', 'Out of quota')],
-  ])('fails with the reason of a service that %s', async (_, service) => {
-    expect((await lastEvent(endpointOf(service))).failure.message).toContain('Out of quota');
+  it('fails with the reason of a service that throws', async () => {
+    const { failure } = await lastEvent(endpointOf(() => Promise.reject(new Error('Out of quota'))));
+    expect(failure.message).toMatch(/^"vscode" reported an error: Out of quota/);
+  });
+
+  it("passes a service's own problem on as it is", async () => {
+    const own = problem('limit', 'The chat is longer than the context. Shorten it.');
+    async function* service() {
+      yield { type: 'text', text: 'So far' };
+      yield own;
+    }
+    expect((await lastEvent(endpointOf(service))).failure).toEqual(own);
   });
 
   it('stops although the service never answers', async () => {
