@@ -68,7 +68,7 @@ describe('a run loses nothing when its file is', () => {
     assert.equal(rolesIn(await finish()), 'user');
     const [kept] = sideFilesOf(uri);
     assert.match(kept, /T1 been/);
-    assert.equal(rolesIn(kept), 'user assistant tool');
+    assert.equal(rolesIn(kept), 'user assistant');
     assert.match(state.outcome.failure.message, /conversation was changed.*a\.unsaved-\d+\.chat\.json/);
   });
 
@@ -77,7 +77,7 @@ describe('a run loses nothing when its file is', () => {
     await replaceText(document, 'T1 been', 'T2 been');
     assert.equal(rolesIn(await finish()), 'user');
     const copy = await until(() => vscode.window.visibleTextEditors.find((editor) => editor.document !== document));
-    assert.equal(rolesIn(copy.document.getText()), 'user assistant tool');
+    assert.equal(rolesIn(copy.document.getText()), 'user assistant');
   });
 
   it('replaced on disk by an older version', async () => {

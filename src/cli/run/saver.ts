@@ -28,8 +28,8 @@ import { GrowingText } from './growing-text';
 /** An editor that saves as the user types leaves the file broken for a moment. */
 const PATIENCE_MS = 5000;
 const POLL_MS = 100;
-/** Changes that come within this time of each other share a write. */
-const GATHER_MS = 50;
+/** Changes wait a moment, so that they can share a write. Where writes are slow, they wait several times as long as one. */
+const GATHER = { leastMs: 50, mostMs: 5000, timesLastWrite: 8 };
 
 /**
  * Saves a run's steps into its file as that is on disk just then, so that what the user saved meanwhile stays. All
@@ -39,6 +39,7 @@ export class FileSaver {
   /** The changes that are not in the file yet, and the chat that the first of them was worked out on. */
   private unsaved: { basis: Chat; changes: ChatChange[] } | undefined;
   private timer: NodeJS.Timeout | undefined;
+  private gatherMs = GATHER.leastMs;
   private saving: Promise<void> = Promise.resolve();
   /** Once the file has refused a step, this says why, and all further work goes into the side file. */
   private refusal: string | undefined;
@@ -83,10 +84,10 @@ export class FileSaver {
   async hear(event: RunEvent): Promise<boolean> {
     if (event.type === 'change') {
       (this.unsaved ??= { basis: event.basis, changes: [] }).changes.push(event.change);
-      this.timer ??= setTimeout(() => void this.flush(), GATHER_MS);
+      this.timer ??= setTimeout(() => void this.flush(), this.gatherMs);
     }
     const mustBeOnDisk = event.type === 'request' || (event.type === 'change' && marksStart(event.change));
-    if (!mustBeOnDisk) return true;
+    if (!mustBeOnDisk) return event.type !== 'call-started' || this.refusal === undefined;
     await this.flush();
     return this.refusal === undefined;
   }
@@ -113,7 +114,10 @@ export class FileSaver {
     if (!this.unsaved) return;
     const { basis, changes } = this.unsaved;
     this.unsaved = undefined;
+    const start = performance.now();
     this.refusal ??= await this.saveIntoFile(basis, changes);
+    const wanted = (performance.now() - start) * GATHER.timesLastWrite;
+    this.gatherMs = Math.min(Math.max(wanted, GATHER.leastMs), GATHER.mostMs);
     // A call whose mark was refused never starts.
     const done = this.refusal ? changes.filter((change) => !marksStart(change)) : changes;
     for (const change of done) this.history.push(change);

@@ -53,7 +53,7 @@ export class StepSaver {
       await this.keepBeside(this.textWith([]));
       return undefined;
     }
-    return ['change', 'request', 'end'].includes(event.type) ? this.showDivertedWork() : undefined;
+    return ['change', 'call-started', 'request', 'end'].includes(event.type) ? this.showDivertedWork() : undefined;
   }
 
   /** A real call may start only once the file on disk says that it has. Any other change is safe in the editor. */
