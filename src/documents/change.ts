@@ -77,7 +77,7 @@ function compareVersions(chatFile: ChatFile, chunks: FileDocument[]): Difference
     JSON.stringify([fileOf(origin), title, text]);
   const written = documents.map(({ value }) => {
     const [title, text, origin] = ['title', 'text', 'origin'].map((key) => asString(valueAt(value, [key])));
-    return { title, text, origin } as Partial<FileDocument>;
+    return { title, text, origin };
   });
   const unmatched = new Map<string, number[]>();
   // Where each file's next new chunk goes: at first before its old ones, then after the last that has stayed.
