@@ -29,6 +29,10 @@ const SCRIPTS: Record<string, ScriptedReply[]> = {
     { calls: [{ name: 'search_handbook', arguments: { query: 'paid leave' } }] },
     { text: 'You get <co>28 days of paid leave a year</co: 0:[0]>.' },
   ],
+  'shared-prompt': [
+    { calls: [{ name: 'find_order', arguments: { order_id: 'A17' } }] },
+    { text: 'Your city bicycle has been shipped with PostNL.' },
+  ],
   'python-tools': [
     { calls: [payment('payment_status'), payment('payment_date')] },
     { text: 'Yes, T1001 was paid on 2026-03-02.' },

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { chatfile, projectRoot } from '../support/cli';
+import { serving } from '../support/serving';
 
 const cwd = path.join(projectRoot, 'examples');
 const examples = readdirSync(cwd).filter((name) => name.endsWith('.chat.json'));
@@ -23,4 +25,18 @@ test.each(examples)('a replay of %s says where its replies come from', async (na
     0,
     expect.stringContaining(`${recording} (${scripted ? 'a scripted reply' : model}`),
   ]);
+});
+
+test('the example app sends the prompt and tools that its chat tests', async () => {
+  const server = await serving([{ calls: [{ name: 'find_order', arguments: { order_id: 'A17' } }] }, 'Shipped.']);
+  const env = { PATH: process.env.PATH, OPENAI_BASE_URL: server.baseUrl, MODEL: 'm' };
+  const app = await execa('python3', ['-B', 'order-app/app.py', 'Where is my order A17?'], {
+    cwd,
+    env,
+    extendEnv: false,
+  });
+  const rendered = await chatfile(['render', 'shared-prompt.chat.json', '--request', ...server.flags], { cwd });
+  const { messages, tools } = JSON.parse(rendered.stdout);
+  expect([app.stdout, server.requests[0].body]).toEqual(['Shipped.', { model: 'm', messages, tools }]);
+  expect((await chatfile(['tools', 'order-app/base.chat.json', '--trust', '--check'], { cwd })).exitCode).toBe(0);
 });
