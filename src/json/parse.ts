@@ -47,17 +47,22 @@ const MESSAGES: Record<ReturnType<typeof printParseErrorCode>, string> = {
 /** Reads a file that people edit: comments, trailing commas and a byte-order mark are allowed. Never throws. */
 export function parseDocument(text: string): JsonDocument {
   const whole = readWellFormed(text, true);
-  if (!whole) return parseFaulty(text);
-  let tree: Node | undefined;
-  return {
-    text,
-    value: whole.value,
-    problems: [],
-    mayRepeatKeys: whole.hasRepeatedKeys,
-    get tree() {
-      return (tree ??= treeOf(text, []));
-    },
-  };
+  return whole ? new WellFormedDocument(text, whole.value, whole.hasRepeatedKeys) : parseFaulty(text);
+}
+
+class WellFormedDocument implements JsonDocument {
+  readonly problems = [];
+  private positions: Node | undefined;
+
+  constructor(
+    readonly text: string,
+    readonly value: Json,
+    readonly mayRepeatKeys: boolean,
+  ) {}
+
+  get tree(): Node | undefined {
+    return (this.positions ??= treeOf(this.text, []));
+  }
 }
 
 /** Reads JSON that a program wrote, such as a call's arguments. Gives `undefined` unless all of it is strict JSON. */
