@@ -44,7 +44,7 @@ describe('reading and printing', () => {
     for (let end = 0; end < text.length; end++) expect(parseDocument(text.slice(0, end)).problems).not.toEqual([]);
   });
 
-  test('both readers agree on what is well formed, and the strict one agrees with JSON.parse', () => {
+  test('the value and the tree agree on what is well formed, and strict reading agrees with JSON.parse', () => {
     const token = fc.constantFrom(
       ...'{ } [ ] , : "a" "\\n" "\\x" " \\ 1 -0 1.5e3 01 1. - true nul null /*c*/ /* / //c\n \t \r \u00a0'.split(' '),
       ' ',
