@@ -55,7 +55,7 @@ describe('Python functions', () => {
     expect(await printed()).toEqual(names.map((name) => tool(name)));
   });
 
-  it.each(['Args:\n        id (str): The\n            order.', ':param id: The order.\n    :returns: It.'])(
+  it.each(['Args: \n        id (str): The\n            order.', ':param id: The order.\n    :returns: It.'])(
     'may describe an argument as %j',
     async (words) => {
       const source = `def a(id: str, **rest):\n    """Looks up.\n\n    ${words}\n    """`;

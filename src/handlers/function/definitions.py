@@ -131,7 +131,7 @@ def is_argument(parameter, hints):
 def read_docstring(docstring, names):
     """Gives the description, what is said of each argument, and what is said of the result."""
     description = re.split("Args:|Returns:|Raises:", docstring)[0].strip()
-    block = section(docstring, "Args:", "Returns:|Raises:") or ""
+    block = section(docstring, r"Args:[ \t]*", "Returns:|Raises:") or ""
     descriptions = entries(block, r"(\w+):")
     if any(name not in descriptions for name in names):
         # transformers refuses these two styles, "city (str): …" and ":param city: …", but their meaning is plain.
