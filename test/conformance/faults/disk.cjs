@@ -1,6 +1,6 @@
 // Loaded into the command line with --require. It counts each operation that changes a file, and makes one go wrong.
 // DISK_FAULT is {fault, at, file, line, log}; with no fault, the operations' names are written to `log`.
-const fs = require('node:fs');
+const fs = process.getBuiltinModule('node:fs');
 
 const { fault, at, file, line, log } = JSON.parse(process.env.DISK_FAULT);
 const real = { ...fs };
