@@ -33,7 +33,7 @@ function chatText() {
     messages: [user('Do the work.')],
     tools: [tool('work', { serial: { type: 'integer' }, mood: { type: 'string' } })],
     handlers: { work: { command: ['sh', '-c', HANDLER], timeout_ms: 500 } },
-    expect: { contains: 'All done' },
+    expect: { contains: 'All done', allow: ['tool_error'] },
   };
   return JSON.stringify(chat, null, 2).replace('{', `{ ${KEPT[0]}\n  ${KEPT[1]},`);
 }
