@@ -42,3 +42,8 @@ export function mintCallId(ordinal: number, taken: ReadonlySet<string | undefine
     if (!taken.has(id)) return id;
   }
 }
+
+/** A file that asks nothing is no conversation or test by itself, though it may be the base of some. */
+export function asksSomething({ root, messages }: Chat): boolean {
+  return root.has('cases') || messages.some(({ role }) => role === 'user');
+}

@@ -1,4 +1,5 @@
 import type { LoadedChat } from '../chat/loaded';
+import { asksSomething } from '../chat/progress';
 import { resolvePath } from '../trust/paths';
 
 /**
@@ -19,8 +20,7 @@ export class Bases {
 
   roleOf(file: string, { chat, path, dependencies, problems, own }: LoadedChat): 'chat' | 'base' | 'wait' {
     for (const dependency of dependencies) this.named.add(dependency);
-    const asks = chat.root.has('cases') || chat.messages.some(({ role }) => role === 'user');
-    if (asks || problems.length + own.json.problems.length > 0) return 'chat';
+    if (asksSomething(chat) || problems.length + own.json.problems.length > 0) return 'chat';
     if (this.named.has(resolvePath(path, path))) return 'base';
     if (this.waiting.has(file)) return 'chat';
     this.waiting.add(file);

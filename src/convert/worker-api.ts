@@ -1,9 +1,11 @@
-import { readChat, readChatFile } from '../chat/read';
-import { whyNotAChat } from '../chat/usable';
+import { joinedFile } from '../chat/joined';
+import { readChat } from '../chat/read';
+import { whyUnusable } from '../chat/usable';
 import { proseOf } from '../chat/progress';
 import type { TextEdit } from '../json/edit';
 import { printPretty } from '../json/print';
 import { whyUnreadable } from '../files/text-file';
+import { ChatLoader } from '../load/loader';
 import type { TargetChoice } from '../profiles/target';
 import type { PathScope } from '../trust/paths';
 import type { Approve } from '../trust/types';
@@ -33,6 +35,14 @@ interface ExportJob {
   scope: PathScope;
 }
 
+/** A chat that the editor has loaded. The thread reads no file for it, since `shared` has the text of each by path. */
+interface ChatTexts {
+  path: string;
+  text: string;
+  scope: PathScope;
+  shared: Map<string, string>;
+}
+
 const MAX_OPENINGS = 500;
 
 let converted = 0;
@@ -55,15 +65,17 @@ export const convertApi = {
   async add(
     source: Source,
     record: number | undefined,
-    chatText: string,
+    chat: ChatTexts,
   ): Promise<Problem | { kind: 'edits'; edits: TextEdit[]; notes: string[] }> {
     const content = await open(source, record ?? 1);
     if (content.kind !== 'chat') return content as Problem;
-    const file = readChatFile(chatText);
-    const unfit = whyNotAChat(file);
+    const read = (file: string): Promise<string> => Promise.resolve(chat.shared.get(file) ?? '');
+    const access = { scope: chat.scope, read, approve: () => Promise.resolve(true) };
+    const loaded = await new ChatLoader().load(chat.path, chat.text, access);
+    const unfit = whyUnusable(loaded);
     const addition = unfit
       ? { problem: `Line ${unfit.line} of the chat: ${unfit.message}` }
-      : editsToAdd(file, content);
+      : editsToAdd(joinedFile(loaded), content);
     if ('problem' in addition) return { kind: 'problem', message: addition.problem };
     return { kind: 'edits', edits: addition.edits, notes: [...addition.notes] };
   },

@@ -1,4 +1,5 @@
 import type { LoadedChat } from '../chat/loaded';
+import { asksSomething } from '../chat/progress';
 import { readChatFile, type ChatFile } from '../chat/read';
 import { parseDocument } from '../json/parse';
 import { valueAt } from '../json/path';
@@ -85,8 +86,10 @@ export class OpenChats {
     return others;
   }
 
-  /** Whether another chat extends this one. The workspace is searched once, until `forgetBases`. */
-  async isBase({ path }: Snapshot): Promise<boolean> {
+  /** Whether it asks no question, and is only there to be extended. The workspace is searched once, until `forgetBases`. */
+  async isBase(snapshot: Snapshot): Promise<boolean> {
+    const { chat, path } = await this.load(snapshot);
+    if (asksSomething(chat)) return false;
     return (await (this.bases ??= this.findBases())).has(resolvePath(path, path));
   }
 

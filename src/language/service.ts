@@ -16,9 +16,6 @@ import { linksIn, pathCompletionsAt } from './paths';
 import type { Span, SpanEdit } from './spans';
 import { isToolAt, renameAt, symbolAt } from './symbols';
 
-/** The rules that ask less of a chat that another one extends. */
-const LENIENT_ON_A_BASE = ['invalid-value', 'role-order'];
-
 /** Everything that the editor asks about a chat's text, as plain data, so that it can run in another thread. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the type of the threads' functions is derived from it
 export function createLanguageService(chats: OpenChats) {
@@ -26,18 +23,10 @@ export function createLanguageService(chats: OpenChats) {
   const foundWithFiles = new WeakMap<LoadedChat, Diagnostic[]>();
   let findConfig = configFinder();
 
-  const optionsOf = async ({ scope, definitions, defaultEndpoint }: Snapshot): Promise<LintOptions> => ({
-    definitions,
-    defaultEndpoint,
-    rules: (await findConfig(scope.folder)).rules,
-  });
-
-  async function diagnose(snapshot: Snapshot, loaded: LoadedChat): Promise<Diagnostic[]> {
-    const options = await optionsOf(snapshot);
-    const diagnostics = await lint(loaded, options);
-    // Telling a base takes a search of the workspace, so that waits until the answer matters.
-    const matters = diagnostics.some(({ rule }) => LENIENT_ON_A_BASE.includes(rule));
-    return matters && (await chats.isBase(snapshot)) ? lint(loaded, { ...options, isBase: true }) : diagnostics;
+  async function optionsOf(snapshot: Snapshot): Promise<LintOptions> {
+    const { scope, definitions, defaultEndpoint } = snapshot;
+    const { rules } = await findConfig(scope.folder);
+    return { definitions, defaultEndpoint, rules, isBase: await chats.isBase(snapshot) };
   }
 
   /** Only a tool's name reaches into other chats, so nothing else is worth loading them for. */
@@ -50,7 +39,7 @@ export function createLanguageService(chats: OpenChats) {
 
     async check(snapshot: Snapshot): Promise<{ markers: Marker[]; configProblem: string | undefined }> {
       const loaded = await chats.load(snapshot);
-      const markers = markersOf(loaded, await diagnose(snapshot, loaded));
+      const markers = markersOf(loaded, await lint(loaded, await optionsOf(snapshot)));
       return { markers, configProblem: (await findConfig(snapshot.scope.folder)).problem };
     },
 
@@ -66,7 +55,7 @@ export function createLanguageService(chats: OpenChats) {
 
     async quickFixes(snapshot: Snapshot, span: Span): Promise<QuickFix[]> {
       const loaded = await chats.load(snapshot);
-      return quickFixesIn(loaded, await diagnose(snapshot, loaded), span);
+      return quickFixesIn(loaded, await lint(loaded, await optionsOf(snapshot)), span);
     },
 
     /** For what the last `checkWithFiles` of this text found. */

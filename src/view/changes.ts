@@ -1,27 +1,36 @@
+import { countInherited } from '../chat/change';
+import { ownFileOf } from '../chat/joined';
 import { editsToMock } from '../chat/mocks';
 import { rawMessages, type ChatFile } from '../chat/read';
+import { splitPointer } from '../chat/references';
 import type { Message, ToolCall } from '../chat/types';
 import { parseOrigin, printOrigin } from '../citations/origin';
 import { withRenumbering } from '../citations/renumber';
 import { insertItems, removeValue, setValue, type TextEdit } from '../json/edit';
 import { valueAt, type Path } from '../json/path';
 import { asString } from '../json/value';
+import { sharedPathsIn } from '../language/paths';
 
-// The edits behind the panel's buttons.
+// The edits behind the panel's buttons. Each may be given a joined file, whose messages start with the inherited ones.
 
 export function appendUserMessage({ json, chat }: ChatFile, content: string): TextEdit[] {
   return insertItems(json, chat.messagesPath, [{ role: 'user', content }]);
 }
 
 /** Removes the message at `index` and all that follow. Nothing earlier can cite them, so no number changes. */
-function cutFrom({ json, chat }: ChatFile, index: number): TextEdit[] {
-  const count = rawMessages(chat).length - index;
-  return count > 0 ? removeValue(json, [...chat.messagesPath, index], count) : [];
+function cutFrom(file: ChatFile, index: number): TextEdit[] {
+  const count = rawMessages(file.chat).length - index;
+  return count > 0 ? removeMessages(file, index, count) : [];
+}
+
+function removeMessages(file: ChatFile, index: number, count: number): TextEdit[] {
+  const { json, chat } = ownFileOf(file);
+  return removeValue(json, [...chat.messagesPath, index - countInherited(file)], count);
 }
 
 /** A user's message goes with the replies to it, and an assistant's with the results of its calls. */
 export function deleteTurn(file: ChatFile, message: Message): TextEdit[] {
-  const { json, chat } = file;
+  const { chat } = file;
   const later = chat.messages.slice(chat.messages.indexOf(message) + 1);
   const next = later.findIndex(({ role }) => role !== 'assistant' && role !== 'tool');
   const replies = message.role === 'user' ? later.slice(0, next < 0 ? undefined : next) : [];
@@ -30,7 +39,7 @@ export function deleteTurn(file: ChatFile, message: Message): TextEdit[] {
     if (doomed.has(index - 1)) return [];
     let count = 1;
     while (doomed.has(index + count)) count++;
-    return removeValue(json, [...chat.messagesPath, index], count);
+    return removeMessages(file, index, count);
   });
   return withRenumbering(file, edits);
 }
@@ -52,11 +61,16 @@ export function keepAsMock(file: ChatFile, { name, arguments: args, result }: To
   return args && result ? editsToMock(file, name, args, result.content ?? null) : [];
 }
 
-/** Keeps each document's origin leading to its file when the chat moves to another folder. */
-export function moveOrigins({ json, chat }: ChatFile, move: (file: string) => string): TextEdit[] {
-  return chat.documents.flatMap(({ path }) => {
+/** Keeps shared files, and each document's origin, within reach when the chat moves to another folder. */
+export function movePaths({ json, chat }: ChatFile, move: (file: string) => string): TextEdit[] {
+  const origins = chat.documents.flatMap(({ path }) => {
     const at = [...path, 'origin'];
     const origin = parseOrigin(asString(valueAt(chat.root, at)));
     return origin ? setValue(json, at, printOrigin({ ...origin, file: move(origin.file) })) : [];
   });
+  const shared = sharedPathsIn(json.value).flatMap((at) => {
+    const { file, pointer } = splitPointer(valueAt(json.value, at) as string);
+    return file ? setValue(json, at, move(file) + (pointer && `#${pointer}`)) : [];
+  });
+  return [...origins, ...shared];
 }

@@ -1,5 +1,7 @@
+import { ownFileOf } from '../chat/joined';
 import type { ChatFile } from '../chat/read';
 import type { Chat, ChatDocument, Message } from '../chat/types';
+import { ok, problem, type Problem, type Result } from '../common/result';
 import { isEqual } from '../json/compare';
 import { insertItems, setValue, type TextEdit } from '../json/edit';
 import { parseDocument } from '../json/parse';
@@ -7,6 +9,7 @@ import { toPointer, valueAt, type Path } from '../json/path';
 import { isObject, type Json } from '../json/value';
 import { messageAt } from './layout';
 import type { EditForm } from './protocol';
+import { sharedAt } from './shared';
 import { editableText } from './turn';
 
 /** A message or a document, opened for editing as plain text. */
@@ -35,26 +38,30 @@ export function formView({ path, fields }: Form): EditForm {
   return { pointer: toPointer(path), fields: fields.map(({ label, value }) => ({ label, text: editableText(value) })) };
 }
 
-export type FormResult =
-  { edits: TextEdit[] } | { fault: 'changed' } | { fault: 'syntax'; label: string; message: string };
+export type FormResult = Result<TextEdit[], Problem<'changed'> | (Problem<'syntax'> & { label: string })>;
 
 /** Only the fields whose text differs are written. What was not a string must still be JSON. */
-export function saveForm({ json, chat }: ChatFile, form: Form, texts: string[]): FormResult {
+export function saveForm(file: ChatFile, form: Form, texts: string[]): FormResult {
+  const { json, loaded } = file;
   if (form === NEW_SYSTEM_PROMPT) {
     const messages = texts[0]?.trim() ? [{ role: 'system', content: texts[0] }] : [];
-    return { edits: insertItems(json, chat.messagesPath, messages, 0) };
+    const own = ownFileOf(file);
+    return ok(insertItems(own.json, own.chat.messagesPath, messages, 0));
   }
-  if (!isEqual(valueAt(json.value, form.path), form.original)) return { fault: 'changed' };
+  const isShared = loaded && form.fields.some(({ path }) => sharedAt(loaded, path));
+  if (isShared || !isEqual(valueAt(json.value, form.path), form.original)) {
+    return problem('changed', 'The value is no longer the one that the form was opened on.');
+  }
   const edits: TextEdit[] = [];
   for (const [i, { path, label, value }] of form.fields.entries()) {
     const text = texts[i] ?? '';
     // A text box gives every line end as LF.
     if (text === editableText(value).replace(/\r\n?/g, '\n')) continue;
     const parsed = typeof value === 'string' ? undefined : parseDocument(text);
-    if (parsed?.problems[0]) return { fault: 'syntax', label, message: parsed.problems[0].message };
+    if (parsed?.problems[0]) return { ...problem('syntax', parsed.problems[0].message), label };
     edits.push(...setValue(json, path, parsed ? (parsed.value ?? null) : text));
   }
-  return { edits };
+  return ok(edits);
 }
 
 function messageFields({ path, passages, content, role }: Message): Form['fields'] {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { readChatFile, type ChatFile } from '../chat/read';
-import { whyNotAChat } from '../chat/usable';
 import { isEqual } from '../json/compare';
 import type { Range } from '../json/parse';
 import { notify } from './notify';
@@ -9,7 +8,7 @@ export const CHAT_LANGUAGE = 'chat-json';
 
 const parsed = new WeakMap<vscode.TextDocument, { version: number; file: ChatFile }>();
 
-/** Each version is parsed once, whoever asks. */
+/** The file as it is written, for an edit to it. Each version is parsed once. For what it means, use `loadChat`. */
 export function chatFileOf(document: vscode.TextDocument): ChatFile {
   let entry = parsed.get(document);
   if (entry?.version !== document.version) {
@@ -21,12 +20,6 @@ export function chatFileOf(document: vscode.TextDocument): ChatFile {
 
 export function isChatDocument(document: vscode.TextDocument): boolean {
   return document.languageId === CHAT_LANGUAGE;
-}
-
-/** What keeps the text from being a chat, and where. */
-export function faultIn(document: vscode.TextDocument): string | undefined {
-  const fault = whyNotAChat(chatFileOf(document));
-  return fault && vscode.l10n.t('Line {0}, column {1}: {2}', fault.line, fault.column, fault.message);
 }
 
 /** Unlike `getText().length`, it does not join the lines. */

@@ -53,7 +53,7 @@ test('removing a document renumbers the citations of the others', () => {
 
 test('origins follow a chat that moves', () => {
   const chat = { documents: [{ origin: 'a.md#L2-L3' }, { origin: 'Peru' }] };
-  const { documents } = after(chat, (file) => changes.moveOrigins(file, (name) => `up/${name}`));
+  const { documents } = after(chat, (file) => changes.movePaths(file, (name) => `up/${name}`));
   expect(documents).toEqual([{ origin: 'up/a.md#L2-L3' }, { origin: 'Peru' }]);
 });
 
@@ -88,16 +88,16 @@ describe('a form', () => {
     [['messages', 0], ['Bye'], 'Hi', 'Bye'],
     [['messages', 1], ['{"n": 2.50}'], '1.0', '2.50'],
   ])('at %j writes only what changed', (path, texts, from, to) => {
-    expect(applyEdits(text, save(path, texts).edits)).toBe(text.replace(from, to));
+    expect(applyEdits(text, save(path, texts).value)).toBe(text.replace(from, to));
   });
 
   test('refuses broken JSON, and a message that has changed meanwhile', () => {
-    expect(save(['messages', 1], ['{"n":'])).toMatchObject({ fault: 'syntax', label: 'content' });
-    expect(save(['messages', 0], ['Bye'], fileOf(text.replace('Hi', 'Ho')))).toEqual({ fault: 'changed' });
+    expect(save(['messages', 1], ['{"n":'])).toMatchObject({ kind: 'syntax', label: 'content' });
+    expect(save(['messages', 0], ['Bye'], fileOf(text.replace('Hi', 'Ho')))).toMatchObject({ kind: 'changed' });
   });
 
   test('puts a new system prompt first', () => {
-    expect(after([user('a')], (now) => saveForm(now, NEW_SYSTEM_PROMPT, ['Be\nbrief']).edits)).toEqual([
+    expect(after([user('a')], (now) => saveForm(now, NEW_SYSTEM_PROMPT, ['Be\nbrief']).value)).toEqual([
       { role: 'system', content: 'Be\nbrief' },
       user('a'),
     ]);

@@ -1,9 +1,10 @@
-import { inSteps, setTopLevel, type EditStep } from '../../chat/edit';
+import { appendTopLevel, inSteps, setTopLevel, type EditStep } from '../../chat/edit';
+import { ownFileOf } from '../../chat/joined';
 import type { ChatFile } from '../../chat/read';
 import { isEqual } from '../../json/compare';
 import type { TextEdit } from '../../json/edit';
 import { valueAt } from '../../json/path';
-import { asArray, asObject, asString, type JsonObject } from '../../json/value';
+import { asObject, asString, type JsonObject } from '../../json/value';
 
 export function nameOfTool(tool: JsonObject): string {
   return asString(valueAt(tool, ['function', 'name'])) ?? '';
@@ -28,9 +29,7 @@ export function editsToAddTools(file: ChatFile, tools: JsonObject[], spec: JsonO
 
 function putTool(tool: JsonObject): EditStep {
   return (file) => {
-    const list = asArray(file.chat.root.get('tools'));
-    if (!list) return setTopLevel(file, ['tools'], [tool]);
-    const existing = file.chat.tools.find(({ name }) => name === nameOfTool(tool));
-    return setTopLevel(file, existing?.path ?? ['tools', list.length], tool);
+    const existing = ownFileOf(file).chat.tools.find(({ name }) => name === nameOfTool(tool));
+    return existing ? setTopLevel(file, existing.path, tool) : appendTopLevel(file, 'tools', [tool]);
   };
 }

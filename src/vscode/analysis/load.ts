@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { inSourceFile } from '../../chat/joined';
+import { ownEdits } from '../../chat/edit';
+import { joinedFile } from '../../chat/joined';
 import type { LoadedChat } from '../../chat/loaded';
 import type { ChatFile } from '../../chat/read';
 import { whyUnusable } from '../../chat/usable';
-import type { TextEdit } from '../../json/edit';
 import { fileAccess } from '../../language/open-chats';
-import { ChatLoader, standalone } from '../../load/loader';
+import { ChatLoader } from '../../load/loader';
 import type { Approve } from '../../trust/types';
 import { chatFileOf, fileNameOf } from '../chat-document';
 import type { ChatEdit } from '../edit';
@@ -38,19 +38,16 @@ export function loadChat(
   return loader.load(pathOf(source.uri), own, fileAccess({ scope: scopeOf(source.uri), unsaved }, approve));
 }
 
-/** The chat with a newer version of its own file, and the shared files as they were. */
-export function withOwn(loaded: LoadedChat, own: ChatFile): LoadedChat {
-  if (own === loaded.own) return loaded;
+/** The `joinedFile` of the chat with a newer version of its own file, and the shared files as they were. */
+export function joinedWith(loaded: LoadedChat, own: ChatFile): ChatFile {
   const sharesNothing = loaded.chat === loaded.own.chat;
-  return sharesNothing ? standalone(own, loaded.path) : loaded.withTexts(new Map([[loaded.path, own.json.text]]));
+  if (sharesNothing) return own;
+  return joinedFile(own === loaded.own ? loaded : loaded.withTexts(new Map([[loaded.path, own.json.text]])));
 }
 
-/** For an edit that must see what the chat inherits. It gives edits of the joined text, and those to shared files are dropped. */
-export function editOwn(loaded: LoadedChat, edit: (now: LoadedChat) => readonly TextEdit[]): ChatEdit {
-  return (own) => {
-    const now = withOwn(loaded, own);
-    return edit(now).filter((one) => inSourceFile(now, one).file === now.path);
-  };
+/** For an edit that must see what the chat inherits. It is given the joined file, and may change only the own text. */
+export function editOwn(loaded: LoadedChat, edit: ChatEdit): ChatEdit {
+  return (own) => ownEdits(own, edit(joinedWith(loaded, own)));
 }
 
 /** What keeps the chat from being used, and where. `uri` is set if that is in a shared file. */

@@ -1,9 +1,12 @@
 import * as vscode from 'vscode';
+import { ok, problem, type Result } from '../../common/result';
 import { formatNames } from '../../convert/export';
 import type { ConvertApi } from '../../convert/worker-api';
+import { printPretty } from '../../json/print';
 import { profileOf } from '../../profiles/target';
 import type { Definitions } from '../../profiles/types';
 import type { Permission } from '../../trust/types';
+import { faultIn, loadChat } from '../analysis/load';
 import { askToRead } from '../prompt/access';
 import { scopeOf } from '../scope';
 import type { Services } from '../services';
@@ -15,7 +18,9 @@ export async function copyAs(services: Services, document: vscode.TextDocument, 
   const { choice, definitions } = services.endpoints;
   const format = typeof named === 'string' ? named : await pickFormat(definitions);
   if (format === undefined) return;
-  const job = { text: document.getText(), format, choice, scope: scopeOf(document.uri) };
+  const text = await wholeText(services, document);
+  if (!text.ok) return reportProblem({ kind: 'problem', message: text.message });
+  const job = { text: text.value, format, choice, scope: scopeOf(document.uri) };
   const outcome = await withWorker<ConvertApi, Awaited<ReturnType<ConvertApi['write']>>>(
     'convert',
     async (converter) => showingProgress(converter.write(job)),
@@ -25,6 +30,14 @@ export async function copyAs(services: Services, document: vscode.TextDocument, 
   if (outcome?.kind !== 'text') return outcome && reportProblem(outcome);
   await vscode.env.clipboard.writeText(outcome.text);
   reportDone(services, vscode.l10n.t('Copied.'), outcome.notes);
+}
+
+/** The chat with all that it shares written into it. */
+async function wholeText(services: Services, document: vscode.TextDocument): Promise<Result<string>> {
+  const text = document.getText();
+  const loaded = await loadChat(services, document, { mayAsk: true });
+  if (loaded.chat === loaded.own.chat || loaded.own.json.problems.length > 0) return ok(text);
+  return loaded.problems.length > 0 ? problem('shared', faultIn(loaded)!.message) : ok(printPretty(loaded.chat.root));
 }
 
 async function pickFormat(definitions: Definitions): Promise<string | undefined> {

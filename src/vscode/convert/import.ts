@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
 import type { Source } from '../../convert/data-set';
+import { loadChat } from '../analysis/load';
 import { CHAT_LANGUAGE, fileNameOf, visibleChat } from '../chat-document';
 import { reportUnchanged, toWorkspaceEdit } from '../edit';
 import { notify } from '../notify';
+import { scopeOf } from '../scope';
 import type { Services } from '../services';
 import { importAll, pickRecord } from './records';
 import { reportDone, reportProblem } from './report';
@@ -97,7 +99,11 @@ async function addTo(
 ): Promise<void> {
   while (!chat.isClosed) {
     const { version } = chat;
-    const outcome = await showingProgress(converter.add(source, record, chat.getText()));
+    const { path, own, sources, problems } = await loadChat(services, chat, { mayAsk: true });
+    if (problems[0]) return reportProblem({ kind: 'problem', message: problems[0].message });
+    const shared = new Map(sources.slice(1).map((file) => [file.path, file.json.text]));
+    const texts = { path, text: own.json.text, scope: scopeOf(chat.uri), shared };
+    const outcome = await showingProgress(converter.add(source, record, texts));
     if (outcome.kind === 'problem') return reportProblem(outcome);
     const name = fileNameOf(chat.uri);
     if (chat.version === version && (await vscode.workspace.applyEdit(toWorkspaceEdit(chat, outcome.edits))))

@@ -5,6 +5,7 @@ import type { ChatFile } from '../../chat/read';
 import { addExcerpts, addFiles, type Addition } from '../../documents/change';
 import { collectDocuments } from '../../documents/collect';
 import type { Skipped } from '../../documents/folder';
+import { editOwn, loadChat } from '../analysis/load';
 import { fileNameOf } from '../chat-document';
 import { editAndSave, reportUnchanged } from '../edit';
 import { asPlainText, notify, type NextStep } from '../notify';
@@ -17,7 +18,7 @@ import { onThread } from './thread';
 export async function addPickedFiles(services: Services, chat: vscode.TextDocument): Promise<void> {
   if (!requireTrust()) return;
   const input = await pickInput(startFolder(chat.uri));
-  if (input === 'selection') await addSelected(chat, selectedExcerpts());
+  if (input === 'selection') await addSelected(services, chat, selectedExcerpts());
   else if (input) await addPaths(services, chat, input);
 }
 
@@ -26,11 +27,11 @@ export async function addExplorerFiles(services: Services, files: vscode.Uri[]):
   if (chat) await addPaths(services, chat, files);
 }
 
-export async function addSelection(): Promise<void> {
+export async function addSelection(services: Services): Promise<void> {
   const excerpts = selectedExcerpts();
   if (excerpts.length === 0) return void vscode.window.showInformationMessage(vscode.l10n.t('Select some text first.'));
   const chat = requireTrust() && (await pickChat());
-  if (chat) await addSelected(chat, excerpts);
+  if (chat) await addSelected(services, chat, excerpts);
 }
 
 /** The way on from a notice that some files are not UTF-8. */
@@ -60,10 +61,10 @@ async function addPaths(
   if (!collection) return;
   const { documents, skipped } = collection;
   if (skipped.length > 0) reportSkipped(services, chat, skipped);
-  if (documents.length > 0 || skipped.length === 0) await insert(chat, (file) => addFiles(file, documents));
+  if (documents.length > 0 || skipped.length === 0) await insert(services, chat, (file) => addFiles(file, documents));
 }
 
-async function addSelected(chat: vscode.TextDocument, excerpts: Excerpt[]): Promise<void> {
+async function addSelected(services: Services, chat: vscode.TextDocument, excerpts: Excerpt[]): Promise<void> {
   const { folder } = scopeOf(chat.uri);
   const documents = await onThread(vscode.l10n.t('Reading the selection'), (api) =>
     Promise.all(
@@ -72,12 +73,18 @@ async function addSelected(chat: vscode.TextDocument, excerpts: Excerpt[]): Prom
       ),
     ),
   );
-  if (documents) await insert(chat, (file) => addExcerpts(file, documents.flat()));
+  if (documents) await insert(services, chat, (file) => addExcerpts(file, documents.flat()));
 }
 
-async function insert(chat: vscode.TextDocument, add: (file: ChatFile) => Addition): Promise<void> {
+async function insert(services: Services, chat: vscode.TextDocument, add: (file: ChatFile) => Addition): Promise<void> {
   let addition: Addition | undefined;
-  const isDone = await editAndSave(chat, (file) => (addition = add(file)).edits);
+  const loaded = await loadChat(services, chat, { mayAsk: true });
+  // Without the base's documents, citations could not be renumbered.
+  if (loaded.problems[0]) return void notify('Error', loaded.problems[0].message);
+  const isDone = await editAndSave(
+    chat,
+    editOwn(loaded, (file) => (addition = add(file)).edits),
+  );
   if (!isDone) return reportUnchanged(chat);
   const { added, removed, kept } = addition!;
   const name = fileNameOf(chat.uri);

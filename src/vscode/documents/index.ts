@@ -10,9 +10,9 @@ export function registerDocuments(services: Services): void {
   services.chatCommand('chatfile.addWithEncoding', async (chat, paths?: unknown) =>
     (await import('./add')).addWithEncoding(services, chat, paths as string[]),
   );
-  services.command('chatfile.addSelection', async () => (await import('./add')).addSelection());
+  services.command('chatfile.addSelection', async () => (await import('./add')).addSelection(services));
   services.chatCommand('chatfile.removeDocument', async (chat, index?: unknown) =>
-    (await import('./remove')).removePickedDocuments(chat, index),
+    (await import('./remove')).removePickedDocuments(services, chat, index),
   );
   services.command('chatfile.openOrigin', async (chat: vscode.Uri, origin: Origin, span?: string) =>
     (await import('./origin')).openOrigin(services, chat, origin, span),

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { missingKey } from '../../endpoints/endpoint';
 import type { Target } from '../../profiles/types';
-import { chatFileOf } from '../chat-document';
+import { loadChat } from '../analysis/load';
 import { notify, type NextStep } from '../notify';
 import type { Services } from '../services';
 import { chatInQuestion, targetItems } from './choices';
@@ -9,9 +9,10 @@ import { originOf, ownerOfKey } from './keys';
 import type { Endpoints } from './registry';
 
 /** A button passes its file, whose endpoint is then the one meant. From the palette, it asks which. */
-export async function setApiKey({ endpoints }: Services, argument: unknown): Promise<void> {
+export async function setApiKey(services: Services, argument: unknown): Promise<void> {
+  const { endpoints } = services;
   const document = await chatInQuestion(argument);
-  const current = document && endpoints.resolve(chatFileOf(document).chat);
+  const current = document && endpoints.resolve((await loadChat(services, document)).chat);
   const isCurrent = ({ name }: Target): boolean => current?.ok === true && current.value.name === name;
   const items = targetItems(endpoints)
     .filter(({ target }) => originOf(target) !== '')

@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import { inSteps, setTopLevel } from '../../chat/edit';
 import { removeValue } from '../../json/edit';
 import type { Target } from '../../profiles/types';
-import { chatFileOf, fileNameOf } from '../chat-document';
+import { loadChat } from '../analysis/load';
+import { fileNameOf } from '../chat-document';
 import { editAndSave, reportUnchanged } from '../edit';
 import { goLive } from '../files/example-copies';
 import { notify } from '../notify';
@@ -16,7 +17,7 @@ import type { Endpoints } from './registry';
 export async function selectEndpoint(services: Services, argument: unknown): Promise<void> {
   const { endpoints } = services;
   const document = await chatInQuestion(argument);
-  const current = (document && chatFileOf(document).chat.endpoint) ?? endpoints.defaultName;
+  const current = (document && (await loadChat(services, document)).chat.endpoint) ?? endpoints.defaultName;
   const find = { label: `$(search) ${vscode.l10n.t('Find Local Servers…')}` };
   const add = { label: `$(add) ${vscode.l10n.t('Add an Endpoint…')}` };
   const targets = targetItems(endpoints).sort((a, b) => Number(b.label === current) - Number(a.label === current));
@@ -35,13 +36,14 @@ export async function selectEndpoint(services: Services, argument: unknown): Pro
 
 /** Asks for whatever the endpoint still needs, then names it in the file or, with no file, makes it the default. */
 export async function adopt(
-  { endpoints, context }: Services,
+  services: Services,
   document: vscode.TextDocument | undefined,
   target: Target,
 ): Promise<void> {
+  const { endpoints, context } = services;
   // Declining is no reason to stop: the model can be typed, and the key set later.
   if (target.needsKey && !(await endpoints.keys.find(target))) await askForKey(endpoints, target);
-  const inUse = document && endpoints.resolve(chatFileOf(document).chat);
+  const inUse = document && endpoints.resolve((await loadChat(services, document)).chat);
   const chosen = await pickModel(endpoints, inUse?.ok && inUse.value.name === target.name ? inUse.value : target);
   if (!chosen) return;
   if (!document) return makeDefault(endpoints, target, chosen.model);
@@ -55,6 +57,8 @@ function nameInFile(document: vscode.TextDocument, name: string, model: string |
       (now) => setTopLevel(now, ['endpoint'], name),
       (now) => {
         if (model !== undefined) return setTopLevel(now, ['model'], model);
+        // Only null hides the model that a base names, which was meant for another endpoint.
+        if (now.chat.root.has('extends')) return setTopLevel(now, ['model'], null);
         return now.chat.root.has('model') ? removeValue(now.json, ['model']) : [];
       },
     ]),

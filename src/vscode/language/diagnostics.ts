@@ -32,7 +32,7 @@ export function registerDiagnostics(analysis: Analysis): vscode.Disposable[] {
   const configs = workspace.createFileSystemWatcher('**/chatfile.json');
   // Less is asked of a base, and a chat becomes one when another starts to extend it.
   const onChatChange = (changed: vscode.Uri): void => {
-    analysis.quick.runningApi?.forgetBases().catch(() => undefined);
+    for (const thread of threads) thread.runningApi?.forgetBases().catch(() => undefined);
     for (const { document } of vscode.window.visibleTextEditors) {
       if (document.uri.toString() !== changed.toString()) quickPass.check(document);
     }

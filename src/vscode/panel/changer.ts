@@ -1,10 +1,12 @@
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import { inSteps } from '../../chat/edit';
+import type { LoadedChat } from '../../chat/loaded';
 import type { PanelNotice } from '../../view/protocol';
-import { faultIn } from '../chat-document';
+import { faultIn, loadChat } from '../analysis/load';
 import { editAndSave, type ChatEdit } from '../edit';
 import type { FollowedFile } from '../pages/followed-file';
+import type { Services } from '../services';
 
 /** Changes the panel's file. It may have no editor to press Undo in, so what overwrites something offers its own. */
 export class Changer {
@@ -14,6 +16,7 @@ export class Changer {
   private readonly listener: vscode.Disposable;
 
   constructor(
+    private readonly services: Services,
     private readonly followed: FollowedFile,
     private readonly notify: (notice: PanelNotice | null) => void,
   ) {
@@ -32,11 +35,12 @@ export class Changer {
     this.notify(null);
   }
 
-  /** Whether the file can take an edit. If it cannot, the user is told why. */
-  isSound(): boolean {
-    const fault = faultIn(this.followed.document);
-    if (fault) this.complain(fault);
-    return !fault;
+  /** The chat, if it can take an edit. If it cannot, the user is told why. */
+  async load(): Promise<LoadedChat | undefined> {
+    const loaded = await loadChat(this.services, this.followed.document, { mayAsk: true });
+    const fault = faultIn(loaded);
+    if (fault) this.complain(fault.message);
+    return fault ? undefined : loaded;
   }
 
   /** `done` says what happened, beside the Undo button. */
@@ -45,7 +49,7 @@ export class Changer {
   }
 
   private async applyNow(edit: ChatEdit, done: string | undefined): Promise<boolean> {
-    if (!this.isSound()) return false;
+    if (!(await this.load())) return false;
     const { document } = this.followed;
     const before = document.getText();
     if (!(await editAndSave(document, edit))) {

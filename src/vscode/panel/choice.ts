@@ -94,7 +94,8 @@ export class Choice {
 
   /** A fork lies beside its file, so that relative paths hold in it too. */
   async fork(from: vscode.Uri, text: string): Promise<void> {
-    if (this.scratches.holds(from) || from.scheme === 'untitled') return this.choose(await this.scratches.create(text));
+    if (this.scratches.holds(from)) return this.choose(await this.scratches.create(text));
+    if (from.scheme === 'untitled') return this.choose(await this.scratches.createFrom(from, text));
     const stem = fileNameOf(from).replace(/(-fork(-\d+)?)?(\.chat)?\.json$/, '');
     const uri = await freeName(vscode.Uri.joinPath(from, '..'), `${stem}-fork`);
     await writeFile(uri, text);

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { joinedFile } from '../../chat/joined';
 import { rawMessages } from '../../chat/read';
 import { applyEdits } from '../../json/edit';
 import { fromPointer, toPointer } from '../../json/path';
@@ -7,7 +8,9 @@ import { formFor, formView, NEW_SYSTEM_PROMPT, saveForm, type Form } from '../..
 import { messageAt } from '../../view/layout';
 import type { Change, ConversationIntent, Decision, ToPanel } from '../../view/protocol';
 import { setCitations, setToolChoice } from '../../view/settings';
-import { chatFileOf, fileNameOf } from '../chat-document';
+import { sharedAt } from '../../view/shared';
+import { editOwn } from '../analysis/load';
+import { fileNameOf } from '../chat-document';
 import type { ChatEdit } from '../edit';
 import { notify } from '../notify';
 import type { FollowedFile } from '../pages/followed-file';
@@ -33,7 +36,7 @@ export class Conversation {
     private readonly followed: FollowedFile,
     private readonly around: Surroundings,
   ) {
-    this.changer = new Changer(followed, (notice) => around.post({ type: 'notice', notice }));
+    this.changer = new Changer(services, followed, (notice) => around.post({ type: 'notice', notice }));
   }
 
   receive(intent: ConversationIntent): unknown {
@@ -76,7 +79,7 @@ export class Conversation {
   private async run({ step, opening, replacing }: StartOptions, onOpened?: () => void): Promise<void> {
     const { runs } = this.services;
     const { document } = this.followed;
-    if (!this.changer.isSound()) return;
+    if (!(await this.changer.load())) return;
     this.changer.clearNotice();
     // The panel already shows that a run is under way, so a second press of Enter needs no message.
     if (runs.stateOf(document.uri)?.running) return;
@@ -125,15 +128,21 @@ export class Conversation {
     question.answer(decision.value);
   }
 
-  private change({ action, pointer }: Change): unknown {
-    if (!this.changer.isSound()) return;
-    const file = chatFileOf(this.followed.document);
+  private async change({ action, pointer }: Change): Promise<unknown> {
+    const file = await this.changer.load();
+    if (!file) return;
     const path = fromPointer(pointer);
     const message = messageAt(file.chat, path);
     // The pointer means something only in this version, so an edit that a keystroke overtakes is dropped.
     const apply = (edit: ChatEdit, done: string): unknown =>
-      this.changer.apply((now) => (now === file ? edit(now) : []), done);
-    if (action === 'edit') return this.openForm(pointer === '' ? NEW_SYSTEM_PROMPT : formFor(file.chat, path));
+      this.changer.apply((now) => (now === file.own ? editOwn(file, edit)(now) : []), done);
+    if (pointer === '') return this.openForm(NEW_SYSTEM_PROMPT);
+    // The page offers none of these for a shared value, but a shared file may have changed since the page was drawn.
+    const shared = sharedAt(file, message && action === 'edit' ? [...path, 'content'] : path);
+    if (shared && action !== 'keep-as-mock') {
+      return this.changer.complain(vscode.l10n.t('Shared from {0}. Open that file to change it.', shared.file));
+    }
+    if (action === 'edit') return this.openForm(formFor(file.chat, path));
     if (!message) return apply((now) => changes.deleteDocument(now, path), vscode.l10n.t('The document was removed.'));
     switch (action) {
       case 'delete':
@@ -141,7 +150,7 @@ export class Conversation {
       case 'retry':
         return this.rerun({ replacing: rawMessages(file.chat).slice(message.index) });
       case 'fork':
-        return this.around.fork(applyEdits(file.json.text, changes.cutAfter(file, message)));
+        return this.around.fork(applyEdits(file.own.json.text, changes.cutAfter(joinedFile(file), message)));
       case 'keep-as-mock': {
         const call = message.calls.find((each) => toPointer(each.path) === pointer)!;
         return apply(
@@ -159,22 +168,23 @@ export class Conversation {
 
   private async saveForm(texts: string[], resend: boolean): Promise<void> {
     const { form } = this;
-    if (!form || !this.changer.isSound()) return;
-    const result = saveForm(chatFileOf(this.followed.document), form, texts);
-    if ('fault' in result) {
+    const loaded = await this.changer.load();
+    if (!form || !loaded) return;
+    const result = saveForm(joinedFile(loaded), form, texts);
+    if (!result.ok) {
       return this.changer.complain(
-        result.fault === 'syntax'
+        result.kind === 'syntax'
           ? vscode.l10n.t('"{0}" must be JSON. {1}', result.label, result.message)
           : vscode.l10n.t(
               'This changed in the file while you were editing it. Copy your text, cancel, and edit it again.',
             ),
       );
     }
-    const edit: ChatEdit = (now) => {
+    const edit = editOwn(loaded, (now) => {
       const saved = saveForm(now, form, texts);
-      return 'edits' in saved ? saved.edits : [];
-    };
-    const replacing = rawMessages(chatFileOf(this.followed.document).chat).slice(Number(form.path.at(-1)) + 1);
+      return saved.ok ? saved.value : [];
+    });
+    const replacing = rawMessages(loaded.chat).slice(Number(form.path.at(-1)) + 1);
     if (resend) await this.rerun({ opening: edit, replacing }, () => this.openForm(undefined));
     else if (await this.changer.apply(edit, vscode.l10n.t('Saved.'))) this.openForm(undefined);
   }

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { readChatFile } from '../../chat/read';
 import { applyEdits } from '../../json/edit';
 import { pathFrom } from '../../trust/paths';
-import { moveOrigins } from '../../view/changes';
+import { movePaths } from '../../view/changes';
 import { chatFileOf } from '../chat-document';
 import { freeName } from '../files/free-name';
 import { writeFile } from '../files/write-file';
@@ -39,6 +40,12 @@ export class Scratches {
     return uri;
   }
 
+  /** A scratch chat with the text of one that lies elsewhere. */
+  createFrom(origin: vscode.Uri, text: string): Promise<vscode.Uri> {
+    const move = (file: string): string => pathFrom(this.folder.fsPath, path.resolve(scopeOf(origin).folder, file));
+    return this.create(applyEdits(text, movePaths(readChatFile(text), move)));
+  }
+
   /** The newest if nothing has been put in it, so that empty ones do not pile up. */
   async empty(): Promise<vscode.Uri> {
     const [newest] = await this.list();
@@ -58,7 +65,7 @@ export class Scratches {
     const stem = path.posix.basename(picked.path).replace(/(\.chat)?(\.json)?$/, '');
     const uri = picked.path.endsWith('.chat.json') ? picked : await freeName(vscode.Uri.joinPath(picked, '..'), stem);
     const move = (file: string): string => pathFrom(scopeOf(uri).folder, path.resolve(this.folder.fsPath, file));
-    const text = applyEdits(document.getText(), moveOrigins(chatFileOf(document), move));
+    const text = applyEdits(document.getText(), movePaths(chatFileOf(document), move));
     await writeFile(uri, text, { mayReplace: uri === picked });
     await document.save();
     await vscode.workspace.fs.delete(document.uri);

@@ -3,7 +3,8 @@ import { prepareRequest } from '../../endpoints/endpoint';
 import type { FromRequestTab } from '../../view/protocol';
 import { chatToRequest, requestView } from '../../view/request';
 import type { RequestView } from '../../view/types';
-import { chatFileOf, faultIn } from '../chat-document';
+import { analysisOf } from '../analysis/analysis';
+import { faultIn, loadChat } from '../analysis/load';
 import { isLarge } from '../pages/followed-file';
 import { templateAccess } from '../prompt/access';
 import type { Services } from '../services';
@@ -13,13 +14,14 @@ import type { Tab, TabContext } from './tab';
 export function createRequestTab(services: Services, context: TabContext<RequestView>): Tab<FromRequestTab> {
   const { endpoints, log } = services;
   const { document } = context;
+  const analysis = analysisOf(services);
   let body = '';
   let latest = 0;
-  let shown: { view: RequestView; version: number } | undefined;
+  let shown: { view: RequestView; stamp: string } | undefined;
 
   async function build(): Promise<RequestView> {
-    const file = chatFileOf(document);
-    const problem = faultIn(document);
+    const file = await loadChat(services, document);
+    const problem = faultIn(file)?.message;
     if (problem) return { problem, needsEndpoint: false };
     const target = endpoints.resolve(file.chat);
     if (!target.ok) return { problem: target.message, needsEndpoint: true };
@@ -33,11 +35,11 @@ export function createRequestTab(services: Services, context: TabContext<Request
 
   function rebuild(): void {
     const ticket = ++latest;
-    const { version } = document;
+    const stamp = analysis.stampOf(document);
     build().then(
       (view) => {
         if (ticket !== latest) return;
-        shown = { view, version };
+        shown = { view, stamp };
         context.post(view);
       },
       (error: Error) => log.error(error),
@@ -47,7 +49,7 @@ export function createRequestTab(services: Services, context: TabContext<Request
   const listener = endpoints.onDidChange(rebuild);
   return {
     refresh() {
-      if (shown?.version === document.version) return;
+      if (shown?.stamp === analysis.stampOf(document)) return;
       if (!shown || !isLarge(document) || 'problem' in shown.view) return rebuild();
       if (!shown.view.isStale) context.post((shown.view = { ...shown.view, isStale: true }));
     },

@@ -3,7 +3,7 @@ import { catchingProblems } from '../../prompt/source/files';
 import { hubFolder } from '../../prompt/source/hub-cache';
 import { sourceNamed, splitName } from '../../prompt/source/load';
 import { SERVER } from '../../prompt/source/model';
-import { chatFileOf } from '../chat-document';
+import { loadChat } from '../analysis/load';
 import { asPlainText, notify } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
@@ -18,10 +18,10 @@ export async function loadWhatIsNamed(
   refreshes = true,
 ): Promise<void> {
   if (!requireTrust()) return;
+  const { chat } = await loadChat(services, document, { mayAsk: true });
   const prompts = promptsOf(services);
   const { summary, permissions } = await prompts.current(document);
   for (const permission of permissions) await askToRead(services, permission);
-  const { chat } = chatFileOf(document);
   const [template, tokenizer] = (['template', 'tokenizer'] as const).map(
     (key) => splitName(sourceNamed(chat, key, {})).location,
   );

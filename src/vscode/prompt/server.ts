@@ -3,7 +3,8 @@ import { serverModel, serverTokens, type ServerLink } from '../../endpoints/raw/
 import { verifyPrompt } from '../../endpoints/raw/verify';
 import { loadTemplate } from '../../prompt/source/load';
 import type { LoadProblem } from '../../prompt/source/types';
-import { chatFileOf, fileNameOf } from '../chat-document';
+import { loadChat } from '../analysis/load';
+import { fileNameOf } from '../chat-document';
 import { notify } from '../notify';
 import { readOnlyTexts } from '../read-only-texts';
 import { requireTrust } from '../restricted';
@@ -32,7 +33,7 @@ export async function countWithServer(services: Services, document: vscode.TextD
 }
 
 export async function verifyWithServer(services: Services, document: vscode.TextDocument): Promise<void> {
-  const { chat } = chatFileOf(document);
+  const { chat } = await loadChat(services, document);
   const verified = await askServer(services, document, async (link) => {
     const access = { ...templateAccess(services, document.uri), server: () => serverModel(link) };
     const loaded = await loadTemplate(chat, access, link.target.model);
@@ -54,12 +55,13 @@ export async function verifyWithServer(services: Services, document: vscode.Text
 
 /** Puts one question to the chat's llama.cpp server, and tells the user if that fails. */
 async function askServer<Answer extends { ok: true }>(
-  { endpoints }: Services,
+  services: Services,
   document: vscode.TextDocument,
   ask: (link: ServerLink) => Promise<Answer | LoadProblem>,
 ): Promise<Answer | undefined> {
   if (!requireTrust()) return undefined;
-  const resolved = endpoints.resolve(chatFileOf(document).chat);
+  const { endpoints } = services;
+  const resolved = endpoints.resolve((await loadChat(services, document)).chat);
   const target = resolved.ok ? resolved.value : undefined;
   if (!target || !target.profile.llamaRoutes) {
     const message = vscode.l10n.t('This asks a llama.cpp server. Choose an endpoint of that type first.');

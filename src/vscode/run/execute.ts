@@ -1,10 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { whyNotWritable } from '../../chat/change';
+import type { LoadedChat } from '../../chat/loaded';
 import { ok, problem, type Result } from '../../common/result';
 import type { Failure } from '../../endpoints/types';
 import { runChat } from '../../run/loop';
 import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
-import { chatFileOf, faultIn } from '../chat-document';
+import { faultIn, joinedWith, loadChat } from '../analysis/load';
+import { chatFileOf } from '../chat-document';
 import { isMisread } from '../edit';
 import { whyRestricted } from '../restricted';
 import type { Services } from '../services';
@@ -40,7 +43,7 @@ export async function executeRun(
   };
   let ending: Result<RunOutcome, Failure>;
   try {
-    ending = whyRestricted() ?? (await whyBroken(document)) ?? (await drive({ services, file, options, run, emit }));
+    ending = whyRestricted() ?? (await drive({ services, file, options, run, emit }));
   } catch (error) {
     services.log.error(error as Error);
     ending = problem('interrupted', vscode.l10n.t('The run broke off: {0}', (error as Error).message));
@@ -67,15 +70,22 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Res
   const { opening, step, review, onQuestion } = options;
   const decide: RunOptions['decide'] = (question) =>
     onQuestion ? askInPage(question, run, onQuestion) : askInDialog(question, run);
+  const first = await loadToRun(services, document);
+  if (!first.ok) return first;
   const tools = await services.runs.tools(document);
-  const claim = await claimFile(state, chatFileOf(document).chat);
+  const claim = await claimFile(state, first.value.chat);
   try {
     if (!claim.ok) return claim;
     // Another program's run may have just ended.
     await file.catchUp();
+    const current = chatFileOf(file.document) === first.value.own ? first : await loadToRun(services, file.document);
+    if (!current.ok) return current;
     if (opening) await file.write(opening);
-    const chat = startReplacing(chatFileOf(file.document).chat, options, state);
-    const saver = new StepSaver(file, run);
+    const opened = joinedWith(current.value, chatFileOf(file.document));
+    const unwritable = whyNotWritable(opened);
+    if (unwritable) return problem('interrupted', unwritable);
+    const chat = startReplacing(opened, options, state);
+    const saver = new StepSaver(file, run, current.value);
     const found = await sidesFor(services, state.uri, chat, tools.handlers, options.replay);
     if (!found.ok) return found;
     const sides = found.value;
@@ -100,13 +110,14 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Res
   }
 }
 
-async function whyBroken(document: vscode.TextDocument): Promise<Failure | undefined> {
+async function loadToRun(services: Services, document: vscode.TextDocument): Promise<Result<LoadedChat, Failure>> {
   if (await isMisread(document)) {
     const message = vscode.l10n.t(
       'The file is not UTF-8 text. Use "Change File Encoding" to reopen it in its own, and run again.',
     );
     return problem('interrupted', message);
   }
-  const message = faultIn(document);
-  return message ? problem('setup', message) : undefined;
+  const loaded = await loadChat(services, document, { mayAsk: true });
+  const fault = faultIn(loaded);
+  return fault ? problem('setup', fault.message) : ok(loaded);
 }

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { whyNotAChat } from '../../chat/usable';
 import type { Failure } from '../../endpoints/types';
 import { describePending } from '../../run/pending';
 import type { RunOutcome } from '../../run/types';
-import { chatFileOf, fileNameOf } from '../chat-document';
+import { faultIn, loadChat } from '../analysis/load';
+import { fileNameOf } from '../chat-document';
 import { notify, type NextStep } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
@@ -11,13 +11,13 @@ import { hasRecording } from './replay';
 
 /** Says how a run ended, unless the file shows that by itself. */
 export async function showOutcome(
-  { runs }: Services,
+  services: Services,
   document: vscode.TextDocument,
   outcome: RunOutcome,
 ): Promise<void> {
   if (!requireTrust()) return;
   const { uri } = document;
-  const { notes = [], partial } = runs.stateOf(uri) ?? {};
+  const { notes = [], partial } = services.runs.stateOf(uri) ?? {};
   const about = (...sentences: string[]): string => `${fileNameOf(uri)}: ${sentences.join(' ')}`;
   // Partial text is never written to the file, so the preview is where it stays.
   if (partial) void vscode.commands.executeCommand('chatfile.openPreview', uri);
@@ -32,18 +32,18 @@ export async function showOutcome(
     }
     case 'failed':
       if (outcome.failure.kind === 'stopped') return;
-      return notify('Error', about(outcome.failure.message), ...nextSteps(document, outcome.failure));
+      return notify('Error', about(outcome.failure.message), ...(await nextSteps(services, document, outcome.failure)));
     default:
       if (notes.length > 0) return notify('Information', about(...notes));
   }
 }
 
-function nextSteps(document: vscode.TextDocument, { kind }: Failure): NextStep[] {
+async function nextSteps(services: Services, document: vscode.TextDocument, { kind }: Failure): Promise<NextStep[]> {
   const { uri } = document;
-  const problem = whyNotAChat(chatFileOf(document));
-  if (problem) {
-    const position = new vscode.Position(problem.line - 1, problem.column - 1);
-    return [[vscode.l10n.t('Go to Problem'), 'vscode.open', uri, { selection: new vscode.Range(position, position) }]];
+  const fault = faultIn(await loadChat(services, document));
+  if (fault) {
+    const selection = new vscode.Range(fault.position, fault.position);
+    return [[vscode.l10n.t('Go to Problem'), 'vscode.open', fault.uri ?? uri, { selection }]];
   }
   // Not Retry: the notice may be pressed after a later run has succeeded, and must not replace that run's answer.
   const again: NextStep = [vscode.l10n.t('Run Again'), 'chatfile.run', uri];

@@ -1,3 +1,5 @@
+import { countInherited } from '../../chat/change';
+import { ownFileOf } from '../../chat/joined';
 import { finalAnswer } from '../../chat/progress';
 import { rawMessages, withMessages, type ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
@@ -10,22 +12,24 @@ import type { RunState, StartOptions } from './types';
 // A retry leaves the old messages in the file until it has a reply to put in their place.
 
 /** Notes in `state` which messages this run is to replace, and gives the chat without them, as the model is to see it. */
-export function startReplacing(chat: Chat, { replacing, retry }: StartOptions, state: RunState): Chat {
+export function startReplacing(file: ChatFile, { replacing, retry }: StartOptions, state: RunState): Chat {
+  const { chat } = file;
   const messages = rawMessages(chat);
   const answer = retry ? finalAnswer(chat) : undefined;
   const ending = replacing ?? (answer ? messages.slice(answer.index) : state.replacing?.messages) ?? [];
   const start = messages.length - ending.length;
   state.replacing = undefined;
-  // The chat may have been edited since the retry was asked for, and then nothing is replaced.
-  if (!standAt(messages, ending, start)) return chat;
+  // The chat may have been edited since the retry was asked for, and a base's messages are never replaced.
+  if (start < countInherited(file) || !standAt(messages, ending, start)) return chat;
   const shortened = withMessages(chat, messages.slice(0, start));
   state.replacing = { messages: ending, turnsKept: turnsOf(shortened).length };
   return shortened;
 }
 
 /** Messages that the user has changed meanwhile are theirs, and stay. */
-export function editsToRemove({ json, chat }: ChatFile, old: Json[]): TextEdit[] {
-  const messages = rawMessages(chat);
+export function editsToRemove(file: ChatFile, old: Json[]): TextEdit[] {
+  const { json, chat } = ownFileOf(file);
+  const messages = rawMessages(file.chat).slice(countInherited(file));
   const start = messages.findLastIndex((_, index) => standAt(messages, old, index));
   return start < 0 ? [] : removeValue(json, [...chat.messagesPath, start], old.length);
 }

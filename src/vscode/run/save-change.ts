@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { marksStart, shifted, shiftOfConversation, stepsForChanges, type ChatChange } from '../../chat/change';
 import { afterSteps, inSteps, type EditStep } from '../../chat/edit';
+import { ownFileOf } from '../../chat/joined';
+import type { LoadedChat } from '../../chat/loaded';
 import { startedIds } from '../../chat/progress';
 import type { ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
@@ -8,6 +10,7 @@ import { problem } from '../../common/result';
 import type { Failure } from '../../endpoints/types';
 import { SideFile } from '../../run/side-file';
 import type { RunEvent } from '../../run/types';
+import { editOwn, joinedWith } from '../analysis/load';
 import { CHAT_LANGUAGE, chatFileOf, fileNameOf } from '../chat-document';
 import { editChat, type ChatEdit } from '../edit';
 import { editsToRemove } from './replacing';
@@ -33,9 +36,11 @@ export class StepSaver {
   constructor(
     private readonly file: RunFile,
     private readonly run: ActiveRun,
+    /** The run keeps the shared files that it started with, whatever happens to them meanwhile. */
+    private readonly loaded: LoadedChat,
   ) {
     const { replacing } = run.state;
-    this.opened = chatFileOf(file.document);
+    this.opened = joinedWith(loaded, chatFileOf(file.document));
     this.removal = replacing ? [(now) => editsToRemove(now, replacing.messages)] : [];
   }
 
@@ -69,7 +74,7 @@ export class StepSaver {
     let keeping: Promise<unknown> | undefined;
     const keep = (): unknown => (keeping = this.keepBeside(this.textWith([change])));
     const timer = marksStart(change) ? undefined : setTimeout(keep, MAX_WAIT_MS);
-    const isSaved = await this.file.write(place).finally(() => clearTimeout(timer));
+    const isSaved = await this.file.write(editOwn(this.loaded, place)).finally(() => clearTimeout(timer));
     await keeping;
     if (this.isDiverted) return undefined;
     this.history.push(change);
@@ -80,7 +85,10 @@ export class StepSaver {
     if (change.type !== 'set' || !marksStart(change) || (isSaved && !hasLeftDisk)) return undefined;
     // Left in the editor, the mark would tell the next run that the call may have had its effect.
     const value = startedIds(basis.messages.find(({ index }) => index === change.index)!);
-    await editChat(this.file.document, (now) => stepFor(now, chat, { ...change, value })?.(now) ?? []);
+    await editChat(
+      this.file.document,
+      editOwn(this.loaded, (now) => stepFor(now, chat, { ...change, value })?.(now) ?? []),
+    );
     const name = fileNameOf(document.uri);
     return interrupted(
       vscode.l10n.t('{0} could not be saved, so the call was not started. Save it, and run again.', name),
@@ -89,7 +97,8 @@ export class StepSaver {
 
   /** The run's conversation so far, and then these changes. */
   private textWith(changes: ChatChange[]): string {
-    return afterSteps(this.opened, [...this.removal, ...stepsForChanges([...this.history, ...changes])]).json.text;
+    const steps = [...this.removal, ...stepsForChanges([...this.history, ...changes])];
+    return ownFileOf(afterSteps(this.opened, steps)).json.text;
   }
 
   /** Gives the side file's path, unless the chat is not on this disk or the write fails. */

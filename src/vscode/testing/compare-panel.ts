@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
+import { joinedFile } from '../../chat/joined';
 import { sourceText } from '../../citations/source-text';
+import { isEqual } from '../../json/compare';
 import { whyNotTestable, type ChatTest, type Entry } from '../../testing/cases';
 import { compare, type Comparison } from '../../testing/comparison';
 import { comparisonMarkdown } from '../../testing/comparison-table';
@@ -9,6 +11,8 @@ import { TestFile } from '../../testing/test-file';
 import { rowViews, type ComparisonView, type FromCompare } from '../../view/compare';
 import type { Ready } from '../../view/protocol';
 import { sourceWithKey } from '../../view/source';
+import { faultIn, loadChat } from '../analysis/load';
+import { uriOf } from '../analysis/locations';
 import { chatFileOf, fileNameOf } from '../chat-document';
 import { notify } from '../notify';
 import { hostPage, tabIcon } from '../pages/page';
@@ -55,14 +59,13 @@ export class ComparePanel {
   }
 
   async run(mode: 'replay' | 'live', repeat = 1): Promise<void> {
-    const chatFile = chatFileOf(await vscode.workspace.openTextDocument(this.uri));
-    const problem = whyNotTestable(chatFile);
-    if (problem)
-      return void notify('Error', `${fileNameOf(this.uri)}:${problem.line}:${problem.column}: ${problem.message}`);
+    const loaded = await loadChat(this.services, await vscode.workspace.openTextDocument(this.uri), { mayAsk: true });
+    const fault = faultIn(loaded, whyNotTestable);
+    if (fault) return void notify('Error', `${fileNameOf(this.uri)}: ${fault.message}`);
     if (this.stopper) return;
     const { signal } = (this.stopper = new AbortController());
     const host = await testHost(this.services, this.uri);
-    const file = new TestFile(this.uri.fsPath, chatFile, host, this.variants);
+    const file = new TestFile(this.uri.fsPath, joinedFile(loaded), host, this.variants);
     this.tests = file.tests;
     this.isLive = mode === 'live';
     this.results.clear();
@@ -132,6 +135,11 @@ export class ComparePanel {
     const document = await transcriptDocument(this.services, this.uri, result.test, result.shown.chat);
     const source = key === undefined ? undefined : sourceWithKey(chatFileOf(document).chat, key);
     if (type === 'open') return showTranscript(document, source?.path);
-    return source && vscode.commands.executeCommand('chatfile.openOrigin', this.uri, sourceText(source).origin);
+    if (!source) return;
+    // The origin of a shared document starts from the file that holds it.
+    const loaded = await loadChat(this.services, await vscode.workspace.openTextDocument(this.uri));
+    const written = loaded.chat.documents.find(({ value }) => isEqual(value, source.value));
+    const writer = written ? uriOf(loaded.placeOf(written.path).file.path) : this.uri;
+    return vscode.commands.executeCommand('chatfile.openOrigin', writer, sourceText(source).origin);
   }
 }

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Target } from '../../profiles/types';
 import { testsOf } from '../../testing/cases';
 import { groundingVariants, modelVariants } from '../../testing/comparison';
-import { chatFileOf } from '../chat-document';
+import { loadChat } from '../analysis/load';
 import { notify } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
@@ -12,7 +12,8 @@ const LIST_TIMEOUT_MS = 10_000;
 
 export async function compareVariants(services: Services, document: vscode.TextDocument): Promise<void> {
   if (!requireTrust()) return;
-  if (testsOf(chatFileOf(document).chat)[0]?.variant) return new ComparePanel(services, document.uri).run('replay');
+  const { chat } = await loadChat(services, document, { mayAsk: true });
+  if (testsOf(chat)[0]?.variant) return new ComparePanel(services, document.uri).run('replay');
   void notify(
     'Information',
     vscode.l10n.t('This file has no "variants". These two comparisons need none.'),
@@ -33,13 +34,13 @@ export async function compareModels(services: Services, document: vscode.TextDoc
 }
 
 /** Asks for an endpoint if the file has none to use. */
-async function liveTarget({ endpoints }: Services, document: vscode.TextDocument): Promise<Target | undefined> {
+async function liveTarget(services: Services, document: vscode.TextDocument): Promise<Target | undefined> {
   if (!requireTrust()) return undefined;
-  const resolve = (): Target | undefined => {
-    const target = endpoints.resolve(chatFileOf(document).chat);
+  const resolve = async (): Promise<Target | undefined> => {
+    const target = services.endpoints.resolve((await loadChat(services, document, { mayAsk: true })).chat);
     return target.ok ? target.value : undefined;
   };
-  if (!resolve()) await vscode.commands.executeCommand('chatfile.selectEndpoint', document.uri);
+  if (!(await resolve())) await vscode.commands.executeCommand('chatfile.selectEndpoint', document.uri);
   return resolve();
 }
 

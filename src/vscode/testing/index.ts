@@ -44,7 +44,9 @@ export function registerTesting(services: Services): void {
   );
 
   const { chatCommand } = services;
-  chatCommand('chatfile.saveAsTest', async (document) => (await import('./save-as-test')).saveAsTest(document));
+  chatCommand('chatfile.saveAsTest', async (document) =>
+    (await import('./save-as-test')).saveAsTest(services, document),
+  );
   chatCommand('chatfile.compareVariants', async (document) =>
     (await import('./compare')).compareVariants(services, document),
   );

@@ -5,6 +5,7 @@ import type { TestResult } from '../../testing/result';
 import { runSuite, type Selection } from '../../testing/suite';
 import { TestFile, type Mode } from '../../testing/test-file';
 import { visible } from '../../trust/permission';
+import { uriOf } from '../analysis/locations';
 import { fileNameOf } from '../chat-document';
 import { notify } from '../notify';
 import { requireTrust } from '../restricted';
@@ -39,7 +40,7 @@ export async function runTests(
   async function* select(): AsyncGenerator<Selection> {
     for (const fileItem of new Set([...included].map((item) => lineOf(item).at(-1)!))) {
       if (excluded.has(fileItem)) continue;
-      const loaded = await tree.load(fileItem);
+      const loaded = await tree.load(fileItem, { mayAsk: true });
       if (loaded instanceof vscode.TestMessage) {
         run.errored(fileItem, loaded);
         continue;
@@ -103,10 +104,10 @@ export async function openLastTranscript(services: Services, item: vscode.TestIt
 
 function testMessage(
   item: vscode.TestItem,
-  { line, column, message, expected, actual }: PlacedMismatch,
+  { file, line, column, message, expected, actual }: PlacedMismatch,
 ): vscode.TestMessage {
   return Object.assign(new vscode.TestMessage(message), {
-    location: new vscode.Location(item.uri!, new vscode.Position(line - 1, column - 1)),
+    location: new vscode.Location(file ? uriOf(file) : item.uri!, new vscode.Position(line - 1, column - 1)),
     expectedOutput: expected,
     actualOutput: actual,
     // The manifest puts an Open Transcript button on such messages.

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { withoutReferences } from '../../chat/references';
 import type { Chat } from '../../chat/types';
 import { memoize } from '../../common/memo';
 import type { Path } from '../../json/path';
@@ -23,7 +24,8 @@ export async function transcriptDocument(
 ): Promise<vscode.TextDocument> {
   const fileName = `${fileNameOf(file).replace(/\.chat\.json$/, '')} › ${test.name.replace(/[/\\\s]+/g, ' ')}.chat.json`;
   const uri = vscode.Uri.joinPath(file, '..', fileName).with({ query: idOf(chat) });
-  const text = `${printPretty(new Map([...chat.root].filter(([key]) => !TEST_KEYS.includes(key))))}\n`;
+  const root = new Map([...chat.root].filter(([key]) => !TEST_KEYS.includes(key)));
+  const text = `${printPretty(withoutReferences(root))}\n`;
   return vscode.workspace.openTextDocument(offerText(services, uri, text));
 }
 

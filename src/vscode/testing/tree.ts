@@ -1,15 +1,23 @@
 import * as vscode from 'vscode';
-import { readChatFile, type ChatFile } from '../../chat/read';
+import { joinedFile } from '../../chat/joined';
+import type { LoadedChat } from '../../chat/loaded';
+import { asksSomething } from '../../chat/progress';
+import type { ChatFile } from '../../chat/read';
 import { positionsIn } from '../../common/lines';
 import { keyRangeOf } from '../../json/locate';
 import type { Path } from '../../json/path';
 import { readTextFile, whyUnreadable } from '../../files/text-file';
+import { ownPathOf } from '../../language/spans';
 import { testsOf, whyNotTestable, type ChatTest, type Entry } from '../../testing/cases';
-import { chatFileOf, fileNameOf } from '../chat-document';
+import { faultIn, loadChat } from '../analysis/load';
+import { fileNameOf } from '../chat-document';
+import { realPathOf } from '../prompt/access';
 import type { Services } from '../services';
 
 const PATTERN = '**/*.chat.json';
-const MENTIONS_TESTS = /"(?:expect|cases|variants)"\s*:/;
+const TEST_KEYS = ['cases', 'variants', 'expect'];
+/** A chat may inherit its `expect` or `variants`. */
+const MAY_HAVE_TESTS = /"(?:expect|cases|variants|extends)"\s*:/;
 
 /** A longer file's cases are listed when it is unfolded or run, since parsing it would be felt. */
 const MAX_EAGER_LENGTH = 300_000;
@@ -23,6 +31,8 @@ export interface LoadedTests {
 /** The items of the Testing view: files, then their cases, then each case's variants. */
 export class TestTree {
   private isWatching = false;
+  /** For each chat's address, the real paths of the files that it shares. */
+  private readonly dependencies = new Map<string, readonly string[]>();
 
   constructor(
     private readonly services: Services,
@@ -37,30 +47,46 @@ export class TestTree {
     if (!this.isWatching) this.watch();
     const found = await vscode.workspace.findFiles(PATTERN, '**/node_modules/**');
     const known = [...this.controller.items].map(([, item]) => item.uri!);
-    for (const uri of known) await this.follow({ uri, isClosed: !openDocument(uri) });
+    for (const uri of known) await this.followOne({ uri, isClosed: !openDocument(uri) });
     for (const uri of found) if (!this.controller.items.get(uri.toString())) await this.refresh(uri);
   }
 
-  async follow({ uri, isClosed }: Pick<vscode.TextDocument, 'uri' | 'isClosed'>): Promise<void> {
-    if (isClosed && !vscode.workspace.getWorkspaceFolder(uri)) this.controller.items.delete(uri.toString());
-    else await this.refresh(uri);
+  /** Brings a chat's items up to date, and those of the chats that extend it. */
+  async follow(document: Pick<vscode.TextDocument, 'uri' | 'isClosed'>): Promise<void> {
+    await this.followOne(document);
+    const file = realPathOf(document.uri);
+    const users = [...this.dependencies].filter(([, files]) => files.includes(file));
+    for (const [id] of users) await this.refresh(vscode.Uri.parse(id));
   }
 
   /** Reads a file's tests as they are now, unsaved changes included. A broken file gives what is wrong with it. */
-  async load(item: vscode.TestItem): Promise<LoadedTests | vscode.TestMessage> {
+  async load(item: vscode.TestItem, { mayAsk = false } = {}): Promise<LoadedTests | vscode.TestMessage> {
     const uri = item.uri!;
-    const document = openDocument(uri);
-    let file: ChatFile;
+    let source;
     try {
-      file = document ? chatFileOf(document) : readChatFile(await readTextFile(uri.fsPath));
+      source = openDocument(uri) ?? { uri, text: await readTextFile(uri.fsPath) };
     } catch (error) {
       return new vscode.TestMessage(vscode.l10n.t('Cannot read {0}: {1}.', fileNameOf(uri), whyUnreadable(error)));
     }
-    const problem = whyNotTestable(file);
-    if (!problem) return { file, items: this.fill(item, file) };
+    return this.testsIn(item, await loadChat(this.services, source, { mayAsk }));
+  }
+
+  private testsIn(item: vscode.TestItem, loaded: LoadedChat): LoadedTests | vscode.TestMessage {
+    const fault = faultIn(loaded, whyNotTestable);
+    if (!fault) return { file: joinedFile(loaded), items: this.fill(item, loaded) };
     // The items stay as they were, so that gutter icons do not flicker while the user types.
-    const location = new vscode.Location(uri, new vscode.Position(problem.line - 1, problem.column - 1));
-    return Object.assign(new vscode.TestMessage(problem.message), { location });
+    const location = new vscode.Location(fault.uri ?? item.uri!, fault.position);
+    return Object.assign(new vscode.TestMessage(fault.message), { location });
+  }
+
+  private async followOne({ uri, isClosed }: Pick<vscode.TextDocument, 'uri' | 'isClosed'>): Promise<void> {
+    if (isClosed && !vscode.workspace.getWorkspaceFolder(uri)) this.remove(uri);
+    else await this.refresh(uri);
+  }
+
+  private remove(uri: vscode.Uri): void {
+    this.controller.items.delete(uri.toString());
+    this.dependencies.delete(uri.toString());
   }
 
   private watch(): void {
@@ -68,7 +94,7 @@ export class TestTree {
     const { workspace } = vscode;
     const watcher = workspace.createFileSystemWatcher(PATTERN);
     for (const on of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) {
-      on((uri) => uri.path.includes('/node_modules/') || this.refresh(uri));
+      on((uri) => uri.path.includes('/node_modules/') || this.follow({ uri, isClosed: false }));
     }
     // The watcher tells nothing of the files in a folder that comes or goes as a whole.
     const folderEvents = [
@@ -85,18 +111,26 @@ export class TestTree {
     const { items } = this.controller;
     const id = uri.toString();
     const text = openDocument(uri)?.getText() ?? (await readTextFile(uri.fsPath).catch(() => ''));
-    if (!MENTIONS_TESTS.test(text)) return items.delete(id);
+    if (!MAY_HAVE_TESTS.test(text)) return this.remove(uri);
+    const loaded =
+      text.length > MAX_EAGER_LENGTH ? undefined : await loadChat(this.services, openDocument(uri) ?? { uri, text });
+    this.dependencies.set(id, loaded?.dependencies ?? []);
+    if (loaded && !isTestFile(loaded)) return items.delete(id);
     const item = items.get(id) ?? this.controller.createTestItem(id, fileNameOf(uri), uri);
     item.description = vscode.workspace.asRelativePath(uri).slice(0, -fileNameOf(uri).length - 1);
-    item.canResolveChildren = text.length > MAX_EAGER_LENGTH;
+    item.canResolveChildren = !loaded;
     items.add(item);
-    if (!item.canResolveChildren) await this.load(item);
+    if (loaded) this.testsIn(item, loaded);
   }
 
-  private fill(fileItem: vscode.TestItem, { json, chat }: ChatFile): LoadedTests['items'] {
+  private fill(fileItem: vscode.TestItem, loaded: LoadedChat): LoadedTests['items'] {
+    const {
+      chat,
+      own: { json },
+    } = loaded;
     const positionAt = positionsIn(json.text);
     const rangeAt = (path: Path): vscode.Range => {
-      const { line, column } = positionAt(keyRangeOf(json, path).start);
+      const { line, column } = positionAt(keyRangeOf(json, ownPathOf(loaded, path)).start);
       return new vscode.Range(line - 1, column - 1, line - 1, column - 1);
     };
     const children = new Map<vscode.TestItem, Map<string, vscode.TestItem>>([[fileItem, new Map()]]);
@@ -114,10 +148,16 @@ export class TestTree {
     };
     const itemOf = (test: ChatTest): vscode.TestItem => childOf(childOf(fileItem, test.case), test.variant);
     const items = new Map(testsOf(chat).map((test) => [test.name, itemOf(test)]));
-    fileItem.range = rangeAt([['cases', 'variants', 'expect'].find((key) => chat.root.has(key)) ?? 'expect']);
+    fileItem.range = rangeAt([TEST_KEYS.find((key) => chat.root.has(key)) ?? 'expect']);
     for (const [parent, ones] of children) parent.children.replace([...ones.values()]);
     return items;
   }
+}
+
+/** A file that cannot be read is listed, so that it fails. One that asks nothing is a base for others' tests. */
+function isTestFile({ chat, own, problems }: LoadedChat): boolean {
+  if (own.json.problems.length + problems.length > 0) return true;
+  return asksSomething(chat) && TEST_KEYS.some((key) => chat.root.has(key));
 }
 
 function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {

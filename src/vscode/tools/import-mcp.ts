@@ -4,6 +4,7 @@ import type { ImportedServer } from '../../handlers/mcp/config';
 import { listMcpTools, type McpListing } from '../../handlers/mcp/list-tools';
 import { valueAt } from '../../json/path';
 import { asString, type JsonObject } from '../../json/value';
+import { editOwn, loadChat } from '../analysis/load';
 import { editChat, reportUnchanged } from '../edit';
 import { notify } from '../notify';
 import { requireTrust } from '../restricted';
@@ -26,7 +27,13 @@ export async function importMcpTools(services: Services, document: vscode.TextDo
 
   const tools = await pickTools(listing.value, title);
   if (tools.length === 0) return;
-  if (!(await editChat(document, (file) => editsToAddTools(file, tools, server.spec)))) {
+  const loaded = await loadChat(services, document, { mayAsk: true });
+  if (
+    !(await editChat(
+      document,
+      editOwn(loaded, (file) => editsToAddTools(file, tools, server.spec)),
+    ))
+  ) {
     return reportUnchanged(document);
   }
   const unset = [...server.variables.keys()].filter((name) => process.env[name] === undefined);
