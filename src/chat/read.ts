@@ -1,3 +1,4 @@
+import { memoize } from '../common/memo';
 import { parseDocument, type JsonDocument } from '../json/parse';
 import { below, valueAt, type Path } from '../json/path';
 import {
@@ -75,7 +76,7 @@ function messagesKey(messagesPath: Path): string {
 
 function readRoot(root: JsonObject, messagesPath: Path): Chat {
   const { messages, calls } = readMessages(rawMessages({ root, messagesPath }), messagesPath);
-  const tools = (asArray(root.get('tools')) ?? []).map(readTool).filter((tool) => tool !== undefined);
+  const tools = readTools(asArray(root.get('tools')) ?? NO_TOOLS);
   const grounding = root.get('grounding');
   return {
     root,
@@ -92,6 +93,11 @@ function readRoot(root: JsonObject, messagesPath: Path): Chat {
     maxSteps: asNumber(root.get('max_steps')) ?? DEFAULT_MAX_STEPS,
   };
 }
+
+const NO_TOOLS: Json[] = [];
+
+/** Many chats may have the very same list, from one base. */
+const readTools = memoize((list: Json[]) => list.map(readTool).filter((tool) => tool !== undefined));
 
 function readTool(raw: Json, index: number): Tool | undefined {
   if (!isObject(raw)) return undefined;

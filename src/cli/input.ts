@@ -1,16 +1,20 @@
+import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { LoadedChat } from '../chat/loaded';
 import type { ChatFile } from '../chat/read';
 import { whyNotAChat, whyUnusable } from '../chat/usable';
-import { readTextFile, whyUnreadable } from '../files/text-file';
-import { ChatLoader } from '../load/loader';
+import { decodeText, readTextFile, whyUnreadable } from '../files/text-file';
+import { ChatLoader, type OpenedFiles } from '../load/loader';
 import type { Approve } from '../trust/types';
 import { UsageError } from './exit';
 import { scopeOf } from './trust';
 
 export async function readInput(file: string): Promise<string> {
   try {
-    return await readTextFile(file);
+    // A command has nothing else to do meanwhile, and over many small files the thread pool costs more than the reading.
+    const stats = statSync(file);
+    const isSmall = stats.isFile() && stats.size > 0 && stats.size < 2 ** 20;
+    return isSmall ? decodeText(readFileSync(file)) : await readTextFile(file);
   } catch (error) {
     throw new UsageError(`Cannot read ${file}: ${whyUnreadable(error)}.`);
   }
@@ -19,8 +23,13 @@ export async function readInput(file: string): Promise<string> {
 const loader = new ChatLoader();
 
 /** Follows a chat's `extends` and `$file`, and leaves its problems to the caller. */
-export function resolveChat(file: string, own: string | ChatFile, approve: Approve): Promise<LoadedChat> {
-  return loader.load(file, own, { scope: scopeOf(file), approve });
+export function resolveChat(
+  file: string,
+  own: string | ChatFile,
+  approve: Approve,
+  opened?: OpenedFiles,
+): Promise<LoadedChat> {
+  return loader.load(file, own, { scope: scopeOf(file), approve }, opened);
 }
 
 /** Reads a chat that must be whole, with the files that it names. */

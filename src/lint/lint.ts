@@ -9,6 +9,7 @@ import { resolveTarget, type TargetChoice } from '../profiles/target';
 import type { Target } from '../profiles/types';
 import { foreignFormat } from './foreign';
 import { diagnosticsOf } from './place';
+import { isPlainTalk, PLAIN_TALK_RULES } from './plain-talk';
 import { loadFileRules, RULES } from './registry';
 import { apiKey } from './rules/api-key';
 import { brokenReference } from './rules/broken-reference';
@@ -19,6 +20,7 @@ import {
   SEVERITIES,
   type Diagnostic,
   type FileAccess,
+  type FileContext,
   type Finding,
   type Found,
   type LintContext,
@@ -40,29 +42,26 @@ export interface LintOptions extends Pick<TargetChoice, 'endpoint' | 'defaultEnd
 /** Checks a chat and each of its variants. The diagnostics come file by file, the chat's own first, in the order of the text. */
 export async function lint(loaded: LoadedChat, options: LintOptions = {}): Promise<Diagnostic[]> {
   const whole = joinedFile(loaded);
-  const onlyRules = rulesForUnreadable(loaded);
-  const fileRules = options.files && !onlyRules ? await loadFileRules() : [];
-
-  const check = async (file: ChatFile | VariantFile): Promise<Diagnostic[]> => {
-    const variant = 'variant' in file ? file.variant : undefined;
+  const unreadable = rulesForUnreadable(loaded);
+  const rules = unreadable ?? (options.isRecord && isPlainTalk(loaded.chat) ? PLAIN_TALK_RULES : RULES);
+  const fileRules = options.files && !unreadable ? await loadFileRules() : [];
+  const diagnostics: Diagnostic[] = [];
+  const said = new Set<string>();
+  for (const file of unreadable ? [whole] : [whole, ...variantFiles(whole)]) {
+    const variant = 'variant' in file ? (file as VariantFile).variant : undefined;
     const context = contextOf(loaded, file, options);
     const settings = settingsOf(file.chat, options);
     const applies = (rule: RuleInfo): boolean =>
       settings?.get(rule.id) !== 'off' && (!variant || appliesTo(variant, rule));
-    const found = applyRules(onlyRules ?? RULES, context, applies);
-    const withFiles = options.files && { ...context, ...options.files };
+    const found = applyRules(rules, context, applies);
     for (const rule of fileRules.filter(applies)) {
-      for (const finding of await rule.check(withFiles!)) found.push({ rule, finding });
+      for (const finding of await rule.check(context as FileContext)) found.push({ rule, finding });
     }
-    return diagnosticsOf(found, context, settings);
-  };
-
-  const diagnostics = await check(whole);
-  const said = new Set<string>();
-  for (const file of onlyRules ? [] : variantFiles(whole)) {
-    for (const one of diagnostics) said.add(keyOf(one));
-    const news = (await check(file)).filter((one) => !said.has(keyOf(one)));
-    for (const one of news) diagnostics.push(inWholeFile(one, file.variant, loaded));
+    const news = diagnosticsOf(found, context, settings).filter((one) => !said.has(keyOf(one)));
+    for (const one of news) {
+      said.add(keyOf(one));
+      diagnostics.push(variant ? inWholeFile(one, variant, loaded) : one);
+    }
   }
   const order = ({ file }: Diagnostic): number => loaded.sources.indexOf(file);
   return diagnostics.sort((a, b) => order(a) - order(b) || a.start - b.start || worstFirst(a, b));
@@ -91,7 +90,8 @@ function contextOf(loaded: LoadedChat, file: ChatFile | VariantFile, options: Li
   const target = namesNoTarget ? defaultTarget(options) : targetOf(chat, options);
   const placeOf: LintContext['placeOf'] = (path) => loaded.placeOf('variant' in file ? pathInWhole(file, path) : path);
   const source = loaded.sources[0]!;
-  return { json, chat, loaded, source, placeOf, target, limits: target?.profile.limits, definitions, isRecord, isBase };
+  const limits = target?.profile.limits;
+  return { json, chat, loaded, source, placeOf, target, limits, definitions, isRecord, isBase, ...options.files };
 }
 
 /** Worked out once for all the records of a data set. */
@@ -121,15 +121,14 @@ const textFindings = memoize((_file: SourceFile) => new Map<Rule, Finding[]>());
 
 /** A shared file's text is checked once, however many chats use it. */
 function checkTexts(rule: Rule, context: LintContext): Finding[] {
-  const check = (file: SourceFile): Finding[] =>
-    Array.from(rule.check({ ...context, source: file, json: file.json }), (finding) => ({
-      ...finding,
-      place: { file, path: finding.path },
-    }));
-  return context.loaded.sources.flatMap((file) => {
-    if (file === context.source) return check(file);
-    const known = textFindings(file);
-    if (!known.has(rule)) known.set(rule, check(file));
-    return known.get(rule)!;
-  });
+  const findings: Finding[] = [];
+  for (const file of context.loaded.sources) {
+    const inFile = context.json === file.json ? context : { ...context, source: file, json: file.json };
+    const known = file === context.source ? undefined : textFindings(file);
+    if (known && !known.has(rule)) known.set(rule, [...rule.check(inFile)]);
+    for (const finding of known?.get(rule) ?? rule.check(inFile)) {
+      findings.push({ ...finding, place: { file, path: finding.path } });
+    }
+  }
+  return findings;
 }

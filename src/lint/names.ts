@@ -33,11 +33,12 @@ export const toolMentions = memoizeLast((chat: Chat): Mention[] => [
 
 /** The tools that the top level or any variant declares. Of those with one name, the first. */
 export const toolsInFile = memoizeLast((chat: Chat): ReadonlyMap<string, Tool> => {
+  if (!chat.root.has('variants')) return toolsByName(chat);
   const tools = [chat, ...variantsOf(chat).map(({ keys }) => readChat(keys))].flatMap((one) => one.tools);
   return toolsByName({ ...chat, tools });
 });
 
-export function ownMentions(chat: Chat): Mention[] {
+export const ownMentions = memoizeLast((chat: Chat): Mention[] => {
   const mentions: Mention[] = [];
   const add = (place: Mention['place'], name: string | undefined, path: Path): void => {
     if (name) mentions.push({ name, path, place });
@@ -54,7 +55,7 @@ export function ownMentions(chat: Chat): Mention[] {
   if (choice) add('choice', asString(valueAt(chat.root, choice)), choice);
   for (const { keys, path } of expectedCallsOf(chat)) add('expect', asString(keys.get('name')), [...path, 'name']);
   return mentions;
-}
+});
 
 /** A call's id, where it is written for this call: a later turn may use the same id for another. */
 export function idMentions({ id, path, result, message }: ToolCall): Mention[] {

@@ -12,7 +12,11 @@ const FORMAT = ['response_format', 'json_schema'];
 export type SchemaNode = SchemaPlace<JsonObject>;
 
 /** Of tools with one name, the first. */
-export const toolsByName = memoizeLast(({ tools }: Chat): ReadonlyMap<string, Tool> => {
+export function toolsByName({ tools }: Chat): ReadonlyMap<string, Tool> {
+  return indexByName(tools);
+}
+
+const indexByName = memoizeLast((tools: Tool[]) => {
   const byName = new Map<string, Tool>();
   for (const tool of tools) if (tool.name !== '' && !byName.has(tool.name)) byName.set(tool.name, tool);
   return byName;

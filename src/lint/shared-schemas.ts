@@ -2,6 +2,7 @@ import type { Tool } from '../chat/types';
 import { memoize } from '../common/memo';
 import type { JsonObject } from '../json/value';
 import type { Limits } from '../profiles/limits';
+import { expectationsOf } from './placed';
 import { RULES } from './registry';
 import { schemaPlaces } from './schemas';
 import type { Found, LintContext } from './types';
@@ -56,7 +57,8 @@ export function checkSchemas(context: LintContext): Found[] {
 
 function check(context: LintContext): Found[] {
   const found: Found[] = [];
-  if (context.chat.tools.length === 0 && schemaPlaces(context.chat).length === 0) return found;
+  const { chat } = context;
+  if (chat.tools.length + schemaPlaces(chat).length + expectationsOf(chat).length === 0) return found;
   for (const rule of RULES) {
     if (rule.reads === 'schemas') for (const finding of rule.check(context)) found.push({ rule, finding });
   }

@@ -1,8 +1,9 @@
 import type { ErrorObject } from 'ajv';
 import { validate } from '../chat/generated/validate-file';
 import type { Chat } from '../chat/types';
+import { memoize } from '../common/memo';
 import { fromPointer, toPointer, valueAt, type Path } from '../json/path';
-import { asObject, isObject, toPlain, type Json } from '../json/value';
+import { asArray, asObject, isObject, toPlain, type Json, type JsonObject } from '../json/value';
 import { memoizeLast } from './memo';
 import { didYouMean } from './suggest';
 import type { LintContext } from './types';
@@ -21,8 +22,9 @@ export interface StrayKey {
 
 /** How a file fails its schema, split between the two rules that report it. */
 export const structureOf = memoizeLast(
-  ({ json, chat }: LintContext): { strayKeys: StrayKey[]; errors: ErrorObject[] } => {
-    if (json.value === undefined || validate(withoutUserData(json.value))) return { strayKeys: [], errors: [] };
+  ({ json, chat, loaded }: LintContext): { strayKeys: StrayKey[]; errors: ErrorObject[] } => {
+    const checked = loaded.sources.length > 1 ? withoutSoundTools(chat.root) : json.value;
+    if (checked === undefined || validate(withoutUserData(checked))) return { strayKeys: [], errors: [] };
     const strayKeys: StrayKey[] = [];
     const errors: ErrorObject[] = [];
     for (const error of validate.errors!) {
@@ -54,6 +56,14 @@ export const structureOf = memoizeLast(
     return { strayKeys, errors: unexplained };
   },
 );
+
+const isSoundTool = memoize((tool: JsonObject) => validate(withoutUserData(new Map([['tools', [tool]]]))));
+
+/** Many chats may share the same tools, so each is validated once. */
+function withoutSoundTools(root: JsonObject): JsonObject {
+  const areSound = asArray(root.get('tools'))?.every((tool) => isObject(tool) && isSoundTool(tool));
+  return areSound ? new Map(root).set('tools', []) : root;
+}
 
 /** The schema says nothing of what is inside a tool's parameters, and those are most of a typical record. */
 function withoutUserData(value: Json, isInTools = false): unknown {

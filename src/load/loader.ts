@@ -23,6 +23,9 @@ export interface LoadAccess {
   read?: ReadFile;
 }
 
+/** What each path has led to. Loads that share one read each file once, and do not see it change. They must approve alike. */
+export type OpenedFiles = Map<string, Opened>;
+
 /** A path as one file writes it. */
 interface Request {
   written: string;
@@ -47,14 +50,23 @@ export class ChatLoader {
   private readonly versions = new Map<string, SourceFile>();
 
   /** `own` is the chat's text, or that text already read. Never fails: what cannot be followed is among the `problems`. */
-  async load(file: string, own: string | ChatFile, access: LoadAccess): Promise<LoadedChat> {
+  async load(
+    file: string,
+    own: string | ChatFile,
+    access: LoadAccess,
+    opened: OpenedFiles = new Map(),
+  ): Promise<LoadedChat> {
     const source = ownSource(path.resolve(file), own);
-    const opened = new Map<string, Opened>();
+    const { scope } = access;
+    const roots = scope.roots.join('\0');
+    const keyOf = ({ written, folder, isText }: Request): string => `${isText}\0${roots}\0${folder}\0${written}`;
     // Resolving reads nothing, and says what it lacks. Each round goes one file deeper.
     for (;;) {
-      const { loaded, lacking } = assemble(source, access.scope.folder, opened);
-      if (lacking.size === 0) return loaded;
-      for (const [key, request] of lacking) opened.set(key, await this.open(request, access));
+      const { loaded, lacking } = assemble(source, scope.folder, (request) => opened.get(keyOf(request)));
+      if (lacking.length === 0) return loaded;
+      for (const request of lacking) {
+        if (!opened.has(keyOf(request))) opened.set(keyOf(request), await this.open(request, access));
+      }
     }
   }
 
@@ -111,9 +123,9 @@ export async function readSharedFile(file: string): Promise<string> {
 function assemble(
   source: SourceFile,
   ownFolder: string,
-  opened: ReadonlyMap<string, Opened>,
-): { loaded: LoadedChat; lacking: Map<string, Request> } {
-  const lacking = new Map<string, Request>();
+  lookUp: (request: Request) => Opened | undefined,
+): { loaded: LoadedChat; lacking: Request[] } {
+  const lacking: Request[] = [];
   const sources = new Set([source]);
   const dependencies = new Set<string>();
   const folderOf = (file: SourceFile): string => (file === source ? ownFolder : path.dirname(file.path));
@@ -121,10 +133,9 @@ function assemble(
 
   const { root, problems } = resolve(source, (written, from, isBase) => {
     const request = { written, folder: folderOf(from), isText: !isBase && !/\.json$/i.test(written) };
-    const key = JSON.stringify(request);
-    const known = opened.get(key);
+    const known = lookUp(request);
     if (!known) {
-      lacking.set(key, request);
+      lacking.push(request);
       return problem('unreadable', `${written} has not been read.`);
     }
     if (!request.isText && known.path === (realPath ??= resolvePath(source.path, ownFolder))) return ok(source);
@@ -149,11 +160,10 @@ function assemble(
       const edited = memoize((file: SourceFile) =>
         texts.has(file.path) ? sourceOf(file.path, texts.get(file.path)!, file.isText) : file,
       );
-      const reopened = [...opened].map(([key, { path: file, result }]): [string, Opened] => [
-        key,
-        { path: file, result: result.ok ? ok(edited(result.value)) : result },
-      ]);
-      return assemble(edited(source), ownFolder, new Map(reopened)).loaded;
+      return assemble(edited(source), ownFolder, (request) => {
+        const known = lookUp(request);
+        return known?.result.ok ? { ...known, result: ok(edited(known.result.value)) } : known;
+      }).loaded;
     },
   };
   return { loaded, lacking };

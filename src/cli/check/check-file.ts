@@ -10,7 +10,7 @@ import { foreignFormat } from '../../lint/foreign';
 import { keyOf, lint, type LintOptions } from '../../lint/lint';
 import { checkProviders } from '../../lint/providers';
 import type { Diagnostic } from '../../lint/types';
-import { standalone } from '../../load/loader';
+import { standalone, type OpenedFiles } from '../../load/loader';
 import type { Bases } from '../bases';
 import { orUsageError, UsageError } from '../exit';
 import { readInput, resolveChat, shownPath } from '../input';
@@ -30,6 +30,8 @@ export interface CheckOptions {
   /** What has been reported so far, so that a fault in a file that many chats share is reported once. */
   reported: Set<string>;
   bases: Bases;
+  /** The shared files, which are read once for all the chats. */
+  opened: OpenedFiles;
 }
 
 interface Linted {
@@ -49,7 +51,7 @@ export async function checkFile(file: string, given: CheckOptions): Promise<void
 async function checkChat(file: string, options: CheckOptions): Promise<void> {
   const { report, reported, bases, allProviders, trust = false } = options;
   const approve = (): Promise<boolean> => Promise.resolve(trust);
-  const load = async (): Promise<LoadedChat> => resolveChat(file, await readInput(file), approve);
+  const load = async (): Promise<LoadedChat> => resolveChat(file, await readInput(file), approve, options.opened);
   const loaded = await load();
   const role = bases.roleOf(file, loaded);
   if (role === 'wait') return;
@@ -82,7 +84,9 @@ async function lintOrFixChat(
   for (let attempt = 0; attempt < MAX_FIX_ATTEMPTS; attempt++) {
     const original = attempt === 0 ? first : await loadAgain();
     const { loaded, diagnostics } = await lintOrFix(original, options);
-    if (loaded === original || (await saveFixes(file, original, loaded, options.report))) return diagnostics;
+    if (loaded === original) return diagnostics;
+    options.opened.clear();
+    if (await saveFixes(file, original, loaded, options.report)) return diagnostics;
   }
   throw new UsageError(`${file} was not fixed, since it or a file that it names kept changing.`);
 }

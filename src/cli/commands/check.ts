@@ -35,6 +35,7 @@ async function check(paths: string[], flags: Flags): Promise<void> {
     findConfig: configFinder(),
     report,
     reported: new Set<string>(),
+    opened: new Map(),
   };
   // Until the end, so that a check whose reader closes the pipe early does not look green.
   process.exitCode = EXIT.failed;

@@ -16,6 +16,7 @@ export const invalidPattern: Rule = {
     "JavaScript's, with Python's named groups and leading flags allowed. In JSON, each backslash is written " +
     'twice.',
   example: withProperty({ type: 'string', pattern: '^[A-Z' }),
+  reads: 'schemas',
   *check({ chat }) {
     for (const { schema, path } of schemaNodes(chat)) {
       if (schema.has('pattern')) yield* faultIn(schema.get('pattern'), [...path, 'pattern']);

@@ -13,9 +13,10 @@ export const refusedToolKey: Rule = {
     'Mistral and Cohere answer 422 to any key of a tool that they do not know, and Cohere does not know `strict`: ' +
     'it has `strict_tools` for the whole request. Chatfile leaves such keys out, but your own code may not.',
   example: withTool({ strict: true }, { endpoint: 'cohere' }),
+  reads: 'schemas',
   *check(context) {
     const { chat, limits } = context;
-    if (!limits?.toolKeys) return;
+    if (!limits?.toolKeys || chat.tools.length === 0) return;
     const reported = new Set(structureOf(context).strayKeys.map(({ path }) => toPointer(path)));
     for (const { definition, functionPath } of chat.tools) {
       for (const key of definition.keys()) {

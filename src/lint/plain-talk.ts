@@ -1,0 +1,21 @@
+import { rawMessages } from '../chat/read';
+import type { Chat, Message } from '../chat/types';
+import { RULES } from './registry';
+import { roleOrder } from './rules/role-order';
+
+/** The only rules that can find anything in plain talk, as a test checks. Large data sets are often nothing else. */
+export const PLAIN_TALK_RULES = RULES.filter(
+  (rule) => rule === roleOrder || rule.reads === 'text' || rule.reads === 'citations',
+);
+
+/** Whether a chat is only a list of system, user and assistant messages that are each a role and a text. */
+export function isPlainTalk(chat: Chat): boolean {
+  const { root, messages } = chat;
+  const isOnlyMessages = root.size === 1 && messages.length > 0 && messages.length === rawMessages(chat).length;
+  return isOnlyMessages && messages.every(isPlainText);
+}
+
+function isPlainText({ role, raw, content }: Message): boolean {
+  const isSpeaker = role === 'user' || role === 'assistant' || role === 'system';
+  return isSpeaker && raw.size === 2 && raw.get('role') === role && typeof content === 'string' && content !== '';
+}
