@@ -7,6 +7,9 @@ const { status } = spawnSync(process.execPath, ['dist/cli/main.js', ...args], { 
 if (status !== 0) process.exit(status ?? 1);
 
 console.log(`
+That was a recording. To run it live on this machine, with no key (it asks before it downloads 2 GB):
+  node dist/cli/main.js run examples/payments.chat.json --endpoint embedded
+
 The extension is in chatfile.vsix. Install it, then run "Chatfile: Open Example" in the editor:
   code --install-extension chatfile.vsix
 

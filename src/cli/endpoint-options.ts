@@ -13,6 +13,8 @@ import { UsageError } from './exit';
 import { cliFetch } from './fetch';
 import { readInput } from './input';
 
+const OFFER_EMBEDDED = 'With no key or server, --endpoint embedded runs a model on this machine.';
+
 export interface EndpointFlags {
   endpoint?: string;
   model?: string;
@@ -47,7 +49,8 @@ export async function readEndpointFlags({ endpoint, model, baseUrl, endpoints }:
 export function targetFor(chat: Chat, choice: TargetChoice): Result<Target, Failure> {
   const target = resolveTarget(chat, choice);
   if (target.ok) return target;
-  const advice = target.about === 'address' ? '' : ' Name it with --endpoint, or with "endpoint" in the file.';
+  const advice =
+    target.about === 'address' ? '' : ` Name it with --endpoint, or with "endpoint" in the file. ${OFFER_EMBEDDED}`;
   return problem('setup', target.message + advice);
 }
 
@@ -64,7 +67,9 @@ export async function endpointFor(
   const { createEndpoint, missingKey } = await import('../endpoints/endpoint');
   const key = keyFromEnvironment(target, process.env);
   const backoff = backoffFor(target.baseUrl);
-  return missingKey(target, key) ?? ok(createEndpoint(target, { fetch: cliFetch, key, backoff, ...options }));
+  const missing = missingKey(target, key);
+  if (missing) return key ? missing : problem(missing.kind, `${missing.message} ${OFFER_EMBEDDED}`);
+  return ok(createEndpoint(target, { fetch: cliFetch, key, backoff, ...options }));
 }
 
 async function loadDefinitions(file: string): Promise<Definitions> {

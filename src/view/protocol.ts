@@ -60,7 +60,13 @@ export type FromChat =
 
 /** The only commands that a page can start. */
 export type PageCommand =
-  'selectEndpoint' | 'setApiKey' | 'findLocalServers' | 'openExample' | 'addDocuments' | 'saveAsTest';
+  | 'selectEndpoint'
+  | 'setApiKey'
+  | 'findLocalServers'
+  | 'useEmbeddedModel'
+  | 'openExample'
+  | 'addDocuments'
+  | 'saveAsTest';
 
 export type TabName = 'chat' | 'request' | 'prompt';
 

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { call, calling, result, user } from '../support/chat';
 import { chatfile, folderWith } from '../support/cli';
+import { startDownloadServer } from '../support/download-server';
 import { startModelServer } from '../support/model-server';
 import { modelFiles, startHub } from '../support/models';
 
@@ -110,6 +111,32 @@ test('hf: is downloaded by render and not by check, then works offline; the toke
   expect(hub.requests.find(({ url }) => url === '/blob')).toEqual({ url: '/blob', token: undefined });
   hub.close();
   expect(await run('render')).toMatchObject({ stdout: 'rag', stderr: '' });
+});
+
+test('hf: takes the token of "hf auth login", waits out a 429, and heeds HF_HUB_OFFLINE', async () => {
+  const files = { '/org/a/resolve/main/chat_template.jinja': 'fetched' };
+  const hub = await startDownloadServer(
+    files,
+    (_, response) => hub.requests.length === 1 && response.writeHead(429, { 'retry-after': '0' }).end(),
+  );
+  onTestFinished(hub.close);
+  const cwd = folderWith({
+    'a.chat.json': HI,
+    'huggingface/token': 'hf_saved\r\n',
+    'huggingface/hub/models--org--b/refs/main': 'abc',
+    'huggingface/hub/models--org--b/snapshots/abc/chat_template.jinja': 'from transformers',
+  });
+  const render = (template, offline, ...flags) =>
+    chatfile(['render', 'a.chat.json', '--template', template, ...flags], {
+      cwd,
+      env: { HF_ENDPOINT: hub.origin, XDG_CACHE_HOME: cwd, HF_HUB_OFFLINE: offline },
+    });
+  expect((await render('hf:org/a', '1')).stderr).toContain('HF_HUB_OFFLINE is set');
+  expect((await render('hf:org/b', 'true')).stdout).toBe('from transformers');
+  expect(hub.requests).toEqual([]);
+  expect((await render('hf:org/a', '0')).stdout).toBe('fetched');
+  expect(hub.requests.splice(0)[1].authorization).toBe('Bearer hf_saved');
+  expect([(await render('hf:org/a', '1', '--refresh')).stdout, hub.requests]).toEqual(['fetched', []]);
 });
 
 test("--verify prints a diff against the server's prompt", async () => {

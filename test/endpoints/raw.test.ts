@@ -4,6 +4,7 @@ import { resolveTarget } from '../../src/profiles/target';
 import { accessTo } from '../prompt/check';
 import { call, calling, chatOf, result, tool, user } from '../support/chat';
 import { folderWith } from '../support/cli';
+import { accepts } from '../support/gbnf';
 import { startModelServer } from '../support/model-server';
 import { CHATML, modelFiles } from '../support/models';
 
@@ -128,4 +129,46 @@ test.each([
   ],
 ])('%j with %j ends as it should', async (chat, script, end) => {
   expect(await send(chat, script)).toMatchObject(end);
+});
+
+const LOOKED_UP = {
+  messages: [user('Q'), calling(call('c1', 'f', { a: 1 })), result('c1', [{ b: 2 }, { b: 3 }])],
+  tools: [tool('f', { a: { type: 'integer' } })],
+};
+
+test.each([
+  [CHATML, 'assistant\n<tool_call>\n{"name": "f", "arguments": {"a": 1}}\n</tool_call><|im_end|>'],
+  [`{# [TOOL_CALLS] #}${CHATML}`, 'assistant\n[TOOL_CALLS][{"name": "f", "arguments": {"a": 1}}]<|im_end|>'],
+  [`{# It prints tool_calls itself. #}${CHATML}`, 'assistant\n<|im_end|>'],
+])('a call is written back only where the template would drop it (%#)', async (template, turn) => {
+  expect((await send({ ...LOOKED_UP, chat_template: template }, ['A'])).body.prompt).toContain(turn);
+});
+
+test('the request for citations follows the result, once, and the grammar knows which sources exist', async () => {
+  const { prompt, grammar } = (await send({ ...LOOKED_UP, chat_template: CHATML, enable_citations: true }, ['A'])).body;
+  expect(prompt).toMatch(
+    /^<\|im_start\|>user\nQ<\|im_end\|>[^]*<\/source>\n\nThe sources above[^]*without tags\.<\|im_end/,
+  );
+  const replies = ['<co>3</co: 0:[1]>', '<think>Write <co></think>No.', '<tool_call>{"a": "<co"}', '<co>3</co: 0:[2]>'];
+  expect(replies.map((reply) => accepts(grammar, reply))).toEqual([true, true, true, false]);
+});
+
+test('a forced call is held to the named tool and its schema', async () => {
+  const choice = { tool_choice: { type: 'function', function: { name: 'f' } }, parallel_tool_calls: false };
+  const { body } = await send({ template: 'mistral-v13', tools: [...LOOKED_UP.tools, tool('g')], ...choice }, ['A']);
+  const replies = ['f[ARGS]{"a": 1}', 'f[ARGS]{"a": "1"}', 'g[ARGS]{}', 'f[ARGS]{"a": 1}[TOOL_CALLS]f[ARGS]{"a": 2}'];
+  expect(replies.map((reply) => accepts(body.grammar, reply))).toEqual([true, false, false, false]);
+  expect(body).not.toHaveProperty('parallel_tool_calls');
+});
+
+test.each([
+  ['a plain question', {}],
+  ['a call that is not forced', { tools: LOOKED_UP.tools }],
+  [
+    'an answer that is continued',
+    { documents: ['D'], messages: [user('Q'), { role: 'assistant', content: 'A', prefix: true }] },
+  ],
+  ['vLLM', { endpoint: 'vllm-raw', documents: ['D'] }],
+])('%s has no grammar', async (_, chat) => {
+  expect((await send({ template: 'mistral-v13', ...chat }, ['A'])).body).not.toHaveProperty('grammar');
 });

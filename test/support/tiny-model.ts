@@ -29,8 +29,6 @@ function byteTokens() {
   return Array.from({ length: 256 }, (_, byte) => String.fromCharCode(isPrinted(byte) ? byte : spare++));
 }
 
-export const TINY_END_TOKEN = 257;
-
 /** A byte's token has the byte's value as its id. `words` become tokens too, with ids from 259 on. */
 export function tinyModel({ template = CHATML, context = 4096, words = [] } = {}) {
   const tokens = [...byteTokens(), ...SPECIAL, 'Hi', ...words];
@@ -47,7 +45,7 @@ export function tinyModel({ template = CHATML, context = 4096, words = [] } = {}
     'tokenizer.ggml.tokens': tokens,
     'tokenizer.ggml.token_type': tokens.map((token) => (SPECIAL.includes(token) ? 3 : 1)),
     'tokenizer.ggml.merges': ['H i'],
-    'tokenizer.ggml.eos_token_id': TINY_END_TOKEN,
+    'tokenizer.ggml.eos_token_id': tokens.indexOf('<|im_end|>'),
     'tokenizer.ggml.add_bos_token': false,
     'tokenizer.chat_template': template,
   });

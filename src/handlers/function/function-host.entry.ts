@@ -5,6 +5,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
+import { importModule } from '../../common/import-module';
 import { onLines } from '../process/lines';
 import { filesReadDuring } from './files-read';
 import { fromJavaScript, toJavaScript } from './javascript-values';
@@ -19,9 +20,6 @@ const channel = new Socket({ fd: 3 });
 const { port1: importedFiles, port2: port } = new MessageChannel();
 const required = createRequire(file).cache;
 const reported = new Set(Object.keys(required));
-
-// eslint-disable-next-line @typescript-eslint/no-implied-eval -- our build would turn a written import() into require()
-const importModule = new Function('url', 'return import(url)') as (url: string) => Promise<Members>;
 
 function send(message: string): void {
   const files = Object.keys(required);
@@ -93,7 +91,7 @@ async function serve(): Promise<void> {
   // Our argument is not the user's code's to parse.
   process.argv.length = 2;
   register(pathToFileURL(path.join(__dirname, 'function-hooks.entry.js')), { data: port, transferList: [port] });
-  const [module, data] = await filesReadDuring(() => importModule(pathToFileURL(file).href));
+  const [module, data] = await filesReadDuring(() => importModule<Members>(pathToFileURL(file).href));
   send(JSON.stringify({ ready: true, data }));
   // Not `readline`, which from Node 24 on also ends a line at U+2028. Calls come one at a time.
   onLines(channel, Infinity, (line) => void answer(module, line!).catch(failure).then(send));

@@ -10,13 +10,15 @@ function words(letters: string, number: string): string {
 }
 
 const DIGIT = '\\p{N}';
+const LLAMA3 = [words('\\p{L}', `${DIGIT}{1,3}`)];
 const QWEN2 = [words('\\p{L}', DIGIT)];
 const DIGITS_THEN_GPT2 = [DIGIT, GPT2_WORDS];
 
 /** Only those that have been compared with llama.cpp. For some others, its patterns are not the model's own. */
 const PATTERNS = new Map(
   Object.entries({
-    'llama-bpe': [words('\\p{L}', `${DIGIT}{1,3}`)],
+    'llama-bpe': LLAMA3,
+    'smaug-bpe': LLAMA3,
     qwen2: QWEN2,
     'deepseek-r1-qwen': QWEN2,
     qwen35: [words('\\p{L}\\p{M}', DIGIT)],

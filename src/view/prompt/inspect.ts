@@ -7,6 +7,7 @@ import { describeFailure, renderPrompt, type Prompt } from '../../prompt/render'
 import { loadTemplate, sourceNamed, type LoadedTemplate } from '../../prompt/source/load';
 import { SERVER } from '../../prompt/source/model';
 import { loadProblem, type TemplateAccess } from '../../prompt/source/types';
+import { withWeights } from '../../prompt/source/weights';
 import { controlRanges } from '../../prompt/tokens/control';
 import { countTokens } from '../../prompt/tokens/count';
 import type { Tokens } from '../../prompt/tokens/types';
@@ -33,9 +34,11 @@ export async function inspect(file: LoadedChat, job: PromptJob, mayRead: Approve
   const { chat } = file;
   const resolved = resolveTarget(chat, job);
   const target = resolved.ok ? resolved.value : undefined;
-  const sentTo = chat.endpoint === undefined || job.asWritten ? undefined : target;
+  // The embedded model's template comes with the endpoint, so it counts even where it is only the default.
+  const isTargeted = chat.endpoint !== undefined || target?.profile.runsIn === 'child-process';
+  const sentTo = isTargeted && !job.asWritten ? target : undefined;
   const summary: PromptSummary = {
-    endpoint: chat.endpoint && target?.name,
+    endpoint: isTargeted ? target?.name : undefined,
     asWritten: !sentTo,
     hasServer: target?.profile.llamaRoutes === true,
     hasPrompt: false,
@@ -46,7 +49,7 @@ export async function inspect(file: LoadedChat, job: PromptJob, mayRead: Approve
   const access = accessOf(job, mayRead, inspection, summary.hasServer ? target?.baseUrl : undefined);
 
   const model = target?.model ?? chat.model;
-  const loaded = await loadTemplate(chat, access, model);
+  const loaded = await loadTemplate(chat, withWeights(access, chat, target), model);
   if (loaded.ok) {
     const ownModel = loaded.builtIn === 'command-a' ? ownModelOf(model) : undefined;
     summary.template = {

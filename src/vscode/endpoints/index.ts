@@ -6,6 +6,9 @@ export function registerEndpoints(services: Services): void {
   command('chatfile.selectEndpoint', async (file?: unknown) =>
     (await import('./select')).selectEndpoint(services, file),
   );
+  command('chatfile.useEmbeddedModel', async (file?: unknown) =>
+    (await import('./select')).useEmbeddedModel(services, file),
+  );
   command('chatfile.setApiKey', async (file?: unknown) => (await import('./key-prompts')).setApiKey(services, file));
   command('chatfile.forgetApiKey', async () => (await import('./key-prompts')).forgetApiKey(services));
   command(

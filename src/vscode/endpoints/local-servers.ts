@@ -33,6 +33,7 @@ export async function findLocalServers(
       'Information',
       vscode.l10n.t('No local server answered. Start one of these, or add an endpoint with its address: {0}.', places),
       [vscode.l10n.t('Look Again'), 'chatfile.findLocalServers', document?.uri ?? 'default', names],
+      [vscode.l10n.t('Use the Embedded Model'), 'chatfile.useEmbeddedModel', document?.uri ?? 'default'],
       [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', document?.uri ?? 'default'],
     );
   }

@@ -40,14 +40,30 @@ export async function adopt(
   document: vscode.TextDocument | undefined,
   target: Target,
 ): Promise<void> {
-  const { endpoints, context } = services;
+  const { endpoints } = services;
   // Declining is no reason to stop: the model can be typed, and the key set later.
   if (target.needsKey && !(await endpoints.keys.find(target))) await askForKey(endpoints, target);
   const inUse = document && endpoints.resolve((await loadChat(services, document)).chat);
   const chosen = await pickModel(endpoints, inUse?.ok && inUse.value.name === target.name ? inUse.value : target);
-  if (!chosen) return;
-  if (!document) return makeDefault(endpoints, target, chosen.model);
-  if (await nameInFile(document, target.name, chosen.model)) return goLive(context, document.uri);
+  if (chosen) await use(services, document, target, chosen.model);
+}
+
+/** Asks nothing, since the default model will do. The first run asks about its download. */
+export async function useEmbeddedModel(services: Services, argument: unknown): Promise<void> {
+  const target = services.endpoints.named('embedded');
+  if (!target.ok) return void notify('Error', target.message);
+  const document = await chatInQuestion(argument);
+  await use(services, document, target.value, document ? undefined : target.value.model);
+}
+
+async function use(
+  { endpoints, context }: Services,
+  document: vscode.TextDocument | undefined,
+  target: Target,
+  model: string | undefined,
+): Promise<void> {
+  if (!document) return makeDefault(endpoints, target, model);
+  if (await nameInFile(document, target.name, model)) return goLive(context, document.uri);
   reportUnchanged(document);
 }
 

@@ -8,6 +8,7 @@ const COMMANDS = new Set([
   'selectEndpoint',
   'setApiKey',
   'findLocalServers',
+  'useEmbeddedModel',
   'openExample',
   'addDocuments',
   'saveAsTest',

@@ -137,7 +137,10 @@ export class Panel {
     if (message.id !== this.shown?.id) return;
     const { followed, feed, conversation } = this.shown;
     const { document } = followed;
-    if (message.type === 'command' && ['selectEndpoint', 'findLocalServers'].includes(message.command)) {
+    if (
+      message.type === 'command' &&
+      ['selectEndpoint', 'findLocalServers', 'useEmbeddedModel'].includes(message.command)
+    ) {
       // The first endpoint that someone sets up here is meant for their next scratch chat too.
       const isFirst = !feed.summary?.settings.endpoint && !this.services.endpoints.defaultName;
       if (isFirst && this.choice.scratches.holds(document.uri))

@@ -40,7 +40,8 @@ export async function showOutcome(
 
 async function nextSteps(services: Services, document: vscode.TextDocument, { kind }: Failure): Promise<NextStep[]> {
   const { uri } = document;
-  const fault = faultIn(await loadChat(services, document));
+  const loaded = await loadChat(services, document);
+  const fault = faultIn(loaded);
   if (fault) {
     const selection = new vscode.Range(fault.position, fault.position);
     return [[vscode.l10n.t('Go to Problem'), 'vscode.open', fault.uri ?? uri, { selection }]];
@@ -49,11 +50,12 @@ async function nextSteps(services: Services, document: vscode.TextDocument, { ki
   const again: NextStep = [vscode.l10n.t('Run Again'), 'chatfile.run', uri];
   const select: NextStep = [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', uri];
   const replay: NextStep[] = hasRecording(uri) ? [[vscode.l10n.t('Replay Recording'), 'chatfile.replay', uri]] : [];
+  const embedded: NextStep = [vscode.l10n.t('Use the Embedded Model'), 'chatfile.useEmbeddedModel', uri];
   switch (kind) {
     case 'key':
-      return [[vscode.l10n.t('Set API Key'), 'chatfile.setApiKey', uri], ...replay];
+      return [[vscode.l10n.t('Set API Key'), 'chatfile.setApiKey', uri], embedded, ...replay];
     case 'setup':
-      return [select, ...replay];
+      return services.endpoints.resolve(loaded.chat).ok ? [select, ...replay] : [select, embedded, ...replay];
     case 'unreachable':
       return [again, select, ...replay];
     case 'stale':

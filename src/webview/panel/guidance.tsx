@@ -73,6 +73,7 @@ function Setup(): VNode {
     <div class="welcome">
       <Icon icon="comment-discussion" />
       <h2>{t('Choose a model to talk to')}</h2>
+      {way('useEmbeddedModel', 'chip', t('Run a model on this machine'), t('No key or server; a 2 GB download'))}
       {way('findLocalServers', 'server', t('Find a local server'), t('Ollama, llama.cpp, vLLM…'))}
       {way('selectEndpoint', 'key', t('Use an API key'), t('OpenAI, Mistral, Cohere…'))}
       {way('openExample', 'play', t('Try an example'), t('Replayed, so it needs no key'))}

@@ -42,6 +42,7 @@ function Failure({ failure: { kind, message } }: { failure: NonNullable<RunView[
         {t('Retry')}
       </Button>
       {kind === 'key' && offer('setApiKey', t('Set API Key'))}
+      {kind === 'key' && offer('useEmbeddedModel', t('Use the Embedded Model'))}
       {['setup', 'unreachable', 'refused', 'stale'].includes(kind) && offer('selectEndpoint', t('Select Endpoint'))}
     </>
   );
