@@ -1,9 +1,17 @@
+import { finalAnswer } from '../chat/progress';
 import { OpenChats, type Editor, type Snapshot } from '../language/open-chats';
 import { createLanguageService } from '../language/service';
 import type { Presenter } from './presenter';
 import type { PromptApi, PromptJob } from './prompt/types';
 import type { Wanted } from './protocol';
 import type { Place } from './types';
+
+/** What the line of actions above a chat needs to know of it. */
+export interface Glance {
+  endpoint: string | undefined;
+  model: string | undefined;
+  endsOnAnswer: boolean;
+}
 
 export type AnalysisApi = ReturnType<typeof createAnalysis>;
 
@@ -33,6 +41,10 @@ export function createAnalysis(editor: Editor) {
     async close(uri: string): Promise<void> {
       chats.close(uri);
       (await loadingPrompts)?.close(uri);
+    },
+    async glance(snapshot: Snapshot): Promise<Glance> {
+      const { chat } = await chats.load(snapshot);
+      return { endpoint: chat.endpoint, model: chat.model, endsOnAnswer: finalAnswer(chat) !== undefined };
     },
 
     renderPrompt: async (job: PromptJob) => (await prompts()).update(job),

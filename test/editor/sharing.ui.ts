@@ -16,6 +16,7 @@ describe('shared files in the views', () => {
   const editor = useEditor(async () => {
     server = await startModelServer(() => script.shift());
     const files = sharedProject(HIDDEN);
+    files['whole.chat.json'] = { model: 'm', messages: [{ role: 'system', content: 'Be kind.' }, user('Hi')] };
     files['chats/base.chat.json'].template = 'mistral-v13';
     const settings = { ...settingsFor(server), 'testing.automaticallyOpenTestResults': 'neverOpen' };
     return { files, settings };
@@ -108,6 +109,24 @@ describe('shared files in the views', () => {
     await button(editor.dialog(), 'Allow Once').click();
     await editor.webview().getByText('A hidden prompt.').waitFor();
     await editor.page.locator('.squiggly-error').waitFor({ state: 'hidden' });
+  });
+
+  it('extracts the whole setup to a base, and the preview shows the same chat', async () => {
+    await start('whole.chat.json', 'Chatfile: Extract to a Shared File');
+    await editor.pick('The Whole Setup');
+    await editor.page.locator('.quick-input-widget', { hasText: 'The path of the file' }).waitFor();
+    await editor.page.locator('.quick-input-box input').fill('hidden.chat.json');
+    await editor.page.locator('.quick-input-message', { hasText: 'holds something else' }).waitFor();
+    await editor.screenshot('sharing extract');
+    await editor.answer('The Whole Setup', 'common.chat.json');
+    await eventually(() => assert.match(editor.read('common.chat.json'), /Be kind/));
+    await editor.command('Chatfile: Open Preview');
+    await button(editor.webview().locator('.turn', { hasText: 'Be kind.' }), 'common.chat.json').waitFor();
+    await editor.saveAll();
+    assert.deepEqual(JSON.parse(editor.read('whole.chat.json')), {
+      extends: 'common.chat.json',
+      messages: [user('Hi')],
+    });
   });
 
   it('records a test on the inherited tools, and lists no test for the base', async () => {

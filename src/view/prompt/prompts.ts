@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { LoadedChat } from '../../chat/loaded';
 import { whyUnusable } from '../../chat/usable';
 import type { pathAt } from '../../json/locate';
@@ -82,7 +83,8 @@ async function advance(chats: OpenChats, state: OpenFile, job: PromptJob): Promi
   if (fault) {
     // Most keystrokes in JSON leave it broken for a moment, and the prompt must not blink away.
     const last = state.inspection && (state.inspection = { ...state.inspection, file });
-    const problem = { kind: 'syntax', message: fault.message, line: fault.line } as const;
+    const message = fault.file === file.path ? fault.message : `${fault.message} (${path.basename(fault.file)})`;
+    const problem = { kind: 'syntax', message, line: fault.line } as const;
     return { summary: { ...(last?.summary ?? NOTHING), problem }, permissions: [] };
   }
   const { summary, files, permissions, shown } = (state.inspection = await inspect(

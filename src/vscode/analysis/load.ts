@@ -21,12 +21,13 @@ const loader = new ChatLoader();
 
 /**
  * The chat with its `extends` and `$file` followed, unsaved changes included. Only a command of the user's sets `mayAsk`,
- * which opens a dialog for a file that needs approval.
+ * which opens a dialog for a file that needs approval. Work that the user did not ask for sets `maxLength`, so that a
+ * longer shared file is left `unreadable` and does not hold up the host.
  */
 export function loadChat(
   services: Services,
   source: vscode.TextDocument | { uri: vscode.Uri; text: string },
-  { mayAsk = false } = {},
+  { mayAsk = false, maxLength = Infinity } = {},
 ): Promise<LoadedChat> {
   const approve: Approve = async (permission) => {
     if (mayRead(services, permission)) return true;
@@ -35,7 +36,13 @@ export function loadChat(
     return isAllowed;
   };
   const [own, unsaved] = 'text' in source ? [source.text, unsavedFiles()] : [chatFileOf(source), unsavedFiles(source)];
-  return loader.load(pathOf(source.uri), own, fileAccess({ scope: scopeOf(source.uri), unsaved }, approve));
+  const access = fileAccess({ scope: scopeOf(source.uri), unsaved }, approve);
+  const read = async (file: string): Promise<string> => {
+    const text = await access.read(file);
+    if (text.length > maxLength) throw new Error('it is too long to read unasked');
+    return text;
+  };
+  return loader.load(pathOf(source.uri), own, { ...access, read });
 }
 
 /** The `joinedFile` of the chat with a newer version of its own file, and the shared files as they were. */

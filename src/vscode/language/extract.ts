@@ -28,7 +28,7 @@ export function registerExtract(analysis: Analysis): vscode.Disposable[] {
   return [vscode.languages.registerCodeActionsProvider(CHAT_LANGUAGE, { provideCodeActions }, metadata)];
 }
 
-/** Asks for whichever of the value and the new file's path it is not given. One Undo takes back both changes. */
+/** Asks for whichever of the value and the new file's path it is not given. */
 export async function extractToSharedFile(
   analysis: Analysis,
   document: vscode.TextDocument,
@@ -53,8 +53,10 @@ export async function extractToSharedFile(
   const planned = await plan(typed);
   if (!planned.ok) return void notify('Error', planned.message);
   const { uri, exists, text, edits } = planned.value;
-  const edit = toWorkspaceEdit(document, edits);
+  // The file comes first, so that the value stays in the chat if the file cannot be made.
+  const edit = new vscode.WorkspaceEdit();
   if (!exists) edit.createFile(uri, { contents: Buffer.from(text) });
+  toWorkspaceEdit(document, edits, edit);
   if (!(await vscode.workspace.applyEdit(edit, { isRefactoring: true }))) reportUnchanged(document);
 }
 

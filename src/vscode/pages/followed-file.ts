@@ -62,7 +62,7 @@ export class FollowedFile {
 }
 
 /** Working through more than this at each keystroke would be felt. */
-const LARGE_LENGTH = 1_000_000;
+export const LARGE_LENGTH = 1_000_000;
 
 export function isLarge(document: vscode.TextDocument): boolean {
   return lengthOf(document) > LARGE_LENGTH;

@@ -5,7 +5,7 @@ import { chatToRequest, requestView } from '../../view/request';
 import type { RequestView } from '../../view/types';
 import { analysisOf } from '../analysis/analysis';
 import { faultIn, loadChat } from '../analysis/load';
-import { isLarge } from '../pages/followed-file';
+import { isLarge, LARGE_LENGTH } from '../pages/followed-file';
 import { templateAccess } from '../prompt/access';
 import type { Services } from '../services';
 import type { Tab, TabContext } from './tab';
@@ -17,10 +17,12 @@ export function createRequestTab(services: Services, context: TabContext<Request
   const analysis = analysisOf(services);
   let body = '';
   let latest = 0;
+  let sharesLargeFile = false;
   let shown: { view: RequestView; stamp: string } | undefined;
 
   async function build(): Promise<RequestView> {
     const file = await loadChat(services, document);
+    sharesLargeFile = file.sources.slice(1).some(({ json }) => json.text.length > LARGE_LENGTH);
     const problem = faultIn(file)?.message;
     if (problem) return { problem, needsEndpoint: false };
     const target = endpoints.resolve(file.chat);
@@ -50,7 +52,7 @@ export function createRequestTab(services: Services, context: TabContext<Request
   return {
     refresh() {
       if (shown?.stamp === analysis.stampOf(document)) return;
-      if (!shown || !isLarge(document) || 'problem' in shown.view) return rebuild();
+      if (!shown || !(sharesLargeFile || isLarge(document)) || 'problem' in shown.view) return rebuild();
       if (!shown.view.isStale) context.post((shown.view = { ...shown.view, isStale: true }));
     },
     receive({ type }) {

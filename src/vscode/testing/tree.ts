@@ -19,7 +19,7 @@ const TEST_KEYS = ['cases', 'variants', 'expect'];
 /** A chat may inherit its `expect` or `variants`. */
 const MAY_HAVE_TESTS = /"(?:expect|cases|variants|extends)"\s*:/;
 
-/** A longer file's cases are listed when it is unfolded or run, since parsing it would be felt. */
+/** If a chat or a file that it shares is longer, its cases are listed when it is unfolded or run, since parsing it would be felt. */
 const MAX_EAGER_LENGTH = 300_000;
 
 export interface LoadedTests {
@@ -112,9 +112,10 @@ export class TestTree {
     const id = uri.toString();
     const text = openDocument(uri)?.getText() ?? (await readTextFile(uri.fsPath).catch(() => ''));
     if (!MAY_HAVE_TESTS.test(text)) return this.remove(uri);
-    const loaded =
-      text.length > MAX_EAGER_LENGTH ? undefined : await loadChat(this.services, openDocument(uri) ?? { uri, text });
-    this.dependencies.set(id, loaded?.dependencies ?? []);
+    const [source, maxLength] = [openDocument(uri) ?? { uri, text }, MAX_EAGER_LENGTH];
+    const tried = text.length > maxLength ? undefined : await loadChat(this.services, source, { maxLength });
+    this.dependencies.set(id, tried?.dependencies ?? []);
+    const loaded = tried?.problems.some(({ kind }) => kind === 'unreadable') ? undefined : tried;
     if (loaded && !isTestFile(loaded)) return items.delete(id);
     const item = items.get(id) ?? this.controller.createTestItem(id, fileNameOf(uri), uri);
     item.description = vscode.workspace.asRelativePath(uri).slice(0, -fileNameOf(uri).length - 1);
