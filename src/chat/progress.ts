@@ -1,4 +1,4 @@
-import { asArray } from '../json/value';
+import { asArray, type Json } from '../json/value';
 import type { Chat, Message, Passage, ToolCall } from './types';
 
 /** The calls of the last turn that have no result yet. */
@@ -28,6 +28,20 @@ export function wasInterrupted(call: ToolCall): boolean {
 
 export function startedIds(message: Message): string[] {
   return asArray(message.meta?.get('started'))?.filter((id) => typeof id === 'string') ?? [];
+}
+
+/** Whether a person typed the call's result or refused the call, so that no handler gave the result. */
+export function wasAnsweredByUser({ id, message }: ToolCall): boolean {
+  return idsUnder(message, 'answered').includes(id ?? null);
+}
+
+/** Whether a person changed the call's arguments, so that they are not the model's. */
+export function wasEditedByUser({ id, message }: ToolCall): boolean {
+  return idsUnder(message, 'edited').includes(id ?? null);
+}
+
+export function idsUnder({ meta }: Message, key: 'answered' | 'edited'): Json[] {
+  return asArray(meta?.get(key)) ?? [];
 }
 
 /** All of a message's prose of one kind, as written. */

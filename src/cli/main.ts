@@ -11,6 +11,7 @@ const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   run: () => import('./commands/run'),
   citations: () => import('./commands/citations'),
   test: () => import('./commands/test'),
+  'save-test': () => import('./commands/save-test'),
   compare: () => import('./commands/compare'),
   convert: () => import('./commands/convert'),
   tools: () => import('./commands/tools'),
@@ -18,7 +19,7 @@ const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
 };
 
 /** What these print is a prompt or a file, which a pipe must get byte for byte. */
-const EXACT_IN_A_PIPE = ['render', 'convert'];
+const EXACT_IN_A_PIPE = ['render', 'convert', 'save-test'];
 
 async function main(): Promise<void> {
   const program = new Command('chatfile')

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { ChatChange } from '../chat/change';
-import { mintCallId, pendingCalls } from '../chat/progress';
-import type { ToolCall } from '../chat/types';
+import { idsUnder, mintCallId, pendingCalls } from '../chat/progress';
+import type { Chat, ToolCall } from '../chat/types';
 import { ok } from '../common/result';
 import type { HandlerOutcome } from '../handlers/types';
 import { untilAborted } from '../http/until-aborted';
@@ -44,6 +44,8 @@ export async function* answerCalls(run: RunState, options: RunOptions): AsyncGen
     if (!plan) return;
     const { edited } = plan;
     if (edited) yield () => setOnCall(call, [...call.functionPath, 'arguments'], edited);
+    if (edited) yield () => noteUsersPart(run.chat, call, 'edited');
+    if (plan.action === 'answer' && !plan.fault) yield () => noteUsersPart(run.chat, call, 'answered');
     if (plan.action === 'leave') return void left.push({ call, reason: plan.reason });
     if (signal.aborted && plan.action === 'run') return;
     if (plan.action === 'run' && plan.handler.hasEffects) yield () => turn.markStarted(call);
@@ -98,4 +100,10 @@ function* giveDistinctIds(run: RunState): Generator<RunEvent> {
 
 function setOnCall({ message }: ToolCall, path: Path, value: Json): ChatChange {
   return { type: 'set', index: message.index, path: path.slice(message.path.length), value };
+}
+
+/** A test that is made from the run must not expect the model, or a handler, to do what a person did. */
+function noteUsersPart(chat: Chat, { ordinal, id }: ToolCall, key: 'answered' | 'edited'): ChatChange {
+  const { message } = chat.calls[ordinal]!;
+  return { type: 'set', index: message.index, path: ['meta', key], value: [...idsUnder(message, key), id!] };
 }

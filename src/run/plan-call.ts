@@ -64,6 +64,11 @@ async function faultIn(chat: Chat, name: string, args: JsonObject | undefined): 
   return `Invalid arguments for ${name}. ${problems.map(({ message }) => message).join(' ')}`;
 }
 
+/** Whether a saved result's `error` is one that `faultIn` wrote. */
+export function isInvalidCallError(error: string): boolean {
+  return /^(Unknown tool "|Invalid arguments for |There are no more documents\.)/.test(error);
+}
+
 function errorResult(error: string, fault?: CallFault): CallPlan {
   return { action: 'answer', result: toJsonObject({ error }), fault };
 }

@@ -1,105 +1,186 @@
-import { inSteps, setTopLevel, type EditStep } from '../chat/edit';
+// Turns the run that a chat ends on into a test that this run passes, and changes no other test.
+import { afterSteps, appendTopLevel, inSteps, setTopLevel, type EditStep } from '../chat/edit';
 import { handlerFor } from '../chat/handler-kinds';
-import { isOwn } from '../chat/joined';
+import { isOwn, ownFileOf } from '../chat/joined';
 import { mockedResult } from '../chat/mock-entries';
 import { editsToMock } from '../chat/mocks';
-import { finalAnswer } from '../chat/progress';
-import type { ChatFile } from '../chat/read';
-import type { Chat, Message, ToolCall } from '../chat/types';
-import { bareText, citationsOf } from '../citations/resolve';
-import { groupOfCall, sourceGroups } from '../citations/sources';
-import { supportOf } from '../citations/support';
+import { finalAnswer, wasAnsweredByUser, wasEditedByUser } from '../chat/progress';
+import { rawMessages, type ChatFile } from '../chat/read';
+import type { Chat, ToolCall } from '../chat/types';
+import { addToGroup } from '../common/groups';
+import { ok, problem, type Problem, type Result } from '../common/result';
 import { isEqual } from '../json/compare';
-import { insertItems, removeValue, type TextEdit } from '../json/edit';
-import { valueAt } from '../json/path';
-import { printAsText } from '../json/print';
-import { asArray, isObject, type Json, type JsonLike } from '../json/value';
-import { checkGrounded } from './citation-checks';
-import { answerOf } from './transcript';
+import { removeValue, type TextEdit } from '../json/edit';
+import { valueAt, type Path } from '../json/path';
+import { printSpaced } from '../json/print';
+import { asArray, asObject, toJson, type Json, type JsonObject } from '../json/value';
+import { testsOf } from './cases';
+import { failingKeys, mismatchesOffline, suggestExpect, validCalls } from './draft-expect';
+import { finishedTurns } from './finished-turns';
+import { mistakesIn } from './mistakes';
+import { questionOf, type Transcript } from './transcript';
 
-// A model words each answer anew. Only short facts are likely to come back.
-const MAX_FACTS = 5;
-const MAX_FACT_LENGTH = 40;
+export interface TestPlan {
+  /** Of the chat's own text. */
+  edits: TextEdit[];
+  /** To the new `expect` or case. */
+  path: Path;
+  /** What the edits take out of the file, a sentence each. The user must agree to these first. */
+  losses: string[];
+}
 
-/**
- * Turns the last turn into expectations, and its results into mocks where no handler would give them. In a file with
- * cases the turn becomes one more case. Gives `undefined` unless the chat ends on an answer to a user's message.
- */
-export function editsToSaveAsTest(file: ChatFile): TextEdit[] | undefined {
+interface Draft extends Omit<TestPlan, 'edits'> {
+  steps: EditStep[];
+}
+
+const MAX_NAME_LENGTH = 60;
+
+export async function planTest(file: ChatFile): Promise<Result<TestPlan, Problem<'no-answer' | 'would-fail'>>> {
+  const turns = finishedTurns(file);
+  if (turns.length === 0)
+    return problem('no-answer', 'Run the chat to its answer first. The test is made from that run.');
+  if (finalAnswer(file.chat)!.meta?.get('finish_reason') === 'length')
+    return problem('would-fail', 'The token limit cut the answer off. Raise "max_tokens", and run the chat again.');
+  const mistake = testsOf(file.chat, []).flatMap(mistakesIn)[0];
+  if (mistake) return problem('would-fail', `Mend the file's tests first. ${mistake.message}`);
+
+  const mocked = turns.flatMap(validCalls).filter((call) => needsMock(file.chat, call));
+  const replacesHandler = mocked.some((call) => handlerFor(file.chat, call.name));
+  const needsCase = hasCases(file.chat) || turns.length > 1 || replacesHandler;
+  if (needsCase && !isOwn(file, questionPath(turns[0]!)))
+    return problem('no-answer', 'The question is written in a shared file, so it cannot move into a case of this one.');
+  const { steps, ...draft } = await (needsCase ? asCase(file, turns, mocked) : asExpect(file, turns[0]!, mocked));
+
+  // What the file expects of every test, or inherits, also holds for the new one.
+  const saved = testsOf(afterSteps(file, steps).chat, []).at(-1)!;
+  for (const [i, { expectations }] of saved.turns.entries()) {
+    const [mismatch] = await mismatchesOffline(expectations, turns[i]!);
+    if (mismatch)
+      return problem('would-fail', `This run fails the "expect" that holds for all tests here. ${mismatch.message}`);
+  }
+  return ok({ ...draft, edits: inSteps(file, steps) });
+}
+
+/** One turn becomes the file's own `expect`, and its messages stay. */
+async function asExpect(file: ChatFile, turn: Transcript, mocked: ToolCall[]): Promise<Draft> {
+  const written = ownExpect(file);
+  const { expect, failing } = await joinExpect(written, turn);
+  const steps = [
+    ...mocked.map(
+      (call): EditStep =>
+        (now) =>
+          editsToMock(now, call.name, mockedArguments(call), resultOf(call)),
+    ),
+    ...failing.map(
+      (key): EditStep =>
+        (now) =>
+          removeValue(ownFileOf(now).json, ['expect', key]),
+    ),
+    ...[...expect]
+      .filter(([key]) => !written.has(key) || failing.includes(key))
+      .map(
+        ([key, value]): EditStep =>
+          (now) =>
+            setTopLevel(now, ['expect', key], value),
+      ),
+  ];
+  return { steps, path: ['expect'], losses: failing.map((key) => lossOf(written, key)) };
+}
+
+/** The turns leave `messages`, since every case goes on from there, and the results become the case's own mocks. */
+async function asCase(file: ChatFile, turns: Transcript[], mocked: ToolCall[]): Promise<Draft> {
   const { chat } = file;
-  const answer = finalAnswer(chat);
-  const question = chat.messages.findLast(({ role }) => role === 'user');
-  if (!answer || !question) return undefined;
-  const hasCases = Boolean(asArray(chat.root.get('cases'))?.length);
-  // The turn moves into a case, and a base's messages are not ours to remove.
-  if (hasCases && !isOwn(file, question.path)) return undefined;
-  const calls = chat.calls.filter((call) => call.message.index > question.index && call.arguments && !isError(call));
-  const expect = expectationsOf(chat, calls, answer);
-  const mocking = calls
-    .filter((call) => needsMock(chat, call))
-    .map((call): EditStep => {
-      return (now) => editsToMock(now, call.name, call.arguments!, call.result!.content ?? null);
-    });
-  const expecting: EditStep[] = hasCases
-    ? [
-        ({ json }) =>
-          insertItems(
-            json,
-            ['cases'],
-            [{ name: bareText(chat, question).slice(0, 60).toWellFormed(), user: question.content, expect }],
-          ),
-        ({ json }) => removeValue(json, question.path, Infinity),
-      ]
-    : Object.entries(expect).flatMap(([key, value]) =>
-        value === undefined ? [] : (now: ChatFile) => setTopLevel(now, ['expect', key], value),
-      );
-  return inSteps(file, [...mocking, ...expecting]);
-}
-
-function expectationsOf(chat: Chat, calls: ToolCall[], answer: Message): Record<string, JsonLike | undefined> {
-  const text = answerOf({ chat });
-  const cited = citationsOf(chat, [answer]).filter(
-    (citation) => citation.passage.kind === 'content' && supportOf(citation) === 'supported',
+  // In a file without cases, `expect` was written for one turn, and would from now on hold for each.
+  const written = hasCases(chat) ? new Map<string, Json>() : ownExpect(file);
+  const failures = await Promise.all(turns.map((turn) => failingKeys(written, turn)));
+  const home = failures.findLastIndex((keys) => keys.length === Math.min(...failures.map(({ length }) => length)));
+  const entries = await Promise.all(
+    turns.map(async (turn, i) => ({
+      user: valueAt(turn.chat.messages[turn.given - 1]!.raw, ['content']),
+      expect: (await joinExpect(i === home ? written : new Map<string, Json>(), turn)).expect,
+    })),
   );
-  const results = calls.flatMap((call) =>
-    sourceGroups(chat)[groupOfCall(chat, call)]!.flatMap(({ value }) => scalarsIn(value)),
-  );
-  const quoted = facts(results.filter((scalar) => scalar.length > 1 && text.includes(scalar)));
-  const madeNoCall = chat.tools.length > 0 && chat.messages.at(-2)?.role === 'user';
-  const expect = {
-    calls:
-      calls.length > 0 || madeNoCall
-        ? calls.map(({ name, arguments: args }) => ({ name, arguments: args }))
-        : undefined,
-    contains: quoted,
-    cited: facts(cited.map((citation) => citation.text)),
-    grounded: checkGrounded({ chat }).length === 0 || undefined,
+  const testCase = {
+    name: unusedName(chat, questionOf(turns[0]!)),
+    ...(entries.length > 1 ? { turns: entries } : entries[0]),
+    handlers: mocked.length > 0 ? mockHandlers(chat, mocked) : undefined,
   };
-  const opening = text.trim().split('\n', 1)[0]!.slice(0, MAX_FACT_LENGTH).toWellFormed();
-  return Object.values(expect).some(Boolean) ? expect : { contains: [opening] };
+  const start = questionPath(turns[0]!);
+  const steps: EditStep[] = [
+    (now) => removeValue(now.json, start, Infinity),
+    (now) => (written.size > 0 ? removeValue(ownFileOf(now).json, ['expect']) : []),
+    (now) => appendTopLevel(now, 'cases', [testCase]),
+  ];
+  const losses = failures[home]!.map((key) => lossOf(written, key));
+  // In a file with cases, one turn that was typed below `messages` is plainly a trial of a new case.
+  if (!hasCases(chat) || turns.length > 1) {
+    const count = rawMessages(chat).length - Number(start.at(-1));
+    losses.unshift(`The last ${count} messages leave "messages". The questions become a case, and the answers go.`);
+  }
+  return { steps, path: ['cases', asArray(chat.root.get('cases'))?.length ?? 0], losses };
 }
 
-function facts(texts: string[]): string[] | undefined {
-  const short = [...new Set(texts)].filter(({ length }) => length <= MAX_FACT_LENGTH).slice(0, MAX_FACTS);
-  return short.length > 0 ? short : undefined;
+/** What the user wrote stays wherever the turn passes it, and suggestions fill in the other keys. */
+async function joinExpect(written: JsonObject, turn: Transcript): Promise<{ expect: JsonObject; failing: string[] }> {
+  const failing = await failingKeys(written, turn);
+  const kept = new Map([...written].filter(([key]) => !failing.includes(key)));
+  return { expect: await suggestExpect(turn, kept), failing };
 }
 
-function scalarsIn(value: Json): string[] {
-  if (isObject(value) || Array.isArray(value)) return [...value.values()].flatMap(scalarsIn);
-  return [printAsText(value)];
+function lossOf(written: JsonObject, key: string): string {
+  return `This run fails "${key}": ${printSpaced(written.get(key)!)}, so that expectation goes.`;
 }
 
-/** A call that the model got wrong and then mended is not something to expect again. */
-function isError({ result }: ToolCall): boolean {
-  return !result || /^(Unknown tool|Invalid arguments)/.test(printAsText(valueAt(result.content, ['error']) ?? ''));
+function ownExpect(file: ChatFile): JsonObject {
+  return asObject(ownFileOf(file).chat.root.get('expect')) ?? new Map<string, Json>();
 }
 
-/** A real handler stays: a recording replays its results. */
+function hasCases({ root }: Chat): boolean {
+  return Boolean(asArray(root.get('cases'))?.length);
+}
+
+function questionPath({ chat, given }: Transcript): Path {
+  return chat.messages[given - 1]!.path;
+}
+
+function unusedName(chat: Chat, question: string): string {
+  const taken = new Set(testsOf(chat, []).map((test) => test.case?.name));
+  const wanted = question.slice(0, MAX_NAME_LENGTH).toWellFormed() || 'case';
+  let name = wanted;
+  for (let use = 2; taken.has(name); use++) name = `${wanted} (${use})`;
+  return name;
+}
+
+/** Whether no handler would give this result again. A real handler that gave it stays, since a recording replays it. */
 function needsMock(chat: Chat, call: ToolCall): boolean {
-  const handler = handlerFor(chat, call.name);
-  const entries = asArray(valueAt(handler?.spec, ['mock']));
-  return (
-    handler === undefined ||
-    (entries !== undefined && !isEqual(mockedResult(entries, call.arguments), call.result!.content))
+  if (!handlerFor(chat, call.name) || wasAnsweredByUser(call) || wasEditedByUser(call)) return true;
+  const entries = mockEntriesOf(chat, call.name);
+  const mocked = entries && mockedResult(entries, call.arguments);
+  // A mock with no entry for the call gives the same error each time.
+  return mocked !== undefined && !isEqual(mocked, resultOf(call));
+}
+
+/** Each tool's new entries go before those of the file's mock, which still answers its other calls. */
+function mockHandlers(chat: Chat, calls: ToolCall[]): Json {
+  const byTool = new Map<string, Json[]>();
+  for (const call of calls) {
+    const args = mockedArguments(call);
+    addToGroup(byTool, call.name, toJson({ when: args.size > 0 ? args : undefined, result: resultOf(call) }));
+  }
+  return new Map(
+    [...byTool].map(([name, entries]) => [name, toJson({ mock: [...entries, ...(mockEntriesOf(chat, name) ?? [])] })]),
   );
+}
+
+function mockEntriesOf(chat: Chat, tool: string): Json[] | undefined {
+  return asArray(valueAt(handlerFor(chat, tool)?.spec, ['mock']));
+}
+
+/** The model will not write the arguments that the user put in, so their result must answer any. */
+function mockedArguments(call: ToolCall): JsonObject {
+  return wasEditedByUser(call) ? new Map<string, Json>() : call.arguments!;
+}
+
+function resultOf({ result }: ToolCall): Json {
+  return result!.content ?? null;
 }

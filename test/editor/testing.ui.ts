@@ -29,6 +29,9 @@ const finished = {
   ],
 };
 
+const answer = (text) => ({ ...assistant(text), meta: { finish_reason: 'stop' } });
+const turns = { messages: [user('Hi'), answer('Hello.'), user('Bye'), answer('Goodbye.')] };
+
 describe('tests in the editor', () => {
   let server;
   const editor = useEditor(async () => {
@@ -100,9 +103,25 @@ describe('tests in the editor', () => {
   it('saves a finished run as a test that passes', async () => {
     await editor.openFile('finished.chat.json');
     await editor.command('Chatfile: Save as Test');
-    await editor.page.locator('.tab.active.dirty').waitFor();
-    await editor.saveAll();
     await eventually(() => assert.deepEqual(JSON.parse(editor.read('finished.chat.json')).expect.cited, ['Paid']));
+  });
+
+  it('asks before it turns several turns into a case, and Undo brings them back', async () => {
+    editor.write({ 'turns.chat.json': turns });
+    await editor.openFile('turns.chat.json');
+    const choose = async (name) => {
+      await editor.command('Chatfile: Save as Test');
+      await editor.dialog().getByText('The last 4 messages').waitFor();
+      await editor.screenshot('save-as-test');
+      await editor.dialog().getByRole('button', { name }).click();
+    };
+    const saved = () => JSON.parse(editor.read('turns.chat.json'));
+    await choose('Cancel');
+    await choose('Save as Test');
+    await eventually(() => assert.equal(saved().cases[0].turns.length, 2));
+    await editor.command('Undo');
+    await editor.saveAll();
+    await eventually(() => assert.deepEqual(saved(), turns));
   });
 
   it('compares models and grounding modes without changing the file', async () => {

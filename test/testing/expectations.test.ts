@@ -1,15 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readChatFile } from '../../src/chat/read';
-import { applyEdits } from '../../src/json/edit';
 import { toPointer } from '../../src/json/path';
-import { toPlain } from '../../src/json/value';
 import { startOf, testsOf } from '../../src/testing/cases';
 import { checkExpectations } from '../../src/testing/expectations';
 import { mistakesIn } from '../../src/testing/mistakes';
 import { splitMembers } from '../../src/testing/members';
-import { editsToSaveAsTest } from '../../src/testing/save-as-test';
-import { assistant, call, calling, chatOf, result, tool, user } from '../support/chat';
+import { assistant, call, calling, chatOf, result, user } from '../support/chat';
 
 const CITED = 'T1 is <co>Paid</co: 0:[0]><co>, 250 in all</co: 0:[0],1:[0]>.';
 const turn = (answer) => [
@@ -105,40 +101,6 @@ test('in any order, a loose entry of calls does not take the only call that a st
   const chat = chatOf({ messages, expect: { calls: ['f', { name: 'f', arguments: { n: 1 } }], calls_order: 'any' } });
   const run = { chat, given: 1, calls: chat.calls, faults: new Map(), requests: 1 };
   expect(await checkExpectations(testsOf(chat)[0].turns[0].expectations, run, {})).toEqual([]);
-});
-
-function savedAsTest(value) {
-  const file = readChatFile(JSON.stringify(value, null, 2));
-  return toPlain(readChatFile(applyEdits(file.json.text, editsToSaveAsTest(file))).json.value);
-}
-
-test('Save as Test writes expectations that the run meets, and mocks where no handler is', async () => {
-  const saved = savedAsTest({
-    messages: turn(CITED),
-    handlers: { amount: { command: ['prog'] } },
-    expect: { not_contains: ['sorry'] },
-  });
-  expect(saved.handlers).toEqual({
-    amount: { command: ['prog'] },
-    status: { mock: [{ when: { id: 'T1', full: true }, result: { status: 'Paid' } }] },
-  });
-  expect(saved.expect).toMatchObject({
-    not_contains: ['sorry'],
-    calls: [{ name: 'status' }, { name: 'amount' }],
-    contains: ['Paid', '250'],
-    grounded: true,
-  });
-  expect(await mismatches(saved.expect)).toEqual([]);
-});
-
-test('Save as Test makes a case in a file of cases, and an object of a bare list', () => {
-  const chat = [user('Hi'), assistant('Hello.')];
-  expect(savedAsTest({ messages: chat, tools: [tool('f')], cases: [{ user: 'a' }] })).toMatchObject({
-    messages: [],
-    cases: [{ user: 'a' }, { name: 'Hi', user: 'Hi', expect: { calls: [] } }],
-  });
-  expect(savedAsTest(chat)).toEqual({ messages: chat, expect: { contains: ['Hello.'] } });
-  expect(editsToSaveAsTest(readChatFile(JSON.stringify([user('Hi')])))).toBeUndefined();
 });
 
 test('a recording is cut into exactly its members', () => {

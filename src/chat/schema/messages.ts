@@ -61,6 +61,8 @@ const meta = open(
       Type.String(),
       'A hash of each cited item, by "group:item", so that a citation follows one that moves.',
     ),
+    answered: Type.Array(Type.String(), { description: 'The ids of the calls that a person answered or refused.' }),
+    edited: Type.Array(Type.String(), { description: 'The ids of the calls whose arguments a person changed.' }),
     started: Type.Array(Type.String(), {
       description: 'The ids of the calls that began. One with no result was interrupted, and may have had its effect.',
     }),

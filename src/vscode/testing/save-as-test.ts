@@ -1,30 +1,43 @@
 import * as vscode from 'vscode';
 import { joinedFile } from '../../chat/joined';
-import { editsToSaveAsTest } from '../../testing/save-as-test';
-import { editOwn, loadChat } from '../analysis/load';
-import { chatFileOf } from '../chat-document';
-import { editChat, reportUnchanged } from '../edit';
+import { planTest } from '../../testing/save-as-test';
+import { faultIn, loadChat } from '../analysis/load';
+import { editChat, isMisread, reportUnchanged } from '../edit';
+import { notify } from '../notify';
 import { reveal } from '../reveal';
 import type { Services } from '../services';
 
 export async function saveAsTest(services: Services, document: vscode.TextDocument): Promise<void> {
   const loaded = await loadChat(services, document, { mayAsk: true });
-  if (!editsToSaveAsTest(joinedFile(loaded))) {
-    return void vscode.window.showInformationMessage(
-      vscode.l10n.t('Run the chat to its answer first. The test is made from that turn.'),
-    );
-  }
-  if (
-    !(await editChat(
-      document,
-      editOwn(loaded, (file) => editsToSaveAsTest(file) ?? []),
-    ))
-  )
-    return reportUnchanged(document);
-  const cases = chatFileOf(document).chat.root.get('cases');
-  await reveal(document, Array.isArray(cases) && cases.length > 0 ? ['cases', cases.length - 1] : ['expect']);
-  vscode.window.setStatusBarMessage(
-    vscode.l10n.t('Saved as a test. Record it from the Testing view to replay it without a key.'),
-    8000,
+  const fault = faultIn(loaded);
+  if (fault) return void notify('Error', fault.message);
+  const plan = await planTest(joinedFile(loaded));
+  if (!plan.ok) return void notify(plan.kind === 'no-answer' ? 'Information' : 'Warning', plan.message);
+  const { edits, losses, path } = plan.value;
+  if (losses.length > 0 && !(await acceptsLosses(losses))) return;
+
+  let isCurrent = true;
+  const isEdited = await editChat(document, ({ json }) => {
+    isCurrent = json.text === loaded.own.json.text;
+    return isCurrent ? edits : [];
+  });
+  if (!isEdited) return reportUnchanged(document);
+  // The text changed while the plan was made or shown.
+  if (!isCurrent) return saveAsTest(services, document);
+  await reveal(document, path);
+  const maySave = !document.isUntitled && !(await isMisread(document));
+  const isSaved = maySave && (!document.isDirty || (await document.save()));
+  const message = isSaved
+    ? vscode.l10n.t('Saved as a test. Record it from the Testing view to replay it without a key.')
+    : vscode.l10n.t('The test is in the editor. Save the file to keep it.');
+  vscode.window.setStatusBarMessage(message, 8000);
+}
+
+async function acceptsLosses(losses: string[]): Promise<boolean> {
+  const question = vscode.l10n.t('Saving this run as a test takes something out of the file. Undo brings it back.');
+  const goAhead = vscode.l10n.t('Save as Test');
+  return (
+    (await vscode.window.showWarningMessage(question, { modal: true, detail: losses.join('\n\n') }, goAhead)) ===
+    goAhead
   );
 }

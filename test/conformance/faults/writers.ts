@@ -50,6 +50,10 @@ export const WRITERS = Object.entries({
     },
     args: ['tools', 'a.chat.json', '--from', 'app.mjs#TOOLS', '--write', '--trust'],
   },
+  'save-test': {
+    files: { 'a.chat.json': chat({ messages: history }) },
+    args: ['save-test', 'a.chat.json'],
+  },
   'run --write': {
     files: { 'a.chat.json': chat({ endpoint: 'local', handlers: { look: { command: ['echo', 'Paid'] } } }) },
     args: ['run', 'a.chat.json', '--write', '--trust'],

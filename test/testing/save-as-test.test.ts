@@ -1,0 +1,126 @@
+import { expect, test } from 'vitest';
+import { assistant, call, calling, result, user } from '../support/chat';
+import { serving } from '../support/serving';
+import { calls, looksUp, project, shop } from './support';
+
+const written = (message, meta = {}) => ({ ...message, meta: { finish_reason: 'stop', ...meta } });
+const lookUp = (id, status, meta = {}) => [
+  user(`Has ${id} been paid?`),
+  written(calling(call(id, 'lookup', { id })), meta),
+  result(id, { status }),
+  written(assistant(`It is ${status}.`)),
+];
+const refund = [
+  user('Refund it.'),
+  written(calling(call('r', 'refund', { id: 'T1' }))),
+  result('r', 'Done.'),
+  written(assistant('Done.')),
+];
+
+/** Saves the chat as a test, and runs that against a model that does what `replies` says. */
+async function saved(chat, replies, ...flags) {
+  const files = project(chat);
+  expect(await files.command('save-test', 'a.chat.json', ...flags)).toMatchObject({ exitCode: 0 });
+  const after = JSON.parse(files.read());
+  const filter = after.cases ? ['--filter', after.cases.at(-1).name] : [];
+  expect(await files.test('--live', ...filter, ...(await serving(replies)).flags)).toMatchObject({
+    passed: 1,
+    said: [],
+  });
+  expect((await files.command('check', 'a.chat.json')).exitCode).toBe(0);
+  return after;
+}
+
+async function refusal(chat, ...flags) {
+  const files = project(chat);
+  const before = files.read();
+  const { exitCode, stderr } = await files.command('save-test', 'a.chat.json', ...flags);
+  expect([exitCode, files.read()]).toEqual([2, before]);
+  return stderr;
+}
+
+test('one turn becomes the file’s expect, with mocks where a tool has no handler', async () => {
+  const messages = lookUp('T1', 'Paid');
+  expect(await saved({ ...shop, messages, handlers: undefined }, [looksUp, 'It is Paid.'])).toMatchObject({
+    messages,
+    handlers: { lookup: { mock: [{ when: { id: 'T1' }, result: { status: 'Paid' } }] } },
+    expect: { calls: [{ name: 'lookup', arguments: { id: 'T1' } }], calls_only: true, contains: ['Paid'] },
+  });
+});
+
+test('a cited answer must stay cited', async () => {
+  const answer = 'It is <co>Paid</co: 0:[0]>.';
+  const { expect: made } = await saved({ ...shop, messages: lookUp('T1', 'Paid').with(3, assistant(answer)) }, [
+    looksUp,
+    answer,
+  ]);
+  expect(made).toMatchObject({ cited: ['Paid'], grounded: true });
+});
+
+test('what the user expects stays, and goes only with their consent', async () => {
+  const chat = { ...shop, messages: lookUp('T1', 'Paid'), expect: { contains: 'is Paid', not_contains: ['sorry'] } };
+  expect((await saved(chat, [looksUp, 'It is Paid.'])).expect).toMatchObject(chat.expect);
+  const outdated = { ...chat, expect: { ...chat.expect, contains: 'Unpaid' } };
+  expect(await refusal(outdated)).toContain('"contains": "Unpaid"');
+  expect((await saved(outdated, [looksUp, 'It is Paid.'], '--force')).expect).toMatchObject({
+    contains: ['Paid'],
+    not_contains: ['sorry'],
+  });
+});
+
+test('several turns become a case, and an expect that was saved a turn ago stays with its turn', async () => {
+  const chat = {
+    ...shop,
+    messages: [...lookUp('T1', 'Paid'), ...refund],
+    expect: { calls: ['lookup'], matches: 'Paid' },
+  };
+  expect(await refusal(chat)).toContain('The last 8 messages');
+  const after = await saved(chat, [looksUp, 'It is Paid.', calls(['refund']), 'Done.'], '--force');
+  expect(after).toMatchObject({
+    messages: [],
+    cases: [{ turns: [{ expect: chat.expect }, { user: 'Refund it.', expect: { calls: [{ name: 'refund' }] } }] }],
+  });
+  expect(after.expect).toBeUndefined();
+});
+
+test('typed turns stay as the history', async () => {
+  const messages = [user('Hi'), assistant('Hello.'), ...lookUp('T1', 'Paid')];
+  expect((await saved({ ...shop, messages }, [looksUp, 'It is Paid.'])).messages).toEqual(messages);
+});
+
+test.each([
+  ['a mock', shop.handlers],
+  ['a real handler', { lookup: { command: ['never-run'] } }],
+])('a typed result becomes the case’s own mock, and %s stays as it is', async (_, handlers) => {
+  const cases = [{ name: 'Has T1 been paid?', user: 'Hi', expect: { calls: [] } }];
+  const chat = { ...shop, handlers, cases, messages: lookUp('T1', 'Lost', { answered: ['T1'] }) };
+  expect(await saved(chat, [looksUp, 'It is Lost.'])).toMatchObject({
+    handlers,
+    messages: [],
+    cases: [cases[0], { name: 'Has T1 been paid? (2)', handlers: { lookup: { mock: expect.any(Array) } } }],
+  });
+});
+
+test('edited arguments are not expected of the model', async () => {
+  const chat = { ...shop, messages: lookUp('T9', 'Paid', { edited: ['T9'] }) };
+  const { cases } = await saved(chat, [looksUp, 'It is Paid.'], '--force');
+  expect(cases[0].expect.calls).toEqual([{ name: 'lookup' }]);
+});
+
+test('a bare list becomes an object', async () => {
+  const messages = [user('Hi'), assistant('Hello.')];
+  const { stdout } = await project(messages).command('save-test', 'a.chat.json', '--print');
+  expect(JSON.parse(stdout)).toEqual({ messages, expect: { contains: ['Hello.'] } });
+});
+
+test.each([
+  ['has no answer', shop, 'Run the chat'],
+  ['was cut off', { messages: [user('Hi'), written(assistant('He'), { finish_reason: 'length' })] }, 'cut the answer'],
+  [
+    'breaks a ban of the file',
+    { ...shop, messages: refund, cases: [{ user: 'a' }], expect: { not_calls: ['refund'] } },
+    'forbidden',
+  ],
+])('a run that %s is not saved', async (_, chat, words) => {
+  expect(await refusal(chat, '--force')).toContain(words);
+});
