@@ -109,15 +109,15 @@ function mentionsOf({ chat }: LoadedChat, tool: string): Mention[] {
 function sharingTool(loaded: LoadedChat, others: LoadedChat[], tool: string): LoadedChat[] {
   const sharing = new Set([loaded]);
   const changing = new Set<string>();
+  const candidates = new Set(others.filter((other) => mentionsOf(other, tool).length > 0));
   // A chat that joins the set is visited too, since it may bring further files.
   for (const member of sharing) {
     const known = changing.size;
     for (const mention of mentionsOf(member, tool))
       changing.add(realPathOf(member, member.placeOf(mention.path).file.path));
     if (changing.size === known) continue;
-    for (const other of others) {
-      const isAffected = other.sources.some((source) => changing.has(source.path));
-      if (isAffected && mentionsOf(other, tool).length > 0) sharing.add(other);
+    for (const other of candidates) {
+      if (other.sources.some((source) => changing.has(source.path)) && candidates.delete(other)) sharing.add(other);
     }
   }
   return [...sharing];

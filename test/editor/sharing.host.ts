@@ -95,6 +95,21 @@ describe('chats that share files', () => {
     }
   });
 
+  const TOOLS = '{"note": "😀", "tools": [{"name": "lookup"},\r\n\t{"name": "other"}]}\r\n';
+  for (const [what, saved] of [
+    ['a byte-order mark', `\uFEFF${TOOLS}`],
+    ['UTF-16', Buffer.from(`\uFEFF${TOOLS}`, 'utf16le')],
+  ]) {
+    it(`renames at the right place in a shared file with CRLF and ${what}`, async () => {
+      const { chat, open } = await project('paid.chat.json', [], { 'app/tools.json': saved });
+      await vscode.workspace.applyEdit(
+        await run('vscode.executeDocumentRenameProvider', chat.uri, at(chat, 'lookup'), 'find'),
+      );
+      assert.equal((await open('../app/tools.json')).getText(), TOOLS.replace('lookup', 'find'));
+      await vscode.workspace.saveAll();
+    });
+  }
+
   it('runs with the unsaved prompt, and writes, retries and saves a test only in its own file', async () => {
     const { server, chat, uriOf, open } = await project('ask.chat.json', [LOOKUP, 'Paid.', 'Yes, paid.']);
     const base = onDisk(uriOf('base.chat.json'));

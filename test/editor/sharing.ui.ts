@@ -51,6 +51,7 @@ describe('shared files in the views', () => {
     await start('chats/ask.chat.json', 'Chatfile: Show Prompt');
     await editor.webview().locator('.prompt-text').getByText('Be brief, and cite').click();
     await activeTab('system.md');
+    await editor.focusText();
     await editor.page.locator('.statusbar-item', { hasText: /Ln 2, Col 33/ }).waitFor();
     await editor.screenshot('sharing prompt');
   });

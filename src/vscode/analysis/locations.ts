@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Position } from '../../common/lines';
+import { memoize } from '../../common/memo';
 import type { Span, SpanEdit } from '../../language/spans';
 import { contains } from '../../trust/paths';
 import { toEditorRange } from '../chat-document';
@@ -8,13 +9,15 @@ import { toWorkspaceEdit } from '../edit';
 import { realPathOf } from '../prompt/access';
 import { foldersOnDisk } from '../scope';
 
+const realFolderOf = memoize(realPathOf);
+
 /**
  * The address by which the editor knows a file. The loader resolves links, and in a workspace that was opened through
  * one, the real path would open the same file a second time.
  */
 export function uriOf(file: string): vscode.Uri {
-  const folder = foldersOnDisk().find((each) => contains(realPathOf(each), file));
-  return vscode.Uri.file(folder ? path.join(folder.fsPath, path.relative(realPathOf(folder), file)) : file);
+  const folder = foldersOnDisk().find((each) => contains(realFolderOf(each), file));
+  return vscode.Uri.file(folder ? path.join(folder.fsPath, path.relative(realFolderOf(folder), file)) : file);
 }
 
 export function toPosition({ line, column }: Position): vscode.Position {

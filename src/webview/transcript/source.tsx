@@ -39,7 +39,7 @@ export function Document({ view: source }: { view: SourceView }): VNode {
   const focus = useFocusOn(source);
   const summary = (
     <>
-      <Icon icon={source.shared ? 'file-symlink-file' : 'file'} />
+      <Icon icon={source.shared ? 'link' : 'file'} />
       <span class="clipped">{source.title}</span>
       <span class="trailing muted">{source.citedCount > 0 && t('cited {0}×', formatCount(source.citedCount))}</span>
     </>
