@@ -4,7 +4,7 @@ import { applyEdits, type TextEdit } from '../json/edit';
 import type { CompositeDocument } from '../json/locate';
 import { parseDocument, type JsonDocument, type Range } from '../json/parse';
 import type { Path } from '../json/path';
-import type { FileEdit, LoadedChat, SourceFile } from './loaded';
+import { isInherited, type FileEdit, type LoadedChat, type SourceFile } from './loaded';
 import { readChatFile, type ChatFile } from './read';
 
 /**
@@ -40,7 +40,7 @@ export function ownFileOf(file: ChatFile): ChatFile {
 
 /** Whether the value at a path of the chat is written in its own file. */
 export function isOwn({ loaded }: ChatFile, path: Path): boolean {
-  return !loaded || loaded.placeOf(path).file === loaded.sources[0];
+  return !loaded || !isInherited(loaded, path);
 }
 
 /** A file after edits to its text. It may be a joined file. */

@@ -42,8 +42,9 @@ export function insertItems(json: JsonDocument, path: Path, values: readonly Jso
   if (list?.type !== 'array') return setValue(json, path, values);
   const members = values.map((value) => ({ prefix: '', value }));
   if (members.length === 0) return [];
-  // The items of a composite document's list may be written in several lists. New ones join the item that they precede.
-  const next = nodeAt(json, [...path, index]);
+  // The items of a composite document's list may be written in several lists. New ones join a neighbour.
+  const [previous, next] = [index - 1, index].map((at) => nodeAt(json, [...path, at]));
+  if (previous?.parent === list) return insertMembers(json, list, list.children!.indexOf(previous) + 1, members);
   if (next?.parent?.type !== 'array') return insertMembers(json, list, list.children!.length, members);
   return insertMembers(json, next.parent, next.parent.children!.indexOf(next), members);
 }

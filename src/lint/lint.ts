@@ -72,8 +72,8 @@ export function worstFirst(a: Pick<Diagnostic, 'severity'>, b: Pick<Diagnostic, 
 }
 
 /** The same for two diagnostics that report one fault, though for different variants or chats. */
-export function keyOf({ file, rule, start, severity }: Diagnostic): string {
-  return `${rule} ${start} ${severity} ${file.path}`;
+export function keyOf({ file, rule, start, severity }: Diagnostic, path = file.path): string {
+  return `${rule} ${start} ${severity} ${path}`;
 }
 
 /** Whatever else could be said of a text that is not JSON, not a chat, or without its base, would be noise. */

@@ -179,7 +179,7 @@ function wayBetween(from: string, to: string): string {
 function sourceOf(file: string, text: string, isText = false): SourceFile {
   if (!isText) return { path: file, json: parseDocument(text), isText };
   // So that a prompt, and the recordings made with it, are the same whichever system checked the file out.
-  const value = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  const value = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   return { path: file, json: { text, value, problems: [], tree: undefined, mayRepeatKeys: false }, isText };
 }
 

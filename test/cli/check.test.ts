@@ -58,7 +58,8 @@ test('takes folders and globs, and passes over what is not ours', async () => {
     'x/log.jsonl': '{"at": 1}',
     'node_modules/c.chat.json': '{',
   };
-  expect((await check(files, '.', '--json')).places()).toEqual(['x/a.chat.json:1 type-name', 'x/b.jsonl:1 type-name']);
+  // A chat that asks no question comes last, since it may be another's base.
+  expect((await check(files, '.', '--json')).places()).toEqual(['x/b.jsonl:1 type-name', 'x/a.chat.json:1 type-name']);
   expect((await check(files, '**/*.chat.json', '--json')).places()).toEqual(['x/a.chat.json:1 type-name']);
 });
 

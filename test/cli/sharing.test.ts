@@ -70,6 +70,15 @@ describe('check', () => {
     expect(json('chats/a.chat.json').messages[1].content).toBe('<co>Rain in Oslo</co: 0:[2]>');
   });
 
+  test('does not fault a base for what the chats that extend it bring', async () => {
+    const { findings } = project({
+      'app/base.chat.json': { endpoint: 'mistral', expect: { calls: [{ name: 'own' }] } },
+      'chats/a.chat.json': chat({ tools: [tool('own')] }),
+    });
+    expect(await findings('.')).toEqual([]);
+    expect(await findings('app')).not.toEqual([]);
+  });
+
   test('names the line of a missing file, a missing handler and a guessed reference', async () => {
     const { findings } = project({
       'chats/a.chat.json': chat({ handlers: { where: { table: 'gone.csv' } }, documents: ['file://faq.md'] }),
@@ -157,6 +166,20 @@ test('documents --into adds to the own file, less what the base has, and renumbe
   await run('documents', 'docs', '--into', 'chats/b.chat.json');
   const texts = (name) => json(name).documents.map(({ text }) => text);
   expect([texts('chats/a.chat.json'), texts('chats/b.chat.json')]).toEqual([['Rain in Oslo.'], ['Sun in Rome.']]);
+});
+
+test("documents --into renews a file's chunks beside a $file that brings a list", async () => {
+  const old = { title: 'a', text: 'Rain in Oslo.', origin: '../docs/a.md#L1' };
+  const { run, json, write } = project({
+    'docs/a.md': '# One\n\nRain in Oslo.',
+    'chats/list.json': ['x', 'y'],
+    'chats/a.chat.json': chat({ documents: [old, file('list.json')] }),
+  });
+  await run('documents', 'docs', '--into', 'chats/a.chat.json');
+  write('docs/a.md', 'Sun in Rome.');
+  await run('documents', 'docs', '--into', 'chats/a.chat.json');
+  expect(json('chats/a.chat.json').documents).toMatchObject([{ text: 'Sun in Rome.' }, file('list.json')]);
+  expect(json('chats/list.json')).toEqual(['x', 'y']);
 });
 
 describe('convert', () => {

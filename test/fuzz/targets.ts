@@ -4,8 +4,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import fc from 'fast-check';
+import { withEdits } from '../../src/chat/joined';
 import { readChatFile } from '../../src/chat/read';
-import { whyNotAChat } from '../../src/chat/usable';
+import { whyNotAChat, whyUnusable } from '../../src/chat/usable';
 import { citationsOf } from '../../src/citations/resolve';
 import { checkText, supportOf } from '../../src/citations/support';
 import { TagReader } from '../../src/citations/tags';
@@ -21,7 +22,7 @@ import { parseDocument, parseValue } from '../../src/json/parse';
 import { printJson, printPretty } from '../../src/json/print';
 import { RecordSplitter, splitRecords } from '../../src/json/records';
 import { lint } from '../../src/lint/lint';
-import { standalone } from '../../src/load/loader';
+import { ChatLoader, standalone } from '../../src/load/loader';
 import { resolveTarget } from '../../src/profiles/target';
 import { OutputReader } from '../../src/prompt/output/reader';
 import { runChat } from '../../src/run/loop';
@@ -41,10 +42,21 @@ const TEMPLATES = [...Object.values(PRINTS).flat(), ...FAILURES].map(([template]
 const JINJA_WORDS = '{{ }} {% %} | ~ * ** % . if in is not for text people big none |tojson |list |join [0]'.split(' ');
 const CODE_WORDS = '` """ ${ $\' \\u \\x # /* * + = ... f" << -d'.split(' ');
 
+const SHARING = {
+  extends: 'base.json',
+  messages: [{ role: 'system', content: { $file: 'system.md' } }],
+  tools: [{ $file: 'base.json#/tools/1' }, { name: 'a', parameters: { type: 'dict' } }],
+  documents: [{ $file: 'base.json#/handlers' }],
+  handlers: { a: { command: ['a'] } },
+  expect: { not_contains: 'a', function: 'checks.py#a' },
+  variants: [{ system: { $file: 'system.md' }, tools: { $file: 'base.json#/tools' } }],
+};
+
 export const TARGETS = {
   JSON: { texts: mutationsOf(samples.JSON_TEXTS, ['//', '/*', '*/', '\\u']), check: checkJson },
   records: { texts: mutationsOf(samples.RECORDS, ['//']), check: checkRecords },
   chats: { texts: reshapingsOf([samples.CHAT]), check: checkChat },
+  'shared files': { texts: reshapingsOf([SHARING]), check: checkSharing },
   tags: { texts: mutationsOf(samples.TAGGED, ['<co>', '</co', '</co: 0:[0]>', '`', '```']), check: checkTags },
   figures: { texts: mutationsOf(samples.FIGURES, [' to ', '万', '年', '%', 'e9', 'may']), check: checkFigures },
   Jinja: { texts: fc.oneof(mutationsOf(TEMPLATES, JINJA_WORDS), tagSoup, scoping), check: checkTemplate },
@@ -129,6 +141,20 @@ async function checkChat(text) {
   for (const endpoint of ['openai', 'mistral', 'cohere', 'anthropic', 'gemini']) {
     const request = await prepareRequest(file.chat, resolveTarget(file.chat, { endpoint, model: 'small' }).value);
     assert(!request.ok || parseValue(request.value.body));
+  }
+}
+
+/** The text is the chat, and then its base. Each diagnostic and each edit of a fix lies inside its own file. */
+async function checkSharing(text) {
+  const access = { scope: { folder: '/chats', roots: ['/'] }, approve: async () => true };
+  const read = async (file) => (file.endsWith('.md') ? 'Be brief.' : text.replace('"extends"', '"model"'));
+  for (const own of [text, '{"extends": "../app/a.json", "messages": [], "tools": [], "expect": {}}']) {
+    const loaded = await new ChatLoader().load('/chats/a.chat.json', own, { ...access, read });
+    whyUnusable(loaded);
+    for (const { file, start, end, fixes } of await lint(loaded)) {
+      assert(start <= end && end <= file.json.text.length);
+      for (const fix of fixes) assert(withEdits(loaded, fix.edits()).sources.every(({ json }) => !json.problems[0]));
+    }
   }
 }
 

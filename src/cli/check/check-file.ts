@@ -1,6 +1,7 @@
 import path from 'node:path';
-import type { LoadedChat } from '../../chat/loaded';
+import type { LoadedChat, SourceFile } from '../../chat/loaded';
 import { readChatFile } from '../../chat/read';
+import { memoize } from '../../common/memo';
 import { parseDocument } from '../../json/parse';
 import { readRecordBatches, type TextRecord } from '../../json/records';
 import { whyUnreadable } from '../../files/text-file';
@@ -11,6 +12,7 @@ import { keyOf, lint, type LintOptions } from '../../lint/lint';
 import { checkProviders } from '../../lint/providers';
 import type { Diagnostic } from '../../lint/types';
 import { standalone, type OpenedFiles } from '../../load/loader';
+import { resolvePath } from '../../trust/paths';
 import type { Bases } from '../bases';
 import { orUsageError, UsageError } from '../exit';
 import { readInput, resolveChat, shownPath } from '../input';
@@ -45,8 +47,12 @@ export async function checkFile(file: string, given: CheckOptions): Promise<void
   const { rules, problem } = await given.findConfig(scopeOf(file).folder);
   if (problem) given.complain(problem);
   const options = { ...given, lint: { ...given.lint, rules, isRecord } };
-  await (isRecord ? checkDataSet : checkChat)(file, options);
+  if (!isRecord) return checkChat(file, options);
+  await checkDataSet(file, options);
+  given.report.counts.files++;
 }
+
+const realPathOf = memoize((file: SourceFile) => resolvePath(file.path, file.path));
 
 async function checkChat(file: string, options: CheckOptions): Promise<void> {
   const { report, reported, bases, allProviders, trust = false } = options;
@@ -57,9 +63,10 @@ async function checkChat(file: string, options: CheckOptions): Promise<void> {
   if (role === 'wait') return;
   const lintOptions = { ...options.lint, isBase: role === 'base' };
   const news = (diagnostics: Diagnostic[], endpoint = ''): Diagnostic[] => {
-    const wordsOf = (one: Diagnostic): string => `${endpoint} ${keyOf(one)} ${one.message}`;
-    const unreported = diagnostics.filter((one) => !reported.has(wordsOf(one)));
-    for (const one of unreported) reported.add(wordsOf(one));
+    // A base that is reached through a link has two paths.
+    const placeOf = (one: Diagnostic): string => `${endpoint} ${keyOf(one, realPathOf(one.file))}`;
+    const unreported = diagnostics.filter((one) => !reported.has(placeOf(one)));
+    for (const one of unreported) reported.add(placeOf(one));
     return unreported;
   };
   if (allProviders) {
@@ -129,7 +136,6 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
     if (report.counts.records === counted) throw new UsageError(`${file} holds no records.`);
     return isChanged;
   };
-  report.counts.files++;
   if (!options.fix) return void (await stream());
   const { changeFile } = await import('../../files/write');
   const saved = await changeFile(file, async ({ write }) => ((await stream(write)) ? [] : undefined), { isLog: true });

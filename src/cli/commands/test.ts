@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { joinedFile } from '../../chat/joined';
 import { whyUnusable } from '../../chat/usable';
 import { readTextFile, whyUnreadable } from '../../files/text-file';
+import type { OpenedFiles } from '../../load/loader';
 import { whyNotTestable } from '../../testing/cases';
 import { brokenFileEntry, otherFile, reportEntry, type ReportEntry } from '../../testing/report';
 import { runSuite, type Selection } from '../../testing/suite';
@@ -52,8 +53,9 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
 
   async function* select(hostFor: (file: string) => TestHost): AsyncGenerator<Selection> {
     const bases = new Bases(paths);
+    const opened: OpenedFiles = new Map();
     for (const path of bases) {
-      const file = await openTestFile(path, hostFor(path), bases);
+      const file = await openTestFile(path, hostFor(path), bases, opened);
       if (!file) continue;
       if (!(file instanceof TestFile)) {
         // Between the tests before it and those after.
@@ -87,14 +89,19 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
 }
 
 /** A base that asks no question has no test of its own, and gives nothing. */
-async function openTestFile(path: string, host: TestHost, bases: Bases): Promise<TestFile | ReportEntry | undefined> {
+async function openTestFile(
+  path: string,
+  host: TestHost,
+  bases: Bases,
+  opened: OpenedFiles,
+): Promise<TestFile | ReportEntry | undefined> {
   let text: string;
   try {
     text = await readTextFile(path);
   } catch (error) {
     return brokenFileEntry(path, `Cannot read it: ${whyUnreadable(error)}.`);
   }
-  const loaded = await resolveChat(path, text, host.approve);
+  const loaded = await resolveChat(path, text, host.approve, opened);
   if (bases.roleOf(path, loaded) !== 'chat') return undefined;
   const problem = whyUnusable(loaded, whyNotTestable);
   if (!problem) return new TestFile(path, joinedFile(loaded), host);

@@ -18,7 +18,9 @@ export const unknownTool: Rule = {
     'handler for one never runs, which is only a warning.',
   example: withTool({}, { tool_choice: { type: 'function', function: { name: 'wether' } } }),
   *check(context) {
-    const { chat } = context;
+    const { chat, isBase } = context;
+    // The chats that extend it may declare the tools, and are checked with what it says of them.
+    if (isBase) return;
     const whole = wholeFileOf(context).chat;
     // One set of handlers and expectations may serve variants with different tools, but a request offers only its own.
     const inFile = toolsInFile(whole);
