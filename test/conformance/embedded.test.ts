@@ -90,6 +90,8 @@ test('a recording replays with no engine and no model, and holds the prompt that
   const recorded = await chatfile(['test', 'chats', '--record'], { cwd, env });
   expect(recorded.exitCode, recorded.stdout + recorded.stderr).toBe(0);
   expect((await chatfile(['render', 'chats/a.chat.json'], { cwd, env })).stdout).toBe('<|im_end|>Hi');
+  const request = await chatfile(['render', 'chats/a.chat.json', '--request'], { cwd, env });
+  expect(JSON.parse(request.stdout).prompt).toBe('<|im_end|>Hi');
   const recording = readFileSync(path.join(cwd, 'chats/a.recording.json'), 'utf8');
   expect(recording).toContain('"<|im_end|>Hi"');
   expect(recording).not.toContain(cwd);
@@ -188,6 +190,11 @@ test.each([
   ],
 ])('%s as the model is explained', async (_, files, message) => {
   await expect(embeddedReply(chatOf({ messages }), path.join(folderWith(files), 'm.gguf'))).rejects.toThrow(message);
+});
+
+test('an image is refused, and not dropped', async () => {
+  const chat = chatOf({ messages: [user([{ type: 'image_url', image_url: { url: 'data:image/png;base64,AA==' } }])] });
+  await expect(embeddedReply(chat, modelFile())).rejects.toThrow('reads only text');
 });
 
 test('a model larger than the memory is refused before it is loaded', async () => {

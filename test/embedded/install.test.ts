@@ -149,7 +149,7 @@ test('the engine appears whole, and only from packages with the pinned hashes', 
   const packages = [await packed('node-llama-cpp'), await packed('@node-llama-cpp/here', { os: ['any'] })];
   const files = Object.fromEntries(packages.map(({ url, body }) => [url, body]));
   await serve('npm_config_registry', files);
-  const download = engineDownload(packages);
+  const download = await engineDownload(packages);
   const get = () => fetchDownload(download, { fetch, signal: new AbortController().signal }, () => {});
 
   files[packages[1].url] = Buffer.alloc(packages[1].bytes);
@@ -176,8 +176,13 @@ test.each([
   expect(packagesFor(platform, arch).flatMap(({ os, name }) => (os ? path.basename(name) : []))).toEqual(names);
 });
 
-test('a system with no build is told so', () => {
-  expect(() => engineDownload(packagesFor('aix', 'ppc64'))).toThrow('no build');
+test('a system with no build is told so', async () => {
+  await expect(engineDownload(packagesFor('aix', 'ppc64'))).rejects.toThrow('no build');
+});
+
+test('a registry that is no address is named as the cause', async () => {
+  vi.stubEnv('npm_config_registry', 'registry.invalid');
+  await expect(engineDownload()).rejects.toThrow('"registry" setting');
 });
 
 test.each([
@@ -190,8 +195,8 @@ test.each([
   ],
   ['registry=http://a.invalid\n//a.invalid/:username=u\n//a.invalid/:_password=cA==', 'http://a.invalid', 'Basic dTpw'],
   ['registry=http://u:p@a.invalid', 'http://a.invalid', 'Basic dTpw'],
-])('the .npmrc %j is followed', (npmrc, registry, authorization) => {
+])('the .npmrc %j is followed', async (npmrc, registry, authorization) => {
   const env = { NPM_CONFIG_USERCONFIG: path.join(folderWith({ npmrc }), 'npmrc'), SECRET: 's3' };
   const url = `${registry}/@scope/name/-/name-1.0.0.tgz`;
-  expect(tarballOf('@scope/name', '1.0.0', readNpmSettings(env))).toEqual({ url, authorization });
+  expect(tarballOf('@scope/name', '1.0.0', await readNpmSettings(env))).toEqual({ url, authorization });
 });

@@ -1,11 +1,21 @@
 // What passes between the engine's process and the process that started it.
 import type { Problem } from '../../common/result';
 
-export type ToEngine = { type: 'complete'; id: number; weights: string; body: string } | { type: 'stop'; id: number };
+export type EngineRequest = { type: 'describe'; weights: string } | { type: 'complete'; weights: string; body: string };
+
+export type ToEngine = { id: number } & (EngineRequest | { type: 'stop' });
 
 export interface FromEngine {
   id: number;
-  event: CompletionEvent;
+  event: EngineEvent;
+}
+
+/** A request ends with its first event that has no `content`. */
+export type EngineEvent = CompletionEvent | ModelDescription;
+
+/** What llama.cpp's `/props` says of a model: its templates and special tokens by name, and its context length. */
+export interface ModelDescription {
+  default_generation_settings: { n_ctx: number | undefined };
 }
 
 /** The body of a request, in the spelling of llama.cpp's server. */

@@ -3,7 +3,7 @@ import { EventEmitter, on } from 'node:events';
 import type { Socket } from 'node:net';
 import path from 'node:path';
 import { problem } from '../../common/result';
-import type { CompletionEvent, FromEngine, ToEngine } from './messages';
+import type { EngineEvent, EngineRequest, FromEngine, ToEngine } from './messages';
 
 /** A model takes gigabytes, which are given back once nothing has been asked for this long. */
 const IDLE_MS = 5 * 60_000;
@@ -22,32 +22,43 @@ export class EngineProcess {
     private readonly bundleFolder = __dirname,
   ) {}
 
-  async *complete(weights: string, body: string, signal: AbortSignal): AsyncGenerator<CompletionEvent> {
+  /** Reading a model's header takes long enough to stall an editor, so the engine's process does that too. */
+  async describe(weights: string, signal: AbortSignal): Promise<EngineEvent> {
+    return (await this.ask({ type: 'describe', weights }, signal).next()).value;
+  }
+
+  async *complete(weights: string, body: string, signal: AbortSignal): AsyncGenerator<EngineEvent> {
+    const last = yield* this.ask({ type: 'complete', weights, body }, signal);
+    yield last;
+  }
+
+  /** Yields the text of a reply, and returns the request's last event. */
+  private async *ask(request: EngineRequest, signal: AbortSignal): AsyncGenerator<EngineEvent, EngineEvent> {
     const id = ++this.lastId;
     const events = new EventEmitter();
-    const incoming = on(events, 'event', { signal }) as AsyncIterable<[CompletionEvent]>;
+    const incoming = on(events, 'event', { signal }) as AsyncIterable<[EngineEvent]>;
     this.requests.set(id, events);
     clearTimeout(this.idleTimer);
     this.child ??= this.start();
     this.child.channel?.ref();
-    this.send({ type: 'complete', id, weights, body });
+    this.send({ ...request, id });
     // This must not wait for the reader, which may never ask for another event after Stop.
     const finish = (): void => this.finish(id);
     signal.addEventListener('abort', finish);
     try {
       for await (const [event] of incoming) {
-        if (!('content' in event)) finish();
+        if (!('content' in event)) return event;
         yield event;
-        if (!('content' in event)) return;
       }
     } finally {
       signal.removeEventListener('abort', finish);
       finish();
     }
+    throw new Error('The events of a request ended before its last one.');
   }
 
   /** Frees the model's memory. The next request starts a new process. */
-  end(): void {
+  private end(): void {
     this.child?.kill('SIGKILL');
     this.child = undefined;
   }

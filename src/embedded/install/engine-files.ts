@@ -35,7 +35,7 @@ export function engineFolder(packages = packagesFor()): string {
   return cachePath('engine', hash('sha256', packages.map(({ integrity }) => integrity).join()).slice(0, 16));
 }
 
-export function engineDownload(packages = packagesFor()): Download {
+export async function engineDownload(packages = packagesFor()): Promise<Download> {
   if (!packages.some(({ os }) => os)) {
     throw new Unloadable(
       `The embedded engine has no build for ${process.platform} on ${process.arch}. Use a server such as Ollama.`,
@@ -43,7 +43,7 @@ export function engineDownload(packages = packagesFor()): Download {
   }
   const folder = engineFolder(packages);
   const archives = `${folder}.download`;
-  const settings = readNpmSettings();
+  const settings = await readNpmSettings();
   const files = packages.map(({ name, version, integrity, bytes }, i) => ({
     ...tarballOf(name, version, settings),
     target: path.join(archives, `${i}-${path.basename(name)}.tgz`),

@@ -29,7 +29,7 @@ export async function install(missing: Missing, installer: Installer, signal: Ab
   const { fetch, token } = installer;
   const downloads: Download[] = [];
   try {
-    if (missing.engine) downloads.push(engineDownload());
+    if (missing.engine) downloads.push(await engineDownload());
     if (missing.weights) downloads.push(await weightsDownload(missing.weights, { fetch, token, signal }));
   } catch (error) {
     if (!(error instanceof Unloadable)) throw error;

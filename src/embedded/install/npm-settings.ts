@@ -1,7 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { parse } from 'ini';
+import { readTextFile, whyUnreadable } from '../../files/text-file';
+import { Unloadable } from '../../prompt/source/files';
 
 const PUBLIC_REGISTRY = 'https://registry.npmjs.org';
 
@@ -12,7 +14,7 @@ export type NpmSettings = ReadonlyMap<string, string>;
  * The user's own `.npmrc`, and over it the `npm_config_` variables. A project's `.npmrc` is never read, so that a
  * repository cannot choose where a token goes.
  */
-export function readNpmSettings(env: NodeJS.ProcessEnv = process.env): NpmSettings {
+export async function readNpmSettings(env: NodeJS.ProcessEnv = process.env): Promise<NpmSettings> {
   const variables = new Map(
     Object.entries(env).flatMap(([name, value]) => {
       const key = /^npm_config_(.+)$/i.exec(name)?.[1];
@@ -20,10 +22,16 @@ export function readNpmSettings(env: NodeJS.ProcessEnv = process.env): NpmSettin
     }),
   );
   const file = variables.get('userconfig') ?? path.join(homedir(), '.npmrc');
-  const written = Object.entries(existsSync(file) ? parse(readFileSync(file, 'utf8')) : {});
+  const written = Object.entries(existsSync(file) ? await readSettingsFile(file) : {});
   const filled = (value: unknown): string =>
     String(value).replace(/\$\{(\w+)\??\}/g, (_, name: string) => env[name] ?? '');
   return new Map([...written.map(([key, value]) => [key, filled(value)] as const), ...variables]);
+}
+
+function readSettingsFile(file: string): Promise<object> {
+  return readTextFile(file).then(parse, (error) => {
+    throw new Unloadable(`Cannot read your npm settings in ${file}: ${whyUnreadable(error)}.`);
+  });
 }
 
 /** Where the user's registry keeps a package, and the login for it if they have one. */
@@ -33,6 +41,10 @@ export function tarballOf(
   settings: NpmSettings,
 ): { url: string; authorization: string | undefined } {
   const registry = settings.get(`${name.split('/')[0]}:registry`) || settings.get('registry') || PUBLIC_REGISTRY;
+  if (!/^https?:$/.test(URL.parse(registry)?.protocol ?? ''))
+    throw new Unloadable(
+      'Your npm "registry" setting is not an http:// or https:// address, so the engine cannot be downloaded.',
+    );
   const url = new URL(`${registry.replace(/\/+$/, '')}/${name}/-/${name.split('/').at(-1)}-${version}.tgz`);
   const inAddress = url.username
     ? basic(decodeURIComponent(url.username), decodeURIComponent(url.password))

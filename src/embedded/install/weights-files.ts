@@ -46,6 +46,8 @@ export async function weightsDownload(weights: HubWeights, hub: HubLogin): Promi
   const { repo, quantization, folder } = weights;
   const name = `hf:${repo}:${quantization}`;
   if (isHubOffline()) throw offlineProblem(name);
+  if (!URL.canParse(hubAddress()))
+    throw new Unloadable('HF_ENDPOINT is not an address. Write it with https:// at its start.');
   const { revision, files } = PINNED.get(`${repo}:${quantization}`) ?? (await listWeights(weights, hub));
   // The hash is in the name, so a download is never resumed after the hub's file has changed.
   const unfinished = `${folder}.download-${files[0]!.sha256.slice(0, 8)}`;

@@ -10,6 +10,7 @@ import { callOpener, FORMAT_TRAITS, tokensToKeep } from '../../prompt/output/for
 import { describeFailure, renderPrompt } from '../../prompt/render';
 import { loadTemplate, type LoadedTemplate } from '../../prompt/source/load';
 import type { TemplateAccess } from '../../prompt/source/types';
+import { withWeights } from '../../prompt/source/weights';
 import type { Body, Translation } from '../protocol';
 import { acceptedSettings, take } from '../settings';
 import { withoutBos } from './bos';
@@ -24,12 +25,20 @@ export async function buildPrompt(
   access: TemplateAccess,
   now?: Date,
 ): Promise<Result<Translation & { outgoing: Outgoing }, Problem<'setup'>>> {
-  const loaded = await loadTemplate(chat, access, target.model);
+  const loaded = await loadTemplate(chat, withWeights(access, chat, target), target.model);
   if (!loaded.ok) return problem('setup', loaded.message);
   const prompt = renderPrompt(chat, loaded, { target, now });
   if (!prompt.ok) return problem('setup', describeFailure(prompt, loaded));
 
   const outgoing = prompt.input.outgoing!;
+  if (
+    target.profile.runsIn &&
+    outgoing.messages.some((each) => 'parts' in each && each.parts.some(({ type }) => type !== 'text'))
+  )
+    return problem(
+      'setup',
+      `"${target.name}" reads only text, and this chat holds an image or a file. Choose another endpoint.`,
+    );
   const { adjustments } = outgoing;
   if (loaded.isGuess) adjustments.content(['model'], `The template ${loaded.label} is a guess from the model's name.`);
   if (

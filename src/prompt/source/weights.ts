@@ -52,7 +52,7 @@ export async function weightsFile(model: string, chat: Chat, access: TemplateAcc
 
 /** For the embedded endpoint, adds the templates and vocabulary inside its model's file. Nothing is downloaded. */
 export function withWeights(access: TemplateAccess, chat: Chat, target: Target | undefined): TemplateAccess {
-  if (target?.profile.runsIn !== 'child-process') return access;
+  if (access.weights || target?.profile.runsIn !== 'child-process') return access;
   const read = async (): Promise<Model> =>
     (await import('./gguf')).readGguf(await weightsFile(target.model!, chat, access));
   return { ...access, weights: () => catchingProblems(read) };
