@@ -14,7 +14,7 @@ import {
 } from '../json/value';
 import type { LoadedChat } from './loaded';
 import { readId, readMessages } from './messages';
-import type { Chat, ChatDocument, Tool, ToolChoice } from './types';
+import type { Chat, ChatDocument, HostedTool, Tool, ToolChoice } from './types';
 
 const DEFAULT_MAX_STEPS = 10;
 
@@ -76,7 +76,7 @@ function messagesKey(messagesPath: Path): string {
 
 function readRoot(root: JsonObject, messagesPath: Path): Chat {
   const { messages, calls } = readMessages(rawMessages({ root, messagesPath }), messagesPath);
-  const tools = readTools(asArray(root.get('tools')) ?? NO_TOOLS);
+  const { tools, hostedTools } = readTools(asArray(root.get('tools')) ?? NO_TOOLS);
   const grounding = root.get('grounding');
   return {
     root,
@@ -84,6 +84,7 @@ function readRoot(root: JsonObject, messagesPath: Path): Chat {
     messages,
     calls,
     tools,
+    hostedTools,
     documents: (asArray(root.get('documents')) ?? []).map(readDocument),
     toolChoice: readToolChoice(root.get('tool_choice'), tools),
     grounding: grounding === 'native' || grounding === 'inline' ? grounding : 'auto',
@@ -94,13 +95,44 @@ function readRoot(root: JsonObject, messagesPath: Path): Chat {
   };
 }
 
+/** Keys of a function's definition that go only to the providers that know them. */
+export const VENDOR_TOOL_KEYS = [
+  'cache_control',
+  'defer_loading',
+  'input_examples',
+  'allowed_callers',
+  'eager_input_streaming',
+];
+
 const NO_TOOLS: Json[] = [];
 
 /** Many chats may have the very same list, from one base. */
-const readTools = memoize((list: Json[]) => list.map(readTool).filter((tool) => tool !== undefined));
+const readTools = memoize((list: Json[]) => ({
+  tools: list.map(readTool).filter((tool) => tool !== undefined),
+  hostedTools: list.flatMap((raw, index): HostedTool | [] => {
+    const kind = hostedKind(raw);
+    return kind === undefined || !isObject(raw) ? [] : { path: ['tools', index], raw, kind };
+  }),
+}));
+
+/** Gemini and Bedrock name a tool of their own by its key. */
+export const KEYED_TOOL =
+  /^(?:google|enterprise|url_?[cC]ontext|code_?[eE]xecution|file_?[sS]earch|computer_?[uU]se|retrieval|systemTool)/;
+export const FUNCTION_TYPE = /^(?:[fF]unction|custom)$/;
+/** A function with a mistyped `type` still has one of these. */
+export const FUNCTION_KEYS = ['function', 'input_schema', 'inputSchema', '$file'];
+
+/** Gives `undefined` for anything but a provider's own tool. */
+export function hostedKind(tool: Json): string | undefined {
+  if (!isObject(tool) || FUNCTION_KEYS.some((key) => tool.has(key))) return undefined;
+  const type = asString(tool.get('type'));
+  if (type === undefined) return tool.size === 1 ? [...tool.keys()].find((key) => KEYED_TOOL.test(key)) : undefined;
+  const isFunction = FUNCTION_TYPE.test(type) || (tool.has('name') && tool.has('parameters'));
+  return isFunction ? undefined : type;
+}
 
 function readTool(raw: Json, index: number): Tool | undefined {
-  if (!isObject(raw)) return undefined;
+  if (!isObject(raw) || hostedKind(raw) !== undefined) return undefined;
   const path = ['tools', index];
   const wrapped = asObject(raw.get('function'));
   const definition = wrapped ?? raw;

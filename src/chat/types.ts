@@ -16,7 +16,9 @@ export interface Chat {
   messages: Message[];
   /** Every call of the chat, in order. */
   calls: ToolCall[];
+  /** The functions that the model may call, and that we answer. */
   tools: Tool[];
+  hostedTools: HostedTool[];
   documents: ChatDocument[];
   toolChoice: ToolChoice | undefined;
   grounding: 'auto' | 'native' | 'inline';
@@ -75,6 +77,14 @@ export interface Tool {
   name: string;
   description: string | undefined;
   parameters: Json | undefined;
+}
+
+/** An entry of `tools` that the provider runs itself, such as its web search. It is sent as written. */
+export interface HostedTool {
+  path: Path;
+  raw: JsonObject;
+  /** Its `type`, or for Gemini and Bedrock its only key. */
+  kind: string;
 }
 
 export interface ChatDocument {

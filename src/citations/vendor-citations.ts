@@ -4,6 +4,7 @@ import { memoize } from '../common/memo';
 import type { Range } from '../json/parse';
 import { startsWith, valueAt, withValueAt, type Path } from '../json/path';
 import { asArray, asNumber, asString, toJson, type Json } from '../json/value';
+import { reportedSources } from './reported';
 import type { Citation } from './resolve';
 import { hashOfSource, namesOf, sourceFinder, type Source } from './sources';
 import { parseTags } from './tags';
@@ -49,8 +50,10 @@ function cohereCitations(chat: Chat, message: Message): VendorCitation[] {
     const offsets = { start: asNumber(field('start')) ?? 0, end: asNumber(field('end')) ?? 0 };
     const range = passage && locateQuote(bareTextOf(passage), offsets, asString(field('text')));
     if (!range) return [];
-    const ids = (asArray(field('sources')) ?? []).map((source) => readId(valueAt(source, ['id'])));
-    const sources = ids.map((id) => findByCohereId(chat, message, id ?? ''));
+    const sources = (asArray(field('sources')) ?? []).map(
+      (entry) =>
+        reportedSources(message).get(entry) ?? findByCohereId(chat, message, readId(valueAt(entry, ['id'])) ?? ''),
+    );
     return [{ ...range, passage, path: [...message.path, 'citations', i], sources }];
   });
 }

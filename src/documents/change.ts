@@ -110,7 +110,7 @@ function citedDocuments(file: ChatFile): Set<number> {
   const variants = variantsOf(file.chat).filter(hasOwnMessages);
   const chats = [file.chat, ...variants.map((variant) => variantFile(file, variant).chat)];
   const targets = chats.flatMap((chat) => citationsOf(chat).flatMap((citation) => citation.targets));
-  return new Set(targets.flatMap(({ source }) => (source && !source.call ? source.item : [])));
+  return new Set(targets.flatMap(({ source }) => (source?.group === 0 && !source.call ? source.item : [])));
 }
 
 function isAsAdded({ chat }: ChatFile, index: number): boolean {

@@ -1,24 +1,40 @@
+import { splitDataUrl } from '../chat/media';
 import { asString, type JsonLike } from '../json/value';
 import type { Adjustments } from '../outgoing/adjustments';
 import { textOf } from '../outgoing/pieces';
-import type { Part } from '../outgoing/types';
+import type { MediaPart, Part } from '../outgoing/types';
 import type { Profile } from '../profiles/types';
 
 /** A user's or system message's content in the form that OpenAI, Mistral and Cohere share. */
 export function chatContent(parts: Part[], profile: Profile, adjustments: Adjustments): JsonLike {
   const isJoined = parts.length <= 1 || profile.joinsTextParts;
-  if (isJoined && parts.every((part) => part.type === 'text'))
+  const isMarked = profile.cacheMarks && parts.some(({ cache }) => cache);
+  if (isJoined && !isMarked && parts.every((part) => part.type === 'text'))
     return parts.map(({ pieces }) => textOf(pieces)).join('\n');
   return parts.flatMap((part): JsonLike[] => {
-    if (part.type === 'text') return [{ type: 'text', text: textOf(part.pieces) }];
-    if (part.type === 'image') return [{ type: 'image_url', image_url: { url: part.url, detail: part.detail } }];
+    const cache = profile.cacheMarks && part.cache;
+    if (part.type === 'text') return [{ type: 'text', text: textOf(part.pieces), cache_control: cache }];
+    if (part.type === 'image')
+      return [{ type: 'image_url', image_url: { url: part.url, detail: part.detail }, cache_control: cache }];
+    if (part.type === 'file') return filePart(part, profile.otherParts, adjustments);
     return otherPart(part, profile.otherParts, adjustments);
   });
 }
 
+/** A file goes as written to an API that knows its spelling, and in their own spelling to the others. */
+function filePart(part: MediaPart & { type: 'file' }, kinds: readonly string[], adjustments: Adjustments): JsonLike[] {
+  const { raw, url, name } = part;
+  if (!kinds.includes(asString(raw.get('type')) ?? '')) {
+    if (kinds.includes('document_url')) return [{ type: 'document_url', document_url: url, document_name: name }];
+    if (kinds.includes('file') && splitDataUrl(url))
+      return [{ type: 'file', file: { filename: name ?? 'document.pdf', file_data: url } }];
+  }
+  return otherPart(part, kinds, adjustments);
+}
+
 /** A part that Chatfile does not read goes as written to the API that knows its kind. */
 export function otherPart(
-  { raw, path }: Part & { type: 'other' },
+  { raw, path }: Pick<MediaPart, 'raw' | 'path'>,
   kinds: readonly string[],
   adjustments: Adjustments,
 ): JsonLike[] {

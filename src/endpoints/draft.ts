@@ -1,8 +1,10 @@
+import { mediaPart } from '../chat/media';
+import { readArguments } from '../chat/messages';
 import type { Passage } from '../chat/types';
-import type { JsonLike } from '../json/value';
+import { toJson, type Json, type JsonLike } from '../json/value';
 import type { Labels } from '../outgoing/labels';
 import type { Target } from '../profiles/types';
-import { tagReply, type VendorCite } from './reply-tags';
+import { reportedCitations, tagReply, type VendorCite } from './reply-tags';
 import { sealSignatures } from './signatures';
 import { TurnOrder } from './turn-order';
 import type { Fragment, Reply, ReplyCall } from './types';
@@ -32,6 +34,8 @@ export class ReplyDraft {
   private readonly texts: Record<Kind, string> = { reasoning: '', plan: '', content: '' };
   private readonly cites: Record<Kind, VendorCite[]> = { reasoning: [], plan: [], content: [] };
   private readonly calls: ReplyCall[] = [];
+  private readonly media: Json[] = [];
+  private readonly hostedCalls: Json[] = [];
   private readonly events: Fragment[] = [];
   /** How much of the prefix the server has repeated so far. */
   private repeated = 0;
@@ -63,6 +67,19 @@ export class ReplyDraft {
     this.order.add('block');
     this.blocks.push(block);
     this.signatures.set('blocks', this.blocks);
+  }
+
+  /** An image or a file that the model made, as a `data:` URL. */
+  addMedia(url: string | undefined, name?: string): void {
+    if (!url) return;
+    this.size += url.length;
+    this.media.push(mediaPart(url, name));
+  }
+
+  /** Notes, for people to read, a call that the provider ran itself. What must go back to the model is a block. */
+  addHostedCall(name: unknown, argumentsJson: string | undefined): void {
+    this.size += 100 + (argumentsJson?.length ?? 0);
+    if (typeof name === 'string') this.hostedCalls.push(toJson({ name, arguments: readArguments(argumentsJson) }));
   }
 
   /** Gives the new call's index. */
@@ -114,11 +131,15 @@ export class ReplyDraft {
       this.texts[kind] && tagReply(this.texts[kind], this.cites[kind], this.labels);
     if (this.order.stored) this.signatures.set('order', this.order.stored);
     const hasUsage = inputTokens !== undefined || outputTokens !== undefined;
+    const citations = reportedCitations(this.texts.content, this.cites.content, this.labels);
     return {
       content: this.prefix.slice(0, this.repeated) + tagged('content'),
       plan: tagged('plan'),
       reasoning: tagged('reasoning'),
       calls,
+      ...(this.media.length > 0 && { media: this.media }),
+      ...(citations.length > 0 && { citations }),
+      ...(this.hostedCalls.length > 0 && { hostedCalls: this.hostedCalls }),
       // Gemini says "stop" after its calls.
       finish: finish === 'length' || finish === 'content_filter' ? finish : calls.length > 0 ? 'tool_calls' : 'stop',
       model: this.model ?? target.model,

@@ -14,12 +14,18 @@ export function changesForReply(chat: Chat, reply: Reply, ms?: number): ChatChan
     role: 'assistant',
     reasoning_content: reply.reasoning || undefined,
     tool_plan: reply.plan || undefined,
-    content: reply.content || undefined,
+    content: contentOf(reply),
+    citations: reply.citations,
     tool_calls: reply.calls.length > 0 ? callsOf(chat, reply) : undefined,
     meta: metaOf(chat, reply, ms),
   });
   const open = openMessage(chat);
   return open ? continuation(open, message) : [{ type: 'insert', index: rawMessages(chat).length, message }];
+}
+
+function contentOf({ content: text, media }: Reply): JsonLike | undefined {
+  if (!media) return text || undefined;
+  return text ? [{ type: 'text', text }, ...media] : media;
 }
 
 function continuation(open: Message, rest: JsonObject): ChatChange[] {
@@ -31,6 +37,8 @@ function continuation(open: Message, rest: JsonObject): ChatChange[] {
 }
 
 function joined(begun: Json | undefined, rest: Json): Json {
+  if (Array.isArray(rest) && typeof begun === 'string') return [toJson({ type: 'text', text: begun }), ...rest];
+  if (Array.isArray(rest) && Array.isArray(begun)) return [...begun, ...rest];
   if (typeof rest !== 'string') return rest;
   return Array.isArray(begun) ? [...begun, toJson({ type: 'text', text: rest })] : (asString(begun) ?? '') + rest;
 }
@@ -57,6 +65,7 @@ function metaOf(chat: Chat, reply: Reply, ms: number | undefined): JsonLike {
     usage: reply.usage && { input_tokens: reply.usage.inputTokens, output_tokens: reply.usage.outputTokens },
     time_ms: ms && Math.round(ms),
     finish_reason: reply.finish,
+    hosted_calls: reply.hostedCalls,
     signatures: reply.signatures,
     cited: cited.size > 0 ? cited : undefined,
   };

@@ -52,6 +52,8 @@ export class ReplyMask {
           ...(args !== call.arguments && { unmaskedArguments: call.arguments }),
         };
       }),
+      citations: reply.citations?.map((citation) => noted(this.mask.json(citation))),
+      hostedCalls: reply.hostedCalls?.map((call) => noted(this.mask.json(call))),
       model: reply.model && mask(reply.model),
       // These may hold the model's thinking as it came.
       signatures: reply.signatures && noted(this.mask.json(reply.signatures)),

@@ -33,6 +33,12 @@ export interface Reply {
   plan: string;
   reasoning: string;
   calls: ReplyCall[];
+  /** Images and files that the model made, as content parts. */
+  media?: Json[];
+  /** The citations of sources that only the provider knows, as the message holds them. */
+  citations?: Json[];
+  /** The `{name, arguments}` of each call that the provider ran itself; stored as `meta.hosted_calls`. */
+  hostedCalls?: Json[];
   /** `length` is any cut by a token limit, and `content_filter` any refusal that the provider marks as one. */
   finish: 'stop' | 'tool_calls' | 'length' | 'content_filter';
   model: string | undefined;

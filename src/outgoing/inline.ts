@@ -37,7 +37,10 @@ export function withPreamble(messages: OutgoingMessage[], preamble: Piece[]): Ou
   const [opening, ...rest] = first.parts;
   const isText = opening?.type === 'text';
   const pieces = isText ? joinPieces([preamble, opening.pieces], '\n\n') : preamble;
-  return messages.with(at, { ...first, parts: [{ type: 'text', pieces }, ...(isText ? rest : first.parts)] });
+  return messages.with(at, {
+    ...first,
+    parts: [{ ...(isText && opening), type: 'text', pieces }, ...(isText ? rest : first.parts)],
+  });
 }
 
 /** Puts text after the last thing that the model is given: a tool's result, or the user's words. */

@@ -47,6 +47,7 @@ function standIn({ source: call, id, name }: OutgoingCall): OutgoingResult {
     id,
     name,
     content: [{ text: printAsText(content) }],
+    media: [],
   };
 }
 

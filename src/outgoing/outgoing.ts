@@ -1,6 +1,7 @@
 import { readId } from '../chat/messages';
 import { finalAnswer } from '../chat/progress';
 import type { Chat, Message, Passage, ToolCall } from '../chat/types';
+import { isReported } from '../citations/reported';
 import { citedPassages, type CitedPassage } from '../citations/resolve';
 import { writeTags } from '../citations/write-tags';
 import { asString } from '../json/value';
@@ -10,10 +11,11 @@ import { acceptedIds, callIds, callNamer } from './call-ids';
 import { ground, wantsCitations } from './grounding';
 import { withClosing, withPreamble } from './inline';
 import { CONTINUE_INSTRUCTION } from './instruction';
+import { withMediaMoved } from './media';
 import { withMissingResults } from './missing-results';
-import { partsOf } from './parts';
+import { cacheMarkOf, mediaOf, partsOf } from './parts';
 import { joinPieces, textsOf } from './pieces';
-import { offerTools } from './tool-choice';
+import { offerHostedTools, offerTools } from './tool-choice';
 import type { Outgoing, OutgoingAnswer, OutgoingMessage, Piece } from './types';
 
 export interface TemplateFacts {
@@ -59,9 +61,13 @@ export function outgoingFor(
       id,
       name: answers ? nameOf(answers) : asString(raw.get('name')),
       content: grounding.writeResult(source),
+      media: mediaOf(source),
+      cache: cacheMarkOf(source),
     };
   });
   messages = withMissingResults(chat, messages, adjustments);
+  messages = withMediaMoved(messages, profile, adjustments);
+  if (!profile.cacheMarks) noteCacheMarks(chat, profile.title, adjustments);
   if (profile.oneSystemMessage) messages = withOneSystemMessage(messages);
   if (grounding.preamble.length > 0) messages = withPreamble(messages, grounding.preamble);
   if (grounding.closing.length > 0) messages = withClosing(messages, grounding.closing);
@@ -82,6 +88,7 @@ export function outgoingFor(
   return {
     messages,
     tools,
+    hostedTools: offerHostedTools(chat, profile, adjustments),
     toolChoice,
     grounding: mode,
     documents: mode === 'native' ? chat.documents : [],
@@ -96,6 +103,11 @@ export function outgoingFor(
 export function prefixOf(messages: readonly OutgoingMessage[]): OutgoingAnswer | undefined {
   const last = messages.findLast((message) => message.role === 'assistant');
   return last?.prefix ? last : undefined;
+}
+
+function noteCacheMarks({ messages, tools }: Chat, title: string, adjustments: Adjustments): void {
+  const marked = messages.find(cacheMarkOf) ?? tools.find(({ definition }) => definition.has('cache_control'));
+  if (marked) adjustments.content(marked.path, `The "cache_control" marks were left out: ${title} does not take them.`);
 }
 
 function withOneSystemMessage(messages: OutgoingMessage[]): OutgoingMessage[] {
@@ -119,13 +131,16 @@ function answerOf(
     prose[cited.passage.kind].push({ text: keepsTags ? retagged(cited) : cited.text, path: cited.passage.path });
   }
   const { content, plan, reasoning } = prose;
-  if (content.length === 0 && source.calls.length === 0) return undefined;
+  const media = mediaOf(source);
+  if (content.length + media.length + source.calls.length === 0) return undefined;
   return {
     role: 'assistant',
     source,
     content,
     plan,
     reasoning,
+    media,
+    cache: cacheMarkOf(source),
     calls: source.calls.map((call) => ({
       source: call,
       id: ids[call.ordinal]!,
@@ -138,6 +153,9 @@ function answerOf(
 
 /** The tags are written afresh, so that a moved source has today's number and a dangling tag is not copied. */
 function retagged({ text, citations }: CitedPassage): string {
-  const spans = citations.map((one) => ({ ...one, refs: one.targets.flatMap((target) => target.source ?? []) }));
+  const spans = citations.map((one) => ({
+    ...one,
+    refs: one.targets.flatMap(({ source }) => (source && !isReported(source) ? source : [])),
+  }));
   return spans.length > 0 ? writeTags(text, spans) : text;
 }

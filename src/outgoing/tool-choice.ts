@@ -1,4 +1,4 @@
-import type { Chat, ToolChoice } from '../chat/types';
+import type { Chat, HostedTool, ToolChoice } from '../chat/types';
 import type { Profile } from '../profiles/types';
 import type { Adjustments } from './adjustments';
 import type { Outgoing } from './types';
@@ -24,7 +24,7 @@ export function offerTools(
       '"tool_choice" was left out: it must be "auto", "none", "any", "required" or a named function.',
     );
   }
-  if (chat.tools.length === 0 || !choice) return { tools: chat.tools, toolChoice: undefined };
+  if (chat.tools.length + chat.hostedTools.length === 0 || !choice) return { tools: chat.tools, toolChoice: undefined };
   if (choice.kind === 'auto') return { tools: chat.tools, toolChoice: toolChoices.length > 0 ? choice : undefined };
   if (toolChoices.includes(choice.kind)) return { tools: chat.tools, toolChoice: choice };
   if (choice.kind === 'none') return { tools: [], toolChoice: undefined };
@@ -33,4 +33,12 @@ export function offerTools(
     return { tools, toolChoice: tools.length > 0 ? { kind: 'required' } : undefined };
   adjustments.setting('tool_choice', `${title} cannot force a call with this model, so "tool_choice" was left out.`);
   return { tools, toolChoice: undefined };
+}
+
+export function offerHostedTools(chat: Chat, profile: Profile, adjustments: Adjustments): HostedTool[] {
+  return chat.hostedTools.filter(({ kind, path }) => {
+    const isKnown = profile.hostedTools?.test(kind) ?? false;
+    if (!isKnown) adjustments.content(path, `The tool "${kind}" was left out: ${profile.title} does not run it.`);
+    return isKnown;
+  });
 }

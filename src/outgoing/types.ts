@@ -1,6 +1,7 @@
-import type { ChatDocument, Message, Tool, ToolCall, ToolChoice } from '../chat/types';
+import type { Media } from '../chat/media';
+import type { ChatDocument, HostedTool, Message, Tool, ToolCall, ToolChoice } from '../chat/types';
 import type { Path } from '../json/path';
-import type { JsonObject } from '../json/value';
+import type { Json, JsonObject } from '../json/value';
 import type { Adjustments } from './adjustments';
 import type { Labels } from './labels';
 
@@ -9,6 +10,8 @@ export interface Outgoing {
   messages: OutgoingMessage[];
   /** What the model is offered, which may be fewer than the file's. */
   tools: Tool[];
+  /** Those of the provider's own tools that this target runs. */
+  hostedTools: HostedTool[];
   /** Only a form that the target honours, and only if it binds this request. */
   toolChoice: ToolChoice | undefined;
   grounding: 'native' | 'inline';
@@ -37,12 +40,16 @@ export interface OutgoingInput {
   parts: Part[];
 }
 
+/** The value of a `cache_control`: the provider may cache the request up to the end of what carries it. */
+export type CacheMark = Json;
+
 export type Part =
-  | { type: 'text'; pieces: Piece[] }
-  /** `url` may be a `data:` URL. */
-  | { type: 'image'; url: string; detail: string | undefined; path: Path }
-  /** A kind that only some API knows, such as a file or audio. */
-  | { type: 'other'; raw: JsonObject; path: Path };
+  | { type: 'text'; pieces: Piece[]; cache?: CacheMark }
+  | MediaPart
+  /** A kind that only some API knows, such as audio or an uploaded file's id. */
+  | { type: 'other'; raw: JsonObject; path: Path; cache?: CacheMark };
+
+export type MediaPart = Media & { raw: JsonObject; path: Path; cache?: CacheMark };
 
 export interface OutgoingAnswer {
   role: 'assistant';
@@ -50,6 +57,9 @@ export interface OutgoingAnswer {
   content: Piece[];
   plan: Piece[];
   reasoning: Piece[];
+  /** Empty unless the profile's `mediaIn` has "assistant". */
+  media: MediaPart[];
+  cache?: CacheMark;
   calls: OutgoingCall[];
   /** The last message, which the model is to continue. */
   prefix: boolean;
@@ -70,6 +80,9 @@ export interface OutgoingResult {
   source: Message;
   id: string;
   name: string | undefined;
-  /** The result as text. `source.content` is the value. */
+  /** The result as text, which only mentions its images and files. `source.content` is the value. */
   content: Piece[];
+  /** Empty unless the profile's `mediaIn` has "tool". */
+  media: MediaPart[];
+  cache?: CacheMark;
 }

@@ -86,6 +86,12 @@ export interface Profile {
   namesResults: boolean;
   /** The kinds of content part that it takes, other than text and images. */
   otherParts: readonly string[];
+  /** Where it takes images and files, besides a user's message. From any other place they are moved to one. */
+  mediaIn?: readonly ('tool' | 'assistant')[];
+  /** Matches the kinds of tool that it runs itself. Any other is left out, with a note. */
+  hostedTools?: RegExp;
+  /** Its builder sends `cache_control` marks, in the API's own form. */
+  cacheMarks?: true;
   /** It would make a message of each text part, so they are sent as one text. */
   joinsTextParts?: true;
   /** The call ids that it accepts, if not all. */

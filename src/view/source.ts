@@ -1,4 +1,5 @@
 import type { Chat } from '../chat/types';
+import { isReported, reportedSourceAt } from '../citations/reported';
 import { citationsOf, citedKey, type Citation } from '../citations/resolve';
 import { PROSE_KEYS, sourceText, sourceTitle } from '../citations/source-text';
 import { sourceAt, type Source } from '../citations/sources';
@@ -25,12 +26,11 @@ export function sourceLink(chat: Chat, source: Source): SourceLink {
 function makeLink(chat: Chat, source: Source): SourceLink {
   const { origin } = sourceText(source);
   const fileName = origin?.file.split('/').at(-1);
+  const holder = isReported(source) ? source.reportedBy : source.call?.message;
   return {
     key: citedKey(source),
     pointer: toPointer(source.path),
-    place: source.call
-      ? { list: 'turns', row: rowOf(chat, source.call.message) }
-      : { list: 'documents', row: source.item },
+    place: holder ? { list: 'turns', row: rowOf(chat, holder) } : { list: 'documents', row: source.item },
     title: oneLine(titleOf(source), MAX_TITLE),
     origin: origin && (origin.page === undefined ? `${fileName}:${origin.line}` : `${fileName}, p. ${origin.page}`),
   };
@@ -57,7 +57,7 @@ export function sourceView(chat: Chat, source: Source): SourceView {
 
 export function sourceWithKey(chat: Chat, key: string): Source | undefined {
   const [group = NaN, item = NaN] = key.split(':').map(Number);
-  return sourceAt(chat, { group, item });
+  return sourceAt(chat, { group, item }) ?? reportedSourceAt(chat, { group, item });
 }
 
 export const citationsBySource = memoize((chat: Chat) => {

@@ -4,9 +4,11 @@ import { amount, anything, choice, closed, count, either, flag, mapOf, object, o
 
 const id = (description: string): ReturnType<typeof either> => either(['string', 'integer'], description);
 
+const cacheMark = object('Lets the provider cache the request up to here, as {"type": "ephemeral"}.');
+
 const part = either(['object', 'string'], 'One part of the content.', {
   properties: {
-    type: text('The kind of part.', ['text', 'image_url', 'thinking', 'reference']),
+    type: text('The kind of part.', ['text', 'image_url', 'file', 'thinking', 'reference']),
     text: text('The text of a "text" part.'),
     image_url: either(['object', 'string'], 'The address or data URL of an image.', {
       properties: {
@@ -14,6 +16,8 @@ const part = either(['object', 'string'], 'One part of the content.', {
         detail: text('How closely to look.', ['auto', 'low', 'high']),
       },
     }),
+    file: object('A file: its "filename", and a data: URL as "file_data".'),
+    cache_control: cacheMark,
     thinking: either(['string', 'array'], "The model's reasoning, as Cohere and Mistral send it."),
     reference_ids: either(['array'], "Mistral's citation: keys of a tool's result, for the text before it."),
   },
@@ -56,6 +60,7 @@ const meta = open(
     ),
     time_ms: amount('How long the request took, in milliseconds.', 0),
     finish_reason: text('Why the model stopped.', ['stop', 'tool_calls', 'length', 'content_filter']),
+    hosted_calls: either(['array'], 'The calls that the provider ran itself in this turn, such as a web search.'),
     signatures: anything('Opaque data that goes back only to the model that made it.'),
     cited: mapOf(
       Type.String(),
@@ -85,7 +90,11 @@ const message = closed(
     thinking: text('Another spelling of "reasoning_content".'),
     prefix: flag('On the last message: the model continues this text.'),
     meta,
-    citations: either(['array'], "Cohere's citations, with offsets into the text."),
+    citations: either(
+      ['array'],
+      "Citations with offsets into the text: Cohere's, and those of web pages and attached files.",
+    ),
+    cache_control: cacheMark,
     weight: amount('In a fine-tuning record, 0 leaves this message out of the training loss.', 0, 1),
     refusal: text("OpenAI's text for a refused request."),
     annotations: either(['array'], "OpenAI's notes on a reply. They are not sent."),

@@ -1,4 +1,5 @@
 import { Type } from '@sinclair/typebox';
+import { FUNCTION_KEYS, FUNCTION_TYPE, KEYED_TOOL } from '../read';
 import { amount, anything, choice, closed, count, either, flag, mapOf, object, orFile, ref, text } from './build';
 
 const toolType = choice(['function'], 'Always "function".');
@@ -8,14 +9,26 @@ const definition = {
   description: text('What the tool does and when to use it. The model chooses by this.'),
   parameters: ref('userSchema', 'A JSON Schema for the object of arguments.'),
   strict: flag('Has the provider hold calls to the schema, which must then keep to its strict subset.'),
+  cache_control: object('Lets the provider cache the tools up to this one.'),
+  defer_loading: flag("Hides the tool until the provider's tool search finds it."),
+  input_examples: either(['array'], 'Examples of the arguments, for Anthropic.'),
+  allowed_callers: either(['array'], 'For Anthropic: whether the model calls it directly, or from code that it runs.'),
+  eager_input_streaming: flag('Has Anthropic stream the arguments without checking them first.'),
   return: anything('A schema for the result, as transformers writes it.'),
   annotations: object("An MCP server's hints about the tool."),
   _meta: object("An MCP server's own data."),
 };
 
-const tool = Type.Unsafe({
-  type: 'object',
-  description: 'A function that the model may call.',
+/** What `hostedKind` takes for a provider's own tool. */
+const hostedTool = {
+  not: { anyOf: [...FUNCTION_KEYS.map((key) => ({ required: [key] })), { required: ['name', 'parameters'] }] },
+  anyOf: [
+    { required: ['type'], properties: { type: { type: 'string', not: { pattern: FUNCTION_TYPE.source } } } },
+    { minProperties: 1, maxProperties: 1, propertyNames: { pattern: KEYED_TOOL.source } },
+  ],
+};
+
+const functionTool = {
   if: { required: ['name'], not: { required: ['function'] } },
   then: closed({ type: toolType, ...definition }),
   else: closed(
@@ -25,6 +38,13 @@ const tool = Type.Unsafe({
     },
     { required: ['function'] },
   ),
+};
+
+const tool = Type.Unsafe({
+  type: 'object',
+  description: "A function that the model may call, or a provider's own tool as its API spells it.",
+  if: hostedTool,
+  else: functionTool,
   defaultSnippets: [
     {
       label: 'tool',

@@ -1,3 +1,4 @@
+import { hostedKind, VENDOR_TOOL_KEYS } from '../../chat/read';
 import { parseValue } from '../../json/parse';
 import { asObject, asString, isObject, toJsonObject, type Json, type JsonObject } from '../../json/value';
 import { isBlank, noteOtherKeys, quoted } from '../notes';
@@ -5,7 +6,7 @@ import { Unconvertible, type Notes } from '../types';
 import { isTranslated } from './translated';
 
 const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema'];
-const READ_KEYS = ['type', 'name', 'description', 'strict', ...SCHEMA_KEYS];
+const READ_KEYS = ['type', 'name', 'description', 'strict', ...SCHEMA_KEYS, ...VENDOR_TOOL_KEYS];
 
 export function isTool(value: Json): boolean {
   if (!isObject(value)) return false;
@@ -23,7 +24,7 @@ export function readTools(written: Json | undefined, notes: Notes, keepsBare = f
   const tools = isObject(value) ? listOf(value) : value;
   if (!Array.isArray(tools)) throw new Unconvertible('"tools" must be a list, or the JSON text of one.', ['tools']);
   return tools.flatMap((tool) => {
-    if (!isObject(tool) || tool.has('function') || isTranslated(tool)) return [tool];
+    if (!isObject(tool) || tool.has('function') || isTranslated(tool) || hostedKind(tool)) return [tool];
     const type = asString(tool.get('type'));
     const isForeign = type !== undefined || tool.has('input_schema') || tool.has('inputSchema');
     if (keepsBare && !isForeign) return [tool];
@@ -46,5 +47,6 @@ function functionTool(tool: JsonObject, notes: Notes): Json {
   noteOtherKeys(tool, READ_KEYS, "A tool's", notes);
   const [name, description, strict] = ['name', 'description', 'strict'].map((key) => tool.get(key) ?? undefined);
   const parameters = SCHEMA_KEYS.map((key) => tool.get(key)).find(Boolean) ?? undefined;
-  return toJsonObject({ type: 'function', function: { name, description, parameters, strict } });
+  const own = Object.fromEntries([...tool].filter(([key]) => VENDOR_TOOL_KEYS.includes(key)));
+  return toJsonObject({ type: 'function', function: { name, description, parameters, strict, ...own } });
 }

@@ -1,4 +1,5 @@
 import type { Chat, Message } from '../../chat/types';
+import { isReported } from '../../citations/reported';
 import { citedPassages, type CitedPassage } from '../../citations/resolve';
 import { sourceText, sourceTitle } from '../../citations/source-text';
 import { sourceGroups, type Source } from '../../citations/sources';
@@ -92,7 +93,7 @@ function footnoteOf(source: Source | undefined): string {
 
 function titleOf(source: Source): string {
   const title = sourceTitle(source);
-  return source.call ? (title ?? '') : `Document ${source.item + 1}${title ? `: ${title}` : ''}`;
+  return source.call || isReported(source) ? (title ?? '') : `Document ${source.item + 1}${title ? `: ${title}` : ''}`;
 }
 
 function valueBlock(value: Json): string {

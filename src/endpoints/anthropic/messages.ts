@@ -47,7 +47,7 @@ function textBlocks(text: string): JsonLike[] {
 
 function partBlocks(part: Part, { profile }: Target, sources: AnthropicSources, adjustments: Adjustments): JsonLike[] {
   if (part.type === 'text') return textBlocks(textOf(part.pieces));
-  if (part.type === 'other') {
+  if (part.type !== 'image') {
     sources.skip(part.raw.get('type'));
     return otherPart(part, profile.otherParts, adjustments);
   }

@@ -60,7 +60,7 @@ function contentOf(message: OutgoingMessage, adjustments: Adjustments): EditorPa
 
 function inputPart(part: Part, adjustments: Adjustments): EditorPart<JsonLike>[] {
   if (part.type === 'text') return [{ type: 'text', text: textOf(part.pieces) }];
-  if (part.type === 'other') {
+  if (part.type !== 'image') {
     otherPart(part, [], adjustments);
     return [];
   }
