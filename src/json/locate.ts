@@ -10,7 +10,7 @@ export interface CompositeDocument extends JsonDocument {
 }
 
 /** The plain document that a path's value is written in, and the path there. */
-export function whereWritten(json: JsonDocument | CompositeDocument, path: Path): { json: JsonDocument; path: Path } {
+function whereWritten(json: JsonDocument | CompositeDocument, path: Path): { json: JsonDocument; path: Path } {
   if (!('locate' in json)) return { json, path };
   const located = json.locate(path);
   return whereWritten(located.json, located.path);

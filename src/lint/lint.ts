@@ -117,7 +117,7 @@ function applyRules(rules: readonly Rule[], context: LintContext, applies: (rule
   return found;
 }
 
-const textFindings = memoize((_file: SourceFile) => new Map<Rule, Finding[]>());
+const textFindings = memoize<SourceFile, Map<Rule, Finding[]>>(() => new Map());
 
 /** A shared file's text is checked once, however many chats use it. */
 function checkTexts(rule: Rule, context: LintContext): Finding[] {

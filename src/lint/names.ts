@@ -69,7 +69,7 @@ export function idMentions({ id, path, result, message }: ToolCall): Mention[] {
 }
 
 /** Quotes included. */
-export function rangeOfMention(json: JsonDocument, { path, place }: Mention): Range {
+function rangeOfMention(json: JsonDocument, { path, place }: Mention): Range {
   return place === 'handler' ? keyRangeOf(json, path) : rangeOf(json, path);
 }
 

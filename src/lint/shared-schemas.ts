@@ -19,7 +19,7 @@ interface Verdict {
 /** A few for each tool, since variants and chats may send it to different endpoints. */
 const MAX_VERDICTS = 16;
 
-const verdictsOf = memoize((_definition: JsonObject): Verdict[] => []);
+const verdictsOf = memoize<JsonObject, Verdict[]>(() => []);
 
 /**
  * Applies the rules that read schemas. They are most of a check, and many chats may share the same tools, so a chat

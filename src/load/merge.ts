@@ -58,7 +58,7 @@ const mergeTools = ofType(Array.isArray, (base, own) => {
   return listAt(own, tools);
 });
 
-/** As `mergeExpect`, and keeps each entry's place. */
+/** A key of the chat's own replaces the base's, but the cumulative keys become one list, with the base's entries first. */
 const mergeExpectations = ofType(isObject, (base, own) => {
   const entriesOf = (one: Traced): Traced[] => (Array.isArray(one.value) ? itemsOf(one) : [one]);
   const addUp: Merge = (outer, inner) => listAt(inner, [outer, inner].flatMap(entriesOf));

@@ -82,7 +82,7 @@ function turnsOf({ keys, path = [] }: Entry, outer: Expectation[]): Turn[] {
   }));
 }
 
-/** Lays an owner's `expect` over the outer ones, as `mergeExpect` does, but keeps where each key is written. */
+/** Lays an owner's `expect` over the outer ones. Its keys replace theirs, except for the cumulative ones. */
 function withInner(outer: Expectation[], owner: Json, ownerAt: Path): Expectation[] {
   const inner = asObject(valueAt(owner, ['expect']));
   if (!inner) return outer;
