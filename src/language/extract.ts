@@ -83,7 +83,7 @@ function nameFor(slot: Slot, at: Path, value: Json, root: Json | undefined): str
     tools: 'tools',
   };
   const stem =
-    asString(stems[slot] as Json)
+    asString(stems[slot])
       ?.replace(/[^\p{L}\p{N}_-]+/gu, '-')
       .slice(0, 40) || slot;
   return `${stem}.${isPlainText(value) ? 'md' : 'json'}`;

@@ -33,7 +33,7 @@ export interface RunUpdate {
 /** Only what differs from the last update is present. The parts are drawn together, so nothing shows twice. */
 export interface ChatUpdate extends FileUpdate, RunUpdate {
   type: 'update';
-  /** The file's version, which an intent that changes it must quote. */
+  /** The version of the chat with its shared files, which an intent that changes it must quote. */
   version: number;
 }
 

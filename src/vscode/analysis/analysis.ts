@@ -53,9 +53,9 @@ export class Analysis {
     );
   }
 
-  /** Equal stamps of one document mean that every answer about it is the same. */
-  stampOf(document: vscode.TextDocument): string {
-    return `${document.version} ${this.revisions.get(document) ?? 0}`;
+  /** Grows with each change to the document, or to anything else that its meaning depends on. */
+  stampOf(document: vscode.TextDocument): number {
+    return document.version + (this.revisions.get(document) ?? 0);
   }
 
   /** What a thread needs to know to answer a question about the document as it is now. */

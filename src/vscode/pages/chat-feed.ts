@@ -34,7 +34,7 @@ export class ChatFeed {
 
   private readonly analysis: Analysis;
   private readonly runPresenter = new RunPresenter();
-  private shown: { document: vscode.TextDocument; version: number; stamp: string } | undefined;
+  private shown: { document: vscode.TextDocument; stamp: number } | undefined;
   private shownRun: RunState | undefined;
   private typingTimer: NodeJS.Timeout | undefined;
   private streamTimer: NodeJS.Timeout | undefined;
@@ -114,7 +114,7 @@ export class ChatFeed {
     // A streaming reply changes nothing in the file, so it does not wait for a thread that may be busy.
     const asksThread = isNew || this.areRowsDue;
     this.isDue = this.isFileDue = this.areRowsDue = false;
-    if (isNew) this.shown = { document, version: document.version, stamp };
+    if (isNew) this.shown = { document, stamp };
     // The run is read at the same instant as the file, so that a reply is in one of them, and never in neither.
     const state = this.services.runs.stateOf(uri);
     const [run, reply] = [state && runView(state), state?.partial];
@@ -130,7 +130,7 @@ export class ChatFeed {
       ...this.runPresenter.update(applies ? run : undefined, applies ? reply : undefined, summary),
     };
     if (isNew || Object.keys(parts).length > 0)
-      this.options.post({ type: 'update', version: this.shown!.version, ...parts });
+      this.options.post({ type: 'update', version: this.shown!.stamp, ...parts });
     if (isNew) this.options.onVersion();
   }
 }

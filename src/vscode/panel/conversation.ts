@@ -9,6 +9,7 @@ import { messageAt } from '../../view/layout';
 import type { Change, ConversationIntent, Decision, ToPanel } from '../../view/protocol';
 import { setCitations, setToolChoice } from '../../view/settings';
 import { sharedAt } from '../../view/shared';
+import { analysisOf } from '../analysis/analysis';
 import { editOwn } from '../analysis/load';
 import { fileNameOf } from '../chat-document';
 import type { ChatEdit } from '../edit';
@@ -52,8 +53,7 @@ export class Conversation {
       case 'decide':
         return this.decide(intent.ordinal, intent.decision);
       case 'change':
-        if (intent.version === this.followed.document.version) return this.change(intent.change);
-        return this.changer.complain(vscode.l10n.t('The file changed just then, so nothing was done. Try again.'));
+        return this.change(intent.change, intent.version);
       case 'save-form':
         return this.saveForm(intent.texts, intent.resend);
       case 'set-tool-choice':
@@ -128,16 +128,20 @@ export class Conversation {
     question.answer(decision.value);
   }
 
-  private async change({ action, pointer }: Change): Promise<unknown> {
+  private async change({ action, pointer }: Change, version: number): Promise<unknown> {
     const file = await this.changer.load();
     if (!file) return;
+    // A message more or fewer, here or in a base, would make the pointer lead to another turn.
+    if (version !== analysisOf(this.services).stampOf(this.followed.document)) {
+      return this.changer.complain(vscode.l10n.t('The file changed just then, so nothing was done. Try again.'));
+    }
     const path = fromPointer(pointer);
     const message = messageAt(file.chat, path);
     // The pointer means something only in this version, so an edit that a keystroke overtakes is dropped.
     const apply = (edit: ChatEdit, done: string): unknown =>
       this.changer.apply((now) => (now === file.own ? editOwn(file, edit)(now) : []), done);
     if (pointer === '') return this.openForm(NEW_SYSTEM_PROMPT);
-    // The page offers none of these for a shared value, but a shared file may have changed since the page was drawn.
+    // The page offers none of these for a shared value, but a file may have changed on disk without the editor's notice.
     const shared = sharedAt(file, message && action === 'edit' ? [...path, 'content'] : path);
     if (shared && action !== 'keep-as-mock') {
       return this.changer.complain(vscode.l10n.t('Shared from {0}. Open that file to change it.', shared.file));

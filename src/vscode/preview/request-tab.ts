@@ -18,7 +18,7 @@ export function createRequestTab(services: Services, context: TabContext<Request
   let body = '';
   let latest = 0;
   let sharesLargeFile = false;
-  let shown: { view: RequestView; stamp: string } | undefined;
+  let shown: { view: RequestView; stamp: number } | undefined;
 
   async function build(): Promise<RequestView> {
     const file = await loadChat(services, document);
