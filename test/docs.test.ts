@@ -42,12 +42,20 @@ test('every link leads somewhere, and the README lists every page', () => {
 test('every chat file that is shown has no errors or warnings', async () => {
   const chats = pages.flatMap((page) =>
     blocks(page, 'jsonc?').flatMap((text, i) =>
-      parseDocument(text).value?.has?.('messages') ? [[`${path.basename(page)}-${i}.chat.json`, text]] : [],
+      parseDocument(text).value?.has?.('messages') ? [[`chats/${path.basename(page)}-${i}.chat.json`, text]] : [],
     ),
   );
   expect(chats.length).toBeGreaterThan(2);
+  const named = {
+    'chats/payments.csv': 'transaction_id,status',
+    'chats/tools.py': '',
+    'chats/base.chat.json': { messages: [] },
+    'app/system.md': 'Be brief.',
+    'app/tools.json': [],
+    'app/tools.py': '',
+  };
   const { stdout } = await chatfile(['check', '.', '--json'], {
-    cwd: folderWith({ ...Object.fromEntries(chats), 'payments.csv': 'transaction_id,status' }),
+    cwd: folderWith({ ...Object.fromEntries(chats), ...named }),
   });
   expect(JSON.parse(stdout).filter(({ severity }) => severity === 'error' || severity === 'warning')).toEqual([]);
 });
