@@ -9,6 +9,8 @@ import { withoutReasoning } from '../prompt/output/reasoning';
 
 /** One yes-or-no question. */
 export interface Question {
+  /** What is to be decided, in short. A recording shows it beside the verdict, and it is not sent. */
+  statement: string;
   /** Our own words, which say what is to be decided. They hold nothing that a model or a tool wrote. */
   instruction: string;
   /** What is to be judged. It is sent as JSON, so no text in it can pass for part of the instruction. */

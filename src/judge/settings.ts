@@ -16,6 +16,8 @@ export interface JudgeSettings {
   choice: TargetChoice;
   /** False if neither the file nor a flag names a judge, so that the chat's own model is asked. */
   isNamed: boolean;
+  /** The endpoint and model as they were named. A recorded verdict holds only for the same name. */
+  name: string;
 }
 
 /** These say which model is meant and how its prompt is made, so they also hold when the same model judges. */
@@ -30,8 +32,14 @@ export function judgeSettings(chat: Chat, choice: TargetChoice, chosen: JudgeCho
   const ownEndpoint = choice.endpoint ?? chat.endpoint ?? choice.defaultEndpoint;
   const isOwnEndpoint = endpoint === undefined || endpoint === ownEndpoint;
   const isNamed = (endpoint ?? chosen.model ?? writtenModel) !== undefined;
+  const name = JSON.stringify([endpoint, chosen.model ?? writtenModel]);
   if (isOwnEndpoint && (chosen.model ?? writtenModel) === undefined) {
-    return { chat: readChat(new Map([...chat.root].filter(([key]) => MODEL_KEYS.includes(key)))), choice, isNamed };
+    return {
+      chat: readChat(new Map([...chat.root].filter(([key]) => MODEL_KEYS.includes(key)))),
+      choice,
+      isNamed,
+      name,
+    };
   }
   return {
     // The file's model stays a key of a chat, so that a path in it needs approval as any path in a file does.
@@ -44,5 +52,6 @@ export function judgeSettings(chat: Chat, choice: TargetChoice, chosen: JudgeCho
       baseUrl: isOwnEndpoint ? choice.baseUrl : undefined,
     },
     isNamed,
+    name,
   };
 }

@@ -1,9 +1,12 @@
 import { finalAnswer } from '../chat/progress';
 import { withUserMessage } from '../chat/read';
 import type { Chat } from '../chat/types';
+import { ok } from '../common/result';
+import type { Endpoint } from '../endpoints/types';
 import { valueAt } from '../json/path';
 import { printAsText } from '../json/print';
 import { asArray } from '../json/value';
+import type { Take } from '../recording/take';
 import { runChat } from '../run/loop';
 import { describePending } from '../run/pending';
 import type { CallFault, RunOptions, RunOutcome } from '../run/types';
@@ -17,13 +20,28 @@ import { answerOf, describeCall, type Transcript } from './transcript';
 export interface Attempt extends Transcript {
   /** Whether the run got as far as its last answer, or as far as the test needs. */
   isComplete: boolean;
+  /** If it did not: whether the model's own behaviour ended it, or the set-up or network, or a stale recording. */
+  breakdown?: 'model' | 'setup' | 'stale' | undefined;
   /** The turns that were run. */
   turns: Transcript[];
   mismatches: Mismatch[];
   notes: string[];
   /** The time of the run itself, without that of the checks. */
   ms: number;
+  /** The model's side came from a recording. */
+  isReplay?: boolean;
+  /** That recording has no verdict on one of the judge's questions. */
+  lacksVerdict?: boolean;
+  askedOnlyJudge?: boolean;
+  /** What there is to keep of it, if it was recorded. */
+  take?: Take;
 }
+
+/** Begins every message about a recording that no longer fits its test. */
+export const STALE = 'The recording is stale';
+
+/** Some servers refuse a request whose reply had a malformed call. The endpoint's advice then has these words. */
+const BAD_CALL = 'The model wrote a bad call';
 
 export type AttemptOptions = RunOptions & CheckTools;
 
@@ -35,7 +53,7 @@ export async function attemptTest(test: ChatTest, given: AttemptOptions): Promis
   for (const [i, turn] of test.turns.entries()) {
     const start = i === 0 ? attempt.chat : withUserMessage(attempt.chat, turn.user);
     const began = performance.now();
-    const { outcome, run } = await runTurn(start, options, attempt.notes);
+    const { outcome, run, gotReply } = await runTurn(start, options, attempt.notes);
     attempt.ms += performance.now() - began;
     attempt.turns.push(run);
     attempt.chat = run.chat;
@@ -49,6 +67,7 @@ export async function attemptTest(test: ChatTest, given: AttemptOptions): Promis
     const label = test.turns.length > 1 ? `Turn ${i + 1}: ` : '';
     attempt.mismatches.push(...mismatches.map((mismatch) => ({ ...mismatch, message: label + mismatch.message })));
     attempt.isComplete = isLast && !breakdown;
+    attempt.breakdown = breakdown ? causeOf(outcome, gotReply) : undefined;
     if (breakdown) break;
   }
   return {
@@ -67,24 +86,50 @@ export function failedAttempt(test: ChatTest, { message }: { message: string }):
 export function notStarted(test: ChatTest, mismatches: Mismatch[]): Attempt {
   const chat = startOf(test);
   const nothing = { calls: [], faults: new Map(), requests: 0, turns: [], notes: [], ms: 0 };
-  return { chat, given: chat.messages.length, isComplete: false, mismatches, ...nothing };
+  return { chat, given: chat.messages.length, isComplete: false, breakdown: 'setup', mismatches, ...nothing };
 }
 
 async function runTurn(
   start: Chat,
   options: RunOptions,
   notes: string[],
-): Promise<{ outcome: RunOutcome; run: Transcript }> {
+): Promise<{ outcome: RunOutcome; run: Transcript; gotReply: boolean }> {
   const faults = new Map<number, CallFault>();
-  for await (const event of runChat(start, options)) {
+  // The loop turns down a reply that is empty or cut, and only its arrival tells that from a server's refusal.
+  let gotReply = false;
+  const watching = (endpoint: Endpoint): Endpoint => ({
+    name: endpoint.name,
+    async *send(chat, signal) {
+      for await (const event of endpoint.send(chat, signal)) {
+        gotReply = event.type === 'reply';
+        yield event;
+      }
+    },
+  });
+  const endpoint: RunOptions['endpoint'] = async (chat) => {
+    const connected = await options.endpoint(chat);
+    return connected.ok ? ok(watching(connected.value)) : connected;
+  };
+  for await (const event of runChat(start, { ...options, endpoint })) {
     if (event.type === 'note' && !notes.includes(event.message)) notes.push(event.message);
     if (event.type === 'call-finished' && event.fault) faults.set(event.call.ordinal, event.fault);
     if (event.type !== 'end') continue;
     const { outcome, chat, requests } = event;
     const calls = chat.calls.slice(start.calls.length);
-    return { outcome, run: { chat, given: start.messages.length, calls, faults, requests } };
+    return { outcome, gotReply, run: { chat, given: start.messages.length, calls, faults, requests } };
   }
   throw new Error('A run ended without saying how.');
+}
+
+function causeOf(outcome: RunOutcome, gotReply: boolean): Attempt['breakdown'] {
+  if (outcome.status === 'pending')
+    return outcome.calls.some(({ reason }) => reason === 'not-approved') ? 'setup' : 'model';
+  if (outcome.status !== 'failed') return 'setup';
+  const { kind, message } = outcome.failure;
+  if (kind === 'stale' || message.includes(STALE)) return 'stale';
+  const isModels =
+    kind === 'limit' || kind === 'filtered' || (kind === 'refused' && (gotReply || message.includes(BAD_CALL)));
+  return isModels ? 'model' : 'setup';
 }
 
 function whyIncomplete(turn: Turn, outcome: RunOutcome, isLast: boolean): string | undefined {

@@ -1,44 +1,44 @@
-import { hash as digest } from 'node:crypto';
-import { maskOf } from '../endpoints/connection';
-import { maskStream } from '../endpoints/stream-mask';
 import type { Handlers } from '../handlers/types';
 import type { Fetch } from '../http/types';
-import { parseValue } from '../json/parse';
-import { printJson } from '../json/print';
-import type { JsonLike } from '../json/value';
+import type { Json } from '../json/value';
 import type { Target } from '../profiles/types';
-import type { Exchange, RecordedResult, Take } from './recording';
+import { ExchangeWriter, type Exchange } from '../recording/exchange';
+import { SharedValues } from '../recording/shared-values';
+import { localTime, type RecordedResult, type Take } from '../recording/take';
 
-/** The address plays no part, so a recording holds on any host and port. */
-export function hashOfRequest(body: string | undefined): string {
-  return digest('sha256', body ?? '').slice(0, 16);
-}
-
-/** Listens to one run. It sees bodies only, so no header can reach a recording. */
+/** Listens to one run. It never looks at a request's headers, so no key can reach a recording through them. */
 export class Recorder {
   readonly now = new Date();
+  private writer: ExchangeWriter;
   /** By hash, so that a request that was retried keeps only its last reply. */
-  private readonly exchanges = new Map<string, () => Exchange<JsonLike>>();
+  private readonly exchanges = new Map<string, Exchange>();
+  /** Stores the exchange that was heard last. That waits for the next request, so that its reply has ended. */
+  private storeLast: (() => void) | undefined;
   private readonly results: RecordedResult[] = [];
 
-  /** Secrets are taken out of what is kept. A request is matched by its hash, so it still replays. */
-  tapFetch(fetch: Fetch, secrets: string[]): Fetch {
-    const [requestMask, replyMask] = [maskOf(secrets, 'data'), maskOf(secrets, 'reply')];
-    return async (url, init) => {
-      const response = await fetch(url, init);
-      const { status, headers, body } = response;
-      // A refusal is either retried or the end of the run, and a failed run is not kept.
-      if (status >= 300 || !body) return response;
-      const chunks: Uint8Array[] = [];
-      const hash = hashOfRequest(init.body);
-      this.exchanges.set(hash, () => ({
-        hash,
-        request: requestMask.json(parseValue(init.body ?? '') ?? null).value,
-        response: maskStream(Buffer.concat(chunks).toString(), replyMask).split(/(?<=\n\r?\n)/),
-      }));
-      return { status, headers, body: copying(body, chunks) };
-    };
+  /** `shared` is that of the recording which the take is for. */
+  constructor(
+    private readonly target: Target,
+    private readonly shared = new SharedValues(),
+  ) {
+    this.writer = new ExchangeWriter(shared, []);
   }
+
+  readonly tapFetch = (fetch: Fetch, secrets: string[]): Fetch => {
+    this.writer = new ExchangeWriter(this.shared, secrets);
+    return async (url, init) => {
+      this.storeLast?.();
+      const { status, headers, body } = await fetch(url, init);
+      const chunks: Uint8Array[] = [];
+      this.storeLast = () => {
+        this.storeLast = undefined;
+        const traffic = { method: init.method, route: this.routeOf(url), status, headers, request: init.body };
+        const exchange = this.writer.write({ ...traffic, response: Buffer.concat(chunks) });
+        this.exchanges.set(exchange.facts.hash, exchange);
+      };
+      return { status, headers, body: body && copying(body, chunks) };
+    };
+  };
 
   tapHandlers(handlers: Handlers): Handlers {
     return {
@@ -52,7 +52,7 @@ export class Recorder {
             const outcome = await handler.run(args, signal);
             if (!outcome.ok) return outcome;
             const { result, crashed } = outcome.value;
-            this.results.push({ call: call.ordinal, name: call.name, result: printJson(result), crashed });
+            this.results.push({ call: call.ordinal, name: call.name, result, crashed: crashed || undefined });
             return outcome;
           },
         };
@@ -60,21 +60,28 @@ export class Recorder {
     };
   }
 
-  take({ name, profile, model }: Target, ms: number): Take<JsonLike> {
+  /** Masks what a take says about the run as its requests are masked. */
+  readonly mask = <Value extends Json>(value: Value): Value => this.writer.requestMask.json(value).value as Value;
+
+  take(ms: number): Take {
+    this.storeLast?.();
+    const { name, profile, model } = this.target;
     return {
       recorded: localTime(this.now),
       endpoint: name,
       type: profile.name,
       model,
       time_ms: Math.round(ms),
-      exchanges: [...this.exchanges.values()].map((exchange) => exchange()),
-      results: this.results.length > 0 ? this.results.sort((a, b) => a.call - b.call) : undefined,
+      results: this.results.sort((a, b) => a.call - b.call),
+      exchanges: [...this.exchanges.values()],
     };
   }
-}
 
-function localTime(now: Date): string {
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().replace('Z', '');
+  /** The base URL is left out, since its path may name an account. So is the query, which may hold a key. */
+  private routeOf(url: string): string {
+    const [path = '', base = ''] = [url, this.target.baseUrl].map((one) => one.split('?')[0]!.replace(/\/+$/, ''));
+    return path.startsWith(base) ? path.slice(base.length) : path.slice(path.lastIndexOf('/'));
+  }
 }
 
 async function* copying(body: AsyncIterable<Uint8Array>, chunks: Uint8Array[]): AsyncGenerator<Uint8Array> {

@@ -6,7 +6,7 @@ import type { Handlers } from '../handlers/types';
 import { isEqual } from '../json/compare';
 import type { RunOptions } from '../run/types';
 import { testsOf, type ChatTest } from './cases';
-import { HOW_TO_RECORD, Recording, UnreadableRecording } from './recording';
+import { HOW_TO_RECORD, Recording } from '../recording/recording';
 import { describeTake, replayingEndpoint, replayingHandlers, type ReplaySetup } from './replay';
 
 export interface Replay extends Pick<RunOptions, 'endpoint' | 'handlers'> {
@@ -22,21 +22,19 @@ export async function replayOf(
   handlers: Handlers,
   picked?: ChatTest,
 ): Promise<Result<Replay, Failure>> {
-  try {
-    const recording = await Recording.beside(chatPath);
-    const test = picked && recording.has(picked.name) ? picked : testLike(chat);
-    const take = test && recording.get(test.name);
-    if (!take)
-      return problem('stale', `Nothing is recorded for this chat in ${recording.path}. Record it ${HOW_TO_RECORD}.`);
-    return ok({
-      endpoint: (now) => Promise.resolve(replayingEndpoint(now, take, setup)),
-      handlers: replayingHandlers(handlers, take),
-      note: `The model's side is replayed from ${basename(recording.path)} (${describeTake(take)}).`,
-    });
-  } catch (error) {
-    if (!(error instanceof UnreadableRecording)) throw error;
-    return problem('stale', error.message);
-  }
+  const recording = await Recording.beside(chatPath);
+  if (!recording.ok) return problem('stale', recording.message);
+  const { path } = recording.value;
+  const test = picked && recording.value.has(picked.name) ? picked : testLike(chat);
+  const found = test ? recording.value.get(test.name) : ok(undefined);
+  if (!found.ok) return problem('stale', found.message);
+  const take = found.value;
+  if (!take) return problem('stale', `Nothing is recorded for this chat in ${path}. Record it ${HOW_TO_RECORD}.`);
+  return ok({
+    endpoint: (now) => Promise.resolve(replayingEndpoint(now, take, setup)),
+    handlers: replayingHandlers(handlers, take),
+    note: `The model's side is replayed from ${basename(path)} (${describeTake(take)}).`,
+  });
 }
 
 /** The test that sends what a run of the chat itself does. */

@@ -5,14 +5,17 @@ import type { Endpoint, Failure } from '../endpoints/types';
 import type { Handler, Handlers } from '../handlers/types';
 import type { Fetch, FetchResponse } from '../http/types';
 import { parseValue } from '../json/parse';
-import { toPlain } from '../json/value';
+import { printJson } from '../json/print';
+import { asArray, asObject, type Json } from '../json/value';
 import type { JudgeChoice } from '../judge/settings';
 import { NOWHERE, profileOf, resolveTarget, type TargetChoice } from '../profiles/target';
 import type { Definitions } from '../profiles/types';
+import { describeDifferences } from '../recording/difference';
+import { hashOfRequest, withoutLineNumbers, type Exchange } from '../recording/exchange';
+import { HOW_TO_RECORD } from '../recording/recording';
+import type { Take } from '../recording/take';
 import { Mask } from '../trust/mask';
-import { describeDifferences } from './difference';
-import { hashOfRequest } from './recorder';
-import { HOW_TO_RECORD, type Exchange, type Take } from './recording';
+import { STALE } from './attempt';
 
 /** What an endpoint needs besides the network. */
 export interface ReplaySetup extends Pick<EndpointOptions, 'templates'> {
@@ -20,32 +23,53 @@ export interface ReplaySetup extends Pick<EndpointOptions, 'templates'> {
   judge?: JudgeChoice;
 }
 
+/** How far a take has been played. The endpoints of a test's turns share it. */
+interface Position {
+  next: number;
+  /** Give the replies in their order, whatever is asked, and as the endpoint that was recorded. */
+  inOrder?: boolean | undefined;
+}
+
 /** The real endpoint code, with a take in place of the network. It has no way to reach a model. */
 export function replayingEndpoint(
   chat: Chat,
   take: Take,
   { choice, templates }: ReplaySetup,
+  position: Position = { next: 0 },
 ): Result<Endpoint, Failure> {
-  const resolved = resolveTarget(chat, choiceFor(chat, take, choice));
+  const chosen = position.inOrder ? { ...choice, endpoint: take.endpoint, model: take.model } : choice;
+  const resolved = resolveTarget(chat, choiceFor(chat, take, chosen));
   if (!resolved.ok) return resolved;
   const target = resolved.value;
 
-  let next = 0;
   let stale: Failure | undefined;
-  const fetch: Fetch = (_url, { body }) => {
-    const hash = hashOfRequest(body);
-    const index = take.exchanges.findIndex((exchange) => exchange.hash === hash);
-    if (index < 0) stale = staleness(take.exchanges.slice(next), body);
-    next = index + 1;
-    return Promise.resolve(responseOf(take.exchanges[index]));
+  let hasPlayed = false;
+  const fetch: Fetch = (url, { body }) => {
+    try {
+      const exchange = nextExchange(take, position, body);
+      // Some protocols name the model in the address, and not in the body.
+      const isOtherModel = target.model !== take.model && url.includes(`/${encodeURIComponent(String(target.model))}`);
+      hasPlayed = true;
+      if (exchange && !isOtherModel) return Promise.resolve(responseOf(exchange));
+      stale = staleness(
+        exchange ? describeDifferences(take.model, target.model, ['model']) : differences(take, position, body),
+      );
+    } catch {
+      stale = DAMAGED;
+    }
+    return Promise.resolve({ status: 400, headers: { get: () => null }, body: null });
   };
   const endpoint = createEndpoint(target, { templates, fetch, retries: false, now: new Date(take.recorded) });
+  // The endpoint's own words would blame a server, which is right only if the recorded run failed at this point too.
+  const explained = (failure: Failure): Failure => {
+    const failedThenToo = take.incomplete && position.next === take.exchanges.length;
+    return stale ?? (!hasPlayed || failedThenToo || failure.kind === 'stopped' ? failure : DAMAGED);
+  };
   return ok({
     name: endpoint.name,
     async *send(asked, signal) {
       for await (const event of endpoint.send(asked, signal)) {
-        if (event.type === 'failure')
-          yield { type: 'failure', failure: stale ?? (next > 0 ? damaged(event.failure) : event.failure) };
+        if (event.type === 'failure') yield { type: 'failure', failure: explained(event.failure) };
         // The saved answer must not bear the name of a model that did not write it.
         else if (event.type === 'reply' && take.scripted)
           yield { type: 'reply', reply: { ...event.reply, model: 'scripted' } };
@@ -64,11 +88,8 @@ export function replayingHandlers(handlers: Handlers, take: Take): Handlers {
       if (!handler?.hasEffects) return handler && maskingAsRecorded(handler, take);
       const recorded = take.results?.find(({ call: ordinal, name }) => ordinal === call.ordinal && name === call.name);
       const outcome = recorded
-        ? ok({ result: parseValue(recorded.result) ?? null, crashed: recorded.crashed ?? false })
-        : problem(
-            'cannot-start',
-            `The recording is stale: it has no result for this call. Record it again ${HOW_TO_RECORD}.`,
-          );
+        ? ok({ result: recorded.result, crashed: recorded.crashed ?? false })
+        : problem('cannot-start', `${STALE}: it has no result for this call. Record it again ${HOW_TO_RECORD}.`);
       return { hasEffects: false, permission: undefined, run: () => Promise.resolve(outcome) };
     },
   };
@@ -82,7 +103,7 @@ function maskingAsRecorded(handler: Handler, take: Take): Handler {
       const outcome = await handler.run(args, signal);
       const unmasked = outcome.ok && outcome.value.unmasked;
       if (!unmasked || unmasked.secrets.length === 0) return outcome;
-      const recorded = JSON.stringify(take.exchanges);
+      const recorded = printJson(take.exchanges.at(-1)?.request() ?? null);
       const wasSent = unmasked.secrets.every((secret) => recorded.includes(secret));
       return wasSent ? ok({ result: unmasked.result, crashed: false }) : outcome;
     },
@@ -106,30 +127,52 @@ function choiceFor(chat: Chat, take: Take, choice: TargetChoice): TargetChoice {
   return { endpoint: name, model, baseUrl: NOWHERE, definitions };
 }
 
-function responseOf(exchange: Exchange | undefined): FetchResponse {
+/** A run that goes on from the middle of a chat skips the first requests, so any exchange may be the one. */
+function nextExchange({ exchanges }: Take, position: Position, body: string | undefined): Exchange | undefined {
+  const hash = hashOfRequest(body);
+  const isAhead = (index: number): boolean =>
+    index >= position.next && exchanges[index]!.facts.hash !== hashOfRequest(undefined);
+  let index = exchanges.findIndex(({ facts }, i) => (position.inOrder && body ? isAhead(i) : facts.hash === hash));
+  if (index < 0 && body && withoutLineNumbers(body) !== body) {
+    const comparable = (request: Json | undefined): string => withoutLineNumbers(printJson(request ?? null));
+    const wanted = comparable(asRecorded(body));
+    index = exchanges.findIndex((exchange, i) => isAhead(i) && comparable(exchange.request()) === wanted);
+  }
+  // A question without a body, such as for the server's template, is asked again in each turn.
+  if (index >= 0 && body) position.next = index + 1;
+  return exchanges[index];
+}
+
+function responseOf(exchange: Exchange): FetchResponse {
+  const { status = 200, headers } = exchange.facts;
+  const pieces = exchange.response();
+  const bytes = typeof pieces[0] === 'string' ? Buffer.from(pieces.join('')) : Buffer.concat(pieces as Buffer[]);
   // eslint-disable-next-line @typescript-eslint/require-await -- a response's body is asynchronous
   async function* body(): AsyncGenerator<Uint8Array> {
-    if (exchange) yield Buffer.from(exchange.response.join(''));
+    yield bytes;
   }
-  return { status: exchange ? 200 : 400, headers: { get: () => null }, body: body() };
+  return { status, headers: { get: (name) => headers?.[name.toLowerCase()] ?? null }, body: body() };
 }
 
-function staleness(unplayed: Exchange[], body: string | undefined): Failure {
-  // Recorded requests are masked, and what differs is printed into CI's logs.
-  const now = body && toPlain(new Mask([], 'data').json(parseValue(body) ?? null).value);
-  // A run that goes on from the middle of a chat has skipped the first requests.
-  const expected = unplayed.find(({ request }) => countMessages(request) === countMessages(now)) ?? unplayed[0];
-  const differences = expected ? describeDifferences(expected.request, now) : ['The recording has no further request.'];
+/** Recorded requests are masked, and what differs is printed into CI's logs. */
+function asRecorded(body: string | undefined): Json | undefined {
+  return body ? new Mask([], 'data').json(parseValue(body) ?? null).value : undefined;
+}
+
+function differences({ exchanges }: Take, { next }: Position, body: string | undefined): string[] {
+  const now = asRecorded(body);
+  const unplayed = exchanges.slice(next).filter(({ facts }) => (facts.method === 'GET') === !body);
+  const expected = unplayed.find((exchange) => countMessages(exchange.request()) === countMessages(now)) ?? unplayed[0];
+  return expected ? describeDifferences(expected.request(), now) : ['The recording has no further request.'];
+}
+
+function staleness(differences: string[]): Failure {
   const advice = `If the change is meant, record it again ${HOW_TO_RECORD}.`;
-  return problem('stale', ['The recording is stale: the request has changed.', ...differences, advice].join('\n'));
+  return problem('stale', [`${STALE}: the request has changed.`, ...differences, advice].join('\n'));
 }
 
-/** The endpoint's own words would blame a server. */
-function damaged(failure: Failure): Failure {
-  const message = `The recorded reply is damaged. Record it again ${HOW_TO_RECORD}.`;
-  return failure.kind === 'stopped' ? failure : problem('stale', message);
-}
+const DAMAGED: Failure = problem('stale', `The recorded reply is damaged. Record it again ${HOW_TO_RECORD}.`);
 
-function countMessages(request: unknown): number | undefined {
-  return (request as { messages?: unknown[] } | undefined)?.messages?.length;
+function countMessages(request: Json | undefined): number | undefined {
+  return asArray(asObject(request)?.get('messages'))?.length;
 }

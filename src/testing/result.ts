@@ -2,8 +2,10 @@ import { finalAnswer } from '../chat/progress';
 import { citedShare } from '../citations/coverage';
 import { valueAt } from '../json/path';
 import { asNumber } from '../json/value';
+import type { Take } from '../recording/take';
 import type { Attempt } from './attempt';
 import { hasAssertions, type ChatTest } from './cases';
+import type { Change } from './change';
 
 /** `empty`: the test asserts nothing, so it neither passes nor fails. */
 export type Status = 'passed' | 'failed' | 'empty';
@@ -18,6 +20,10 @@ export interface TestResult {
   shown: Attempt | undefined;
   /** Means over the attempts that were complete. */
   figures: Figures;
+  /** After a live or recording run that the set-up and the network did not break. */
+  change?: Change;
+  /** If it was recorded: the take that was there, and its own. */
+  takes?: { before: Take | undefined; after: Take } | undefined;
 }
 
 export interface Figures {

@@ -1,8 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Problem } from '../common/result';
 import type { Attempt } from './attempt';
 import { hasAssertions, type ChatTest } from './cases';
 import { mistakesIn } from './mistakes';
+import { Saver } from './saver';
 import { resultOf, type TestResult } from './result';
 import type { AttemptSettings, TestFile } from './test-file';
 
@@ -12,6 +14,8 @@ export interface SuiteSettings extends AttemptSettings {
   repeat: number;
   /** Also run tests that assert nothing, for the sake of their answers. Recording always does. */
   runsEmpty?: boolean;
+  /** Leave out the comparison with each test's earlier take. */
+  ignoresTakes?: boolean;
 }
 
 export interface Selection {
@@ -25,7 +29,7 @@ export interface SuiteListener {
   finished: (file: TestFile, result: TestResult, order: number) => void;
   recorded?: (path: string) => void;
   /** The file's recording could not be written. */
-  unsaved?: (file: TestFile, error: Error) => void;
+  unsaved?: (file: TestFile, problem: Problem) => void;
 }
 
 // A replay waits for nothing, so it would otherwise never let a keystroke or Ctrl-C through.
@@ -39,23 +43,21 @@ export async function runSuite(
 ): Promise<void> {
   const { signal, jobs, repeat } = settings;
   setMaxListeners(0, signal);
-  const unsaved = new Set<TestFile>();
+  const savers = new Map<TestFile, Saver>();
 
-  async function save(file: TestFile): Promise<void> {
-    unsaved.delete(file);
-    try {
-      const path = await file.saveRecording();
-      if (path) listener.recorded?.(path);
-    } catch (error) {
-      listener.unsaved?.(file, error as Error);
-    }
+  async function finishSaving(file: TestFile): Promise<void> {
+    const saver = savers.get(file);
+    savers.delete(file);
+    const saved = await saver?.finish();
+    if (saved?.ok === false) listener.unsaved?.(file, saved);
+    else if (saved?.value) listener.recorded?.(saved.value);
   }
 
   async function* work(): AsyncGenerator<() => Promise<void>> {
     let count = 0;
     for await (const { file, tests } of selections) {
       let testsLeft = tests.length;
-      if (testsLeft > 0) unsaved.add(file);
+      if (testsLeft > 0 && settings.mode === 'record') savers.set(file, new Saver(file));
       for (const test of tests) {
         const order = count++;
         const attempts: Attempt[] = [];
@@ -63,8 +65,12 @@ export async function runSuite(
         // A test with a mistake fails at once, and the same way each time.
         const runs = mistakesIn(test).length > 0 ? 1 : isWanted ? repeat : 0;
         const finish = async (): Promise<void> => {
-          listener.finished(file, resultOf(test, attempts), order);
-          if (--testsLeft === 0) await save(file);
+          const result = settings.ignoresTakes
+            ? resultOf(test, attempts)
+            : await file.conclude(test, attempts, settings);
+          listener.finished(file, result, order);
+          if (--testsLeft === 0) await finishSaving(file);
+          else savers.get(file)?.saveSoon();
         };
         listener.started?.(file, test);
         if (runs === 0) yield finish;
@@ -91,5 +97,5 @@ export async function runSuite(
     }
   }
   await Promise.all(Array.from({ length: jobs }, takeWork));
-  for (const file of unsaved) await save(file);
+  for (const file of savers.keys()) await finishSaving(file);
 }

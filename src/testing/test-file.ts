@@ -1,20 +1,22 @@
 import type { ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
+import { memoize } from '../common/memo';
+import { ok, type Result } from '../common/result';
 import type { EndpointOptions } from '../endpoints/endpoint';
 import type { Endpoint, Failure } from '../endpoints/types';
-import { memoize } from '../common/memo';
-import { problem, type Result } from '../common/result';
-import type { Judge } from '../judge/judge';
-import { judgeSettings, type JudgeSettings } from '../judge/settings';
 import { resolveTarget } from '../profiles/target';
 import type { Target } from '../profiles/types';
+import { HOW_TO_RECORD, Recording } from '../recording/recording';
+import type { Take } from '../recording/take';
 import type { RunOptions } from '../run/types';
 import { attemptTest, failedAttempt, notStarted, type Attempt } from './attempt';
 import { testsOf, type ChatTest, type Entry } from './cases';
+import { behaviourOf, changeBetween, hashOfExpectations, recordedBehaviour, type Behaviour } from './change';
+import { liveJudge } from './judges';
 import { mistakesIn } from './mistakes';
-import { Recorder } from './recorder';
-import { HOW_TO_RECORD, Recording, UnreadableRecording, type Take } from './recording';
-import { replayingEndpoint, replayingHandlers, type ReplaySetup } from './replay';
+import type { ReplaySetup } from './replay';
+import { resultOf, type TestResult } from './result';
+import { judgeAgain, recordTest, replayTest } from './take-runs';
 
 export type Mode = 'replay' | 'live' | 'record';
 
@@ -32,13 +34,17 @@ export interface AttemptSettings {
   mode: Mode;
   /** In a replay, run handlers that have effects instead of replaying their results. */
   runHandlers?: boolean;
+  /** When recording, ask the model only for tests whose take is stale or missing. */
+  onlyStale?: boolean;
+  /** A live run also makes takes, which are not saved unless the user accepts them. */
+  offersTakes?: boolean;
   signal: AbortSignal;
 }
 
 /** A chat file's tests, with the recording beside it. */
 export class TestFile {
   readonly tests: ChatTest[];
-  private loading: Promise<Recording> | undefined;
+  private loading: Promise<Result<Recording>> | undefined;
   /** All the cases of a variant share one live endpoint. */
   private readonly endpointOf = memoize(async (base: Chat): Promise<Result<Endpoint, Failure>> => {
     const { choice, templates } = this.host.setup;
@@ -58,119 +64,93 @@ export class TestFile {
 
   async attempt(test: ChatTest, settings: AttemptSettings): Promise<Attempt | undefined> {
     const mistakes = mistakesIn(test);
-    if (mistakes.length > 0) return notStarted(test, mistakes);
-    try {
-      return await this[settings.mode](test, settings);
-    } catch (error) {
-      if (!(error instanceof UnreadableRecording)) throw error;
-      return failedAttempt(test, error);
+    return mistakes.length > 0 ? notStarted(test, mistakes) : this[settings.mode](test, settings);
+  }
+
+  /** Sums up a test's attempts, says what has changed since its take, and keeps the new take if that is the mode. */
+  async conclude(test: ChatTest, attempts: Attempt[], settings: AttemptSettings): Promise<TestResult> {
+    const result = resultOf(test, attempts);
+    if (settings.mode === 'replay' || !result.shown) return result;
+    const recording = await this.recording;
+    if (!recording.ok) return result;
+    // A failure is what a replay must show, so of several runs a failing one is kept.
+    const telling = attempts.filter(({ breakdown }) => breakdown === undefined || breakdown === 'model');
+    const chosen = telling.find(({ mismatches }) => mismatches.length > 0) ?? telling[0];
+    const found = recording.value.get(test.name);
+    const earlier = found.ok ? found.value : undefined;
+    if (!chosen) {
+      if (earlier && settings.mode === 'record') result.shown.notes.push(EARLIER_KEPT);
+      return result;
     }
+    if (settings.mode === 'record' && chosen.take) recording.value.set(test.name, chosen.take);
+    const after = behaviourOf(test, chosen);
+    const before = chosen.isReplay ? after : earlier && (await this.behaviourIn(earlier, test, settings));
+    const takes = chosen.take && { before: earlier, after: chosen.take };
+    return { ...result, change: changeBetween(before, after), takes };
   }
 
   /** Writes what has been recorded, and gives the file's path if there was anything. */
-  async saveRecording(): Promise<string | undefined> {
-    const recording = await this.loading?.catch(() => undefined);
-    return (await recording?.save(this.tests.map(({ name }) => name))) ? recording!.path : undefined;
+  async saveRecording(): Promise<Result<string | undefined>> {
+    const recording = await this.loading;
+    if (!recording?.ok) return ok(undefined);
+    const saved = await recording.value.save(this.tests.map(({ name }) => name));
+    return saved.ok ? ok(saved.value ? recording.value.path : undefined) : saved;
   }
 
-  private get recording(): Promise<Recording> {
+  private get recording(): Promise<Result<Recording>> {
     return (this.loading ??= Recording.beside(this.path));
   }
 
-  private async replay(test: ChatTest, { signal, runHandlers }: AttemptSettings): Promise<Attempt | undefined> {
-    const { handlers, approve, setup } = this.host;
-    const take = (await this.recording).get(test.name);
-    if (!take)
-      return failedAttempt(test, {
-        message: `This test has no recording. Run it live, or record it ${HOW_TO_RECORD}.`,
-      });
-    const attempt = await attemptTest(test, {
-      endpoint: (chat) => Promise.resolve(replayingEndpoint(chat, take, setup)),
-      handlers: runHandlers ? handlers : replayingHandlers(handlers, take),
-      judge: this.replayingJudge(test, take),
-      approve,
-      signal,
-    });
-    // How long the model took is what a comparison is about.
-    return attempt?.isComplete ? { ...attempt, ms: take.time_ms } : attempt;
+  private async replay(test: ChatTest, settings: AttemptSettings): Promise<Attempt | undefined> {
+    const recording = await this.recording;
+    const take = recording.ok ? recording.value.get(test.name) : recording;
+    if (!take.ok) return failedAttempt(test, take);
+    if (take.value) return replayTest(test, take.value, this.host, settings);
+    return failedAttempt(test, { message: `This test has no recording. Run it live, or record it ${HOW_TO_RECORD}.` });
   }
 
-  private live(test: ChatTest, { signal }: AttemptSettings): Promise<Attempt | undefined> {
+  private async live(test: ChatTest, { signal, offersTakes }: AttemptSettings): Promise<Attempt | undefined> {
     const { handlers, approve } = this.host;
-    return attemptTest(test, {
-      endpoint: () => this.endpointOf(test.base),
-      handlers,
-      judge: this.liveJudge(test),
-      approve,
-      signal,
-    });
+    const recording = offersTakes ? await this.recording : undefined;
+    if (recording?.ok) return recordTest(test, recording.value, this.host, signal);
+    const judge = liveJudge(test.base, this.host);
+    return attemptTest(test, { endpoint: () => this.endpointOf(test.base), handlers, judge, approve, signal });
   }
 
-  private liveJudge({ base }: ChatTest, recorder?: Recorder): Judge {
-    const { setup, connect } = this.host;
-    return judgeOn(judgeSettings(base, setup.choice, setup.judge), async ({ chat, choice }) => {
-      const resolved = resolveTarget(chat, choice);
-      if (!resolved.ok) return resolved;
-      const target = resolved.value;
-      const tap = recorder && ((...args: Parameters<Recorder['tapFetch']>) => recorder.tapFetch(...args));
-      return connect(target, { templates: setup.templates, tap, now: recorder?.now });
-    });
-  }
-
-  private replayingJudge({ base }: ChatTest, { judge: take, ...own }: Take): Judge {
-    const { setup } = this.host;
-    const named = judgeSettings(base, setup.choice, setup.judge);
-    // A judge that only flags named when the test was recorded is still the one that is meant.
-    const wasOther = !named.isNamed && take && (take.endpoint !== own.endpoint || take.model !== own.model);
-    const settings = wasOther ? judgeSettings(base, setup.choice, take) : named;
-    return judgeOn(settings, ({ chat, choice }) =>
-      Promise.resolve(
-        take
-          ? replayingEndpoint(chat, take, { ...setup, choice })
-          : problem('stale', `None is recorded. Record it ${HOW_TO_RECORD}.`),
-      ),
-    );
-  }
-
-  private async record(test: ChatTest, { signal }: AttemptSettings): Promise<Attempt | undefined> {
-    const { handlers, approve, setup, connect } = this.host;
-    const { choice, templates } = setup;
-    const resolved = resolveTarget(test.base, choice);
-    if (!resolved.ok) return failedAttempt(test, resolved);
-    const target = resolved.value;
-
+  private async record(test: ChatTest, { signal, onlyStale }: AttemptSettings): Promise<Attempt | undefined> {
     // Read first, so that nothing is paid for that could not be kept.
     const recording = await this.recording;
-    const [recorder, judgeRecorder] = [new Recorder(), new Recorder()];
-    const attempt = await attemptTest(test, {
-      endpoint: () =>
-        connect(target, { templates, tap: (fetch, secrets) => recorder.tapFetch(fetch, secrets), now: recorder.now }),
-      handlers: recorder.tapHandlers(handlers),
-      judge: this.liveJudge(test, judgeRecorder),
-      approve,
-      signal,
-    });
-    // A take is kept whether it passes or fails: a replay must show what the model last did.
-    if (attempt?.isComplete) {
-      const judging = judgeSettings(test.base, choice, setup.judge);
-      const judgeTarget = resolveTarget(judging.chat, judging.choice);
-      const judge = judgeTarget.ok ? judgeRecorder.take(judgeTarget.value, 0) : undefined;
-      recording.set(test.name, {
-        ...recorder.take(target, attempt.ms),
-        judge: judge?.exchanges.length ? judge : undefined,
-      });
-    } else if (recording.has(test.name)) attempt?.notes.push('The earlier recording was kept.');
-    return attempt;
+    if (!recording.ok) return failedAttempt(test, recording);
+    const found = recording.value.get(test.name);
+    const take = found.ok ? found.value : undefined;
+    if (take && (onlyStale || mayAskJudge(test))) {
+      const replayed = await replayTest(test, take, this.host, { signal });
+      if (!replayed) return undefined;
+      if (replayed.breakdown !== 'stale') {
+        if (replayed.lacksVerdict) return judgeAgain(test, take, this.host, signal);
+        if (onlyStale) return replayed;
+      }
+    }
+    return recordTest(test, recording.value, this.host, signal);
+  }
+
+  /**
+   * How an earlier take does against the test's present expectations. If they have changed since it was recorded, its
+   * replies are played again in their order, which works even if the requests that they answered are stale.
+   */
+  private async behaviourIn(take: Take, test: ChatTest, { signal }: AttemptSettings): Promise<Behaviour> {
+    if (take.expect === hashOfExpectations(test)) return recordedBehaviour(take);
+    const replayed = await replayTest(test, take, this.host, { signal, inOrder: true });
+    const isTelling = replayed && !replayed.lacksVerdict && (replayed.breakdown ?? 'model') === 'model';
+    if (isTelling) return behaviourOf(test, replayed);
+    return take.turns || !replayed
+      ? recordedBehaviour(take)
+      : { ...behaviourOf(test, replayed), status: undefined, failures: [] };
   }
 }
 
-function judgeOn(
-  settings: JudgeSettings,
-  connect: (settings: JudgeSettings) => Promise<Result<Endpoint, Failure>>,
-): Judge {
-  return async (question, signal) => {
-    const endpoint = await connect(settings);
-    if (!endpoint.ok) return endpoint;
-    return (await import('../judge/judge')).askJudge(endpoint.value, settings.chat, question, signal);
-  };
+const EARLIER_KEPT = 'The set-up or the network failed, so nothing was recorded. The earlier recording was kept.';
+
+function mayAskJudge({ turns }: ChatTest): boolean {
+  return turns.some(({ expectations }) => expectations.some(({ key }) => key === 'judge' || key === 'grounded'));
 }

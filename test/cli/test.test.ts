@@ -63,7 +63,7 @@ describe('recordings', () => {
       expect((await files.run(['--record', ...server.flags], { CHATFILE_API_KEY: 'sk-secret-key' })).passed).toBe(1);
       expect(files.read('a.recording.json')).not.toMatch(/sk-secret|"secret|authorization|127\.0\.0\.1/i);
       expect(JSON.parse(files.read('a.recording.json'))).toMatchObject({
-        version: 1,
+        version: 2,
         tests: { default: { endpoint, exchanges: [{}, {}] } },
       });
       expect(await files.run()).toMatchObject({ exitCode: 0, passed: 1, failed: 0 });
@@ -180,7 +180,7 @@ describe('recordings', () => {
 
   test.each([
     [undefined, /no recording/],
-    ['{"version": 2, "tests": {}}', /version 2; update/],
+    ['{"version": 3, "tests": {}}', /version 3; update/],
     ['{"version": 1, "tests": {"default": {', /not a whole JSON object/],
     ['{"version": 1, "tests": {"default": {}}}', /damaged/],
     ['{"version": 1, "tests": {"default": null}}', /damaged/],

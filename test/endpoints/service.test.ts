@@ -21,7 +21,7 @@ async function lastEvent(endpoint, asked = chat, signal = new AbortController().
 
 describe('an endpoint with no URL', () => {
   it('is recorded and replayed, and a changed chat makes the take stale', async () => {
-    const recorder = new Recorder();
+    const recorder = new Recorder(target);
     async function* service() {
       yield { type: 'text', text: 'Looking.' };
       yield { type: 'call', id: 'a', name: 'status', input: { id: 'T1' } };
@@ -30,7 +30,7 @@ describe('an endpoint with no URL', () => {
     const live = await lastEvent(endpointOf(service, { tap: (fetch, secrets) => recorder.tapFetch(fetch, secrets) }));
     expect(live.reply).toMatchObject({ content: 'Looking.', calls: [{ name: 'status', arguments: '{"id":"T1"}' }] });
 
-    const replaying = replayingEndpoint(chat, recorder.take(target, 1), { choice: {} }).value;
+    const replaying = replayingEndpoint(chat, recorder.take(1), { choice: {} }).value;
     expect(await lastEvent(replaying)).toEqual(live);
     expect((await lastEvent(replaying, asking('Goodbye'))).failure.kind).toBe('stale');
   });

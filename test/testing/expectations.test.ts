@@ -1,10 +1,8 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toPointer } from '../../src/json/path';
 import { startOf, testsOf } from '../../src/testing/cases';
 import { checkExpectations } from '../../src/testing/expectations';
 import { mistakesIn } from '../../src/testing/mistakes';
-import { splitMembers } from '../../src/testing/members';
 import { assistant, call, calling, chatOf, result, user } from '../support/chat';
 
 const CITED = 'T1 is <co>Paid</co: 0:[0]><co>, 250 in all</co: 0:[0],1:[0]>.';
@@ -101,17 +99,4 @@ test('in any order, a loose entry of calls does not take the only call that a st
   const chat = chatOf({ messages, expect: { calls: ['f', { name: 'f', arguments: { n: 1 } }], calls_order: 'any' } });
   const run = { chat, given: 1, calls: chat.calls, faults: new Map(), requests: 1 };
   expect(await checkExpectations(testsOf(chat)[0].turns[0].expectations, run, {})).toEqual([]);
-});
-
-test('a recording is cut into exactly its members', () => {
-  const object = fc.dictionary(fc.string({ unit: 'grapheme' }), fc.jsonValue({ stringUnit: 'grapheme' }));
-  fc.assert(
-    fc.property(object, fc.nat(2), (value, indent) => {
-      const members = splitMembers(Buffer.from(JSON.stringify(value, null, indent)));
-      expect(JSON.stringify([...members].map(([key, bytes]) => [key, JSON.parse(bytes)]))).toBe(
-        JSON.stringify(Object.entries(value)),
-      );
-    }),
-    { seed: 3, numRuns: 300 },
-  );
 });

@@ -79,8 +79,7 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
           reporter.add(reportEntry(file.path, file.file, result), order, shares.get(file)!);
         },
         recorded: (path) => reporter.say(`Recorded ${path}`),
-        unsaved: ({ path }, error) =>
-          reporter.add(brokenFileEntry(path, `Cannot write its recording: ${whyUnreadable(error)}.`), Infinity, 0),
+        unsaved: ({ path }, { message }) => reporter.add(brokenFileEntry(path, message), Infinity, 0),
       },
     ),
   );

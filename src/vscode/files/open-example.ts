@@ -2,7 +2,7 @@ import { cp, mkdir, mkdtemp, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { readTextFile } from '../../files/text-file';
-import { recordingPathOf } from '../../testing/recording';
+import { recordingPathOf } from '../../recording/recording';
 import { goLive } from './example-copies';
 
 const SUFFIX = '.chat.json';

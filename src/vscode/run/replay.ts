@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { RunOutcome } from '../../run/types';
-import { recordingPathOf } from '../../testing/recording';
+import { recordingPathOf } from '../../recording/recording';
 import { fileNameOf } from '../chat-document';
 import { notify } from '../notify';
 import type { Runs } from './registry';

@@ -1,0 +1,188 @@
+import { constants } from 'node:buffer';
+import { ok, problem, type Result } from '../common/result';
+import { decodeText, readBytes, whyUnreadable } from '../files/text-file';
+import { printSpaced } from '../json/print';
+import { object, printTake } from './layout';
+import { referencesIn, SharedValues, type Packed } from './shared-values';
+import { answersIn, packTake, unpackTake, type StoredTake, type Take } from './take';
+import { Verdicts, type StoredVerdict } from './verdicts';
+import { migrateTake, readHugeVersion1, type TakeOfVersion1 } from './version-1';
+
+const VERSION = 2;
+const MAX_MEGABYTES = 1000;
+
+export const HOW_TO_RECORD = 'with "chatfile test --record", or with the Record profile of the Testing view';
+
+interface StoredFile {
+  version: number;
+  tests: Record<string, unknown>;
+  verdicts?: Record<string, StoredVerdict>;
+  shared?: Record<string, Packed>;
+}
+
+/** A take as the file has it, which may be damaged. Its text is kept, since a long run is saved many times. */
+interface Entry {
+  version: number;
+  stored: unknown;
+  printed?: { text: string; references: string[] };
+}
+
+export function recordingPathOf(chatPath: string): string {
+  return `${chatPath.replace(/(\.chat)?\.json[cl]?$/i, '')}.recording.json`;
+}
+
+/** The takes of one chat file, by test name. */
+export class Recording {
+  readonly shared = new SharedValues();
+  /** Verdicts on the chat file itself, such as on its claims. Those of a test are in its take. */
+  readonly verdicts = new Verdicts();
+  private takes = new Map<string, Entry>();
+  /** The changes that are not yet saved. `undefined` removes a take. */
+  private readonly unsaved = new Map<string, Entry | undefined>();
+  /** The verdicts as the file had them, to tell ours from those that another process has added since. */
+  private savedVerdicts = new Map<string, StoredVerdict>();
+  /** The file's version when we last wrote it. While it has that version, it need not be read again. */
+  private written: string | undefined;
+
+  /** An empty one. Saving it adds to what the file holds by then. */
+  constructor(readonly path: string) {}
+
+  static beside(chatPath: string): Promise<Result<Recording>> {
+    return Recording.open(recordingPathOf(chatPath));
+  }
+
+  /** A file that is not there is an empty recording. */
+  static async open(path: string): Promise<Result<Recording>> {
+    const recording = new Recording(path);
+    const read = await recording.read();
+    return read.ok ? ok(recording) : read;
+  }
+
+  get names(): string[] {
+    return [...this.takes.keys()];
+  }
+
+  has(name: string): boolean {
+    return this.takes.has(name);
+  }
+
+  get(name: string): Result<Take | undefined> {
+    const entry = this.takes.get(name);
+    try {
+      if (entry?.version === 1) return ok(migrateTake(entry.stored as TakeOfVersion1));
+      return ok(entry && unpackTake(entry.stored as StoredTake, this.shared));
+    } catch {
+      return problem('damaged', `The entry "${name}" of ${this.path} is damaged. Record it again.`);
+    }
+  }
+
+  /** `undefined` removes the take. */
+  set(name: string, take: Take | undefined): void {
+    const entry = take && { version: VERSION, stored: packTake(take, this.shared) };
+    this.unsaved.set(name, entry);
+    this.apply(name, entry);
+  }
+
+  /**
+   * Writes our changes over what the file holds now, since another shard may have recorded other tests meanwhile. Gives
+   * whether there was anything to write. With `names`, the takes get that order, and those of other tests are dropped.
+   */
+  async save(names?: readonly string[]): Promise<Result<boolean>> {
+    if (this.unsaved.size === 0 && this.changedVerdicts().length === 0) return ok(false);
+    const { changeFile } = await import('../files/write');
+    let unreadable: Result<never> | undefined;
+    let [takes, verdicts] = [new Map(this.unsaved), this.savedVerdicts];
+    const saved = await changeFile(this.path, async ({ version }) => {
+      const read = version === undefined || version === this.written ? undefined : await this.read();
+      if (read && !read.ok) return void (unreadable = read);
+      [takes, verdicts] = [new Map(this.unsaved), new Map(this.verdicts.entries)];
+      return this.print(names);
+    });
+    if (!saved.ok) return saved;
+    if (unreadable) return unreadable;
+    this.written = saved.value;
+    this.savedVerdicts = verdicts;
+    for (const [name, entry] of takes) if (this.unsaved.get(name) === entry) this.unsaved.delete(name);
+    return ok(true);
+  }
+
+  private apply(name: string, entry: Entry | undefined): void {
+    if (entry) this.takes.set(name, entry);
+    else this.takes.delete(name);
+  }
+
+  private changedVerdicts(): string[] {
+    const { entries } = this.verdicts;
+    return [...entries.keys(), ...this.savedVerdicts.keys()].filter(
+      (key) => entries.get(key) !== this.savedVerdicts.get(key),
+    );
+  }
+
+  /** Takes in what the file holds, and keeps the unsaved changes on top of it. */
+  private async read(): Promise<Result<void>> {
+    let file: StoredFile;
+    try {
+      file = parseFile(await readBytes(this.path, MAX_MEGABYTES));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return ok(undefined);
+      const reason = error instanceof SyntaxError ? 'it is not a whole JSON object' : whyUnreadable(error);
+      return problem('unreadable', `Cannot read ${this.path}: ${reason}. To record it anew, delete it first.`);
+    }
+    const { version, tests, verdicts, shared } = file;
+    for (const [reference, value] of Object.entries(shared ?? {})) this.shared.adopt(reference, value);
+    this.takes = new Map(Object.entries(tests).map(([name, stored]) => [name, { version, stored }]));
+    for (const [name, entry] of this.unsaved) this.apply(name, entry);
+
+    const ours = new Set(this.changedVerdicts());
+    this.savedVerdicts = new Map(Object.entries(verdicts ?? {}));
+    for (const [key, verdict] of this.savedVerdicts) if (!ours.has(key)) this.verdicts.entries.set(key, verdict);
+    return ok(undefined);
+  }
+
+  private print(names: readonly string[] = this.names): string {
+    const captured = this.names.filter((name) => (this.takes.get(name)!.stored as StoredTake | null)?.captured);
+    const tests = new Map<string, string>();
+    // Only the values that are still in use are written, in the order in which they are first used.
+    const shared = new Map<string, string>();
+    for (const name of new Set([...names, ...captured])) {
+      const printed = this.printed(name);
+      if (!printed) continue;
+      tests.set(name, printed.text);
+      for (const reference of printed.references) {
+        if (!shared.has(reference)) shared.set(reference, JSON.stringify(this.shared.values.get(reference)));
+      }
+    }
+    const verdicts = new Map([...this.verdicts.entries].map(([key, verdict]) => [key, printSpaced(verdict)]));
+    const members = {
+      version: String(VERSION),
+      tests: object(1, tests),
+      verdicts: verdicts.size > 0 ? object(1, verdicts) : undefined,
+      shared: object(1, shared),
+    };
+    return `${object(0, members)}\n`;
+  }
+
+  private printed(name: string): Entry['printed'] {
+    const entry = this.takes.get(name);
+    if (!entry || entry.printed) return entry?.printed;
+    const take = this.get(name);
+    // A damaged take is written back as it was, for its owner to mend.
+    if (!take.ok) {
+      const text = JSON.stringify(entry.stored);
+      return (entry.printed = { text, references: this.shared.reachableFrom(referencesIn(text), new Map()) });
+    }
+    const stored = entry.version === VERSION ? (entry.stored as StoredTake) : packTake(take.value!, this.shared);
+    const text = printTake(stored);
+    return (entry.printed = { text, references: this.shared.reachableFrom(referencesIn(text), answersIn(stored)) });
+  }
+}
+
+function parseFile(bytes: Buffer): StoredFile {
+  const isHuge = bytes.length > constants.MAX_STRING_LENGTH;
+  const file = (isHuge ? readHugeVersion1(bytes) : JSON.parse(decodeText(bytes).trimStart())) as StoredFile | null;
+  if (file && file.version > VERSION) throw new Error(`its format is version ${file.version}; update Chatfile`);
+  const isRecording =
+    file && [1, VERSION].includes(file.version) && typeof file.tests === 'object' && file.tests !== null;
+  if (!isRecording) throw new Error('it is not a Chatfile recording');
+  return file;
+}

@@ -1,0 +1,55 @@
+import { hash } from 'node:crypto';
+import { ok, problem, type Result } from '../common/result';
+import { printJson } from '../json/print';
+import type { Judge, Question, Verdict } from '../judge/judge';
+import { Mask } from '../trust/mask';
+import { withoutLineNumbers } from './exchange';
+
+/** `error` is set in place of `pass` if the judge's reply was no verdict. */
+export type StoredVerdict = { statement: string; pass?: boolean; reason?: string; model?: string; error?: string };
+
+/**
+ * What a judge said, by a hash of the question and of the judge. The question's data is not stored, and a verdict lapses
+ * when any of it changes. `judge` is always the `name` from `judgeSettings`.
+ */
+export class Verdicts {
+  /** The keys that were looked up or set. The others are no longer needed by whoever asks. */
+  readonly used = new Set<string>();
+
+  constructor(readonly entries = new Map<string, StoredVerdict>()) {}
+
+  get(question: Question, judge: string): Result<Verdict> | undefined {
+    const key = keyOf(question, judge);
+    this.used.add(key);
+    const entry = this.entries.get(key);
+    if (!entry) return undefined;
+    const { pass, reason, model, error = 'The recorded verdict is damaged.' } = entry;
+    return typeof pass === 'boolean' ? ok({ pass, reason, model }) : problem('no-verdict', error);
+  }
+
+  /** A judge that answers from here where it can. Otherwise it asks `live`, and keeps what that says. */
+  remembering(live: Judge, judge: string): Judge {
+    return async (question, signal) => {
+      const known = this.get(question, judge);
+      if (known?.ok) return known;
+      const verdict = await live(question, signal);
+      // A failure of the network or the set-up is not something that the judge said.
+      if (!verdict.ok && verdict.kind !== 'no-verdict') return verdict;
+      const statement = new Mask([], 'data').text(question.statement).value;
+      this.entries.set(keyOf(question, judge), {
+        statement,
+        ...(verdict.ok ? verdict.value : { error: verdict.message }),
+      });
+      return verdict;
+    };
+  }
+
+  /** Without the verdicts that nothing asked for. */
+  onlyUsed(): Verdicts {
+    return new Verdicts(new Map([...this.entries].filter(([key]) => this.used.has(key))));
+  }
+}
+
+function keyOf({ instruction, data }: Question, judge: string): string {
+  return hash('sha256', withoutLineNumbers(printJson([judge, instruction, data]))).slice(0, 16);
+}

@@ -1,0 +1,116 @@
+// The runs of a test that make a take or play one.
+import type { Json } from '../json/value';
+import type { Judge } from '../judge/judge';
+import type { JudgeChoice } from '../judge/settings';
+import { resolveTarget } from '../profiles/target';
+import type { Recording } from '../recording/recording';
+import type { Take } from '../recording/take';
+import { Verdicts } from '../recording/verdicts';
+import { Mask } from '../trust/mask';
+import { attemptTest, failedAttempt, type Attempt } from './attempt';
+import type { ChatTest } from './cases';
+import { behaviourOf, hashOfExpectations } from './change';
+import { judgeFor, liveJudge, recordedJudge } from './judges';
+import { Recorder } from './recorder';
+import { replayingEndpoint, replayingHandlers } from './replay';
+import type { TestHost } from './test-file';
+
+interface ReplayOptions {
+  signal: AbortSignal;
+  runHandlers?: boolean;
+  /** Give the replies in their order, whatever is asked. */
+  inOrder?: boolean;
+  /** In place of the recorded verdicts. */
+  judge?: Judge;
+}
+
+export async function replayTest(
+  test: ChatTest,
+  take: Take,
+  { handlers, approve, setup }: TestHost,
+  { signal, runHandlers, inOrder, judge }: ReplayOptions,
+): Promise<Attempt | undefined> {
+  let lacksVerdict = false;
+  const position = { next: 0, inOrder };
+  const attempt = await attemptTest(test, {
+    endpoint: (chat) => Promise.resolve(replayingEndpoint(chat, take, setup, position)),
+    handlers: runHandlers ? handlers : replayingHandlers(handlers, take),
+    judge: judge ?? recordedJudge(test.base, setup, take, () => (lacksVerdict = true)),
+    approve,
+    signal,
+  });
+  // How long the model took is what a comparison is about.
+  return attempt && { ...attempt, ms: attempt.isComplete ? take.time_ms : attempt.ms, isReplay: true, lacksVerdict };
+}
+
+/** Asks the model. The attempt has a take whether it passes or fails, since a replay must show what the model last did. */
+export async function recordTest(
+  test: ChatTest,
+  { shared }: Recording,
+  host: TestHost,
+  signal: AbortSignal,
+): Promise<Attempt | undefined> {
+  const { handlers, approve, setup, connect } = host;
+  const target = resolveTarget(test.base, setup.choice);
+  if (!target.ok) return failedAttempt(test, target);
+  const [recorder, verdicts] = [new Recorder(target.value, shared), new Verdicts()];
+  let endpoint: ReturnType<TestHost['connect']> | undefined;
+  const attempt = await attemptTest(test, {
+    endpoint: () =>
+      (endpoint ??= connect(target.value, { templates: setup.templates, tap: recorder.tapFetch, now: recorder.now })),
+    handlers: recorder.tapHandlers(handlers),
+    judge: liveJudge(test.base, host, verdicts),
+    approve,
+    signal,
+  });
+  if (!attempt || (attempt.breakdown ?? 'model') !== 'model') return attempt;
+  const take = {
+    ...recorder.take(attempt.ms),
+    ...account(test, attempt, recorder.mask),
+    ...judged(verdicts, setup.judge),
+  };
+  return { ...attempt, take };
+}
+
+/** Plays a take that is still good, and asks the judge what it has no verdict on. */
+export async function judgeAgain(
+  test: ChatTest,
+  take: Take,
+  host: TestHost,
+  signal: AbortSignal,
+): Promise<Attempt | undefined> {
+  const verdicts = new Verdicts(new Map(take.verdicts?.entries));
+  const chosen = judgeFor(test.base, host.setup, take);
+  const judge = liveJudge(test.base, { ...host, setup: { ...host.setup, judge: chosen } }, verdicts);
+  const attempt = await replayTest(test, take, host, { signal, judge });
+  if (!attempt) return undefined;
+  const mask = new Mask([], 'data');
+  const told = account(test, attempt, (value) => mask.json(value).value as typeof value);
+  return {
+    ...attempt,
+    askedOnlyJudge: true,
+    take: { ...take, ...told, turns: take.turns ?? told.turns, ...judged(verdicts.onlyUsed(), chosen) },
+  };
+}
+
+/** What a reviewer reads in a take. */
+function account(test: ChatTest, attempt: Attempt, mask: <Value extends Json>(value: Value) => Value): Partial<Take> {
+  const { status, failures, turns } = behaviourOf(test, attempt);
+  return {
+    status,
+    failures: failures.length > 0 ? mask(failures) : undefined,
+    expect: hashOfExpectations(test),
+    incomplete: attempt.isComplete ? undefined : true,
+    // The endpoint has masked what the model wrote.
+    turns: turns.map(({ user, calls, answer }) => ({
+      user: mask(user),
+      calls: calls.map((call) => ({ ...call, result: call.result && mask(call.result) })),
+      answer,
+    })),
+  };
+}
+
+function judged(verdicts: Verdicts, chosen: JudgeChoice | undefined): Partial<Take> {
+  const wasChosen = verdicts.used.size > 0 && (chosen?.endpoint ?? chosen?.model) !== undefined;
+  return { verdicts, judge: wasChosen ? chosen : undefined };
+}
