@@ -41,7 +41,7 @@ export function embeddedEndpoint(target: Target, installer: Installer, options: 
   let connected: Endpoint | undefined;
   return {
     name: target.name,
-    async *send(chat, signal): AsyncGenerator<ReplyEvent> {
+    async *send(chat, signal): AsyncGenerator<ReplyEvent, void, void> {
       const weights = await installedWeights(target.model!, chat, options.templates ?? NO_FILES, installer, signal);
       if (!weights.ok) return yield { type: 'failure', failure: weights };
       yield* (connected ??= connect(weights.value)).send(chat, signal);

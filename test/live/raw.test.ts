@@ -55,6 +55,22 @@ test('llamacpp-raw gets a call and then an answer, and the server counts the tok
   expect(calling.meta.usage.input_tokens).toBe(ids.length);
 });
 
+test('the server follows our grammars for JSON and for citation tags', async () => {
+  const answer = async (keys) => {
+    const chat = { temperature: 0, max_tokens: 60, messages: [user('Is the door green?')], ...keys };
+    const { stdout, stderr, exitCode } = await run('run', chat, '--json', ...served('llamacpp-raw'));
+    expect(exitCode, stderr).toBe(0);
+    return JSON.parse(stdout).messages.at(-1).content;
+  };
+  const schema = { type: 'object', properties: { pass: { type: 'boolean' } }, required: ['pass'] };
+  const verdict = await answer({ response_format: { type: 'json_schema', json_schema: { name: 'verdict', schema } } });
+  expect(JSON.parse(verdict)).toEqual({ pass: expect.any(Boolean) });
+  // The instruction's example cites a second source, which a small model would copy.
+  const cited = await answer({ documents: ['The door is green.'] });
+  console.log(cited);
+  expect(cited).not.toContain('0:[1]>');
+});
+
 test("the server's /apply-template and /tokenize agree with us", async () => {
   const verified = await run('render', CHAT, '--verify', ...served('llamacpp'));
   expect(verified.exitCode, verified.stdout + verified.stderr).toBe(0);

@@ -41,7 +41,11 @@ export class Engine {
     }
   }
 
-  async *complete(weights: string, request: CompletionRequest, signal: AbortSignal): AsyncGenerator<CompletionEvent> {
+  async *complete(
+    weights: string,
+    request: CompletionRequest,
+    signal: AbortSignal,
+  ): AsyncGenerator<CompletionEvent, void, void> {
     const loading = await this.load(weights);
     if (!loading.ok) return yield loading;
     const model = loading.value;
