@@ -1,5 +1,5 @@
 import { stripComments } from 'jsonc-parser';
-import { ServerSentEvents } from '../http/framing';
+import { END_MARK, ServerSentEvents } from '../http/framing';
 import { positionsIn } from '../common/lines';
 import { rangeOf } from '../json/locate';
 import { parseDocument, parseValue, type JsonDocument } from '../json/parse';
@@ -151,11 +151,12 @@ async function valueOf({ text, value, problems: [problem] }: JsonDocument): Prom
 
 function payloadsOf(text: string, start: number): Json[] {
   const events = new ServerSentEvents();
-  return [...events.push(Buffer.from(text.slice(start))), ...events.end()].map((payload) => {
+  const payloads = [...events.push(Buffer.from(text.slice(start))), ...events.end()].map((payload) => {
     const value = parseValue(payload);
     if (isObject(value)) return value;
     throw new Unconvertible('This event is not whole JSON.', Math.max(start, text.lastIndexOf(payload)));
   });
+  return events.hasEndMark ? [...payloads, END_MARK] : payloads;
 }
 
 type Place = (path: Exclude<Unconvertible['at'], number>) => number;

@@ -26,10 +26,7 @@ const ADVICE: [RegExp, string][] = [
   [/--enable-auto-tool-choice|--jinja|--trust-request-chat-template/, 'Start the server with those options.'],
   [/does not support thinking/, 'Remove "reasoning_effort", or choose a model that thinks.'],
   [/does not support tools|No endpoints found that support tool/, 'Choose a model that can call tools.'],
-  [
-    /v1\/responses/,
-    "Chatfile does not send to OpenAI's Responses API. Choose another model, or reach it through openrouter.",
-  ],
+  [/v1\/responses/, 'This needs OpenAI\'s Responses API. Use the endpoint, or the endpoint type, "openai-responses".'],
   [
     /invalid.model|model_not_found|\bmodels?\b.{0,80}(?:not found|not exist|is required)|not a valid model|"model: /i,
     'Name a model that this endpoint has, with "model".',

@@ -73,13 +73,19 @@ interface ProgramPart {
   source: string;
   /** Whether `add_results` writes results so that the model can cite them. */
   labelsResults: boolean;
+  /** The request's key for the conversation, if that is not `messages`. */
+  conversationKey?: string;
 }
 
 /**
  * Takes each event of a stream, or a whole reply, into the draft. Errors have been taken out before. `payload` has been
  * through `JSON.parse`, so a user's value must be read again from `text`.
  */
-export type PayloadReader = (payload: object, text: string) => void;
+export interface PayloadReader {
+  (payload: object, text: string): void;
+  /** Called when `[DONE]` ends a stream whose reply has given no reason for its end. */
+  atEndMark?: () => void;
+}
 
 /** Everything about one request that needs no key. */
 export interface ModelRequest {

@@ -5,7 +5,7 @@ import type { Importer } from './importer';
 import { mistral, openai } from './openai/protocol';
 import type { Protocol } from './protocol';
 import { raw } from './raw/protocol';
-import { responsesImporter } from './responses/importer';
+import { responses } from './responses/protocol';
 import { vscode } from './vscode/protocol';
 
 /** Where two importers recognise the same body, the earlier one reads it. */
@@ -14,6 +14,7 @@ const PROTOCOLS: Record<ProtocolName, Protocol> = {
   cohere,
   openai,
   mistral,
+  responses,
   raw,
   vscode,
 };
@@ -22,8 +23,4 @@ export function protocolOf({ protocol }: Pick<Profile, 'protocol'>): Protocol {
   return PROTOCOLS[protocol];
 }
 
-export const IMPORTERS: readonly Importer[] = [
-  ...Object.values(PROTOCOLS).flatMap(({ importer }) => importer ?? []),
-  // Chatfile reads this API's traffic, but does not send to it.
-  responsesImporter,
-];
+export const IMPORTERS: readonly Importer[] = Object.values(PROTOCOLS).flatMap(({ importer }) => importer ?? []);

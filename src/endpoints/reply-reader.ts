@@ -31,6 +31,7 @@ export class ReplyReader {
   end(): Failure | undefined {
     const failure = this.take(this.framing.end());
     if (this.framing.form === 'whole' || failure?.kind === 'refused' || this.draft.flaw) return failure;
+    if (!failure && !this.draft.finish && this.framing.hasEndMark) this.read.atEndMark?.();
     // An event that cannot be read at the very end is one that was cut, which matters only if the reply is not whole.
     return this.draft.finish ? undefined : this.failures.cut();
   }

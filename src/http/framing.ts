@@ -2,6 +2,8 @@ import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 
 const MAX_PAYLOAD = 32_000_000;
+/** The last event of a Chat Completions stream. */
+export const END_MARK = '[DONE]';
 
 /** Cuts the bytes of one reply into its payloads, each a JSON text. The bytes may arrive cut anywhere. */
 export interface Framing {
@@ -9,6 +11,8 @@ export interface Framing {
   readonly form: 'events' | 'whole' | undefined;
   /** One payload grew past what any reply needs. */
   readonly overflowed: boolean;
+  /** The server has said that the stream is over. */
+  readonly hasEndMark?: boolean;
   /** Gives the payloads that these bytes complete. */
   push(bytes: Uint8Array): string[];
   /** Gives what is left when the body ends. */
@@ -20,12 +24,17 @@ export class ServerSentEvents implements Framing {
   /** Decided by the first character, since servers mislabel their content type. */
   form: Framing['form'];
   overflowed = false;
+  hasEndMark = false;
 
   private whole = '';
   private readonly ready: string[] = [];
   private readonly decoder = new StringDecoder();
   private readonly parser = createParser({
-    onEvent: ({ data }) => void (data.trim() && data.trim() !== '[DONE]' && this.ready.push(data)),
+    onEvent: ({ data }) => {
+      const trimmed = data.trim();
+      if (trimmed === END_MARK) this.hasEndMark = true;
+      else if (trimmed) this.ready.push(data);
+    },
     onError: ({ type }) => void (this.overflowed ||= type === 'max-buffer-size-exceeded'),
     maxBufferSize: MAX_PAYLOAD,
   });

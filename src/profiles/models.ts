@@ -1,6 +1,4 @@
 // What some models refuse, though their API knows it. A name that tells nothing changes nothing.
-import type { Chat } from '../chat/types';
-import type { JsonObject } from '../json/value';
 import type { Setting } from './settings';
 import type { Profile } from './types';
 
@@ -18,20 +16,8 @@ export function gptVersion(model = ''): number {
   return Number(/^(?:ft:)?gpt-(\d(?:\.\d)?)(?!\d)/.exec(model)?.[1] ?? 0);
 }
 
-/** From GPT-5.4 on, Chat Completions takes tools only from a model that does not reason. */
-export function toolsStopReasoning(model: string | undefined, { tools }: Chat): boolean {
-  return tools.length > 0 && gptVersion(model) >= 5.4;
-}
-
-/** The profile less what this model refuses in this chat. */
-export function narrowed(profile: Profile, model = '', chat: Chat, extraBody: JsonObject | undefined): Profile {
-  if (profile.name !== 'openai') return narrowedToClaude(profile, model);
-  const effort = extraBody?.get('reasoning_effort') ?? chat.root.get('reasoning_effort') ?? undefined;
-  return without(profile, refusedByGpt(model, effort, toolsStopReasoning(model, chat)));
-}
-
 /** Claude lost prefixes at 4.6, sampling at 4.7, and forced calls at 5.1, though Haiku kept those. */
-function narrowedToClaude(profile: Profile, model: string): Profile {
+export function narrowedToClaude(profile: Profile, model: string): Profile {
   const version = claudeVersion(model);
   if (version < 4.6) return profile;
   const forces = version < 5.1 || model.includes('haiku');
@@ -42,20 +28,7 @@ function narrowedToClaude(profile: Profile, model: string): Profile {
   };
 }
 
-function refusedByGpt(model: string, effort: unknown, isStopped: boolean): Setting[] {
-  const version = gptVersion(model);
-  if (version === 0) return [];
-  if (version < 5 || model.startsWith('gpt-5-chat')) return ['reasoning_effort'];
-  const refused: Setting[] = ['frequency_penalty', 'presence_penalty', 'logit_bias'];
-  if (!/^(?:o1|o3-mini)/.test(model)) refused.push('stop');
-  // GPT-5.1 brought the effort "none", and up to 5.4 it is the default.
-  const restsByDefault = version > 5 && version < 5.5 && !model.includes('-chat');
-  const rests = isStopped || (effort === undefined ? restsByDefault : effort === 'none');
-  if (!rests) refused.push('temperature', 'top_p', 'logprobs', 'top_logprobs');
-  return refused;
-}
-
-function without(profile: Profile, refused: Setting[]): Profile {
+export function without(profile: Profile, refused: Setting[]): Profile {
   if (refused.length === 0) return profile;
   const settings = { ...profile.settings };
   for (const setting of refused) delete settings[setting];

@@ -1,6 +1,7 @@
 import { BASIC, compatible } from './compatible';
 import { anthropic, cohere, gemini, mistral, openai, openrouter } from './hosted';
 import { embedded, llamacpp, llamacppRaw, lmstudio, ollama, raw, vllm } from './local';
+import { deepseek, openaiResponses } from './openai-family';
 import type { Setting } from './settings';
 import type { Profile, ProfileName } from './types';
 
@@ -26,10 +27,12 @@ const vscode: Profile = {
 
 export const PROFILES: Readonly<Record<ProfileName, Profile>> = {
   openai,
+  'openai-responses': openaiResponses,
   mistral,
   cohere,
   anthropic,
   gemini,
+  deepseek,
   openrouter,
   ollama,
   llamacpp,
@@ -60,12 +63,13 @@ export function profileAt(url: URL): Profile | undefined {
   const there = BUILT_IN.filter(
     ({ baseUrl, otherOrigins }) => baseUrl && (new URL(baseUrl).origin === origin || otherOrigins?.includes(origin)),
   );
-  const matched = ({ baseUrl = '' }: Profile): number =>
-    (origin + url.pathname).startsWith(baseUrl) ? baseUrl.length : 0;
+  const matched = ({ baseUrl = '', ownRoute = '' }: Profile): number =>
+    (origin + url.pathname).startsWith(baseUrl + ownRoute) ? (baseUrl + ownRoute).length : 0;
   return there.sort((a, b) => matched(b) - matched(a))[0];
 }
 
 /** Says that a setting, which the sentence calls `what`, is refused by the API or just by the model. */
-export function notTaken({ name, title }: Profile, setting: Setting, what: string): string {
-  return `${title} does not take ${what}${PROFILES[name].settings[setting] ? ' with this model' : ''}`;
+export function notTaken({ title }: Profile, setting: Setting, what: string): string {
+  const takenByApi = Object.values(PROFILES).some((profile) => profile.title === title && profile.settings[setting]);
+  return `${title} does not take ${what}${takenByApi ? ' with this model' : ''}`;
 }

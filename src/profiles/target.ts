@@ -4,7 +4,8 @@ import { ok, problem, type Problem, type Result } from '../common/result';
 import { asObject, type JsonObject } from '../json/value';
 import { BASE_URL_KEY_VARIABLE } from '../trust/environment';
 import { isBaseUrl } from './definitions';
-import { narrowed } from './models';
+import { narrowedToClaude } from './models';
+import { azureDeployment, openaiProfileFor } from './openai-family';
 import { BUILT_IN, profileNamed, PROFILES } from './profiles';
 import type { Definitions, EndpointDefinition, Profile, Target } from './types';
 
@@ -43,11 +44,12 @@ export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Result<Tar
   const isVendor = sameOrigin(baseUrl, profile.baseUrl);
   const ownVariables = definition.apiKeyEnv ? [definition.apiKeyEnv] : isVendor ? profile.keyVariables : [];
   const keepsFile = !replacesEndpoint(chat, name);
-  const model = choice.model || (keepsFile && chat.model) || definition.model || profile.defaultModel;
+  const model =
+    choice.model || (keepsFile && chat.model) || definition.model || azureDeployment(baseUrl) || profile.defaultModel;
   const extraBody = keepsFile ? asObject(chat.root.get('extra_body')) : undefined;
   return ok({
     name,
-    profile: narrowed(profile, model, chat, extraBody),
+    profile: openaiProfileFor(profile, model ?? '', chat, extraBody) ?? narrowedToClaude(profile, model ?? ''),
     baseUrl,
     model,
     extraBody,

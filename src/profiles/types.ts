@@ -4,10 +4,12 @@ import type { Setting } from './settings';
 
 export type ProfileName =
   | 'openai'
+  | 'openai-responses'
   | 'mistral'
   | 'cohere'
   | 'anthropic'
   | 'gemini'
+  | 'deepseek'
   | 'openrouter'
   | 'ollama'
   | 'llamacpp'
@@ -20,7 +22,7 @@ export type ProfileName =
   | 'openai-compatible';
 
 /** Each has an entry in `src/endpoints/registry.ts`. */
-export type ProtocolName = 'openai' | 'mistral' | 'cohere' | 'anthropic' | 'raw' | 'vscode';
+export type ProtocolName = 'openai' | 'responses' | 'mistral' | 'cohere' | 'anthropic' | 'raw' | 'vscode';
 
 /** A form that a chat file allows and some API refuses. The names with no hyphen are keys of a message. */
 export type Shape =
@@ -50,6 +52,8 @@ export interface Profile {
   /** Values for a template's variables, which the chat's own replace. */
   templateDefaults?: Readonly<Record<string, boolean>>;
   baseUrl?: string;
+  /** Tells it from another endpoint with the same base URL. */
+  ownRoute?: string;
   /** Other origins of the same service, by which a pasted command is recognised. */
   otherOrigins?: readonly string[];
   /** Set where there is no server, and so no URL or key. The editor or the command line supplies a `Service`. */
@@ -105,6 +109,8 @@ export interface Profile {
   oneSystemMessage?: true;
   /** The key under which an earlier turn's reasoning goes back. */
   reasoningKey?: 'reasoning' | 'reasoning_content';
+  /** It refuses a turn without that key, so one that has no reasoning gets an empty text. */
+  needsReasoningKey?: true;
   /** An earlier turn's reasoning and plan can reach the model's template without a `reasoningKey`. */
   carriesThoughts?: true;
   /** How it continues an assistant's unfinished message: repeating that text first, going straight on, or not at all. */

@@ -5,23 +5,26 @@ import { HELLO, send, serve } from './support';
 const USAGE = { inputTokens: 20, outputTokens: 10 };
 
 describe.each([false, true])('synthetic replies, whole: %s', (whole) => {
-  test.each(['openai', 'mistral', 'cohere', 'anthropic'])('%s gives text, reasoning and calls', async (endpoint) => {
-    const calls = [
-      { id: 'a', name: 'find', arguments: '{"q":"北京 😀"}' },
-      { id: 'b', name: 'now', arguments: '{}' },
-    ];
-    const { baseUrl } = await serve([{ whole, text: 'Let me look 😀.', reasoning: '想一想', calls }]);
-    const { reply, shown } = await send(endpoint, { ...HELLO, model: 'm', tools: [tool('find')] }, { baseUrl });
-    expect(reply).toMatchObject({
-      content: 'Let me look 😀.',
-      reasoning: '想一想',
-      calls,
-      finish: 'tool_calls',
-      model: 'm',
-      usage: USAGE,
-    });
-    expect(shown('content')).toBe(reply.content);
-  });
+  test.each(['openai', 'openai-responses', 'deepseek', 'mistral', 'cohere', 'anthropic'])(
+    '%s gives text, reasoning and calls',
+    async (endpoint) => {
+      const calls = [
+        { id: 'a', name: 'find', arguments: '{"q":"北京 😀"}' },
+        { id: 'b', name: 'now', arguments: '{}' },
+      ];
+      const { baseUrl } = await serve([{ whole, text: 'Let me look 😀.', reasoning: '想一想', calls }]);
+      const { reply, shown } = await send(endpoint, { ...HELLO, model: 'm', tools: [tool('find')] }, { baseUrl });
+      expect(reply).toMatchObject({
+        content: 'Let me look 😀.',
+        reasoning: '想一想',
+        calls,
+        finish: 'tool_calls',
+        model: 'm',
+        usage: USAGE,
+      });
+      expect(shown('content')).toBe(reply.content);
+    },
+  );
 
   test.each([
     ['mistral', 1],

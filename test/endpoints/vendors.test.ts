@@ -24,10 +24,8 @@ const SETTINGS = [
   ['openai', 'gpt-5.2', { temperature: 0, reasoning_effort: 'low', tools }, { reasoning_effort: 'low' }, ['temperature']],
   ['openai', 'gpt-5.2', { temperature: 0, extra_body: { reasoning_effort: 'low' } }, { reasoning_effort: 'low' }, ['temperature']],
   ['openai', 'gpt-5.4', { tools }, {}, []],
-  ['openai', 'gpt-5.4', { temperature: 0, reasoning_effort: 'high', tools }, { temperature: 0, reasoning_effort: 'none' }, []],
   ['openai', 'gpt-5.6-sol', { temperature: 0 }, {}, ['temperature']],
   ['openai', 'gpt-5.6-sol', { temperature: 0, reasoning_effort: 'none' }, { temperature: 0, reasoning_effort: 'none' }, []],
-  ['openai', 'gpt-6-luna', { tools }, { reasoning_effort: 'none' }, []],
   ['openai', 'gpt-4o', { temperature: 0, reasoning_effort: 'low' }, { temperature: 0 }, ['reasoning_effort']],
   ['openai', 'my-deployment', { temperature: 0, reasoning_effort: 'low' }, { temperature: 0, reasoning_effort: 'low' }, []],
   ['gemini', 'gemini-2.5-flash', { reasoning_effort: 'none' }, { reasoning_effort: 'none' }, []],
@@ -53,7 +51,6 @@ test.each(SETTINGS)('%s, %s: %j', (endpoint, model, keys, settings, leftOut) => 
 test.each([
   ['openai', { model: 'o3', temperature: 0 }, 'OpenAI does not take it with this model.'],
   ['openai', { model: 'o3', top_k: 1 }, 'OpenAI does not take it.'],
-  ['openai', { model: 'gpt-6-sol', tools }, '"reasoning_effort" was sent as "none"'],
   ['gemini', { reasoning_effort: 'none' }, '"reasoning_effort" was sent as "low"'],
   ['anthropic', { model: 'claude-opus-5', thinking: BUDGET }, '"thinking" was sent as "adaptive"'],
 ])('%s says what it changed in %j', (endpoint, keys, note) => {
@@ -171,7 +168,7 @@ test.each([
   ['anthropic', 413, { type: 'request_too_large', message: 'Too big' }, /Shorten the chat/],
   ['anthropic', 429, { message: 'No.', details: { error_code: 'enforced_spend_limit_reached' } }, /plan and balance/],
   ['gemini', 404, { message: 'models/gemini-x is not found for API version v1main' }, /Name a model/],
-  ['openai', 400, { message: 'To use function tools, use /v1/responses' }, /Choose another model/],
+  ['openai', 400, { message: 'To use function tools, use /v1/responses' }, /"openai-responses"/],
   ['openrouter', 400, { message: 'a/b is not a valid model ID' }, /Name a model/],
   ['openrouter', 404, { message: 'No endpoints found that support tool use.' }, /can call tools/],
   ['ollama', 400, { message: 'm does not support tools' }, /can call tools/],

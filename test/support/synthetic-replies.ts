@@ -179,6 +179,54 @@ function anthropic(reply) {
   };
 }
 
+function responses({ model, text, pieces, reasoning, calls, finish }) {
+  const status = finish ? 'incomplete' : 'completed';
+  const thought = { type: 'reasoning', id: 'rs_1', summary: [{ type: 'summary_text', text: reasoning }] };
+  const message = {
+    type: 'message',
+    id: 'msg_1',
+    role: 'assistant',
+    content: [{ type: 'output_text', text, annotations: [] }],
+  };
+  // Each has the whole item, the keys that are still empty when it opens, and the type and texts of its fragments.
+  const items = [
+    reasoning && [
+      { ...thought, encrypted_content: 'sealed' },
+      { summary: [] },
+      'reasoning_summary_text',
+      fragments(reasoning),
+    ],
+    text && [message, { content: [] }, 'output_text', pieces],
+    ...calls.map(({ id, function: called }) => [
+      { type: 'function_call', id: `fc_${id}`, call_id: id, status: 'completed', ...called },
+      { arguments: '' },
+      'function_call_arguments',
+      fragments(called.arguments),
+    ]),
+  ].filter(Boolean);
+  const opening = { object: 'response', id: 'resp_1', created_at: 0, model, status: 'in_progress', output: [] };
+  const whole = () => ({
+    ...opening,
+    status,
+    output: items.map(([item]) => item),
+    incomplete_details: finish ? { reason: 'max_output_tokens' } : null,
+    usage: { input_tokens: USAGE.input, output_tokens: USAGE.output },
+  });
+  const event = (type, keys) => named({ type: `response.${type}`, ...keys });
+  return {
+    whole,
+    events: () => [
+      event('created', { response: opening }),
+      ...items.flatMap(([item, empty, kind, deltas], output_index) => [
+        event('output_item.added', { output_index, item: { ...item, ...empty } }),
+        ...deltas.map((delta) => event(`${kind}.delta`, { output_index, item_id: item.id, delta })),
+        event('output_item.done', { output_index, item }),
+      ]),
+      event(status, { response: whole() }),
+    ],
+  };
+}
+
 function completions({ model, text, pieces, finish = 'stop' }) {
   const usage = { prompt_tokens: USAGE.input, completion_tokens: USAGE.output };
   const choice = (text, finish_reason) => ({ model, choices: [{ index: 0, text, finish_reason }] });
@@ -197,4 +245,5 @@ const PROTOCOLS = [
   ['/completions', completions],
   ['/chat', cohere],
   ['/messages', anthropic],
+  ['/responses', responses],
 ];

@@ -9,6 +9,7 @@ import { errorInPayload } from '../../endpoints/provider-error';
 import { IMPORTERS } from '../../endpoints/registry';
 import { changesForReply } from '../../endpoints/reply-changes';
 import { buildRequest } from '../../endpoints/request';
+import { END_MARK } from '../../http/framing';
 import { valueAt } from '../../json/path';
 import { printJson } from '../../json/print';
 import { asString, isObject, toJson, toJsonObject, toPlain, type Json, type JsonObject } from '../../json/value';
@@ -68,9 +69,11 @@ export function changesForResponse(chat: Chat, written: Json[], notes: Notes, la
     for (const payload of written.filter(isObject)) refuseError(errorInPayload(toPlain(payload) as object));
     throw new Unconvertible("These events are not those of a model's reply.");
   }
-  const payloads = importer.rewriteReply?.(written, notes) ?? written;
+  const payloads = (importer.rewriteReply?.(written, notes) ?? written).filter((payload) => payload !== END_MARK);
   const model = payloads
-    .map((one) => asString(valueAt(one, ['model']) ?? valueAt(one, ['message', 'model'])))
+    .map((one) =>
+      asString(valueAt(one, ['model']) ?? valueAt(one, ['message', 'model']) ?? valueAt(one, ['response', 'model'])),
+    )
     .find(Boolean);
   const target = targetOf(chat, importer, model);
   // Whatever the file says, a vendor that cites was shown the sources in its own way.
@@ -88,6 +91,7 @@ export function changesForResponse(chat: Chat, written: Json[], notes: Notes, la
     const error = errorInPayload(payload) ?? (read(payload, text), draft.error);
     refuseError(error);
   }
+  if (!draft.finish && written.includes(END_MARK)) read.atEndMark?.();
   if (!draft.finish) throw new Unconvertible('This response stops before its end. Paste all of it.');
   // Cohere does not name its model, and the endpoint's default would be a guess.
   const reply = { ...draft.toReply(target), model: model ?? chat.model };
@@ -110,12 +114,16 @@ function refuseError(error: string | undefined): void {
 
 function targetOf(chat: Chat, importer: Importer, model: string | undefined): Target {
   const isOwn = speaksProtocol(chat, importer);
+  // A reply may name a dated version of the model that was asked for, and signatures go by the name that was asked for.
+  const isAsked = isOwn || model?.startsWith(`${chat.model}-`);
   const target = resolveTarget(chat, {
     endpoint: isOwn ? chat.endpoint : importer.endpoint,
-    model: (isOwn && chat.model) || model,
+    model: (isAsked && chat.model) || model,
   });
   if (!target.ok) throw new Unconvertible(target.message);
-  return target.value;
+  // A run might choose another of the vendor's APIs for this chat, but the reply has come from this one.
+  const profile = PROFILES[importer.endpoint];
+  return target.value.profile.protocol === profile.protocol ? target.value : { ...target.value, profile };
 }
 
 function noteLostSources(chat: Chat, notes: Notes): void {

@@ -21,6 +21,11 @@ export function callMatcher(draft: ReplyDraft): (fragment: CallFragment) => numb
       const known = draft.callAt(call);
       if (id && known.id && id !== known.id) call = byId.get(id) ?? (more?.name ? undefined : call);
       else if (more?.name && more.arguments && isWholeJson(known.arguments)) call = undefined;
+      else if (opensObject(more?.arguments) && known.arguments !== '{}' && isWholeJson(known.arguments)) {
+        // A second call to the same tool, with nothing to mark it but its arguments.
+        call = draft.openCall();
+        draft.addToCall(call, { name: known.name });
+      }
     }
     latest = call ?? draft.openCall();
     if (hasIndex) byIndex.set(index, latest);
@@ -29,9 +34,14 @@ export function callMatcher(draft: ReplyDraft): (fragment: CallFragment) => numb
   };
 }
 
-function isWholeJson(text: string): boolean {
+/** A stray `{}` after a call's arguments is not another call. */
+function opensObject(fragment: unknown): boolean {
+  return typeof fragment === 'string' && /^\s*\{(?!\})/.test(fragment);
+}
+
+export function isWholeJson(text: string): boolean {
   try {
-    return text.endsWith('}') && Boolean(JSON.parse(text));
+    return text.trimEnd().endsWith('}') && Boolean(JSON.parse(text));
   } catch {
     return false;
   }

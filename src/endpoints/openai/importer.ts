@@ -12,7 +12,7 @@ export const completionImporter: Importer = {
     for (const choice of listAt(payload, 'choices')) {
       if (valueAt(choice, ['index'])) notes.add('Only the first of the choices was taken.');
       const message = valueAt(choice, ['message']) ?? valueAt(choice, ['delta']);
-      for (const key of ['annotations', 'audio', 'function_call', 'logprobs']) {
+      for (const key of ['audio', 'function_call', 'logprobs']) {
         if (!isBlank(valueAt(message, [key]) ?? valueAt(choice, [key])))
           notes.add(`The response's "${key}" was left out.`);
       }

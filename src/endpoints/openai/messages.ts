@@ -1,10 +1,11 @@
 import type { Chat } from '../../chat/types';
 import { valueAt } from '../../json/path';
-import { asArray, asString, type Json, type JsonLike } from '../../json/value';
+import { asArray, asString, isObject, type Json, type JsonLike } from '../../json/value';
+import type { Adjustments } from '../../outgoing/adjustments';
 import { servesMistralModel } from '../../outgoing/call-ids';
 import { textOf } from '../../outgoing/pieces';
-import type { Outgoing, OutgoingAnswer } from '../../outgoing/types';
-import type { Target } from '../../profiles/types';
+import type { Outgoing, OutgoingAnswer, OutgoingCall, OutgoingResult } from '../../outgoing/types';
+import type { Profile, Target } from '../../profiles/types';
 import { chatContent } from '../content';
 import type { SentMessage } from '../repairs';
 import { hasPastedThinking, ownSignature } from '../signatures';
@@ -28,7 +29,7 @@ export function chatMessages(chat: Chat, { messages, adjustments }: Outgoing, ta
     }
     if (message.role === 'tool') {
       const name = profile.namesResults ? message.name : undefined;
-      return { role: 'tool', tool_call_id: message.id, name, content: textOf(message.content) };
+      return { role: 'tool', tool_call_id: message.id, name, content: resultContent(message, profile, adjustments) };
     }
     const content = chatContent(message.parts, profile, adjustments);
     if (!isMistral) return { role: message.role, name: asString(message.source?.raw.get('name')), content };
@@ -41,19 +42,30 @@ export function chatMessages(chat: Chat, { messages, adjustments }: Outgoing, ta
   });
 }
 
+/** Plain text, unless the API takes a result's images or its cache mark, which need parts. */
+function resultContent({ content, media, cache }: OutgoingResult, profile: Profile, report: Adjustments): JsonLike {
+  return chatContent([{ type: 'text', pieces: content, cache }, ...media], profile, report);
+}
+
 function answer(message: OutgoingAnswer, text: string, target: Target, isCurrentTurn: boolean): SentMessage {
-  const { reasoningKey, name } = target.profile;
+  const { reasoningKey, needsReasoningKey, name } = target.profile;
   const signed = asArray(ownSignature(message, target, 'calls'));
   const standIn = name === 'gemini' && isCurrentTurn ? { google: { thought_signature: UNSIGNED } } : undefined;
+  // A pasted call has its signature where Gemini put it. Other APIs refuse that key.
+  const pasted = (call: OutgoingCall): Json | undefined =>
+    name === 'gemini' || /gemini/.test(target.model ?? '') ? call.source.raw.get('extra_content') : undefined;
   const calls = message.calls.map((call, i) => ({
     ...functionCall(call),
-    extra_content: signed?.[i] ?? (i === 0 ? standIn : undefined),
+    extra_content: signed?.[i] ?? pasted(call) ?? (i === 0 ? standIn : undefined),
   }));
+  const marked = text &&
+    target.profile.cacheMarks &&
+    message.cache && [{ type: 'text', text, cache_control: message.cache }];
   const details = reasoningDetails(message, target, isCurrentTurn);
   return {
     role: 'assistant',
-    content: text || (calls.length > 0 ? null : ''),
-    ...(reasoningKey && !details && { [reasoningKey]: textOf(message.reasoning) || undefined }),
+    content: marked || text || (calls.length > 0 ? null : ''),
+    ...(reasoningKey && !details && { [reasoningKey]: textOf(message.reasoning) || (needsReasoningKey && '') }),
     reasoning_details: details,
     tool_calls: calls.length > 0 ? calls : undefined,
     extra_content: ownSignature(message, target, 'extra_content'),
@@ -62,12 +74,21 @@ function answer(message: OutgoingAnswer, text: string, target: Target, isCurrent
 
 /** OpenRouter passes these on to the model's vendor. Anthropic and Google refuse a thought that has no signature. */
 function reasoningDetails(message: OutgoingAnswer, target: Target, isCurrentTurn: boolean): JsonLike | undefined {
-  const own = asArray(ownSignature(message, target, 'reasoning_details'));
-  if (own) return own.filter((detail) => !lacksSignature(detail));
+  const isPasted = target.profile.name === 'openrouter' && !message.source.meta;
+  const own = asArray(
+    isPasted ? message.source.raw.get('reasoning_details') : ownSignature(message, target, 'reasoning_details'),
+  );
+  if (own) return own.filter((detail) => !lacksSignature(detail)).map((detail) => withSentId(detail, message));
   const [call] = message.calls;
   const isGemini = target.profile.name === 'openrouter' && target.model?.includes('google/gemini');
   if (!call || !isCurrentTurn || !isGemini) return undefined;
   return [{ type: 'reasoning.encrypted', data: UNSIGNED, id: call.id, format: 'google-gemini-v1', index: 0 }];
+}
+
+/** A signature names its call, so it must follow when the call's id is replaced. */
+function withSentId(detail: Json, { calls }: OutgoingAnswer): Json {
+  const call = calls.find(({ source }) => source.id !== undefined && source.id === valueAt(detail, ['id']));
+  return call && isObject(detail) ? new Map(detail).set('id', call.id) : detail;
 }
 
 function lacksSignature(detail: Json): boolean {

@@ -5,10 +5,11 @@ import type { ReplyDraft } from '../draft';
 import type { PayloadReader } from '../protocol';
 import type { Reply } from '../types';
 import { argumentsText, listOf, MODEL_FAILED } from '../wire';
-import { callMatcher, type CallFragment } from './call-matcher';
+import { annotatedSpans, numberedSpans, type Annotation, type SearchResults } from './annotations';
+import { callMatcher, isWholeJson, type CallFragment } from './call-matcher';
 import { truncationOf } from './truncation';
 
-interface Completion {
+interface Completion extends SearchResults {
   model?: unknown;
   system_fingerprint?: unknown;
   usage?: Usage | null;
@@ -33,6 +34,9 @@ interface Choice {
 interface Delta {
   content?: Content;
   refusal?: unknown;
+  annotations?: Annotation[] | null;
+  /** OpenRouter's. */
+  images?: { image_url?: { url?: string } | null }[] | null;
   reasoning?: unknown;
   reasoning_content?: unknown;
   reasoning_details?: Detail[] | null;
@@ -60,13 +64,21 @@ const FINISH = new Map<unknown, Reply['finish']>([
   ['length', 'length'],
   ['model_length', 'length'],
   ['max_tokens', 'length'],
+  ['max_output_tokens', 'length'],
   ['content_filter', 'content_filter'],
 ]);
+
+/** The last is DeepSeek's. */
+const FAILED = new Set<unknown>(['error', 'abort', 'insufficient_system_resource']);
 
 export function readCompletion(draft: ReplyDraft, outgoing: Outgoing): PayloadReader {
   const callOf = callMatcher(draft);
   const details: Detail[] = [];
   const signedCalls: JsonLike[] = [];
+  const annotations: Annotation[] = [];
+  const found: SearchResults = {};
+  let said = '';
+  let lastCall: number | undefined;
   let isInThought = false;
   let hasRefused = false;
 
@@ -84,6 +96,7 @@ export function readCompletion(draft: ReplyDraft, outgoing: Outgoing): PayloadRe
   const readCalls = (fragments: Delta['tool_calls'], at: number, key: 'delta' | 'message', text: string): void => {
     listOf(fragments).forEach((fragment, i) => {
       const index = key === 'message' ? draft.openCall() : callOf(fragment);
+      lastCall = index;
       const path = ['choices', at, key, 'tool_calls', i, 'function', 'arguments'];
       const args = argumentsText(fragment.function?.arguments, text, path);
       draft.addToCall(index, { id: fragment.id, name: fragment.function?.name, arguments: args });
@@ -99,7 +112,24 @@ export function readCompletion(draft: ReplyDraft, outgoing: Outgoing): PayloadRe
     if (detail.signature || detail.data) draft.signatures.set('reasoning_details', details);
   };
 
-  return ({ model, usage, choices, system_fingerprint: server }: Completion, text) => {
+  const finish = (choice: Choice): void => {
+    const spans = [...annotatedSpans(said, annotations.splice(0)), ...(draft.finish ? [] : numberedSpans(said, found))];
+    for (const { start, end, reports } of spans) draft.cite('content', { form: 'range', start, end, ids: reports });
+    readFinish(draft, choice);
+    // OpenAI ends a refusal with "stop", as it does an answer.
+    if (hasRefused && draft.finish) draft.finish = 'content_filter';
+  };
+
+  // Snowflake and some gateways give no reason for the end. Nothing at all, or half a call, is still a cut reply.
+  const atEndMark = (): void => {
+    const args = lastCall === undefined ? undefined : draft.callAt(lastCall).arguments;
+    if (args === undefined ? draft.lengthOf('content') > 0 : args === '' || isWholeJson(args)) finish({});
+  };
+
+  const read = (payload: Completion, text: string): void => {
+    const { model, usage, choices, system_fingerprint: server } = payload;
+    if (payload.citations) found.citations = payload.citations;
+    if (payload.search_results) found.search_results = payload.search_results;
     draft.setModel(model);
     if (usage) draft.setUsage(usage.prompt_tokens, outputTokens(usage));
     if (usage && server === 'fp_ollama') draft.flaw = truncationOf(outgoing, usage.prompt_tokens);
@@ -114,17 +144,19 @@ export function readCompletion(draft: ReplyDraft, outgoing: Outgoing): PayloadRe
     draft.addText('reasoning', delta.reasoning_content || delta.reasoning);
     if (typeof content !== 'string') readContent(draft, 'content', content);
     else if (content) draft.addText('content', afterThought(content, google?.thought === true));
+    if (typeof content === 'string') said += content;
     draft.addText('content', delta.refusal);
     hasRefused ||= Boolean(delta.refusal);
     if (delta.tool_calls) readCalls(delta.tool_calls, at, key, text);
     if (delta.reasoning_details) listOf(delta.reasoning_details).forEach(readDetail);
     if (typeof google?.thought_signature === 'string')
       draft.signatures.set('extra_content', { google: { thought_signature: google.thought_signature } });
-    if ((typeof choice.finish_reason === 'string' && choice.finish_reason) || key === 'message')
-      readFinish(draft, choice);
-    // OpenAI ends a refusal with "stop", as it does an answer.
-    if (hasRefused && draft.finish) draft.finish = 'content_filter';
+    if (delta.annotations) annotations.push(...listOf(delta.annotations));
+    if (delta.images) for (const image of listOf(delta.images)) draft.addMedia(image.image_url?.url);
+    const hasEnded = (typeof choice.finish_reason === 'string' && choice.finish_reason) || key === 'message';
+    if (hasEnded) finish(choice);
   };
+  return Object.assign(read, { atEndMark });
 }
 
 function isFirst(choice: Choice | null): boolean {
@@ -141,7 +173,8 @@ function readFinish(draft: ReplyDraft, { finish_reason: written, native_finish_r
   // Gemini adds its own reason after a colon.
   const [reason, cause] = typeof written === 'string' ? written.split(': ') : [];
   if (reason === 'function_call_filter') draft.error = cause ?? reason;
-  else if (reason !== 'error' && reason !== 'abort') draft.finish = FINISH.get(reason) ?? 'stop';
+  // OpenRouter says "tool_calls" of a call that the token limit cut, and gives the real reason beside it.
+  else if (!FAILED.has(reason)) draft.finish = FINISH.get(reason) ?? FINISH.get(String(native).toLowerCase()) ?? 'stop';
   else draft.error = typeof native === 'string' ? `${MODEL_FAILED} (${native})` : MODEL_FAILED;
 }
 

@@ -4,25 +4,31 @@ import { asObject, isObject, toJson, type Json, type JsonObject } from '../../js
 import { wantsJson } from '../../outgoing/grounding';
 import { prefixOf } from '../../outgoing/outgoing';
 import type { Outgoing } from '../../outgoing/types';
-import { gptVersion, toolsStopReasoning } from '../../profiles/models';
 import type { Profile, ProfileName, Target } from '../../profiles/types';
 import { acceptedSettings, leaveOut, schemaFormat } from '../settings';
 
 type Quirks = (settings: JsonObject, chat: Chat, outgoing: Outgoing, model: string) => void;
 
 const QUIRKS: Partial<Record<ProfileName, Quirks>> = {
-  openai(settings, chat, { adjustments }, model) {
+  openai(settings, _chat, { adjustments }) {
     if (settings.get('store') !== true)
       leaveOut(settings, ['metadata'], 'OpenAI refuses it unless "store" is true', adjustments);
-    if (!toolsStopReasoning(model, chat)) return;
-    const effort = settings.get('reasoning_effort');
-    // GPT-5.4 does not reason unless it is asked to. The later models do.
-    if (effort === 'none' || (effort === undefined && gptVersion(model) === 5.4)) return;
-    settings.set('reasoning_effort', 'none');
-    adjustments.setting(
-      'reasoning_effort',
-      '"reasoning_effort" was sent as "none": on this API, the model takes tools with no other.',
-    );
+  },
+
+  deepseek(settings, _chat, { toolChoice, adjustments }, model) {
+    const stopThinking = (): void => {
+      settings.delete('reasoning_effort');
+      settings.set('thinking', toJson({ type: 'disabled' }));
+    };
+    const thinking = settings.get('thinking');
+    if (settings.get('reasoning_effort') === 'none' || thinking === false) return stopThinking();
+    if (thinking === true) settings.set('thinking', toJson({ type: 'enabled' }));
+    const thinks = thinking === undefined ? model !== 'deepseek-chat' : valueAt(thinking, ['type']) !== 'disabled';
+    if (!thinks) return;
+    if (toolChoice?.kind !== 'required' && toolChoice?.kind !== 'named') return;
+    const key = ['thinking', 'reasoning_effort'].find((one) => settings.has(one)) ?? 'tool_choice';
+    adjustments.setting(key, 'Thinking was turned off for this request: DeepSeek cannot force a call while it thinks.');
+    stopThinking();
   },
 
   gemini(settings, chat, { tools, adjustments }, model) {
@@ -56,7 +62,7 @@ export function chatSettings(chat: Chat, outgoing: Outgoing, { profile, model = 
   return settings;
 }
 
-function groundNatively(chat: Chat, outgoing: Outgoing, profile: Profile, settings: JsonObject): void {
+export function groundNatively(chat: Chat, outgoing: Outgoing, profile: Profile, settings: JsonObject): void {
   const documents = outgoing.documents.map(({ value }) => value);
   const variables: JsonObject = new Map();
   if (documents.length > 0) variables.set('documents', documents);

@@ -21,12 +21,15 @@ import {
   type Importer,
   type Notes,
 } from '../importer';
+import { messagesOfItems } from './import-items';
+import { ENCRYPTED_REASONING, OWN_TOOL_KEYS } from './request';
 
-const READ_KEYS = ['model', 'input', 'instructions', 'tools', 'tool_choice', 'max_output_tokens', 'text', 'stream'];
+/** These name what the server has stored, so the request holds only a part of its conversation. */
+const STORED_KEYS = ['previous_response_id', 'conversation', 'prompt'];
+const READ_KEYS = ['model', 'input', 'instructions', 'tools', 'tool_choice', 'text', 'stream', ...STORED_KEYS];
 
-/** OpenAI's Responses API. */
-export const responsesImporter: Importer = {
-  endpoint: 'openai',
+export const importer: Importer = {
+  endpoint: 'openai-responses',
   route: /\/responses$/,
   isRequest(body, isOnRoute) {
     const input = body.get('input');
@@ -34,108 +37,81 @@ export const responsesImporter: Importer = {
     return Array.isArray(input) ? input.every(isObject) : typeof input === 'string' && (isOnRoute || body.has('model'));
   },
   readRequest,
-  isReply: (payload) => payload.get('object') === 'response' || /^response\./.test(asString(payload.get('type')) ?? ''),
-  rewriteReply: asCompletion,
+  isReply: (payload) =>
+    payload.get('object') === 'response' ||
+    /^response\./.test(asString(payload.get('type')) ?? '') ||
+    (payload.has('status') && Array.isArray(payload.get('output'))),
 };
 
-/** The reply, whole or as the last event of its stream, in the form that we have a reader for. */
-function asCompletion(payloads: Json[], notes: Notes): Json[] {
-  const last = asObject(valueAt(payloads.at(-1), ['response']) ?? payloads.at(-1));
-  if (last?.get('object') !== 'response' || last.get('status') === 'in_progress' || last.get('error')) return payloads;
-  const messages = messagesOfItems(listAt(last, 'output'), notes);
-  const all = (key: string): Json[] => messages.flatMap((message) => listAt(message, key));
-  const content = all('content').map((part) => (typeof part === 'string' ? { text: part } : part));
-  const message = {
-    reasoning: all('reasoning_content').map(asString).join('\n\n'),
-    content,
-    tool_calls: all('tool_calls'),
-  };
-  const [input, output] = ['input_tokens', 'output_tokens'].map((key) => valueAt(last, ['usage', key]));
-  const choices = [{ message, finish_reason: last.get('status') === 'incomplete' ? 'length' : 'stop' }];
-  return [toJson({ model: last.get('model'), choices, usage: { prompt_tokens: input, completion_tokens: output } })];
+function readRequest(request: JsonObject, context: ImportContext): JsonObject {
+  const { notes, readMessages } = context;
+  const [model, input, instructions] = ['model', 'input', 'instructions'].map((key) => request.get(key));
+  const items = asArray(input)?.filter(isObject) ?? [toJsonObject({ role: 'user', content: input })];
+  const system = isBlank(instructions) ? [] : [toJson({ role: 'system', content: instructions })];
+  for (const key of STORED_KEYS.filter((one) => request.get(one)))
+    notes.add(`The chat lacks its start: ${quoted([key])} names messages that are stored on the server.`);
+  const messages = messagesOfItems(items, `responses:${asString(model) ?? ''}`, notes);
+  return toJsonObject({
+    model,
+    messages: [...system, ...readMessages(messages, ['input'])],
+    ...toolsOf(request, items, context),
+    ...settingsIn(request, notes),
+  });
 }
 
-function readRequest(request: JsonObject, { notes, readMessages, readTools }: ImportContext): JsonObject {
-  const [input, instructions] = [request.get('input'), request.get('instructions')];
-  const items = asArray(input) ?? [toJson({ role: 'user', content: input })];
-  const system = isBlank(instructions) ? [] : [toJson({ role: 'system', content: instructions })];
-  const settings = Array.from(settingsOf(readChat(request)).values(), ({ key, value }) => [key, value] as const);
-  noteOtherKeys(request, [...READ_KEYS, ...settings.map(([key]) => key)], "The request's", notes);
-  noteOtherKeys(asObject(request.get('reasoning')) ?? new Map<string, Json>(), ['effort'], "The reasoning's", notes);
-  return toJsonObject({
-    model: request.get('model'),
-    messages: [...system, ...readMessages(messagesOfItems(items, notes), ['input'])],
-    tools: readTools(request.get('tools')),
-    tool_choice: choiceOf(request.get('tool_choice'), notes),
-    ...Object.fromEntries(settings.filter(([key]) => key !== 'reasoning')),
-    max_tokens: request.get('max_output_tokens') ?? request.get('max_tokens') ?? undefined,
+function settingsIn(request: JsonObject, notes: Notes): Record<string, Json | undefined> {
+  const found = [...settingsOf(readChat(request))];
+  noteOtherKeys(request, [...READ_KEYS, ...found.map(([, { key }]) => key)], "The request's", notes);
+  const reasoning = [...(asObject(request.get('reasoning')) ?? [])].filter(([key, value]) => key !== 'effort' && value);
+  // Chatfile asks for that one by itself.
+  const include = listAt(request, 'include').filter((name) => name !== ENCRYPTED_REASONING);
+  return {
+    ...Object.fromEntries(found.map(([setting, { value }]) => [setting, value])),
+    include: include.length > 0 ? include : undefined,
+    reasoning: reasoning.length > 0 ? new Map(reasoning) : undefined,
     reasoning_effort: valueAt(request, ['reasoning', 'effort']) ?? undefined,
     verbosity: valueAt(request, ['text', 'verbosity']),
-    response_format: formatOf(asObject(valueAt(request, ['text', 'format']))),
-  });
-}
-
-/** Reasoning, text and calls are items of their own there, and one message here. */
-function messagesOfItems(items: Json[], notes: Notes): JsonObject[] {
-  const messages: JsonObject[] = [];
-  const answer = (...absent: string[]): JsonObject => {
-    const last = messages.at(-1);
-    if (last?.get('role') !== 'assistant' || absent.some((key) => last.has(key)))
-      messages.push(toJsonObject({ role: 'assistant' }));
-    return messages.at(-1)!;
+    response_format: nestedFormat(asObject(valueAt(request, ['text', 'format']))),
   };
-  for (const item of items) {
-    const field = (key: string): Json | undefined => valueAt(item, [key]);
-    const type = asString(field('type')) ?? 'message';
-    if (type === 'message') {
-      const message =
-        field('role') === 'assistant' ? answer('content', 'tool_calls') : toJsonObject({ role: field('role') });
-      if (message !== messages.at(-1)) messages.push(message);
-      message.set('content', contentOf(field('content'), notes));
-    } else if (type === 'function_call') {
-      const message = answer();
-      const call = { name: field('name'), arguments: field('arguments') };
-      if (message.get('content') === '') message.delete('content');
-      if (!message.has('tool_calls')) message.set('tool_calls', []);
-      asArray(message.get('tool_calls'))!.push(toJson({ id: field('call_id'), type: 'function', function: call }));
-    } else if (type === 'function_call_output') {
-      messages.push(
-        toJsonObject({ role: 'tool', tool_call_id: field('call_id'), content: contentOf(field('output'), notes) }),
-      );
-    } else if (type === 'reasoning') {
-      const parts = [field('summary'), field('content')].flatMap((list) => asArray(list) ?? []);
-      const text = parts.map((part) => asString(valueAt(part, ['text']))).join('\n\n');
-      if (text) answer('reasoning_content', 'content', 'tool_calls').set('reasoning_content', text);
-      if (!text || field('encrypted_content')) notes.add('Reasoning that only OpenAI can read was left out.');
-    } else {
-      notes.add(`An item of the kind ${quoted([type])} was left out.`);
-    }
-  }
-  return messages;
 }
 
-function contentOf(content: Json = '', notes: Notes): Json {
-  if (!Array.isArray(content)) return content;
-  const parts = content.map((part): Json => {
-    const field = (key: string): Json | undefined => valueAt(part, [key]) ?? undefined;
-    if (!isBlank(field('annotations'))) notes.add('A text\'s "annotations" were left out.');
-    const [text, url] = [field('text') ?? field('refusal'), field('image_url')];
-    if (text !== undefined) return toJson({ type: 'text', text });
-    if (url !== undefined) return toJson({ type: 'image_url', image_url: { url, detail: field('detail') } });
-    const file = { file_id: field('file_id'), filename: field('filename'), file_data: field('file_data') };
-    return field('type') === 'input_file' && !field('file_url') ? toJson({ type: 'file', file }) : part;
-  });
-  return (parts.length === 1 ? valueAt(parts[0], ['text']) : undefined) ?? parts;
+function toolsOf(
+  request: JsonObject,
+  items: JsonObject[],
+  { notes, readTools }: ImportContext,
+): Record<'tools' | 'tool_choice', Json | undefined> {
+  const added = items
+    .filter((item) => item.get('type') === 'additional_tools')
+    .flatMap((item) => listAt(item, 'tools'));
+  if (added.length > 0) notes.add('The tools of an "additional_tools" item are offered from the start.');
+  const declared = request.get('tools');
+  let tools = added.length > 0 ? [...listAt(declared), ...added] : declared;
+  let choice: Json | undefined = request.get('tool_choice') ?? undefined;
+  if (valueAt(choice, ['type']) === 'allowed_tools') {
+    const nameOf = (tool: Json): Json | undefined => valueAt(tool, ['name']) ?? valueAt(tool, ['type']);
+    const allowed = listAt(choice, 'tools').map(nameOf);
+    const kept = listAt(tools).filter((tool) => allowed.includes(nameOf(tool)));
+    if (kept.length < listAt(tools).length) notes.add('The tools that "tool_choice" does not allow were left out.');
+    [tools, choice] = [kept, valueAt(choice, ['mode'])];
+  }
+  return { tools: readTools(asArray(tools)?.map(withOwnKeys) ?? tools), tool_choice: choiceOf(choice, notes) };
+}
+
+/** A function that has keys of this API's own is put into our form here, since the common reader would drop them. */
+function withOwnKeys(tool: Json): Json {
+  if (!isObject(tool) || tool.get('type') !== 'function' || !OWN_TOOL_KEYS.some((key) => tool.get(key))) return tool;
+  const definition = [...tool].filter(([key, value]) => key !== 'type' && value !== null);
+  return toJson({ type: 'function', function: new Map(definition) });
 }
 
 function choiceOf(choice: Json | undefined, notes: Notes): Json | undefined {
-  if (!isObject(choice)) return choice ?? undefined;
+  if (!isObject(choice)) return choice;
   if (choice.get('type') === 'function') return namedChoice(choice);
   notes.add('"tool_choice" was left out: it names no single function.');
   return undefined;
 }
 
-function formatOf(format: JsonObject | undefined): Json | undefined {
+function nestedFormat(format: JsonObject | undefined): Json | undefined {
   if (format?.get('type') !== 'json_schema') return format;
   return toJson({ type: 'json_schema', json_schema: new Map([...format].filter(([key]) => key !== 'type')) });
 }

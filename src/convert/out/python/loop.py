@@ -46,13 +46,13 @@ def main():
     calls = PENDING
     for _ in range(MAX_STEPS):
         if calls:
-            add_results(REQUEST["messages"], [(call_id, answer(name, arguments)) for call_id, name, arguments in calls])
+            add_results(CONVERSATION, [(call_id, answer(name, arguments)) for call_id, name, arguments in calls])
             for name, value in AFTER_A_CALL.items():
                 REQUEST.pop(name, None)
                 if value is not None:
                     REQUEST[name] = value
-        message, text, calls = read_reply(send(base_url or BASE_URL, key))
-        REQUEST["messages"].append(message)
+        turn, text, calls = read_reply(send(base_url or BASE_URL, key))
+        CONVERSATION.extend(turn if isinstance(turn, list) else [turn])
         if not calls:
             return print(text)
     sys.exit(f"The model gave no answer in {MAX_STEPS} requests.")

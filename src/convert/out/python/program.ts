@@ -50,7 +50,7 @@ export async function writeProgram(whole: Chat, options: ExportOptions, notes: N
       KEY_HEADER: key ? [key.name, key.text] : ['authorization', 'Bearer '],
       MAX_STEPS: chat.maxSteps,
     }),
-    constants({ REQUEST: body }),
+    `${constants({ REQUEST: body })}\nCONVERSATION = REQUEST[${pythonLiteral(program.conversationKey ?? 'messages')}]`,
     '# Changes to the request once the model has called a tool. None removes a key.\n' +
       constants({ AFTER_A_CALL: new Map(changed.map((name) => [name, free.get(name) ?? null])) }),
     '# The calls that the conversation ends on: id, name and arguments.\n' +
