@@ -1,110 +1,161 @@
 import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
 import type { Range } from '../json/parse';
-import { testAt } from '../common/sticky';
-import type { Figure } from './figure';
 import { figuresIn } from './figures';
-import { fold, type Folded } from './fold';
-import { ORDINALS } from './numerals';
-import { findAll } from './occurrences';
-import { tieBetween } from './sequences';
-import { sourceText } from './source-text';
+import { fold } from './fold';
 import type { Source } from './sources';
-import { currenciesIn } from './units';
-import { findWord, type Word } from './words';
+import { statementsOf, type Field, type Statement } from './statements';
+import { COMMON_WORDS } from './vocabulary';
+import { WORD } from './words';
 
-/** A source's text, then its title and its file's name. An origin's line numbers must not pass for figures. */
-export const evidenceOf = memoize((source: Pick<Source, 'value'>): Folded => {
-  const { text, title = '', origin } = sourceText(source);
-  return fold(`${text}\n${title}\n${origin?.file ?? ''}`);
-});
+type Readable = Pick<Source, 'value'>;
 
-interface FigureIndex {
-  figures: Figure[];
-  /** For each value, the places in `figures` that state it. */
-  certain: Map<string, number[]>;
-  possible: Set<string>;
+/** Where a source comes close to a claim: a sentence or two, a row, or a value. The range is in `sourceText(source).text`. */
+export interface Evidence<Of extends Readable = Source> extends Range {
+  source: Of;
+  /** The whole sentences, row or record that the range lies in. */
+  statements: Statement[];
 }
 
-export const figureIndexOf = memoize(({ text }: Folded): FigureIndex => {
-  const index: FigureIndex = { figures: figuresIn(text), certain: new Map(), possible: new Set() };
-  index.figures.forEach(({ key, implies, readings, parts }, place) => {
-    addToGroup(index.certain, key, place);
-    implies?.forEach((one) => addToGroup(index.certain, one, place));
-    readings?.forEach((one) => index.possible.add(one));
-    parts?.forEach((one) => index.possible.add(one));
-  });
-  return index;
-});
+export interface Query {
+  text: string;
+  /** The rest of the claim's sentence. It tells apart two places that hold the same value. */
+  around?: string;
+  /** Statements that are known to settle the claim, which come first. */
+  known?: readonly Statement[];
+}
 
-const currenciesOf = memoize(({ text }: Folded) => currenciesIn(text));
+const WEIGHT_AROUND = 0.4;
+/** A term that an earlier range has shown counts for this much, so that later ranges cover the rest of the claim. */
+const WEIGHT_ONCE_SHOWN = 0.25;
+/** A neighbouring sentence joins the range if it scores this share of the best sentence. */
+const WORTH_JOINING = 0.1;
+const MOST_RANKED = 60;
 
-/** Where the same value stands, unless it is in another unit. */
-export function findFigure(evidence: Folded, { key, unit }: Figure, limit = 1): Range[] {
-  const isOtherCurrency = (): boolean => {
-    const named = currenciesOf(evidence);
-    return named.size > 0 && !named.has(unit!) && currenciesIn(unit!).size > 0;
+interface Candidate<Of> {
+  source: Of;
+  index: number;
+  terms: string[];
+}
+
+/** The places in some sources that share most with a claim, best first. Rare words count for more than common ones. */
+export function findEvidence<Of extends Readable>(query: Query, sources: readonly Of[], most = 3): Evidence<Of>[] {
+  const weights = weightsOf(query, sources);
+  const scoreOf = ({ source, index, terms }: Candidate<Of>): number => {
+    const statement = statementsOf(source)[index]!;
+    const sum = terms.reduce((total, term) => total + weights.get(term)!, 0);
+    return query.known?.includes(statement) ? Infinity : sum / lengthPenalty(statement);
   };
-  const found: Range[] = [];
-  const { figures, certain } = figureIndexOf(evidence);
-  for (const place of certain.get(key) ?? []) {
-    const figure = figures[place]!;
-    const fits = !unit || (figure.unit ? figure.unit === unit : !isOtherCurrency());
-    if (fits && found.push(figure) === limit) break;
+  const byScore = (a: Candidate<Of>, b: Candidate<Of>): number => scoreOf(b) - scoreOf(a) || 0;
+  let remaining = sources
+    .flatMap((source) => candidatesIn(source, weights, query.known))
+    .map((candidate) => ({ candidate, score: scoreOf(candidate) }))
+    .sort((a, b) => b.score - a.score || 0)
+    .slice(0, MOST_RANKED)
+    .map(({ candidate }) => candidate);
+  const markAsShown = ({ terms }: Candidate<Of>): void =>
+    terms.forEach((term) => weights.set(term, weights.get(term)! * WEIGHT_ONCE_SHOWN));
+
+  const found: Evidence<Of>[] = [];
+  while (found.length < most && remaining.length > 0) {
+    const best = remaining.sort(byScore)[0]!;
+    const { source } = best;
+    const statements = statementsOf(source);
+    const range = rangeToShow(statements[best.index]!, weights);
+    const score = scoreOf(best);
+    markAsShown(best);
+    const neighbour = remaining
+      .filter((one) => one.source === source && Math.abs(one.index - best.index) === 1)
+      .filter((one) => areNeighbours(statements[one.index]!, statements[best.index]!))
+      .sort(byScore)
+      .find((one) => addsTerm(one.terms, best.terms) && scoreOf(one) > score * WORTH_JOINING);
+    const taken = neighbour ? [best, neighbour].sort((a, b) => a.index - b.index) : [best];
+    const shown = taken.map(({ index }) => statements[index]!);
+    if (neighbour) markAsShown(neighbour);
+    found.push({ source, statements: shown, ...(neighbour ? { start: shown[0]!.start, end: shown[1]!.end } : range) });
+    remaining = remaining.filter((one) => !taken.includes(one));
   }
   return found;
 }
 
-/** Whether the figures follow one another, and none has been taken from the middle of something else. */
-export function holdsSequence(evidence: Folded, sequence: readonly Figure[]): boolean {
-  const { figures, certain } = figureIndexOf(evidence);
-  const states = (place: number, { key }: Figure): boolean =>
-    figures[place]?.key === key || (figures[place]?.implies?.includes(key) ?? false);
-  const isTied = (place: number): boolean =>
-    tieBetween(evidence.text, figures[place - 1], figures[place]) !== undefined;
-  const follows = (place: number): boolean => isTied(place) || !(isTied(place - 1) || isTied(place + 1));
-  const places = sequence.map(({ key }) => certain.get(key) ?? []);
-  const rarest = places.reduce((best, each, i) => (each.length < places[best]!.length ? i : best), 0);
-  const startsAt = (first: number): boolean =>
-    sequence.every((figure, i) => states(first + i, figure) && (i === 0 || follows(first + i)));
-  return places[rarest]!.some((place) => startsAt(place - rarest));
+function addsTerm(terms: string[], shown: string[]): boolean {
+  return terms.some((term) => !shown.includes(term));
 }
 
-/** The values that stand somewhere on their own, rather than only as a part of something like `1234-555`. */
-export const loneValuesOf = memoize((evidence: Folded): Set<string> => {
-  const { figures } = figureIndexOf(evidence);
-  const isMarked = (place: number): boolean => tieBetween(evidence.text, figures[place - 1], figures[place]) === 'mark';
-  const lone = figures.filter((_, place) => !isMarked(place) && !isMarked(place + 1));
-  return new Set(lone.flatMap(({ key, implies = [] }) => [key, ...implies]));
+/** Sentences of one string share their context. */
+function areNeighbours(a: Statement, b: Statement): boolean {
+  return (
+    a.kind === 'sentence' && b.kind === 'sentence' && a.context === b.context && a.fields[0]!.key === b.fields[0]!.key
+  );
+}
+
+/** A very long sentence holds many words by chance. */
+function lengthPenalty({ kind, start, end }: Statement): number {
+  return kind === 'sentence' ? 1 + Math.max(0, end - start - 300) / 1500 : 1;
+}
+
+/** A record's values are separate strings in the file, so the one that shares most with the claim stands for it. */
+function rangeToShow({ kind, start, end, fields }: Statement, weights: Map<string, number>): Range {
+  if (kind !== 'record') return { start, end };
+  const scoreOf = (field: Field): number =>
+    termsOfField(field).reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
+  const best = fields.reduce((one, other) => (scoreOf(other) >= scoreOf(one) && scoreOf(other) > 0 ? other : one));
+  return { start: best.start, end: best.end };
+}
+
+function weightsOf({ text, around = '' }: Query, sources: readonly Readable[]): Map<string, number> {
+  const count = sources.reduce((sum, source) => sum + statementsOf(source).length, 0);
+  const rarity = (term: string): number => {
+    const holders = sources.reduce((sum, source) => sum + (termIndexOf(source).get(term)?.length ?? 0), 0);
+    return Math.log(1 + count / (holders + 0.5));
+  };
+  const own = termsIn(text).map((term) => [term, rarity(term)] as const);
+  // The span's own terms must outweigh the rest of its sentence, however long that is.
+  const others = termsIn(around);
+  const share = WEIGHT_AROUND * Math.min(1, (2 * own.length) / others.length || 1);
+  return new Map([...others.map((term) => [term, share * rarity(term)] as const), ...own]);
+}
+
+function candidatesIn<Of extends Readable>(
+  source: Of,
+  weights: Map<string, number>,
+  known: Query['known'] = [],
+): Candidate<Of>[] {
+  const termsByIndex = new Map<number, string[]>();
+  for (const statement of known) termsByIndex.set(statementsOf(source).indexOf(statement), []);
+  termsByIndex.delete(-1);
+  for (const term of weights.keys()) {
+    for (const index of termIndexOf(source).get(term) ?? []) addToGroup(termsByIndex, index, term);
+  }
+  return Array.from(termsByIndex, ([index, terms]) => ({ source, index, terms })).sort((a, b) => a.index - b.index);
+}
+
+/** For each term, the places in `statementsOf(source)` that hold it. */
+const termIndexOf = memoize((source: Readable) => {
+  const index = new Map<string, number[]>();
+  statementsOf(source).forEach(({ fields, context }, place) => {
+    for (const term of new Set([...fields, ...context].flatMap(termsOfField))) addToGroup(index, term, place);
+  });
+  return index;
 });
 
-const wordsAskedOf = memoize<Folded, Map<string, boolean>>(() => new Map());
+const termsOfField = memoize(({ key, text }: Field) => termsIn(key ? `${key}: ${text}` : text));
 
-/** Remembers its answers: citations of one source share many words, and a Chinese one is slow to tell apart. */
-export function holdsWord(evidence: Folded, word: Word): boolean {
-  const asked = wordsAskedOf(evidence);
-  const key = word.isNegated ? `not ${word.text}` : word.text;
-  return asked.get(key) ?? asked.set(key, findWord(evidence, word).length > 0).get(key)!;
-}
+/** Words that differ only after this many letters count as one, which stands in for stemming in any language. */
+const STEM_LENGTH = 5;
 
-const FIGURE_STARTS = /(?<![a-z\d〇零一二三四五六七八九十百千万]|\d,|(?<![a-z])\.|[-负](?=\d))/y;
-const FIGURE_ENDS = /(?![a-z\d十百千万]|[.,]\d)/y;
-
-/** Whether the source has something that could be this figure, so that a warning might be wrong. */
-export function mayHold(evidence: Folded, figure: Figure, written: string): boolean {
-  const { certain, possible } = figureIndexOf(evidence);
-  if (possible.has(figure.key) || [figure.key, ...(figure.readings ?? [])].some((key) => certain.has(key))) return true;
-  // A span may quote a part of what we read as one figure, or write "top-10" for "top 10", or "3rd" and "Q3" for "third".
-  const spaced = written.replace(/(?<=[a-z])[-_]?(?=\d)|(?<=\d)[-_]?(?=[a-z])|(?<=\d)-/g, ' ');
-  const ordinal = ORDINALS[Number(/(?<=^q)\d$|^\d+(?=st|nd|rd|th)/.exec(written)?.[0]) - 1] ?? written;
-  const dialled = written.replace(/^(\d+)-(?=\d+-\d+$)/, '($1) ');
-  return [...new Set([written, spaced, ordinal, dialled])].some((spelling) => spells(evidence, spelling));
-}
-
-/** Whether the source has these very characters, other than inside a longer figure. */
-export function spells(evidence: Folded, written: string): boolean {
-  const { text } = evidence;
-  const isWhole = (start: number, end: number): boolean =>
-    testAt(FIGURE_STARTS, text, start) && testAt(FIGURE_ENDS, text, end);
-  return findAll(evidence, written, 1, isWhole).length > 0;
+/** A text's distinct stems and figures. A script without spaces gives each pair of characters. */
+function termsIn(written: string): string[] {
+  const { text } = fold(written);
+  const terms = new Set(
+    figuresIn(text).flatMap(({ key, implies = [] }) => [
+      key,
+      ...implies.filter((one) => !/^(?:day|clock|yearless)/.test(one)),
+    ]),
+  );
+  for (const [word, run] of text.matchAll(new RegExp(WORD))) {
+    if (run) for (let i = 0; i < Math.max(1, run.length - 1); i++) terms.add(run.slice(i, i + 2));
+    else if (!COMMON_WORDS.has(word)) terms.add(word.replace(/(?<=...)(?:ing|ed|es|e|s)$/, '').slice(0, STEM_LENGTH));
+  }
+  return [...terms];
 }

@@ -1,9 +1,10 @@
 import type { Range } from '../json/parse';
-import { claimOf, isFiller } from './claim';
-import { evidenceOf, findFigure } from './evidence';
+import { findFigure, foldedSource } from './lookup';
 import { sourceText } from './source-text';
 import type { Source } from './sources';
-import { findWord, splitRun } from './words';
+import { COMMON_WORDS } from './vocabulary';
+import { Wording } from './wording';
+import { findWord, isUnspaced, wordsIn } from './words';
 
 const MAX_HITS = 200;
 // Matches this close together read as one passage.
@@ -11,22 +12,24 @@ const MAX_GAP = 16;
 
 /** The passage of `sourceText(source).text` that best matches a cited span, as ranges in order. Empty if none does. */
 export function matchingPassage(span: string, source: Pick<Source, 'value'>): Range[] {
-  const claim = claimOf(span);
-  const evidence = evidenceOf(source);
+  const claim = new Wording(span);
+  const folded = foldedSource(source);
   const { text } = sourceText(source);
-  const figures = distinct(claim.figures, ({ key }) => key).map((figure) => findFigure(evidence, figure, MAX_HITS));
-  const words = distinct(claim.words, ({ text }) => text)
-    .flatMap((word) => (findWord(evidence, word).length > 0 ? word : [...splitRun(claim.text, word)]))
-    .filter((word) => !isFiller(claim, word))
-    .map((word) => ({ word, hits: findWord(evidence, word, MAX_HITS) }));
-  // A paraphrase shares "in" and "to" with any text.
+  const figures = distinct(claim.figures, ({ key }) => key).map((figure) => findFigure(folded, figure, MAX_HITS));
+  const betweenFigures = [...claim.figures, undefined].map((figure, i) =>
+    claim.text.slice(claim.figures[i - 1]?.end ?? 0, figure?.start),
+  );
+  const words = [...new Set(betweenFigures.flatMap(wordsIn))]
+    .filter((word) => !COMMON_WORDS.has(word))
+    .map((word) => ({ word, hits: findWord(folded, word, MAX_HITS) }));
+  // A paraphrase shares a short word or two with any text.
   const isTelling =
     figures.some((hits) => hits.length > 0) ||
     words.every(({ hits }) => hits.length > 0) ||
-    words.some(({ word, hits }) => hits.length > 0 && word.text.length >= (word.isRun ? 2 : 5));
+    words.some(({ word, hits }) => hits.length > 0 && word.length >= (isUnspaced(word) ? 2 : 5));
   if (!isTelling) return [];
   const terms = [...figures, ...words.map(({ hits }) => hits)]
-    .map((hits) => hits.map(evidence.unfold).filter(({ end }) => end <= text.length))
+    .map((hits) => hits.map(folded.unfold).filter(({ end }) => end <= text.length))
     .filter((hits) => hits.length > 0);
   return joinNeighbours(text, closestTogether(terms));
 }

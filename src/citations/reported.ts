@@ -29,6 +29,11 @@ export function isReported(source: Source): source is ReportedSource {
   return 'reportedBy' in source;
 }
 
+/** A provider named the page or file but quoted nothing from it, so there is no text to check a claim against. */
+export function isOnlyLink(source: Source): boolean {
+  return isReported(source) && valueAt(source.value, ['text']) === undefined;
+}
+
 /** The entries of a message's `citations`. Ranges are UTF-16 offsets into `text`, which has no tags. */
 export function writeReports(text: string, spans: readonly (Range & { reports: SourceReport[] })[]): Json[] {
   return spans
@@ -61,7 +66,7 @@ export const reportedSources = memoize((message: Message): Map<Json, ReportedSou
       const path = [...message.path, 'citations', i, 'sources', j];
       const ref = { group: groupOf(message), item: byValue.size };
       if (!byValue.has(key))
-        byValue.set(key, { ...ref, path, value, id: undefined, call: undefined, reportedBy: message });
+        byValue.set(key, { ...ref, path, value, inner: [], id: undefined, call: undefined, reportedBy: message });
       byEntry.set(entry, byValue.get(key)!);
     });
   });

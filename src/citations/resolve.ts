@@ -12,6 +12,8 @@ export interface Citation extends Range {
   message: Message;
   passage: Passage;
   text: string;
+  /** The whole passage, without its tags. */
+  within: TaggedText;
   /** The passage for a tag, or the vendor's own citation object. */
   path: Path;
   /** Where its tags stand, unless it is in a vendor's form. */
@@ -42,9 +44,10 @@ export function citedPassages(chat: Chat, message: Message): CitedPassage[] {
   if (passages) return passages;
   const native = vendorCitations(chat, message);
   passages = message.passages.map((passage) => {
-    const { text, spans, problems, code } = parseTags(passage.text);
+    const within = parseTags(passage.text);
+    const { text, spans, problems, code } = within;
     const cite = ({ start, end }: Range, path: Path, tag: TaggedSpan | undefined, targets: Target[]): Citation => {
-      return { message, passage, start, end, text: text.slice(start, end), path, tag, targets };
+      return { message, passage, start, end, text: text.slice(start, end), within, path, tag, targets };
     };
     const citations = [
       ...spans.map((span) =>

@@ -1,5 +1,6 @@
 import { memoize } from '../common/memo';
-import { parseValue } from '../json/parse';
+import { parseValue, type Range } from '../json/parse';
+import type { Path } from '../json/path';
 import { printAsText } from '../json/print';
 import { asObject, asString, isObject, type Json } from '../json/value';
 import { parseOrigin, type Origin } from './origin';
@@ -12,6 +13,13 @@ export interface SourceText {
   /** Prose as it is, and data as `key: value` lines. The title and the origin are not repeated in it. */
   text: string;
   origin: Origin | undefined;
+  /** Where each string, number or other plain value of the source stands in `text`, in order. */
+  values: PlacedValue[];
+}
+
+export interface PlacedValue extends Range {
+  /** From the source's value. It may lead on into a string that holds JSON. */
+  path: Path;
 }
 
 const TITLE_KEYS = ['title', 'heading'];
@@ -24,8 +32,16 @@ export const sourceText = memoize(({ value }: Pick<Source, 'value'>): SourceText
   const titleKey = fields.size > 1 ? TITLE_KEYS.find((key) => asString(fields.get(key))) : undefined;
   const title = titleKey && asString(fields.get(titleKey));
   if (titleKey) fields.delete(titleKey);
-  const prose = fields.size === 1 ? PROSE_KEYS.map((key) => asString(fields.get(key))).find(Boolean) : undefined;
-  return { title, origin, text: prose ?? linesOf(isObject(value) ? fields : value).join('\n') };
+  const proseKey = fields.size === 1 ? PROSE_KEYS.find((key) => asString(fields.get(key))) : undefined;
+  const lines = proseKey
+    ? [plainLine(fields.get(proseKey)!, [proseKey])]
+    : layOut(isObject(value) ? fields : value, []);
+  let end = -1;
+  const values = lines.flatMap(({ text, value }) => {
+    end += 1 + text.length;
+    return value ? { start: end - value.length, end, path: value.path } : [];
+  });
+  return { title, origin, text: lines.map(({ text }) => text).join('\n'), values };
 });
 
 /** Its own title, or else its id, its file, or its tool's name. `undefined` for a document that has none of these. */
@@ -35,15 +51,29 @@ export function sourceTitle(source: Source): string | undefined {
 }
 
 /** A value as `key: value` lines, with what is nested indented. */
-export function linesOf(written: Json): string[] {
+export function linesOf(value: Json): string[] {
+  return layOut(value, []).map(({ text }) => text);
+}
+
+interface Line {
+  text: string;
+  /** The value that the line ends with, unless it only holds a key. */
+  value?: { length: number; path: Path };
+}
+
+function layOut(written: Json, path: Path): Line[] {
   const value = typeof written === 'string' && /^\s*[[{]/.test(written) ? (parseValue(written) ?? written) : written;
-  const members = isObject(value)
-    ? [...value].map(([key, member]) => [`${key}:`, member] as const)
-    : Array.isArray(value) && value.map((member) => ['-', member] as const);
-  if (!members || members.length === 0) return [printAsText(value)];
-  return members.flatMap(([label, member]) => {
-    const lines = linesOf(member);
-    const isNested = lines.length > 1 || isObject(member);
-    return isNested ? [label, ...lines.map((line) => `  ${line}`)] : `${label} ${lines[0]}`;
+  const members = isObject(value) || Array.isArray(value) ? [...value.entries()] : [];
+  if (members.length === 0) return [plainLine(value, path)];
+  return members.flatMap(([step, member]): Line | Line[] => {
+    const label = typeof step === 'number' ? '-' : `${step}:`;
+    const lines = layOut(member, [...path, step]);
+    if (lines.length === 1 && !isObject(member)) return { ...lines[0], text: `${label} ${lines[0]!.text}` };
+    return [{ text: label }, ...lines.map((line) => ({ ...line, text: `  ${line.text}` }))];
   });
+}
+
+function plainLine(value: Json, path: Path): Line {
+  const text = printAsText(value);
+  return { text, value: { length: text.length, path } };
 }

@@ -15,6 +15,10 @@ export interface Source extends SourceRef {
   path: Path;
   /** Without the wrapper of a content part or of `{id, data}`. */
   value: Json;
+  /** The steps from `path` to `value`: into a string that holds JSON, and through a wrapper. */
+  inner: Path;
+  /** Where `value` starts in the string that those steps lead to, if it is only a part of that string. */
+  offset?: number;
   /** The id that the user gave it, if any. */
   id: string | undefined;
   /** The call whose result holds it; a document has none. */
@@ -23,7 +27,10 @@ export interface Source extends SourceRef {
 
 /** The documents, if there are any, then every call in order. A call with no result is an empty group. */
 export const sourceGroups = memoize((chat: Chat): Source[][] => {
-  const documents = chat.documents.map((document, item) => ({ group: 0, item, call: undefined, ...document }));
+  const documents = chat.documents.map((document, item) => {
+    const inner = valueAt(chat.root, document.path) === document.value ? [] : ['data'];
+    return { group: 0, item, call: undefined, inner, ...document };
+  });
   const results = chat.calls.map((call) => {
     const group = groupOfCall(chat, call);
     return call.result ? resultItems(call.result).map((item, i) => ({ group, item: i, call, ...item })) : [];
@@ -72,16 +79,19 @@ export function isBefore({ call }: Source, message: Message): boolean {
   return !call || call.result!.index < message.index;
 }
 
-type Item = Pick<Source, 'path' | 'value' | 'id'>;
+type Item = Pick<Source, 'path' | 'value' | 'inner' | 'id'>;
 
 function resultItems({ path: messagePath, content = null }: Message): Item[] {
   const path = [...messagePath, 'content'];
   const isText = typeof content === 'string';
   const value = isText && /^\s*[[{]/.test(content) ? (parseValue(content) ?? content) : content;
   const members = membersOf(value);
-  if (!members) return [{ path, value, id: undefined }];
+  if (!members) return [{ path, value, inner: [], id: undefined }];
   const step = (i: number): string | number => (isObject(value) ? String(i) : i);
-  return members.map((member, i) => ({ path: isText ? path : [...path, step(i)], ...unwrapPart(member) }));
+  return members.map((member, i) => {
+    const part = unwrapPart(member);
+    return isText ? { ...part, path, inner: [step(i), ...part.inner] } : { ...part, path: [...path, step(i)] };
+  });
 }
 
 function membersOf(value: Json): Json[] | undefined {
@@ -95,9 +105,9 @@ function unwrapPart(member: Json): Omit<Item, 'path'> {
   const part = asObject(member);
   // A row of data may have a `type` column too; a content part has nothing else.
   const type = part?.size === 2 ? part.get('type') : undefined;
-  if (type === 'text' && part!.has('text')) return { value: part!.get('text')!, id: undefined };
+  if (type === 'text' && part!.has('text')) return { value: part!.get('text')!, inner: ['text'], id: undefined };
   const data = type === 'document' ? valueAt(part, ['document', 'data']) : undefined;
-  if (data === undefined) return { value: member, id: undefined };
+  if (data === undefined) return { value: member, inner: [], id: undefined };
   const parsed = typeof data === 'string' ? asObject(parseValue(data)) : undefined;
-  return { value: parsed ?? data, id: readId(valueAt(part, ['document', 'id'])) };
+  return { value: parsed ?? data, inner: ['document', 'data'], id: readId(valueAt(part, ['document', 'id'])) };
 }

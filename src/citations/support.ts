@@ -1,35 +1,47 @@
-import type { Chat } from '../chat/types';
 import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
-import type { Range } from '../json/parse';
-import { claimOf, FILLERS, isFiller, type Claim } from './claim';
-import {
-  evidenceOf,
-  figureIndexOf,
-  findFigure,
-  holdsSequence,
-  holdsWord,
-  loneValuesOf,
-  mayHold,
-  spells,
-} from './evidence';
-import type { Figure } from './figure';
-import { occursIn } from './occurrences';
+import { candidatesFor } from './candidates';
+import { kindOf, matchesIn, type Match } from './match';
+import { hasOtherUnit, missingFrom, type MissingFigure } from './missing-figures';
+import { isOnlyLink } from './reported';
 import type { Citation } from './resolve';
-import { isDigitCode, SCORE } from './sequences';
-import { isBefore, sourceGroups, type Source } from './sources';
-import { splitRun, type Word } from './words';
+import { rivalOf, valueTokens, type Holder } from './rivals';
+import { sentenceAround, sentencesIn } from './sentences';
+import { isAsserted, isPhrase, Setting } from './setting';
+import type { Source } from './sources';
+import { statementsOf, type Statement } from './statements';
+import type { Token } from './tokens';
+import { CONJUNCTIONS, PRONOUNS } from './vocabulary';
+import { Wording } from './wording';
 
-/** It compares words and figures, not meaning. docs/citations.md says what each value promises. */
-export type Support = 'supported' | 'unmatched' | 'unknown' | 'dangling';
+/** docs/citations.md says what each value promises. */
+export type Support = 'supported' | 'unsupported' | 'unmatched' | 'unknown' | 'dangling';
 
-export interface Verdict {
+/** What comparing a claim's words with its sources shows. */
+export interface WordsVerdict {
   support: Support;
-  /** The figures, dates and ids that make it `unmatched`. Each range is in the citation's `text`. */
-  missing: (Range & { text: string })[];
+  /** The figures, dates and ids that make it `unmatched`. Each range is in the claim's text. */
+  missing: MissingFigure[];
+  /** The sentences, rows or records that say so, or that say otherwise. */
+  statements: Statement[];
 }
 
-export const checkCitation = memoize((citation: Citation): Verdict => checkText(citation.text, citedSources(citation)));
+/** The rest of a span's sentence. */
+export interface Surroundings {
+  before: string;
+  after: string;
+}
+
+const ALONE: Surroundings = { before: '', after: '' };
+
+export const checkCitation = memoize((citation: Citation): WordsVerdict =>
+  checkText(citation.text, citedSources(citation), surroundingsOf(citation)),
+);
+
+export function surroundingsOf({ within, start, end }: Citation): Surroundings {
+  const sentence = sentenceAround(within, { start, end });
+  return { before: within.text.slice(sentence.start, start), after: within.text.slice(end, sentence.end) };
+}
 
 export function supportOf(citation: Citation): Support {
   return checkCitation(citation).support;
@@ -40,94 +52,145 @@ export function citedSources({ targets }: Citation): Source[] {
   return [...new Set(targets.flatMap(({ state, source }) => (state === 'later' ? [] : (source ?? []))))];
 }
 
-export function checkText(span: string, sources: readonly Source[]): Verdict {
-  if (sources.length === 0) return { support: 'dangling', missing: [] };
-  const claim = claimOf(span);
-  const unfound = unfoundIn(claim, sources);
-  const missing = unfound
-    .filter((figures) => isMissing(claim, figures, sources))
-    .map((figures) => claim.unfold(extentOf(figures)))
-    .map((range) => ({ ...range, text: span.slice(range.start, range.end) }));
-  if (missing.length > 0) return { support: 'unmatched', missing };
-  const saysSomething = claim.figures.length + claim.words.length > 0;
-  const isFound = saysSomething && unfound.length === 0 && claim.words.every((word) => hasWord(claim, word, sources));
-  return { support: isFound ? 'supported' : 'unknown', missing };
-}
+/** Says `supported` or `unsupported` only where the words leave no doubt. Everything else is for a judge. */
+export function checkText(span: string, sources: readonly Source[], around = ALONE): WordsVerdict {
+  if (sources.length === 0) return verdict('dangling');
+  const claim = new Wording(span);
+  const { unfound, missing } = missingFrom(claim, sources);
+  const isAllKnown = !sources.some(isOnlyLink);
+  if (missing.length > 0) return isAllKnown ? { support: 'unmatched', missing, statements: [] } : verdict('unknown');
+  if (unfound.some(([figure]) => hasOtherUnit(figure!, sources))) return verdict('unsupported');
 
-const MAX_CANDIDATES = 20;
+  const whole = checkStatement(new Setting(claim, around.before, around.after), sources);
+  const byParts = whole.support === 'unknown' ? checkParts(span, sources, around) : whole;
+  return byParts.support === 'supported' && unfound.length > 0 ? verdict('unknown') : byParts;
+}
 
 /**
- * For an `unmatched` citation: for each earlier item that holds what is missing, what the citation should cite
- * instead. That is the item alone, or with those cited now if they hold the span's other figures. The best come first.
+ * Whether the figures that an `unmatched` claim lacks could have been worked out, as a sum or a rounding is. An id cannot
+ * be, and neither can a figure that stands where the source has the same words with another.
  */
-export function betterSources(chat: Chat, citation: Citation, count: number): Source[][] {
-  const claim = claimOf(citation.text);
-  const cited = citedSources(citation);
-  const missing = unfoundIn(claim, cited).filter((figures) => isMissing(claim, figures, cited));
-  const holders = missing
-    .map(([first]) => sourcesByFigure(chat).get(first!.key) ?? [])
-    .sort((a, b) => a.length - b.length)[0];
-  return (holders ?? [])
-    .filter((source) => isBefore(source, citation.message) && missing.every((figures) => holds(source, figures)))
-    .slice(-MAX_CANDIDATES)
-    .map((source) => (checkText(citation.text, [source]).support === 'unmatched' ? [...cited, source] : [source]))
-    .map((sources) => ({ sources, words: claim.words.filter((word) => hasWord(claim, word, sources)).length }))
-    .sort((a, b) => a.sources.length - b.sources.length || b.words - a.words)
-    .slice(0, count)
-    .map(({ sources }) => sources);
+export function mayBeDerived(
+  span: string,
+  { missing }: WordsVerdict,
+  sources: readonly Source[],
+  around: Surroundings,
+): boolean {
+  const kinds = missing.flatMap(({ text }) => new Wording(text).figures.map(kindOf));
+  const setting = new Setting(new Wording(span), around.before, around.after);
+  const isBareValue = isPhrase(setting.tokens);
+  if (kinds.some((kind) => kind === 'id' || (isBareValue && (kind === 'date' || kind === 'time')))) return false;
+  return ![setting.tokens, withoutConjunction(setting.clause)].some((tokens) =>
+    findMatches(tokens, sources).some(({ conflicts }) => conflicts.some(({ figure }) => figure)),
+  );
 }
 
-const sourcesByFigure = memoize((chat: Chat) => {
-  const index = new Map<string, Source[]>();
-  for (const source of sourceGroups(chat).flat()) {
-    for (const key of figureIndexOf(evidenceOf(source)).certain.keys()) {
-      addToGroup(index, key, source);
+function verdict(support: Support, statements: Statement[] = []): WordsVerdict {
+  return { support, missing: [], statements };
+}
+
+function checkStatement(setting: Setting, sources: readonly Source[]): WordsVerdict {
+  if (setting.tokens.length === 0) return verdict('unknown');
+  const matches = findMatches(setting.tokens, sources, setting.sentence.tokens);
+  const same = matches.filter(({ conflicts }) => conflicts.length === 0);
+  const asserted = same.filter((match) => isAsserted(match, setting));
+  if (asserted.length > 0) return checkAttribution(asserted, setting, sources);
+  if (same.length > 0) return verdict('unknown');
+  const contrary = matches.find((match) => contradicts(match, setting));
+  return contrary ? verdict('unsupported', [contrary.statement]) : checkRows(setting, sources);
+}
+
+/** One word may be absent from the source, since it may be the opposite of a word that is there. */
+function findMatches(tokens: Token[], sources: readonly Source[], sentence = tokens): Match[] {
+  return sources.flatMap((source) => {
+    const candidates = candidatesFor(source, tokens, 1);
+    // Among many rows that are "Paid", the sentence says which one is meant.
+    const meant = candidates.length > 1 && sentence.length > tokens.length ? candidatesFor(source, sentence) : [];
+    return [...new Set([...meant, ...candidates])].flatMap((statement) => [...matchesIn(statement, tokens)]);
+  });
+}
+
+/** A short phrase can turn up in a long sentence that is about something else, and two negations may cancel out. */
+function contradicts(match: Match, setting: Setting): boolean {
+  const { conflicts, pieces } = match;
+  if (conflicts.every(({ figure }) => figure)) return conflicts.length > 0;
+  const isPassing =
+    isPhrase(setting.tokens) && pieces.some(({ reading }) => reading.tokens.length > MOST_AROUND_PHRASE);
+  return conflicts.length === 1 && !isPassing && isAsserted(match, setting);
+}
+
+const MOST_AROUND_PHRASE = 8;
+
+/** The span's words are in the source. This checks that its sentence does not say them of something else. */
+function checkAttribution(matches: Match[], setting: Setting, sources: readonly Source[]): WordsVerdict {
+  const supported = verdict('supported', [matches[0]!.statement]);
+  if (setting.before.length + setting.after.length === 0) return supported;
+  const clause = withoutConjunction(setting.clause);
+  const ofClause = clause.length > setting.inside.length ? findMatches(clause, sources) : [];
+  const exact = ofClause.find(({ conflicts }) => conflicts.length === 0);
+  if (exact) return verdict('supported', [exact.statement]);
+  const contrary = ofClause.find(({ conflicts }) => conflicts.every((token) => setting.inside.includes(token)));
+  if (contrary) return verdict('unsupported', [contrary.statement]);
+  const holders = matches.map(({ statement, pieces }) => ({ statement, field: pieces[0]!.field }));
+  const rival = rivalOf(setting.tokens, holders, setting, sources);
+  return rival ? verdict(rival.isSure ? 'unsupported' : 'unknown', [rival.statement]) : supported;
+}
+
+function withoutConjunction(clause: Token[]): Token[] {
+  return CONJUNCTIONS.has(clause[0]?.text ?? '') ? clause.slice(1) : clause;
+}
+
+/** A paraphrase cannot be confirmed by its words, but it can be caught giving one row another row's value. */
+function checkRows(setting: Setting, sources: readonly Source[]): WordsVerdict {
+  const { tokens } = setting;
+  const holdersByValue = new Map<string, Holder[]>();
+  for (const source of sources.filter(hasRows)) {
+    for (const statement of candidatesFor(source, tokens)) {
+      for (const field of statement.kind === 'sentence' ? [] : statement.fields) {
+        const value = valueTokens(field);
+        const isStated = (_: Token, at: number): boolean =>
+          value.every(
+            ({ text, isNegated }, i) => tokens[at + i]?.text === text && tokens[at + i]!.isNegated === isNegated,
+          );
+        if (value.length > 0 && tokens.some(isStated)) addToGroup(holdersByValue, field.text, { statement, field });
+      }
     }
   }
-  return index;
-});
-
-/** Each figure that no source holds, as a list of one; then each sequence whose figures are there, but not its order. */
-function unfoundIn({ figures, sequences }: Claim, sources: readonly Source[]): Figure[][] {
-  const isUnfound = (some: Figure[]): boolean => !sources.some((source) => holds(source, some));
-  const absent = new Set(figures.filter((figure) => isUnfound([figure])));
-  const disordered = sequences.filter((sequence) => !sequence.some((one) => absent.has(one)) && isUnfound(sequence));
-  return [...Array.from(absent, (figure) => [figure]), ...disordered];
+  for (const holders of holdersByValue.values()) {
+    const rival = rivalOf(valueTokens(holders[0]!.field), holders, setting, sources);
+    if (rival?.isSure) return verdict('unsupported', [rival.statement]);
+  }
+  return verdict('unknown');
 }
 
-function holds(source: Source, figures: Figure[]): boolean {
-  const evidence = evidenceOf(source);
-  return figures.length > 1 ? holdsSequence(evidence, figures) : findFigure(evidence, figures[0]!).length > 0;
-}
+const hasRows = memoize((source: Source) => statementsOf(source).some(({ kind }) => kind !== 'sentence'));
 
-/** Whether what is unfound is surely not there, so that it earns a warning. */
-function isMissing({ text }: Claim, figures: Figure[], sources: readonly Source[]): boolean {
-  if (figures.some(({ isVague }) => isVague)) return false;
-  const { start, end } = extentOf(figures);
-  const written = text.slice(start, end);
-  const texts = sources.map(evidenceOf);
-  if (figures.length === 1) return !texts.some((evidence) => mayHold(evidence, figures[0]!, written));
-  const isSpelt = (spelling: string): boolean => texts.some((evidence) => spells(evidence, spelling));
-  // A span may well put a record's values together in an order of its own, or sum up several ranges as one.
-  const isAssembled = figures.some(
-    ({ key, unit }) => unit ?? texts.some((evidence) => loneValuesOf(evidence).has(key)),
-  );
-  if (isAssembled || isSpelt(written)) return false;
-  const score = SCORE.exec(written);
-  return isDigitCode(written) || (score !== null && isSpelt(score.slice(1).reverse().join('')));
-}
+const LIST_SEPARATOR = /,\s+(?:and\s+)?|\s+and\s+|[、，]/;
 
-function extentOf(figures: Figure[]): Range {
-  return { start: figures[0]!.start, end: figures.at(-1)!.end };
-}
-
-function hasWord(claim: Claim, word: Word, sources: readonly Source[]): boolean {
-  const isFound = (one: Word): boolean => sources.some((source) => holdsWord(evidenceOf(source), one));
-  if (isFound(word)) return true;
-  // Cutting a run into words is slow, and one character that is nowhere settles it.
-  const isAbsent = (char: string): boolean =>
-    !FILLERS.has(char) && !sources.some((one) => occursIn(evidenceOf(one), char));
-  if (!word.isRun || [...word.text].some(isAbsent)) return false;
-  for (const one of splitRun(claim.text, word)) if (!isFiller(claim, one) && !isFound(one)) return false;
-  return true;
+/** Each sentence of a span may rest on a statement of its own, and so may each item of a bare list of names or values. */
+function checkParts(span: string, sources: readonly Source[], around: Surroundings): WordsVerdict {
+  const sentences = sentencesIn(span).map(({ start, end }) => span.slice(start, end));
+  const isList = sentences.length === 1;
+  const texts = isList ? span.split(LIST_SEPARATOR) : sentences;
+  if (texts.length < 2) return verdict('unknown');
+  const parts = texts.map((text, i) => {
+    const before = isList || i === 0 ? around.before : '';
+    const after = isList || i === texts.length - 1 ? around.after : '';
+    return new Setting(new Wording(text), before, after);
+  });
+  const figureCount = parts.filter(({ claim }) => claim.figures.length > 0).length;
+  // "Webcam, 899" is no list of like things. It says that the two belong together.
+  const isOfLikeThings = parts.every(({ tokens }) => isPhrase(tokens)) && [0, parts.length].includes(figureCount);
+  if (isList && !isOfLikeThings) return verdict('unknown');
+  const verdicts = parts.filter(({ tokens }) => tokens.length > 0).map((part) => checkStatement(part, sources));
+  const contrary = verdicts.find(({ support }) => support === 'unsupported');
+  if (contrary) return contrary;
+  const standAlone = parts.slice(1).every(({ tokens }) => !PRONOUNS.has(tokens[0]?.text ?? ''));
+  const isSupported = standAlone && verdicts.length > 0 && verdicts.every(({ support }) => support === 'supported');
+  return isSupported
+    ? verdict(
+        'supported',
+        verdicts.flatMap(({ statements }) => statements),
+      )
+    : verdict('unknown');
 }

@@ -9,15 +9,32 @@ const CURRENCIES = [
   '₹ inr rupee',
   '₩ krw won 원',
 ];
-const MEASURES =
-  `ms millisecond, s sec second 秒, min minute 分钟, h hr hour 小时, d day 天, week 周 星期, month 个月, yr year 年 岁,
-  mm 毫米, cm 厘米, m meter metre 米, km kilometer kilometre 公里 千米, mi mile 英里, ft feet, mg 毫克, g gram 克,
-  kg kilogram 公斤 千克, 斤, lb, oz, ton tonne 吨, ml 毫升, l liter litre 升, kb, mb, gb, tb, hz, mhz, ghz, w, kw 千瓦, kwh, v,
-  mph, cent, °c, °f, x 倍`.split(/,\s+/);
+const MEASURES = Object.entries({
+  time: 'ms millisecond, s sec second 秒, min minute 分钟, h hr hour 小时, d day 天, week 周 星期, month 个月, yr year 年 岁',
+  length: 'mm 毫米, cm 厘米, m meter metre 米, km kilometer kilometre 公里 千米, mi mile 英里, ft feet',
+  mass: 'mg 毫克, g gram 克, kg kilogram 公斤 千克, 斤, lb, oz, ton tonne 吨',
+  volume: 'ml 毫升, l liter litre 升',
+  data: 'kb, mb, gb, tb',
+  frequency: 'hz, mhz, ghz',
+  power: 'w, kw 千瓦, kwh, v',
+  speed: 'mph',
+  temperature: '°c, °f',
+  factor: 'x 倍',
+  money: ['cent', ...CURRENCIES].join(', '),
+}).flatMap(([dimension, units]) => units.split(', ').map((entry) => ({ dimension, names: entry.split(' ') })));
 
-const UNITS = new Map(
-  [...CURRENCIES, ...MEASURES].flatMap((entry) => entry.split(' ').map((name, _, names) => [name, names[0]!] as const)),
-);
+const UNITS = new Map(MEASURES.flatMap(({ names }) => names.map((name) => [name, names[0]!] as const)));
+const DIMENSIONS = new Map(MEASURES.map(({ names, dimension }) => [names[0]!, dimension]));
+
+/** What a unit measures, such as `time` or `money`. */
+export function dimensionOf(unit: string): string | undefined {
+  return DIMENSIONS.get(unit);
+}
+
+/** The unit that a word on its own names. A single letter could be anything. */
+export function unitNamed(word: string): string | undefined {
+  return /^[a-z]$/.test(word) ? undefined : (UNITS.get(word) ?? UNITS.get(word.replace(/(?<=..)s$/, '')));
+}
 
 function anyOf(names: Iterable<string>): string {
   const longestFirst = [...names].sort((a, b) => b.length - a.length);

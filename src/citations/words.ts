@@ -1,5 +1,5 @@
 import type { Range } from '../json/parse';
-import { matchAt, testAt } from '../common/sticky';
+import { testAt } from '../common/sticky';
 import type { Folded } from './fold';
 import { HAN_DIGIT, HAN_MAGNITUDE } from './numerals';
 import { findAll } from './occurrences';
@@ -12,32 +12,28 @@ export const UNSPACED =
 const LATIN = '[\\p{sc=Latin}\\p{sc=Inherited}\\p{No}]';
 const OTHER = `(?:(?![${UNSPACED}\\p{sc=Latin}])[\\p{L}\\p{M}])`;
 const ENDING = "'t\\b|\\+\\+|#(?![\\d\\p{L}])";
-const WORD = new RegExp(`([${UNSPACED}]+)|${LATIN}+(?:${ENDING})?|${OTHER}+`, 'gu');
+/** A word or, in its first group, a run of words in a script without spaces. */
+export const WORD = new RegExp(`([${UNSPACED}]+)|${LATIN}+(?:${ENDING})?|${OTHER}+`, 'gu');
 const INSIDE_WORD = new RegExp(`(?<=${LATIN})(?:${LATIN}|${ENDING})|(?<=${OTHER})${OTHER}`, 'uy');
 // Korean writes a particle onto the end of its noun.
 const PARTICLE = /(?:[은는이가을를의에도와과로만]|에서|에게|으로|부터|까지|이다|입니다)(?!\p{sc=Hangul})/uy;
 
-const NEGATED_BEFORE = new RegExp(
-  "(?<=(?:\\b(?:not|no|never|without|cannot|non|un)|n't)[-_ ](?:(?:yet|be|been|longer|a|an|the|any) ){0,2}" +
-    '|[未不没沒无無非勿][有是能可会得予被曾法再]?)',
-  'y',
-);
-const NEGATED_AFTER = /(?:"?: (?:false|null|no$)|-free\b)/my;
-
-/** A word of a folded text or, in a script without spaces, a run of words. */
-export interface Word extends Range {
-  text: string;
-  isRun: boolean;
-  isNegated: boolean;
+export function isSameWord(claimed: string, stated: string): boolean {
+  return claimed === stated || (stated.startsWith(claimed) && testAt(PARTICLE, stated, claimed.length));
 }
 
-export function wordsIn(text: string, { start, end }: Range): Word[] {
-  const between = text.slice(start, end);
-  const words: Word[] = [];
-  for (let match = matchAt(WORD, between, 0); match; match = WORD.exec(between)) {
-    words.push(wordAt(text, start + match.index, match[0], match[1] !== undefined));
-  }
-  return words;
+const UNSPACED_CHARACTER = new RegExp(`^[${UNSPACED}]`, 'u');
+
+export function isUnspaced(word: string): boolean {
+  return word >= '\u0e00' && UNSPACED_CHARACTER.test(word);
+}
+
+/** Where a word stands whole. In a script without spaces, it counts wherever it stands. */
+export function findWord(whole: Folded, word: string, limit: number): Range[] {
+  const { text } = whole;
+  const isWhole = (start: number, end: number): boolean =>
+    !testAt(INSIDE_WORD, text, start) && (!testAt(INSIDE_WORD, text, end) || testAt(PARTICLE, text, end));
+  return findAll(whole, word, limit, isUnspaced(word) ? () => true : isWhole);
 }
 
 let segmenter: Intl.Segmenter | undefined;
@@ -49,29 +45,11 @@ function segmentsOf(text: string): Intl.Segments {
 // Segmenting takes time that grows with the square of the length, and no clause is this long.
 const MAX_RUN = 500;
 
-export function* splitRun(text: string, run: Word): Iterable<Word> {
-  if (!run.isRun || run.text.length > MAX_RUN) yield run;
-  else for (const { segment, index } of segmentsOf(run.text)) yield wordAt(text, run.start + index, segment, true);
-}
-
-/** Where the word stands whole, and is negated or not as it was. */
-export function findWord(whole: Folded, word: Word, limit = 1): Range[] {
-  const { text } = whole;
-  return findAll(whole, word.text, limit, (start, end) => {
-    const isWhole = word.isRun
-      ? isWholeRun(text, start, end)
-      : !testAt(INSIDE_WORD, text, start) && (!testAt(INSIDE_WORD, text, end) || testAt(PARTICLE, text, end));
-    return isWhole && isNegated(text, start, end) === word.isNegated;
-  });
-}
-
-export function wordAt(text: string, start: number, word: string, isRun: boolean): Word {
-  const end = start + word.length;
-  return { start, end, text: word, isRun, isNegated: isNegated(text, start, end) };
-}
-
-function isNegated(text: string, start: number, end: number): boolean {
-  return testAt(NEGATED_BEFORE, text, start) || testAt(NEGATED_AFTER, text, end);
+/** The words of a folded text. Cutting a run into words takes a dictionary, which is slow. */
+export function wordsIn(text: string): string[] {
+  return [...text.matchAll(WORD)].flatMap(([word, run]) =>
+    run && run.length <= MAX_RUN ? Array.from(segmentsOf(run), ({ segment }) => segment) : word,
+  );
 }
 
 const CONTEXT = 8;
@@ -80,7 +58,7 @@ const HAN_NUMERAL = `${HAN_DIGIT}|${HAN_MAGNITUDE}`;
 const INSIDE_RUN = new RegExp(`(?<=[${UNSPACED}])(?<!${HAN_NUMERAL})(?!${HAN_NUMERAL})[${UNSPACED}]`, 'uy');
 
 /** 京都 is not in 东京都. Four characters in a row are no accident, whatever the dictionary makes of their ends. */
-function isWholeRun(text: string, start: number, end: number): boolean {
+export function isWholeRun(text: string, start: number, end: number): boolean {
   if (end - start >= 4) return true;
   const inside = [start, end].filter((at) => testAt(INSIDE_RUN, text, at));
   if (inside.length === 0) return true;

@@ -5,7 +5,7 @@ import type { Endpoint } from '../endpoints/types';
 import { parseValue } from '../json/parse';
 import { printPretty } from '../json/print';
 import { asObject, asString, toJson, type JsonLike } from '../json/value';
-import { withoutReasoning } from '../prompt/output/reasoning';
+import { withoutReasoning } from '../chat/reasoning';
 
 /** One yes-or-no question. */
 export interface Question {

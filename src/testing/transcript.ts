@@ -3,7 +3,7 @@ import type { Chat, Message, ToolCall } from '../chat/types';
 import { bareText } from '../citations/resolve';
 import { printSpaced } from '../json/print';
 import type { JsonLike } from '../json/value';
-import { withoutReasoning } from '../prompt/output/reasoning';
+import { withoutReasoning } from '../chat/reasoning';
 import type { CallFault } from '../run/types';
 
 /** What a run left behind, or one turn of it. */

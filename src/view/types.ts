@@ -89,7 +89,7 @@ export interface PassageView {
 }
 
 /** A citation is `unchecked` while its reply is arriving. */
-export type Support = 'supported' | 'unmatched' | 'unknown' | 'dangling' | 'unchecked';
+export type Support = 'supported' | 'unsupported' | 'unmatched' | 'unknown' | 'dangling' | 'unchecked';
 
 /** The range is in the passage's text. */
 export interface CitationView extends Range {

@@ -101,14 +101,16 @@ describe('figures', () => {
     ['12', { title: 'A', text: 'No figures.', origin: 'a.md#L12-L30' }],
     ['1', ['a', 'b']],
   ]);
-  checkAll('unknown', [
-    ['25%', { rate: 0.25 }],
-    ['25%', { percent: 25 }],
-    ['25', '25%'],
+  checkAll('unsupported', [
     ['$5', '€5'],
     ['$5', { amount: 5, currency: 'EUR' }],
     ['10 days', '10 weeks and 3 days'],
     ['5公斤', '5斤，不是公斤'],
+  ]);
+  checkAll('unknown', [
+    ['25%', { rate: 0.25 }],
+    ['25%', { percent: 25 }],
+    ['25', '25%'],
     ['1.5', '1.5 million'],
     ['125,50', '125.5'],
     ['1.250', '1250'],
@@ -230,7 +232,6 @@ describe('the order of figures that are tied together', () => {
     ['5-10 kg', 'between 5 kg and 10 kg'],
     ['2023-2024', '2023-01-05 to 2024-06-30'],
     ['T1001 - 125.50', { id: 'T1001', customer: 'C7', amount: 125.5 }],
-    ['2023: 500', '500 in 2023'],
   ]);
   checkAll('unmatched', [
     ['555-1234', '1234-555'],
@@ -245,6 +246,7 @@ describe('the order of figures that are tied together', () => {
   ]);
   checkAll('unknown', [
     ['10-20', { max: 20, min: 10 }],
+    ['2023: 500', '500 in 2023'],
     ['from 20 to 10', 'from 10 to 20'],
     ['3比1', '1比3'],
     ['555 1234', '1234 555'],
@@ -342,7 +344,7 @@ describe('words', () => {
     ['中文', '{"a": "\\u4e2d\\u6587"}'],
     ['😀 fine', 'fine'],
   ]);
-  checkAll('unknown', [
+  checkAll('unsupported', [
     ['Paid', 'Unpaid'],
     ['Unpaid', 'Paid'],
     ['Paid', 'not paid'],
@@ -351,16 +353,18 @@ describe('words', () => {
     ['paid', { paid: false }],
     ['not paid', 'paid, but not sent'],
     ['refundable', 'non-refundable'],
+    ['支付', '未支付'],
+    ['未支付', '已支付，未发货'],
+    ['支持', '不支持'],
+    ['合格', '不合格'],
+  ]);
+  checkAll('unknown', [
     ['can', "can't"],
     ['C', 'C++'],
     ['ann@bo.org', 'bo@ann.org'],
     ['https://a.org/x/y', 'https://a.org/y/x'],
     ['Plan A', 'Plan B'],
-    ['支付', '未支付'],
     ['已支付', '未支付'],
-    ['未支付', '已支付，未发货'],
-    ['支持', '不支持'],
-    ['合格', '不合格'],
     ['华人', '中华人民共和国'],
     ['was settled in full', { status: 'Paid' }],
     ['', 'x'],

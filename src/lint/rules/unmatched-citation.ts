@@ -1,9 +1,10 @@
 import type { ChatFile } from '../../chat/read';
+import { betterSources } from '../../citations/better-sources';
 import { printRefs } from '../../citations/refs';
 import type { Citation } from '../../citations/resolve';
 import { repointCitation } from '../../citations/retarget';
 import { sourceTitle } from '../../citations/source-text';
-import { betterSources, checkCitation } from '../../citations/support';
+import { checkCitation } from '../../citations/support';
 import { citationsIn } from '../citations';
 import type { Fix, Rule } from '../types';
 import { quote } from '../wording';

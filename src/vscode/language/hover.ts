@@ -28,6 +28,7 @@ function describe({ sources, support }: CitationInfo): vscode.MarkdownString[] {
   };
   const verdicts = {
     supported: vscode.l10n.t('The cited words and figures are in the source.'),
+    unsupported: vscode.l10n.t('Unsupported: the source says otherwise.'),
     unmatched: vscode.l10n.t('A figure, date or id in the cited text was not found in the source.'),
     unknown: vscode.l10n.t('Words alone cannot tell whether the source says this.'),
     dangling: vscode.l10n.t('This citation points at nothing.'),

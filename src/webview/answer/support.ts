@@ -3,6 +3,7 @@ import type { CitationView, Support, TargetView } from '../../view/types';
 
 export const SUPPORT_ICONS: Record<Support, string> = {
   supported: 'pass',
+  unsupported: 'warning',
   unmatched: 'warning',
   unknown: 'circle-large',
   dangling: 'error',
@@ -13,6 +14,8 @@ export function describeSupport({ support, notFound }: CitationView): string {
   switch (support) {
     case 'supported':
       return t('Supported: these words and figures are in the source.');
+    case 'unsupported':
+      return t('Unsupported: the source says otherwise.');
     case 'unmatched':
       return t('Unmatched: {0} was not found in the source.', notFound.join(', '));
     case 'unknown':
@@ -41,6 +44,6 @@ export function describeState({ state }: TargetView): string | undefined {
 
 /** With overlapping citations, the text shows the one most in doubt. */
 export function mostDoubtful(citations: CitationView[]): CitationView {
-  const order: Support[] = ['dangling', 'unmatched', 'unknown', 'supported', 'unchecked'];
+  const order: Support[] = ['dangling', 'unsupported', 'unmatched', 'unknown', 'supported', 'unchecked'];
   return citations.toSorted((a, b) => order.indexOf(a.support) - order.indexOf(b.support))[0]!;
 }

@@ -1,0 +1,233 @@
+import { memoize } from '../common/memo';
+import type { Figure } from './figure';
+import type { Field, Statement } from './statements';
+import type { Token } from './tokens';
+import { dimensionOf, unitNamed } from './units';
+import { COMMON_WORDS } from './vocabulary';
+import { Wording } from './wording';
+import { isSameWord } from './words';
+
+/** A claim's tokens, found in one statement. */
+export interface Match {
+  statement: Statement;
+  /** Each stretch of a value that was matched. */
+  pieces: Piece[];
+  /** The claim's tokens where the statement says otherwise. With none, it has the claim's very words. */
+  conflicts: Token[];
+}
+
+export interface Piece {
+  field: Field;
+  reading: Reading;
+  /** The places in `reading.tokens` that were matched. */
+  from: number;
+  to: number;
+}
+
+/** A field as tokens: those of its key, then those of its value. */
+interface Reading {
+  wording: Wording;
+  tokens: Token[];
+  keyLength: number;
+  /** Whether the key alone would mislead, as "paid" does in `"paid": false`. */
+  isEmpty: boolean;
+}
+
+const EMPTY = /^(?:false|no|null|none|0|否|)$/;
+const YES_OR_NO = /^(?:(true|yes|是)|false|no|否)$/;
+
+/** `"paid": false` can also be read as "not paid". */
+export const readingsOf = memoize(({ key, text }: Field): Reading[] => {
+  const wording = new Wording(text);
+  if (key === '') return [{ wording, tokens: wording.tokens, keyLength: 0, isEmpty: false }];
+  const name = new Wording(key.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '));
+  const value = wording.tokens.map((token, i): Token => (i === 0 ? { ...token, link: 'colon' } : token));
+  const isEmpty = text !== '' && EMPTY.test(wording.text);
+  const asWritten = { wording, tokens: [...name.tokens, ...value], keyLength: name.tokens.length, isEmpty };
+  const answer = YES_OR_NO.exec(wording.text);
+  if (!answer) return [asWritten];
+  const tokens = name.tokens.map((token, i) =>
+    i === 0 && !answer[1] ? { ...token, isNegated: !token.isNegated } : token,
+  );
+  return [asWritten, { wording: name, tokens, keyLength: 0, isEmpty: false }];
+});
+
+/**
+ * The ways in which a statement holds a claim's tokens. They must stand in one value in the claim's order, with no other
+ * word between them, which is what keeps "Alice owes Bob" apart from "Bob owes Alice". Or the claim lists values of one
+ * record, each beside its own key if it names the key.
+ */
+export function* matchesIn(statement: Statement, claim: readonly Token[]): Generator<Match> {
+  const fields = [...statement.fields, ...statement.context];
+  for (const field of fields) {
+    for (const reading of readingsOf(field)) {
+      for (let from = 0, to = claim.length; to <= reading.tokens.length; from++, to++) {
+        if (reading.isEmpty && to <= reading.keyLength) continue;
+        const piece = { field, reading, from, to };
+        const conflicts = conflictsWith(statement, piece, claim, false);
+        if (conflicts) yield { statement, pieces: [piece], conflicts };
+      }
+    }
+  }
+  const listed = fields.length > 1 || fields[0]?.key ? listedValues(statement, fields, claim) : undefined;
+  if (listed) yield listed;
+}
+
+/** The longest value that may be named by a part of it, as "White Webcam" is by "Webcam". */
+const LONGEST_NAME = 4;
+
+/** Goes through the claim from left to right, keeping the match with the fewest conflicts that reaches each token. */
+function listedValues(statement: Statement, fields: Field[], claim: readonly Token[]): Match | undefined {
+  const reached: (Match | undefined)[] = [{ statement, pieces: [], conflicts: [] }];
+  for (let at = 0; at < claim.length; at++) {
+    const soFar = reached[at];
+    if (!soFar) continue;
+    const reach = (end: number, pieces: Piece[], conflicts: Token[]): void => {
+      if (soFar.conflicts.length + conflicts.length >= (reached[end]?.conflicts.length ?? Infinity)) return;
+      reached[end] = { statement, pieces: [...soFar.pieces, ...pieces], conflicts: [...soFar.conflicts, ...conflicts] };
+    };
+    if (at > 0 && /^(?:and|和|与)$/.test(claim[at]!.text)) reach(at + 1, [], []);
+    for (const field of fields) {
+      for (const reading of readingsOf(field)) {
+        const { tokens, keyLength } = reading;
+        const key = tokens.slice(0, keyLength);
+        const endOfKey = (start: number): number => {
+          while (claim[start] && key.some((word) => compare(claim[start]!, word) === 'same')) start++;
+          return start;
+        };
+        const afterKey = endOfKey(at);
+        // The key of an enclosing record has no value of its own.
+        if (field.text === '' && afterKey > at) reach(afterKey, [], []);
+        for (const start of new Set([at, afterKey])) {
+          for (const [from, to] of nameableParts(reading)) {
+            const piece = { field, reading, from, to };
+            const end = start + to - from;
+            const conflicts =
+              end <= claim.length && conflictsWith(statement, piece, claim.slice(start, end), start > at);
+            if (!conflicts) continue;
+            reach(end, [piece], conflicts);
+            // A count comes before its name, as in "250 units".
+            if (start === at && tokens[to - 1]!.figure) reach(endOfKey(end), [piece], conflicts);
+          }
+        }
+      }
+    }
+  }
+  const match = reached[claim.length];
+  return match?.pieces.length ? match : undefined;
+}
+
+const nameableParts = memoize(({ tokens, keyLength }: Reading): [from: number, to: number][] => {
+  const value = tokens.slice(keyLength);
+  const isName = value.length <= LONGEST_NAME && value.every(({ figure, isNegated }) => !figure && !isNegated);
+  if (!isName) return [[keyLength, tokens.length]];
+  return value.flatMap((_, i) =>
+    value.slice(i).map((_, j): [number, number] => [keyLength + i, keyLength + i + j + 1]),
+  );
+});
+
+/** Gives `undefined` if the piece is simply about something else. `isNamed` says that the claim named its key. */
+function conflictsWith(
+  statement: Statement,
+  piece: Piece,
+  claim: readonly Token[],
+  isNamed: boolean,
+): Token[] | undefined {
+  const { tokens } = piece.reading;
+  const conflicts: Token[] = [];
+  for (const [i, claimed] of claim.entries()) {
+    const stated = tokens[piece.from + i]!;
+    const outcome = compare(claimed, stated);
+    if (!outcome || (i > 0 && !linksAgree(claimed, stated))) return undefined;
+    if (outcome === 'other value' && !isAboutSameThing(piece, claim, i, isNamed)) return undefined;
+    const unit =
+      outcome === 'same' && claimed.figure ? compareUnits(claimed.figure, stated.figure!, statement, piece) : 'same';
+    if (!unit) return undefined;
+    if (outcome !== 'same' || unit !== 'same') conflicts.push(claimed);
+  }
+  return conflicts;
+}
+
+function compare(claimed: Token, stated: Token): 'same' | 'opposite' | 'other value' | undefined {
+  const isTurned = claimed.isNegated !== stated.isNegated;
+  if (claimed.figure && stated.figure) {
+    if (claimed.text === stated.text || stated.figure.implies?.includes(claimed.text))
+      return isTurned ? 'opposite' : 'same';
+    return !isTurned && isOtherValue(claimed.figure, stated.figure) ? 'other value' : undefined;
+  }
+  if (isSameWord(claimed.text, stated.text)) return isTurned ? 'opposite' : 'same';
+  if (claimed.figure ?? stated.figure) return undefined;
+  // "Does not ship" is the opposite of "ships", and "unpaid" says the same as "not paid".
+  if (isTurned && (claimed.text === `${stated.text}s` || `${claimed.text}s` === stated.text)) return 'opposite';
+  if (!isAntonym(claimed.text, stated.text) && !isAntonym(stated.text, claimed.text)) return undefined;
+  return isTurned ? 'same' : 'opposite';
+}
+
+const NEGATING_PREFIX =
+  /^(?:un(?!less|til)|non|in(?=active|valid|eligible|complete|correct|sufficient|compatible)|im(?=possible)|dis(?=allowed|approved|connected))(.{4,})/;
+
+function isAntonym(prefixed: string, word: string): boolean {
+  return prefixed.length > word.length && prefixed.endsWith(word) && NEGATING_PREFIX.exec(prefixed)?.[1] === word;
+}
+
+/** Whether two figures are of one kind, and cannot be two ways to write the same. */
+export function isOtherValue(claimed: Figure, stated: Figure): boolean {
+  const isComparable =
+    kindOf(claimed) === kindOf(stated) && (!claimed.unit || !stated.unit || claimed.unit === stated.unit);
+  const valuesOf = ({ key, readings = [], parts = [] }: Figure): string[] => [key, ...readings, ...parts];
+  const mayBeSame =
+    valuesOf(claimed).some((value) => valuesOf(stated).includes(value) && !/^(?:day|clock|yearless)/.test(value)) ||
+    claimed.implies?.includes(stated.key) ||
+    stated.implies?.includes(claimed.key);
+  return isComparable && !mayBeSame && !claimed.isVague && !stated.isVague;
+}
+
+/** `date`, `time`, `id`, `share` or `number`. */
+export function kindOf({ key }: Figure): string {
+  return /^[a-z]+(?=:)/.exec(key)?.[0] ?? 'number';
+}
+
+/** "Alice paid" is not in "Alice is paid", nor "owes Bob" in "Alice owes, Bob pays". */
+function linksAgree({ link: claimed }: Token, { link: stated }: Token): boolean {
+  if (claimed === stated || claimed === 'colon') return true;
+  if (stated === 'colon') return claimed !== 'pause';
+  return stated !== 'pause' && claimed !== 'is' && stated !== 'is';
+}
+
+/**
+ * Another figure contradicts the claim's only if the words before it say whose figure it is. So the claim must name its
+ * key or match from the start of its clause, and its own figure must not be in that clause too.
+ */
+function isAboutSameThing({ reading, from }: Piece, claim: readonly Token[], at: number, isNamed: boolean): boolean {
+  const { tokens, keyLength } = reading;
+  const { clause } = tokens[from + at]!;
+  if (tokens.some((token) => token.clause === clause && token.text === claim[at]!.text)) return false;
+  if (isNamed) return true;
+  const isTelling = ({ figure, text }: Token): boolean => !figure && !COMMON_WORDS.has(text);
+  const skipped = tokens.slice(keyLength, from).filter((token) => token.clause === tokens[from]!.clause);
+  return claim.slice(0, at).some(isTelling) && !skipped.some(isTelling);
+}
+
+/** A bare number takes its unit from its key (`weight_kg`), or from a value beside it (`"currency": "EUR"`). */
+function compareUnits(
+  claimed: Figure,
+  stated: Figure,
+  statement: Statement,
+  { reading }: Piece,
+): 'same' | 'other' | undefined {
+  const { unit } = claimed;
+  // The 年 of 2023年 is a part of the date.
+  if (!unit || kindOf(stated) === 'date') return 'same';
+  const besideIt = (): Token[] => [
+    ...reading.tokens.slice(0, reading.keyLength),
+    ...[...statement.fields, ...statement.context].flatMap((field) => {
+      const { tokens } = readingsOf(field)[0]!.wording;
+      return tokens.length === 1 ? tokens : [];
+    }),
+  ];
+  const named = stated.unit ? [stated.unit] : besideIt().flatMap(({ text }) => unitNamed(text) ?? []);
+  if (named.includes(unit)) return 'same';
+  if (named.some((other) => dimensionOf(other) === dimensionOf(unit))) return 'other';
+  // Data seldom says that an amount is money.
+  return !stated.unit && dimensionOf(unit) === 'money' ? 'same' : undefined;
+}

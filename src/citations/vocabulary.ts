@@ -1,0 +1,41 @@
+// The English and Chinese words that the check gives a meaning to. In any other language every word must match.
+
+function setOf(words: string): ReadonlySet<string> {
+  return new Set(words.split(/\s+/));
+}
+
+export const NEGATIONS = setOf('not no never without non un neither nor');
+
+/** The same characters begin words that negate nothing, such as 不仅 (not only), 非常 (very) and 未来 (future). */
+export const HAN_NEGATION =
+  /不(?![仅僅但过過管论論同少错錯断斷久])|未(?![来來])|[没沒勿]|[无無](?![论論线線锡])|(?<![除南])非(?![常洲])/y;
+
+/** After a negation these add nothing, as in "not yet been paid". */
+export const PART_OF_NEGATION = setOf('yet be been longer any 有');
+
+/** They deny what follows, though not the very next word. */
+export const DENIALS = setOf('no nobody none nothing nowhere hardly rarely seldom barely scarcely');
+
+export const CONJUNCTIONS = setOf('and but while whereas 但 而');
+
+/** A sentence that holds one of these may not assert its other words. */
+export const RESERVATIONS =
+  /\b(?:if|unless|except|whether|until|provided|false(?:ly)?|untrue|incorrect(?:ly)?|wrong(?:ly)?|mistaken(?:ly)?|myth|rumou?r\w*|alleg\w+|suppos\w+|den(?:y|ies|ied)|doubt\w*|unlikely|unclear|unable|fail\w*|refus\w+|claim(?:s|ed) that|used to|formerly|previously)\b|如果|假如|若|除非|是否|否认|[谣传]言|据传|误[以认]为|失败|\?/g;
+
+/** Just before a word such as "paid", these take back a part of it. */
+export const QUALIFIERS =
+  /\b(?:partially|partly|half|almost|nearly|(?:to|will|must|should|would|may) be|out of|former|ex)[ -]$|(?:部分|[待将])$/;
+
+/** A sentence that compares may rightly name one thing beside another's value. */
+export const COMPARISONS = /\b(?:than|unlike|versus|vs|compared|instead|under|over|below|above|before|after)\b|[比于]/;
+
+/** A sentence that opens with one of these depends on the one before it. */
+export const PRONOUNS = setOf('it its they their he his she her this that these those 它 他 她 其 这 该');
+
+/** Words too common to tell one passage from another. */
+export const COMMON_WORDS = setOf(
+  `the a an is are of and or but to in on at by for from with as into about it its this that these those there was were
+  be been being has have had do does did will would can could may might should must i me my we us our you your he him his
+  she her they them their who whom which what when where how also so then than such all any some s not no
+  的 了 是 在 和 与 及 或 也 都 就 而 为 有 我 你 您 他 她 它 们 这 那 其 已`,
+);

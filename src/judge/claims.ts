@@ -1,0 +1,66 @@
+import { basisOf, checkClaim, type Claim } from '../citations/claims';
+import { isOnlyLink } from '../citations/reported';
+import { mayBeDerived } from '../citations/support';
+import { keyOfClaim, type KeptVerdict, type KeptVerdicts } from '../citations/verdicts';
+import { ok, problem, type Result } from '../common/result';
+import { Mask } from '../trust/mask';
+import { questionAbout } from './claim-question';
+import type { Judge } from './judge';
+
+/** Whether a judge has anything to add to the words: the claim is a paraphrase, or its missing figure may be a sum. */
+export function isForJudge(claim: Claim): boolean {
+  const { support } = checkClaim(claim);
+  if (support !== 'unknown' && support !== 'unmatched') return false;
+  const sources = basisOf(claim);
+  return (
+    !sources.every(isOnlyLink) &&
+    (support === 'unknown' || mayBeDerived(claim.text, checkClaim(claim), sources, claim.around))
+  );
+}
+
+/** The claims that `judgeClaims` would ask about, each once. With a judge's name, the verdicts of others do not count. */
+export function claimsToJudge(claims: readonly Claim[], kept: KeptVerdicts, judgeName?: string): Claim[] {
+  const open = new Map(claims.filter(isForJudge).map((claim) => [keyOfClaim(claim), claim]));
+  const isSettled = (verdict?: KeptVerdict): boolean =>
+    typeof verdict?.pass === 'boolean' && (judgeName === undefined || verdict.judge === judgeName);
+  return [...open].flatMap(([key, claim]) => (isSettled(kept.get(key)) ? [] : claim));
+}
+
+export interface JudgeRun {
+  judge: Judge;
+  /** The `name` from `judgeSettings`. */
+  judgeName: string;
+  /** Each verdict is put here as it arrives, so a run that is stopped loses none. */
+  kept: Map<string, KeptVerdict>;
+  signal: AbortSignal;
+  /** Called before the first question and after each. The next waits for it, so it may save the verdicts. */
+  onProgress?: (progress: { done: number; total: number }) => void | Promise<void>;
+}
+
+/**
+ * Asks the judge, one at a time, about each claim that needs it. A reply that is no verdict leaves its claim open and the
+ * rest are still asked; any other failure ends the run. Gives the number of new verdicts.
+ */
+export async function judgeClaims(claims: readonly Claim[], run: JudgeRun): Promise<Result<number>> {
+  const { judge, judgeName, kept, signal, onProgress } = run;
+  const open = claimsToJudge(claims, kept, judgeName);
+  let unanswered: Result<number> | undefined;
+  await onProgress?.({ done: 0, total: open.length });
+  for (const [i, claim] of open.entries()) {
+    const verdict = signal.aborted ? undefined : await judge(questionAbout(claim), signal);
+    if (verdict?.ok) {
+      const statement = new Mask([], 'data').text(claim.text).value;
+      kept.set(keyOfClaim(claim), { statement, ...verdict.value, judge: judgeName });
+    } else if (!verdict || signal.aborted) {
+      return problem('stopped', 'The judge was stopped.');
+    } else {
+      unanswered = problem(
+        verdict.kind,
+        `The judge gave no verdict on ${JSON.stringify(claim.text)}. ${verdict.message}`,
+      );
+      if (verdict.kind !== 'no-verdict') break;
+    }
+    await onProgress?.({ done: i + 1, total: open.length });
+  }
+  return unanswered ?? ok(open.length);
+}
