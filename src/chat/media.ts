@@ -14,11 +14,10 @@ export function readMedia(part: Json): Media | undefined {
   const type = field('type');
   if (type === undefined) return undefined;
   const inSource =
-    field('source', 'type') === 'base64'
-      ? dataUrl(field('source', 'media_type'), field('source', 'data'))
-      : field('source', 'type') === 'url'
-        ? field('source', 'url')
-        : undefined;
+    field('source', 'type') === 'text'
+      ? undefined
+      : (dataUrl(field('source', 'media_type'), field('source', 'data')) ??
+        (field('source', 'type') === 'url' ? field('source', 'url') : undefined));
   const image = (url: string | undefined): Media | undefined =>
     url === undefined ? undefined : { type: 'image', url, detail: field('image_url', 'detail') ?? field('detail') };
   const file = (url: string | undefined, name: string | undefined): Media | undefined =>

@@ -10,7 +10,14 @@ export function pendingCalls(chat: Chat): ToolCall[] {
 /** The answer that the chat ends on, if it is finished. */
 export function finalAnswer(chat: Chat): Message | undefined {
   const last = chat.messages.at(-1);
-  return last?.role === 'assistant' && last.calls.length === 0 && !openMessage(chat) ? last : undefined;
+  return last?.role === 'assistant' && last.calls.length === 0 && !openMessage(chat) && !isPaused(last)
+    ? last
+    : undefined;
+}
+
+/** The provider broke off a long turn of its own tools. The turn goes on when the chat is sent again as it is. */
+export function isPaused(message: Message | undefined): boolean {
+  return message?.meta?.get('finish_reason') === 'paused';
 }
 
 /** The last message, if it is an assistant's that the model is to continue. */

@@ -119,6 +119,8 @@ const readTools = memoize((list: Json[]) => ({
 export const KEYED_TOOL =
   /^(?:google|enterprise|url_?[cC]ontext|code_?[eE]xecution|file_?[sS]earch|computer_?[uU]se|retrieval|systemTool)/;
 export const FUNCTION_TYPE = /^(?:[fF]unction|custom)$/;
+/** Anthropic defines these, but the client runs them. So they are both among `tools` and among `hostedTools`. */
+const RUN_BY_CLIENT = /^(?:bash|text_editor|memory|computer)_\d{8}$/;
 /** A function with a mistyped `type` still has one of these. */
 export const FUNCTION_KEYS = ['function', 'input_schema', 'inputSchema', '$file'];
 
@@ -132,7 +134,9 @@ export function hostedKind(tool: Json): string | undefined {
 }
 
 function readTool(raw: Json, index: number): Tool | undefined {
-  if (!isObject(raw) || hostedKind(raw) !== undefined) return undefined;
+  if (!isObject(raw)) return undefined;
+  const kind = hostedKind(raw);
+  if (kind !== undefined && !RUN_BY_CLIENT.test(kind)) return undefined;
   const path = ['tools', index];
   const wrapped = asObject(raw.get('function'));
   const definition = wrapped ?? raw;

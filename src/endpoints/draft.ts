@@ -22,6 +22,8 @@ export class ReplyDraft {
   error: string | undefined;
   /** Why a reply that the server calls good is not, in whole sentences. */
   flaw: string | undefined;
+  /** The provider's reason for a refusal. */
+  explanation: string | undefined;
   /** Characters kept so far. */
   size = 0;
   readonly signatures = new Map<string, JsonLike>();
@@ -141,7 +143,8 @@ export class ReplyDraft {
       ...(citations.length > 0 && { citations }),
       ...(this.hostedCalls.length > 0 && { hostedCalls: this.hostedCalls }),
       // Gemini says "stop" after its calls.
-      finish: finish === 'length' || finish === 'content_filter' ? finish : calls.length > 0 ? 'tool_calls' : 'stop',
+      finish: finish !== 'stop' && finish !== 'tool_calls' ? finish : calls.length > 0 ? 'tool_calls' : 'stop',
+      ...(this.explanation && { explanation: this.explanation }),
       model: this.model ?? target.model,
       usage: hasUsage ? { inputTokens: inputTokens ?? 0, outputTokens: outputTokens ?? 0 } : undefined,
       signatures: sealSignatures(this.signatures, target),

@@ -65,6 +65,7 @@ function metaOf(chat: Chat, reply: Reply, ms: number | undefined): JsonLike {
     usage: reply.usage && { input_tokens: reply.usage.inputTokens, output_tokens: reply.usage.outputTokens },
     time_ms: ms && Math.round(ms),
     finish_reason: reply.finish,
+    explanation: reply.explanation,
     hosted_calls: reply.hostedCalls,
     signatures: reply.signatures,
     cited: cited.size > 0 ? cited : undefined,

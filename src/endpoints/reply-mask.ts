@@ -54,6 +54,7 @@ export class ReplyMask {
       }),
       citations: reply.citations?.map((citation) => noted(this.mask.json(citation))),
       hostedCalls: reply.hostedCalls?.map((call) => noted(this.mask.json(call))),
+      explanation: reply.explanation && mask(reply.explanation),
       model: reply.model && mask(reply.model),
       // These may hold the model's thinking as it came.
       signatures: reply.signatures && noted(this.mask.json(reply.signatures)),

@@ -1,3 +1,4 @@
+import { hostedKind } from '../chat/read';
 import { printJson } from '../json/print';
 import { asBoolean, asObject, type JsonLike } from '../json/value';
 import type { Outgoing, OutgoingCall } from '../outgoing/types';
@@ -11,6 +12,7 @@ type FunctionSpec = { name: string; description?: string; parameters?: JsonLike;
 /** The tools with only the keys that the API knows, since a framework's own keys are refused. */
 export function functionSpecs({ tools, adjustments }: Outgoing, profile: Profile): FunctionSpec[] {
   return tools.flatMap(({ name, description, parameters, definition, path, functionPath }) => {
+    if (hostedKind(definition)) return [];
     if (name === '') {
       adjustments.content(path, 'A tool that is not a named function was left out.');
       return [];

@@ -39,8 +39,13 @@ export interface Reply {
   citations?: Json[];
   /** The `{name, arguments}` of each call that the provider ran itself; stored as `meta.hosted_calls`. */
   hostedCalls?: Json[];
-  /** `length` is any cut by a token limit, and `content_filter` any refusal that the provider marks as one. */
-  finish: 'stop' | 'tool_calls' | 'length' | 'content_filter';
+  /**
+   * `length` is any cut by a token limit, and `content_filter` any refusal that the provider marks as one. `paused` is a
+   * long turn of the provider's own tools, which goes on when it is sent back.
+   */
+  finish: 'stop' | 'tool_calls' | 'length' | 'content_filter' | 'paused';
+  /** The provider's reason for a refusal. */
+  explanation?: string;
   model: string | undefined;
   usage: Usage | undefined;
   /** Opaque data that goes back to the model that made it; stored as `meta.signatures`. */

@@ -1,5 +1,5 @@
 import { readId } from '../chat/messages';
-import { finalAnswer } from '../chat/progress';
+import { finalAnswer, isPaused } from '../chat/progress';
 import type { Chat, Message, Passage, ToolCall } from '../chat/types';
 import { isReported } from '../citations/reported';
 import { citedPassages, type CitedPassage } from '../citations/resolve';
@@ -132,7 +132,7 @@ function answerOf(
   }
   const { content, plan, reasoning } = prose;
   const media = mediaOf(source);
-  if (content.length + media.length + source.calls.length === 0) return undefined;
+  if (content.length + media.length + source.calls.length === 0 && !isPaused(source)) return undefined;
   return {
     role: 'assistant',
     source,
@@ -147,7 +147,7 @@ function answerOf(
       name: nameOf(call),
       arguments: call.arguments ?? new Map(),
     })),
-    prefix: source === chat.messages.at(-1) && source.calls.length === 0 && !finalAnswer(chat),
+    prefix: source === chat.messages.at(-1) && source.calls.length === 0 && !finalAnswer(chat) && !isPaused(source),
   };
 }
 

@@ -55,6 +55,7 @@ export const mistral: Profile = {
   needsSchema: true,
   namesResults: true,
   otherParts: ['file', 'input_audio', 'document_url'],
+  mediaIn: ['tool'],
   callId: /^[a-zA-Z0-9]{9}$/,
   prefix: 'repeats',
   asksForUsage: false,
@@ -108,7 +109,8 @@ export const anthropic: Profile = {
   settings: {
     ...BASIC,
     ...CHAT,
-    ...accepts('top_k', 'thinking', 'output_config', 'user', 'service_tier'),
+    ...accepts('top_k', 'thinking', 'output_config', 'user', 'metadata', 'service_tier'),
+    ...accepts('cache_control', 'container', 'inference_geo', 'speed', 'mcp_servers', 'context_management'),
     stop: 'stop_sequences',
   },
   // Its own requests have another form than a chat file, so nobody's code sends it the file's keys.
@@ -117,7 +119,20 @@ export const anthropic: Profile = {
   toolChoiceWords: undefined,
   carriesThoughts: true,
   needsSchema: true,
-  otherParts: ['document', 'search_result', 'image'],
+  otherParts: [
+    'document',
+    'search_result',
+    'image',
+    'container_upload',
+    'tool_reference',
+    'browser_state',
+    'tool_addition',
+    'tool_removal',
+  ],
+  mediaIn: ['tool'],
+  // Its own tools are dated, as in `web_search_20250305`.
+  hostedTools: /_20\d{6}$|^(?:mcp_toolset|tool_search_tool_\w+)$/,
+  cacheMarks: true,
   callId: /^[\w-]+$/,
   documents: 'api',
   prefix: 'continues',
@@ -143,6 +158,8 @@ export const gemini: Profile = {
 export const openrouter: Profile = {
   ...compatible,
   name: 'openrouter',
+  cacheMarks: true,
+  hostedTools: /^openrouter:/,
   limits: LIMITS.openrouter,
   title: 'OpenRouter',
   place: 'hosted',

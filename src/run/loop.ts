@@ -1,4 +1,4 @@
-import { finalAnswer, pendingCalls } from '../chat/progress';
+import { finalAnswer, isPaused, pendingCalls } from '../chat/progress';
 import type { Chat } from '../chat/types';
 import { problem, type Result } from '../common/result';
 import type { Endpoint, Failure } from '../endpoints/types';
@@ -58,7 +58,7 @@ async function* takeSteps(run: RunState, options: RunOptions): AsyncGenerator<Ru
       if (!endpoint.ok) return { status: 'failed', failure: endpoint };
       const failure = yield* requestReply(run, endpoint.value, signal);
       if (failure) return { status: 'failed', failure };
-      if (pendingCalls(run.chat).length === 0) return { status: 'answered' };
+      if (pendingCalls(run.chat).length === 0 && !isPaused(run.chat.messages.at(-1))) return { status: 'answered' };
     }
     if (options.step) return { status: 'stepped' };
   }

@@ -41,25 +41,33 @@ function keepUnmaskedArguments(run: RunState, { calls }: Reply): void {
   }
 }
 
-function whyUnusable(chat: Chat, { finish, calls, content }: Reply): Failure | undefined {
+function whyUnusable(chat: Chat, { finish, calls, content, media, explanation }: Reply): Failure | undefined {
   if (finish === 'length' && calls.length > 0) {
     const message = `The token limit cut off the call to ${calls.at(-1)!.name || 'a tool'}, so it was not run. Raise "max_tokens" and run again.`;
     return problem('limit', message);
   }
   if (finish === 'content_filter' && (calls.length > 0 || content.trim() === '')) {
-    return problem('filtered', "The provider's content filter stopped the reply. Reword the chat and run again.");
+    return problem(
+      'filtered',
+      `The provider's content filter stopped the reply${because(explanation)}. Reword the chat and run again.`,
+    );
   }
-  if (calls.length > 0 || content.trim() !== '' || openMessage(chat)) return undefined;
+  if (calls.length > 0 || content.trim() !== '' || media || finish === 'paused' || openMessage(chat)) return undefined;
   return finish === 'length'
     ? problem('limit', 'The token limit was reached before the answer began. Raise "max_tokens" and run again.')
     : problem('refused', 'The model gave an empty reply. Run again, or try another model.');
 }
 
-function* notesOn(chat: Chat, { finish, calls }: Reply): Generator<string> {
+function* notesOn(chat: Chat, { finish, calls, hostedCalls, explanation }: Reply): Generator<string> {
   if (finish === 'length') yield 'The token limit cut the answer short. Raise "max_tokens" for more.';
-  if (finish === 'content_filter') yield "The model refused, or the provider's content filter cut the answer short.";
+  if (finish === 'content_filter')
+    yield `The model refused, or the provider's content filter cut the answer short${because(explanation)}.`;
   const choice = bindingChoice(chat)?.kind;
-  if ((choice === 'required' || choice === 'named') && calls.length === 0) {
+  if ((choice === 'required' || choice === 'named') && calls.length === 0 && finish !== 'paused' && !hostedCalls) {
     yield '"tool_choice" forces a call, but the model answered with no tool call.';
   }
+}
+
+function because(explanation: string | undefined): string {
+  return explanation ? ` (${explanation})` : '';
 }

@@ -59,7 +59,8 @@ const meta = open(
       { description: 'The tokens that the request used.' },
     ),
     time_ms: amount('How long the request took, in milliseconds.', 0),
-    finish_reason: text('Why the model stopped.', ['stop', 'tool_calls', 'length', 'content_filter']),
+    finish_reason: text('Why the model stopped.', ['stop', 'tool_calls', 'length', 'content_filter', 'paused']),
+    explanation: text("The provider's reason for a refusal."),
     hosted_calls: either(['array'], 'The calls that the provider ran itself in this turn, such as a web search.'),
     signatures: anything('Opaque data that goes back only to the model that made it.'),
     cited: mapOf(

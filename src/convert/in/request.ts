@@ -83,9 +83,10 @@ function takeSystem(root: JsonObject, notes: Notes): void {
   root.delete('system');
   if (isBlank(system)) return;
   const blocks = asArray(system);
-  if (blocks?.some((block) => valueAt(block, ['cache_control']))) notes.add('A block\'s "cache_control" was left out.');
+  const isMarked = blocks?.some((block) => valueAt(block, ['cache_control']));
   const texts = blocks?.flatMap((block) => asString(valueAt(block, ['text']) ?? block) ?? []);
   if (texts?.length !== blocks?.length) notes.add('A "system" block that is not text was left out.');
-  const content = texts?.join('\n\n') ?? system;
+  // Only a block can carry a cache mark.
+  const content = isMarked ? system : (texts?.join('\n\n') ?? system);
   root.set('messages', [toJsonObject({ role: 'system', content }), ...(asArray(root.get('messages')) ?? [])]);
 }

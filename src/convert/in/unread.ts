@@ -1,4 +1,5 @@
 import fileSchema from '../../chat/generated/file.schema.json';
+import { hostedKind } from '../../chat/read';
 import { valueAt, type Path } from '../../json/path';
 import { asArray, asString, isObject, type Json, type JsonObject } from '../../json/value';
 import { isBlank, quoted } from '../notes';
@@ -17,7 +18,8 @@ const FILE_KEYS = new Set(Object.keys(fileSchema.else.properties));
 const MESSAGE_KEYS = new Set(Object.keys(fileSchema.definitions.messages.items.properties));
 
 /** Parts that hold text which we read, or media which goes to the endpoint as it is written. */
-const KNOWN_PART = /text$|image|audio|video|file|document|^(?:thinking|reference)$/;
+const KNOWN_PART =
+  /text$|image|audio|video|file|document|^(?:thinking|reference|search_result|container_upload|tool_addition|tool_removal)$/;
 
 /** What APIs and frameworks call a call or a result, as a key or as a `type`: `toolUse`, `function_response`, `tool-call`. */
 const CALL = /^(?:tool|function)[-_]?(?:use|call|invocation|result|response|return|output)s?$/i;
@@ -87,7 +89,7 @@ function unreadTools(root: JsonObject): Unread[] {
     const [key] = tool.keys();
     const isRead =
       key === undefined || isForeignWord(key) || ['function', 'name', '$file'].some((own) => tool.has(own));
-    return isRead ? [] : [{ subject: `A tool's ${quoted([key])}`, value: tool }];
+    return isRead || hostedKind(tool) ? [] : [{ subject: `A tool's ${quoted([key])}`, value: tool }];
   });
 }
 

@@ -1,5 +1,6 @@
 import { parseValue } from '../../json/parse';
 import { valueAt } from '../../json/path';
+import { writeReports, type SourceReport } from '../../citations/reported';
 import type { Span } from '../../citations/tags';
 import { writeTags } from '../../citations/write-tags';
 import {
@@ -10,13 +11,17 @@ import {
   isObject,
   toJson,
   toJsonObject,
+  toPlain,
   type Json,
   type JsonObject,
 } from '../../json/value';
-import { namedChoice, noteOtherKeys, quoted, type Notes } from '../importer';
+import { namedChoice, noteOtherKeys, type Notes } from '../importer';
 import { TurnOrder } from '../turn-order';
+import { citedId, isHostedCall, type Citation } from './blocks';
 
-const OWN_BLOCKS = /^(?:tool_use|tool_result|redacted_thinking|server_tool_use)$/;
+const OWN_BLOCKS = /^(?:tool_use|tool_result|redacted_thinking|server_tool_use|mcp_tool_use)$/;
+/** Anthropic dates its own tools, as in `web_search_20250305`. */
+const OWN_TOOL = /_20\d{6}$/;
 
 const typeOf = (block: Json | undefined): string => asString(valueAt(block, ['type'])) ?? '';
 const textIn = (block: Json, key = 'text'): string => asString(valueAt(block, [key])) ?? '';
@@ -32,7 +37,9 @@ export function isAnthropic(root: JsonObject): boolean {
     root.has('anthropic_version') ||
     (root.has('system') && root.has('max_tokens')) ||
     /^(?:auto|any|tool|none)$/.test(typeOf(root.get('tool_choice'))) ||
-    (asArray(root.get('tools')) ?? []).some((tool) => valueAt(tool, ['input_schema']) !== undefined) ||
+    (asArray(root.get('tools')) ?? []).some(
+      (tool) => valueAt(tool, ['input_schema']) !== undefined || OWN_TOOL.test(typeOf(tool)),
+    ) ||
     messages.some((one) => valueAt(one, ['role']) !== 'tool' && asArray(valueAt(one, ['content']))?.some(isOwnBlock))
   );
 }
@@ -74,8 +81,6 @@ class BlockReader {
   read(message: JsonObject): JsonObject[] {
     const blocks = asArray(message.get('content'));
     if (!blocks || message.get('role') === 'tool') return [message];
-    if (blocks.some((block) => valueAt(block, ['cache_control'])))
-      this.notes.add('A block\'s "cache_control" was left out.');
     const rest = new Map(message);
     rest.delete('content');
     if (message.get('role') === 'assistant') return [new Map([...rest, ...this.answer(blocks)])];
@@ -86,7 +91,8 @@ class BlockReader {
 
   private answer(blocks: Json[]): JsonObject {
     let [text, reasoning] = ['', ''];
-    const [spans, calls, signed]: [Span[], Json[], Json[]] = [[], [], []];
+    const [spans, calls, signed]: [(Span & { reports: SourceReport[] })[], Json[], Json[]] = [[], [], []];
+    const [hostedCalls, callers]: [Json[], Json[]] = [[], []];
     const order = new TurnOrder();
     for (const block of blocks) {
       const type = typeOf(block);
@@ -94,43 +100,56 @@ class BlockReader {
         const start = text.length;
         text += textIn(block);
         order.addText(text.length - start);
-        spans.push({ start, end: text.length, refs: this.citedBy(block) });
+        spans.push({ start, end: text.length, ...this.citedBy(block) });
       } else if (type === 'tool_use') {
         const [id, name, input] = ['id', 'name', 'input'].map((key) => valueAt(block, [key]));
         this.toolNames.set(id, name);
         order.add('call');
+        const caller = valueAt(block, ['caller']) ?? null;
+        callers.push(typeOf(caller) === 'direct' ? null : caller);
         calls.push(toJson({ id, type: 'function', function: { name, arguments: input ?? {} } }));
-      } else if (type === 'thinking' || type === 'redacted_thinking') {
+      } else {
+        if (isHostedCall(type))
+          hostedCalls.push(toJson({ name: valueAt(block, ['name']), arguments: valueAt(block, ['input']) }));
         reasoning += textIn(block, 'thinking');
         order.add('block');
         signed.push(block);
-      } else {
-        this.notes.add(`An assistant's ${quoted([type])} block was left out.`);
       }
     }
+    const citations = writeReports(text, spans);
+    const signatures = {
+      for: `anthropic:${this.model}`,
+      blocks: signed,
+      order: order.stored,
+      callers: callers.some(Boolean) ? callers : undefined,
+    };
+    const meta = { hosted_calls: hostedCalls.length > 0 ? hostedCalls : undefined, signatures };
     return toJsonObject({
       reasoning_content: reasoning || undefined,
       content: writeTags(text, spans) || (calls.length > 0 ? undefined : ''),
       tool_calls: calls.length > 0 ? calls : undefined,
-      meta:
-        signed.length > 0
-          ? { signatures: { for: `anthropic:${this.model}`, blocks: signed, order: order.stored } }
-          : undefined,
+      citations: citations.length > 0 ? citations : undefined,
+      cache_control: blocks.map(cacheMarkOn).findLast(Boolean),
+      meta: signed.length > 0 || signatures.callers ? meta : undefined,
     });
   }
 
-  private citedBy(block: Json): Span['refs'] {
-    return (asArray(valueAt(block, ['citations'])) ?? []).flatMap((citation) => {
-      const item = this.places[asNumber(valueAt(citation, ['document_index'])) ?? -1];
-      if (item === undefined) this.notes.add(`A citation of the kind ${quoted([typeOf(citation)])} was left out.`);
-      return item === undefined ? [] : { group: 0, item };
-    });
+  /** A citation of anything but one of our documents keeps its own account of the source. */
+  private citedBy(block: Json): { refs: Span['refs']; reports: SourceReport[] } {
+    const [refs, reports]: [Span['refs'], SourceReport[]] = [[], []];
+    for (const citation of (asArray(valueAt(block, ['citations'])) ?? []).filter(isObject)) {
+      const item = this.places[asNumber(citation.get('document_index')) ?? -1];
+      if (item === undefined) reports.push(citedId(toPlain(citation) as Citation));
+      else refs.push({ group: 0, item });
+    }
+    return { refs, reports };
   }
 
   private result(block: Json): JsonObject {
     const id = valueAt(block, ['tool_use_id']);
     const written = valueAt(block, ['content']) ?? '';
-    const items = asArray(written)?.map((part) => (typeOf(part) === 'search_result' ? this.found(part) : plain(part)));
+    const items = asArray(written)?.map((part) => (typeOf(part) === 'search_result' ? this.found(part) : part));
+    for (const item of items ?? []) if (typeOf(item) === 'document') this.places.push(undefined);
     const content = items ? contentOf(items) : written;
     const isUnmarkedError =
       valueAt(block, ['is_error']) === true && !asObject(parseValue(asString(content) ?? ''))?.has('error');
@@ -140,6 +159,7 @@ class BlockReader {
       tool_call_id: id,
       name,
       content: isUnmarkedError ? { error: content } : content,
+      cache_control: cacheMarkOn(block),
     });
   }
 
@@ -150,19 +170,14 @@ class BlockReader {
   }
 
   private part(block: Json): Json[] {
-    if (!isObject(block) || typeOf(block) !== 'document') return [plain(block)];
+    if (!isObject(block) || typeOf(block) !== 'document') return [block];
     const source = block.get('source');
     const content = valueAt(source, ['data']) ?? valueAt(source, ['content']);
     const isText = /^(?:text|content)$/.test(typeOf(source));
     this.places.push(isText ? this.documents.length : undefined);
-    if (!isText) return [plain(block)];
+    if (!isText) return [block];
     this.asksForCitations ||= valueAt(block, ['citations', 'enabled']) === true;
-    noteOtherKeys(
-      block,
-      ['type', 'source', 'title', 'context', 'citations', 'cache_control'],
-      "A document's",
-      this.notes,
-    );
+    noteOtherKeys(block, ['type', 'source', 'title', 'context', 'citations'], "A document's", this.notes);
     const text =
       asArray(content)
         ?.map((part) => textIn(part))
@@ -175,10 +190,10 @@ class BlockReader {
   }
 }
 
-function plain(block: Json): Json {
-  return isObject(block) ? new Map([...block].filter(([key]) => key !== 'cache_control')) : block;
+function cacheMarkOn(block: Json): Json | undefined {
+  return valueAt(block, ['cache_control']) ?? undefined;
 }
 
 function contentOf(parts: Json[]): Json {
-  return parts.length === 1 && typeOf(parts[0]) === 'text' ? textIn(parts[0]!) : parts;
+  return parts.length === 1 && typeOf(parts[0]) === 'text' && !cacheMarkOn(parts[0]!) ? textIn(parts[0]!) : parts;
 }

@@ -1,5 +1,5 @@
 import { valueAt } from '../../json/path';
-import { asArray, asString, toJson, type Json } from '../../json/value';
+import { asString, toJson, type Json } from '../../json/value';
 import { listAt, type Importer } from '../importer';
 import { fromAnthropic, isAnthropic } from './import-request';
 import { anthropicId } from './sources';
@@ -12,13 +12,6 @@ export const importer: Importer = {
   isReply: (payload) =>
     payload.has('stop_reason') || /^(?:message|content_block)_/.test(asString(payload.get('type')) ?? ''),
   quotedSources,
-  noteLosses(payload, notes) {
-    for (const block of [...(asArray(valueAt(payload, ['content'])) ?? []), ...listAt(payload, 'content_block')]) {
-      const type = asString(valueAt(block, ['type'])) ?? '';
-      if (!/^(?:text|tool_use|(?:redacted_)?thinking)$/.test(type))
-        notes.add(`The response's "${type}" block was left out.`);
-    }
-  },
 };
 
 /** A citation quotes only a passage, so a source's text is all its passages together. */
@@ -29,7 +22,8 @@ function quotedSources(payloads: Json[]): Map<string, Json> {
     for (const citation of [...inBlocks, ...listAt(payload, 'delta', 'citation')]) {
       const field = (key: string): Json | undefined => valueAt(citation, [key]) ?? undefined;
       const type = field('document_index') === undefined ? 'search_result' : 'document';
-      if (field(`${type}_index`) === undefined) continue;
+      // A PDF is no document of a chat, so its citations keep their own account of it, with the page.
+      if (field(`${type}_index`) === undefined || field('type') === 'page_location') continue;
       const id = anthropicId(type, field(`${type}_index`));
       const [before, quote] = [asString(valueAt(sources.get(id), ['text'])), asString(field('cited_text')) ?? ''];
       const text = before === undefined ? quote : before.includes(quote) ? before : `${before}\n${quote}`;

@@ -1,13 +1,19 @@
+import { parseValue } from '../../json/parse';
+import type { Path } from '../../json/path';
+import { toJson, type JsonLike } from '../../json/value';
 import type { ReplyDraft } from '../draft';
 import type { PayloadReader } from '../protocol';
+import type { CitedId } from '../reply-tags';
 import type { Reply } from '../types';
 import { argumentsText, listOf } from '../wire';
-import { anthropicId } from './sources';
+import { citedId, isHostedCall, type Citation } from './blocks';
 
 interface Message {
   model?: unknown;
   content?: Block[] | null;
   stop_reason?: unknown;
+  stop_details?: { explanation?: unknown } | null;
+  container?: { id?: unknown } | null;
   usage?: Record<string, unknown> | null;
 }
 
@@ -25,33 +31,31 @@ interface Block {
   text?: unknown;
   thinking?: unknown;
   signature?: unknown;
-  data?: unknown;
   id?: unknown;
   name?: unknown;
   input?: unknown;
+  caller?: { type?: unknown } | null;
   partial_json?: unknown;
   citation?: Citation | null;
   citations?: Citation[] | null;
 }
 
-interface Citation {
-  document_index?: unknown;
-  search_result_index?: unknown;
-}
-
 /** A block that has begun. */
 interface OpenBlock {
   /** It grows with the block's text, because a citation covers all of it and may come first. */
-  cite?: { form: 'range'; start: number; end: number; ids: string[] };
+  cite?: { form: 'range'; start: number; end: number; ids: CitedId[] };
   start: number;
   call?: number;
   thought?: { type: 'thinking'; thinking: string; signature: string };
+  /** A call that Anthropic runs itself, with as much of its input as has come. */
+  hosted?: { block: Block; input: string };
 }
 
 const FINISH = new Map<unknown, Reply['finish']>([
   ['max_tokens', 'length'],
   ['model_context_window_exceeded', 'length'],
   ['refusal', 'content_filter'],
+  ['pause_turn', 'paused'],
 ]);
 
 const textOr = (value: unknown): string => (typeof value === 'string' ? value : '');
@@ -59,39 +63,51 @@ const textOr = (value: unknown): string => (typeof value === 'string' ? value : 
 /** `after` is the hash of the request's history, for a model that ties its thinking to it. */
 export function readAnthropic(draft: ReplyDraft, after: string | undefined): PayloadReader {
   const blocks = new Map<unknown, OpenBlock>();
+  const callers: JsonLike[] = [];
 
-  const open = (block: Block, input: unknown): OpenBlock => {
+  const open = (block: Block, payloadText: string, path: Path, isWhole: boolean): OpenBlock => {
     const opened: OpenBlock = { start: draft.lengthOf('content') };
+    // A streamed call begins with an empty `input`, and gets the real one in fragments.
+    const hasInput = block.input !== undefined && (isWhole || Object.keys(block.input ?? {}).length > 0);
+    const input = hasInput ? textOr(argumentsText(block.input, payloadText, [...path, 'input'])) : '';
     if (block.type === 'tool_use') {
       opened.call = draft.openCall();
       draft.addToCall(opened.call, { id: block.id, name: block.name, arguments: input });
-    } else if (block.type === 'thinking' || block.type === 'redacted_thinking') {
-      if (block.type === 'thinking') opened.thought = { type: 'thinking', thinking: '', signature: '' };
+      // A call that the model's own code made must go back saying so.
+      const isFromCode = typeof block.caller?.type === 'string' && block.caller.type !== 'direct';
+      callers.push(isFromCode ? (block.caller as JsonLike) : null);
+      if (isFromCode) draft.signatures.set('callers', callers);
+    } else if (block.type === 'thinking') {
       // Thinking must go back exactly as it came, whatever becomes of the copy that people read and edit.
-      draft.addBlock(opened.thought ?? { type: block.type, data: textOr(block.data) });
-      if (after) draft.signatures.set('after', after);
+      opened.thought = { type: 'thinking', thinking: '', signature: '' };
+      draft.addBlock(opened.thought);
+    } else if (typeof block.type === 'string' && block.type !== 'text') {
+      // Redacted thinking, and the calls and results of Anthropic's own tools.
+      draft.addBlock(block as JsonLike);
+      draft.size += JSON.stringify(block).length;
+      if (isHostedCall(block.type)) opened.hosted = { block, input };
     }
+    if (after && textOr(block.type).endsWith('thinking')) draft.signatures.set('after', after);
     extend(draft, opened, block);
     return opened;
   };
 
   return (payload: Payload, text) => {
     const { index, content_block: block, delta } = payload;
-    const { model, usage, content } = payload.message ?? payload;
-    listOf(content).forEach((whole, i) => open(whole, argumentsText(whole.input, text, ['content', i, 'input'])));
+    const message = payload.message ?? payload;
+    const within = payload.message ? ['message', 'content'] : ['content'];
+    listOf(message.content).forEach((whole, i) => close(draft, open(whole, text, [...within, i], true)));
     if (block) {
-      // A streamed call begins with an empty `input`, and gets the real one in fragments.
-      const hasInput = Object.keys(block.input ?? {}).length > 0;
-      blocks.set(index, open(block, hasInput ? argumentsText(block.input, text, ['content_block', 'input']) : ''));
+      blocks.set(index, open(block, text, ['content_block'], false));
     } else if (delta && payload.type === 'content_block_delta') {
-      if (!blocks.has(index)) blocks.set(index, open({}, ''));
-      extend(draft, blocks.get(index)!, delta);
+      if (!blocks.has(index)) blocks.set(index, { start: draft.lengthOf('content') });
+      return extend(draft, blocks.get(index)!, delta);
+    } else if (payload.type === 'content_block_stop') {
+      close(draft, blocks.get(index));
     }
-    draft.setModel(model);
-    if (usage) draft.setUsage(inputTokens(usage), usage.output_tokens);
-    const reason = (delta ?? payload).stop_reason;
-    if (reason === 'schema_enforcement_failed') draft.error = "the model's output did not fit its schema";
-    else if (reason) draft.finish = FINISH.get(reason) ?? 'stop';
+    draft.setModel(message.model);
+    if (message.usage) draft.setUsage(inputTokens(message.usage), message.usage.output_tokens);
+    readEnd(draft, delta ?? message);
   };
 }
 
@@ -103,15 +119,30 @@ function extend(draft: ReplyDraft, block: OpenBlock, more: Block): void {
     block.thought.signature += textOr(more.signature);
   }
   if (block.call !== undefined && more.partial_json) draft.addToCall(block.call, { arguments: more.partial_json });
-  for (const { document_index: inDocuments, search_result_index: inResults } of listOf(
-    more.citation ?? more.citations,
-  )) {
+  if (block.hosted) {
+    block.hosted.input += textOr(more.partial_json);
+    draft.size += textOr(more.partial_json).length;
+  }
+  for (const citation of listOf(more.citation ?? more.citations)) {
     if (!block.cite) draft.cite('content', (block.cite = { form: 'range', start: block.start, end: 0, ids: [] }));
-    block.cite.ids.push(
-      inResults === undefined ? anthropicId('document', inDocuments) : anthropicId('search_result', inResults),
-    );
+    block.cite.ids.push(citedId(citation));
+    draft.size += textOr(citation.cited_text).length;
   }
   if (block.cite) block.cite.end = draft.lengthOf('content');
+}
+
+function close(draft: ReplyDraft, opened: OpenBlock | undefined): void {
+  if (!opened?.hosted) return;
+  const { block, input } = opened.hosted;
+  block.input = parseValue(input) ?? toJson({});
+  draft.addHostedCall(block.name, input);
+}
+
+function readEnd(draft: ReplyDraft, { stop_reason: reason, stop_details: details, container }: Message): void {
+  if (typeof container?.id === 'string') draft.signatures.set('container', container.id);
+  if (typeof details?.explanation === 'string') draft.explanation = details.explanation;
+  if (reason === 'schema_enforcement_failed') draft.error = "the model's output did not fit its schema";
+  else if (reason) draft.finish = FINISH.get(reason) ?? 'stop';
 }
 
 /** `input_tokens` leaves out what was read from or written to the cache. */

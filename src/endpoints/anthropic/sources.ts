@@ -21,7 +21,7 @@ export class AnthropicSources {
 
   constructor(
     private readonly chat: Chat,
-    private readonly cites: boolean,
+    readonly cites: boolean,
   ) {}
 
   documents(): JsonLike[] {
@@ -38,7 +38,7 @@ export class AnthropicSources {
     if (!this.cites) return [];
     return resultSources(this.chat, result).map((source) => ({
       type: this.count('search_result', source),
-      source: fieldOf(source, 'url') ?? source.id ?? `${id}:${source.item}`,
+      source: fieldOf(source, 'url') ?? fieldOf(source, 'source') ?? source.id ?? `${id}:${source.item}`,
       title: fieldOf(source, 'title') ?? name,
       content: [{ type: 'text', text: notBlank(printAsText(source.value)) }],
       citations: { enabled: true },
