@@ -28,6 +28,8 @@ export interface Attempt extends Transcript {
   notes: string[];
   /** The time of the run itself, without that of the checks. */
   ms: number;
+  /** The endpoint, address and body of its first request. A comparison uses it to see that two variants are alike. */
+  firstRequest?: string;
   /** The model's side came from a recording. */
   isReplay?: boolean;
   /** That recording has no verdict on one of the judge's questions. */
@@ -53,7 +55,7 @@ export async function attemptTest(test: ChatTest, given: AttemptOptions): Promis
   for (const [i, turn] of test.turns.entries()) {
     const start = i === 0 ? attempt.chat : withUserMessage(attempt.chat, turn.user);
     const began = performance.now();
-    const { outcome, run, gotReply } = await runTurn(start, options, attempt.notes);
+    const { outcome, run, gotReply } = await runTurn(start, options, attempt);
     attempt.ms += performance.now() - began;
     attempt.turns.push(run);
     attempt.chat = run.chat;
@@ -92,8 +94,9 @@ export function notStarted(test: ChatTest, mismatches: Mismatch[]): Attempt {
 async function runTurn(
   start: Chat,
   options: RunOptions,
-  notes: string[],
+  attempt: Attempt,
 ): Promise<{ outcome: RunOutcome; run: Transcript; gotReply: boolean }> {
+  const { notes } = attempt;
   const faults = new Map<number, CallFault>();
   // The loop turns down a reply that is empty or cut, and only its arrival tells that from a server's refusal.
   let gotReply = false;
@@ -102,6 +105,7 @@ async function runTurn(
     async *send(chat, signal) {
       for await (const event of endpoint.send(chat, signal)) {
         gotReply = event.type === 'reply';
+        if (event.type === 'request') attempt.firstRequest ??= `${endpoint.name} ${event.url} ${event.body}`;
         yield event;
       }
     },

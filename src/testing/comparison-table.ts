@@ -1,4 +1,5 @@
 import { figuresOf, type ComparedFigures, type Comparison } from './comparison';
+import { escapeMarkdown, markdownTable } from './markdown';
 import type { TestResult } from './result';
 import { answerOf, describeCall } from './transcript';
 
@@ -20,24 +21,40 @@ function formatFigure(key: keyof ComparedFigures, value: number | undefined): st
 
 /** The heading, a row for each figure and a row for each case. A cell is a list of lines. */
 export function comparisonTable({ columns, rows }: Comparison): string[][][] {
+  const row = (label: string, cell: (column: Comparison['columns'][number]) => string | undefined): string[][][] =>
+    columns.some(cell) ? [[[label], ...columns.map((column) => [cell(column) ?? '–'])]] : [];
+  const [passRate, ...figures] = FIGURES.flatMap(([key, label]) =>
+    row(label, ({ figures }) => formatFigure(key, figures[key])),
+  );
   return [
     [[''], ...columns.map(({ name }) => [name])],
-    ...FIGURES.map(([key, label]) => [[label], ...columns.map(({ figures }) => [formatFigure(key, figures[key])])]),
+    passRate!,
+    ...row('95% interval', ({ interval }) => interval?.map(percent).join(' to ')),
+    ...row('Regressions', ({ regressions }) => regressions?.toString()),
+    ...row('Fixes', ({ fixes }) => fixes?.toString()),
+    ...figures,
     ...rows.map(({ name, cells }) => [[name], ...cells.map(cellLines)]),
   ];
 }
 
-/** For a pull request. Every mark that Markdown or the host would act on is escaped, mentions and links too. */
+/** What a reader must know before trusting the table. */
+export function comparisonNotes({ columns, rows, unfinished }: Comparison): string[] {
+  const stopped = `Stopped early: ${unfinished} of ${rows.length * columns.length} tests did not finish. The figures cover only the cases that every variant finished.`;
+  return [
+    ...(unfinished > 0 ? [stopped] : []),
+    ...columns.flatMap(({ name, sameAs, isTie }) => {
+      if (sameAs !== undefined)
+        return `"${name}" sends the same request as "${sameAs}", so any difference between them is chance.`;
+      return isTie
+        ? `The intervals of "${name}" and "${columns[0]!.name}" overlap, so these runs do not show which is better.`
+        : [];
+    }),
+  ];
+}
+
 export function comparisonMarkdown(comparison: Comparison): string {
-  const escape = (text: string): string =>
-    text
-      .replace(/[\\`*_[\]<>|&~$!#]/g, '\\$&')
-      .replace(/@|:(?=\/\/)|(?<=www)\./g, '$&<!-- -->')
-      .replace(/\r\n?|\n/g, '<br>');
-  const [heading, ...body] = comparisonTable(comparison).map((row) =>
-    row.map((lines) => lines.map(escape).join('<br>')),
-  );
-  return [heading!, heading!.map(() => '---'), ...body].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
+  const notes = comparisonNotes(comparison).map((note) => `\n${escapeMarkdown(note)}\n`);
+  return markdownTable(comparisonTable(comparison)) + notes.join('');
 }
 
 function cellLines(result: TestResult | undefined): string[] {

@@ -5,8 +5,12 @@ import { rangeOf } from '../json/locate';
 import { memoize } from '../common/memo';
 import type { JsonDocument } from '../json/parse';
 import { toPointer, type Path } from '../json/path';
+import { printJson } from '../json/print';
+import type { JsonLike } from '../json/value';
+import type { ChangeKind } from './change';
 import type { Mismatch } from './check';
 import type { Status, TestResult } from './result';
+import { answerOf, callAsData } from './transcript';
 
 /** A result as plain data, without its transcript. It is one entry of `chatfile test --json`. */
 export interface ReportEntry {
@@ -23,6 +27,11 @@ export interface ReportEntry {
   cited_share?: number;
   tokens?: number;
   time_ms?: number;
+  /** The last turn's. */
+  answer?: string;
+  /** Of all turns, each `{name, arguments, result}`. */
+  calls?: JsonLike[];
+  change?: ChangeKind;
 }
 
 export interface PlacedMismatch extends Position, Omit<Mismatch, 'path'> {
@@ -38,7 +47,7 @@ const positionsOf = memoize((json: JsonDocument) => positionsIn(json.text));
 export function reportEntry(
   path: string,
   file: ChatFile,
-  { test, status, runs, passes, shown, figures }: TestResult,
+  { test, status, runs, passes, shown, figures, change }: TestResult,
 ): ReportEntry {
   return {
     file: path,
@@ -54,6 +63,9 @@ export function reportEntry(
     cited_share: figures.citedShare,
     tokens: figures.tokens,
     time_ms: figures.ms && Math.round(figures.ms),
+    answer: shown && answerOf(shown),
+    calls: shown?.calls.map(callAsData),
+    change: change?.kind,
   };
 }
 
@@ -62,6 +74,11 @@ function placed(chatPath: string, { json: joined, loaded }: ChatFile, at: Path):
   const [json, path] = place ? [place.file.json, place.path] : [joined, at];
   const file = place && otherFile(chatPath, loaded!.path, place.file.path);
   return { file, ...positionsOf(json)(rangeOf(json, path).start), pointer: toPointer(path) };
+}
+
+/** JSON text of values that hold report entries. It keeps the numbers and key order of calls exact. */
+export function printReport(report: object): string {
+  return printJson(report as JsonLike);
 }
 
 /** The path of one of a chat's files, starting from where `chatPath` does. Nothing for the chat itself. */

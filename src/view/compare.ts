@@ -18,6 +18,8 @@ export interface ComparisonView {
   /** The first rows, as many as the page has asked for. A `same` cell is one that the page has already. */
   rows: { name: string; cells: (CellView | 'same' | null)[] }[];
   rowCount: number;
+  /** How many tests have no result. */
+  unfinished: number;
 }
 
 export interface CellView {

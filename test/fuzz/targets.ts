@@ -250,9 +250,9 @@ async function checkRecording(text) {
     const chat = chatOf({ messages: [user('Hi'), calling(call('a', 'status'))], tools: samples.CHAT.tools });
     const handlers = { find: async () => ({ hasEffects: true, run: () => assert.fail('A replay ran a handler.') }) };
     const replay = await replayOf(path.join(folder, 'a.chat.json'), chat, { choice: {} }, handlers);
-    if ('kind' in replay) return;
+    if (!replay.ok) return;
     let last;
-    for await (last of runChat(chat, { ...replay, signal }));
+    for await (last of runChat(chat, { ...replay.value, signal }));
     assert.equal(last.type, 'end');
   } finally {
     rmSync(folder, { recursive: true });

@@ -4,7 +4,14 @@ import { whyUnusable } from '../../chat/usable';
 import { readTextFile, whyUnreadable } from '../../files/text-file';
 import type { OpenedFiles } from '../../load/loader';
 import { whyNotTestable } from '../../testing/cases';
-import { brokenFileEntry, otherFile, reportEntry, type ReportEntry } from '../../testing/report';
+import {
+  changesTable,
+  countChanges,
+  differsFromEarlier,
+  summarize,
+  type NamedChange,
+} from '../../testing/change-report';
+import { brokenFileEntry, otherFile, printReport, reportEntry, type ReportEntry } from '../../testing/report';
 import { runSuite, type Selection } from '../../testing/suite';
 import { TestFile, type TestHost } from '../../testing/test-file';
 import { Bases } from '../bases';
@@ -13,10 +20,12 @@ import { findFiles } from '../find-files';
 import { resolveChat } from '../input';
 import { interruptSignal } from '../terminal';
 import { addSuiteOptions, withHosts, type SuiteFlags } from '../test/host';
-import { Reporter } from '../test/reporter';
+import { nameOf, Reporter } from '../test/reporter';
 
 interface Flags extends SuiteFlags {
   record?: boolean;
+  onlyStale?: boolean;
+  markdown?: string;
   shard?: Shard;
   filter?: string;
   junit?: string;
@@ -32,9 +41,15 @@ export const command = addSuiteOptions(new Command('test'))
   .description('Run chat files as tests: by default from their recordings, with no model request.')
   .argument('<paths...>', 'files, folders or globs')
   .addOption(new Option('--record', 'ask the model, and keep the traffic beside each file').conflicts('live'))
+  .addOption(
+    new Option('--only-stale', 'record only the tests whose recording is stale or missing')
+      .implies({ record: true })
+      .conflicts('live'),
+  )
   .option('--shard <i/n>', 'run only the i-th of n equal parts of the suite', readShard)
   .option('--filter <text>', 'run only tests whose file, case or variant name holds this text')
   .option('--junit <file>', 'also write a JUnit XML report')
+  .option('--markdown <file>', 'also write the totals and the changes as Markdown, as for a pull request')
   .option('--json', 'print the results as JSON')
   .action(test);
 
@@ -45,6 +60,7 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
   // Until the report, so that a suite whose reader closes the pipe early does not look green.
   process.exitCode = EXIT.failed;
   const shares = new WeakMap<TestFile, number>();
+  const changes: NamedChange[] = [];
   let matched = 0;
   let selected = 0;
 
@@ -76,7 +92,12 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
       { ...flags, mode, signal },
       {
         finished(file, result, order) {
-          reporter.add(reportEntry(file.path, file.file, result), order, shares.get(file)!);
+          const entry = reportEntry(file.path, file.file, result);
+          const { change, shown } = result;
+          reporter.add(entry, order, shares.get(file)!);
+          if (change && differsFromEarlier(change)) changes.push({ name: nameOf(entry), change });
+          if (shown?.askedOnlyJudge)
+            reporter.say(`${nameOf(entry)}: its recording still replays, so only the judge was asked.`);
         },
         recorded: (path) => reporter.say(`Recorded ${path}`),
         unsaved: ({ path }, { message }) => reporter.add(brokenFileEntry(path, message), Infinity, 0),
@@ -84,7 +105,7 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
     ),
   );
   if (matched === 0 && !signal.aborted) throw new UsageError(`No test's name holds "${flags.filter}".`);
-  await report(reporter, flags, signal.aborted);
+  await report(reporter, changes, flags, signal.aborted);
 }
 
 /** A base that asks no question has no test of its own, and gives nothing. */
@@ -107,12 +128,27 @@ async function openTestFile(
   return brokenFileEntry(path, problem.message, { ...problem, file: otherFile(path, loaded.path, problem.file) });
 }
 
-async function report(reporter: Reporter, flags: Flags, wasStopped: boolean): Promise<void> {
+async function report(reporter: Reporter, changes: NamedChange[], flags: Flags, wasStopped: boolean): Promise<void> {
   const { passed, failed, empty } = reporter.counts;
-  reporter.say(`\n${wasStopped ? 'Stopped early: ' : ''}${reporter.totals()}`);
+  const { entries } = reporter;
+  const kinds = entries.map(({ change }) => change);
+  const totals = `${wasStopped ? 'Stopped early: ' : ''}${reporter.totals()}`;
+  const hasEarlier = kinds.some((kind) => kind && kind !== 'new');
+  const summary = hasEarlier ? [`Against the earlier recording: ${summarize(kinds)}`] : [];
+  if (changes.length > 0 && !flags.json)
+    reporter.say(`\n${(await import('../draw-table')).drawTable(changesTable(changes)).trimEnd()}`);
+  reporter.say(['', ...summary, totals].join('\n'));
   reporter.flush();
-  if (flags.json)
-    console.log(JSON.stringify({ passed, failed, empty, stopped: wasStopped, results: reporter.entries }));
+  if (flags.json) {
+    const counts = kinds.some(Boolean) ? Object.fromEntries(countChanges(kinds)) : undefined;
+    console.log(printReport({ passed, failed, empty, stopped: wasStopped, changes: counts, results: entries }));
+  }
+  if (flags.markdown) {
+    const { markdownTable } = await import('../../testing/markdown');
+    const { replaceFile } = await import('../../files/write');
+    const table = changes.length > 0 ? markdownTable(changesTable(changes)) : '';
+    orUsageError(await replaceFile(flags.markdown, [`**${totals}**`, ...summary, table].join('\n\n')));
+  }
   if (flags.junit) {
     const { junitReport } = await import('../../testing/junit');
     const { replaceFile } = await import('../../files/write');

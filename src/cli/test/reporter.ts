@@ -1,3 +1,4 @@
+import { STALE } from '../../testing/attempt';
 import { describeMismatch, STATUS_MARKS, type ReportEntry } from '../../testing/report';
 import type { Status } from '../../testing/result';
 import { ProgressBar } from '../progress-bar';
@@ -10,6 +11,8 @@ export class Reporter {
   readonly counts: Record<Status, number> = { passed: 0, failed: 0, empty: 0 };
   private readonly placed: { entry: ReportEntry; order: number }[] = [];
   private readonly bar = new ProgressBar();
+  /** The first test that was stale for each reason. */
+  private readonly firstStale = new Map<string, string>();
   private done = 0;
   private flushing: NodeJS.Timeout | undefined;
 
@@ -28,8 +31,18 @@ export class Reporter {
   add(entry: ReportEntry, order: number, share: number): void {
     this.placed.push({ entry, order });
     this.counts[entry.status]++;
-    if (!this.isBrief || !entry.passed) this.say(describe(entry));
+    if (!this.isBrief || !entry.passed) this.say(this.describeOnce(entry));
     this.bar.update((this.done += share), this.totals());
+  }
+
+  /** A changed system prompt makes every case stale in the same way, and that difference is worth reading once. */
+  private describeOnce(entry: ReportEntry): string {
+    const reason = entry.failures.length === 1 && entry.failures[0]!.message.split(STALE)[1];
+    if (!reason) return describe(entry);
+    const first = this.firstStale.get(reason);
+    if (first) return `${STATUS_MARKS.failed} ${nameOf(entry)}: stale for the same reason as ${first}`;
+    this.firstStale.set(reason, nameOf(entry));
+    return describe(entry);
   }
 
   say(text: string): void {
@@ -53,10 +66,14 @@ export class Reporter {
   }
 }
 
+export function nameOf({ file, name }: Pick<ReportEntry, 'file' | 'name'>): string {
+  return name === file ? file : `${file} › ${name}`;
+}
+
 function describe({ file, name, status, runs, passes, failures, notes = [] }: ReportEntry): string {
   const rate =
     runs > 1 && status !== 'empty' ? ` (${passes} of ${runs} passed, ${Math.round((100 * passes) / runs)}%)` : '';
-  const heading = `${STATUS_MARKS[status]} ${file}${name === file ? '' : ` › ${name}`}${rate}`;
+  const heading = `${STATUS_MARKS[status]} ${nameOf({ file, name })}${rate}`;
   if (status === 'empty') return `${heading}: nothing to assert; add "expect"`;
   const details = status === 'failed' ? [...failures.map((failure) => describeMismatch(file, failure)), ...notes] : [];
   return [heading, ...details].join('\n').replaceAll('\n', '\n    ');

@@ -77,7 +77,11 @@ export class ComparePanel {
     // With no recording, every cell would be a failure that says nothing of its variant.
     const tests = this.isLive || hasRecording(this.uri) ? file.tests : [];
     try {
-      await runSuite([{ file, tests }], { mode, repeat, jobs: JOBS, runsEmpty: true, signal }, { finished });
+      await runSuite(
+        [{ file, tests }],
+        { mode, repeat, jobs: JOBS, runsEmpty: true, ignoresTakes: true, signal },
+        { finished },
+      );
     } finally {
       host.dispose?.();
       this.stopper = undefined;
@@ -102,6 +106,7 @@ export class ComparePanel {
       columns: comparison.columns,
       rows: rowViews(comparison, this.shownRows, this.sent),
       rowCount: comparison.rows.length,
+      unfinished: comparison.unfinished,
     });
   }
 

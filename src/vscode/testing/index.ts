@@ -56,6 +56,9 @@ export function registerTesting(services: Services): void {
   chatCommand('chatfile.compareModels', async (document) =>
     (await import('./compare')).compareModels(services, document),
   );
+  services.command('chatfile.reviewChanges', async () => (await import('./review')).reviewChanges(services));
+  services.command('chatfile.acceptChange', async () => (await import('./review')).decide(services, true));
+  services.command('chatfile.rejectChange', async () => (await import('./review')).decide(services, false));
   services.command('chatfile.openTranscript', async (from?: vscode.TestItem | { test: vscode.TestItem }) => {
     if (from) await (await import('./run')).openLastTranscript(services, 'test' in from ? from.test : from);
   });

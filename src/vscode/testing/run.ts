@@ -11,6 +11,7 @@ import { notify } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 import { JOBS, testHost } from './host';
+import { offerReview, proposalFor } from './review';
 import { showTranscript, transcriptDocument } from './transcript';
 import type { TestTree } from './tree';
 
@@ -35,6 +36,7 @@ export async function runTests(
   const stopper = new AbortController();
   for (const source of [token, run.token]) source.onCancellationRequested(() => stopper.abort());
   const items = new Map<ChatTest, vscode.TestItem>();
+  const proposals: ReturnType<typeof proposalFor> = [];
   const cleanups: ((() => unknown) | undefined)[] = [];
 
   async function* select(): AsyncGenerator<Selection> {
@@ -63,6 +65,9 @@ export async function runTests(
     lastResults.set(item, result);
     say(`${STATUS_MARKS[status]} ${fileNameOf(item.uri!)} › ${result.test.name}`, item);
     for (const note of notes) say(note, item);
+    if (result.shown?.askedOnlyJudge)
+      say(vscode.l10n.t('Its recording still replays, so only the judge was asked.'), item);
+    proposals.push(...proposalFor(item.uri!, result, mode === 'record'));
     if (status === 'passed') return run.passed(item, ms);
     if (status === 'failed')
       return run.failed(
@@ -77,15 +82,15 @@ export async function runTests(
   try {
     await runSuite(
       select(),
-      { mode, jobs: JOBS, repeat: 1, signal: stopper.signal },
+      { mode, jobs: JOBS, repeat: 1, offersTakes: true, signal: stopper.signal },
       {
         started: (_, test) => run.started(items.get(test)!),
         finished,
         recorded: (path) => say(vscode.l10n.t('Recorded {0}', path)),
-        unsaved: ({ path }, { message }) =>
-          void notify('Error', vscode.l10n.t('The recording of {0} could not be written: {1}', path, message)),
+        unsaved: (_, { message }) => void notify('Error', message),
       },
     );
+    if (proposals.length > 0) say(offerReview(proposals));
   } finally {
     run.end();
     for (const cleanUp of cleanups) cleanUp?.();

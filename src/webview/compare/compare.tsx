@@ -114,8 +114,9 @@ function Toolbar({ view, post }: { view: ComparisonView; post: Post }): VNode {
   );
 }
 
-function describeResults({ running, isLive, canReplay }: ComparisonView): string {
+function describeResults({ running, isLive, canReplay, unfinished }: ComparisonView): string {
   if (running) return t('Running…');
+  if (unfinished > 0 && (isLive || canReplay)) return t('Stopped early, with {0} not run', formatCount(unfinished));
   if (isLive) return t('Live results');
   return canReplay ? t('Replayed from the recording') : t('No recording to replay yet');
 }

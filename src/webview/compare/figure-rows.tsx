@@ -41,6 +41,26 @@ export function FigureRows({ columns }: Pick<ComparisonView, 'columns'>): VNode 
           </tr>
         );
       })}
+      {columns.some((column) => remarksOn(column).length > 0) && (
+        <tr>
+          <th scope="row">{t('Against {0}', columns[0]!.name)}</th>
+          {columns.map((column) => (
+            <td>
+              {remarksOn(column).map((remark) => (
+                <div>{remark}</div>
+              ))}
+            </td>
+          ))}
+        </tr>
+      )}
     </tbody>
   );
+}
+
+function remarksOn({ regressions, fixes, interval, isTie, sameAs }: ComparisonView['columns'][number]): string[] {
+  return [
+    regressions !== undefined && `${t('{0} regressed', regressions)}, ${t('{0} fixed', fixes ?? 0)}`,
+    interval && t('Pass rate {0} to {1}, with 95% confidence', ...interval.map(percent)),
+    sameAs === undefined ? isTie && t('Too close to call') : t('Sends the same request as {0}', sameAs),
+  ].filter((remark) => typeof remark === 'string');
 }

@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { startModelServer } from '../support/model-server';
+import { eventually, useEditor } from './support/workbench';
+
+const suite = {
+  endpoint: 'local',
+  model: 'small',
+  messages: [],
+  expect: { contains: 'Paid' },
+  cases: [
+    { name: 'first invoice', user: 'Has T1 been paid?' },
+    { name: 'second invoice', user: 'Has T2 been paid?' },
+  ],
+};
+
+describe('reviewing what a change did', () => {
+  let server;
+  let answers = { T1: 'T1 is Paid.', T2: 'I do not know.' };
+  const editor = useEditor(async () => {
+    server = await startModelServer(({ body }) => answers[/T\d/.exec(body.messages[0].content)[0]]);
+    return {
+      files: {
+        'suite.chat.json': suite,
+        'twins.chat.json': { ...suite, variants: [{ name: 'a' }, { name: 'b' }] },
+      },
+      settings: {
+        'testing.automaticallyOpenTestResults': 'neverOpen',
+        'chatfile.endpoints': { local: { type: 'llamacpp', baseUrl: server.baseUrl } },
+      },
+    };
+  });
+  after(() => server.close());
+
+  const recorded = (...wanted) =>
+    eventually(() => {
+      const takes = Object.values(JSON.parse(editor.read('suite.recording.json')).tests);
+      assert.deepEqual(
+        takes.map(({ turns }) => turns[0].answer),
+        wanted,
+      );
+    });
+  const tab = (text) => editor.page.locator('.tab.active', { hasText: text });
+  const press = (label) => editor.page.locator('.editor-actions').getByRole('button', { name: label }).click();
+  async function runProfile(label) {
+    const row = editor.page.locator('.test-explorer .monaco-list-row', { hasText: 'suite.chat.json' }).first();
+    await editor.chooseInMenu(row, 'Execute Using Profile');
+    await editor.pick(label);
+  }
+  async function review(summary) {
+    const toast = editor.page.locator('.notification-list-item', { hasText: summary });
+    await toast.getByRole('button', { name: 'Review Changes' }).click();
+  }
+
+  it('keeps the takes of a live run that are accepted, and no others', async () => {
+    await editor.openFile('suite.chat.json');
+    await editor.command('Testing: Focus on Test Explorer View');
+    await runProfile('Record');
+    await recorded('T1 is Paid.', 'I do not know.');
+    answers = { T1: 'T1 is overdue.', T2: 'T2 is Paid.' };
+    await runProfile('Live');
+    await review('1 fixed, 1 regressed');
+    await editor.page.locator('.quick-input-list', { hasText: 'Regressed' }).waitFor();
+    await editor.screenshot('review list');
+    await editor.pick('first invoice');
+    await editor.page.locator('.monaco-diff-editor', { hasText: 'overdue' }).waitFor();
+    await editor.screenshot('review change');
+    await press('Reject Change');
+    await tab('Fixed: second invoice').waitFor();
+    await press('Accept Change');
+    await recorded('T1 is Paid.', 'T2 is Paid.');
+  });
+
+  it('puts the earlier take back when a recorded change is rejected', async () => {
+    await runProfile('Record');
+    await recorded('T1 is overdue.', 'T2 is Paid.');
+    await review('1 regressed, 1 same');
+    await tab('Regressed: first invoice').waitFor();
+    await press('Reject Change');
+    await recorded('T1 is Paid.', 'T2 is Paid.');
+  });
+
+  it('says when two variants send the same request', async () => {
+    await editor.openFile('twins.chat.json');
+    await editor.command('Chatfile: Compare Variants');
+    const page = editor.webview();
+    await page.getByRole('combobox').selectOption('3');
+    await page.getByRole('button', { name: 'Run Live' }).click();
+    await page.getByText('Live results').waitFor();
+    await page.getByText('Sends the same request as a').waitFor();
+    await editor.screenshot('compare twins');
+  });
+});
