@@ -1,7 +1,8 @@
+import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { readTextFile } from '../files/text-file';
+import { decodeText, MAX_MEGABYTES, readBytes } from '../files/text-file';
 import { readRecordBatches, type TextRecord } from '../json/records';
-import { importRecord, importText, startsDataSet } from './import';
+import { importEventStream, importRecord, importText, isEventStream, startsDataSet } from './import';
 import type { Imported, Refusal, SetRecord } from './types';
 
 /** Some records of a data set, and about how many of the file's bytes they took. */
@@ -13,7 +14,7 @@ interface Batch {
 export type Batches = AsyncIterable<Batch> | Batch[];
 
 /** A file is named and not read beforehand, so that a large data set can stream. */
-export type Source = { text: string } | { file: string };
+export type Source = { text: string } | { bytes: Buffer } | { file: string };
 
 export interface OpenSet {
   kind: 'set';
@@ -27,11 +28,22 @@ export async function openSource(source: Source): Promise<Imported | Refusal | O
   if ('file' in source) {
     const stats = await stat(source.file);
     // A pipe can be read only once.
-    const isSet = stats.isFile() && (await isDataSetFile(source.file));
+    const isSet = stats.isFile() && !isEventStream(await startOf(source.file)) && (await isDataSetFile(source.file));
     if (isSet) return { kind: 'set', batches: readDataSet(source.file), size: stats.size };
   }
-  const content = await importText('file' in source ? await readTextFile(source.file) : source.text);
+  const content =
+    'text' in source
+      ? await importText(source.text)
+      : await importBytes('file' in source ? await readBytes(source.file, MAX_MEGABYTES) : source.bytes);
   return content.kind === 'set' ? { kind: 'set', batches: [{ records: content.records, bytes: 1 }], size: 1 } : content;
+}
+
+function importBytes(bytes: Buffer): ReturnType<typeof importText> {
+  return isEventStream(bytes) ? importEventStream(bytes) : importText(decodeText(bytes));
+}
+
+function startOf(file: string): Promise<Buffer> {
+  return readBytes(createReadStream(file, { end: 255 }), MAX_MEGABYTES);
 }
 
 /** Whether a file should be streamed. BFCL's sets are named `.json`, so the name alone does not tell. */

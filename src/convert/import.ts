@@ -11,8 +11,8 @@ import { isBlank } from './notes';
 import { Unconvertible, type DataSet, type Imported, type Notes, type Refusal } from './types';
 
 export const FORMATS_TRIED =
-  'Formats tried: a chat file; a request or response of OpenAI (chat or Responses), Mistral, Cohere or Anthropic; ' +
-  'AI SDK messages; curl; JSONL; ShareGPT; BFCL; MCP or bare tools; Python and JavaScript literals.';
+  'Formats tried: a chat file; a request or response of OpenAI (chat or Responses), Mistral, Cohere, Anthropic, ' +
+  'Gemini or Bedrock; AI SDK messages; curl; JSONL; ShareGPT; BFCL; MCP or bare tools; Python and JavaScript literals.';
 
 const LEADING_COMMENTS = /^(?:\s|(?:#|\/\/)[^\n]*\n|\/\*[^]*?\*\/)*/;
 const MEMBER = /^["'“][^"'”\n]+["'”]\s*[:：]/;
@@ -30,6 +30,17 @@ export async function importText(written: string): Promise<Imported | DataSet | 
   const events = outsideStrings(EVENTS, text);
   if (events) return refusing(text, start, () => importResponse(payloadsOf(text, events.index), new Set()));
   return refusing(text, start, () => importCode(text));
+}
+
+/** Whether these bytes start one of Amazon's binary event streams, whose every frame has a header `:message-type`. */
+export function isEventStream(start: Buffer): boolean {
+  return start[0] === 0 && start.subarray(0, 256).includes(':message-type');
+}
+
+export async function importEventStream(bytes: Buffer): Promise<Imported | Refusal> {
+  const { EventStream } = await import('../endpoints/bedrock/event-stream');
+  const payloads = new EventStream().push(bytes).map((payload) => parseValue(payload) ?? null);
+  return refusing('', 0, () => importResponse(payloads, new Set()));
 }
 
 /** Members that were copied out of an object, such as `"tools": […]`, with or without its closing brace. */

@@ -1,8 +1,10 @@
+import { problem } from '../common/result';
 import type { Backoff } from '../http/backoff';
 import type { Fetch } from '../http/types';
 import type { Target } from '../profiles/types';
 import { Mask, type TextKind } from '../trust/mask';
-import { isSecret } from '../trust/secrets';
+import { isSecret, secretsInEnvironment } from '../trust/secrets';
+import type { Failure } from './types';
 
 const SECRET_WORD = /key|auth|token|secret|passw|cookie/i;
 const SHORTEST_TOKEN = 16;
@@ -11,15 +13,33 @@ export interface Connection {
   fetch: Fetch;
   /** Without one, no key is sent. `missingKey` says whether that will do. */
   key?: string;
+  /** What a login gives is added to these, so that a recorder masks it too. */
+  secrets?: Set<string>;
   /** Runs that share one slow down together. */
   backoff?: Backoff;
   /** `false` fails at once, as a replay or a quick look should. */
   retries?: boolean;
 }
 
-export function howToSetKey({ keyVariables: [variable] }: Target): string {
+export function howToSetKey({ keyVariables: [variable], login, profile }: Target): string {
   const where = variable ? `Set ${variable}` : 'Name its variable in the endpoint\'s "apiKeyEnv"';
-  return `${where}, or in VS Code run "Chatfile: Set API Key".`;
+  const withKey = `${where}, or in VS Code run "Chatfile: Set API Key".`;
+  return login
+    ? `${profile.cloud!.howToLogIn} Or use a key: ${withKey.replace(/^./, (one) => one.toLowerCase())}`
+    : withKey;
+}
+
+/** `error` is what the cloud's library threw. It may quote a file or a program's output, which can hold a secret. */
+export function loginFailure(target: Target, error: unknown): Failure {
+  const isJsonFault = error instanceof SyntaxError || /JSON/.test(String(error));
+  const said = isJsonFault
+    ? 'the credentials are not valid JSON'
+    : error instanceof Error
+      ? error.message
+      : String(error);
+  const reason = new Mask(secretsInEnvironment(process.env, []), 'error').text(said.split('\n')[0]!).value;
+  const message = `The login for "${target.name}" failed: ${reason.replace(/\.$/, '')}. ${howToSetKey(target)}`;
+  return problem('key', message);
 }
 
 export function headersFor({ headers, keyHeader }: Target, key: string | undefined): Record<string, string> {

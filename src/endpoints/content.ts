@@ -2,7 +2,7 @@ import { splitDataUrl } from '../chat/media';
 import { asString, type JsonLike } from '../json/value';
 import type { Adjustments } from '../outgoing/adjustments';
 import { textOf } from '../outgoing/pieces';
-import type { MediaPart, Part } from '../outgoing/types';
+import type { MediaPart, OutgoingResult, Part } from '../outgoing/types';
 import type { Profile } from '../profiles/types';
 
 /** A user's or system message's content in the form that OpenAI, Mistral and Cohere share. */
@@ -42,4 +42,21 @@ export function otherPart(
   if (kinds.includes(kind)) return [raw];
   adjustments.content(path, `A message's "${kind}" part was left out: this endpoint cannot take it as it is written.`);
   return [];
+}
+
+/** For an API whose parts have no `type`. A chat file gives them one, to tell them from text. */
+export function untypedPart(
+  part: Pick<MediaPart, 'raw' | 'path'>,
+  kinds: readonly string[],
+  adjustments: Adjustments,
+): JsonLike[] {
+  const isOwn = part.raw.has(asString(part.raw.get('type')) ?? '');
+  const untyped = new Map([...part.raw].filter(([key]) => key !== 'type' && key !== 'cache_control'));
+  return otherPart(part, isOwn ? kinds : [], adjustments).map(() => untyped);
+}
+
+/** A result's text, without the mentions of the images and files that are sent inside the same result. */
+export function textBesideMedia({ content, media }: OutgoingResult): string {
+  const mentions = new Set(media.map(({ path }) => path.join('/')));
+  return textOf(content.filter(({ path }) => !path || !mentions.has(path.join('/')))).trim();
 }

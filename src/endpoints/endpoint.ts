@@ -18,8 +18,8 @@ interface RequestOptions {
 }
 
 export interface EndpointOptions extends Connection, RequestOptions {
-  /** Stands between the endpoint and `fetch`, as a recorder does. It is told what it must not keep. */
-  tap?: (fetch: Fetch, secrets: string[]) => Fetch;
+  /** Stands between the endpoint and `fetch`, as a recorder does. It is told what it must not keep, and a login adds to that. */
+  tap?: (fetch: Fetch, secrets: ReadonlySet<string>) => Fetch;
 }
 
 const TEMPLATE_KEYS = ['template', 'tokenizer', 'chat_template'];
@@ -28,8 +28,9 @@ export const NO_FILES: TemplateAccess = { scope: { folder: '/', roots: [] }, app
 /** Runs may share it. */
 export function createEndpoint(target: Target, options: EndpointOptions): Endpoint {
   const { templates: given = NO_FILES, now } = options;
-  const fetch = options.tap?.(options.fetch, secretsInReplies(target, options.key)) ?? options.fetch;
-  const connection = { ...options, fetch };
+  const secrets = new Set(secretsInReplies(target, options.key));
+  const fetch = options.tap?.(options.fetch, secrets) ?? options.fetch;
+  const connection = { ...options, fetch, secrets };
   let served: Model | LoadProblem | undefined;
 
   const templatesUntil = (signal: AbortSignal): TemplateAccess => {

@@ -12,6 +12,9 @@ const CHECK_ACCOUNT = "Check the account's plan and balance.";
 const EMPTY_ACCOUNT =
   /insufficient_quota|spend_limit_reached|API usage limits|credit balance|(?:insufficient|more) credits|calls \/ month|PerDayPerProject/i;
 
+/** Amazon answers 403 both to bad credentials and to good ones that lack a permission. */
+const BAD_LOGIN = /security token|signature|API Key|Authentication failed/i;
+
 /** A body may quote the chat or a tool's name, so a lone everyday word proves nothing. */
 const ADVICE: [RegExp, string][] = [
   [EMPTY_ACCOUNT, CHECK_ACCOUNT],
@@ -20,15 +23,16 @@ const ADVICE: [RegExp, string][] = [
     'Shorten the chat or its documents, or choose a model with a longer context.',
   ],
   [
-    /HALLUCINATED|invalid.tool.generation|NO_VALID_RESPONSE|no valid (?:tool|response)|tool_use_failed|tool call validation|MALFORMED_FUNCTION/i,
+    /HALLUCINATED|invalid.tool.generation|NO_VALID_RESPONSE|no valid (?:tool|response)|tool_use_failed|tool call validation|MALFORMED_(?:FUNCTION|TOOL)|UNEXPECTED_TOOL_CALL/i,
     'The model wrote a bad call; the file is not at fault. Run again, or try another model.',
   ],
   [/--enable-auto-tool-choice|--jinja|--trust-request-chat-template/, 'Start the server with those options.'],
+  [/inference profile/, 'Name the model by its inference profile, whose id starts with "us.", "eu." or "global.".'],
   [/does not support thinking/, 'Remove "reasoning_effort", or choose a model that thinks.'],
   [/does not support tools|No endpoints found that support tool/, 'Choose a model that can call tools.'],
   [/v1\/responses/, 'This needs OpenAI\'s Responses API. Use the endpoint, or the endpoint type, "openai-responses".'],
   [
-    /invalid.model|model_not_found|\bmodels?\b.{0,80}(?:not found|not exist|is required)|not a valid model|"model: /i,
+    /invalid.model|model identifier is invalid|model_not_found|\bmodels?\b.{0,80}(?:not found|not exist|is required)|not a valid model|"model: /i,
     'Name a model that this endpoint has, with "model".',
   ],
 ];
@@ -108,14 +112,15 @@ export class FailureWriter {
       status === 401 ||
       status === 498 ||
       /API[ _]key[ _](?:not valid|invalid)|valid API key/i.test(body) ||
-      (status === 403 && !this.key)
+      (status === 403 && (target.login ? BAD_LOGIN.test(body) : !this.key))
     ) {
+      if (target.login && !this.key) return problem('key', `${said} Check the login. ${howToSetKey(target)}`);
       return problem('key', `${said} ${this.key ? 'Check the key.' : 'It needs a key.'} ${howToSetKey(target)}`);
     }
     const wait = retryAfterMs ? `Wait ${Math.ceil(retryAfterMs / 1000)} s` : 'Wait a little';
     const byStatus = new Map([
       [402, CHECK_ACCOUNT],
-      [403, 'Check what this key is allowed to use.'],
+      [403, `Check what this ${target.login && !this.key ? 'login' : 'key'} is allowed to use.`],
       [404, this.checkUrl()],
       [405, this.checkUrl()],
       [407, "Check the proxy's user name and password."],
@@ -154,7 +159,9 @@ export class FailureWriter {
   }
 
   private checkUrl(): string {
-    const ending = /\/v\d.*/.exec(this.target.profile.baseUrl ?? '')?.[0] ?? '/v1';
+    const { cloud, baseUrl = '' } = this.target.profile;
+    if (cloud) return "Check the model's name, the region and the base URL.";
+    const ending = /\/v\d.*/.exec(baseUrl)?.[0] ?? '/v1';
     return `Check the base URL, which usually ends in ${ending}.`;
   }
 

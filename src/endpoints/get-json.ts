@@ -21,7 +21,10 @@ export async function getJson(
   const { headers, secrets } = login.value;
   const failures = new FailureWriter(target, connection.key, secrets);
   const chunks: Uint8Array[] = [];
-  for await (const event of exchange({ url, body, headers }, { ...connection, signal, idleMs: IDLE_MS })) {
+  for await (const event of exchange(
+    { url: login.value.url ?? url, body, headers },
+    { ...connection, signal, idleMs: IDLE_MS },
+  )) {
     if (event.type === 'fault') return failures.ofFault(event.fault, chunks.length > 0);
     if (event.type === 'bytes') chunks.push(event.bytes);
   }

@@ -1,5 +1,6 @@
+import { unescape } from 'node:querystring';
 import { valueAt, type Path } from '../json/path';
-import { toJsonObject, type Json, type JsonObject } from '../json/value';
+import { isObject, toJsonObject, type Json, type JsonObject } from '../json/value';
 import type { ProfileName } from '../profiles/types';
 
 /** What was left out or changed on the way, each in a sentence. */
@@ -17,6 +18,8 @@ export interface Importer {
   readRequest(body: JsonObject, context: ImportContext): JsonObject;
   /** Whether this is a whole reply, or an event of one. */
   isReply(payload: JsonObject): boolean;
+  /** For an API whose events have no `type`: whether this payload is an event that more must follow. */
+  isUnfinished?(payload: JsonObject): boolean;
   /** For a dialect whose replies look like another protocol's: whether this JSON text could only be its own. */
   isOwnDialect?(text: string): boolean;
   /** Rewrites a reply into the payloads that the endpoint's reader takes. */
@@ -62,4 +65,26 @@ export function listAt(value: Json | undefined, ...path: Path): Json[] {
 /** The `tool_choice` that forces the function which `choice` names. */
 export function namedChoice(choice: Json | undefined): Json {
   return toJsonObject({ type: 'function', function: { name: valueAt(choice, ['name']) } });
+}
+
+/** The model that the pattern's group finds in the path of a request's URL. */
+export function modelInRoute(route: string, pattern: RegExp): string | undefined {
+  const written = pattern.exec(route)?.[1];
+  return written && unescape(written);
+}
+
+/** A message's content: the text alone, if that is its only part and has nothing else to it. */
+export function contentOf(parts: Json[]): Json {
+  const [first] = parts;
+  const isLoneText = parts.length === 1 && isObject(first) && first.size === 2 && first.get('type') === 'text';
+  return (isLoneText ? first.get('text') : undefined) ?? parts;
+}
+
+/** Leaves out the objects that hold nothing, at the top and one level down. Deeper ones may be the user's own. */
+export function withoutEmpty(object: JsonObject): JsonObject {
+  const saysSomething = ([, value]: [string, Json]): boolean => !isObject(value) || value.size > 0;
+  const pruned = Array.from(object, ([key, value]): [string, Json] => {
+    return [key, isObject(value) ? new Map([...value].filter(saysSomething)) : value];
+  });
+  return new Map(pruned.filter(saysSomething));
 }

@@ -3,6 +3,7 @@ import type { Target } from '../profiles/types';
 import type { Connection } from './connection';
 import { FailureWriter } from './failures';
 import { getJson } from './get-json';
+import type { ModelList } from './protocol';
 import { protocolOf } from './registry';
 import type { Failure } from './types';
 
@@ -16,7 +17,20 @@ export async function listModels(
 ): Promise<Result<string[], Failure>> {
   const { models } = protocolOf(target.profile);
   if (!models) return problem('setup', `The endpoint "${target.name}" does not list its models.`);
-  const url = new URL(models.url(target));
+  const first = await readList(models, new URL(models.url(target)), target, connection, signal);
+  if (!first.ok || !models.secondUrl) return first;
+  const second = await readList(models, new URL(models.secondUrl(target)), target, connection, signal);
+  // An account may be allowed to see only the first list.
+  return second.ok ? ok([...new Set([...first.value, ...second.value])]) : first;
+}
+
+async function readList(
+  models: ModelList,
+  url: URL,
+  target: Target,
+  connection: Connection,
+  signal: AbortSignal,
+): Promise<Result<string[], Failure>> {
   const names = new Set<string>();
   for (let count = 0; count < MAX_PAGES; count++) {
     const answer = await getJson(url.href, target, connection, signal);

@@ -57,13 +57,17 @@ export interface Translation {
   reader: ModelRequest['reader'];
   /** For a protocol that gives its own ids to sources. */
   labels?: Labels;
+  /** Its settings sit inside objects, so an object of `extra_body` adds to the body's own and does not replace it. */
+  mergesExtraBody?: true;
 }
 
-/** `secrets` are those that a login gave, which are masked as the key is. */
-export type Authentication = Result<{ headers: Record<string, string>; secrets?: string[] }, Failure>;
+/** `secrets` are those that a login gave, which are masked as the key is. `url` is set if the login knows a better one. */
+export type Authentication = Result<{ url?: string; headers: Record<string, string>; secrets?: string[] }, Failure>;
 
 export interface ModelList {
   url(target: Target): string;
+  /** For an API that has its models in two lists. */
+  secondUrl?(target: Target): string;
   /** `next` is the query parameter that asks for the next page. Gives `undefined` for what is no list of models. */
   readPage(page: object, target: Target): { names: string[]; next: [name: string, value: unknown] } | undefined;
 }

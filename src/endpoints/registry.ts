@@ -1,15 +1,21 @@
 import type { Profile, ProtocolName } from '../profiles/types';
 import { anthropic } from './anthropic/protocol';
+import { bedrock } from './bedrock/protocol';
 import { cohere } from './cohere/protocol';
+import { gemini } from './gemini/protocol';
 import type { Importer } from './importer';
 import { mistral, openai } from './openai/protocol';
 import type { Protocol } from './protocol';
 import { raw } from './raw/protocol';
 import { responses } from './responses/protocol';
+import { vertexClaude } from './vertex/claude';
 import { vscode } from './vscode/protocol';
 
 /** Where two importers recognise the same body, the earlier one reads it. */
 const PROTOCOLS: Record<ProtocolName, Protocol> = {
+  bedrock,
+  gemini,
+  'vertex-claude': vertexClaude,
   anthropic,
   cohere,
   openai,

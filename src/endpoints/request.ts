@@ -2,7 +2,7 @@ import type { Chat, Message } from '../chat/types';
 import { ok, problem, type Result } from '../common/result';
 import { valueAt } from '../json/path';
 import { printJson } from '../json/print';
-import type { Json } from '../json/value';
+import { isObject, toJson, type Json } from '../json/value';
 import type { Adjustment } from '../outgoing/adjustments';
 import { outgoingFor, prefixOf, type TemplateFacts } from '../outgoing/outgoing';
 import { textOf } from '../outgoing/pieces';
@@ -43,14 +43,16 @@ export function adjustmentsFor(chat: Chat, target: Target): Adjustment[] {
 
 /** Adds the settings to the body, asks for a stream, and merges `extra_body` in last, whose `stream` beats ours. */
 export function finishRequest(
-  { body, settings, reader, labels }: Translation,
+  { body, settings, reader, labels, mergesExtraBody }: Translation,
   outgoing: Outgoing,
   target: Target,
   streams: boolean,
 ): ModelRequest {
   const protocol = protocolOf(target.profile);
   const streamKeys = Object.entries((streams && protocol.streamKeys?.(target)) || {});
-  for (const [key, value] of [...settings, ...streamKeys, ...(target.extraBody ?? [])]) body.set(key, value);
+  for (const [key, value] of [...settings, ...streamKeys]) body.set(key, value);
+  for (const [key, value] of target.extraBody ?? [])
+    body.set(key, mergesExtraBody ? merged(toJson(body.get(key) ?? null), value) : value);
   if (!protocol.streamKeys) body.delete('stream');
   return {
     url: protocol.url(target, (target.extraBody?.get('stream') ?? streams) !== false),
@@ -60,6 +62,11 @@ export function finishRequest(
     prefix: '',
     reader,
   };
+}
+
+function merged(built: Json | undefined, extra: Json): Json {
+  if (!isObject(built) || !isObject(extra)) return extra;
+  return new Map([...built, ...Array.from(extra, ([key, value]) => [key, merged(built.get(key), value)] as const)]);
 }
 
 function holdsCallBlocks({ role, content }: Message): boolean {

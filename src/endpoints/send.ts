@@ -19,13 +19,14 @@ export async function* sendRequest(
   connection: Connection,
   signal: AbortSignal,
 ): AsyncGenerator<ReplyEvent, void, void> {
-  const { url, body } = request;
+  const { body } = request;
   const { fetch, key, backoff, retries } = connection;
   const protocol = protocolOf(target.profile);
   for (const message of request.notes) yield { type: 'note', message };
-  const login = await authenticate(url, body, target, connection);
+  const login = await authenticate(request.url, body, target, connection);
   if (!login.ok) return yield { type: 'failure', failure: login };
-  const { headers, secrets = [] } = login.value;
+  const { url = request.url, headers, secrets = [] } = login.value;
+  for (const secret of secrets) connection.secrets?.add(secret);
   yield { type: 'request', url: url.split('?')[0]!, body };
 
   const failures = new FailureWriter(target, key, secrets);

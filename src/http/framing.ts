@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 
-const MAX_PAYLOAD = 32_000_000;
+export const MAX_PAYLOAD = 32_000_000;
 /** The last event of a Chat Completions stream. */
 export const END_MARK = '[DONE]';
 

@@ -1,4 +1,5 @@
 import { asNumber, asString, isObject, toPlain, type Json } from '../json/value';
+import { REGION } from './clouds';
 import { profileNamed, PROFILES } from './profiles';
 import type { Definitions, EndpointDefinition } from './types';
 
@@ -15,6 +16,10 @@ const FIELDS = new Map<string, [isValid: (value: Json) => boolean, what: string]
   ['apiKeyEnv', [(value) => matches(value, /^[A-Za-z_]\w*$/), 'the name of an environment variable, not the key']],
   ['apiKeyHeader', [(value) => matches(value, HEADER_NAME), 'the name of a header, such as api-key']],
   ['headers', [areHeaders, 'an object of header names and one-line ASCII texts']],
+  ['region', [(value) => matches(value, REGION), 'the name of a region, such as eu-west-1 or europe-west4']],
+  ['project', [(value) => matches(value, /^[\w.:-]+$/), 'the id of a Google Cloud project']],
+  ['awsProfile', [(value) => matches(value, /^.+$/), 'the name of an AWS profile']],
+  ['login', [(value) => typeof value === 'boolean', 'true or false']],
   ['idleTimeoutMs', [(value) => (asNumber(value) ?? 0) >= 1 && asNumber(value)! < 2 ** 31, 'a number of milliseconds']],
 ]);
 

@@ -10,6 +10,11 @@ export function claudeVersion(model = ''): number {
   return Number(`${major}.${minor}`);
 }
 
+/** 2.5 for `gemini-2.5-flash`. A name that tells nothing, such as `gemini-flash-latest`, counts as the newest. */
+export function geminiVersion(model = ''): number {
+  return Number(/gemini-(\d+(?:\.\d)?)-/.exec(model)?.[1] ?? Infinity);
+}
+
 /** 5.4 for `gpt-5.4-mini`, and 0 for a name that tells nothing. The o series counts as 5, whose rules it shares. */
 export function gptVersion(model = ''): number {
   if (/^(?:ft:)?o\d/.test(model)) return 5;

@@ -1,3 +1,4 @@
+import { bedrock, geminiNative, vertex } from './clouds';
 import { BASIC, compatible } from './compatible';
 import { anthropic, cohere, gemini, mistral, openai, openrouter } from './hosted';
 import { embedded, llamacpp, llamacppRaw, lmstudio, ollama, raw, vllm } from './local';
@@ -32,6 +33,9 @@ export const PROFILES: Readonly<Record<ProfileName, Profile>> = {
   cohere,
   anthropic,
   gemini,
+  'gemini-native': geminiNative,
+  vertex,
+  bedrock,
   deepseek,
   openrouter,
   ollama,
@@ -59,6 +63,9 @@ export function profileOfModel(model = ''): Profile {
 
 /** The built-in endpoint at a URL. Where several share an origin, it is the one with the longest matching path. */
 export function profileAt(url: URL): Profile | undefined {
+  const cloud = BUILT_IN.find((profile) => profile.cloud?.hosts.test(url.hostname));
+  // A cloud's host also serves other protocols, under routes that say so.
+  if (cloud) return url.pathname.includes('/openai/') || url.pathname.includes('/openapi/') ? undefined : cloud;
   const origin = url.origin.replace('//localhost', '//127.0.0.1');
   const there = BUILT_IN.filter(
     ({ baseUrl, otherOrigins }) => baseUrl && (new URL(baseUrl).origin === origin || otherOrigins?.includes(origin)),

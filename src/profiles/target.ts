@@ -3,11 +3,12 @@ import type { Chat } from '../chat/types';
 import { ok, problem, type Problem, type Result } from '../common/result';
 import { asObject, type JsonObject } from '../json/value';
 import { BASE_URL_KEY_VARIABLE } from '../trust/environment';
+import { forCloudModel } from './clouds';
 import { isBaseUrl } from './definitions';
 import { narrowedToClaude } from './models';
 import { azureDeployment, openaiProfileFor } from './openai-family';
 import { BUILT_IN, profileNamed, PROFILES } from './profiles';
-import type { Definitions, EndpointDefinition, Profile, Target } from './types';
+import type { Definitions, EndpointDefinition, Environment, Profile, Target } from './types';
 
 /** What the user chose outside the file. The first three beat the file; the default yields to it. */
 export interface TargetChoice {
@@ -16,6 +17,8 @@ export interface TargetChoice {
   baseUrl?: string;
   definitions?: Definitions;
   defaultEndpoint?: string;
+  /** Where a cloud's region and project are looked for, if not in the process's own environment. */
+  env?: Environment;
 }
 
 /** The base URL of a replay. It is never contacted. */
@@ -34,27 +37,35 @@ export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Result<Tar
   if (!profile) return { ...problem('setup', unknownEndpoint(name, definitions)), about: 'name' };
 
   const definition: Partial<EndpointDefinition> = definitions?.get(name) ?? {};
-  const homeUrl = definition.baseUrl ?? profile.baseUrl ?? '';
+  const keepsFile = !replacesEndpoint(chat, name);
+  const namedModel = choice.model || (keepsFile && chat.model) || definition.model;
+  const cloud = profile.cloud?.address(definition, choice.env ?? process.env, namedModel);
+  const homeUrl = cloud?.baseUrl ?? definition.baseUrl ?? profile.baseUrl ?? '';
   const baseUrl = profile.runsIn ? '' : (flagUrl ?? homeUrl);
   if (!profile.runsIn && !isBaseUrl(baseUrl)) {
     const message = `The endpoint "${name}" needs a base URL that starts with http:// or https://, with no password in it.`;
     return { ...problem('setup', message), about: 'address' };
   }
   // A vendor's key belongs to the vendor's origin, and a definition's headers to the definition's.
-  const isVendor = sameOrigin(baseUrl, profile.baseUrl);
+  const isVendor = sameOrigin(baseUrl, profile.baseUrl) || isCloudHost(baseUrl, profile);
   const ownVariables = definition.apiKeyEnv ? [definition.apiKeyEnv] : isVendor ? profile.keyVariables : [];
-  const keepsFile = !replacesEndpoint(chat, name);
-  const model =
-    choice.model || (keepsFile && chat.model) || definition.model || azureDeployment(baseUrl) || profile.defaultModel;
+  const logsIn = flagUrl === undefined && !definition.apiKeyEnv && (definition.login ?? isVendor);
+  const login = logsIn ? cloud?.login : undefined;
+  const wantsKey =
+    (isVendor && profile.place === 'hosted') || (flagUrl === undefined && definition.apiKeyEnv !== undefined);
+  const model = namedModel || azureDeployment(baseUrl) || profile.defaultModel;
   const extraBody = keepsFile ? asObject(chat.root.get('extra_body')) : undefined;
   return ok({
     name,
-    profile: openaiProfileFor(profile, model ?? '', chat, extraBody) ?? narrowedToClaude(profile, model ?? ''),
+    profile:
+      openaiProfileFor(profile, model ?? '', chat, extraBody) ??
+      narrowedToClaude(forCloudModel(profile, model), model ?? ''),
     baseUrl,
     model,
     extraBody,
     keyVariables: flagUrl === undefined ? ownVariables : [BASE_URL_KEY_VARIABLE],
-    needsKey: (isVendor && profile.place === 'hosted') || (flagUrl === undefined && definition.apiKeyEnv !== undefined),
+    needsKey: wantsKey && !login,
+    login,
     keyHeader: definition.apiKeyHeader ?? profile.keyHeader,
     headers: { ...profile.headers, ...(sameOrigin(baseUrl, homeUrl) && definition.headers) },
     idleTimeoutMs: definition.idleTimeoutMs,
@@ -105,6 +116,10 @@ export function routeUrl({ baseUrl, profile }: Target, route: string): string {
 
 function replacesEndpoint(chat: Chat, endpoint: unknown): boolean {
   return endpoint !== undefined && chat.endpoint !== undefined && endpoint !== chat.endpoint;
+}
+
+function isCloudHost(url: string, { cloud }: Profile): boolean {
+  return url.startsWith('https:') && (cloud?.hosts.test(new URL(url).hostname) ?? false);
 }
 
 function sameOrigin(url: string, other: string | undefined): boolean {

@@ -9,6 +9,9 @@ export type ProfileName =
   | 'cohere'
   | 'anthropic'
   | 'gemini'
+  | 'gemini-native'
+  | 'vertex'
+  | 'bedrock'
   | 'deepseek'
   | 'openrouter'
   | 'ollama'
@@ -22,7 +25,17 @@ export type ProfileName =
   | 'openai-compatible';
 
 /** Each has an entry in `src/endpoints/registry.ts`. */
-export type ProtocolName = 'openai' | 'responses' | 'mistral' | 'cohere' | 'anthropic' | 'raw' | 'vscode';
+export type ProtocolName =
+  | 'openai'
+  | 'responses'
+  | 'mistral'
+  | 'cohere'
+  | 'anthropic'
+  | 'gemini'
+  | 'vertex-claude'
+  | 'bedrock'
+  | 'raw'
+  | 'vscode';
 
 /** A form that a chat file allows and some API refuses. The names with no hyphen are keys of a message. */
 export type Shape =
@@ -43,6 +56,8 @@ export interface Profile {
   name: ProfileName;
   title: string;
   protocol: ProtocolName;
+  /** The protocol whose signed reasoning it shares, if not its own. */
+  signsAs?: ProtocolName;
   /** It is sent a prompt that Chatfile renders, and not messages. */
   sendsPrompt?: true;
   /** It has llama.cpp's own routes and keys, so it can be asked for its template, tokens and prompt. */
@@ -56,6 +71,8 @@ export interface Profile {
   ownRoute?: string;
   /** Other origins of the same service, by which a pasted command is recognised. */
   otherOrigins?: readonly string[];
+  /** For a service that has an address in each region, and takes the user's cloud login in place of a key. */
+  cloud?: Cloud;
   /** Set where there is no server, and so no URL or key. The editor or the command line supplies a `Service`. */
   runsIn?: 'editor' | 'child-process';
   /** A hosted service needs a key. A local server listens on loopback, and takes one only if it was started so. */
@@ -119,6 +136,29 @@ export interface Profile {
   asksForUsage: boolean;
 }
 
+interface Cloud {
+  /** Matches the hosts that are the vendor's own. */
+  hosts: RegExp;
+  /** A sentence for the user. */
+  howToLogIn: string;
+  address(definition: Partial<EndpointDefinition>, env: Environment, model: string | undefined): CloudAddress;
+}
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface CloudAddress {
+  baseUrl: string;
+  login: CloudLogin;
+}
+
+/** What a cloud's library needs to know to find the user's credentials. It holds none of them. */
+export interface CloudLogin {
+  region?: string;
+  /** Neither the definition nor the environment names a region, so the base URL has the default one. */
+  isRegionGuessed?: boolean;
+  awsProfile?: string;
+}
+
 /** An endpoint that the user defined, in their settings or with `--endpoints`. */
 export interface EndpointDefinition {
   type: ProfileName;
@@ -128,6 +168,11 @@ export interface EndpointDefinition {
   apiKeyHeader?: string;
   headers?: Record<string, string>;
   idleTimeoutMs?: number;
+  region?: string;
+  project?: string;
+  awsProfile?: string;
+  /** Whether the cloud login is used. By default it goes only to the vendor's own hosts. */
+  login?: boolean;
 }
 
 export type Definitions = ReadonlyMap<string, EndpointDefinition>;
@@ -143,6 +188,8 @@ export interface Target {
   /** The only variables that may give this target a key. */
   keyVariables: readonly string[];
   needsKey: boolean;
+  /** Set if the user's cloud login stands in for a missing key. */
+  login?: CloudLogin;
   keyHeader: string | undefined;
   headers: Readonly<Record<string, string>>;
   idleTimeoutMs: number | undefined;

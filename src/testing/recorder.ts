@@ -24,10 +24,13 @@ export class Recorder {
     this.writer = new ExchangeWriter(shared, []);
   }
 
-  readonly tapFetch = (fetch: Fetch, secrets: string[]): Fetch => {
-    this.writer = new ExchangeWriter(this.shared, secrets);
+  readonly tapFetch = (fetch: Fetch, secrets: ReadonlySet<string>): Fetch => {
+    let known = secrets.size;
+    this.writer = new ExchangeWriter(this.shared, [...secrets]);
     return async (url, init) => {
       this.storeLast?.();
+      if (secrets.size > known) this.writer = new ExchangeWriter(this.shared, [...secrets]);
+      known = secrets.size;
       const { status, headers, body } = await fetch(url, init);
       const chunks: Uint8Array[] = [];
       this.storeLast = () => {
@@ -79,7 +82,9 @@ export class Recorder {
 
   /** The base URL is left out, since its path may name an account. So is the query, which may hold a key. */
   private routeOf(url: string): string {
-    const [path = '', base = ''] = [url, this.target.baseUrl].map((one) => one.split('?')[0]!.replace(/\/+$/, ''));
+    // A cloud's login may have moved the request to the host of another region.
+    const pathOf = (address: string): string => address.replace(/^https?:\/\/[^/?]*|\/*(?:\?.*)?$/g, '');
+    const [path, base] = [pathOf(url), pathOf(this.target.baseUrl)];
     return path.startsWith(base) ? path.slice(base.length) : path.slice(path.lastIndexOf('/'));
   }
 }

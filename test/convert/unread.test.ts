@@ -27,14 +27,9 @@ describe('members copied out of an object', () => {
 });
 
 describe('an import is refused', () => {
-  const toolUse = { toolUseId: 't', name: 'weather', input: OSLO };
   it.each([
-    [{ messages: [user([{ text: '?' }]), assistant([{ toolUse }])] }, /"toolUse" part.*calls or results/, 14],
-    [{ system: 'S', messages: [user([{ toolResult: { toolUseId: 't' } }])] }, /"toolResult" part.*calls/, 7],
     [{ messages: [user('?'), assistant('', { toolCalls: [{ name: 'f' }] })] }, /"toolCalls".*calls/, 10],
     [[user('?'), { role: 'model', parts: [{ functionCall: { name: 'f' } }] }], /"parts".*calls/, 8],
-    [{ contents: [{ parts: [{ text: 'Hi' }] }], tools: [{ functionDeclarations: [] }] }, /"contents".*no conv/, 2],
-    [{ contents: [{ parts: [{ text: 'Hi' }] }] }, /"contents".*no conversation/, 2],
     [[{ role: 'user', parts: [{ text: 'Hi' }] }], /"parts".*no conversation/, 4],
     [{ message: 'Hi', documents: [] }, /"message".*no conversation/, 2],
     [{ model: 'm', input: [{ type: 'item_reference', id: 'x' }] }, /would be empty.*"item_reference"/, 1],
@@ -49,7 +44,6 @@ describe('content that is not understood', () => {
     [{ messages: [user([text('?'), { type: 'snippet', code: 'x' }])] }, 'A message\'s "snippet" part'],
     [{ messages: [{ ...user('?'), images: ['AAAA'] }] }, 'A message\'s "images"'],
     [{ messages: [user('?')], retrieved: ['Refunds take five days.'] }, 'The key "retrieved"'],
-    [{ messages: [user('?')], toolConfig: { tools: [{ toolSpec: { name: 'f' } }] } }, 'The key "toolConfig"'],
     [{ messages: [user('?')], tools: [{ functionDeclarations: [{ name: 'f' }] }] }, 'A tool\'s "functionDeclarations"'],
   ])('is kept, and named first: %j', async (source, subject) => {
     const { value, notes } = await imported({ api_key: 'x', ...source });

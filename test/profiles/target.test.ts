@@ -25,7 +25,7 @@ const LOCAL = 'http://127.0.0.1:9/v1';
 
 test('every name of the format is built in', () => {
   expect(BUILT_IN.map(({ name }) => name).join(' ')).toBe(
-    'openai openai-responses mistral cohere anthropic gemini deepseek openrouter ollama llamacpp vllm lmstudio llamacpp-raw vllm-raw embedded vscode',
+    'openai openai-responses mistral cohere anthropic gemini gemini-native vertex bedrock deepseek openrouter ollama llamacpp vllm lmstudio llamacpp-raw vllm-raw embedded vscode',
   );
 });
 

@@ -6,7 +6,7 @@ import { findRecord, openSource, type OpenSet } from '../../convert/data-set';
 import { exporterFor, formatNames, type Exporter } from '../../convert/export';
 import { FORMATS_TRIED } from '../../convert/import';
 import type { Imported, Notes, Refusal } from '../../convert/types';
-import { readTextFile, whyUnreadable } from '../../files/text-file';
+import { MAX_MEGABYTES, readBytes, whyUnreadable } from '../../files/text-file';
 import type { Approve } from '../../trust/types';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
@@ -51,7 +51,9 @@ export const command = addEndpointOptions(
     ? await wholeChatText(file, options.access.approve, flags.to === 'chat')
     : undefined;
   const source = await reading(file, async () =>
-    openSource(whole ? { text: whole } : file === '-' ? { text: await readTextFile(process.stdin) } : { file }),
+    openSource(
+      whole ? { text: whole } : file === '-' ? { bytes: await readBytes(process.stdin, MAX_MEGABYTES) } : { file },
+    ),
   );
   if (source.kind === 'set' && flags.record === undefined) {
     if (flags.into) fail(`${file} holds several records. Pick one with --record.`);

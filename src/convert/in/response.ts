@@ -25,6 +25,11 @@ export function isResponse(value: Json): boolean {
   return importersOf(value).length > 0 || Boolean(value.get('error')) || value.get('object') === 'error';
 }
 
+/** Whether a payload is an event of a stream that goes on, for the APIs whose events do not say so. */
+export function isUnfinishedResponse(payload: Json): boolean {
+  return isObject(payload) && importersOf(payload).some((importer) => importer.isUnfinished?.(payload));
+}
+
 function importersOf(payload: Json): Importer[] {
   return isObject(payload) ? IMPORTERS.filter((importer) => importer.isReply(payload)) : [];
 }

@@ -7,7 +7,7 @@ import { noteOtherKeys } from '../notes';
 import { Unconvertible, type Imported, type Notes } from '../types';
 import { isMessage, readMessageList } from './messages';
 import { fromRequest, messagesKeyOf, requestImporter, withPromptAsMessages } from './request';
-import { changesForResponse, fromResponse, isResponse } from './response';
+import { changesForResponse, fromResponse, isResponse, isUnfinishedResponse } from './response';
 import { isTool, readTools } from './tools';
 import { noteTranslatedKeys } from './translated';
 import { unreadContent } from './unread';
@@ -64,7 +64,7 @@ function readerFor(value: Json, route?: string): Reader | undefined {
   const listing = asObject(value.get('result')) ?? value;
   if (valueAt(listing, ['tools', 0, 'inputSchema']) || (listing !== value && listing.has('tools')))
     return (notes) => ({ root: fromMcpListing(listing, notes) });
-  // Gemini's `contents` and Cohere's `chat_history` are not read, but a refusal that names them says more than none.
+  // Cohere's `chat_history` is not read, but a refusal that names it says more than none.
   const hasList = ['tools', 'functions', 'documents', 'contents', 'chat_history'].some((key) =>
     Array.isArray(value.get(key)),
   );
@@ -86,7 +86,7 @@ export function isEvents(value: Json): boolean {
   const first = asArray(value)?.[0] ?? null;
   const isChunk = valueAt(first, ['choices', 0, 'delta']) ?? valueAt(first, ['object']) === 'chat.completion.chunk';
   const type = valueAt(first, ['type']);
-  return Boolean(isResponse(first) && (isChunk || (type && type !== 'message')));
+  return Boolean(isResponse(first) && (isChunk || (type && type !== 'message') || isUnfinishedResponse(first)));
 }
 
 /** A log's entry or a batch's line: a request, a response or both, each perhaps under `body`. */

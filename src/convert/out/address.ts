@@ -21,6 +21,8 @@ export function addressOf({ target, url }: PlainRequest, notes: Notes): { url: U
     notes.add(`"${name}" was left out of the address, since it may be a key.`);
   }
   const [keyVariable] = target.keyVariables;
+  if (target.login)
+    notes.add(`An export cannot use your cloud login${keyVariable ? `, so it reads ${keyVariable}` : ''}.`);
   const headers: Header[] = [];
   let key: Header | undefined;
   for (const [name, value] of Object.entries(headersFor(target, keyVariable && KEY_MARK))) {

@@ -1,0 +1,44 @@
+// What Gemini and Claude share on Vertex AI: the login, and the list of models.
+import { ok, problem } from '../../common/result';
+import { headersFor } from '../connection';
+import type { ModelList, Protocol } from '../protocol';
+import { routeUrl } from '../../profiles/target';
+import { listOf } from '../wire';
+
+/** An API key, for express mode, is known by how it starts. Any other key is an access token. */
+const API_KEY = /^(?:AIza|AQ\.)/;
+
+export const authenticateOnVertex: Protocol['authenticate'] = async ({ url }, target, { key }) => {
+  const isApiKey = key !== undefined && API_KEY.test(key);
+  const lacksProject = /^\/v\w+\/publishers\/.*:/.test(new URL(url).pathname);
+  if (target.login && lacksProject && !isApiKey) {
+    const advice = 'Set GOOGLE_CLOUD_PROJECT, or define an endpoint of the type "vertex" with a "project".';
+    return problem('setup', `The endpoint "${target.name}" needs a Google Cloud project. ${advice}`);
+  }
+  if (!key && target.login) return (await import('./login')).logInToGoogle(target);
+  const keyHeader = target.keyHeader ?? (isApiKey ? 'x-goog-api-key' : undefined);
+  return ok({ headers: headersFor({ ...target, keyHeader }, key) });
+};
+
+interface Page {
+  publisherModels?: { name?: unknown }[] | null;
+  nextPageToken?: unknown;
+}
+
+/** A publisher's catalogue belongs to no project. It is Anthropic's while the model is Claude, and otherwise Google's. */
+export const VERTEX_MODELS: ModelList = {
+  url(target) {
+    const baseUrl = target.baseUrl.replace(
+      /\/v1(?:beta1)?\/(?:projects\/[^/]+\/locations\/[^/]+\/)?(?=publishers)/,
+      '/v1beta1/',
+    );
+    return routeUrl({ ...target, baseUrl }, '/models');
+  },
+  readPage({ publisherModels, nextPageToken }: Page) {
+    if (!Array.isArray(publisherModels)) return undefined;
+    const names = listOf(publisherModels)
+      .flatMap(({ name }) => (typeof name === 'string' ? name.replace(/^.*\//, '') : []))
+      .filter((name) => /^(?:gemini|claude)-/.test(name) && !name.includes('embedding'));
+    return { names, next: ['pageToken', nextPageToken] };
+  },
+};
