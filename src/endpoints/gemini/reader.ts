@@ -104,7 +104,11 @@ export function readGemini(draft: ReplyDraft): PayloadReader {
     );
     if (candidate?.groundingMetadata) readGrounding(candidate.groundingMetadata);
     if (candidate?.finishReason) finish(draft, candidate);
-    if (response.promptFeedback?.blockReason) draft.finish = 'content_filter';
+    const blockReason = response.promptFeedback?.blockReason;
+    if (typeof blockReason === 'string') {
+      draft.finish = 'content_filter';
+      draft.explanation = `The request was blocked: ${blockReason}`;
+    }
     draft.setModel(response.modelVersion);
     const usage = response.usageMetadata;
     if (usage?.promptTokenCount !== undefined) {
@@ -196,6 +200,8 @@ function finish(draft: ReplyDraft, { finishReason, finishMessage }: Candidate): 
   const reason = String(finishReason);
   if (reason === 'FINISH_REASON_UNSPECIFIED') return;
   draft.finish = FINISH.get(reason) ?? (FILTERS.test(reason) ? 'content_filter' : undefined);
+  const explanation = typeof finishMessage === 'string' ? `${reason}: ${finishMessage}` : reason;
+  if (draft.finish === 'content_filter') draft.explanation = explanation;
   // Every other reason, such as a malformed call, means that the model gave no usable answer.
-  if (!draft.finish) draft.error = typeof finishMessage === 'string' ? `${reason}: ${finishMessage}` : reason;
+  if (!draft.finish) draft.error = explanation;
 }

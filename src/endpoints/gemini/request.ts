@@ -2,10 +2,10 @@ import type { Chat, ToolChoice } from '../../chat/types';
 import { valueAt } from '../../json/path';
 import { asNumber, asString, toJson, type Json, type JsonLike, type JsonObject } from '../../json/value';
 import type { Adjustments } from '../../outgoing/adjustments';
+import { textOf, textsOf } from '../../outgoing/pieces';
 import type { Outgoing } from '../../outgoing/types';
 import { geminiVersion } from '../../profiles/models';
 import type { Target } from '../../profiles/types';
-import { systemText } from '../anthropic/messages';
 import type { Body, Translation } from '../protocol';
 import { acceptedSettings, schemaOf, take } from '../settings';
 import { functionSpecs } from '../tools';
@@ -19,8 +19,9 @@ const MODES = { auto: 'AUTO', none: 'NONE', required: 'ANY', named: 'ANY' };
 export function buildContents(chat: Chat, outgoing: Outgoing, target: Target): Translation {
   const { adjustments, toolChoice } = outgoing;
   const body: Body = new Map();
-  const system = systemText(outgoing);
-  if (system) body.set('systemInstruction', { parts: [{ text: system }] });
+  const system = outgoing.messages.filter(({ role }) => role === 'system').flatMap(textsOf);
+  const instruction = system.map(textOf).join('\n\n');
+  if (instruction) body.set('systemInstruction', { parts: [{ text: instruction }] });
   body.set('contents', geminiContents(outgoing, target));
   // The older `parameters` takes only a subset of OpenAPI, where this takes JSON Schema.
   const functionDeclarations = functionSpecs(outgoing, target.profile).map(({ name, description, parameters }) => {
