@@ -1,0 +1,27 @@
+import { saidInMessages, saidInResponses, saidToCohere, type Saying } from './said';
+
+interface TrafficProtocol {
+  /** The built-in endpoint that speaks it. */
+  endpoint: string;
+  /** Endpoints for the vendors that have one of their own. */
+  byVendor?: Record<string, string>;
+  said(request): Saying[];
+}
+
+/** By the `protocol` of a recorded row. */
+export const PROTOCOLS: Record<string, TrafficProtocol> = {
+  chat: {
+    endpoint: 'openai-compatible',
+    byVendor: {
+      openai: 'openai',
+      mistral: 'mistral',
+      google: 'gemini',
+      deepseek: 'deepseek',
+      openrouter: 'openrouter',
+      llamacpp: 'llamacpp',
+    },
+    said: saidInMessages,
+  },
+  responses: { endpoint: 'openai-responses', said: saidInResponses },
+  cohere: { endpoint: 'cohere', said: saidToCohere },
+};

@@ -1,0 +1,77 @@
+// What a request says, read as plainly as possible and with none of our code. Two requests that differ only in
+// spelling, ids or settings give the same list.
+export type Saying =
+  | [role: 'system' | 'user' | 'assistant', text: string]
+  | [kind: 'media']
+  | [kind: 'call', name: string, args: unknown]
+  | [kind: 'result', value: unknown]
+  /** Signed or encrypted reasoning, which must go back as it came. */
+  | [kind: 'signature', data: string];
+
+export const list = (value) => (Array.isArray(value) ? value : []);
+
+export function parsed(value) {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** Text, or a list of parts of which those without text are images or files. */
+export function spoken(role, content): Saying[] {
+  const parts = Array.isArray(content) ? content : [content ?? ''];
+  return parts.flatMap((part) => {
+    const text = typeof part === 'string' ? part : (part.text ?? part.refusal);
+    if (text !== undefined) return [[role === 'developer' ? 'system' : role, text]];
+    return /thinking|reference/.test(part.type) ? [] : [['media']];
+  });
+}
+
+export const called = (name, args): Saying => ['call', name, parsed(args || '{}')];
+
+export function answered(content): Saying {
+  const isText = Array.isArray(content) && content.some((part) => typeof part?.text === 'string');
+  return ['result', parsed(isText ? content.map((part) => part.text ?? '').join('') : content)];
+}
+
+export function saidInMessages({ messages }): Saying[] {
+  return messages.flatMap((message) => {
+    if (message.role === 'tool') return [answered(message.content)];
+    const calls = list(message.tool_calls);
+    const signatures = [
+      ...list(message.reasoning_details).map((detail) => detail.data ?? detail.signature),
+      ...calls.map((call) => call.extra_content?.google?.thought_signature),
+    ];
+    return [
+      ...signatures.flatMap((data) => (data ? [['signature', data]] : [])),
+      ...spoken(message.role, message.content),
+      ...list(message.images).map(() => ['media']),
+      ...calls.map((call) => called(call.function.name, call.function.arguments)),
+    ];
+  });
+}
+
+/** Cohere takes each item of a result as a document, and text beside calls as a plan. */
+export function saidToCohere({ messages }): Saying[] {
+  const plain = messages.map((message) => {
+    const items = list(message.content).flatMap(({ document }) => (document ? [parsed(document.data)] : []));
+    if (message.role === 'tool' && items.length > 0)
+      return { ...message, content: items.length > 1 ? items : items[0] };
+    return message.tool_plan ? { ...message, content: message.tool_plan } : message;
+  });
+  return saidInMessages({ messages: plain });
+}
+
+export function saidInResponses({ instructions, input }): Saying[] {
+  const items = Array.isArray(input) ? input : [{ role: 'user', content: input }];
+  return [
+    ...spoken('system', instructions),
+    ...items.flatMap((item) => {
+      if (item.type === 'function_call') return [called(item.name, item.arguments)];
+      if (item.type === 'function_call_output') return [answered(item.output)];
+      if (item.encrypted_content) return [['signature', item.encrypted_content]];
+      return item.content && item.role ? spoken(item.role, item.content) : [];
+    }),
+  ];
+}
