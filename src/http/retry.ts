@@ -9,8 +9,10 @@ const PASSING_CODE = /^(?:ECONNRESET|EPIPE|ETIMEDOUT|EAI_AGAIN|UND_ERR_SOCKET)$/
 const LASTING_REASON =
   /Failed to parse (?:messages|tools?|input)|Jinja Exception|--jinja|mmproj|insufficient_quota|enforced_spend_limit_reached|calls \/ month|PerDayPerProject/;
 
-const RETRIES = { rateLimit: 6, other: 3 };
+/** Most rate limits count by the minute, so the waits after a 429 that names no time add up to more than that. */
+const RETRIES = { rateLimit: 6, untimedRateLimit: 8, other: 3 };
 const FIRST_DELAY_MS = 400;
+const MAX_OWN_DELAY_MS = 20_000;
 const MAX_DELAY_MS = 60_000;
 
 /** How long to wait after this many failed attempts, or `undefined` if another would be of no use. */
@@ -19,9 +21,11 @@ export function retryDelay(fault: Fault, attempts: number): number | undefined {
   const passes = status
     ? status.mayRetry && PASSING_STATUS.test(String(status.status)) && !LASTING_REASON.test(status.body)
     : fault.kind === 'network' && PASSING_CODE.test(fault.code);
-  if (!passes || attempts > (status?.status === 429 ? RETRIES.rateLimit : RETRIES.other)) return undefined;
+  const afterRateLimit = status?.retryAfterMs === undefined ? RETRIES.untimedRateLimit : RETRIES.rateLimit;
+  if (!passes || attempts > (status?.status === 429 ? afterRateLimit : RETRIES.other)) return undefined;
   // The jitter keeps concurrent runs from coming back at the same moment.
-  const delay = status?.retryAfterMs ?? FIRST_DELAY_MS * 2 ** (attempts - 1) * (1 + Math.random() / 4);
+  const delay =
+    status?.retryAfterMs ?? Math.min(FIRST_DELAY_MS * 2 ** (attempts - 1), MAX_OWN_DELAY_MS) * (1 + Math.random() / 4);
   return delay <= MAX_DELAY_MS ? Math.ceil(delay) : undefined;
 }
 

@@ -78,6 +78,7 @@ export function readCompletion(draft: ReplyDraft, outgoing: Outgoing): PayloadRe
   const annotations: Annotation[] = [];
   const found: SearchResults = {};
   let said = '';
+  let isFirstChoice = true;
   let lastCall: number | undefined;
   let isInThought = false;
   let hasRefused = false;
@@ -137,7 +138,8 @@ export function readCompletion(draft: ReplyDraft, outgoing: Outgoing): PayloadRe
     const at = Array.isArray(choices) ? choices.findIndex(isFirst) : -1;
     if (at < 0) return;
     const choice = choices![at]!;
-    const key = choice.delta ? 'delta' : 'message';
+    const key = isWhole(choice, isFirstChoice) ? 'message' : 'delta';
+    isFirstChoice = false;
     const delta = choice[key] ?? {};
     const { content } = delta;
     const google = delta.extra_content?.google;
@@ -157,6 +159,11 @@ export function readCompletion(draft: ReplyDraft, outgoing: Outgoing): PayloadRe
     if (hasEnded) finish(choice);
   };
   return Object.assign(read, { atEndMark });
+}
+
+/** Perplexity gives both keys: an empty `delta` in a whole reply, and the text so far as `message` in a stream. */
+function isWhole({ delta, message, finish_reason: reason }: Choice, isFirstChoice: boolean): boolean {
+  return !delta || Boolean(isFirstChoice && message && reason);
 }
 
 function isFirst(choice: Choice | null): boolean {

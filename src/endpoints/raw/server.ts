@@ -39,7 +39,13 @@ export async function serverModel(link: ServerLink): Promise<Model | LoadProblem
 
 /** The server's tokens for a prompt, from `/tokenize`. It is told to add no BOS. */
 export async function serverTokens(link: ServerLink, text: string): Promise<({ ok: true } & Tokens) | LoadProblem> {
-  const body = printJson({ content: text, add_special: false, parse_special: true, with_pieces: true });
+  const body = printJson({
+    model: routedModel(link.target),
+    content: text,
+    add_special: false,
+    parse_special: true,
+    with_pieces: true,
+  });
   const answer = await ask(link, '/tokenize', body);
   if (!answer.ok) return answer;
   if (!Array.isArray(answer.value.tokens)) return loadProblem("The server's answer to /tokenize holds no tokens.");
@@ -71,6 +77,11 @@ export async function serverPrompt(
     : loadProblem("The server's answer to /apply-template holds no prompt.");
 }
 
+/** In router mode, llama.cpp serves several models, and each question must name one. Otherwise it ignores the name. */
+function routedModel({ profile, model }: Target): string | undefined {
+  return profile.llamaRoutes && model;
+}
+
 async function ask(
   { target, connection, signal }: ServerLink,
   route: string,
@@ -78,6 +89,8 @@ async function ask(
 ): Promise<{ ok: true; value: Settings } | LoadProblem> {
   // These routes lie beside /v1, not under it.
   const url = routeUrl({ ...target, baseUrl: target.baseUrl.replace(/\/v1\/*(?=\?|$)/, '') }, route);
-  const answer = await getJson(url, target, { ...connection, retries: false }, signal, body);
+  const model = body === undefined ? routedModel(target) : undefined;
+  const query = model === undefined ? '' : `${url.includes('?') ? '&' : '?'}model=${encodeURIComponent(model)}`;
+  const answer = await getJson(url + query, target, { ...connection, retries: false }, signal, body);
   return !answer.ok ? loadProblem(answer.message, 'not-loaded') : { ok: true, value: settingsOf(answer.value) };
 }

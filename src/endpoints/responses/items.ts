@@ -4,7 +4,7 @@ import { printJson } from '../../json/print';
 import { asArray, asObject, type Json, type JsonLike } from '../../json/value';
 import type { Adjustments } from '../../outgoing/adjustments';
 import { textOf } from '../../outgoing/pieces';
-import type { Outgoing, OutgoingAnswer, Part } from '../../outgoing/types';
+import type { Outgoing, OutgoingAnswer, OutgoingResult, Part } from '../../outgoing/types';
 import type { Profile, Target } from '../../profiles/types';
 import { otherPart } from '../content';
 import { ownSignature } from '../signatures';
@@ -17,13 +17,15 @@ export function inputItems({ messages, adjustments }: Outgoing, target: Target):
     if (message.role === 'assistant') return answerItems(message, target);
     if (message.role !== 'tool')
       return [{ role: message.role, content: contentOf(message.parts, target.profile, adjustments) }];
-    const output = contentOf(
-      [{ type: 'text', pieces: message.content }, ...message.media],
-      target.profile,
-      adjustments,
-    );
+    const output = contentOf(resultParts(message), target.profile, adjustments);
     return [{ type: 'function_call_output', call_id: message.id, output }];
   });
+}
+
+/** The text of a result that holds nothing but images and files only says that they are attached. */
+function resultParts({ content, media, source }: OutgoingResult): Part[] {
+  const isAllMedia = media.length > 0 && media.length === asArray(source.content)?.length;
+  return isAllMedia ? media : [{ type: 'text', pieces: content }, ...media];
 }
 
 function contentOf(parts: Part[], profile: Profile, adjustments: Adjustments): JsonLike {

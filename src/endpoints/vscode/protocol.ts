@@ -22,7 +22,7 @@ export const vscode: Protocol = {
     body.set('messages', editorMessages(outgoing));
     const tools = functionSpecs(outgoing, profile);
     if (tools.length > 0) body.set('tools', tools);
-    if (outgoing.toolChoice?.kind === 'required') body.set('tool_choice', 'required');
+    if (outgoing.toolChoice?.kind === 'required' && canRequire(outgoing, model)) body.set('tool_choice', 'required');
     return { body, settings: acceptedSettings(chat, profile, outgoing.adjustments), reader: readEditorEvents };
   },
   // The editor lists them.
@@ -31,6 +31,17 @@ export const vscode: Protocol = {
   program: undefined,
   fineTunes: false,
 };
+
+/** Copilot throws on a required call unless it has exactly one tool. A model with no vendor in its name may be Copilot's. */
+function canRequire({ tools, adjustments }: Outgoing, model = ''): boolean {
+  if (tools.length === 1 || /^(?!copilot\/).+\//.test(model)) return true;
+  const advice = 'Name that tool in "tool_choice".';
+  adjustments.setting(
+    'tool_choice',
+    `"tool_choice" was left out: Copilot can require a call of only one tool. ${advice}`,
+  );
+  return false;
+}
 
 function editorMessages({ messages, adjustments }: Outgoing): EditorMessage<JsonLike>[] {
   const system = messages.find(({ role }) => role === 'system');
