@@ -9,6 +9,7 @@ import { applyChange } from '../../src/chat/change';
 import { importText } from '../../src/convert/import';
 import { changesForReply } from '../../src/endpoints/reply-changes';
 import { printJson } from '../../src/json/print';
+import { PROFILES } from '../../src/profiles/profiles';
 import { replaying, requestFor, send } from '../endpoints/support';
 import { chatOf } from '../support/chat';
 import { sharedData } from '../support/cli';
@@ -36,7 +37,7 @@ async function converted(bytes) {
 }
 
 function expectReply(row, text, calls) {
-  const read = calls.map(({ name, arguments: args }) => ({ name, arguments: parsed(args || '{}') }));
+  const read = calls.map(({ name, arguments: args }) => ({ name, arguments: parsed(args || '{}') ?? {} }));
   expect({ text: squeezed(text), calls: read }).toEqual({ ...row.expected, text: squeezed(row.expected.text) });
 }
 
@@ -83,6 +84,10 @@ describe.each(Object.entries(PROTOCOLS))('recorded %s traffic', { timeout: 120_0
     return { model: /models?\/([^/:]+)/.exec(row.path)?.[1], ...file, endpoint: undefined };
   };
   const run = (row, file, bytes, cuts) => send(endpointOf(row), file, replaying(bytes, cuts));
+  // Where an endpoint is not known to take images in a result, they are moved to a message of the user's on purpose.
+  const keepsItsMedia = (row) =>
+    PROFILES[endpointOf(row)].mediaIn?.includes('tool') ||
+    !ofKind(said(row.request), 'result').some(([, value]) => list(value).some((part) => part?.image_url));
   const saidBy = (row, file) => said(requestFor(endpointOf(row), file, NO_SERVER).json);
 
   test('convert reads every reply', async () => {
@@ -135,7 +140,7 @@ describe.each(Object.entries(PROTOCOLS))('recorded %s traffic', { timeout: 120_0
   });
 
   test('an imported request is sent as it was', async () => {
-    const misses = await missesAmong(accepted, async (row) => {
+    const misses = await missesAmong(accepted.filter(keepsItsMedia), async (row) => {
       expect(saidBy(row, await chatIn(row))).toEqual(said(row.request));
     });
     expect(misses).toEqual([]);
@@ -151,21 +156,24 @@ describe.each(Object.entries(PROTOCOLS))('recorded %s traffic', { timeout: 120_0
       const start = unsigned([...said(row.request), ...reply]);
       return isDeepStrictEqual(unsigned(said(nextOf(row).request)).slice(0, start.length), start);
     };
-    const misses = await missesAmong(answered.filter(nextOf).filter(goesOn), async (row) => {
-      const [file, next] = [await chatIn(row), await chatIn(nextOf(row))];
-      const { reply } = await run(row, file, bytesOf(row), []);
-      const chat = chatOf(file);
-      const { messages } = JSON.parse(printJson(changesForReply(chat, reply).reduce(applyChange, chat).root));
-      // The user's side comes from the recording, with the ids that our own reply gave its calls.
-      const [theirs, ...rest] = next.messages.slice(messages.length - 1);
-      const ids = new Map(list(theirs.tool_calls).map(({ id }, i) => [id, messages.at(-1).tool_calls[i].id]));
-      const added = rest.map((one) => ({ ...one, tool_call_id: ids.get(one.tool_call_id) ?? one.tool_call_id }));
-      const ours = saidBy(row, { ...next, messages: [...messages, ...added] });
-      const recorded = said(nextOf(row).request);
-      // Some clients drop signatures. Where this one sent the reply's back, ours must be in the same places.
-      const sendsAll = ofKind(recorded, 'signature').length >= ofKind(ours, 'signature').length;
-      expect(sendsAll ? ours : unsigned(ours)).toEqual(sendsAll ? recorded : unsigned(recorded));
-    });
+    const misses = await missesAmong(
+      answered.filter(nextOf).filter((row) => goesOn(row) && keepsItsMedia(nextOf(row))),
+      async (row) => {
+        const [file, next] = [await chatIn(row), await chatIn(nextOf(row))];
+        const { reply } = await run(row, file, bytesOf(row), []);
+        const chat = chatOf(file);
+        const { messages } = JSON.parse(printJson(changesForReply(chat, reply).reduce(applyChange, chat).root));
+        // The user's side comes from the recording, with the ids that our own reply gave its calls.
+        const [theirs, ...rest] = next.messages.slice(messages.length - 1);
+        const ids = new Map(list(theirs.tool_calls).map(({ id }, i) => [id, messages.at(-1).tool_calls[i].id]));
+        const added = rest.map((one) => ({ ...one, tool_call_id: ids.get(one.tool_call_id) ?? one.tool_call_id }));
+        const ours = saidBy(row, { ...next, messages: [...messages, ...added] });
+        const recorded = said(nextOf(row).request);
+        // Some clients drop signatures. Where this one sent the reply's back, ours must be in the same places.
+        const sendsAll = ofKind(recorded, 'signature').length >= ofKind(ours, 'signature').length;
+        expect(sendsAll ? ours : unsigned(ours)).toEqual(sendsAll ? recorded : unsigned(recorded));
+      },
+    );
     expect(misses).toEqual([]);
   });
 });

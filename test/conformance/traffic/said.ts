@@ -8,6 +8,9 @@ export type Saying =
   /** Signed or encrypted reasoning, which must go back as it came. */
   | [kind: 'signature', data: string];
 
+/** What Gemini takes in place of a signature. */
+const STAND_IN = 'skip_thought_signature_validator';
+
 export const list = (value) => (Array.isArray(value) ? value : []);
 
 export function parsed(value) {
@@ -28,7 +31,7 @@ export function spoken(role, content): Saying[] {
   });
 }
 
-export const called = (name, args): Saying => ['call', name, parsed(args || '{}')];
+export const called = (name, args): Saying => ['call', name, parsed(args || '{}') ?? {}];
 
 export function answered(content): Saying {
   const isText = Array.isArray(content) && content.some((part) => typeof part?.text === 'string');
@@ -44,7 +47,7 @@ export function saidInMessages({ messages }): Saying[] {
       ...calls.map((call) => call.extra_content?.google?.thought_signature),
     ];
     return [
-      ...signatures.flatMap((data) => (data ? [['signature', data]] : [])),
+      ...signatures.flatMap((data) => (data && data !== STAND_IN ? [['signature', data]] : [])),
       ...spoken(message.role, message.content),
       ...list(message.images).map(() => ['media']),
       ...calls.map((call) => called(call.function.name, call.function.arguments)),
@@ -52,15 +55,16 @@ export function saidInMessages({ messages }): Saying[] {
   });
 }
 
-/** Cohere takes each item of a result as a document, and text beside calls as a plan. */
+/** Cohere takes each item of a result as a document. A plan counts as a signature, since clients may drop it too. */
 export function saidToCohere({ messages }): Saying[] {
-  const plain = messages.map((message) => {
+  return messages.flatMap((message) => {
     const items = list(message.content).flatMap(({ document }) => (document ? [parsed(document.data)] : []));
-    if (message.role === 'tool' && items.length > 0)
-      return { ...message, content: items.length > 1 ? items : items[0] };
-    return message.tool_plan ? { ...message, content: message.tool_plan } : message;
+    const isText = items.every((item) => Object.keys(item).join() === 'content');
+    const result = isText ? items.map(({ content }) => content).join('') : items.length > 1 ? items : items[0];
+    if (items.length > 0) return [answered(result)];
+    const plan = message.tool_plan ? [['signature', message.tool_plan]] : [];
+    return [...plan, ...saidInMessages({ messages: [message] })];
   });
-  return saidInMessages({ messages: plain });
 }
 
 export function saidInResponses({ instructions, input }): Saying[] {
