@@ -1,6 +1,7 @@
 import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
 import { candidatesFor } from './candidates';
+import type { Figure } from './figure';
 import { kindOf, matchesIn, type Match } from './match';
 import { hasOtherUnit, missingFrom, type MissingFigure } from './missing-figures';
 import { isOnlyLink } from './reported';
@@ -67,8 +68,8 @@ export function checkText(span: string, sources: readonly Source[], around = ALO
 }
 
 /**
- * Whether the figures that an `unmatched` claim lacks could have been worked out, as a sum or a rounding is. An id cannot
- * be, and neither can a figure that stands where the source has the same words with another.
+ * Whether the figures that an `unmatched` claim lacks could have been worked out, as a sum or a rounding is. That takes an
+ * amount, not a date or an id, and it must not stand where the source has the same words with another figure.
  */
 export function mayBeDerived(
   span: string,
@@ -76,14 +77,18 @@ export function mayBeDerived(
   sources: readonly Source[],
   around: Surroundings,
 ): boolean {
-  const kinds = missing.flatMap(({ text }) => new Wording(text).figures.map(kindOf));
+  const isAmount = (figure: Figure): boolean => /^(?:number|share|pair)$/.test(kindOf(figure));
   const setting = new Setting(new Wording(span), around.before, around.after);
-  const isBareValue = isPhrase(setting.tokens);
-  if (kinds.some((kind) => kind === 'id' || (isBareValue && (kind === 'date' || kind === 'time')))) return false;
+  const isYear = ({ text, start }: MissingFigure): boolean =>
+    /^(?:1[5-9]|20)\d\d年$/.test(text) ||
+    (/^(?:1[5-9]|20)\d\d$/.test(text) && BEFORE_YEAR.test(around.before + span.slice(0, start)));
+  if (missing.some((one) => isYear(one) || !new Wording(one.text).figures.every(isAmount))) return false;
   return ![setting.tokens, withoutConjunction(setting.clause)].some((tokens) =>
     findMatches(tokens, sources).some(({ conflicts }) => conflicts.some(({ figure }) => figure)),
   );
 }
+
+const BEFORE_YEAR = /(?:\b(?:in|since|until|the|early|late) |\()$/i;
 
 function verdict(support: Support, statements: Statement[] = []): WordsVerdict {
   return { support, missing: [], statements };

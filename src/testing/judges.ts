@@ -11,14 +11,20 @@ import type { ReplaySetup } from './replay';
 import type { TestHost } from './test-file';
 
 /** With `verdicts`, it asks only what they do not hold, and adds the answer to them. */
-export function liveJudge(chat: Chat, { setup, connect }: TestHost, verdicts?: Verdicts): Judge {
+export function liveJudge(
+  chat: Chat,
+  { setup, connect }: Pick<TestHost, 'setup' | 'connect'>,
+  verdicts?: Verdicts,
+): Judge {
   return async (question, signal) => {
     const settings = judgeSettings(chat, setup.choice, setup.judge);
     const ask: Judge = async () => {
       const target = resolveTarget(settings.chat, settings.choice);
-      const endpoint = target.ok ? await connect(target.value, { templates: setup.templates }) : target;
+      if (!target.ok) return target;
+      const endpoint = await connect(target.value, { templates: setup.templates });
       if (!endpoint.ok) return endpoint;
-      return (await import('../judge/judge')).askJudge(endpoint.value, settings.chat, question, signal);
+      const isSlow = target.value.profile.runsIn === 'child-process';
+      return (await import('../judge/judge')).askJudge(endpoint.value, settings.chat, question, signal, isSlow);
     };
     return (verdicts?.remembering(ask, settings.name) ?? ask)(question, signal);
   };
