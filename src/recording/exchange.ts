@@ -113,7 +113,8 @@ export class ExchangeWriter {
   private maskedRequest(body: Traffic['request']): Json | undefined {
     if (!body?.length || (typeof body !== 'string' && !isUtf8(body))) return undefined;
     const text = body.toString();
-    return this.requestMask.json(parseValue(text) ?? text).value;
+    const value = parseValue(text);
+    return this.requestMask.json(value === undefined ? text : value).value;
   }
 
   /** Gives nothing for binary data with a secret in it, since masking would break its lengths and checksums. */

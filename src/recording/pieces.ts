@@ -1,6 +1,8 @@
 // Cuts a long text where its own content says so. A document then falls into the same pieces in every prompt that holds
 // it, whatever stands before it, and a recording stores those pieces once.
 
+import { crc32 } from 'node:zlib';
+
 export interface Piece {
   text: string;
   /** It stood as a JSON string, and `text` is that string's value. A tool's result is sent in this form. */
@@ -9,18 +11,20 @@ export interface Piece {
 
 const SHORTEST_QUOTED = 64;
 const LONG_LINE = 200;
+const LINES_IN_PIECE = 6;
 const SHORTEST_IN_LINE = 500;
 const LONGEST_PIECE = 8000;
 
 /** A JSON string, or an opening quote and the rest of its line. A repeated group would overflow the stack. */
 const QUOTED = /"[^\n]*?(?:(?<!\\)(?:\\\\)*"|$)/gm;
-const NEWLINE = 10;
+/** Inline sources write a document's text after its key. */
+const LABEL = /^\w{1,30}: /;
 
 export function piecesOf(whole: string): Piece[] {
   const pieces: Piece[] = [];
   let done = 0;
   const addPlainUpTo = (end: number): void => {
-    for (const text of cut(whole.slice(done, end))) pieces.push({ text, isQuoted: false });
+    for (const text of cut(whole.slice(done, end))) if (text) pieces.push({ text, isQuoted: false });
   };
   for (const { 0: quoted, index } of whole.matchAll(QUOTED)) {
     const text = quoted.length >= SHORTEST_QUOTED ? unquoted(quoted) : undefined;
@@ -43,27 +47,38 @@ export function unquoted(quoted: string): string | undefined {
   }
 }
 
-/** Cuts after a blank line, after a long line, after about every eighth short one, and now and then inside a very long one. */
+/** A long line is a piece of its own. Short ones are joined up to a blank line, or to a line that its content picks. */
 function* cut(text: string): Generator<string> {
-  let [start, lineStart] = [0, 0];
+  let start = 0;
+  for (let lineStart = 0, end; lineStart < text.length; lineStart = end + 1) {
+    end = text.indexOf('\n', lineStart);
+    if (end < 0) end = text.length;
+    const line = text.slice(lineStart, end);
+    if (line.length >= LONG_LINE) {
+      const label = LABEL.exec(line)?.[0] ?? '';
+      yield text.slice(start, lineStart + label.length);
+      yield* cutLine(line.slice(label.length));
+      start = end;
+    } else if (
+      line.length <= 1 ? end - start >= SHORTEST_QUOTED : end - start >= LONG_LINE && crc32(line) % LINES_IN_PIECE === 0
+    ) {
+      yield text.slice(start, (start = end + 1));
+    }
+  }
+  yield text.slice(start);
+}
+
+/** Some templates put a whole conversation on one line. It is cut about every 1,500 characters. */
+function* cutLine(line: string): Generator<string> {
+  let start = 0;
   // A rolling hash of the last 32 characters.
   let recent = 0;
-  for (let end = 1; end < text.length; end++) {
-    const code = text.charCodeAt(end - 1);
+  for (let end = 1; end < line.length - SHORTEST_IN_LINE; end++) {
+    const code = line.charCodeAt(end - 1);
     recent = ((recent << 1) + Math.imul(code, 0x9e3779b1)) | 0;
-    let isCut: boolean;
-    if (code === NEWLINE) {
-      const lineLength = end - 1 - lineStart;
-      isCut = lineLength <= 1 || lineLength >= LONG_LINE || (recent >>> 29 === 0 && end - start >= LONG_LINE);
-      lineStart = end;
-    } else {
-      const isInsidePair = code >= 0xd800 && code <= 0xdbff;
-      const length = end - start;
-      isCut =
-        !isInsidePair &&
-        (length >= LONGEST_PIECE || (recent >>> 22 === 0 && end - Math.max(start, lineStart) >= SHORTEST_IN_LINE));
-    }
-    if (isCut) yield text.slice(start, (start = end));
+    const isDue = end - start >= (recent >>> 22 === 0 ? SHORTEST_IN_LINE : LONGEST_PIECE);
+    const isInsidePair = code >= 0xd800 && code <= 0xdbff;
+    if (isDue && !isInsidePair) yield line.slice(start, (start = end));
   }
-  if (start < text.length) yield text.slice(start);
+  yield line.slice(start);
 }

@@ -81,7 +81,7 @@ export const REPLIES = Object.entries(ROUTES).map(([endpoint, route]) => ({
   ),
 }));
 
-export const RECORDING = {
+const RECORDING = {
   version: 1,
   tests: {
     default: {
@@ -95,3 +95,25 @@ export const RECORDING = {
     },
   },
 };
+
+export const RECORDINGS = [
+  RECORDING,
+  {
+    version: 2,
+    tests: {
+      default: {
+        ...RECORDING.tests.default,
+        turns: [{ user: 'Hi', calls: [{ name: 'status', arguments: {}, result: { $json: '[1]' } }], answer: 'Paid' }],
+        results: [{ call: 0, name: 'status', result: '@00000000000001' }],
+        exchanges: [
+          {
+            hash: '0',
+            request: { messages: { $list: [['@00000000000001']] } },
+            response: [{ each: ['data: ', '\n\n'], fill: [{ text: 'abc', lengths: '1*3' }] }],
+          },
+        ],
+      },
+    },
+    shared: { '@00000000000001': { $text: ['a', { $quoted: 'b' }] } },
+  },
+];

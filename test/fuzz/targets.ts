@@ -99,7 +99,10 @@ export const TARGETS = {
     check: checkBlocks,
   },
   recordings: {
-    texts: fc.oneof(mutationsOf([JSON.stringify(samples.RECORDING)]), reshapingsOf([samples.RECORDING])),
+    texts: fc.oneof(
+      mutationsOf(samples.RECORDINGS.map((one) => JSON.stringify(one))),
+      reshapingsOf(samples.RECORDINGS),
+    ),
     check: checkRecording,
   },
   literals: { texts: mutationsOf(samples.CODE, CODE_WORDS), check: checkImport },
