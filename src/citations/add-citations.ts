@@ -4,15 +4,29 @@ import { setValue, type TextEdit } from '../json/edit';
 import { rangeInString } from '../json/locate';
 import { asObject } from '../json/value';
 import { basisOf, claimsOf, isPartlyCited, type Claim } from './claims';
+import { isPasted, labelFor } from './mark-sources';
 import { printRefs } from './refs';
-import { citedHashes, citedPassages, type CitedPassage } from './resolve';
+import { citedHashes, citedPassages } from './resolve';
 import { verdictOn, type KeptVerdicts } from './verdicts';
+import { writtenRange } from './written';
 
 /** The uncited sentences of a message that the words, or a kept verdict, show to be supported. */
 export function citableClaims({ chat }: Pick<ChatFile, 'chat'>, message: Message, kept?: KeptVerdicts): Claim[] {
   return claimsOf(chat, message).filter(
-    (claim) => !claim.citation && !isPartlyCited(claim) && verdictOn(claim, kept).support === 'supported',
+    (claim) =>
+      !claim.citation &&
+      !isPartlyCited(claim) &&
+      verdictOn(claim, kept).support === 'supported' &&
+      markFor(claim) !== '',
   );
+}
+
+/** No tag can name a pasted passage, so a claim that rests on one gets the app's own mark. It is empty if none can either. */
+function markFor(claim: Claim): string | undefined {
+  const sources = basisOf(claim);
+  if (!sources.some(isPasted)) return undefined;
+  const labels = sources.map((source) => labelFor(claim.chat, claim.message, source));
+  return labels.includes(undefined) ? '' : labels.map((label) => `[${label}]`).join('');
 }
 
 /** Writes tags around a message's `citableClaims`. Its text, and the tags that it has, stay as they are. */
@@ -20,30 +34,20 @@ export function editsToAddCitations({ json, chat }: ChatFile, message: Message, 
   const claims = citableClaims({ chat }, message, kept);
   const tags = claims.flatMap((claim) => {
     const passage = citedPassages(chat, message).find((one) => one.passage === claim.passage)!;
-    const start = writtenOffset(passage, claim.start + 1) - 1;
-    const range = rangeInString(json, claim.passage.path, { start, end: writtenOffset(passage, claim.end) });
+    const range = rangeInString(json, claim.passage.path, writtenRange(passage, claim));
+    const mark = markFor(claim);
+    if (mark) return [{ start: range.end, end: range.end, text: JSON.stringify(` ${mark}`).slice(1, -1) }];
     return [
       { start: range.start, end: range.start, text: '<co>' },
       { start: range.end, end: range.end, text: `</co: ${printRefs(basisOf(claim))}>` },
     ];
   });
-  if (tags.length === 0) return [];
+  const tagged = claims.filter((claim) => !markFor(claim));
+  if (tagged.length === 0) return tags;
   // A hash that is there stays, since it may be all that shows that a cited source has changed.
   const hashes = new Map([
-    ...citedHashes(chat, claims.flatMap(basisOf)),
+    ...citedHashes(chat, tagged.flatMap(basisOf)),
     ...(asObject(message.meta?.get('cited')) ?? []),
   ]);
   return [...tags, ...setValue(json, [...message.path, 'meta', 'cited'], hashes)];
-}
-
-/** Where the first `length` characters of a passage's bare text end in the text as written. */
-function writtenOffset({ passage, text, spans, problems }: CitedPassage, length: number): number {
-  const tags = [...spans.flatMap(({ opener, closer }) => [opener, closer]), ...problems];
-  let removed = 0;
-  for (const { start, end } of tags.sort((a, b) => a.start - b.start)) {
-    if (start - removed >= length) break;
-    // Some broken tags stay in the bare text.
-    if (!text.startsWith(passage.text.slice(start, end), start - removed)) removed += end - start;
-  }
-  return length + removed;
 }

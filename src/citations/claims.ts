@@ -4,6 +4,7 @@ import { memoize } from '../common/memo';
 import { countAtOrBelow } from '../common/sorted';
 import type { Range } from '../json/parse';
 import { findEvidence, type Evidence } from './evidence';
+import { ownWordsOf, pastedBefore } from './mark-sources';
 import { missingFrom } from './missing-figures';
 import { citedPassages, type Citation, type CitedPassage } from './resolve';
 import { sentencesIn } from './sentences';
@@ -69,9 +70,12 @@ export function claimsOf(chat: Chat, message: Message): Claim[] {
   const passages = citedPassages(chat, message).filter(({ passage }) => passage.kind === 'content');
   const sources =
     passages.length > 0
-      ? sourceGroups(chat)
-          .flat()
-          .filter((source) => isBefore(source, message))
+      ? [
+          ...pastedBefore(chat, message),
+          ...sourceGroups(chat)
+            .flat()
+            .filter((source) => isBefore(source, message)),
+        ]
       : [];
   const whole = passages.map(({ text }) => text).join('');
   let reasoningLeft = whole.length - withoutReasoning(whole).length;
@@ -83,7 +87,7 @@ export function claimsOf(chat: Chat, message: Message): Claim[] {
       .map((one) => claimOfCitation(chat, one));
     const uncited = uncitedSentences(passage, answerStart)
       .map((sentence): Claim => {
-        const text = passage.text.slice(sentence.start, sentence.end);
+        const text = passage.prose.slice(sentence.start, sentence.end);
         const around = { before: '', after: '' };
         return { ...sentence, chat, message, passage: passage.passage, text, around, citation: undefined, sources };
       })
@@ -95,7 +99,7 @@ export function claimsOf(chat: Chat, message: Message): Claim[] {
 }
 
 function uncitedSentences(
-  { text, code, citations }: CitedPassage,
+  { prose: text, code, citations }: CitedPassage,
   answerStart: number,
 ): Pick<Claim, 'start' | 'end' | 'uncited'>[] {
   const blocks = code.filter(({ start, end }) => /^\s|^```|^~~~|\n/.test(text.slice(start, end)));
@@ -146,7 +150,7 @@ export function isPartlyCited({ citation, start, end, uncited }: Claim): boolean
 const userTextsOf = memoize((chat: Chat) =>
   chat.messages
     .filter(({ role }) => role === 'user')
-    .map(({ index, passages }) => ({ index, value: passages.map(({ text }) => text).join('\n') })),
+    .map((message) => ({ index: message.index, value: ownWordsOf(message) })),
 );
 
 /** The figures in the uncited parts of a sentence that are neither in these sources nor in a message of the user's. */

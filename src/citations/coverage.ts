@@ -5,7 +5,7 @@ import { citedPassages } from './resolve';
 export function citedShare(chat: Chat, message: Message): number {
   let cited = 0;
   let total = 0;
-  for (const { passage, text, citations } of citedPassages(chat, message)) {
+  for (const { passage, prose: text, citations } of citedPassages(chat, message)) {
     if (passage.kind !== 'content') continue;
     total += countLetters(text);
     let counted = 0;

@@ -1,13 +1,17 @@
 import { afterEdits } from '../chat/joined';
 import type { ChatFile } from '../chat/read';
+import type { Chat, Message } from '../chat/types';
 import { hasOwnMessages, variantFile, variantsOf, wholeFileOf } from '../chat/variants';
 import type { TextEdit } from '../json/edit';
 import { rangeOf } from '../json/locate';
 import type { Range } from '../json/parse';
+import type { JsonObject } from '../json/value';
+import { memoize } from '../common/memo';
 import { countAtOrBelow } from '../common/sorted';
 import { matchingPassage } from './highlight';
 import type { SourceRef } from './refs';
-import { retarget } from './retarget';
+import { citationsOf, followMark, pinKey, type Citation } from './resolve';
+import { retarget, type Retargeting } from './retarget';
 import { hashOfSource, sourceAt, sourceGroups, type Source } from './sources';
 import { checkText } from './support';
 
@@ -36,11 +40,35 @@ function renumbering(file: ChatFile, after: ChatFile, changes: Changes): TextEdi
     // What pointed at nothing must not come to point at a stranger.
     return sourceAt(after.chat, moved) ? { ...moved, item: sourceGroups(after.chat)[moved.group]!.length } : moved;
   };
+  const source = (old: Source, { text }: Citation): Source[] => piecesFor(text, successors.get(old) ?? [old]);
+  const messagesAfter = memoize(
+    ({ chat, json }: ChatFile) => new Map(chat.messages.map((one) => [rangeOf(json, one.path).start, one])),
+  );
+  const pinsOf = (message: Message): JsonObject => {
+    const marked = citationsOf(file.chat, [message]).filter(({ mark }) => mark);
+    const now =
+      marked.length > 0 && messagesAfter(after).get(changes.place(rangeOf(file.json, message.path).start) as number);
+    return new Map(now ? marked.flatMap((citation) => pinsFor(citation, after.chat, now, source)) : []);
+  };
   return file.chat.messages
-    .flatMap((message) =>
-      retarget(file, message, { source: (source, { text }) => piecesFor(text, successors.get(source)!), missing }),
-    )
+    .flatMap((message) => retarget(file, message, { source, missing, pins: pinsOf(message) }))
     .filter(({ start, end }) => !changes.overlaps({ start, end }));
+}
+
+/** A mark stays as it is written. Where it would name another source after the edit, it is pinned to the one that it meant. */
+function pinsFor(
+  citation: Citation,
+  after: Chat,
+  message: Message,
+  successorsOf: Retargeting['source'],
+): [string, string][] {
+  return citation.mark!.labels.flatMap((label, i): [string, string][] => {
+    const { source } = citation.targets[i]!;
+    if (!source) return [];
+    const meant = successorsOf(source, citation).map(hashOfSource);
+    const { source: named } = followMark(after, message, label);
+    return named && meant.includes(hashOfSource(named)) ? [] : [[pinKey(label), meant[0] ?? hashOfSource(source)]];
+  });
 }
 
 /** Of the pieces of a split document, those that a span rests on; all of them where words cannot tell. */

@@ -8,7 +8,7 @@ import type { Range } from '../json/parse';
 import { valueAt } from '../json/path';
 import { asArray, asString, isObject, toJson, type Json } from '../json/value';
 import type { SourceRef } from './refs';
-import type { Source } from './sources';
+import { groupOfMessage, type Source } from './sources';
 
 /** What a provider says of a source. It comes from a server, so a value of the wrong type is left out. */
 export interface SourceReport {
@@ -64,7 +64,7 @@ export const reportedSources = memoize((message: Message): Map<Json, ReportedSou
       const value = new Map([...entry].filter(([key]) => key !== 'type'));
       const key = canonicalText(value);
       const path = [...message.path, 'citations', i, 'sources', j];
-      const ref = { group: groupOf(message), item: byValue.size };
+      const ref = { group: groupOfMessage(message), item: byValue.size };
       if (!byValue.has(key))
         byValue.set(key, { ...ref, path, value, inner: [], id: undefined, call: undefined, reportedBy: message });
       byEntry.set(entry, byValue.get(key)!);
@@ -74,11 +74,6 @@ export const reportedSources = memoize((message: Message): Map<Json, ReportedSou
 });
 
 export function reportedSourceAt(chat: Chat, { group, item }: SourceRef): Source | undefined {
-  const message = chat.messages.find((one) => groupOf(one) === group);
+  const message = chat.messages.find((one) => groupOfMessage(one) === group);
   return message && [...reportedSources(message).values()].find((source) => source.item === item);
-}
-
-/** Negative, so that it is never a group that a tag can name. */
-function groupOf({ index }: Message): number {
-  return -1 - index;
 }

@@ -2,6 +2,8 @@ import type { Chat, Message, Passage } from '../chat/types';
 import type { Range } from '../json/parse';
 import { valueAt, type Path } from '../json/path';
 import { asString, type JsonObject } from '../json/value';
+import { countedSources, markableSources, sourceLabelled } from './mark-sources';
+import { mayHoldMark, readMarks, type Mark } from './marks';
 import type { SourceRef } from './refs';
 import { hashOfSource, isBefore, sourceAt, sourceFinder, type Source } from './sources';
 import { parseTags, type TaggedSpan, type TaggedText } from './tags';
@@ -12,12 +14,13 @@ export interface Citation extends Range {
   message: Message;
   passage: Passage;
   text: string;
-  /** The whole passage, without its tags. */
-  within: TaggedText;
-  /** The passage for a tag, or the vendor's own citation object. */
+  within: CitedPassage;
+  /** The passage for a tag or a mark, or the vendor's own citation object. */
   path: Path;
-  /** Where its tags stand, unless it is in a vendor's form. */
-  tag: TaggedSpan | undefined;
+  /** Where its tags stand, if it is written with tags. */
+  tag?: TaggedSpan;
+  /** The app's own mark, such as `[1]`, if it is written with one. */
+  mark?: Mark;
   targets: Target[];
 }
 
@@ -32,37 +35,62 @@ export type Target =
 /** A passage of an assistant's message, with its citations in reading order. */
 export interface CitedPassage extends TaggedText {
   passage: Passage;
+  /** The text as a claim reads: marks, which stay in `text`, are spaces here. */
+  prose: string;
   citations: Citation[];
 }
 
 const passagesByMessage = new WeakMap<Message, CitedPassage[]>();
 
-/** Tags count only in what an assistant wrote, so any other message gives nothing. */
+/** Tags and marks count only in what an assistant wrote, so any other message gives nothing. */
 export function citedPassages(chat: Chat, message: Message): CitedPassage[] {
   if (message.role !== 'assistant') return [];
   let passages = passagesByMessage.get(message);
   if (passages) return passages;
   const native = vendorCitations(chat, message);
   passages = message.passages.map((passage) => {
-    const within = parseTags(passage.text);
-    const { text, spans, problems, code } = within;
-    const cite = ({ start, end }: Range, path: Path, tag: TaggedSpan | undefined, targets: Target[]): Citation => {
-      return { message, passage, start, end, text: text.slice(start, end), within, path, tag, targets };
+    const tagged = parseTags(passage.text);
+    const { text, spans, problems, code } = tagged;
+    // A vendor that reports its citations may also write marks for them, which count over its own list.
+    const readsMarks = passage.kind === 'content' && native.length === 0 && mayHoldMark(text);
+    const { prose, spans: marked } =
+      readsMarks && countedSources(chat, message).length > 0
+        ? readMarks(tagged, (label) => sourceLabelled(chat, message, label) !== 'text' || isPinned(message, label))
+        : { prose: text, spans: [] };
+    const within: CitedPassage = { passage, text, prose, spans, problems, code, citations: [] };
+    const cite = ({ start, end }: Range, targets: Target[], form: Partial<Citation>): Citation => {
+      return {
+        message,
+        passage,
+        start,
+        end,
+        text: prose.slice(start, end),
+        within,
+        path: passage.path,
+        targets,
+        ...form,
+      };
     };
-    const citations = [
-      ...spans.map((span) =>
+    within.citations = [
+      ...spans.map((tag) =>
+        cite(
+          tag,
+          tag.refs.map((ref) => follow(chat, message, ref)),
+          { tag },
+        ),
+      ),
+      ...marked.map(({ mark, ...span }) =>
         cite(
           span,
-          passage.path,
-          span,
-          span.refs.map((ref) => follow(chat, message, ref)),
+          mark.labels.map((label) => followMark(chat, message, label)),
+          { mark },
         ),
       ),
       ...native
         .filter((one) => one.passage === passage)
-        .map((one) => cite(one, one.path, undefined, one.sources.map(found))),
+        .map((one) => cite(one, one.sources.map(found), { path: one.path })),
     ].sort((a, b) => a.start - b.start);
-    return { passage, text, spans, problems, code, citations };
+    return within;
   });
   passagesByMessage.set(message, passages);
   return passages;
@@ -105,4 +133,22 @@ function follow(chat: Chat, message: Message, ref: SourceRef): Target {
   if (moved) return { state: 'moved', ref, source: moved };
   if (!source) return { state: 'missing', ref, source };
   return { state: isStale ? 'changed' : isBefore(source, message) ? 'ok' : 'later', ref, source };
+}
+
+/** A mark is never rewritten. When an edit would make it name another source, `meta.cited` says under this key what it meant. */
+export function pinKey(label: string): string {
+  return `[${label}]`;
+}
+
+function isPinned({ meta }: Message, label: string): boolean {
+  return valueAt(meta, ['cited', pinKey(label)]) !== undefined;
+}
+
+export function followMark(chat: Chat, message: Message, label: string): Target {
+  if (isPinned(message, label)) {
+    const pinned = valueAt(message.meta, ['cited', pinKey(label)]);
+    return found(markableSources(chat, message).findLast((source) => hashOfSource(source) === pinned));
+  }
+  const source = sourceLabelled(chat, message, label);
+  return found(typeof source === 'string' ? undefined : source);
 }

@@ -16,6 +16,8 @@ export interface Retargeting {
   source: (source: Source, citation: Citation) => Source[];
   /** For a reference that leads nowhere. */
   missing: (ref: SourceRef) => SourceRef;
+  /** New entries of `meta.cited`, for marks that would otherwise come to name another source. */
+  pins?: JsonObject;
 }
 
 /** Points one citation at these sources. Any other in its message whose item has moved is renumbered with it. */
@@ -31,7 +33,8 @@ export function repointCitation(file: ChatFile, citation: Citation, sources: Sou
 export function retarget({ json, chat }: ChatFile, message: Message, to: Retargeting): TextEdit[] {
   const edits: TextEdit[] = [];
   const saved = asObject(message.meta?.get('cited'));
-  const hashes: JsonObject = new Map();
+  // What a mark is pinned to has no number that could change.
+  const hashes: JsonObject = new Map([...(saved ?? [])].filter(([key]) => key.startsWith('[')));
   const follow = (citation: Citation, { state, ref, source }: Target): SourceRef[] => {
     const hash = saved?.get(citedKey(ref!));
     const sources = source && to.source(source, citation);
@@ -43,7 +46,7 @@ export function retarget({ json, chat }: ChatFile, message: Message, to: Retarge
     });
     return refs;
   };
-  const citations = citationsOf(chat, [message]);
+  const citations = citationsOf(chat, [message]).filter(({ mark }) => !mark);
   for (const citation of citations) {
     const { tag, path, targets } = citation;
     if (!tag) continue;
@@ -59,8 +62,9 @@ export function retarget({ json, chat }: ChatFile, message: Message, to: Retarge
     );
     if (!isEqual(list, written)) edits.push(...setValue(json, path, list));
   }
-  const isRenamed = edits.length > 0 || [...hashes].some(([key, hash]) => saved!.get(key) !== hash);
-  if (saved && isRenamed && !isEqual(saved, hashes))
+  for (const [key, hash] of to.pins ?? []) hashes.set(key, hash);
+  const isRenamed = edits.length > 0 || [...hashes].some(([key, hash]) => saved?.get(key) !== hash);
+  if (isRenamed && !isEqual(saved ?? new Map(), hashes))
     edits.push(...setValue(json, [...message.path, 'meta', 'cited'], hashes));
   return edits;
 }

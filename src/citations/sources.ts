@@ -42,6 +42,11 @@ export function groupOfCall(chat: Chat, call: ToolCall): number {
   return call.ordinal + (chat.documents.length > 0 ? 1 : 0);
 }
 
+/** The group of the sources that a message holds in itself. It is negative, so that no tag can name it. */
+export function groupOfMessage({ index }: Message): number {
+  return -1 - index;
+}
+
 export function sourceAt(chat: Chat, { group, item }: SourceRef): Source | undefined {
   return sourceGroups(chat)[group]?.[item];
 }

@@ -39,9 +39,11 @@ export const checkCitation = memoize((citation: Citation): WordsVerdict =>
   checkText(citation.text, citedSources(citation), surroundingsOf(citation)),
 );
 
+const proseOf = memoize(({ prose }: Citation['within']) => ({ text: prose }));
+
 export function surroundingsOf({ within, start, end }: Citation): Surroundings {
-  const sentence = sentenceAround(within, { start, end });
-  return { before: within.text.slice(sentence.start, start), after: within.text.slice(end, sentence.end) };
+  const sentence = sentenceAround(proseOf(within), { start, end });
+  return { before: within.prose.slice(sentence.start, start), after: within.prose.slice(end, sentence.end) };
 }
 
 export function supportOf(citation: Citation): Support {

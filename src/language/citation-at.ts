@@ -4,6 +4,7 @@ import { printRefs } from '../citations/refs';
 import { citationsOf, type Citation, type Target } from '../citations/resolve';
 import { sourceText, sourceTitle } from '../citations/source-text';
 import { supportOf } from '../citations/support';
+import { writtenCitation } from '../citations/written';
 import { rangeInString, rangeOf } from '../json/locate';
 import type { Range } from '../json/parse';
 import { startsWith } from '../json/path';
@@ -23,8 +24,10 @@ export function citationAt(loaded: LoadedChat, offset: number): CitationInfo | u
   const at = resolvedPathAt(loaded, offset);
   const message = at && chat.messages.find(({ path }) => startsWith(at.path, path));
   if (!message) return undefined;
-  const extentOf = ({ path, tag }: Citation): Range =>
-    tag ? rangeInString(json, path, { start: tag.opener.start, end: tag.closer.end }) : rangeOf(json, path);
+  const extentOf = (citation: Citation): Range => {
+    const written = writtenCitation(citation);
+    return written ? rangeInString(json, citation.path, written.whole) : rangeOf(json, citation.path);
+  };
   // Of nested citations, the innermost starts last.
   const citation = citationsOf(chat, [message]).findLast(
     (one) => extentOf(one).start <= offset && offset < extentOf(one).end,

@@ -1,6 +1,8 @@
 import type { Chat, Message } from '../chat/types';
+import { mayHoldMark } from '../citations/marks';
 import { printRefs } from '../citations/refs';
 import { citedPassages, type Citation, type CitedPassage, type Target } from '../citations/resolve';
+import { writtenCitation } from '../citations/written';
 import type { TextEdit } from '../json/edit';
 import { rangeInString } from '../json/locate';
 import type { JsonDocument } from '../json/parse';
@@ -19,13 +21,16 @@ export const citationsIn = memoizeLast((chat: Chat): Citation[] =>
 function mayCite({ role, raw, content, passages }: Message): boolean {
   return (
     role === 'assistant' &&
-    (raw.has('citations') || Array.isArray(content) || passages.some(({ text }) => text.includes('<')))
+    (raw.has('citations') ||
+      Array.isArray(content) ||
+      passages.some(({ text }) => text.includes('<') || mayHoldMark(text)))
   );
 }
 
-/** The closing tag, which holds the numbers, or the vendor's own citation object. */
-export function placeOfCitation({ path, tag }: Citation): Pick<Finding, 'path' | 'at'> {
-  return { path, at: tag && { within: tag.closer } };
+/** The closing tag or the mark, which holds the numbers, or the vendor's own citation object. */
+export function placeOfCitation(citation: Citation): Pick<Finding, 'path' | 'at'> {
+  const written = writtenCitation(citation);
+  return { path: citation.path, at: written && { within: written.reference } };
 }
 
 /** Takes the references in one state out of a tag. If none is left, the tags go and the text stays. */

@@ -153,9 +153,11 @@ function answerOf(
 
 /** The tags are written afresh, so that a moved source has today's number and a dangling tag is not copied. */
 function retagged({ text, citations }: CitedPassage): string {
-  const spans = citations.map((one) => ({
-    ...one,
-    refs: one.targets.flatMap(({ source }) => (source && !isReported(source) ? source : [])),
-  }));
+  const spans = citations
+    .filter(({ mark }) => !mark)
+    .map((one) => ({
+      ...one,
+      refs: one.targets.flatMap(({ source }) => (source && !isReported(source) ? source : [])),
+    }));
   return spans.length > 0 ? writeTags(text, spans) : text;
 }

@@ -1,4 +1,5 @@
 import type { Chat, Message } from '../../chat/types';
+import { isPasted } from '../../citations/mark-sources';
 import { isReported } from '../../citations/reported';
 import { citedPassages, type CitedPassage } from '../../citations/resolve';
 import { sourceText, sourceTitle } from '../../citations/source-text';
@@ -68,7 +69,9 @@ function withFootnotes(passages: CitedPassage[], footnotes: Footnotes): string {
   let text = '';
   const marks = new Map<number, Set<number>>();
   for (const passage of passages) {
-    for (const { end, targets } of passage.citations) {
+    for (const citation of passage.citations) {
+      const { targets, mark } = citation;
+      const end = Math.max(citation.end, mark?.end ?? 0);
       const numbers = marks.get(text.length + end) ?? new Set();
       for (const { source } of targets) {
         if (!footnotes.has(source)) footnotes.set(source, footnotes.size + 1);
@@ -93,7 +96,9 @@ function footnoteOf(source: Source | undefined): string {
 
 function titleOf(source: Source): string {
   const title = sourceTitle(source);
-  return source.call || isReported(source) ? (title ?? '') : `Document ${source.item + 1}${title ? `: ${title}` : ''}`;
+  return source.call || isReported(source) || isPasted(source)
+    ? (title ?? '')
+    : `Document ${source.item + 1}${title ? `: ${title}` : ''}`;
 }
 
 function valueBlock(value: Json): string {

@@ -71,7 +71,8 @@ function targetOf(chat: Chat, choice: TargetChoice, notes: Notes): Target {
 
 function noteLostProse(chat: Chat, { messages }: Outgoing, body: string, notes: Notes): void {
   const keepsTags = messages.some((one) => one.role === 'assistant' && textOf(one.content).includes('</co: '));
-  if (!keepsTags && citationsOf(chat).length > 0) notes.add('Citations were left out, and their text stays.');
+  if (!keepsTags && citationsOf(chat).some(({ mark }) => !mark))
+    notes.add('Citations were left out, and their text stays.');
   for (const kind of ['reasoning', 'plan'] as const) {
     const text = messages.flatMap((one) => (one.role === 'assistant' ? textOf(one[kind]) : [])).find(Boolean);
     if (text && !body.includes(JSON.stringify(text).slice(1, -1))) notes.add(`An assistant's ${kind} was left out.`);

@@ -11,14 +11,16 @@ export const danglingCitation: Rule = {
   summary: 'A citation points at a source that does not exist.',
   explanation:
     'The first number is a group: the documents, if there are any, then each call in order. The bracket lists ' +
-    'items of that group. Both count from 0.',
+    'items of that group. Both count from 0. A mark such as `[1]` names a source by its id or label, or else counts from 1.',
   example: { documents: ['Rain in Oslo.'], messages: [question, answer('It is <co>raining</co: 0:[1]>.')] },
   reads: 'citations',
   *check({ chat }) {
     for (const citation of citationsIn(chat)) {
       const missing = citation.targets.find(({ state }) => state === 'missing');
       if (!missing) continue;
-      const message = `${whyMissing(chat, missing.ref)} Point the citation at a source that exists, or remove it.`;
+      const label = citation.mark?.labels[citation.targets.indexOf(missing)];
+      const why = label === undefined ? whyMissing(chat, missing.ref) : `No source has the number or id [${label}].`;
+      const message = `${why} Point the citation at a source that exists, or remove it.`;
       yield { ...placeOfCitation(citation), message, fixes: dropReferences(citation, 'missing') };
     }
   },

@@ -5,6 +5,7 @@ import type { Citation } from '../../citations/resolve';
 import { repointCitation } from '../../citations/retarget';
 import { sourceTitle } from '../../citations/source-text';
 import { checkCitation } from '../../citations/support';
+import { writtenCitation } from '../../citations/written';
 import { citationsIn } from '../citations';
 import type { Fix, Rule } from '../types';
 import { quote } from '../wording';
@@ -30,14 +31,14 @@ fix points the citation there.`,
     for (const citation of citationsIn(file.chat)) {
       const { support, missing } = checkCitation(citation);
       if (support !== 'unmatched') continue;
-      const { path, tag } = citation;
+      const written = writtenCitation(citation);
       const quoted = [...new Set(missing.map(({ text }) => quote(text)))];
       const sources = citation.targets.length > 1 ? 'sources' : 'source';
       yield {
-        path,
-        at: tag && { within: { start: tag.opener.end, end: tag.closer.start } },
+        path: citation.path,
+        at: written && { within: written.words },
         message: `${quoted.join(', ')} ${quoted.length > 1 ? 'were' : 'was'} not found in the cited ${sources}.`,
-        fixes: fixesFor(file, citation),
+        fixes: citation.mark ? [] : fixesFor(file, citation),
       };
     }
   },
