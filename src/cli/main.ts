@@ -13,6 +13,8 @@ const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   test: () => import('./commands/test'),
   'save-test': () => import('./commands/save-test'),
   compare: () => import('./commands/compare'),
+  capture: () => import('./commands/capture'),
+  serve: () => import('./commands/serve'),
   convert: () => import('./commands/convert'),
   tools: () => import('./commands/tools'),
   documents: () => import('./commands/documents'),

@@ -67,6 +67,10 @@ const meta = open(
       Type.String(),
       'A hash of each cited item, by "group:item", so that a citation follows one that moves.',
     ),
+    failure: open(
+      { status: count('The HTTP status.'), message: text("The provider's own words, or why no reply came.") },
+      { description: 'A captured request that ended with this message got no reply.' },
+    ),
     answered: Type.Array(Type.String(), { description: 'The ids of the calls that a person answered or refused.' }),
     edited: Type.Array(Type.String(), { description: 'The ids of the calls whose arguments a person changed.' }),
     started: Type.Array(Type.String(), {

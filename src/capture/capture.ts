@@ -1,0 +1,120 @@
+import type { Agent } from 'node:http';
+import path from 'node:path';
+import type { Duplex } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import { ok, type Result } from '../common/result';
+import { keyVariables } from '../profiles/target';
+import type { Definitions, Target } from '../profiles/types';
+import { secretsInEnvironment } from '../trust/secrets';
+import type { KeeperSettings, Kept } from './keeper';
+import { listen } from './listen';
+import { withoutKeys } from './plain-request';
+import { basePathOf, passOn, passUpgradeOn, type Heard } from './proxy';
+
+export interface CaptureOptions {
+  target: Target;
+  definitions: Definitions | undefined;
+  folder: string;
+  /** 0 takes a free one. */
+  port: number;
+  agent?: Agent;
+  onKept: (kept: Kept) => void;
+}
+
+export interface Capture {
+  /** What the app is given in place of the endpoint's. */
+  baseUrl: string;
+  /** Resolves once all that passed is on disk. */
+  stop: () => Promise<void>;
+}
+
+/** Exchanges wait in memory for their turn to be written. If the disk cannot keep up, the app still must not wait. */
+const MAX_WAITING_BYTES = 256 * 2 ** 20;
+
+export async function startCapture({
+  target,
+  definitions,
+  folder,
+  port,
+  agent,
+  onKept,
+}: CaptureOptions): Promise<Result<Capture>> {
+  const upstream = { baseUrl: new URL(target.baseUrl), agent };
+  const basePath = basePathOf(upstream.baseUrl);
+  const underWay = new Set<Promise<void>>();
+  const listening = await listen(port, (request, response) => {
+    const done = new Promise<Heard>((resolve) => passOn(request, response, upstream, resolve))
+      .then((heard) => thread.keep(heard))
+      .then(onKept)
+      .finally(() => underWay.delete(done));
+    underWay.add(done);
+  });
+  if (!listening.ok) return listening;
+  const { server, origin, close } = listening.value;
+  const secrets = secretsInEnvironment(process.env, keyVariables(definitions)).map(({ value }) => value);
+  const thread = new KeeperThread({ folder, endpoint: target.name, definitions, basePath, secrets });
+
+  const upgraded = new Set<Duplex>();
+  server.on('upgrade', (request, socket: Duplex, head: Buffer) => {
+    upgraded.add(socket.on('close', () => upgraded.delete(socket)));
+    passUpgradeOn(request, socket, head, upstream);
+    onKept(notKept({ method: 'GET', path: request.url!, status: undefined }, 'it is a WebSocket'));
+  });
+  const stop = async (): Promise<void> => {
+    for (const socket of upgraded) socket.destroy();
+    await close();
+    await Promise.all(underWay);
+    await thread.dispose();
+  };
+  return ok({ baseUrl: origin + basePath, stop });
+}
+
+class KeeperThread {
+  private worker: Worker | undefined;
+  private readonly waiting: {
+    heard: Omit<Heard, 'request' | 'response'>;
+    size: number;
+    resolve: (kept: Kept) => void;
+  }[] = [];
+  private waitingBytes = 0;
+
+  constructor(private readonly settings: KeeperSettings) {
+    this.worker = this.start();
+  }
+
+  keep(whole: Heard): Promise<Kept> {
+    const { request, response, ...heard } = whole;
+    const size = (request?.length ?? 0) + (response?.length ?? 0);
+    if (this.waitingBytes + size > MAX_WAITING_BYTES)
+      return Promise.resolve(notKept(heard, 'requests came faster than they could be written'));
+    this.waitingBytes += size;
+    (this.worker ??= this.start()).postMessage(whole);
+    return new Promise((resolve) => this.waiting.push({ heard, size, resolve }));
+  }
+
+  async dispose(): Promise<void> {
+    await this.worker?.terminate();
+  }
+
+  private start(): Worker {
+    const entry = path.join(path.dirname(fileURLToPath(import.meta.url)), 'keeper.entry.js');
+    return new Worker(entry, { workerData: this.settings })
+      .on('message', (kept: Kept) => this.settle(kept))
+      .on('error', ({ message }: Error) => {
+        this.worker = undefined;
+        while (this.waiting.length > 0) this.settle(notKept(this.waiting[0]!.heard, message));
+      });
+  }
+
+  private settle(kept: Kept): void {
+    const { size, resolve } = this.waiting.shift()!;
+    this.waitingBytes -= size;
+    resolve(kept);
+  }
+}
+
+function notKept({ method, path: route, status }: Pick<Heard, 'method' | 'path' | 'status'>, reason: string): Kept {
+  const notes = [`It passed through, but was not kept: ${reason}.`];
+  return { method, route: withoutKeys(route), status, notes, findings: [] };
+}

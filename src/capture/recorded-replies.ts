@@ -1,0 +1,116 @@
+// Finds the recorded reply to an app's request, or says how the request differs from the nearest recorded one.
+import { hash as digest } from 'node:crypto';
+import { addToGroup } from '../common/groups';
+import { memoize } from '../common/memo';
+import { ok, problem, type Result } from '../common/result';
+import { maskOf } from '../endpoints/connection';
+import { canonicalText } from '../json/compare';
+import { parseValue } from '../json/parse';
+import { isObject, type Json } from '../json/value';
+import { describeDifferences } from '../recording/difference';
+import { hashOfRequest, type Exchange } from '../recording/exchange';
+import { withoutVariation, type Variation } from './variation';
+
+export interface Asked {
+  method: string;
+  /** With its query, less any key. */
+  path: string;
+  body: Buffer;
+  /** Recordings hold none, so they are masked before a request is compared. */
+  secrets: () => string[];
+}
+
+/** The recorded exchanges whose requests are the same. They answer in turn, and the last one from then on. */
+interface Group {
+  file: string;
+  exchanges: Exchange[];
+  asked: number;
+}
+
+export class RecordedReplies {
+  private readonly byValue = new Map<string, Group[]>();
+  /** An app that has not changed sends the same bytes, which then need not be parsed. */
+  private readonly valueByBytes = new Map<string, string>();
+
+  constructor(private readonly variation: Variation) {}
+
+  /** Throws if the recording is damaged. */
+  add(file: string, exchange: Exchange): void {
+    const { hash, method, route, error } = exchange.facts;
+    const request = exchange.request();
+    const key = request === undefined ? hash : hashOfValue(withoutVariation(request, this.variation));
+    this.valueByBytes.set(hash, key);
+    const isTwin = ({ exchanges: [first] }: Group): boolean =>
+      first!.facts.method === method && first!.facts.route === route;
+    const group = this.byValue.get(key)?.find(isTwin);
+    if (!group) return addToGroup(this.byValue, key, { file, exchanges: [exchange], asked: 0 });
+    // A connection that broke says nothing about the request, if the same request was also answered.
+    const whole = [...group.exchanges, exchange].filter(({ facts }) => facts.error === undefined);
+    if (whole.length > 0) group.exchanges = whole;
+    else if (error !== undefined) group.exchanges.push(exchange);
+  }
+
+  answer(asked: Asked): Result<Exchange> {
+    const key = this.valueByBytes.get(hashOfRequest(asked.body)) ?? hashOfValue(this.valueOf(asked));
+    const group = this.byValue.get(key)?.find((one) => isOnRoute(one, asked));
+    if (!group) return problem('drift', this.describeDrift(asked));
+    return ok(group.exchanges[Math.min(group.asked++, group.exchanges.length - 1)]!);
+  }
+
+  /** For each file, how many of its requests were never made. */
+  neverAsked(): Map<string, number> {
+    const counts = new Map<string, number>();
+    for (const { file, asked } of this.groups) if (asked === 0) counts.set(file, (counts.get(file) ?? 0) + 1);
+    return counts;
+  }
+
+  private get groups(): Group[] {
+    return [...this.byValue.values()].flat();
+  }
+
+  private valueOf({ body, secrets }: Asked): Json {
+    const text = body.toString();
+    return withoutVariation(maskOf(secrets(), 'data').json(parseValue(text) ?? text).value, this.variation);
+  }
+
+  private readonly recordedValueOf = ({ exchanges }: Group): Json =>
+    withoutVariation(exchanges[0]!.request() ?? '', this.variation);
+
+  private readonly partsOfGroup = memoize((group: Group) => partsOf(this.recordedValueOf(group)));
+
+  private describeDrift(asked: Asked): string {
+    const now = this.valueOf(asked);
+    const parts = partsOf(now);
+    const likeness = (group: Group): number => {
+      const recorded = this.partsOfGroup(group);
+      const shared = [...recorded].filter((part) => parts.has(part)).length;
+      return Number(isOnRoute(group, asked)) * 0.1 + (2 * shared + 1) / (recorded.size + parts.size + 1);
+    };
+    const [nearest] = this.groups.map((group) => ({ group, score: likeness(group) })).sort((a, b) => b.score - a.score);
+    const opening = `Chatfile has no recording of this ${asked.method} ${asked.path}.`;
+    if (!nearest) return opening;
+    const { group } = nearest;
+    const { method = 'POST', route } = group.exchanges[0]!.facts;
+    const differences = isOnRoute(group, asked)
+      ? describeDifferences(this.recordedValueOf(group), now)
+      : [`the route\n  recorded: ${method} ${route}\n  now:      ${asked.method} ${asked.path}`];
+    return [`${opening} The nearest is in ${group.file}, and differs at:`, ...differences].join('\n');
+  }
+}
+
+/** A recorded route starts after the base URL, whichever the app was given. A test's own recording may have no query. */
+function isOnRoute({ exchanges }: Group, asked: Asked): boolean {
+  const { method = 'POST', route = '' } = exchanges[0]!.facts;
+  const path = method === 'POST' && !route.includes('?') ? asked.path.split('?')[0]! : asked.path;
+  return method === asked.method && path.endsWith(route);
+}
+
+function hashOfValue(value: Json): string {
+  return digest('sha256', canonicalText(value), 'base64');
+}
+
+/** A request's settings, messages and tools, each as a hash. Two requests are near if they share many. */
+function partsOf(request: Json): Set<string> {
+  const members = isObject(request) ? [...request] : [['', request] as const];
+  return new Set(members.flatMap(([key, value]) => [value].flat().map((item) => hashOfValue([key, item]))));
+}

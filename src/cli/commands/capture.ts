@@ -1,0 +1,106 @@
+import { accessSync, constants, mkdirSync, readdirSync } from 'node:fs';
+import type { Agent } from 'node:http';
+import { Command } from 'commander';
+import { getProxyForUrl } from 'proxy-from-env';
+import { startCapture } from '../../capture/capture';
+import type { Kept } from '../../capture/keeper';
+import { readChat } from '../../chat/read';
+import { whyUnreadable } from '../../files/text-file';
+import { baseUrlVariables } from '../../profiles/base-url-variables';
+import { isBaseUrl } from '../../profiles/definitions';
+import { portOption, runBeside, splitAtDashes } from '../beside-app';
+import { readEndpointFlags, targetFor, type EndpointFlags } from '../endpoint-options';
+import { orUsageError, UsageError } from '../exit';
+import { abridge, printProgress } from '../terminal';
+
+interface Flags extends EndpointFlags {
+  out: string;
+  port: number;
+}
+
+/** Each request repeats the prompt and tools, and so their findings. */
+const MAX_REMEMBERED_LINES = 1000;
+
+export const command = new Command('capture')
+  .description(
+    "Pass an app's requests on to an endpoint, and keep each conversation as a chat file with its recording.",
+  )
+  .usage('--endpoint <name> --out <folder> [options] [-- command...]')
+  .argument('[command...]', 'after --, the app to run with its base URL variables set')
+  .requiredOption('--endpoint <name>', 'the endpoint that the app talks to')
+  .requiredOption('--out <folder>', 'where the files go')
+  .option('--base-url <url>', "where requests go, in place of the endpoint's own address")
+  .option('--endpoints <file>', 'a JSON file of your own endpoints, by name')
+  .addOption(portOption())
+  .action(capture);
+
+async function capture(args: string[], flags: Flags): Promise<void> {
+  const { own, app } = splitAtDashes(args);
+  if (own.length > 0) throw new UsageError(`Put -- before the app's command, as in: -- ${own.join(' ')}`);
+  const choice = await readEndpointFlags(flags);
+  const target = orUsageError(targetFor(readChat([]), choice));
+  if (target.profile.runsIn || !isBaseUrl(target.baseUrl))
+    throw new UsageError(`The endpoint "${target.name}" has no address that requests could be passed on to.`);
+  const isNew = prepareFolder(flags.out);
+
+  const said = new Set<string>();
+  let requests = 0;
+  const { baseUrl, stop } = orUsageError(
+    await startCapture({
+      target,
+      definitions: choice.definitions,
+      folder: flags.out,
+      port: flags.port,
+      agent: await proxyAgentFor(target.baseUrl),
+      onKept(kept) {
+        requests++;
+        report(kept, said);
+      },
+    }),
+  );
+  const ending = runBeside(app, baseUrl, baseUrlVariables(baseUrl, target.profile.protocol));
+  printProgress(`Passing requests on to ${new URL(target.baseUrl).origin}.`);
+  if (isNew)
+    printProgress(
+      `${flags.out} will hold the app's real conversations. Keys are masked, but what people said is not, so read the files before you commit them.`,
+    );
+  process.exitCode = await ending;
+  await stop();
+  if (requests === 0) printProgress(`No request came. The app must use ${baseUrl} as its base URL.`);
+}
+
+/** Fails before the app starts, if nothing could be kept. Gives whether this is the first capture into the folder. */
+function prepareFolder(folder: string): boolean {
+  try {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+    return !readdirSync(folder).some((name) => name.endsWith('.recording.json'));
+  } catch (error) {
+    throw new UsageError(`Cannot write to ${folder}: ${whyUnreadable(error)}.`);
+  }
+}
+
+async function proxyAgentFor(url: string): Promise<Agent | undefined> {
+  const isLocal = ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname);
+  const proxy = isLocal ? '' : getProxyForUrl(url);
+  return proxy ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { keepAlive: true }) : undefined;
+}
+
+/** A finding or a note is printed once, but again wherever it may explain a failure. */
+function report({ method, route, status, file, failure, notes, findings }: Kept, said: Set<string>): void {
+  if (said.size > MAX_REMEMBERED_LINES) said.clear();
+  const isWorthSaying = (text: string): boolean => failure !== undefined || !file || said.size < said.add(text).size;
+  const problems = findings.length > 0 ? ` (${findings.length} ${findings.length === 1 ? 'problem' : 'problems'})` : '';
+  const details = [
+    ...(failure === undefined ? [] : [abridge(failure, 500)]),
+    ...findings
+      .filter(({ message }) => isWorthSaying(message))
+      .map(
+        ({ line, column, severity, message, rule }) => `${file}:${line}:${column}: ${severity}: ${message} [${rule}]`,
+      ),
+    ...notes.filter(isWorthSaying),
+  ];
+  printProgress(
+    [`${status ?? '---'} ${method} ${route}${file ? ` → ${file}` : ''}${problems}`, ...details].join('\n    '),
+  );
+}
