@@ -16,6 +16,8 @@ describe('shared files in the views', () => {
   const editor = useEditor(async () => {
     server = await startModelServer(() => script.shift());
     const files = sharedProject(HIDDEN);
+    files['chats/rules.chat.json'] = { extends: 'base.chat.json', expect: files['chats/ask.chat.json'].expect };
+    files['chats/ask.chat.json'] = { extends: 'rules.chat.json', messages: [user('And T2?')] };
     files['whole.chat.json'] = { model: 'm', messages: [{ role: 'system', content: 'Be kind.' }, user('Hi')] };
     files['chats/base.chat.json'].template = 'mistral-v13';
     const settings = { ...settingsFor(server), 'testing.automaticallyOpenTestResults': 'neverOpen' };
@@ -130,7 +132,7 @@ describe('shared files in the views', () => {
     });
   });
 
-  it('records a test on the inherited tools, and lists no test for the base', async () => {
+  it('records a test whose tools and expectations are inherited, and lists none for a base', async () => {
     await editor.command('View: Close All Editor Groups');
     script.push({ calls: [{ name: 'lookup', arguments: { id: 'T2' } }] }, 'Paid.');
     await editor.command('Testing: Focus on Test Explorer View');

@@ -33,6 +33,8 @@ export class TestTree {
   private isWatching = false;
   /** For each chat's address, the real paths of the files that it shares. */
   private readonly dependencies = new Map<string, readonly string[]>();
+  /** The address of each chat that asks no question, by its real path. It is no test if another chat extends it. */
+  private readonly possibleBases = new Map<string, string>();
 
   constructor(
     private readonly services: Services,
@@ -116,12 +118,25 @@ export class TestTree {
     const tried = text.length > maxLength ? undefined : await loadChat(this.services, source, { maxLength });
     this.dependencies.set(id, tried?.dependencies ?? []);
     const loaded = tried?.problems.some(({ kind }) => kind === 'unreadable') ? undefined : tried;
-    if (loaded && !isTestFile(loaded)) return items.delete(id);
+    for (const file of tried?.dependencies ?? [])
+      if (this.possibleBases.has(file)) items.delete(this.possibleBases.get(file)!);
+    this.possibleBases.delete(realPathOf(uri));
+    if (loaded && !this.isTestFile(uri, loaded)) return items.delete(id);
     const item = items.get(id) ?? this.controller.createTestItem(id, fileNameOf(uri), uri);
     item.description = vscode.workspace.asRelativePath(uri).slice(0, -fileNameOf(uri).length - 1);
     item.canResolveChildren = !loaded;
     items.add(item);
     if (loaded) this.testsIn(item, loaded);
+  }
+
+  /** As on the command line, a file that cannot be read is listed, so that it fails. */
+  private isTestFile(uri: vscode.Uri, { chat, own, problems }: LoadedChat): boolean {
+    if (own.json.problems.length + problems.length > 0) return true;
+    if (!TEST_KEYS.some((key) => chat.root.has(key))) return false;
+    if (asksSomething(chat)) return true;
+    const file = realPathOf(uri);
+    this.possibleBases.set(file, uri.toString());
+    return ![...this.dependencies.values()].some((files) => files.includes(file));
   }
 
   private fill(fileItem: vscode.TestItem, loaded: LoadedChat): LoadedTests['items'] {
@@ -153,12 +168,6 @@ export class TestTree {
     for (const [parent, ones] of children) parent.children.replace([...ones.values()]);
     return items;
   }
-}
-
-/** A file that cannot be read is listed, so that it fails. One that asks nothing is a base for others' tests. */
-function isTestFile({ chat, own, problems }: LoadedChat): boolean {
-  if (own.json.problems.length + problems.length > 0) return true;
-  return asksSomething(chat) && TEST_KEYS.some((key) => chat.root.has(key));
 }
 
 function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
