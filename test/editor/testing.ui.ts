@@ -131,6 +131,7 @@ describe('tests in the editor', () => {
       assert.deepEqual(await editor.webview().locator('thead th').allInnerTexts(), columns);
       await editor.command('View: Close All Editors');
     };
+    await editor.openFile('finished.chat.json');
     await editor.command('Chatfile: Compare Models');
     await editor.page
       .locator('.quick-input-list')
