@@ -27,6 +27,26 @@ export const NO_FILES: TemplateAccess = { scope: { folder: '/', roots: [] }, app
 
 /** Runs may share it. */
 export function createEndpoint(target: Target, options: EndpointOptions): Endpoint {
+  const own = endpointOfProtocol(target, options);
+  const { fallback, title } = target.profile;
+  if (!fallback) return own;
+  const message = `The server lacks ${title}'s own route, so its OpenAI-style one is used. That may drop the start of a long chat.`;
+  return {
+    name: target.name,
+    async *send(chat, signal) {
+      for await (const event of own.send(chat, signal)) {
+        if (event.type === 'failure' && event.failure.lacksRoute) {
+          yield { type: 'note', message };
+          yield* endpointOfProtocol({ ...target, profile: fallback }, options).send(chat, signal);
+        } else {
+          yield event;
+        }
+      }
+    },
+  };
+}
+
+function endpointOfProtocol(target: Target, options: EndpointOptions): Endpoint {
   const { templates: given = NO_FILES, now } = options;
   const secrets = new Set(secretsInReplies(target, options.key));
   const fetch = options.tap?.(options.fetch, secrets) ?? options.fetch;

@@ -19,6 +19,11 @@ const BAD_LOGIN = /security token|signature|API Key|Authentication failed/i;
 const ADVICE: [RegExp, string][] = [
   [EMPTY_ACCOUNT, CHECK_ACCOUNT],
   [
+    // Ollama's words.
+    /input length exceeds the context length|prompt is longer than the context length/,
+    'Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, or shorten the chat or its documents.',
+  ],
+  [
     /context[ _](?:length|size|window)|too[ _](?:many[ _]tokens|large for model)|(?:prompt|input) (?:is )?too long|input token count|request_too_large/i,
     'Shorten the chat or its documents, or choose a model with a longer context.',
   ],
@@ -58,6 +63,8 @@ export class FailureWriter {
         return this.tooLong(fault.limit);
       case 'silent':
         return problem('interrupted', `"${name}" sent nothing for ${fault.ms / 1000} s. ${AGAIN}`);
+      case 'busy':
+        return this.midReply(reasonInBody(fault.body));
       case 'network':
         return began ? this.cut() : this.unreachable(fault);
     }
@@ -66,6 +73,7 @@ export class FailureWriter {
   /** For a retry's one line. */
   briefly(fault: Fault): string {
     if (fault.kind === 'status') return `HTTP ${fault.status}${this.quote(reasonInBody(fault.body))}`;
+    if (fault.kind === 'busy') return `the server is busy${this.quote(reasonInBody(fault.body))}`;
     return fault.kind === 'network' ? `the connection failed${this.quote(fault.reason)}` : fault.kind;
   }
 
@@ -131,7 +139,8 @@ export class FailureWriter {
       ? 'Check the file against this endpoint, mend it, and run again.'
       : `${wait}, then run again.`;
     const advice = (status === 429 ? undefined : adviceOn(body)) ?? byStatus.get(status) ?? otherwise;
-    return problem('refused', `${said} ${advice}`);
+    const lacksRoute = target.profile.fallback && (status === 404 || status === 405) && !/\bmodel\b/i.test(body);
+    return { ...problem('refused', `${said} ${advice}`), ...(lacksRoute && { lacksRoute }) };
   }
 
   private unreachable({ code, reason }: Fault & { kind: 'network' }): Failure {

@@ -4,6 +4,7 @@ import { bedrock } from './bedrock/protocol';
 import { cohere } from './cohere/protocol';
 import { gemini } from './gemini/protocol';
 import type { Importer } from './importer';
+import { ollama } from './ollama/protocol';
 import { mistral, openai } from './openai/protocol';
 import type { Protocol } from './protocol';
 import { raw } from './raw/protocol';
@@ -16,6 +17,7 @@ const PROTOCOLS: Record<ProtocolName, Protocol> = {
   bedrock,
   gemini,
   'vertex-claude': vertexClaude,
+  ollama,
   anthropic,
   cohere,
   openai,

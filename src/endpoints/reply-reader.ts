@@ -1,5 +1,7 @@
 import { problem } from '../common/result';
 import type { Framing } from '../http/framing';
+import { saysBusy } from '../http/retry';
+import type { Fault } from '../http/types';
 import { MAX_CHARACTERS, ReplyDraft } from './draft';
 import type { FailureWriter } from './failures';
 import type { ModelRequest, PayloadReader } from './protocol';
@@ -8,6 +10,8 @@ import type { Failure } from './types';
 /** Reads the reply to one request from its bytes, streamed or whole. It does not know where they come from. */
 export class ReplyReader {
   readonly draft: ReplyDraft;
+  /** Set if the failure is only that the server was too busy to begin. */
+  earlyFault: Fault | undefined;
   private readonly read: PayloadReader;
 
   constructor(
@@ -36,6 +40,11 @@ export class ReplyReader {
     return this.draft.finish ? undefined : this.failures.cut();
   }
 
+  private notingBusy(failure: Failure, said: string): Failure {
+    if (this.draft.size === 0 && saysBusy(said)) this.earlyFault = { kind: 'busy', body: said };
+    return failure;
+  }
+
   private take(payloads: string[]): Failure | undefined {
     const { draft, framing, failures } = this;
     const isWhole = framing.form === 'whole';
@@ -43,13 +52,13 @@ export class ReplyReader {
       try {
         const payload = JSON.parse(text) as object;
         const failure = failures.inPayload(payload);
-        if (failure) return failure;
+        if (failure) return this.notingBusy(failure, text);
         this.read(payload, text);
       } catch {
         return failures.unreadable(text, isWhole);
       }
       if (draft.flaw) return problem('limit', draft.flaw);
-      if (draft.error) return failures.midReply(draft.error);
+      if (draft.error) return this.notingBusy(failures.midReply(draft.error), draft.error);
       if (isWhole && !draft.finish) return failures.unreadable(text, true);
     }
     const isTooLong = framing.overflowed || draft.size > MAX_CHARACTERS;

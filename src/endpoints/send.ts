@@ -1,5 +1,6 @@
 import { ok } from '../common/result';
 import { exchange } from '../http/exchange';
+import type { Fault } from '../http/types';
 import { NOWHERE } from '../profiles/target';
 import type { Target } from '../profiles/types';
 import { leakedCall } from '../prompt/output/leak';
@@ -31,22 +32,26 @@ export async function* sendRequest(
 
   const failures = new FailureWriter(target, key, secrets);
   const masked = new ReplyMask(maskOf([...secretsInReplies(target, key), ...secrets], 'reply'));
-  const reader = new ReplyReader(request, await protocol.framing(), failures);
-  const { draft } = reader;
-  const isWhole = (): boolean => draft.finish !== undefined;
-  const options = { fetch, backoff, retries, signal, idleMs: target.idleTimeoutMs, isWhole };
+  const newReader = async (): Promise<ReplyReader> => new ReplyReader(request, await protocol.framing(), failures);
+  let reader = await newReader();
+  const isWhole = (): boolean => reader.draft.finish !== undefined;
+  const earlyFault = (): Fault | undefined => reader.earlyFault;
+  const options = { fetch, backoff, retries, signal, idleMs: target.idleTimeoutMs, isWhole, earlyFault };
   let failure: Failure | undefined;
   for await (const event of exchange({ url, body, headers }, options)) {
     if (event.type === 'retry') {
       yield { type: 'retry', attempt: event.attempt, delayMs: event.delayMs, reason: failures.briefly(event.fault) };
+      reader = await newReader();
       continue;
     }
+    const { draft } = reader;
     if (event.type === 'bytes') failure = reader.push(event.bytes);
     else if (!draft.finish || event.fault.kind === 'stopped') failure = failures.ofFault(event.fault, reader.hasBegun);
     for (const fragment of masked.show(draft.takeEvents())) yield fragment;
-    if (failure) return yield { type: 'failure', failure };
+    if (failure && (event.type === 'fault' || !reader.earlyFault)) return yield { type: 'failure', failure };
   }
 
+  const { draft } = reader;
   failure = reader.end();
   for (const fragment of masked.show(draft.takeEvents())) yield fragment;
   if (failure) return yield { type: 'failure', failure };

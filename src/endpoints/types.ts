@@ -72,4 +72,7 @@ interface Usage {
  */
 export type Failure = Problem<
   'setup' | 'key' | 'unreachable' | 'refused' | 'filtered' | 'interrupted' | 'stopped' | 'limit' | 'stale' | 'handler'
->;
+> & {
+  /** The server is there, but does not have the route that was asked. */
+  lacksRoute?: true;
+};

@@ -21,12 +21,14 @@ interface ExchangeOptions {
   retries?: boolean;
   /** Whether the reader has all that it needs. */
   isWhole?: () => boolean;
+  /** A fault that the reader found in the reply before any of its content, so that the request may be made again. */
+  earlyFault?: () => Fault | undefined;
 }
 
 /** One request, retried until the first byte of a good reply. Gives the body as it arrives, and never throws. */
 export async function* exchange(request: HttpRequest, options: ExchangeOptions): AsyncGenerator<HttpEvent, void, void> {
   const { url, headers, body } = request;
-  const { fetch, signal, backoff = new Backoff(), idleMs = IDLE_MS, retries = true, isWhole } = options;
+  const { fetch, signal, backoff = new Backoff(), idleMs = IDLE_MS, retries = true, isWhole, earlyFault } = options;
   const method = body === undefined ? 'GET' : 'POST';
   for (let attempt = 1; ; attempt++) {
     const watchdog = new Watchdog(signal);
@@ -48,6 +50,8 @@ export async function* exchange(request: HttpRequest, options: ExchangeOptions):
           fault = excess(bytes, began);
           if (fault) break;
           yield { type: 'bytes', bytes: chunk };
+          fault = earlyFault?.();
+          if (fault) break;
           if (lingers) continue;
           lingers = isWhole?.() ?? false;
           watchdog.hangUpAfter(lingers ? LINGER_MS : idleMs);
@@ -60,7 +64,7 @@ export async function* exchange(request: HttpRequest, options: ExchangeOptions):
       watchdog.dispose();
     }
     if (!fault) return;
-    const delayMs = retries && bytes === 0 ? retryDelay(fault, attempt) : undefined;
+    const delayMs = retries && (bytes === 0 || fault.kind === 'busy') ? retryDelay(fault, attempt) : undefined;
     if (delayMs === undefined) return yield { type: 'fault', fault };
     backoff.hold(delayMs);
     yield { type: 'retry', attempt, delayMs, fault };

@@ -58,7 +58,7 @@ export class ServerSentEvents implements Framing {
   }
 }
 
-/** One payload on each line (NDJSON). A reply that was not streamed is a single line. */
+/** One payload on each line (NDJSON). A reply that was not streamed is a single line, unless a gateway laid it out. */
 export class JsonLines implements Framing {
   form: Framing['form'];
   overflowed = false;
@@ -67,15 +67,18 @@ export class JsonLines implements Framing {
   private readonly decoder = new StringDecoder();
 
   push(bytes: Uint8Array): string[] {
-    const lines = this.decoder.write(bytes).split('\n');
-    lines[0] = this.unfinished + lines[0];
-    this.unfinished = lines.pop()!;
-    this.form = 'events';
+    const text = this.decoder.write(bytes);
+    this.unfinished += text;
     this.overflowed ||= this.unfinished.length > MAX_PAYLOAD;
+    if (this.form === 'whole' || !text.includes('\n')) return [];
+    this.form ??= /^\s*\{\r?\n/.test(this.unfinished) ? 'whole' : 'events';
+    if (this.form === 'whole') return [];
+    const lines = this.unfinished.split('\n');
+    this.unfinished = lines.pop()!;
     return lines.filter((line) => line.trim() !== '');
   }
 
   end(): string[] {
-    return this.push(Buffer.from('\n'));
+    return this.form === 'whole' ? [this.unfinished] : this.push(Buffer.from('\n'));
   }
 }

@@ -15,12 +15,19 @@ const FIRST_DELAY_MS = 400;
 const MAX_OWN_DELAY_MS = 20_000;
 const MAX_DELAY_MS = 60_000;
 
+/** Whether an error that came after a 200 is one that passes. */
+export function saysBusy(body: string): boolean {
+  return (
+    /overloaded|throttl|rate.?limit|too.many.requests|service.?unavailable/i.test(body) && !LASTING_REASON.test(body)
+  );
+}
+
 /** How long to wait after this many failed attempts, or `undefined` if another would be of no use. */
 export function retryDelay(fault: Fault, attempts: number): number | undefined {
   const status = fault.kind === 'status' ? fault : undefined;
   const passes = status
     ? status.mayRetry && PASSING_STATUS.test(String(status.status)) && !LASTING_REASON.test(status.body)
-    : fault.kind === 'network' && PASSING_CODE.test(fault.code);
+    : fault.kind === 'busy' || (fault.kind === 'network' && PASSING_CODE.test(fault.code));
   const afterRateLimit = status?.retryAfterMs === undefined ? RETRIES.untimedRateLimit : RETRIES.rateLimit;
   if (!passes || attempts > (status?.status === 429 ? afterRateLimit : RETRIES.other)) return undefined;
   // The jitter keeps concurrent runs from coming back at the same moment.

@@ -39,6 +39,8 @@ export type Fault =
       mayRetry: boolean;
     }
   | { kind: 'network'; code: string; reason: string }
+  /** The reply began with an error that says so. `body` is that event. */
+  | { kind: 'busy'; body: string }
   | { kind: 'silent'; ms: number }
   | { kind: 'too-long'; limit: string }
   | { kind: 'stopped' };

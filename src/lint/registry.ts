@@ -3,6 +3,7 @@ import { argumentsNotJson } from './rules/arguments-not-json';
 import { arrayWithoutItems } from './rules/array-without-items';
 import { brokenReference } from './rules/broken-reference';
 import { callWithoutResult } from './rules/call-without-result';
+import { changedSetting } from './rules/changed-setting';
 import { citationOfLaterResult } from './rules/citation-of-later-result';
 import { danglingCitation } from './rules/dangling-citation';
 import { danglingRef } from './rules/dangling-ref';
@@ -75,6 +76,7 @@ export const RULES: readonly Rule[] = [
   argumentsNotJson,
   arrayWithoutItems,
   callWithoutResult,
+  changedSetting,
   citationOfLaterResult,
   danglingCitation,
   danglingRef,

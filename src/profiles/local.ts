@@ -7,7 +7,8 @@ const TEMPLATE = accepts('chat_template_kwargs', 'add_generation_prompt');
 /** A model's template may print a result's name. */
 const local: Profile = { ...compatible, place: 'local', namesResults: true };
 
-export const ollama: Profile = {
+/** Ollama's OpenAI-style route, which cannot be told to refuse a chat that is too long. */
+const ollamaCompatible: Profile = {
   ...local,
   name: 'ollama',
   limits: LIMITS.ollama,
@@ -21,6 +22,22 @@ export const ollama: Profile = {
   joinsTextParts: true,
   reasoningKey: 'reasoning',
   prefix: 'continues',
+};
+
+export const ollama: Profile = {
+  ...ollamaCompatible,
+  protocol: 'ollama',
+  fallback: ollamaCompatible,
+  settings: {
+    ...ollamaCompatible.settings,
+    ...accepts('top_k', 'min_p'),
+    max_tokens: 'num_predict',
+    repetition_penalty: 'repeat_penalty',
+  },
+  // People's own code may use either of its APIs, so only what both refuse is reported.
+  settingNames: undefined,
+  refusedShapes: ['bare-tool', 'result-value'],
+  asksForUsage: false,
 };
 
 export const llamacpp: Profile = {

@@ -115,6 +115,9 @@ export function routeUrl({ baseUrl, profile }: Target, route: string): string {
 }
 
 function replacesEndpoint(chat: Chat, endpoint: unknown): boolean {
+  // OpenAI's two APIs have the same models.
+  const isOpenAi = (name: unknown): boolean => name === 'openai' || name === 'openai-responses';
+  if (isOpenAi(endpoint) && isOpenAi(chat.endpoint)) return false;
   return endpoint !== undefined && chat.endpoint !== undefined && endpoint !== chat.endpoint;
 }
 

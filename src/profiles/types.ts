@@ -28,6 +28,7 @@ export type ProfileName =
 export type ProtocolName =
   | 'openai'
   | 'responses'
+  | 'ollama'
   | 'mistral'
   | 'cohere'
   | 'anthropic'
@@ -58,6 +59,8 @@ export interface Profile {
   protocol: ProtocolName;
   /** The protocol whose signed reasoning it shares, if not its own. */
   signsAs?: ProtocolName;
+  /** Takes over where the server lacks this protocol's route, as behind a gateway that passes only OpenAI's. */
+  fallback?: Profile;
   /** It is sent a prompt that Chatfile renders, and not messages. */
   sendsPrompt?: true;
   /** It has llama.cpp's own routes and keys, so it can be asked for its template, tokens and prompt. */

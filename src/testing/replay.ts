@@ -1,6 +1,7 @@
 import type { Chat } from '../chat/types';
 import { ok, problem, type Result } from '../common/result';
 import { createEndpoint, type EndpointOptions } from '../endpoints/endpoint';
+import { protocolOf } from '../endpoints/registry';
 import type { Endpoint, Failure } from '../endpoints/types';
 import type { Handler, Handlers } from '../handlers/types';
 import type { Fetch, FetchResponse } from '../http/types';
@@ -9,7 +10,7 @@ import { printJson } from '../json/print';
 import { asArray, asObject, type Json } from '../json/value';
 import type { JudgeChoice } from '../judge/settings';
 import { NOWHERE, profileOf, resolveTarget, type TargetChoice } from '../profiles/target';
-import type { Definitions } from '../profiles/types';
+import type { Definitions, Target } from '../profiles/types';
 import { describeDifferences } from '../recording/difference';
 import { hashOfRequest, withoutLineNumbers, type Exchange } from '../recording/exchange';
 import { HOW_TO_RECORD } from '../recording/recording';
@@ -40,7 +41,7 @@ export function replayingEndpoint(
   const chosen = position.inOrder ? { ...choice, endpoint: take.endpoint, model: take.model } : choice;
   const resolved = resolveTarget(chat, choiceFor(chat, take, chosen));
   if (!resolved.ok) return resolved;
-  const target = resolved.value;
+  const target = onRecordedRoute(resolved.value, take);
 
   let stale: Failure | undefined;
   let hasPlayed = false;
@@ -77,6 +78,14 @@ export function replayingEndpoint(
       }
     },
   });
+}
+
+/** A take may be of the profile's fallback. Those of version 1, which name no route, all are. */
+function onRecordedRoute(target: Target, { exchanges }: Take): Target {
+  const profile = target.profile.fallback;
+  if (!profile) return target;
+  const route = exchanges.at(-1)?.facts.route ?? '';
+  return route === '' || protocolOf(profile).importer?.route.test(route) ? { ...target, profile } : target;
 }
 
 /** Handlers without effects really run. The others give what they gave when the take was made. */

@@ -232,7 +232,7 @@ describe('the others', () => {
   });
 
   test.each(Object.entries(EXPECTED))('%s', async (name, { status = 200, ...expected }) => {
-    const endpoint = /^(?:anthropic|gemini|llamacpp|mistral|ollama|openrouter|vllm)/.exec(name)?.[0] ?? 'openai';
+    const endpoint = /^(?:anthropic|gemini|llamacpp|mistral|openrouter|vllm)/.exec(name)?.[0] ?? 'openai';
     const searched = [user('Q'), calling(call('a', 'search')), result('a', '{"0": {"title": "Prize"}}')];
     const file =
       endpoint === 'anthropic' ? { messages: [user('Q')], documents: ['Facts'], enable_citations: true } : searched;

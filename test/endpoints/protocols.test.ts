@@ -5,7 +5,7 @@ import { HELLO, send, serve } from './support';
 const USAGE = { inputTokens: 20, outputTokens: 10 };
 
 describe.each([false, true])('synthetic replies, whole: %s', (whole) => {
-  test.each(['openai', 'openai-responses', 'deepseek', 'mistral', 'cohere', 'anthropic'])(
+  test.each(['openai', 'openai-responses', 'deepseek', 'ollama', 'mistral', 'cohere', 'anthropic'])(
     '%s gives text, reasoning and calls',
     async (endpoint) => {
       const calls = [

@@ -124,7 +124,14 @@ export const REFUSALS = {
   anthropic,
   gemini,
   openrouter: openaiStyle,
-  ollama: (body) => assert.ok(openaiStyle(body) && !body.tool_choice),
+  ollama(body) {
+    only(body, 'model messages tools options truncate shift stream');
+    for (const message of body.messages) {
+      only(message, 'role content thinking images tool_calls tool_name tool_call_id');
+      assert.equal(typeof message.content, 'string');
+      for (const call of message.tool_calls ?? []) assert.equal(call.function.arguments.constructor, Object);
+    }
+  },
   llamacpp: withoutNamedChoice,
   vllm: openaiStyle,
   lmstudio,

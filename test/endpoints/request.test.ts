@@ -21,7 +21,7 @@ describe('settings', () => {
     [
       'ollama',
       { p: 0.5, max_completion_tokens: 9, random_seed: 1, stop_sequences: ['x'] },
-      { ...common, stop: ['x'] },
+      { options: { top_p: 0.5, num_predict: 9, seed: 1, stop: ['x'] }, truncate: false, shift: false },
       [],
     ],
     [

@@ -118,7 +118,7 @@ describe('Ollama', () => {
     const text = (text) => ({ type: 'text', text });
     const messages = [user([text('A'), text('B')]), user([text('C'), { type: 'file', file: {} }])];
     const { json, notes } = requestFor('ollama', { messages, tools: [{ name: 'now' }] });
-    expect(json.messages.map(({ content }) => content)).toEqual(['A\nB', [text('C')]]);
+    expect(json.messages.map(({ content }) => content)).toEqual(['A\nB', 'C']);
     expect(notes).toEqual([expect.stringContaining('"file" part was left out')]);
     expect(json.tools[0].function.parameters).toEqual({ type: 'object', properties: {} });
   });
@@ -131,10 +131,10 @@ describe('Ollama', () => {
     ['word ', 2000, 30, 'another server', undefined],
     ['--------    ', 2000, 300, 'fp_ollama', undefined],
   ])(
-    'that is sent %j %i times and reads %i tokens, as %s, fails as: %s',
+    'on its OpenAI-style route, that is sent %j %i times and reads %i tokens, as %s, fails as: %s',
     async (word, count, prompt_tokens, system_fingerprint, kind) => {
       const body = stream(delta({ content: 'Yes' }, 'stop'), { system_fingerprint, usage: { prompt_tokens } });
-      expect((await read('ollama', body, { ...HELLO, documents: [word.repeat(count)] })).failure?.kind).toBe(kind);
+      expect((await read('llamacpp', body, { ...HELLO, documents: [word.repeat(count)] })).failure?.kind).toBe(kind);
     },
   );
 });

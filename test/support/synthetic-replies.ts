@@ -227,6 +227,25 @@ function responses({ model, text, pieces, reasoning, calls, finish }) {
   };
 }
 
+function ollama({ model, text, pieces, reasoning, calls, finish = 'stop' }) {
+  const end = { model, done: true, done_reason: finish, prompt_eval_count: USAGE.input, eval_count: USAGE.output };
+  const tool_calls = calls.map(({ id, function: { name, arguments: args } }) => ({
+    id,
+    function: { name, arguments: JSON.parse(args) },
+  }));
+  const line = (keys, rest = { model, done: false }) =>
+    `${JSON.stringify({ ...rest, message: { role: 'assistant', content: '', ...keys } })}\n`;
+  return {
+    whole: () => ({ ...end, message: { role: 'assistant', content: text, thinking: reasoning, tool_calls } }),
+    events: () => [
+      ...fragments(reasoning).map((thinking) => line({ thinking })),
+      ...pieces.map((content) => line({ content })),
+      ...tool_calls.map((call) => line({ tool_calls: [call] })),
+      line({}, end),
+    ],
+  };
+}
+
 function completions({ model, text, pieces, finish = 'stop' }) {
   const usage = { prompt_tokens: USAGE.input, completion_tokens: USAGE.output };
   const choice = (text, finish_reason) => ({ model, choices: [{ index: 0, text, finish_reason }] });
@@ -243,6 +262,7 @@ function completions({ model, text, pieces, finish = 'stop' }) {
 const PROTOCOLS = [
   ['/chat/completions', openai],
   ['/completions', completions],
+  ['/api/chat', ollama],
   ['/chat', cohere],
   ['/messages', anthropic],
   ['/responses', responses],

@@ -86,7 +86,10 @@ export function isEvents(value: Json): boolean {
   const first = asArray(value)?.[0] ?? null;
   const isChunk = valueAt(first, ['choices', 0, 'delta']) ?? valueAt(first, ['object']) === 'chat.completion.chunk';
   const type = valueAt(first, ['type']);
-  return Boolean(isResponse(first) && (isChunk || (type && type !== 'message') || isUnfinishedResponse(first)));
+  const isOllamaLine = valueAt(first, ['done']) === false;
+  return Boolean(
+    isResponse(first) && (isChunk || isOllamaLine || (type && type !== 'message') || isUnfinishedResponse(first)),
+  );
 }
 
 /** A log's entry or a batch's line: a request, a response or both, each perhaps under `body`. */

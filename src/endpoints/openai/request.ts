@@ -17,7 +17,7 @@ export function buildCompletion(chat: Chat, outgoing: Outgoing, target: Target):
   reportRepairs(chat, outgoing, messages);
   body.set('messages', messages);
   const settings = chatSettings(chat, outgoing, target);
-  const tools = functionTools(outgoing, profile);
+  const tools = [...functionTools(outgoing, profile), ...outgoing.hostedTools.map(({ raw }) => raw)];
   if (tools.length === 0) settings.delete('parallel_tool_calls');
   else body.set('tools', tools);
   if (tools.length > 0 && outgoing.toolChoice) body.set('tool_choice', toolChoice(outgoing.toolChoice, profile));

@@ -10,6 +10,7 @@ import {
   type Json,
   type JsonObject,
 } from '../../json/value';
+import { gptVersion } from '../../profiles/models';
 import { settingsOf } from '../../profiles/settings';
 import {
   isBlank,
@@ -21,6 +22,7 @@ import {
   type Importer,
   type Notes,
 } from '../importer';
+import { ANY_MODEL } from '../signatures';
 import { messagesOfItems } from './import-items';
 import { ENCRYPTED_REASONING, OWN_TOOL_KEYS } from './request';
 
@@ -50,8 +52,10 @@ function readRequest(request: JsonObject, context: ImportContext): JsonObject {
   const system = isBlank(instructions) ? [] : [toJson({ role: 'system', content: instructions })];
   for (const key of STORED_KEYS.filter((one) => request.get(one)))
     notes.add(`The chat lacks its start: ${quoted([key])} names messages that are stored on the server.`);
-  const messages = messagesOfItems(items, `responses:${asString(model) ?? ''}`, notes);
+  const messages = messagesOfItems(items, `responses:${asString(model) ?? ANY_MODEL}`, notes);
   return toJsonObject({
+    // Other vendors serve this API too, so only the model tells whose request it is.
+    endpoint: gptVersion(asString(model)) > 0 ? 'openai-responses' : undefined,
     model,
     messages: [...system, ...readMessages(messages, ['input'])],
     ...toolsOf(request, items, context),

@@ -1,5 +1,5 @@
-import { adjustmentsFor } from '../../endpoints/request';
 import type { Shape } from '../../profiles/types';
+import { adjustmentsIn } from '../adjustments';
 import { question } from '../examples';
 import type { Rule } from '../types';
 
@@ -28,11 +28,12 @@ export const repairedShape: Rule = {
     'as they stand will be refused. Each kind is reported once, and never on what a run wrote. ' +
     '`chatfile render --request` shows what is really sent.',
   example: { endpoint: 'mistral', messages: [{ role: 'developer', content: 'Be brief.' }, question] },
-  *check({ chat, target }) {
+  *check(context) {
+    const { target } = context;
     if (!target?.profile.refusedShapes.length) return;
     const { title, refusedShapes } = target.profile;
     const reported = new Set<string>();
-    for (const adjustment of adjustmentsFor(chat, target)) {
+    for (const adjustment of adjustmentsIn(context)) {
       if (adjustment.kind !== 'shape' || !refusedShapes.includes(adjustment.shape)) continue;
       const { path, shape, repair } = adjustment;
       if (reported.has(WORDING[shape])) continue;

@@ -1,9 +1,10 @@
 import type { Role } from '../../chat/types';
 import { valueAt } from '../../json/path';
 import { asString } from '../../json/value';
+import { adjustmentsIn } from '../adjustments';
 import { answer, question } from '../examples';
 import { formatVersion } from '../mistral';
-import type { Rule } from '../types';
+import type { Finding, LintContext, Rule } from '../types';
 
 /** The first version of the format that takes each kind of part. */
 const SINCE: Record<Exclude<Role, 'developer'>, Partial<Record<string, number>>> = {
@@ -16,9 +17,10 @@ const SINCE: Record<Exclude<Role, 'developer'>, Partial<Record<string, number>>>
 export const unsupportedContent: Rule = {
   id: 'unsupported-content',
   severity: 'warning',
-  summary: 'A Mistral model does not take this kind of part in this role.',
+  summary: 'The provider or model does not take this kind of part, or not in this role.',
   explanation:
-    "Images belong in user messages. An assistant's `thinking` parts need the v11 format or later (Small 3.2, " +
+    'Chatfile leaves out a part that the endpoint cannot take, such as an image on the web for Ollama, and the model ' +
+    "then answers without it. For Mistral's models, images belong in user messages. An assistant's `thinking` parts need the v11 format or later (Small 3.2, " +
     "Magistral), and a result with parts other than text needs v15. The format is judged from the model's name.",
   example: {
     endpoint: 'mistral',
@@ -26,7 +28,7 @@ export const unsupportedContent: Rule = {
     messages: [question, answer([{ type: 'thinking', thinking: 'Hm.' }]), question],
   },
   *check(context) {
-    if (!context.limits?.mistralHistory) return;
+    if (!context.limits?.mistralHistory) return yield* leftOutParts(context);
     for (const { role, content, path } of context.chat.messages) {
       if (!role || !Array.isArray(content)) continue;
       const version = formatVersion(context) ?? Infinity;
@@ -45,3 +47,13 @@ export const unsupportedContent: Rule = {
     }
   },
 };
+
+function* leftOutParts(context: LintContext): Iterable<Finding> {
+  if (!context.chat.messages.some(({ content }) => Array.isArray(content))) return;
+  for (const adjustment of adjustmentsIn(context)) {
+    const { path } = adjustment;
+    const isPart = path.length === 4 && path[2] === 'content';
+    if (adjustment.kind === 'content' && isPart && adjustment.message.includes('was left out'))
+      yield { path, message: `The request differs from the file here. ${adjustment.message}` };
+  }
+}

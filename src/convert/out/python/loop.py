@@ -15,7 +15,8 @@ def answer(name, arguments):
 
 
 def send(base_url, key):
-    request = urllib.request.Request(base_url.rstrip("/") + ROUTE, json.dumps(REQUEST).encode())
+    url = urllib.parse.urljoin(base_url.rstrip("/") + "/", "." + ROUTE)
+    request = urllib.request.Request(url, json.dumps(REQUEST).encode())
     # Unredirected headers never follow a redirect to another host.
     for name, value in HEADERS.items():
         if isinstance(value, str):

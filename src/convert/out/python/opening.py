@@ -8,5 +8,6 @@ import re
 import sys
 import unicodedata
 import urllib.error
+import urllib.parse
 import urllib.request
 from decimal import Decimal

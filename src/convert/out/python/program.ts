@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { finalAnswer, pendingCalls } from '../../../chat/progress';
 import { chatBefore, withKeys } from '../../../chat/read';
 import type { Chat } from '../../../chat/types';
@@ -38,13 +39,13 @@ export async function writeProgram(whole: Chat, options: ExportOptions, notes: N
   const { url, headers, key } = addressOf(request, notes);
   const basePath = new URL(target.baseUrl).pathname.replace(/\/+$/, '');
   const handlers = await carriedHandlers(chat, options.access, notes);
-  body.delete('stream');
+  if (body.has('stream')) body.set('stream', false);
 
   return [
     opening,
     constants({
       BASE_URL: url.origin + basePath,
-      ROUTE: url.pathname.slice(basePath.length) + url.search,
+      ROUTE: `/${posix.relative(basePath || '/', url.pathname)}${url.search}`,
       HEADERS: new Map(headers.map(({ name, text, variable }) => [name, variable ? [text, variable] : text])),
       KEY_VARIABLE: key?.variable ?? null,
       KEY_HEADER: key ? [key.name, key.text] : ['authorization', 'Bearer '],
