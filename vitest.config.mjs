@@ -1,7 +1,9 @@
 import { defineConfig } from 'vitest/config';
 
 const MINUTE = 60_000;
-const suite = (name, test) => ({ test: { name, include: [`test/${name}/**/*.test.ts`], ...test } });
+/** Finding no credentials, the clouds' libraries would ask a metadata server. No test may reach one. */
+const env = { AWS_EC2_METADATA_DISABLED: 'true', METADATA_SERVER_DETECTION: 'none' };
+const suite = (name, test) => ({ test: { name, include: [`test/${name}/**/*.test.ts`], env, ...test } });
 
 export default defineConfig({
   test: {

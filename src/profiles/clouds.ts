@@ -13,6 +13,7 @@ export const AWS_HOST =
 const VERTEX_HOST = /^(?:[a-z\d-]+-)?aiplatform(?:\.[a-z]+\.rep)?\.googleapis\.com$/;
 /** It becomes a part of a host's name. */
 export const REGION = /^[a-z\d-]+$/;
+export const PROJECT = /^[a-z\d.:-]+$/;
 
 /** Their requests have another form than a chat file, so nobody's code sends them the file's keys. */
 const ownForm = {
@@ -61,6 +62,8 @@ export const vertex: Profile = {
   keyHeader: undefined,
   cloud: {
     hosts: VERTEX_HOST,
+    defaultRegion: 'global',
+    hasProjects: true,
     howToLogIn: 'Run "gcloud auth application-default login", or set GOOGLE_APPLICATION_CREDENTIALS.',
     address: vertexAddress,
   },
@@ -88,6 +91,7 @@ export const bedrock: Profile = {
   hostedTools: /^systemTool$/,
   cloud: {
     hosts: AWS_HOST,
+    defaultRegion: DEFAULT_AWS_REGION,
     howToLogIn:
       'Run "aws login" or "aws sso login", or set AWS_PROFILE or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.',
     address: bedrockAddress,

@@ -1,5 +1,5 @@
 import { asNumber, asString, isObject, toPlain, type Json } from '../json/value';
-import { REGION } from './clouds';
+import { PROJECT, REGION } from './clouds';
 import { profileNamed, PROFILES } from './profiles';
 import type { Definitions, EndpointDefinition } from './types';
 
@@ -17,7 +17,7 @@ const FIELDS = new Map<string, [isValid: (value: Json) => boolean, what: string]
   ['apiKeyHeader', [(value) => matches(value, HEADER_NAME), 'the name of a header, such as api-key']],
   ['headers', [areHeaders, 'an object of header names and one-line ASCII texts']],
   ['region', [(value) => matches(value, REGION), 'the name of a region, such as eu-west-1 or europe-west4']],
-  ['project', [(value) => matches(value, /^[\w.:-]+$/), 'the id of a Google Cloud project']],
+  ['project', [(value) => matches(value, PROJECT), 'the id of a Google Cloud project']],
   ['awsProfile', [(value) => matches(value, /^.+$/), 'the name of an AWS profile']],
   ['login', [(value) => typeof value === 'boolean', 'true or false']],
   ['idleTimeoutMs', [(value) => (asNumber(value) ?? 0) >= 1 && asNumber(value)! < 2 ** 31, 'a number of milliseconds']],

@@ -142,6 +142,9 @@ export interface Profile {
 interface Cloud {
   /** Matches the hosts that are the vendor's own. */
   hosts: RegExp;
+  defaultRegion: string;
+  /** Its address names a project as well as a region. */
+  hasProjects?: true;
   /** A sentence for the user. */
   howToLogIn: string;
   address(definition: Partial<EndpointDefinition>, env: Environment, model: string | undefined): CloudAddress;

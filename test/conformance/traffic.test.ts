@@ -6,7 +6,7 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyChange } from '../../src/chat/change';
-import { importText } from '../../src/convert/import';
+import { openSource } from '../../src/convert/data-set';
 import { changesForReply } from '../../src/endpoints/reply-changes';
 import { printJson } from '../../src/json/print';
 import { PROFILES } from '../../src/profiles/profiles';
@@ -31,7 +31,7 @@ const squeezed = (text) => text.replace(/<\/?co(:[^>]*)?>|\s+/g, '');
 const ofKind = (sayings, ...kinds) => sayings.filter(([kind]) => kinds.includes(kind));
 
 async function converted(bytes) {
-  const imported = await importText(bytes.toString());
+  const imported = await openSource({ bytes: Buffer.from(bytes) });
   if (imported.kind !== 'chat') throw new Error(imported.message);
   return JSON.parse(printJson(imported.root));
 }
@@ -81,7 +81,8 @@ describe.each(Object.entries(PROTOCOLS))('recorded %s traffic', { timeout: 120_0
   const chatIn = async (row) => {
     const file = await converted(JSON.stringify(row.request));
     // Some APIs name the model only in the URL.
-    return { model: /models?\/([^/:]+)/.exec(row.path)?.[1], ...file, endpoint: undefined };
+    const inPath = /\/models?\/(.+)(?::[a-zA-Z]+|\/converse)/.exec(row.path)?.[1];
+    return { model: inPath && decodeURIComponent(inPath), ...file, endpoint: undefined };
   };
   const run = (row, file, bytes, cuts) => send(endpointOf(row), file, replaying(bytes, cuts));
   // Where an endpoint is not known to take images in a result, they are moved to a message of the user's on purpose.

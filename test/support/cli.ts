@@ -18,13 +18,13 @@ export function folderWith(files = {}) {
   return folder;
 }
 
-/** Runs the built command line, with none of the developer's keys or proxies. */
+/** Runs the built command line, with none of the developer's keys or proxies, and with no cloud's metadata server. */
 export function chatfile(args, { env = {}, ...options } = {}) {
   return execa(process.execPath, [path.join(projectRoot, 'dist/cli/main.js'), ...args], {
     reject: false,
     stripFinalNewline: false,
     extendEnv: false,
-    env: { PATH: process.env.PATH, ...env },
+    env: { PATH: process.env.PATH, AWS_EC2_METADATA_DISABLED: 'true', METADATA_SERVER_DETECTION: 'none', ...env },
     ...('input' in options ? {} : { stdin: 'ignore' }),
     ...options,
   });

@@ -113,14 +113,7 @@ export class AnthropicMessages {
 
   private answerBlocks(message: OutgoingAnswer): JsonLike[] {
     const { target, history } = this;
-    const after = ownSignature(message, target, 'after');
-    const isStale = history && after && after !== history.digest();
-    if (isStale) {
-      this.adjustments.content(
-        message.source.path,
-        "The model's earlier thinking was left out: what came before it has changed, so Anthropic would refuse it.",
-      );
-    }
+    const isStale = history?.outdates(message, target, this.adjustments);
     const callers = asArray(ownSignature(message, target, 'callers'));
     const items = turnItems(message, textOf(message.content) || textOf(message.plan), target);
     const blocks = items.flatMap((item): JsonLike[] => {

@@ -1,7 +1,6 @@
 import { VENDOR_TOOL_KEYS } from '../../chat/read';
 import type { Chat, ToolChoice } from '../../chat/types';
 import type { Json, JsonLike } from '../../json/value';
-import { wantsJson } from '../../outgoing/grounding';
 import { labelsOf } from '../../outgoing/labels';
 import type { Outgoing } from '../../outgoing/types';
 import { claudeVersion } from '../../profiles/models';
@@ -14,20 +13,11 @@ import { History } from './history';
 import { AnthropicMessages } from './messages';
 import { readAnthropic } from './reader';
 import { translateSettings } from './settings';
-import { AnthropicSources } from './sources';
+import { AnthropicSources, asksForCitations } from './sources';
 
 export function buildMessages(chat: Chat, outgoing: Outgoing, target: Target): Translation {
   const { adjustments, toolChoice } = outgoing;
-  const asks = outgoing.grounding === 'native' && outgoing.citations === true;
-  if (asks && wantsJson(chat))
-    adjustments.setting(
-      'enable_citations',
-      '"enable_citations" was left out: Anthropic refuses it beside "response_format".',
-    );
-  if (outgoing.documents.length > 0 && outgoing.citations === undefined) {
-    adjustments.content(['documents'], 'Anthropic cites documents only when "enable_citations" is true.');
-  }
-  const sources = new AnthropicSources(chat, asks && !wantsJson(chat));
+  const sources = new AnthropicSources(chat, asksForCitations(chat, outgoing));
   const tools = toolsOf(outgoing, target);
   const history = claudeVersion(target.model) >= 5.1 ? new History() : undefined;
   const messages = new AnthropicMessages(outgoing, target, sources, history);

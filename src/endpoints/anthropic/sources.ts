@@ -3,9 +3,10 @@ import { sourceGroups, type Source } from '../../citations/sources';
 import { valueAt } from '../../json/path';
 import { printAsText } from '../../json/print';
 import { asString, type Json, type JsonLike } from '../../json/value';
+import { wantsJson } from '../../outgoing/grounding';
 import { documentText } from '../../outgoing/inline';
 import { resultSources } from '../../outgoing/parts';
-import type { OutgoingResult } from '../../outgoing/types';
+import type { Outgoing, OutgoingResult } from '../../outgoing/types';
 
 type BlockType = 'document' | 'search_result';
 
@@ -34,14 +35,11 @@ export class AnthropicSources {
   }
 
   /** Nothing, unless citations are asked for. */
-  result({ source: result, id, name }: OutgoingResult): JsonLike[] {
+  result(result: OutgoingResult): JsonLike[] {
     if (!this.cites) return [];
-    return resultSources(this.chat, result).map((source) => ({
+    return resultSources(this.chat, result.source).map((source) => ({
       type: this.count('search_result', source),
-      source: fieldOf(source, 'url') ?? fieldOf(source, 'source') ?? source.id ?? `${id}:${source.item}`,
-      title: fieldOf(source, 'title') ?? name,
-      content: [{ type: 'text', text: notBlank(printAsText(source.value)) }],
-      citations: { enabled: true },
+      ...searchResultOf(source, result, (text) => ({ type: 'text', text })),
     }));
   }
 
@@ -56,10 +54,38 @@ export class AnthropicSources {
   }
 }
 
-function fieldOf({ value }: Source, key: string): string | undefined {
+/** An item of a result as Claude can cite it. Anthropic and Bedrock differ only in how they spell a block of text. */
+export function searchResultOf(
+  source: Source,
+  { id, name }: OutgoingResult,
+  textBlock: (text: string) => JsonLike,
+): Record<string, JsonLike | undefined> {
+  return {
+    source: fieldOf(source, 'url') ?? fieldOf(source, 'source') ?? source.id ?? `${id}:${source.item}`,
+    title: fieldOf(source, 'title') ?? name,
+    content: [textBlock(notBlank(printAsText(source.value)))],
+    citations: { enabled: true },
+  };
+}
+
+/** Whether Claude is to cite the documents and results by itself. It reports why not, where that would surprise. */
+export function asksForCitations(chat: Chat, { grounding, citations, documents, adjustments }: Outgoing): boolean {
+  const asks = grounding === 'native' && citations === true;
+  if (asks && wantsJson(chat))
+    adjustments.setting(
+      'enable_citations',
+      '"enable_citations" was left out: Anthropic refuses it beside "response_format".',
+    );
+  if (documents.length > 0 && citations === undefined)
+    adjustments.content(['documents'], 'Anthropic cites documents only when "enable_citations" is true.');
+  return asks && !wantsJson(chat);
+}
+
+export function fieldOf({ value }: Source, key: string): string | undefined {
   return asString(valueAt(value, [key])) || undefined;
 }
 
-function notBlank(text: string): string {
+/** Blank text is refused. */
+export function notBlank(text: string): string {
   return text.trim() === '' ? JSON.stringify(text) : text;
 }

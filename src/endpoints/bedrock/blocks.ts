@@ -1,14 +1,12 @@
 import { splitDataUrl } from '../../chat/media';
 import type { Chat } from '../../chat/types';
 import { sourceGroups, type Source } from '../../citations/sources';
-import { valueAt } from '../../json/path';
-import { printAsText } from '../../json/print';
-import { asString, type JsonLike } from '../../json/value';
+import { asObject, type JsonLike } from '../../json/value';
 import type { Adjustments } from '../../outgoing/adjustments';
 import { documentText } from '../../outgoing/inline';
 import { resultSources } from '../../outgoing/parts';
 import type { MediaPart, OutgoingResult } from '../../outgoing/types';
-import { anthropicId } from '../anthropic/sources';
+import { anthropicId, fieldOf, notBlank, searchResultOf } from '../anthropic/sources';
 import { formatOfType, mediaTypeOf } from '../media-types';
 
 const MAX_NAME = 190;
@@ -31,25 +29,22 @@ export class SourceBlocks {
   documents(): JsonLike[] {
     return sourceGroups(this.chat)[0]!.map((source) => {
       this.ids.set(anthropicId('document', this.names.size), source);
-      const text = notBlank(documentText(source.value));
+      const title = fieldOf(source, 'title');
+      // A title that serves as the name, just as it is, need not be in the text as well.
+      const isNamed = title !== undefined && allowedName(title) === title && asObject(source.value)?.size === 2;
+      const text = notBlank((isNamed && fieldOf(source, 'text')) || documentText(source.value));
       // Bedrock takes a document as text only where it is to be cited.
       const content = this.cites ? { text } : { bytes: Buffer.from(text).toString('base64') };
-      return this.document(fieldOf(source, 'title') ?? source.id, 'txt', content);
+      return this.document(title ?? source.id, 'txt', content);
     });
   }
 
   /** Nothing, unless citations are asked for. */
-  result({ source: result, id, name }: OutgoingResult): JsonLike[] {
+  result(result: OutgoingResult): JsonLike[] {
     if (!this.cites) return [];
-    return resultSources(this.chat, result).map((source) => {
+    return resultSources(this.chat, result.source).map((source) => {
       this.ids.set(anthropicId('search_result', this.searchResults++), source);
-      const searchResult = {
-        source: fieldOf(source, 'url') ?? fieldOf(source, 'source') ?? source.id ?? `${id}:${source.item}`,
-        title: fieldOf(source, 'title') ?? name,
-        content: [{ text: notBlank(printAsText(source.value)) }],
-        citations: { enabled: true },
-      };
-      return { searchResult };
+      return { searchResult: searchResultOf(source, result, (text) => ({ text })) };
     });
   }
 
@@ -73,13 +68,9 @@ export class SourceBlocks {
     return { document: { format, name: this.nameFor(title), source, citations } };
   }
 
-  /** A name must be unique, and hold only letters, digits, single spaces, hyphens and brackets. */
+  /** A name must be unique. */
   private nameFor(title = ''): string {
-    const allowed =
-      title
-        .replace(/[^A-Za-z\d()[\]-]+/g, ' ')
-        .slice(0, MAX_NAME)
-        .trim() || 'Document';
+    const allowed = allowedName(title) || 'Document';
     let name = allowed;
     for (let n = this.names.size + 1; this.names.has(name); n++) name = `${allowed} (${n})`;
     this.names.add(name);
@@ -87,11 +78,10 @@ export class SourceBlocks {
   }
 }
 
-function fieldOf({ value }: Source, key: string): string | undefined {
-  return asString(valueAt(value, [key])) || undefined;
-}
-
-/** Blank text is refused. */
-export function notBlank(text: string): string {
-  return text.trim() === '' ? JSON.stringify(text) : text;
+/** A name holds only letters, digits, single spaces, hyphens and brackets. */
+function allowedName(title: string): string {
+  return title
+    .replace(/[^A-Za-z\d()[\]-]+/g, ' ')
+    .slice(0, MAX_NAME)
+    .trim();
 }

@@ -5,10 +5,10 @@ import { textOf } from '../../outgoing/pieces';
 import type { CacheMark, Outgoing, OutgoingAnswer, OutgoingResult, Part } from '../../outgoing/types';
 import type { Target } from '../../profiles/types';
 import type { History } from '../anthropic/history';
+import { notBlank } from '../anthropic/sources';
 import { textBesideMedia, untypedPart } from '../content';
-import { ownSignature } from '../signatures';
 import { turnItems } from '../turn-order';
-import { notBlank, type SourceBlocks } from './blocks';
+import type { SourceBlocks } from './blocks';
 
 type Turn = { role: 'user' | 'assistant'; content: JsonLike[] };
 
@@ -75,17 +75,11 @@ export class MessageWriter {
 
   private answer(message: OutgoingAnswer): JsonLike[] {
     const { adjustments } = this.outgoing;
-    const after = ownSignature(message, this.target, 'after');
-    const isStale = this.history && after && after !== this.history.digest();
-    if (isStale) {
-      adjustments.content(
-        message.source.path,
-        "The model's earlier thinking was left out: what came before it has changed, so Claude would refuse it.",
-      );
-    }
+    const isStale = this.history?.outdates(message, this.target, adjustments);
     const text = textOf(message.content) || textOf(message.plan);
-    // A message to continue may not end in white space.
-    return turnItems(message, message.prefix ? text.trimEnd() : text, this.target).flatMap((item): JsonLike[] => {
+    // A request may not end in white space.
+    const endsRequest = message === this.outgoing.messages.at(-1);
+    return turnItems(message, endsRequest ? text.trimEnd() : text, this.target).flatMap((item): JsonLike[] => {
       if (item.type === 'text') return textBlocks(item.text);
       if (item.type === 'block') {
         const isReasoning = valueAt(item.block, ['reasoningContent']) !== undefined;

@@ -2,13 +2,13 @@ import type { Chat, ToolChoice } from '../../chat/types';
 import { valueAt } from '../../json/path';
 import { printJson } from '../../json/print';
 import { asObject, toJson, toJsonObject, type Json, type JsonLike, type JsonObject } from '../../json/value';
-import { wantsJson } from '../../outgoing/grounding';
 import { labelsOf } from '../../outgoing/labels';
 import type { Outgoing } from '../../outgoing/types';
 import { claudeVersion } from '../../profiles/models';
 import type { Target } from '../../profiles/types';
 import { History } from '../anthropic/history';
 import { translateSettings } from '../anthropic/settings';
+import { asksForCitations } from '../anthropic/sources';
 import { withoutEmpty } from '../importer';
 import type { Body, Translation } from '../protocol';
 import { acceptedSettings, leaveOut, schemaOf, take } from '../settings';
@@ -50,18 +50,6 @@ export function buildConverse(chat: Chat, outgoing: Outgoing, target: Target): T
     reader: (draft) => readConverse(draft, history?.digest()),
     mergesExtraBody: true,
   };
-}
-
-function asksForCitations(chat: Chat, { grounding, citations, documents, adjustments }: Outgoing): boolean {
-  if (documents.length > 0 && citations === undefined)
-    adjustments.content(['documents'], 'Claude cites documents only when "enable_citations" is true.');
-  if (grounding !== 'native' || !citations) return false;
-  if (wantsJson(chat))
-    adjustments.setting(
-      'enable_citations',
-      '"enable_citations" was left out: Claude refuses it beside "response_format".',
-    );
-  return !wantsJson(chat);
 }
 
 function choiceOf(choice: ToolChoice): JsonLike {

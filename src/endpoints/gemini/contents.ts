@@ -14,7 +14,7 @@ type Content = { role: 'user' | 'model'; parts: JsonLike[] };
 /** Google's stand-in for a call that another model made, or that someone wrote by hand. */
 const NO_SIGNATURE = 'skip_thought_signature_validator';
 
-/** The conversation without its system text. The results of one turn's calls go together, in the order of the calls. */
+/** The conversation without its system text. The results of one turn's calls go together. */
 export function geminiContents({ messages, adjustments }: Outgoing, target: Target): Content[] {
   const contents: Content[] = [];
   const add = (role: Content['role'], parts: JsonLike[]): void => {
@@ -44,8 +44,7 @@ export function geminiContents({ messages, adjustments }: Outgoing, target: Targ
     } else if (message.role === 'tool') {
       results.push(message);
       if (messages[i + 1]?.role === 'tool') return;
-      const place = ({ source }: OutgoingResult): number => source.answers?.ordinal ?? Number.MAX_SAFE_INTEGER;
-      add('user', results.sort((a, b) => place(a) - place(b)).map(resultPart));
+      add('user', inOrderOfCalls(results).map(resultPart));
       results = [];
     }
   });
@@ -68,14 +67,32 @@ function answerParts(message: OutgoingAnswer, target: Target): JsonObject[] {
     signatures.delete(item.type);
     if (item.type === 'text') return toJsonObject({ text: item.text, thoughtSignature });
     const { id, name, arguments: args } = item.call;
-    return toJsonObject({ functionCall: { id, name, args }, thoughtSignature });
+    return toJsonObject({ functionCall: { id: ownId(id), name, args }, thoughtSignature });
   });
   const media = message.media.map((part, i) => ({ ...geminiMedia(part), thoughtSignature: mediaSignatures[i] }));
   return [...parts, ...media.map(toJsonObject)];
 }
 
+/** Gemini often gives a call no id. The one that Chatfile then made up is left out, so the call goes back as it came. */
+function ownId(id: string): string | undefined {
+  return /^call\d{5}$/.test(id) ? undefined : id;
+}
+
+/** Without ids, Gemini tells the results of one function apart only by their order. */
+function inOrderOfCalls(results: OutgoingResult[]): OutgoingResult[] {
+  const place = ({ source }: OutgoingResult): number => source.answers?.ordinal ?? Number.MAX_SAFE_INTEGER;
+  const waiting = results.toSorted((a, b) => place(a) - place(b));
+  return results.flatMap(({ name }) =>
+    waiting.splice(
+      waiting.findIndex((result) => result.name === name),
+      1,
+    ),
+  );
+}
+
 function resultPart(result: OutgoingResult): JsonLike {
-  const { id, name = 'unnamed', media } = result;
+  const { name = 'unnamed', media } = result;
+  const id = ownId(result.id);
   if (media.length === 0) return { functionResponse: { id, name, response: responseOf(result) } };
   const response = { output: textBesideMedia(result) || undefined };
   return { functionResponse: { id, name, response, parts: media.map(geminiMedia) } };

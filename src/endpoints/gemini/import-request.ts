@@ -47,7 +47,7 @@ export function fromGemini(written: JsonObject, { notes, route, readCommon, read
   const tools = listAt(take(request, 'tools')).filter(isObject);
   const functions = readTools(tools.flatMap((tool) => takeFunctions(tool, notes))) ?? [];
   const allTools = [...functions, ...tools.flatMap((tool) => Array.from(tool, (hosted) => new Map([hosted])))];
-  const settings = new Map([...takeChoice(request, functions), ...takeGenerationConfig(request)]);
+  const settings = new Map([...takeChoice(request, functions, notes), ...takeGenerationConfig(request)]);
 
   const extra = withoutEmpty(new Map([...request].filter(([key]) => isApiKey(key))));
   const unknown = readCommon(new Map([...request].filter(([key]) => !isApiKey(key))));
@@ -144,8 +144,8 @@ function takeFunctions(tool: JsonObject, notes: Notes): Json[] {
     });
 }
 
-/** A choice that `tool_choice` cannot say, such as some of the tools but not all, stays in the request. */
-function takeChoice(request: JsonObject, functions: Json[]): JsonObject {
+/** A mode that `tool_choice` has no word for stays in the request. */
+function takeChoice(request: JsonObject, functions: Json[], notes: Notes): JsonObject {
   const config = asObject(valueAt(request, ['toolConfig', 'functionCallingConfig'])) ?? new Map<string, Json>();
   const choice = CHOICES.get(asString(config.get('mode'))?.toUpperCase() ?? '');
   const names = listAt(config, 'allowedFunctionNames');
@@ -154,7 +154,8 @@ function takeChoice(request: JsonObject, functions: Json[]): JsonObject {
   const isNamed = choice === 'required' && names.length === 1;
   if (!choice) return new Map();
   config.delete('mode');
-  if (allowsAll || isNamed) config.delete('allowedFunctionNames');
+  config.delete('allowedFunctionNames');
+  if (!allowsAll && !isNamed) notes.add('"allowedFunctionNames" was left out: "tool_choice" allows one tool or all.');
   return toJsonObject({ tool_choice: isNamed ? namedChoice(toJson({ name: names[0] })) : choice });
 }
 

@@ -16,7 +16,10 @@ def add_results(contents, results):
     if contents[-1]["role"] != "user":
         contents.append({"role": "user", "parts": []})
     calls = [part["functionCall"] for part in contents[-2]["parts"] if "functionCall" in part]
-    for call_id, result in results:
-        call = calls.pop(next(i for i, one in enumerate(calls) if one.get("id") == call_id))
-        response = {"name": call["name"], "response": result if isinstance(result, dict) else {"output": result}}
-        contents[-1]["parts"].append({"functionResponse": {"id": call_id, **response} if call_id else response})
+    answers = contents[-1]["parts"]
+    for given in [part["functionResponse"] for part in answers if "functionResponse" in part]:
+        calls.remove(next(call for call in calls if (call["name"], call.get("id")) == (given["name"], given.get("id"))))
+    for call, (_, result) in zip(calls, results):
+        response = result if isinstance(result, dict) else {"output": result}
+        names = {key: call[key] for key in ("id", "name") if key in call}
+        answers.append({"functionResponse": {**names, "response": response}})

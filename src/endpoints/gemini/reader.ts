@@ -78,6 +78,7 @@ const FINISH = new Map<unknown, Reply['finish']>([
 export function readGemini(draft: ReplyDraft): PayloadReader {
   const readCall = callReader(draft);
   const readGrounding = groundingReader(draft);
+  let answer = '';
 
   const readPart = (part: Part, payload: string, path: Path): void => {
     const { text, thought, thoughtSignature, functionCall } = part;
@@ -92,6 +93,7 @@ export function readGemini(draft: ReplyDraft): PayloadReader {
     } else {
       if (thoughtSignature) draft.addBlock({ signs: 'text', thoughtSignature });
       draft.addText('content', text);
+      answer += text;
     }
   };
 
@@ -102,7 +104,7 @@ export function readGemini(draft: ReplyDraft): PayloadReader {
     listOf(candidate?.content?.parts).forEach((part, i) =>
       readPart(part, payload, [...path, 'candidates', first, 'content', 'parts', i]),
     );
-    if (candidate?.groundingMetadata) readGrounding(candidate.groundingMetadata);
+    if (candidate?.groundingMetadata) readGrounding(candidate.groundingMetadata, answer);
     if (candidate?.finishReason) finish(draft, candidate);
     const blockReason = response.promptFeedback?.blockReason;
     if (typeof blockReason === 'string') {
@@ -174,10 +176,10 @@ function stepsOf(jsonPath: string): Path {
 }
 
 /** A stream gives each source once, and a citation counts all that came before. */
-function groundingReader(draft: ReplyDraft): (grounding: Grounding) => void {
+function groundingReader(draft: ReplyDraft): (grounding: Grounding, answer: string) => void {
   const sources: SourceReport[] = [];
   const seen = new Set<string>();
-  return ({ groundingChunks, groundingSupports }) => {
+  return ({ groundingChunks, groundingSupports }, answer) => {
     const chunks = listOf(groundingChunks).map((chunk): SourceReport => {
       const { uri: url, title, text, pageNumber: page } = Object.values(chunk)[0] ?? {};
       return { type: chunk.retrievedContext ? 'file' : 'web', url, title, text, page };
@@ -187,8 +189,10 @@ function groundingReader(draft: ReplyDraft): (grounding: Grounding) => void {
     sources.push(...chunks.slice(repeats ? sources.length : 0));
     for (const support of listOf(groundingSupports)) {
       const ids = (support.groundingChunkIndices ?? []).flatMap((index) => sources[index] ?? []);
-      // The offsets count bytes within one part, so they only say which occurrence of the quoted text is meant.
-      const { startIndex: start = 0, endIndex: end = 0, text: quote } = support.segment ?? {};
+      // The offsets count bytes, and may be those within one part. Where they miss the quote, its nearest place is taken.
+      const { startIndex = 0, endIndex = 0, text: quote } = support.segment ?? {};
+      const bytes = Buffer.from(answer);
+      const [start, end] = [bytes.toString('utf8', 0, startIndex).length, bytes.toString('utf8', 0, endIndex).length];
       const key = JSON.stringify(support);
       if (ids.length > 0 && !seen.has(key)) draft.cite('content', { form: 'quote', block: 0, start, end, quote, ids });
       seen.add(key);

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
+import { PROJECT, REGION } from '../../profiles/clouds';
 import { isBaseUrl } from '../../profiles/definitions';
 import { PROFILES } from '../../profiles/profiles';
 import { profileOf } from '../../profiles/target';
-import type { Target } from '../../profiles/types';
+import type { EndpointDefinition, Profile, Target } from '../../profiles/types';
 import { updateUserSetting } from './choices';
 import type { Endpoints } from './registry';
 
@@ -17,26 +18,47 @@ export async function addEndpoint(endpoints: Endpoints): Promise<Target | undefi
     placeHolder: vscode.l10n.t('What kind of server is it?'),
   });
   if (!kind) return undefined;
-  const baseUrl = await vscode.window.showInputBox({
-    ...common,
-    prompt: vscode.l10n.t('Its base URL: what goes before /chat/completions, /chat or /messages.'),
-    value: kind.profile.baseUrl,
-    validateInput: (typed) =>
-      isBaseUrl(typed.trim())
-        ? undefined
-        : vscode.l10n.t('Give an http:// or https:// address with no password in it.'),
-  });
-  if (baseUrl === undefined) return undefined;
+  const address = await (kind.profile.cloud ? askForPlace : askForBaseUrl)(kind.profile, common);
+  if (!address) return undefined;
   const name = await vscode.window.showInputBox({
     ...common,
     prompt: vscode.l10n.t('A name for chat files to call it by.'),
     validateInput: (typed) => faultInName(endpoints, typed.trim()),
   });
   if (name === undefined) return undefined;
-  const definition = { type: kind.profile.name, baseUrl: baseUrl.trim() };
+  const definition = { type: kind.profile.name, ...address };
   await updateUserSetting('endpoints', { ...endpoints.setting, [name.trim()]: definition });
   const target = endpoints.named(name.trim());
   return target.ok ? target.value : undefined;
+}
+
+type Address = Pick<EndpointDefinition, 'baseUrl' | 'region' | 'project'>;
+
+async function askForBaseUrl(profile: Profile, common: vscode.InputBoxOptions): Promise<Address | undefined> {
+  const baseUrl = await vscode.window.showInputBox({
+    ...common,
+    prompt: vscode.l10n.t('Its base URL: what goes before /chat/completions, /chat or /messages.'),
+    value: profile.baseUrl,
+    validateInput: (typed) =>
+      isBaseUrl(typed.trim())
+        ? undefined
+        : vscode.l10n.t('Give an http:// or https:// address with no password in it.'),
+  });
+  return baseUrl === undefined ? undefined : { baseUrl: baseUrl.trim() };
+}
+
+/** A cloud's address follows from its region and project. */
+async function askForPlace({ cloud }: Profile, common: vscode.InputBoxOptions): Promise<Address | undefined> {
+  const ask = async (prompt: string, pattern: RegExp, value?: string): Promise<string | undefined> => {
+    const validateInput = (typed: string): string | undefined =>
+      pattern.test(typed.trim()) ? undefined : vscode.l10n.t('Give the id, which has no spaces or capitals.');
+    return (await vscode.window.showInputBox({ ...common, prompt, value, validateInput }))?.trim();
+  };
+  const region = await ask(vscode.l10n.t('Its region.'), REGION, cloud?.defaultRegion);
+  if (region === undefined) return undefined;
+  if (!cloud?.hasProjects) return { region };
+  const project = await ask(vscode.l10n.t('The id of your project.'), PROJECT);
+  return project === undefined ? undefined : { region, project };
 }
 
 function faultInName(endpoints: Endpoints, name: string): string | undefined {

@@ -1,4 +1,5 @@
 import { saidInMessages, saidInResponses, saidToCohere, type Saying } from './said';
+import { saidToBedrock, saidToGemini } from './said-in-clouds';
 
 interface TrafficProtocol {
   /** The built-in endpoint that speaks it. */
@@ -23,5 +24,8 @@ export const PROTOCOLS: Record<string, TrafficProtocol> = {
     said: saidInMessages,
   },
   responses: { endpoint: 'openai-responses', said: saidInResponses },
+  gemini: { endpoint: 'gemini-native', byVendor: { vertex: 'vertex' }, said: saidToGemini },
+  bedrock: { endpoint: 'bedrock', said: saidToBedrock },
+  ollama: { endpoint: 'ollama', said: saidInMessages },
   cohere: { endpoint: 'cohere', said: saidToCohere },
 };
