@@ -51,7 +51,7 @@ for (const count of [1000, 10_000]) {
   const megabytes = await peakMemory([cli, 'test', file, '--json']);
   replayTimes.push(performance.now() - start);
   const size = Math.round(statSync(file.replace('.chat', '.recording')).size / 1e6);
-  report(`${count} replayed cases (a ${size} MB recording)`, replayTimes.at(-1)!, 'ms');
+  report(`${count} replayed cases (a ${size} MB recording)`, replayTimes.at(-1)!, 'ms', { atMost: 3000 });
   report(`${count} replayed cases, peak memory`, megabytes, 'MB', { atMost: 300 });
 }
 report('Ten times the cases, time', replayTimes[1]! / replayTimes[0]!, 'x', { atMost: 10 });

@@ -46,3 +46,27 @@ function mapValues<Value>(
     Object.entries(members).flatMap(([key, value]) => (value === undefined ? [] : [[key, print(value)]])),
   );
 }
+
+const HEAD = /^\{\n {2}"version": \d+,\n {2}"tests": \{(?=\n {4}")/;
+const [TAKE_START, TAKES_END] = ['\n    "', '\n  }'];
+
+/**
+ * Cuts a file that still has our layout into the bytes of each take, and the JSON text of all the rest. Thousands of
+ * takes then need little memory, and a file of version 1 may be longer than a string can be.
+ */
+export function splitAtTakes(bytes: Buffer): { takes: Map<string, Buffer>; rest: string } | undefined {
+  const head = HEAD.exec(bytes.toString('utf8', 0, 50))?.[0];
+  const end = head ? bytes.indexOf(TAKES_END) : -1;
+  if (!head || end < 0) return undefined;
+  const takes = new Map<string, Buffer>();
+  for (let start = head.length, next; start < end; start = next) {
+    next = bytes.indexOf(TAKE_START, start + 1);
+    if (next < 0 || next > end) next = end;
+    const firstLine = bytes.toString('utf8', start, bytes.indexOf('\n', start + 1));
+    const key = /^\s*"(?:[^"\\]|\\.)*"(?=: \{$)/.exec(firstLine)?.[0];
+    if (!key) return undefined;
+    const take = bytes.subarray(start + Buffer.byteLength(firstLine) - 1, next);
+    takes.set(JSON.parse(key) as string, take.subarray(0, take.lastIndexOf('}') + 1));
+  }
+  return { takes, rest: head + bytes.toString('utf8', end) };
+}

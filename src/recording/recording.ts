@@ -1,12 +1,11 @@
-import { constants } from 'node:buffer';
 import { ok, problem, type Result } from '../common/result';
 import { decodeText, readBytes, whyUnreadable } from '../files/text-file';
 import { printSpaced } from '../json/print';
-import { object, printTake } from './layout';
+import { object, printTake, splitAtTakes } from './layout';
 import { referencesIn, SharedValues, type Packed } from './shared-values';
 import { answersIn, packTake, unpackTake, type StoredTake, type Take } from './take';
 import { Verdicts, type StoredVerdict } from './verdicts';
-import { migrateTake, readHugeVersion1, type TakeOfVersion1 } from './version-1';
+import { migrateTake, type TakeOfVersion1 } from './version-1';
 
 const VERSION = 2;
 const MAX_MEGABYTES = 1000;
@@ -15,16 +14,19 @@ export const HOW_TO_RECORD = 'with "chatfile test --record", or with the Record 
 
 interface StoredFile {
   version: number;
-  tests: Record<string, unknown>;
+  /** Each take's JSON text. */
+  takes: Map<string, Buffer>;
   verdicts?: Record<string, StoredVerdict>;
   shared?: Record<string, Packed>;
 }
 
-/** A take as the file has it, which may be damaged. Its text is kept, since a long run is saved many times. */
+/** A take as the file has it, which may be damaged. */
 interface Entry {
   version: number;
-  stored: unknown;
-  printed?: { text: string; references: string[] };
+  /** As bytes, thousands of takes need a fraction of the memory that they would as objects. */
+  json: Buffer;
+  /** The shared values that it needs. Once they are known, `json` also has the layout in which it is saved. */
+  references?: string[];
 }
 
 export function recordingPathOf(chatPath: string): string {
@@ -69,8 +71,8 @@ export class Recording {
   get(name: string): Result<Take | undefined> {
     const entry = this.takes.get(name);
     try {
-      if (entry?.version === 1) return ok(migrateTake(entry.stored as TakeOfVersion1));
-      return ok(entry && unpackTake(entry.stored as StoredTake, this.shared));
+      if (entry?.version === 1) return ok(migrateTake(JSON.parse(entry.json.toString()) as TakeOfVersion1));
+      return ok(entry && unpackTake(JSON.parse(entry.json.toString()) as StoredTake, this.shared));
     } catch {
       return problem('damaged', `The entry "${name}" of ${this.path} is damaged. Record it again.`);
     }
@@ -78,7 +80,7 @@ export class Recording {
 
   /** `undefined` removes the take. */
   set(name: string, take: Take | undefined): void {
-    const entry = take && { version: VERSION, stored: packTake(take, this.shared) };
+    const entry = take && this.entryOf(packTake(take, this.shared));
     this.unsaved.set(name, entry);
     this.apply(name, entry);
   }
@@ -128,9 +130,9 @@ export class Recording {
       const reason = error instanceof SyntaxError ? 'it is not a whole JSON object' : whyUnreadable(error);
       return problem('unreadable', `Cannot read ${this.path}: ${reason}. To record it anew, delete it first.`);
     }
-    const { version, tests, verdicts, shared } = file;
+    const { version, takes, verdicts, shared } = file;
     for (const [reference, value] of Object.entries(shared ?? {})) this.shared.adopt(reference, value);
-    this.takes = new Map(Object.entries(tests).map(([name, stored]) => [name, { version, stored }]));
+    this.takes = new Map([...takes].map(([name, json]) => [name, { version, json }]));
     for (const [name, entry] of this.unsaved) this.apply(name, entry);
 
     const ours = new Set(this.changedVerdicts());
@@ -140,15 +142,16 @@ export class Recording {
   }
 
   private print(names: readonly string[] = this.names): string {
-    const captured = this.names.filter((name) => (this.takes.get(name)!.stored as StoredTake | null)?.captured);
+    const wanted = new Set(names);
+    const captured = this.names.filter((name) => !wanted.has(name) && this.isCaptured(name));
     const tests = new Map<string, string>();
     // Only the values that are still in use are written, in the order in which they are first used.
     const shared = new Map<string, string>();
-    for (const name of new Set([...names, ...captured])) {
-      const printed = this.printed(name);
-      if (!printed) continue;
-      tests.set(name, printed.text);
-      for (const reference of printed.references) {
+    for (const name of [...wanted, ...captured]) {
+      if (!this.has(name)) continue;
+      const { json, references } = this.readyToSave(name);
+      tests.set(name, json.toString());
+      for (const reference of references) {
         if (!shared.has(reference)) shared.set(reference, JSON.stringify(this.shared.values.get(reference)));
       }
     }
@@ -162,27 +165,39 @@ export class Recording {
     return `${object(0, members)}\n`;
   }
 
-  private printed(name: string): Entry['printed'] {
-    const entry = this.takes.get(name);
-    if (!entry || entry.printed) return entry?.printed;
+  private isCaptured(name: string): boolean {
+    const take = this.get(name);
+    return take.ok && take.value?.captured === true;
+  }
+
+  private readyToSave(name: string): Required<Entry> {
+    const entry = this.takes.get(name)!;
+    if (entry.references) return entry as Required<Entry>;
     const take = this.get(name);
     // A damaged take is written back as it was, for its owner to mend.
-    if (!take.ok) {
-      const text = JSON.stringify(entry.stored);
-      return (entry.printed = { text, references: this.shared.reachableFrom(referencesIn(text), new Map()) });
-    }
-    const stored = entry.version === VERSION ? (entry.stored as StoredTake) : packTake(take.value!, this.shared);
-    const text = printTake(stored);
-    return (entry.printed = { text, references: this.shared.reachableFrom(referencesIn(text), answersIn(stored)) });
+    if (!take.ok)
+      return { ...entry, references: this.shared.reachableFrom(referencesIn(entry.json.toString()), new Map()) };
+    const stored =
+      entry.version === VERSION
+        ? (JSON.parse(entry.json.toString()) as StoredTake)
+        : packTake(take.value!, this.shared);
+    return Object.assign(entry, this.entryOf(stored));
+  }
+
+  private entryOf(stored: StoredTake): Required<Entry> {
+    const json = printTake(stored);
+    const references = this.shared.reachableFrom(referencesIn(json), answersIn(stored));
+    return { version: VERSION, json: Buffer.from(json), references };
   }
 }
 
 function parseFile(bytes: Buffer): StoredFile {
-  const isHuge = bytes.length > constants.MAX_STRING_LENGTH;
-  const file = (isHuge ? readHugeVersion1(bytes) : JSON.parse(decodeText(bytes).trimStart())) as StoredFile | null;
-  if (file && file.version > VERSION) throw new Error(`its format is version ${file.version}; update Chatfile`);
-  const isRecording =
-    file && [1, VERSION].includes(file.version) && typeof file.tests === 'object' && file.tests !== null;
-  if (!isRecording) throw new Error('it is not a Chatfile recording');
-  return file;
+  const split = splitAtTakes(bytes);
+  const file = Object(JSON.parse(split?.rest ?? decodeText(bytes).trimStart())) as StoredFile & { tests: unknown };
+  const { version, tests } = file;
+  if (version > VERSION) throw new Error(`its format is version ${version}; update Chatfile`);
+  if (![1, VERSION].includes(version) || typeof tests !== 'object' || tests === null)
+    throw new Error('it is not a Chatfile recording');
+  const takes = Object.entries(tests).map(([name, take]) => [name, Buffer.from(JSON.stringify(take))] as const);
+  return { ...file, takes: split?.takes ?? new Map(takes) };
 }

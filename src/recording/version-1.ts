@@ -50,7 +50,7 @@ export function migrateTake({
       if (!response.every((event) => typeof event === 'string')) throw new TypeError('An event is not text.');
       return {
         facts: { hash },
-        request: () => (request == null ? undefined : toJson(request)),
+        request: () => (request === undefined ? undefined : toJson(request)),
         response: () => response,
       };
     }),
@@ -60,19 +60,4 @@ export function migrateTake({
 function isCrash(result: Json): boolean {
   const message = asObject(result)?.size === 1 ? asString(valueAt(result, ['error'])) : undefined;
   return message !== undefined && CRASH_MESSAGES.some((pattern) => pattern.test(message));
-}
-
-/**
- * Version 1 grew with the square of the turns, so a file may be longer than a string can be. Such a file is read one
- * take at a time, by the indentation that Chatfile gave it.
- */
-export function readHugeVersion1(bytes: Buffer): { version: 1; tests: Record<string, TakeOfVersion1> } {
-  const [takeStart, takeEnd] = ['\n    "', '\n    }'];
-  if (!/^\s*\{\s*"version": 1,/.test(bytes.toString('utf8', 0, 50))) throw new Error('it is too large');
-  const takes: [string, TakeOfVersion1][] = [];
-  for (let start = bytes.indexOf(takeStart); start >= 0; start = bytes.indexOf(takeStart, start + 1)) {
-    const text = bytes.toString('utf8', start, bytes.indexOf(takeEnd, start) + takeEnd.length);
-    takes.push(...Object.entries(JSON.parse(`{${text}}`) as Record<string, TakeOfVersion1>));
-  }
-  return { version: 1, tests: Object.fromEntries(takes) };
 }

@@ -40,7 +40,7 @@ describe('reviewing what a change did', () => {
       );
     });
   const tab = (text) => editor.page.locator('.tab.active', { hasText: text });
-  const press = (label) => editor.page.locator('.editor-actions').getByRole('button', { name: label }).click();
+  const press = (label) => editor.page.locator('.statusbar-item', { hasText: label }).click();
   async function runProfile(label) {
     const row = editor.page.locator('.test-explorer .monaco-list-row', { hasText: 'suite.chat.json' }).first();
     await editor.chooseInMenu(row, 'Execute Using Profile');

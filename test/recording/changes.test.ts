@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { readHugeVersion1 } from '../../src/recording/version-1';
+import { splitAtTakes } from '../../src/recording/layout';
 import { chatfile, folderWith } from '../support/cli';
 import { serving } from '../support/serving';
 
@@ -210,6 +210,7 @@ describe('a recording of version 1', () => {
 
   test('is read take by take as it is read whole', () => {
     const bytes = readFileSync(path.join(fixture, 'a.recording.json'));
-    expect(readHugeVersion1(bytes)).toEqual(JSON.parse(bytes));
+    const takes = [...splitAtTakes(bytes).takes].map(([name, take]) => [name, JSON.parse(take)]);
+    expect(Object.fromEntries(takes)).toEqual(JSON.parse(bytes).tests);
   });
 });

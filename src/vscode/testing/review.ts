@@ -1,5 +1,6 @@
 // Shows each change of the last live or recording run in the diff editor, where it is accepted or rejected.
 import * as vscode from 'vscode';
+import { memoize } from '../../common/memo';
 import { Recording } from '../../recording/recording';
 import type { Change, ChangeKind } from '../../testing/change';
 import { behaviourText, countChanges, differsFromEarlier } from '../../testing/change-report';
@@ -74,12 +75,25 @@ function kindLabel({ change: { kind } }: Proposal): string {
   return kind === 'regressed' ? vscode.l10n.t('Regressed') : vscode.l10n.t('Changed');
 }
 
+/** Buttons with words on them, in the status bar, for as long as a change is in front. */
+const offerButtons = memoize(({ context }: Services) => {
+  const buttons = [
+    ['chatfile.acceptChange', `$(check) ${vscode.l10n.t('Accept Change')}`],
+    ['chatfile.rejectChange', `$(discard) ${vscode.l10n.t('Reject Change')}`],
+  ].map(([command, text]) => Object.assign(vscode.window.createStatusBarItem(command!), { command, text, name: text }));
+  const update = (editor: vscode.TextEditor | undefined): void =>
+    buttons.forEach((button) => (editor?.document.uri.scheme === SCHEME ? button.show() : button.hide()));
+  context.subscriptions.push(...buttons, vscode.window.onDidChangeActiveTextEditor(update));
+});
+
 async function show(services: Services, proposal: Proposal): Promise<void> {
   const { id, name, change } = proposal;
+  offerButtons(services);
+  // Plain text, since a Markdown preview would load any image that the model names.
   const [before, after] = (['before', 'after'] as const).map((side) =>
     offerText(
       services,
-      vscode.Uri.from({ scheme: SCHEME, path: `/${side}.md`, query: id }),
+      vscode.Uri.from({ scheme: SCHEME, path: `/${side}.txt`, query: id }),
       behaviourText(change[side]!),
     ),
   );
