@@ -99,6 +99,7 @@ function reportAccuracy(name: string, sets: string[], atLeast?: number): void {
 for (const set of SETS) reportAccuracy(set, [set]);
 reportAccuracy('All but expertqa', SETS.slice(0, 3), 80);
 const asked = results.flatMap((row) => row.asked ?? []);
+if (asked.length === 0) process.exit();
 report(`Claims that went to the judge, of ${results.length}`, asked.length, 'claims');
 report(
   `A claim, with CHATFILE_THREADS=${CHATFILE_THREADS} (median)`,

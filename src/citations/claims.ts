@@ -192,8 +192,11 @@ export function evidenceFor(claim: Claim, most?: number, sources = claim.sources
 /** The sources that a verdict on the claim rests on: those that it cites, or those that Add Citations would cite. */
 export const basisOf = memoize((claim: Claim): readonly Source[] => {
   if (claim.citation) return claim.sources;
-  const { statements } = checkClaim(claim);
-  return sourcesOf(evidenceFor(claim, statements.length || undefined));
+  const { support, statements } = checkClaim(claim);
+  const closest = sourcesOf(evidenceFor(claim, statements.length || undefined));
+  // A sum, or a sentence in another language, may share no word with what it rests on. The latest sources are likeliest.
+  const mayRestOnOthers = support === 'unmatched' || closest.length === 0;
+  return mayRestOnOthers ? [...new Set([...closest, ...claim.sources.slice(-MOST_COMPARED)])] : closest;
 });
 
 function sourcesOf(evidence: Evidence[]): Source[] {

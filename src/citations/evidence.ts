@@ -44,7 +44,7 @@ export function findEvidence<Of extends Readable>(query: Query, sources: readonl
   const scoreOf = ({ source, index, terms }: Candidate<Of>): number => {
     const statement = statementsOf(source)[index]!;
     const sum = terms.reduce((total, term) => total + weights.get(term)!, 0);
-    return query.known?.includes(statement) ? Infinity : sum / lengthPenalty(statement);
+    return query.known?.includes(statement) ? Infinity : sum / penaltyFor(statement);
   };
   const byScore = (a: Candidate<Of>, b: Candidate<Of>): number => scoreOf(b) - scoreOf(a) || 0;
   let remaining = sources
@@ -78,6 +78,13 @@ export function findEvidence<Of extends Readable>(query: Query, sources: readonl
   return found;
 }
 
+/** How much of a text's words the evidence has, from 0 to 1. Figures are left out, since they may be what is wrong. */
+export function shareOfTermsIn(text: string, { statements }: Evidence<Readable>): number {
+  const held = new Set(statements.flatMap(({ fields, context }) => [...fields, ...context]).flatMap(termsOfField));
+  const words = termsIn(text).filter((term) => !/\d/.test(term));
+  return words.filter((term) => held.has(term)).length / (words.length || 1);
+}
+
 function addsTerm(terms: string[], shown: string[]): boolean {
   return terms.some((term) => !shown.includes(term));
 }
@@ -89,9 +96,11 @@ function areNeighbours(a: Statement, b: Statement): boolean {
   );
 }
 
-/** A very long sentence holds many words by chance. */
-function lengthPenalty({ kind, start, end }: Statement): number {
-  return kind === 'sentence' ? 1 + Math.max(0, end - start - 300) / 1500 : 1;
+/** A very long sentence holds many words by chance, and a heading or a menu names things but states nothing. */
+function penaltyFor({ kind, start, end, fields }: Statement): number {
+  if (kind !== 'sentence') return 1;
+  const hasFullStop = /[.!?。！？]/.test(fields[0]!.text.slice(-3));
+  return (hasFullStop ? 1 : 1.25) + Math.max(0, end - start - 300) / 1500;
 }
 
 /** A record's values are separate strings in the file, so the one that shares most with the claim stands for it. */

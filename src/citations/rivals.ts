@@ -66,11 +66,9 @@ function isRival(rival: Statement, { statement, field }: Holder, value: readonly
 
   if (rival === statement) {
     // In {"webcam": 249, "lamp": 899} it is the keys that name things.
-    const namesOwnKey = keyTokens(field).some((token) => isSpelt([token]));
-    return (
-      !namesOwnKey &&
-      rival.fields.some((other) => other !== field && hasOtherFigure(other) && isSpelt(keyTokens(other)))
-    );
+    const isMeant = (other: Field): boolean =>
+      hasOtherFigure(other) && isSpelt(keyTokens(other)) && !isSpelt(valueTokens(other));
+    return !keyTokens(field).some((token) => isSpelt([token])) && rival.fields.some(isMeant);
   }
   if (isNamed(statement, rival, words)) return false;
   if (rival.kind === 'sentence') {

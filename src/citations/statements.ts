@@ -62,6 +62,12 @@ export const statementsOf = memoize((source: Readable): Statement[] => {
   return statements.sort((a, b) => a.start - b.start);
 });
 
+/** With the keys and values around it, which say what it is about. Those with no key are the title and the file's name. */
+export function printStatement({ fields, context }: Statement): string {
+  const print = ({ key, text }: Field): string => (key ? `${key}: ${text}`.trim() : text);
+  return [...context.filter(({ key }) => key), ...fields].map(print).join('; ');
+}
+
 /** Words that count for a statement and have no place in the text. */
 function label(text: string): Field {
   return { start: 0, end: 0, key: '', text };

@@ -1,4 +1,5 @@
 import { HANDLER_KINDS, handlerFor, hasEffects, kindsOf, type HandlerKind } from '../chat/handler-kinds';
+import type { Chat, ToolCall } from '../chat/types';
 import { ok, problem } from '../common/result';
 import { asNumber, asObject, toJson, type Json } from '../json/value';
 import { describeMasked, type Masked } from '../trust/mask';
@@ -31,6 +32,8 @@ const LOADERS: Record<HandlerKind, () => Prepare | Promise<Prepare>> = {
 };
 
 export interface OpenHandlers extends Handlers {
+  /** The tool's name is enough, so a handler can be run though no model called it. */
+  find(chat: Chat, call: Pick<ToolCall, 'name'>): Promise<Handler | undefined>;
   /** Ends the warm processes and closes the connections. */
   dispose(): Promise<void>;
 }

@@ -1,7 +1,9 @@
-import { basisOf, checkClaim, type Claim } from '../citations/claims';
+import type { Chat } from '../chat/types';
+import { basisOf, checkClaim, claimOfCitation, claimsOf, type Claim } from '../citations/claims';
 import { isOnlyLink } from '../citations/reported';
+import { citationsOf } from '../citations/resolve';
 import { mayBeDerived } from '../citations/support';
-import { keyOfClaim, type KeptVerdict, type KeptVerdicts } from '../citations/verdicts';
+import { CLAIM_KEY_PREFIX, keyOfClaim, type KeptVerdict, type KeptVerdicts } from '../citations/verdicts';
 import { ok, problem, type Result } from '../common/result';
 import { Mask } from '../trust/mask';
 import { questionAbout } from './claim-question';
@@ -24,6 +26,15 @@ export function claimsToJudge(claims: readonly Claim[], kept: KeptVerdicts, judg
   const isSettled = (verdict?: KeptVerdict): boolean =>
     typeof verdict?.pass === 'boolean' && (judgeName === undefined || verdict.judge === judgeName);
   return [...open].flatMap(([key, claim]) => (isSettled(kept.get(key)) ? [] : claim));
+}
+
+/** Forgets the verdicts on claims that the chat no longer makes, or whose sources have changed. */
+export function dropLapsed(chat: Chat, kept: Map<string, KeptVerdict>): void {
+  const keys = [...kept.keys()].filter((key) => key.startsWith(CLAIM_KEY_PREFIX));
+  if (keys.length === 0) return;
+  const cited = citationsOf(chat).map((citation) => claimOfCitation(chat, citation));
+  const current = new Set([...cited, ...chat.messages.flatMap((message) => claimsOf(chat, message))].map(keyOfClaim));
+  for (const key of keys) if (!current.has(key)) kept.delete(key);
 }
 
 export interface JudgeRun {

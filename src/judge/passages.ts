@@ -2,7 +2,7 @@ import { basisOf, evidenceFor, type Claim } from '../citations/claims';
 import { findEvidence } from '../citations/evidence';
 import { sourceText } from '../citations/source-text';
 import type { Source } from '../citations/sources';
-import { statementsOf, type Field, type Statement } from '../citations/statements';
+import { printStatement, statementsOf, type Statement } from '../citations/statements';
 
 const MOST_RANGES = 40;
 
@@ -24,7 +24,7 @@ export function passagesFor(claim: Claim, tokens: number): string[] {
   const chosen = new Map<Statement, string>();
   let room = tokens;
   for (const statement of ranked) {
-    const text = printStatement(statement);
+    const text = statement.kind === 'sentence' ? printStatement(statement) : `(${printStatement(statement)})`;
     const fitting = roughTokens(text) <= room ? text : chosen.size < 2 ? closestClauses(claim, text, room) : '';
     if (fitting) chosen.set(statement, fitting);
     room -= roughTokens(fitting);
@@ -38,13 +38,6 @@ export function passagesFor(claim: Claim, tokens: number): string[] {
 function withTitle(source: Source, text: string): string {
   const { title } = sourceText(source);
   return title ? `${title}\n${text}` : text;
-}
-
-/** With the keys and values around it, which say what it is about. Those with no key are the title and the file's name. */
-function printStatement({ kind, fields, context }: Statement): string {
-  const print = ({ key, text }: Field): string => (key ? `${key}: ${text}`.trim() : text);
-  const text = [...context.filter(({ key }) => key), ...fields].map(print).join('; ');
-  return kind === 'sentence' ? text : `(${text})`;
 }
 
 const CLAUSE = /[^,;，；]{1,200}[,;，；]?/gu;

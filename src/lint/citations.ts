@@ -33,6 +33,12 @@ export function placeOfCitation(citation: Citation): Pick<Finding, 'path' | 'at'
   return { path: citation.path, at: written && { within: written.reference } };
 }
 
+/** The cited words, or the vendor's own citation object. */
+export function placeOfCitedText(citation: Citation): Pick<Finding, 'path' | 'at'> {
+  const written = writtenCitation(citation);
+  return { path: citation.path, at: written && { within: written.words } };
+}
+
 /** Takes the references in one state out of a tag. If none is left, the tags go and the text stays. */
 export function dropReferences({ path, tag, targets }: Citation, state: Target['state']): Fix[] {
   if (!tag) return [];

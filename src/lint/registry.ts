@@ -61,6 +61,7 @@ import { typeName } from './rules/type-name';
 import { undeclaredTool } from './rules/undeclared-tool';
 import { unenforcedKeyword } from './rules/unenforced-keyword';
 import { unmatchedCitation } from './rules/unmatched-citation';
+import { unsupportedCitation } from './rules/unsupported-citation';
 import { unknownEndpoint } from './rules/unknown-endpoint';
 import { unknownKey } from './rules/unknown-key';
 import { unknownTool } from './rules/unknown-tool';
@@ -135,6 +136,7 @@ export const RULES: readonly Rule[] = [
   unknownKey,
   unknownTool,
   unmatchedCitation,
+  unsupportedCitation,
   unsupportedContent,
   unsupportedSetting,
   unsupportedToolChoice,

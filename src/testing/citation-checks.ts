@@ -1,45 +1,120 @@
 import { finalAnswer } from '../chat/progress';
-import { citationsOf, citedPassages, type Citation } from '../citations/resolve';
-import { citedSources, supportOf } from '../citations/support';
-import { eachText, quote, type Mismatch } from './check';
+import { checkClaim, claimsOf, type Claim } from '../citations/claims';
+import { checkText } from '../citations/support';
+import type { Range } from '../json/parse';
+import { questionAbout } from '../judge/claim-question';
+import { isForJudge } from '../judge/claims';
+import { quote, textsIn, type Check, type CheckContext, type Mismatch } from './check';
 import { answerOf, type Transcript } from './transcript';
 
-export const checkCited = eachText(
-  (text, run) => !citedStretches(run).some((cited) => cited.includes(text)) && `${quote(text)} is not cited.`,
-  listCited,
-);
-
-/** The stretches of the answer that lie in resolved citations. Neighbours are joined, since overlaps are stored split. */
-function citedStretches({ chat }: Pick<Transcript, 'chat'>): string[] {
+function claimsIn({ chat }: Transcript): Claim[] {
   const answer = finalAnswer(chat);
-  return (answer ? citedPassages(chat, answer) : []).flatMap(({ passage, text, citations }) => {
-    const stretches: { start: number; end: number }[] = [];
-    for (const { start, end } of citations.filter(
-      (citation) => passage.kind === 'content' && citedSources(citation).length > 0,
-    )) {
-      const last = stretches.at(-1);
-      if (last && start <= last.end) last.end = Math.max(last.end, end);
-      else stretches.push({ start, end });
+  return answer ? claimsOf(chat, answer) : [];
+}
+
+/** Every citation must be supported, and no uncited sentence may state a figure that came from nowhere. */
+export const checkGrounded: Check = async (_wanted, run, context) => {
+  const claims = claimsIn(run);
+  if (!claims.some(({ citation }) => citation))
+    return [{ path: [], message: 'The answer cites nothing.', expected: 'citations', actual: answerOf(run) }];
+  const mustHold = claims.filter((claim) => claim.citation ?? checkClaim(claim).support !== 'unknown');
+  const doubts = await doubtsAbout(mustHold, context);
+  if (doubts.length === 0) return [];
+  const message = `The answer is not grounded. ${doubts[0]}`;
+  return [{ path: [], message, expected: 'every claim supported', actual: doubts.join('\n') }];
+};
+
+/** Each text must lie in citations, and their sources must bear it out. */
+export const checkCited: Check = async (wanted, run, context) => {
+  const stretches = citedStretches(claimsIn(run));
+  const mismatches: Mismatch[] = [];
+  for (const { text, path } of textsIn(wanted)) {
+    let doubts: string[] | undefined;
+    for (const claims of stretches.flatMap((stretch) => claimsCovering(text, stretch))) {
+      // The rest of a paraphrase is not what the test is about.
+      doubts = await doubtsAbout(
+        claims.filter((claim) => !isQuotedIn(claim, text)),
+        context,
+      );
+      if (doubts.length === 0) break;
     }
-    return stretches.map(({ start, end }) => text.slice(start, end));
-  });
+    if (doubts?.length === 0) continue;
+    const message = doubts
+      ? `${quote(text)} is cited, but not borne out. ${doubts[0]}`
+      : `${quote(text)} is not cited.`;
+    const actual = doubts?.join('\n') ?? (stretches.map((stretch) => quote(stretch.text)).join(', ') || 'no citation');
+    mismatches.push({ path, message, expected: text, actual });
+  }
+  return mismatches;
+};
+
+/** A sentence on each claim that is not supported. Once the words have found a fault, no judge is paid to find more. */
+async function doubtsAbout(claims: Claim[], { judge, signal }: CheckContext): Promise<string[]> {
+  const open = claims.filter((claim) => checkClaim(claim).support !== 'supported');
+  const doubts = open.filter((claim) => !isForJudge(claim)).map(whatWordsShow);
+  if (doubts.length > 0) return doubts;
+  for (const claim of open) {
+    const verdict = await judge(questionAbout(claim), signal);
+    if (!verdict.ok) return [...doubts, `${whatWordsShow(claim)} The judge gave no verdict on it. ${verdict.message}`];
+    const { pass, reason } = verdict.value;
+    if (!pass) doubts.push(`${nameOf(claim)} is unsupported, says the judge${reason ? `: ${reason}` : '.'}`);
+  }
+  return doubts;
 }
 
-function listCited(run: Transcript): string {
-  return citedStretches(run).map(quote).join(', ') || 'no citation';
+function whatWordsShow(claim: Claim): string {
+  const { support, missing } = checkClaim(claim);
+  const reasons = {
+    supported: '',
+    unsupported: 'the source says otherwise',
+    unmatched: `${missing.map(({ text }) => quote(text)).join(', ')} is in no ${claim.citation ? 'cited ' : ''}source`,
+    unknown: 'words cannot settle it',
+    dangling: 'its citation leads to no source',
+  };
+  return `${nameOf(claim)} is ${support}: ${reasons[support]}.`;
 }
 
-export function checkGrounded({ chat }: Pick<Transcript, 'chat'>): Mismatch[] {
-  const answer = finalAnswer(chat);
-  const citations = citationsOf(chat, answer ? [answer] : []).filter(({ passage }) => passage.kind === 'content');
-  if (citations.length === 0)
-    return [{ path: [], message: 'The answer cites nothing.', expected: 'citations', actual: answerOf({ chat }) }];
-  const isDoubtful = (citation: Citation): boolean => ['unmatched', 'dangling'].includes(supportOf(citation));
-  const actual = citations
-    .filter(isDoubtful)
-    .map((citation) => `${quote(citation.text)} is ${supportOf(citation)}`)
-    .join('\n');
-  return actual
-    ? [{ path: [], message: 'The answer is not grounded.', expected: 'no unmatched or dangling citation', actual }]
-    : [];
+function nameOf({ citation, text }: Claim): string {
+  return citation ? quote(text) : `The uncited ${quote(text)}`;
+}
+
+/** Cited spans that touch, since spans that overlap are stored split. */
+interface Stretch extends Range {
+  text: string;
+  claims: Claim[];
+}
+
+function citedStretches(claims: Claim[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (const claim of claims.filter(({ citation, sources }) => citation && sources.length > 0)) {
+    const { start, end, text, passage } = claim;
+    const last = stretches.at(-1);
+    if (last?.claims[0]!.passage !== passage || start > last.end) {
+      stretches.push({ start, end, text, claims: [claim] });
+      continue;
+    }
+    last.text += text.slice(last.end - start);
+    last.end = Math.max(last.end, end);
+    last.claims.push(claim);
+  }
+  return stretches;
+}
+
+/** For each place where a text stands in a stretch, the claims that it touches. */
+function claimsCovering(text: string, stretch: Stretch): Claim[][] {
+  const places: Claim[][] = [];
+  for (let at = stretch.text.indexOf(text); at >= 0; at = stretch.text.indexOf(text, at + text.length)) {
+    const start = stretch.start + at;
+    places.push(stretch.claims.filter((claim) => claim.start < start + text.length && claim.end > start));
+  }
+  return places;
+}
+
+/** Whether a paraphrase holds the text, and its sources have that part of it in the same words. */
+function isQuotedIn(claim: Claim, text: string): boolean {
+  const at = claim.text.indexOf(text);
+  if (at < 0 || checkClaim(claim).support !== 'unknown') return false;
+  const { before, after } = claim.around;
+  const around = { before: before + claim.text.slice(0, at), after: claim.text.slice(at + text.length) + after };
+  return checkText(text, claim.sources, around).support === 'supported';
 }

@@ -152,5 +152,5 @@ export class TestFile {
 const EARLIER_KEPT = 'The set-up or the network failed, so nothing was recorded. The earlier recording was kept.';
 
 function mayAskJudge({ turns }: ChatTest): boolean {
-  return turns.some(({ expectations }) => expectations.some(({ key }) => key === 'judge' || key === 'grounded'));
+  return turns.some(({ expectations }) => expectations.some(({ key }) => ['judge', 'grounded', 'cited'].includes(key)));
 }

@@ -5,7 +5,7 @@ import { checkExpectations } from '../../src/testing/expectations';
 import { mistakesIn } from '../../src/testing/mistakes';
 import { assistant, call, calling, chatOf, result, user } from '../support/chat';
 
-const CITED = 'T1 is <co>Paid</co: 0:[0]><co>, 250 in all</co: 0:[0],1:[0]>.';
+const CITED = 'T1 is <co>Paid</co: 0:[0]><co>, 250</co: 0:[0],1:[0]> in all.';
 const turn = (answer) => [
   user('How is T1?'),
   calling(call('a', 'status', { id: 'T1', full: true }), call('b', 'amount', { id: 'T1' })),
@@ -56,7 +56,7 @@ test.each([
   [{ cited: 'T1' }, 'is not cited'],
   [{ cited: 'Paid' }, 'is not cited', '<co>Paid</co: 7:[0]>'],
   [{ grounded: true }, 'cites nothing', 'Paid.'],
-  [{ grounded: true }, 'not grounded', '<co>251</co: 1:[0]>'],
+  [{ grounded: true }, 'not grounded', '<co>total 251</co: 1:[0]>'],
   [{ calls: ['status'], calls_only: true }, '/calls_only There was a call that "calls" does not list: amount('],
   [{ calls_only: true }, 'does not list: status('],
   [{ calls: [{ name: 'status', result: { status: 'Unpaid' } }] }, '/calls/0 status did not give this result'],

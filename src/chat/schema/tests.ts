@@ -38,8 +38,8 @@ export const expectations = closed(
     not_contains: filledTexts("Texts that the assistant must not say. A case's are added to the file's."),
     matches: filledTexts('Regular expressions that the answer must match. Flags go first, as in "(?i)paid".'),
     schema: ref('userSchema', 'A JSON Schema that the answer, read as JSON, must fit.'),
-    cited: filledTexts('Texts that must lie inside a citation that leads to a source.'),
-    grounded: flag('The answer must have citations, and none may be unmatched or dangling.'),
+    cited: filledTexts('Texts that must lie inside a citation whose source bears them out.'),
+    grounded: flag('The answer must have citations, each supported, and no uncited figure that is in no source.'),
     judge: filledTexts('Statements about the run that the judge, a model, must agree with.', [
       'The answer says that the invoice has not been paid.',
     ]),

@@ -1,19 +1,17 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { keyVariables } from '../../profiles/target';
 import type { TestHost } from '../../testing/test-file';
-import { addEndpointOptions, endpointFor, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
+import { addEndpointOptions, endpointFor, readEndpointFlags } from '../endpoint-options';
 import { cliFetch } from '../fetch';
 import { cliTemplateAccess } from '../templates';
 import { approverFor, openHandlers, trustOption } from '../trust';
+import { addJudgeOptions, type HostFlags } from './judge-options';
 
-export interface SuiteFlags extends EndpointFlags {
+export interface SuiteFlags extends HostFlags {
   live?: boolean;
   jobs: number;
   repeat: number;
   runHandlers?: boolean;
-  judgeEndpoint?: string;
-  judgeModel?: string;
-  trust?: boolean;
 }
 
 const DEFAULT_JOBS = 8;
@@ -21,19 +19,17 @@ const MOST_JOBS_OR_REPEATS = 10_000;
 
 /** What `test` and `compare` both take. */
 export function addSuiteOptions(command: Command): Command {
-  return addEndpointOptions(command)
+  return addJudgeOptions(addEndpointOptions(command))
     .option('--live', 'ask the model, and record nothing')
     .addOption(new Option('--jobs <n>', 'how many runs go on at once').argParser(count).default(DEFAULT_JOBS))
     .addOption(new Option('--repeat <n>', 'run each test this often, for a pass rate').argParser(count).default(1))
     .option('--run-handlers', 'in a replay, really run function, command, http and mcp handlers')
-    .option('--judge-endpoint <name>', "the judge's endpoint, in place of the file's")
-    .option('--judge-model <name>', "the judge's model, in place of the file's")
     .addOption(trustOption());
 }
 
 /** Gives `work` a host for each file, and ends the handlers' processes afterwards. */
 export async function withHosts(
-  flags: SuiteFlags,
+  flags: HostFlags,
   signal: AbortSignal,
   work: (hostFor: (file: string) => TestHost) => Promise<void>,
 ): Promise<void> {

@@ -5,8 +5,7 @@ import type { Citation } from '../../citations/resolve';
 import { repointCitation } from '../../citations/retarget';
 import { sourceTitle } from '../../citations/source-text';
 import { checkCitation } from '../../citations/support';
-import { writtenCitation } from '../../citations/written';
-import { citationsIn } from '../citations';
+import { citationsIn, placeOfCitedText } from '../citations';
 import type { Fix, Rule } from '../types';
 import { quote } from '../wording';
 
@@ -31,12 +30,10 @@ fix points the citation there.`,
     for (const citation of citationsIn(file.chat)) {
       const { support, missing } = checkCitation(citation);
       if (support !== 'unmatched') continue;
-      const written = writtenCitation(citation);
       const quoted = [...new Set(missing.map(({ text }) => quote(text)))];
       const sources = citation.targets.length > 1 ? 'sources' : 'source';
       yield {
-        path: citation.path,
-        at: written && { within: written.words },
+        ...placeOfCitedText(citation),
         message: `${quoted.join(', ')} ${quoted.length > 1 ? 'were' : 'was'} not found in the cited ${sources}.`,
         fixes: citation.mark ? [] : fixesFor(file, citation),
       };
