@@ -1,11 +1,16 @@
+import { stat } from 'node:fs/promises';
 import type { LoadedChat } from '../chat/loaded';
 import { asksSomething } from '../chat/progress';
 import { readChatFile, type ChatFile } from '../chat/read';
+import type { KeptVerdict, KeptVerdicts } from '../citations/verdicts';
+import type { Result } from '../common/result';
 import { parseDocument } from '../json/parse';
 import { valueAt } from '../json/path';
+import type { BriefQuestion, Question, Verdict } from '../judge/judge';
 import { ChatLoader, readSharedFile, type LoadAccess } from '../load/loader';
 import { namedPathsIn } from '../load/rebase';
 import type { Definitions } from '../profiles/types';
+import { Recording, recordingPathOf } from '../recording/recording';
 import { resolveNamedPath, resolvePath, type PathScope } from '../trust/paths';
 import type { Approve } from '../trust/types';
 
@@ -22,7 +27,19 @@ export interface Snapshot {
   unsaved?: Map<string, string>;
   definitions?: Definitions;
   defaultEndpoint?: string;
+  /** What the editor has found out about its claims, and no file holds. */
+  notes?: ClaimNotes;
 }
+
+/** What a click has found out about a chat's claims. Both are by `keyOfClaim`, so a note lapses when its claim changes. */
+export interface ClaimNotes {
+  verdicts: KeptVerdicts;
+  retrievals: Map<string, RetrievalNote>;
+}
+
+/** What became of the passage that bears on a doubted claim. `where` names its file and line. */
+export type RetrievalNote =
+  { passage: 'nowhere' } | { passage: 'ignored' | 'missed'; where: string | undefined; text: string };
 
 /** A chat file of the workspace, which need not be open. */
 export type ClosedChat = Pick<Snapshot, 'path' | 'scope'>;
@@ -32,9 +49,13 @@ export interface Editor {
   /** Whether the user has allowed this already. It never opens a dialog. */
   mayRead: Approve;
   /** Asks to give the chat a new revision when one of these files changes. It replaces that reader's earlier list. */
-  watch(uri: string, reader: 'loader' | 'prompt', files: string[]): void;
+  watch(uri: string, reader: 'loader' | 'prompt' | 'verdicts', files: string[]): void;
   /** Every chat file of the workspace. */
   listChats(): Promise<ClosedChat[]>;
+  /** These two answer only for a job that the editor has started, after a click. */
+  askJudge(job: number, question: Omit<Question, 'brief'>, brief: BriefQuestion | undefined): Promise<Result<Verdict>>;
+  /** `unsaved` has the verdicts, if no recording could take them. */
+  judgeProgressed(job: number, progress: { done: number; total: number }, unsaved: KeptVerdicts | undefined): unknown;
 }
 
 /** How the files that a chat names are read: unsaved changes count, and `approve` decides on the guarded ones. */
@@ -55,6 +76,7 @@ export class OpenChats {
   private readonly loader = new ChatLoader();
   private bases: Promise<Set<string>> | undefined;
   private readonly latest = new Map<string, Version>();
+  private readonly recorded = new Map<string, { version: string; verdicts: Promise<KeptVerdicts> }>();
 
   constructor(readonly editor: Editor) {}
 
@@ -71,6 +93,19 @@ export class OpenChats {
     });
     this.latest.set(uri, { own, revision, loading });
     return loading;
+  }
+
+  /** The editor's notes, with the verdicts that are kept in the chat's recording. It never asks a judge. */
+  async notesOn({ uri, path, notes }: Snapshot): Promise<ClaimNotes> {
+    const file = recordingPathOf(path);
+    const stats = await stat(file).catch(() => undefined);
+    if (uri.startsWith('file:')) this.editor.watch(uri, 'verdicts', [resolvePath(file, file)]);
+    const version = stats && `${stats.mtimeMs} ${stats.size}`;
+    if (!version) this.recorded.delete(uri);
+    else if (this.recorded.get(uri)?.version !== version)
+      this.recorded.set(uri, { version, verdicts: readVerdicts(file) });
+    const verdicts = new Map([...((await this.recorded.get(uri)?.verdicts) ?? []), ...(notes?.verdicts ?? [])]);
+    return { verdicts, retrievals: notes?.retrievals ?? new Map<string, RetrievalNote>() };
   }
 
   /** The workspace's chats beside the open one, as they are with all unsaved changes. Unreadable ones are left out. */
@@ -104,6 +139,7 @@ export class OpenChats {
 
   close(uri: string): void {
     this.latest.delete(uri);
+    this.recorded.delete(uri);
   }
 
   private async findBases(): Promise<Set<string>> {
@@ -115,6 +151,12 @@ export class OpenChats {
     }
     return bases;
   }
+}
+
+/** A recording that cannot be read has none to show. Asking the judge, or a test, says what is wrong with it. */
+async function readVerdicts(file: string): Promise<KeptVerdicts> {
+  const recording = await Recording.open(file);
+  return recording.ok ? recording.value.verdicts.entries : new Map<string, KeptVerdict>();
 }
 
 /** The chat's shared files, and those of its handlers, which are reported while they are missing. */

@@ -92,7 +92,7 @@ export function createLanguageService(chats: OpenChats) {
       const loaded = await chats.load(snapshot);
       const { schemaHoverAt } = await import('./json-service');
       return {
-        citation: citationAt(loaded, offset),
+        citation: citationAt(loaded, offset, (await chats.notesOn(snapshot)).verdicts),
         symbol: symbolAt(loaded, offset),
         key: await schemaHoverAt(loaded.own, offset),
       };

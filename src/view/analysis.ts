@@ -1,6 +1,9 @@
 import { finalAnswer } from '../chat/progress';
+import type { Quote } from '../citations/quote';
+import type { Range } from '../json/parse';
 import { OpenChats, type Editor, type Snapshot } from '../language/open-chats';
 import { createLanguageService } from '../language/service';
+import type { JudgeJob } from './claim-actions';
 import type { Presenter } from './presenter';
 import type { PromptApi, PromptJob } from './prompt/types';
 import type { Wanted } from './protocol';
@@ -54,14 +57,27 @@ export function createAnalysis(editor: Editor) {
     promptSourceAt: async (...args: Parameters<PromptApi['sourceAt']>) => (await prompts()).sourceAt(...args),
     promptPlacesOf: async (uri: string, offset: number) => (await prompts()).placesOf(uri, offset),
 
+    judgeAnswer: async (job: JudgeJob) => (await import('./claim-actions')).judgeAnswer(chats, job),
+    citationsToAdd: async (snapshot: Snapshot, pointer: string) =>
+      (await import('./claim-actions')).citationsToAdd(chats, snapshot, pointer),
+    doubtedClaims: async (snapshot: Snapshot, pointer: string) =>
+      (await import('./claim-actions')).doubtedClaims(chats, snapshot, pointer),
+    findQuote: async (text: string, quote: Quote, expected: Range) =>
+      (await import('../citations/quote')).findQuote(text, quote, expected),
+
     // `page` is any number that tells one page from the others. `Presenter` explains each function.
     wantRows: async (page: number, wanted: Wanted) => (await presenterOf(page)).want(wanted),
     updatePage: async (page: number, snapshot?: Snapshot) =>
-      (await presenterOf(page)).update(snapshot && (await chats.load(snapshot))),
+      (await presenterOf(page)).update(
+        snapshot && (await chats.load(snapshot)),
+        snapshot && (await chats.notesOn(snapshot)),
+      ),
     rowAt: async (page: number, offset: number) => (await presenterOf(page)).placeAt(offset),
     rangeOfRow: async (page: number, place: Place) => (await presenterOf(page)).rangeOfRow(place),
     rangeAt: async (page: number, pointer: string) => (await presenterOf(page)).rangeAt(pointer),
-    originOf: async (page: number, key: string, citation?: string) => (await presenterOf(page)).originOf(key, citation),
+    rangeOfSource: async (page: number, key: string, claim?: string) =>
+      (await presenterOf(page)).rangeOfSource(key, claim),
+    originOf: async (page: number, key: string, claim?: string) => (await presenterOf(page)).originOf(key, claim),
     closePage: (page: number) => void presenters.delete(page),
   };
 }

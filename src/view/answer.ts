@@ -1,56 +1,88 @@
 import type { Chat, Message } from '../chat/types';
+import { citableClaims } from '../citations/add-citations';
+import type { Claim } from '../citations/claims';
 import { citedShare } from '../citations/coverage';
-import { matchingPassage } from '../citations/highlight';
-import { citationsOf, citedPassages, type Citation } from '../citations/resolve';
-import { sourceText } from '../citations/source-text';
+import { countedSources } from '../citations/mark-sources';
+import { citationsOf, citedPassages } from '../citations/resolve';
 import { groupOfCall, sourceGroups, type Source } from '../citations/sources';
-import { checkCitation, citedSources } from '../citations/support';
-import { memoize } from '../common/memo';
-import { excerptAround } from './clip';
+import { valueAt } from '../json/path';
+import { asObject } from '../json/value';
+import { claimsToJudge } from '../judge/claims';
+import type { ClaimNotes } from '../language/open-chats';
+import { checkedClaims, claimView, examine, isDoubted, shownClaims } from './claims';
+import { oneLine } from './clip';
 import { rowOf, turnsOf } from './layout';
-import { citationId, sourceLink } from './source';
-import type { AnswerView, CitationView, CoverageView } from './types';
+import { claimId, passageLink, sourceLink } from './source';
+import type { AnswerView, CitedSource, ClaimView, CoverageView, VerdictsView } from './types';
 
 const MAX_UNUSED = 20;
+const MAX_LABEL = 16;
 
-/** A message's prose, with its citations checked and its sources numbered in the order in which they are first cited. */
-export function answerView(chat: Chat, message: Message): AnswerView {
+/** A message's prose, with each of its claims checked. `notes` has what a judge or a search has found out. */
+export function answerView(chat: Chat, message: Message, notes?: ClaimNotes): AnswerView {
   if (message.role !== 'assistant') {
-    const passages = message.passages.map(({ kind, text }) => ({ kind, text, citations: [] }));
+    const passages = message.passages.map(({ kind, text }) => ({ kind, text, claims: [] }));
     return { passages, sources: [], coverage: undefined };
   }
+  const claims = shownClaims(chat, message);
   const citations = citationsOf(chat, [message]);
-  const sources = [...new Set(citations.flatMap(citedSources))];
-  const numbers = new Map(sources.map((source, i) => [source, i + 1]));
-  const citationView = (citation: Citation): CitationView => {
-    const { support, missing, targets } = examine(citation);
-    return {
-      id: citationId(chat, citation),
-      start: citation.start,
-      end: citation.end,
-      support,
-      notFound: missing.map(({ text }) => text),
-      targets: targets.map(({ source, ...target }) => ({ ...target, number: source && numbers.get(source) })),
-    };
-  };
+  // Beside tags, which have no labels of their own, a mark's label could be another source's number.
+  const keepsLabels = citations.length > 0 && citations.every(({ mark }) => mark);
+  const shownAs = (written: string | undefined): string | undefined =>
+    keepsLabels ? oneLine(written!.replace(/^\^/, ''), MAX_LABEL) : undefined;
+  const sources = citedSourcesOf(claims, shownAs);
+  const labelOf = (source: Source | undefined, written: string | undefined): string | undefined =>
+    shownAs(written) ?? (source && sources.get(source)?.label);
+  const views = new Map(claims.map((claim) => [claim, claimView(claim, notes, labelOf)]));
+  const atHand = keepsLabels ? [countedSources(chat, message)] : groupsAtHand(chat, message);
   return {
-    passages: citedPassages(chat, message).map(({ passage, text, citations }) => {
-      return { kind: passage.kind, text, citations: citations.map(citationView) };
+    passages: citedPassages(chat, message).map(({ passage, text }) => {
+      const own = claims.filter((claim) => claim.passage === passage);
+      return { kind: passage.kind, text, claims: own.map((claim) => views.get(claim)!) };
     }),
-    sources: sources.map((source) => sourceLink(chat, source)),
-    coverage: citations.length > 0 || shouldCite(chat, message) ? coverageView(chat, message, numbers) : undefined,
+    sources: [...sources.values()],
+    coverage:
+      citations.length > 0 || shouldCite(chat, message) ? coverageView(chat, message, atHand, sources) : undefined,
+    verdicts: verdictsView(chat, message, views, notes),
   };
 }
 
-/** The costly part of a citation's view. It is kept, so that a long answer can be worked through a slice at a time. */
-export const examine = memoize((citation: Citation) => {
-  const distinct = new Map(citation.targets.map((target) => [target.source, target]));
-  const targets = [...distinct.values()].map(({ state, source }) => {
-    const matches = source ? matchingPassage(citation.text, source) : [];
-    return { source, state, matches, excerpt: excerptAround(source ? sourceText(source).text : '', matches) };
-  });
-  return { ...checkCitation(citation), targets };
-});
+function citedSourcesOf(
+  claims: Claim[],
+  shownAs: (written: string | undefined) => string | undefined,
+): Map<Source, CitedSource> {
+  const sources = new Map<Source, CitedSource>();
+  for (const claim of claims.filter(({ citation }) => citation)) {
+    for (const { source, state, written, matches } of examine(claim)) {
+      if (!source || state === 'later' || sources.has(source)) continue;
+      const label = shownAs(written) ?? String(sources.size + 1);
+      sources.set(source, { ...passageLink(claim.chat, source, matches[0]), label, claim: claimId(claim) });
+    }
+  }
+  return sources;
+}
+
+function verdictsView(
+  chat: Chat,
+  message: Message,
+  views: Map<Claim, ClaimView>,
+  notes: ClaimNotes | undefined,
+): VerdictsView | undefined {
+  const claims = checkedClaims(chat, message);
+  if (claims.length === 0) return undefined;
+  const supports = claims.map((claim) => views.get(claim)!.support);
+  const supported = supports.filter((support) => support === 'supported').length;
+  const doubted = supports.filter(isDoubted).length;
+  const handlers = [...(asObject(chat.root.get('handlers'))?.values() ?? [])];
+  return {
+    supported,
+    doubted,
+    unchecked: claims.length - supported - doubted,
+    forJudge: claimsToJudge(claims, notes?.verdicts ?? new Map()).length,
+    citable: citableClaims({ chat }, message, notes?.verdicts).length,
+    canTrace: doubted > 0 && handlers.some((handler) => valueAt(handler, ['search']) !== undefined),
+  };
+}
 
 /** An answer with no citations is worth a remark only where some were to be expected. */
 function shouldCite(chat: Chat, message: Message): boolean {
@@ -59,16 +91,13 @@ function shouldCite(chat: Chat, message: Message): boolean {
   return isWanted && groupsAtHand(chat, message).some((group) => group.length > 0);
 }
 
-function coverageView(chat: Chat, message: Message, cited: Map<Source, number>): CoverageView {
-  const groups = groupsAtHand(chat, message);
-  const unused: Source[] = [];
-  let unusedCount = 0;
-  for (const group of groups) {
-    unusedCount += group.length - [...cited.keys()].filter((source) => group[source.item] === source).length;
-    for (let i = 0; i < group.length && unused.length < MAX_UNUSED; i++)
-      if (!cited.has(group[i]!)) unused.push(group[i]!);
-  }
-  return { share: citedShare(chat, message), unusedCount, unused: unused.map((source) => sourceLink(chat, source)) };
+function coverageView(chat: Chat, message: Message, groups: Source[][], cited: Map<Source, unknown>): CoverageView {
+  const unused = groups.flat().filter((source) => !cited.has(source));
+  return {
+    share: citedShare(chat, message),
+    unusedCount: unused.length,
+    unused: unused.slice(0, MAX_UNUSED).map((source) => sourceLink(chat, source)),
+  };
 }
 
 /** The documents, and the results fetched since the user last spoke. Older results answered other questions. */

@@ -1,22 +1,28 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { joinedFile } from '../chat/joined';
 import type { LoadedChat } from '../chat/loaded';
 import { readChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { whyUnusable } from '../chat/usable';
+import type { Evidence } from '../citations/evidence';
 import type { Origin } from '../citations/origin';
-import { citationsOf, citedPassages } from '../citations/resolve';
+import { placeInChat } from '../citations/place';
+import { quoteOf, type Quote } from '../citations/quote';
+import { citedPassages } from '../citations/resolve';
 import { sourceText } from '../citations/source-text';
-import { sourceGroups } from '../citations/sources';
+import { sourceGroups, type Source } from '../citations/sources';
+import { rangeInString } from '../json/locate';
 import type { Range } from '../json/parse';
 import { fromPointer } from '../json/path';
-import { spanOfValue, type Span } from '../language/spans';
+import type { ClaimNotes } from '../language/open-chats';
+import { spanOfJoined, spanOfValue, type Span } from '../language/spans';
 import { standalone } from '../load/loader';
-import { examine } from './answer';
+import { examine, passagesFor, shownClaims } from './claims';
 import { turnsOf } from './layout';
 import type { FileUpdate, Wanted } from './protocol';
 import { placeAtOffset, rangeOfRow } from './scroll';
 import { markDocument, markTurn } from './shared';
-import { citationWithId, sourceView, sourceWithKey } from './source';
+import { claimWithId, sourceView, sourceWithKey } from './source';
 import { chatSummary } from './summary';
 import { callViewsIn, turnView } from './turn';
 import type { ListName, Place, Rows } from './types';
@@ -25,14 +31,16 @@ import type { ListName, Place, Rows } from './types';
 const SLICE_MS = 8;
 const LISTS = ['documents', 'turns'] as const;
 
-const ROW_VIEWS: { [List in ListName]: (loaded: LoadedChat, row: number) => Rows[List] | undefined } = {
+const ROW_VIEWS: {
+  [List in ListName]: (loaded: LoadedChat, row: number, notes?: ClaimNotes) => Rows[List] | undefined;
+} = {
   documents(loaded, row) {
     const { chat } = loaded;
     return chat.documents[row] && markDocument(loaded, sourceView(chat, sourceGroups(chat)[0]![row]!));
   },
-  turns(loaded, row) {
+  turns(loaded, row, notes) {
     const turn = turnsOf(loaded.chat)[row];
-    return turn && markTurn(loaded, turnView(loaded.chat, turn));
+    return turn && markTurn(loaded, turnView(loaded.chat, turn, notes));
   },
 };
 
@@ -43,21 +51,21 @@ const ROW_VIEWS: { [List in ListName]: (loaded: LoadedChat, row: number) => Rows
 export interface Presenter {
   want(wanted: Wanted): void;
   /** The least that brings the page up to date. `version` is left out if the file is unchanged. Calls must not overlap. */
-  update(version?: LoadedChat): Promise<FileUpdate>;
+  update(version?: LoadedChat, notes?: ClaimNotes): Promise<FileUpdate>;
   placeAt(offset: number): ReturnType<typeof placeAtOffset>;
   rangeOfRow(place: Place): Range | undefined;
   rangeAt(pointer: string): Span;
-  /** `span` is the text of the citation with that id. `writtenIn` is the shared file that the origin's path starts from. */
-  originOf(
-    key: string,
-    citation?: string,
-  ): { origin: Origin; span: string | undefined; writtenIn?: string } | undefined;
+  /** Where a source is written, or the passage of it that the claim with that id leads to. */
+  rangeOfSource(key: string, claim?: string): Span | undefined;
+  /** `writtenIn` is the shared file that the origin's path starts from. */
+  originOf(key: string, claim?: string): { origin: Origin; quote: Quote; writtenIn?: string } | undefined;
 }
 
 export function createPresenter(): Presenter {
   let shown = standalone(readChatFile(''));
+  let shownNotes: ClaimNotes | undefined;
   const wanted: Record<ListName, Set<number>> = { documents: new Set(), turns: new Set() };
-  const sentRows: Record<ListName, Map<number, { chat: Chat; text: string }>> = {
+  const sentRows: Record<ListName, Map<number, { chat: Chat; notes: ClaimNotes | undefined; text: string }>> = {
     documents: new Map(),
     turns: new Map(),
   };
@@ -98,9 +106,10 @@ export function createPresenter(): Presenter {
   async function putRows(update: FileUpdate, list: ListName): Promise<void> {
     const { chat } = shown;
     const sent = sentRows[list];
-    const isStale = (row: number): boolean => sent.get(row)?.chat !== chat;
+    const isStale = (row: number): boolean =>
+      sent.get(row)?.chat !== chat || (list === 'turns' && sent.get(row)!.notes !== shownNotes);
     const turns = list === 'turns' ? [...wanted.turns].filter(isStale).flatMap((row) => turnsOf(chat)[row] ?? []) : [];
-    await inSlices(citationsOf(chat, turns), examine);
+    for (const turn of turns) await inSlices(shownClaims(chat, turn), examine);
     await inSlices(
       turns.flatMap(({ calls }) => calls),
       callViewsIn(chat),
@@ -109,13 +118,18 @@ export function createPresenter(): Presenter {
     await inSlices(wanted[list], (row) => {
       // The page may have let the row go during a pause.
       if (!isStale(row) || !wanted[list].has(row)) return;
-      const view = ROW_VIEWS[list](shown, row);
+      const view = ROW_VIEWS[list](shown, row, shownNotes);
       const text = JSON.stringify(view);
       if (view && text !== sent.get(row)?.text) changed.push([row, view]);
-      if (view) sent.set(row, { chat, text });
+      if (view) sent.set(row, { chat, notes: shownNotes, text });
       else sent.delete(row);
     });
     if (changed.length > 0) update.rows = { ...update.rows, [list]: changed };
+  }
+
+  function passageOf(source: Source, id: string | undefined): Evidence | undefined {
+    const claim = id === undefined ? undefined : claimWithId(shown.chat, id);
+    return claim && passagesFor(claim, source)[0];
   }
 
   return {
@@ -127,7 +141,8 @@ export function createPresenter(): Presenter {
         for (const row of sentRows[list].keys()) if (!wanted[list].has(row)) sentRows[list].delete(row);
       }
     },
-    async update(version) {
+    async update(version, notes = shownNotes) {
+      shownNotes = notes;
       const update: FileUpdate = {};
       sliceEnd = performance.now() + SLICE_MS;
       if (version) await putFile(update, version);
@@ -137,13 +152,25 @@ export function createPresenter(): Presenter {
     placeAt: (offset) => placeAtOffset(shown, offset),
     rangeOfRow: (place) => rangeOfRow(shown, place),
     rangeAt: (pointer) => spanOfValue(shown, fromPointer(pointer)),
-    originOf(key, citation) {
+    rangeOfSource(key, claim) {
+      const source = sourceWithKey(shown.chat, key);
+      if (!source) return undefined;
+      const whole = source.offset === undefined ? undefined : { source, start: 0, end: sourceText(source).text.length };
+      const passage = passageOf(source, claim) ?? whole;
+      if (!passage) return spanOfValue(shown, source.path);
+      const { path, ...within } = placeInChat(shown.chat, passage);
+      return spanOfJoined(shown, rangeInString(joinedFile(shown).json, path, within));
+    },
+    originOf(key, claim) {
       const source = sourceWithKey(shown.chat, key);
       const origin = source && sourceText(source).origin;
       if (!origin) return undefined;
       const { path } = shown.placeOf(source.path).file;
-      const span = citation && citationWithId(shown.chat, citation)?.text;
-      return { origin, span, writtenIn: path === shown.path ? undefined : path };
+      return {
+        origin,
+        quote: quoteOf(source, passageOf(source, claim)),
+        writtenIn: path === shown.path ? undefined : path,
+      };
     },
   };
 }

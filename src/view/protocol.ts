@@ -1,4 +1,4 @@
-import type { ChatSummary, ListName, Place, Rows, RunView, SettingsView, StreamDelta } from './types';
+import type { ChatSummary, CheckView, ListName, Place, Rows, RunView, SettingsView, StreamDelta } from './types';
 
 // The messages between the host and its pages. A page sends intents; only the host changes the file.
 
@@ -35,6 +35,7 @@ export interface ChatUpdate extends FileUpdate, RunUpdate {
   type: 'update';
   /** The version of the chat with its shared files, which an intent that changes it must quote. */
   version: number;
+  check?: CheckView | null;
 }
 
 export type ToChat =
@@ -51,14 +52,17 @@ export type FromChat =
   | { type: 'scrolled'; place: Place | 'top'; fraction: number }
   | { type: 'reveal'; pointer: string }
   | { type: 'reveal-problem' }
-  | { type: 'open-source'; pointer: string }
-  /** `citation` is the id of the citation that led to the source. */
-  | { type: 'open-origin'; key: string; citation?: string }
+  /** `claim` is the id of the claim that led to the source. */
+  | { type: 'open-source' | 'open-origin'; key: string; claim?: string }
+  | { type: 'answer-command'; command: AnswerCommand; pointer: string }
+  | { type: 'stop-check' }
   | { type: 'copy'; text: string }
   | RunIntent
   | { type: 'command'; command: PageCommand };
 
-/** The only commands that a page can start. */
+export type AnswerCommand = 'judgeAnswer' | 'addCitations' | 'checkRetrieval';
+
+/** The only other commands that a page can start. */
 export type PageCommand =
   | 'selectEndpoint'
   | 'setApiKey'

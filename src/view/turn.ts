@@ -1,39 +1,49 @@
 import { mockedResult } from '../chat/mock-entries';
 import { pendingCalls, wasInterrupted } from '../chat/progress';
 import type { Chat, Message, ToolCall } from '../chat/types';
-import { groupOfCall, sourceGroups } from '../citations/sources';
+import { passagesOfResult, pastedSources } from '../citations/mark-sources';
+import { groupOfCall, sourceGroups, type Source } from '../citations/sources';
 import { isEqual } from '../json/compare';
 import { memoize } from '../common/memo';
 import { toPointer, valueAt } from '../json/path';
 import { printAsText, printPretty } from '../json/print';
 import { asArray, asNumber, asString, type Json } from '../json/value';
+import type { ClaimNotes } from '../language/open-chats';
 import { answerView } from './answer';
 import { clip } from './clip';
 import { citationsBySource, sourceView } from './source';
-import type { CallView, Cost, ImageView, ResultView, TurnView } from './types';
+import type { CallView, Cost, ImageView, ResultView, SourceView, TurnView } from './types';
 
 const MAX_DATA = 10_000;
 const MAX_UNCITED_ITEMS = 8;
 const MAX_IMAGE = 4_000_000;
 const EMBEDDED_IMAGE = /^data:image\/(?:png|jpeg|gif|webp);base64,/;
 
-export function turnView(chat: Chat, message: Message): TurnView {
+export function turnView(chat: Chat, message: Message, notes?: ClaimNotes): TurnView {
   const { content, meta } = message;
   const finish = meta?.get('finish_reason');
   const images = (asArray(content) ?? []).flatMap(imagesIn);
   const hasProse = message.passages.some(({ kind }) => kind === 'content');
   const isBlank = content === undefined || content === null || content === '' || asArray(content)?.length === 0;
   return {
-    ...answerView(chat, message),
+    ...answerView(chat, message, notes),
     pointer: toPointer(message.path),
     role: message.role,
     images,
+    pasted: pastedSources(message).length > 0 ? pastedViews(chat, pastedSources(message)) : undefined,
     calls: message.calls.map(callViewsIn(chat)),
     data: isBlank || hasProse || images.length > 0 ? undefined : clip(editableText(content), MAX_DATA),
     model: asString(meta?.get('model')),
     cost: costOf(message),
     cutBy: finish === 'length' || finish === 'content_filter' ? finish : undefined,
   };
+}
+
+const MAX_PASTED = 200;
+
+function pastedViews(chat: Chat, sources: Source[]): SourceView[] {
+  const shown = sources.filter((source, i) => i < MAX_PASTED || citationsBySource(chat).has(source));
+  return shown.map((source) => sourceView(chat, source));
 }
 
 export function costOf({ meta }: Message): Cost {
@@ -77,10 +87,12 @@ function stateOf(chat: Chat, call: ToolCall): CallView['state'] {
 
 function resultView(chat: Chat, call: ToolCall, result: Message): ResultView {
   const items = sourceGroups(chat)[groupOfCall(chat, call)]!;
+  const passages =
+    items.length === 1 ? passagesOfResult(items[0]!).filter((one) => citationsBySource(chat).has(one)) : [];
   const shown = items.filter((item, i) => i < MAX_UNCITED_ITEMS || citationsBySource(chat).has(item));
   return {
     pointer: toPointer(result.path),
-    items: shown.map((item) => sourceView(chat, item)),
+    items: [...shown, ...passages].map((item) => sourceView(chat, item)),
     itemCount: items.length,
     canKeepAsMock: call.arguments !== undefined && call.name !== '' && !isMocked(chat, call, result),
   };

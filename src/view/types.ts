@@ -1,5 +1,6 @@
 import type { Passage, Role } from '../chat/types';
 import type { Range } from '../json/parse';
+import type { RetrievalNote } from '../language/open-chats';
 
 // What a page draws, as plain data. Every `pointer` is a JSON Pointer into the resolved chat.
 
@@ -61,6 +62,8 @@ export interface TurnView extends AnswerView {
   /** The whole message is a base's. */
   isInherited?: boolean;
   images: ImageView[];
+  /** The passages that an app pasted into this message. */
+  pasted?: SourceView[];
   calls: CallView[];
   /** The content, if it is not prose. */
   data: string | undefined;
@@ -76,36 +79,77 @@ export type ImageView = { data: string } | { address: string };
 /** Prose with its citations. It stands alone, so a page with no transcript can show it too. */
 export interface AnswerView {
   passages: PassageView[];
-  /** The cited sources. Their numbers count from 1, in this order. */
-  sources: SourceLink[];
+  /** In the order in which they are first cited. */
+  sources: CitedSource[];
   coverage: CoverageView | undefined;
+  /** Missing if it makes no claim that could be checked. */
+  verdicts?: VerdictsView;
+}
+
+export interface CitedSource extends SourceLink {
+  label: string;
+  /** The id of the first claim that cites it. `origin` is that of this claim's passage. */
+  claim: string;
+}
+
+/** How an answer's claims stand, and what can be done about them. */
+export interface VerdictsView {
+  supported: number;
+  doubted: number;
+  unchecked: number;
+  /** How many questions the judge would be asked. */
+  forJudge: number;
+  /** How many uncited sentences Add Citations would cite. */
+  citable: number;
+  /** Some claim is doubted, and the chat has a folder in which to look for its passage. */
+  canTrace: boolean;
+}
+
+/** A slow check of one answer that is under way, or has failed. */
+export interface CheckView {
+  kind: 'judge' | 'retrieval';
+  /** The answer's. */
+  pointer: string;
+  done: number;
+  total: number;
+  failure?: { kind: string; message: string };
 }
 
 export interface PassageView {
   kind: Passage['kind'];
   /** Markdown, without citation tags. */
   text: string;
-  citations: CitationView[];
+  /** Its citations in reading order, then its uncited sentences. */
+  claims: ClaimView[];
 }
 
 /** A citation is `unchecked` while its reply is arriving. */
 export type Support = 'supported' | 'unsupported' | 'unmatched' | 'unknown' | 'dangling' | 'unchecked';
 
-/** The range is in the passage's text. */
-export interface CitationView extends Range {
+/** A cited span or an uncited sentence. The range is in the passage's text. */
+export interface ClaimView extends Range {
   /** Unique in the chat. */
   id: string;
+  isCited: boolean;
+  /** Where the app's own mark, such as `[1]`, stands in the text. */
+  mark?: Range;
   support: Support;
+  /** Present if the verdict is a judge's, and not that of the words. */
+  judge?: { reason?: string; model?: string };
+  retrieval?: RetrievalNote;
   /** The figures, dates and ids that no cited source holds. */
   notFound: string[];
+  /** What it cites. An uncited sentence has the sources that come closest. */
   targets: TargetView[];
 }
 
 export interface TargetView {
-  /** The source's number in this answer; a reference to nothing has none. */
-  number: number | undefined;
+  /** Its `origin` is that of the passage. A reference to nothing has no source. */
+  source: SourceLink | undefined;
+  /** The source's number in this answer, or what the answer's own mark calls it. */
+  label: string | undefined;
   state: 'ok' | 'moved' | 'changed' | 'later' | 'missing';
-  /** The passage of the source's text that matches the cited span. */
+  /** The sentences, rows or values of the source's text that come closest to the claim. */
   matches: Range[];
   /** The part of the source that a hover shows. */
   excerpt: MarkedText;
@@ -119,6 +163,9 @@ export interface MarkedText {
 export interface SourceLink {
   /** Its group and item, as `0:1`. */
   key: string;
+  /** Of its content. After an edit, the same key may stand for another text. */
+  hash: string;
+  kind: 'document' | 'result' | 'pasted';
   pointer: string;
   place: Place;
   title: string;

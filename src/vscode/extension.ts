@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { registerClaims } from './claims';
 import { registerConvert } from './convert';
 import { registerDocuments } from './documents';
 import { registerEndpoints } from './endpoints';
@@ -22,6 +23,7 @@ const features = [
   registerPanel,
   registerPrompt,
   registerDocuments,
+  registerClaims,
   registerTesting,
   registerConvert,
 ];

@@ -49,9 +49,14 @@ describe('documents', () => {
 
   it('leads on to the cited words in the original file or page', async () => {
     const chat = await openFiles(FILES);
-    await run('chatfile.openOrigin', chat.uri, { file: 'docs/leave.md', line: 1, endLine: 4 }, '25 days');
+    await run(
+      'chatfile.openOrigin',
+      chat.uri,
+      { file: 'docs/leave.md', line: 1, endLine: 4 },
+      { spellings: ['25 days'] },
+    );
     await eventually(() => assert.equal(selected(), '25 days'));
-    await run('chatfile.openOrigin', chat.uri, { file: 'docs/pay.pdf', page: 2 }, 'paid monthly');
+    await run('chatfile.openOrigin', chat.uri, { file: 'docs/pay.pdf', page: 2 }, { spellings: ['paid monthly'] });
     await eventually(() => assert.equal(selected(), 'paid monthly'));
   });
 
@@ -60,7 +65,7 @@ describe('documents', () => {
     const chat = await openFiles({ ...FILES, 'memo.docx': await docxOf(body) });
     await run('chatfile.addToChat', beside(chat, 'memo.docx'));
     assert.equal(valueOf(chat).documents[0].origin, 'memo.docx#L1-L3');
-    await run('chatfile.openOrigin', chat.uri, { file: 'memo.docx', line: 1, endLine: 3 }, '28 days');
+    await run('chatfile.openOrigin', chat.uri, { file: 'memo.docx', line: 1, endLine: 3 }, { spellings: ['28 days'] });
     await eventually(() => assert.equal(selected(), '28 days'));
   });
 

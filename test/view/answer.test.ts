@@ -26,20 +26,20 @@ describe('an answer', () => {
   test('numbers its sources in the order in which they are first cited', () => {
     const { passages, sources } = answerTo('<co>Antarctica</co: 0:[1]>, <co>122 cm</co: 0:[0,1]>');
     expect(passages[0].text).toBe('Antarctica, 122 cm');
-    expect(passages[0].citations.map(({ targets }) => targets.map(({ number }) => number))).toEqual([[1], [2, 1]]);
+    expect(passages[0].claims.map(({ targets }) => targets.map(({ label }) => label))).toEqual([['1'], ['2', '1']]);
     expect(sources.map(({ title, origin, pointer }) => [title, origin, pointer])).toEqual([
       ['Home', 'atlas.pdf, p. 7', '/documents/1'],
-      ['Tall', 'birds.md:3', '/documents/0'],
+      ['Tall', 'birds.md:3-4', '/documents/0'],
     ]);
   });
 
   test.each([
-    ['<co>122 cm</co: 0:[0]>', 'supported', [], ['122 cm']],
+    ['<co>122 cm</co: 0:[0]>', 'supported', [], ['Emperor penguins grow to 122 cm.']],
     ['<co>130</co: 0:[0]>', 'unmatched', ['130'], []],
     ['<co>very big</co: 0:[0]>', 'unknown', [], []],
     ['<co>122 cm</co: 5:[0]>', 'dangling', [], []],
   ])('%s is %s', (content, support, notFound, passage) => {
-    const [citation] = answerTo(content).passages[0].citations;
+    const [citation] = answerTo(content).passages[0].claims;
     expect(citation).toMatchObject({ support, notFound });
     expect(marked(citation.targets[0].excerpt)).toEqual(passage);
   });
@@ -60,9 +60,9 @@ describe('an answer', () => {
     const cite = (cited) => answerTo('<co>Antarctica</co: 0:[0]>', { meta: { cited: { '0:0': cited } } });
     expect(cite(hash)).toMatchObject({
       sources: [{ title: 'Home' }],
-      passages: [{ citations: [{ targets: [{ state: 'moved' }] }] }],
+      passages: [{ claims: [{ targets: [{ state: 'moved' }] }] }],
     });
-    expect(cite('00000000').passages[0].citations[0].targets[0].state).toBe('changed');
+    expect(cite('00000000').passages[0].claims[0].targets[0].state).toBe('changed');
   });
 
   test('an excerpt reaches a passage deep in a long source', () => {

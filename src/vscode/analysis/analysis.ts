@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { memoize } from '../../common/memo';
-import type { ClosedChat, Editor, Snapshot } from '../../language/open-chats';
+import type { Result } from '../../common/result';
+import type { Question, Verdict } from '../../judge/judge';
+import type { ClaimNotes, ClosedChat, Editor, Snapshot } from '../../language/open-chats';
 import type { AnalysisApi } from '../../view/analysis';
 import { isChatDocument } from '../chat-document';
 import { mayRead, unsavedFiles } from '../prompt/access';
@@ -10,6 +12,12 @@ import { WorkerClient } from '../worker-client';
 import { FileWatch } from './watch';
 
 export type Thread = WorkerClient<AnalysisApi>;
+
+/** The host's part in judging an answer. */
+interface Judging {
+  ask: (question: Question) => Promise<Result<Verdict>>;
+  report: (done: number, total: number) => void;
+}
 
 export const analysisOf = memoize((services: Services) => {
   const analysis = new Analysis(services);
@@ -34,6 +42,9 @@ export class Analysis {
   private readonly watch = new FileWatch((chats) => this.revise(({ uri }) => chats.includes(uri.toString())));
   /** The addresses of the documents that a thread has been sent. */
   private readonly asked = new Set<string>();
+  private readonly notes = new WeakMap<vscode.TextDocument, ClaimNotes>();
+  private readonly judgings = new Map<number, Judging & { document: vscode.TextDocument }>();
+  private lastJudging = 0;
   private readonly listeners: vscode.Disposable;
 
   constructor(readonly services: Services) {
@@ -41,6 +52,13 @@ export class Analysis {
       mayRead: (permission) => Promise.resolve(mayRead(services, permission)),
       watch: (uri, reader, files) => void (this.asked.has(uri) && this.watch.follow(uri, reader, files)),
       listChats,
+      askJudge: (job, question, brief) => this.judgings.get(job)!.ask({ ...question, brief: brief && (() => brief) }),
+      judgeProgressed: (job, { done, total }, unsaved) => {
+        const { document, report } = this.judgings.get(job)!;
+        this.notesOf(document).verdicts = unsaved ?? new Map();
+        report(done, total);
+        if (done > 0) this.revise((one) => one === document);
+      },
     };
     this.quick = new WorkerClient('analysis', editor);
     this.slow = new WorkerClient('analysis', editor);
@@ -72,7 +90,30 @@ export class Analysis {
       unsaved: unsavedFiles(document),
       definitions,
       defaultEndpoint,
+      notes: this.notes.get(document),
     };
+  }
+
+  /** What goes along with each later question about the document. Call `revise` after a change to it. */
+  notesOf(document: vscode.TextDocument): ClaimNotes {
+    if (!this.notes.has(document)) this.notes.set(document, { verdicts: new Map(), retrievals: new Map() });
+    return this.notes.get(document)!;
+  }
+
+  /** Has an answer's open claims put to a judge. Each verdict is shown as it arrives. */
+  async judge(
+    document: vscode.TextDocument,
+    pointer: string,
+    judgeName: string,
+    judging: Judging,
+  ): Promise<Result<number>> {
+    const id = ++this.lastJudging;
+    this.judgings.set(id, { ...judging, document });
+    try {
+      return await this.slow.api.judgeAnswer({ snapshot: this.snapshotOf(document), pointer, judgeName, id });
+    } finally {
+      this.judgings.delete(id);
+    }
   }
 
   /** Gives `undefined` if the chat has changed meanwhile, since offsets into the old text would mislead. */

@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Origin } from '../../citations/origin';
+import type { Quote } from '../../citations/quote';
 import type { Services } from '../services';
 
 export function registerDocuments(services: Services): void {
@@ -14,7 +15,7 @@ export function registerDocuments(services: Services): void {
   services.chatCommand('chatfile.removeDocument', async (chat, index?: unknown) =>
     (await import('./remove')).removePickedDocuments(services, chat, index),
   );
-  services.command('chatfile.openOrigin', async (chat: vscode.Uri, origin: Origin, span?: string) =>
-    (await import('./origin')).openOrigin(services, chat, origin, span),
+  services.command('chatfile.openOrigin', async (chat: vscode.Uri, origin: Origin, quote?: Quote) =>
+    (await import('./origin')).openOrigin(services, chat, origin, quote),
   );
 }

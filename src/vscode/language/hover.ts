@@ -18,7 +18,7 @@ export function registerHover(analysis: Analysis): vscode.Disposable[] {
   return [vscode.languages.registerHoverProvider(CHAT_LANGUAGE, { provideHover })];
 }
 
-function describe({ sources, support }: CitationInfo): vscode.MarkdownString[] {
+function describe({ sources, verdict: { support, by, reason = '', model } }: CitationInfo): vscode.MarkdownString[] {
   const states = {
     ok: '',
     moved: vscode.l10n.t('This source has moved since it was cited.'),
@@ -27,15 +27,21 @@ function describe({ sources, support }: CitationInfo): vscode.MarkdownString[] {
     missing: vscode.l10n.t('There is no such source.'),
   };
   const verdicts = {
-    supported: vscode.l10n.t('The cited words and figures are in the source.'),
-    unsupported: vscode.l10n.t('Unsupported: the source says otherwise.'),
+    supported: vscode.l10n.t('Supported by its words: one passage says this.'),
+    unsupported: vscode.l10n.t('Unsupported by its words: the source says otherwise.'),
     unmatched: vscode.l10n.t('A figure, date or id in the cited text was not found in the source.'),
-    unknown: vscode.l10n.t('Words alone cannot tell whether the source says this.'),
+    unknown: vscode.l10n.t('Unchecked: words cannot settle it, and no judge was asked.'),
     dangling: vscode.l10n.t('This citation points at nothing.'),
   };
+  const judge = model ? vscode.l10n.t('the judge, {0}', model) : vscode.l10n.t('the judge');
+  const judged =
+    support === 'supported'
+      ? vscode.l10n.t('Supported, says {0}.', judge)
+      : vscode.l10n.t('Unsupported, says {0}.', judge);
   return [
+    // The verdict comes first, so that long sources never push it out of sight.
+    by === 'judge' ? asCode(`${judged}\n${reason}`.trim()) : new vscode.MarkdownString().appendText(verdicts[support]),
     ...sources.map(({ label, state, excerpt }) => asCode([label, states[state], excerpt].filter(Boolean).join('\n'))),
-    new vscode.MarkdownString().appendText(verdicts[support]),
   ];
 }
 

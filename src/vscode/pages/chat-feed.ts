@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { ChatUpdate, FileUpdate, Wanted } from '../../view/protocol';
 import { RunPresenter } from '../../view/run';
-import type { ChatSummary } from '../../view/types';
+import type { ChatSummary, CheckView } from '../../view/types';
 import { analysisOf, type Analysis, type Thread } from '../analysis/analysis';
+import { checksOf } from '../claims/checks';
 import type { RunState } from '../run/types';
 import type { Services } from '../services';
 import { isLarge, type FollowedFile } from './followed-file';
@@ -36,6 +37,7 @@ export class ChatFeed {
   private readonly runPresenter = new RunPresenter();
   private shown: { document: vscode.TextDocument; stamp: number } | undefined;
   private shownRun: RunState | undefined;
+  private shownCheck: CheckView | undefined;
   private typingTimer: NodeJS.Timeout | undefined;
   private streamTimer: NodeJS.Timeout | undefined;
   private isFileDue = true;
@@ -59,6 +61,7 @@ export class ChatFeed {
         this.typingTimer = setTimeout(() => this.refresh(), waits ? TYPING_PAUSE_MS : 0);
       }),
       this.analysis.onDidRevise((document) => document === followed.document && this.refresh()),
+      checksOf(services).onDidChange((document) => document === followed.document && this.refresh()),
       services.runs.onDidUpdate(({ state, event }) => {
         if (!isOurs(state.uri) && state !== this.shownRun) return;
         if (event?.type !== 'text' && event?.type !== 'call-fragment') return this.refresh();
@@ -125,8 +128,12 @@ export class ChatFeed {
     // An ended run's failure and partial text are about the chat as it left it, and go when messages come or go.
     const applies = run?.running || state?.messagesAtEnd === summary.messageCount;
     this.shownRun = state;
+    const check = checksOf(this.services).viewOf(document);
+    const ofCheck = check === this.shownCheck ? {} : { check: check ?? null };
+    this.shownCheck = check;
     const parts = {
       ...ofFile,
+      ...ofCheck,
       ...this.runPresenter.update(applies ? run : undefined, applies ? reply : undefined, summary),
     };
     if (isNew || Object.keys(parts).length > 0)

@@ -2,6 +2,8 @@ import * as vscode from 'vscode';
 import type { Span } from '../../language/spans';
 import type { FromChat } from '../../view/protocol';
 import { uriOf } from '../analysis/locations';
+import { checksOf } from '../claims/checks';
+import type { Services } from '../services';
 import type { ChatFeed } from './chat-feed';
 
 const COMMANDS = new Set([
@@ -14,7 +16,10 @@ const COMMANDS = new Set([
   'saveAsTest',
 ]);
 
+const ANSWER_COMMANDS = new Set(['judgeAnswer', 'addCitations', 'checkRetrieval']);
+
 interface IntentContext {
+  services: Services;
   document: vscode.TextDocument;
   feed: ChatFeed;
   /** `isAside` when the user asked for something else, and the file only follows along. */
@@ -24,7 +29,10 @@ interface IntentContext {
 /** The intents that mean the same in the preview and the panel. */
 type SharedIntent = Exclude<FromChat, { type: 'scrolled' | 'run' | 'step' | 'stop' }>;
 
-export async function actOn(intent: SharedIntent, { document, feed, reveal }: IntentContext): Promise<unknown> {
+export async function actOn(
+  intent: SharedIntent,
+  { services, document, feed, reveal }: IntentContext,
+): Promise<unknown> {
   switch (intent.type) {
     case 'want':
       return feed.want(intent.wanted);
@@ -32,8 +40,8 @@ export async function actOn(intent: SharedIntent, { document, feed, reveal }: In
       return reveal(await feed.api.rangeAt(feed.page, intent.pointer), false);
     case 'open-source': {
       // Opening another chat file beside it would turn the panel to that chat, away from the citation.
-      const span = await feed.api.rangeAt(feed.page, intent.pointer);
-      return span.elsewhere ? undefined : reveal(span, true);
+      const span = await feed.api.rangeOfSource(feed.page, intent.key, intent.claim);
+      return !span || span.elsewhere ? undefined : reveal(span, true);
     }
     case 'reveal-problem': {
       const { file, line = 1, column = 1 } = feed.problem ?? {};
@@ -43,10 +51,17 @@ export async function actOn(intent: SharedIntent, { document, feed, reveal }: In
       return reveal({ start, end: start }, false);
     }
     case 'open-origin': {
-      const found = await feed.api.originOf(feed.page, intent.key, intent.citation);
+      const found = await feed.api.originOf(feed.page, intent.key, intent.claim);
       const writer = found?.writtenIn ? uriOf(found.writtenIn) : document.uri;
-      return found && vscode.commands.executeCommand('chatfile.openOrigin', writer, found.origin, found.span);
+      return found && vscode.commands.executeCommand('chatfile.openOrigin', writer, found.origin, found.quote);
     }
+    case 'answer-command':
+      return (
+        ANSWER_COMMANDS.has(intent.command) &&
+        vscode.commands.executeCommand(`chatfile.${intent.command}`, document.uri, intent.pointer)
+      );
+    case 'stop-check':
+      return checksOf(services).stop(document);
     case 'copy':
       return vscode.env.clipboard.writeText(intent.text);
     case 'command':

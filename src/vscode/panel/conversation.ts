@@ -12,6 +12,7 @@ import { sharedAt } from '../../view/shared';
 import { analysisOf } from '../analysis/analysis';
 import { editOwn } from '../analysis/load';
 import { fileNameOf } from '../chat-document';
+import { addCitations } from '../claims/add-citations';
 import type { ChatEdit } from '../edit';
 import { notify } from '../notify';
 import type { FollowedFile } from '../pages/followed-file';
@@ -63,6 +64,10 @@ export class Conversation {
       case 'undo':
         return this.changer.undo();
     }
+  }
+
+  addCitations(pointer: string): Promise<void> {
+    return addCitations(this.services, this.followed.document, pointer, (edit, done) => this.changer.apply(edit, done));
   }
 
   dispose(): void {

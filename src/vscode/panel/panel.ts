@@ -146,6 +146,8 @@ export class Panel {
       if (isFirst && this.choice.scratches.holds(document.uri))
         return vscode.commands.executeCommand(`chatfile.${message.command}`, 'default');
     }
+    if (message.type === 'answer-command' && message.command === 'addCitations')
+      return conversation.addCitations(message.pointer);
     switch (message.type) {
       case 'scrolled':
         return;
@@ -161,9 +163,12 @@ export class Panel {
       case 'reveal-problem':
       case 'open-source':
       case 'open-origin':
+      case 'answer-command':
+      case 'stop-check':
       case 'copy':
       case 'command':
         return actOn(message, {
+          services: this.services,
           document,
           feed,
           // Someone who chats without the JSON is not shown it unasked.

@@ -84,7 +84,12 @@ export class Preview {
       case 'retry':
         return vscode.commands.executeCommand(`chatfile.${message.type}`, uri);
       default:
-        return actOn(message, { document, feed: this.feed!, reveal: (...args) => this.reveal(...args) });
+        return actOn(message, {
+          services: this.services,
+          document,
+          feed: this.feed!,
+          reveal: (...args) => this.reveal(...args),
+        });
     }
   }
 

@@ -1,13 +1,13 @@
 import './answer.css';
 import { t } from '@vscode/l10n';
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { AnswerView, CoverageView, PassageView, SourceLink } from '../../view/types';
+import type { AnswerView, CitedSource, CoverageView, PassageView, SourceLink, VerdictsView } from '../../view/types';
 import { Button, Fold, Icon, Meter } from '../controls';
 import { formatCount } from '../figures';
 import { Markdown } from '../markdown/markdown';
-import { AnswerActionsContext, SourcesContext } from './actions';
-import { SUPPORT_ICONS } from './support';
+import { AnswerActionsContext } from './actions';
+import { describeRetrieval, SUPPORT_ICONS } from './support';
 
 /** A longer list of sources starts folded. */
 const MAX_OPEN_SOURCES = 6;
@@ -19,15 +19,17 @@ interface AnswerProps {
   /** A citation to unfold. */
   focus?: { id: string };
   isArriving?: boolean;
+  /** Buttons for the line that sums up its claims. */
+  children?: ComponentChildren;
 }
 
 /** Prose with clickable citations, and its sources. It needs an `AnswerActionsContext` above it, and nothing else. */
-export function Answer({ answer, unfolded, focus, isArriving = false }: AnswerProps): VNode {
+export function Answer({ answer, unfolded, focus, isArriving = false, children }: AnswerProps): VNode {
   return (
-    <SourcesContext.Provider value={answer.sources}>
-      {answer.passages.map(({ kind, text, citations }, i) => {
-        const focused = focus && citations.find(({ id }) => id === focus.id);
-        const prose = <Markdown key={i} {...{ text, citations, focused, isArriving }} />;
+    <>
+      {answer.passages.map(({ kind, text, claims }, i) => {
+        const focused = focus && claims.find(({ id }) => id === focus.id);
+        const prose = <Markdown key={i} {...{ text, claims, focused, isArriving }} />;
         if (kind === 'content') return prose;
         return (
           <Fold
@@ -41,16 +43,52 @@ export function Answer({ answer, unfolded, focus, isArriving = false }: AnswerPr
           </Fold>
         );
       })}
+      {answer.verdicts && <Verdicts verdicts={answer.verdicts}>{children}</Verdicts>}
+      <Retrievals answer={answer} />
       {answer.coverage && <Sources answer={answer} coverage={answer.coverage} />}
-    </SourcesContext.Provider>
+    </>
   );
 }
 
+function Verdicts({ verdicts, children }: { verdicts: VerdictsView; children: ComponentChildren }): VNode {
+  const { supported, doubted, unchecked } = verdicts;
+  const counts = [
+    { support: 'supported', count: supported, text: t('{0} supported', formatCount(supported)) },
+    { support: 'unsupported', count: doubted, text: t('{0} doubted', formatCount(doubted)) },
+    { support: 'unknown', count: unchecked, text: t('{0} unchecked', formatCount(unchecked)) },
+  ] as const;
+  return (
+    <div class="facts verdicts">
+      {counts
+        .filter(({ count }) => count > 0)
+        .map(({ support, text }) => (
+          <span class={`tally ${support}`}>
+            <Icon icon={SUPPORT_ICONS[support]} />
+            {text}
+          </span>
+        ))}
+      {children}
+    </div>
+  );
+}
+
+/** What a search of the folder found for each doubted claim. */
+function Retrievals({ answer }: { answer: AnswerView }): VNode | null {
+  const items = answer.passages.flatMap(({ text, claims }) =>
+    claims
+      .filter(({ retrieval }) => retrieval)
+      .map((claim) => (
+        <li>
+          <div class="clipped">{text.slice(claim.start, claim.end)}</div>
+          <div class="muted">{describeRetrieval(claim)}</div>
+        </li>
+      )),
+  );
+  return items.length > 0 ? <ul class="retrievals">{items}</ul> : null;
+}
+
 function Sources({ answer: { sources, passages }, coverage }: { answer: AnswerView; coverage: CoverageView }): VNode {
-  const citations = passages.flatMap((passage) => passage.citations);
-  const doubts = (['unmatched', 'dangling'] as const)
-    .map((support) => ({ support, count: citations.filter((citation) => citation.support === support).length }))
-    .filter(({ count }) => count > 0);
+  const citations = passages.flatMap(({ claims }) => claims.filter(({ isCited }) => isCited));
   const summary =
     citations.length === 0 ? (
       t('No citations')
@@ -61,19 +99,13 @@ function Sources({ answer: { sources, passages }, coverage }: { answer: AnswerVi
           <Meter share={coverage.share} />
           {t('{0}% cited', Math.round(coverage.share * 100))}
         </span>
-        {doubts.map(({ support, count }) => (
-          <span>
-            <Icon icon={SUPPORT_ICONS[support]} />
-            {support === 'unmatched' ? t('{0} unmatched', count) : t('{0} dangling', count)}
-          </span>
-        ))}
       </span>
     );
   return (
     <Fold class="sources" summary={summary} open={sources.length > 0 && sources.length <= MAX_OPEN_SOURCES}>
       {() => (
         <>
-          {sources.length > 0 && <SourceList sources={sources} isNumbered />}
+          {sources.length > 0 && <SourceList sources={sources} />}
           {coverage.unusedCount > 0 && (
             <Fold class="unused" summary={t('{0} not cited', formatCount(coverage.unusedCount))}>
               {() => (
@@ -94,29 +126,36 @@ function Sources({ answer: { sources, passages }, coverage }: { answer: AnswerVi
   );
 }
 
-function SourceList({ sources, isNumbered }: { sources: SourceLink[]; isNumbered?: boolean }): VNode {
+function SourceList({ sources }: { sources: (SourceLink & Partial<CitedSource>)[] }): VNode {
   const { openSource } = useContext(AnswerActionsContext);
+  const icons = { document: 'file', result: 'tools', pasted: 'comment' };
   return (
     <ul class="source-list">
-      {sources.map((source, i) => (
+      {sources.map((source) => (
         <li>
           <button type="button" class="source-link" title={source.title} onClick={() => openSource(source)}>
-            {isNumbered && <span class="source-number">{i + 1}</span>}
-            <Icon icon={source.place.list === 'documents' ? 'file' : 'tools'} />
+            {source.label && <span class="source-number">{source.label}</span>}
+            <Icon icon={icons[source.kind]} />
             <span class="clipped">{source.title}</span>
           </button>
-          <OriginLink source={source} />
+          <OriginLink source={source} claim={source.claim} />
         </li>
       ))}
     </ul>
   );
 }
 
-export function OriginLink({ source }: { source: SourceLink }): VNode | null {
+/** With the id of a claim, it leads to that claim's passage. */
+export function OriginLink({ source, claim }: { source: SourceLink; claim?: string }): VNode | null {
   const { openOrigin } = useContext(AnswerActionsContext);
   if (!source.origin) return null;
   return (
-    <Button kind="link" icon="go-to-file" title={t('Open {0}', source.origin)} onClick={() => openOrigin(source)}>
+    <Button
+      kind="link"
+      icon="go-to-file"
+      title={t('Open {0}', source.origin)}
+      onClick={() => openOrigin(source, claim)}
+    >
       {source.origin}
     </Button>
   );

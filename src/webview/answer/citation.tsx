@@ -1,74 +1,92 @@
-import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { CitationView, TargetView } from '../../view/types';
+import type { ClaimView, TargetView } from '../../view/types';
 import { Icon } from '../controls';
-import { AnswerActionsContext, SourcesContext } from './actions';
+import { AnswerActionsContext } from './actions';
 import { hideHover, hoverHandlers } from './hover';
-import { describeState, describeSupport, mostDoubtful, SUPPORT_ICONS } from './support';
+import { describeButton, mostDoubtful, SUPPORT_ICONS } from './support';
 
 /** A citation of a whole list would otherwise bury its sentence in numbers. */
 const MAX_NUMBERS = 4;
 
-export function CitedText({ text, citations }: { text: string; citations: CitationView[] }): VNode {
-  const sources = useContext(SourcesContext);
+export function ClaimText({ text, claims }: { text: string; claims: ClaimView[] }): VNode {
   const open = useOpen();
-  const citation = mostDoubtful(citations);
-  const found = citation.targets.filter(({ number }) => number !== undefined);
+  const claim = mostDoubtful(claims);
   const onClick = (click: MouseEvent): void => {
     // The end of a drag that selects text is a click too, and so is following a link.
     if (getSelection()?.isCollapsed === false || (click.target as Element).closest('a')) return;
-    open(citation, found.find(({ matches }) => matches.length > 0) ?? found[0]);
+    open(claim, closestTarget(claim));
   };
   return (
     <span
-      class={`cited ${citation.support}`}
-      data-citations={citations.map(({ id }) => id).join(' ')}
+      class={`${claim.isCited ? 'cited' : 'uncited'} ${claim.support}`}
+      data-citations={claims.map(({ id }) => id).join(' ')}
       onClick={onClick}
-      {...hoverHandlers({ citation, targets: citation.targets, sources })}
+      {...hoverHandlers({ claim, targets: claim.targets })}
     >
       {text}
     </span>
   );
 }
 
-export function CitationNumbers({ citation }: { citation: CitationView }): VNode {
-  const { targets, support } = citation;
+function closestTarget({ targets }: ClaimView): TargetView | undefined {
+  const found = targets.filter(({ source }) => source);
+  return found.find(({ matches }) => matches.length > 0) ?? found[0];
+}
+
+/** What follows a claim: the numbers of its sources, and a sign for its verdict. */
+export function ClaimEnd({ claim }: { claim: ClaimView }): VNode {
+  const open = useOpen();
+  const { targets, support, isCited, judge } = claim;
   const shown = targets.length > MAX_NUMBERS ? MAX_NUMBERS - 1 : targets.length;
+  const signs = (
+    <>
+      <Icon icon={SUPPORT_ICONS[support]} />
+      {judge && <Icon icon="law" />}
+    </>
+  );
+  if (!isCited) {
+    return (
+      <span class="citation-numbers" data-citation={claim.id}>
+        <button
+          type="button"
+          class={`claim-sign ${support}`}
+          aria-label={describeButton(claim, undefined)}
+          onClick={() => open(claim, closestTarget(claim))}
+          {...hoverHandlers({ claim, targets })}
+        >
+          {signs}
+        </button>
+      </span>
+    );
+  }
   return (
-    <span class="citation-numbers" data-citation={citation.id}>
+    <span class="citation-numbers" data-citation={claim.id}>
       {targets.slice(0, shown).map((target) => (
-        <NumberButton citation={citation} targets={[target]} label={String(target.number ?? '?')} />
+        <NumberButton claim={claim} targets={[target]} label={target.label ?? '?'} />
       ))}
       {shown < targets.length && (
-        <NumberButton citation={citation} targets={targets.slice(shown)} label={`+${targets.length - shown}`} />
+        <NumberButton claim={claim} targets={targets.slice(shown)} label={`+${targets.length - shown}`} />
       )}
-      {support === 'unmatched' && <Icon icon={SUPPORT_ICONS[support]} />}
+      {support !== 'unchecked' && (
+        <span class={`claim-sign ${support}`} {...hoverHandlers({ claim, targets })}>
+          {signs}
+        </span>
+      )}
     </span>
   );
 }
 
-function NumberButton({
-  citation,
-  targets,
-  label,
-}: {
-  citation: CitationView;
-  targets: TargetView[];
-  label: string;
-}): VNode {
-  const sources = useContext(SourcesContext);
+function NumberButton({ claim, targets, label }: { claim: ClaimView; targets: TargetView[]; label: string }): VNode {
   const open = useOpen();
   const target = targets[0]!;
-  const title = target.number === undefined ? '' : sources[target.number - 1]?.title;
-  const description = [t('Citation {0}: {1}.', label, title ?? ''), describeSupport(citation), describeState(target)];
   return (
     <button
       type="button"
-      class={`citation-number ${citation.support} ${target.state}`}
-      aria-label={description.filter(Boolean).join(' ')}
-      onClick={() => open(citation, target)}
-      {...hoverHandlers({ citation, targets, sources })}
+      class={`citation-number ${claim.support} ${target.state}`}
+      aria-label={describeButton(claim, target, label)}
+      onClick={() => open(claim, target)}
+      {...hoverHandlers({ claim, targets })}
     >
       {label}
       {target.state === 'changed' && <Icon icon="diff-modified" />}
@@ -76,13 +94,11 @@ function NumberButton({
   );
 }
 
-function useOpen(): (citation: CitationView, target: TargetView | undefined) => void {
-  const sources = useContext(SourcesContext);
+function useOpen(): (claim: ClaimView, target: TargetView | undefined) => void {
   const { openSource } = useContext(AnswerActionsContext);
-  return (citation, target) => {
-    const source = target?.number === undefined ? undefined : sources[target.number - 1];
-    if (!source) return;
+  return (claim, target) => {
+    if (!target?.source) return;
     hideHover();
-    openSource(source, { citation, target: target! });
+    openSource(target.source, { claim, target });
   };
 }

@@ -1,20 +1,19 @@
 import { t } from '@vscode/l10n';
 import { render, type VNode } from 'preact';
-import type { CitationView, SourceLink, TargetView } from '../../view/types';
+import type { ClaimView, TargetView } from '../../view/types';
 import { Icon } from '../controls';
 import { Marked } from '../marked';
-import { describeState, describeSupport, SUPPORT_ICONS } from './support';
+import { describeRetrieval, describeState, describeSupport, SUPPORT_ICONS } from './support';
 
 interface HoverContent {
-  citation: CitationView;
+  claim: ClaimView;
   targets: TargetView[];
-  sources: SourceLink[];
 }
 
 const SHOW_DELAY_MS = 250;
 /** Long enough to move the pointer onto the hover. */
 const HIDE_DELAY_MS = 200;
-const MAX_TARGETS = 3;
+const MAX_TARGETS = 8;
 const GAP = 6;
 
 // A page has one hover, outside its component tree, so that showing it draws nothing else again.
@@ -50,6 +49,7 @@ function show(anchor: Element, content: HoverContent, pointerY = 0): void {
   element ??= createElement();
   render(<Hover {...content} />, element);
   element.hidden = false;
+  element.scrollTop = 0;
   const { offsetWidth: width, offsetHeight: height } = element;
   const fitsAbove = line.top - GAP - height >= 0;
   const top = fitsAbove ? line.top - GAP - height : Math.min(line.bottom + GAP, Math.max(0, innerHeight - height));
@@ -61,7 +61,11 @@ function createElement(): HTMLElement {
   const hover = Object.assign(document.createElement('div'), { className: 'hover', role: 'tooltip' });
   hover.addEventListener('mouseenter', () => clearTimeout(timer));
   hover.addEventListener('mouseleave', () => after(HIDE_DELAY_MS, hideHover));
-  addEventListener('scroll', () => (hover.hidden = true), true);
+  addEventListener(
+    'scroll',
+    ({ target }) => (hover.hidden ||= !(target instanceof Node && hover.contains(target))),
+    true,
+  );
   const closeOnEscape = (press: KeyboardEvent): void => {
     if (press.key !== 'Escape' || hover.hidden) return;
     press.stopPropagation();
@@ -71,18 +75,30 @@ function createElement(): HTMLElement {
   return document.body.appendChild(hover);
 }
 
-function Hover({ citation, targets, sources }: HoverContent): VNode {
-  const found = targets.filter(({ number }) => number !== undefined);
+/** The verdict comes first, and the sources scroll under it. */
+function Hover({ claim, targets }: HoverContent): VNode {
+  const found = targets.filter(({ source }) => source);
+  const retrieval = describeRetrieval(claim);
   return (
     <>
+      <div class="hover-row hover-status">
+        <Verdict icon={SUPPORT_ICONS[claim.support]} text={describeSupport(claim)} />
+        {claim.support !== 'dangling' && found.length < targets.length && (
+          <Verdict icon="error" text={describeState(targets.find(({ source }) => !source)!)!} />
+        )}
+        {retrieval && <Verdict icon="search" text={retrieval} />}
+        {!claim.isCited && (
+          <Verdict icon="info" text={found.length > 0 ? t('Not cited. This comes closest:') : t('Not cited.')} />
+        )}
+      </div>
       {found.slice(0, MAX_TARGETS).map((target) => {
-        const { title, origin } = sources[target.number! - 1]!;
+        const { title, origin } = target.source!;
         const state = describeState(target);
         return (
           <div class="hover-row">
             <div class="hover-title">
-              <span class="source-number">{target.number}</span>
-              <strong>{title}</strong>
+              {target.label && <span class="source-number">{target.label}</span>}
+              <strong class="clipped">{title}</strong>
             </div>
             {origin && <div class="muted">{origin}</div>}
             <div class="excerpt" dir="auto">
@@ -95,12 +111,6 @@ function Hover({ citation, targets, sources }: HoverContent): VNode {
       {found.length > MAX_TARGETS && (
         <div class="hover-row muted">{t('{0} more sources', found.length - MAX_TARGETS)}</div>
       )}
-      <div class="hover-row hover-status">
-        <Verdict icon={SUPPORT_ICONS[citation.support]} text={describeSupport(citation)} />
-        {citation.support !== 'dangling' && found.length < targets.length && (
-          <Verdict icon="error" text={describeState(targets.find(({ number }) => number === undefined)!)!} />
-        )}
-      </div>
     </>
   );
 }

@@ -4,9 +4,10 @@ import type { Code } from 'mdast';
 import type { VNode } from 'preact';
 import { memo } from 'preact/compat';
 import { useContext, useMemo, useRef, useState } from 'preact/hooks';
-import type { CitationView } from '../../view/types';
+import type { Range } from '../../json/parse';
+import type { ClaimView } from '../../view/types';
 import { AnswerActionsContext } from '../answer/actions';
-import { CitationNumbers, CitedText } from '../answer/citation';
+import { ClaimEnd, ClaimText } from '../answer/citation';
 import { Button } from '../controls';
 import { Gradual } from '../gradual';
 import { BlockCutter, continuesFence, type Block } from './blocks';
@@ -19,14 +20,14 @@ const SHOWN_AT_A_TIME = 150_000;
 
 interface MarkdownProps {
   text: string;
-  citations: CitationView[];
-  /** The citation that the reader is being taken to. */
-  focused: CitationView | undefined;
+  claims: ClaimView[];
+  /** The claim that the reader is being taken to. */
+  focused: ClaimView | undefined;
   isArriving: boolean;
 }
 
 /** When the text grows, the blocks that were finished are neither parsed nor drawn again. */
-export function Markdown({ text, citations, focused, isArriving }: MarkdownProps): VNode {
+export function Markdown({ text, claims, focused, isArriving }: MarkdownProps): VNode {
   const cutter = useCutter(text);
   const blocks = useMemo(() => [...cutter.blocks, cutter.tail], [cutter, text]);
   const [asked, setAsked] = useState(SHOWN_AT_A_TIME);
@@ -40,10 +41,11 @@ export function Markdown({ text, citations, focused, isArriving }: MarkdownProps
         .map((block, i) => {
           const from = i === 0 ? -1 : block.start;
           const to = block.start + block.text.length;
-          const inside = citations.filter(({ start, end }) => end > from && (start < to || end === to));
+          const isInBlock = ({ start, end }: Range): boolean => end > from && (start < to || end === to);
+          const inside = claims.filter((claim) => isInBlock(claim) || (claim.mark && isInBlock(claim.mark)));
           const isUrgent = focused !== undefined && inside.includes(focused);
           return (
-            <GradualBlock key={i} {...{ block, cutter, isUrgent }} citations={inside} goesOn={goesOn(blocks[i + 1])} />
+            <GradualBlock key={i} {...{ block, cutter, isUrgent }} claims={inside} goesOn={goesOn(blocks[i + 1])} />
           );
         })}
       {blocks.at(-1)!.start > limit && (
@@ -73,7 +75,7 @@ function goesOn(next: Block | undefined): string {
 interface BlockProps {
   block: Block;
   cutter: BlockCutter;
-  citations: CitationView[];
+  claims: ClaimView[];
 }
 
 const GradualBlock = memo(
@@ -90,8 +92,8 @@ const GradualBlock = memo(
     before.block === now.block &&
     before.goesOn === now.goesOn &&
     before.isUrgent === now.isUrgent &&
-    before.citations.length === now.citations.length &&
-    before.citations.every((citation, i) => citation === now.citations[i]),
+    before.claims.length === now.claims.length &&
+    before.claims.every((claim, i) => claim === now.claims[i]),
 );
 
 /** For lines of 20 pixels and 80 characters. */
@@ -99,18 +101,15 @@ function guessHeight(text: string): number {
   return 20 * text.split('\n').reduce((lines, line) => lines + Math.ceil(line.length / 80), 0);
 }
 
-function MarkdownBlock({ block, cutter, citations }: BlockProps): VNode {
+function MarkdownBlock({ block, cutter, claims }: BlockProps): VNode {
   const { copy } = useContext(AnswerActionsContext);
   const source = block.lead + block.text;
   const tree = useMemo(() => parseMarkdown(source), [source]);
-  // The lead is not this block's own text, so nothing in it is cited.
-  const spans = citations.map((citation) => ({
-    citation,
-    start: Math.max(citation.start, block.start),
-    end: citation.end,
-  }));
+  const spans = claims.flatMap((claim) => spansOf(claim, block));
   const { runs, stray } = runsOf(tree, source, block.start - block.lead.length, spans);
-  const drawEnd = ({ citation }: (typeof spans)[0]): VNode => <CitationNumbers citation={citation} />;
+  const drawEnd = ({ claim, hasEnd }: Span): VNode | false => hasEnd && <ClaimEnd claim={claim} />;
+  const drawSpan = (text: string, covering: Span[]): VNode | false =>
+    !covering.some(({ isMark }) => isMark) && <ClaimText text={text} claims={covering.map(({ claim }) => claim)} />;
   return (
     <>
       {stray.map(drawEnd)}
@@ -118,11 +117,31 @@ function MarkdownBlock({ block, cutter, citations }: BlockProps): VNode {
         runs,
         drawEnd,
         listStart: block.listStart,
-        drawSpan: (text, covering) => <CitedText text={text} citations={covering.map(({ citation }) => citation)} />,
+        drawSpan,
         copyCode: (node) => copy(wholeCode([...cutter.blocks, cutter.tail], block, node)),
       })}
     </>
   );
+}
+
+interface Span extends Range {
+  claim: ClaimView;
+  /** The claim's numbers and its sign follow this span. */
+  hasEnd: boolean;
+  /** The app's own mark is not drawn, since the numbers stand in its place. */
+  isMark: boolean;
+}
+
+function spansOf(claim: ClaimView, { start: from, text }: Block): Span[] {
+  const { start, end, mark } = claim;
+  // The lead is not this block's own text, so nothing in it is cited.
+  const words = { claim, start: Math.max(start, from), end, hasEnd: !mark, isMark: false };
+  if (!mark || mark.start < from || mark.start >= from + text.length) return [words];
+  const space = mark.start === end + 1 && text[end - from] === ' ' ? 1 : 0;
+  return [
+    ...(end > from ? [words] : []),
+    { claim, start: mark.start - space, end: mark.end, hasEnd: true, isMark: true },
+  ];
 }
 
 /** A long fence is drawn in several blocks, and copied as one. */

@@ -1,5 +1,5 @@
 import type { ChatUpdate, FromChat, ToChat, Wanted } from '../../view/protocol';
-import type { ChatSummary, ListName, Place, Rows, RunView, TargetView, TurnView } from '../../view/types';
+import type { ChatSummary, CheckView, ListName, Place, Rows, RunView, TargetView, TurnView } from '../../view/types';
 import type { AnswerActions } from '../answer/actions';
 import { Store } from '../store';
 import { grow, type PartialTurn } from './partial-turn';
@@ -9,7 +9,14 @@ export const PAGE_ROWS = 16;
 
 /** What the reader last opened: a source, or a citation from its source's list. Each opening is a new object. */
 export type Focus =
-  | { kind: 'source'; key: string; place: Place; target: TargetView | undefined; citation: string | undefined }
+  | {
+      kind: 'source';
+      key: string;
+      hash: string;
+      place: Place;
+      target: TargetView | undefined;
+      claim: string | undefined;
+    }
   | { kind: 'citation'; id: string; row: number };
 
 export interface ChatState {
@@ -19,6 +26,7 @@ export interface ChatState {
   run?: RunView | null;
   /** The run's calls by ordinal, with the time of each that has ended. */
   callTimes?: Map<number, number | undefined>;
+  check?: CheckView | null;
   stream?: PartialTurn | null;
   focus?: Focus;
 }
@@ -35,20 +43,13 @@ export class ChatModel extends Store<ChatState> {
   }
 
   readonly actions: AnswerActions = {
-    openSource: ({ key, place, pointer }, via) => {
-      const citation = via?.citation.id;
-      this.set({ focus: { kind: 'source', key, place, citation, target: via?.target } });
+    openSource: ({ key, hash, place }, via) => {
+      const claim = via?.claim.id;
+      this.set({ focus: { kind: 'source', key, hash, place, claim, target: via?.target } });
       this.viewport.open(place, `[data-source="${key}"]`);
-      this.post({ type: 'open-source', pointer });
+      this.post({ type: 'open-source', key, claim });
     },
-    openOrigin: ({ key }) => {
-      const { focus } = this.state;
-      this.post({
-        type: 'open-origin',
-        key,
-        citation: focus?.kind === 'source' && focus.key === key ? focus.citation : undefined,
-      });
-    },
+    openOrigin: ({ key }, claim) => this.post({ type: 'open-origin', key, claim }),
     copy: (text) => this.post({ type: 'copy', text }),
   };
 

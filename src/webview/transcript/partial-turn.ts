@@ -1,4 +1,4 @@
-import type { CitationView, PassageView, StreamDelta, TurnView } from '../../view/types';
+import type { ClaimView, PassageView, StreamDelta, TurnView } from '../../view/types';
 
 /**
  * The reply that is arriving, or what had arrived when the run ended. It takes the row and the shape of the turn that
@@ -29,9 +29,9 @@ const EMPTY: PartialTurn = {
 export function grow(turn: PartialTurn | null | undefined, delta: StreamDelta): PartialTurn {
   const before = turn && !delta.restart ? turn : EMPTY;
   const passages = KINDS.map((kind): PassageView => {
-    const { text = '', citations = [] } = before.passages.find((passage) => passage.kind === kind) ?? {};
+    const { text = '', claims = [] } = before.passages.find((passage) => passage.kind === kind) ?? {};
     const added = delta.cited.filter((span) => span.kind === kind).map(uncheckedCitation);
-    return { kind, text: text + delta[kind], citations: citations.concat(added) };
+    return { kind, text: text + delta[kind], claims: claims.concat(added) };
   });
   return {
     ...before,
@@ -43,6 +43,6 @@ export function grow(turn: PartialTurn | null | undefined, delta: StreamDelta): 
   };
 }
 
-function uncheckedCitation({ start, end }: StreamDelta['cited'][0]): CitationView {
-  return { id: '', start, end, support: 'unchecked', notFound: [], targets: [] };
+function uncheckedCitation({ start, end }: StreamDelta['cited'][0]): ClaimView {
+  return { id: '', start, end, isCited: true, support: 'unchecked', notFound: [], targets: [] };
 }

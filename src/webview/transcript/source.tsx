@@ -52,7 +52,7 @@ export function Document({ view: source }: { view: SourceView }): VNode {
           <>
             {editing ? <editing.Editable pointer={source.pointer}>{body}</editing.Editable> : body}
             <div class="source-foot">
-              <OriginLink source={source} />
+              <OriginLink source={focus?.target?.source ?? source} claim={focus?.claim} />
               <SharedLink shared={source.shared} />
               <div class="actions">
                 {editing ? <editing.DocumentActions source={source} /> : <RevealButton pointer={source.pointer} />}
@@ -72,16 +72,33 @@ export function ResultItem({ source }: { source: SourceView }): VNode {
       <div class={`source item${focus ? ' selected' : ''}`} data-source={source.key} tabIndex={-1}>
         {source.heading && <div class="source-heading">{source.heading}</div>}
         <SourceBody source={source} focus={focus} />
-        <OriginLink source={source} />
+        <OriginLink source={focus?.target?.source ?? source} claim={focus?.claim} />
       </div>
     </Gradual>
   );
 }
 
+/** The passages that were found in a message's text, as its answers' marks see them. */
+export function PastedSources({ sources }: { sources: SourceView[] }): VNode {
+  const focus = useChat(({ focus }) =>
+    focus?.kind === 'source' && sources.some(({ key }) => key === focus.key) ? focus : undefined,
+  );
+  const summary =
+    sources.length === 1 ? t('1 passage to cite') : t('{0} passages to cite', formatCount(sources.length));
+  return (
+    <Fold class="sources pasted" summary={summary} openFor={focus}>
+      {() => sources.map((source) => <ResultItem key={source.key} source={source} />)}
+    </Fold>
+  );
+}
+
 type SourceFocus = Extract<Focus, { kind: 'source' }>;
 
-function useFocusOn({ key }: SourceView): SourceFocus | undefined {
-  return useChat(({ focus }) => (focus?.kind === 'source' && focus.key === key ? focus : undefined));
+/** The highlight is a range of the text that was opened, so it goes when another text comes to have that key. */
+function useFocusOn({ key, hash }: SourceView): SourceFocus | undefined {
+  return useChat(({ focus }) =>
+    focus?.kind === 'source' && focus.key === key && focus.hash === hash ? focus : undefined,
+  );
 }
 
 function SourceBody({ source, focus }: { source: SourceView; focus: SourceFocus | undefined }): VNode {
@@ -112,7 +129,7 @@ function SourceBody({ source, focus }: { source: SourceView; focus: SourceFocus 
               type="button"
               class="citing clipped"
               title={t('Go to this citation')}
-              aria-current={id === focus?.citation}
+              aria-current={id === focus?.claim}
               onClick={() => model.openCitation(id, row)}
             >
               {text || '…'}

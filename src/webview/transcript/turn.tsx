@@ -6,9 +6,10 @@ import { Answer } from '../answer/answer';
 import { CopyButton, Icon, Notice } from '../controls';
 import { formatCost } from '../figures';
 import { Call, PartialCall } from './call';
+import { ClaimActions } from './claim-actions';
 import { ChatContext, EditingContext, useChat } from './context';
 import type { PartialTurn } from './partial-turn';
-import { RevealButton, SharedLink } from './source';
+import { PastedSources, RevealButton, SharedLink } from './source';
 
 const ROLE_ICONS = { system: 'settings', developer: 'code', user: 'account', assistant: 'sparkle', tool: 'tools' };
 
@@ -27,7 +28,7 @@ export function Turn({ view: turn }: { view: TurnView | PartialTurn }): VNode {
   const { actions } = useContext(ChatContext);
   const editing = useContext(EditingContext);
   const focus = useChat(({ focus }) =>
-    focus?.kind === 'citation' && turn.passages.some(({ citations }) => citations.some(({ id }) => id === focus.id))
+    focus?.kind === 'citation' && turn.passages.some(({ claims }) => claims.some(({ id }) => id === focus.id))
       ? focus
       : undefined,
   );
@@ -39,7 +40,10 @@ export function Turn({ view: turn }: { view: TurnView | PartialTurn }): VNode {
   const isEmpty = turn.passages.length + turn.images.length + turn.calls.length === 0 && !turn.data && !isPartial;
   const body = (
     <div class="turn-body">
-      <Answer answer={turn} unfolded={latestKind ?? (editing ? undefined : 'plan')} {...{ focus, isArriving }} />
+      <Answer answer={turn} unfolded={latestKind ?? (editing ? undefined : 'plan')} {...{ focus, isArriving }}>
+        <ClaimActions turn={turn} />
+      </Answer>
+      {turn.pasted && <PastedSources sources={turn.pasted} />}
       {turn.images.map((image) => (
         <Picture image={image} />
       ))}
