@@ -76,11 +76,14 @@ describe('the preview', () => {
   it('shows the source on hover, and on a click opens it here and in the JSON', async () => {
     const cited = view().locator('.cited', { hasText: '30 days' });
     await cited.hover();
-    await shows(view().getByRole('tooltip'), /Returns[^]*An unopened item[^]*Supported/);
+    await shows(view().getByRole('tooltip'), /Supported[^]*Returns[^]*An unopened item/);
     await editor.screenshot('preview hover');
     await cited.click();
     await eventually(async () =>
-      assert.equal(await view().locator('.selected mark').innerText(), 'within 30 days of delivery'),
+      assert.equal(
+        await view().locator('.selected mark').innerText(),
+        'An unopened item may be returned within 30 days of delivery.',
+      ),
     );
     await inSight(view().locator('.selected mark'));
     await editor.page.locator('.active-line-number', { hasText: /^8$/ }).waitFor();

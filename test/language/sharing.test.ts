@@ -122,8 +122,8 @@ describe('navigation', () => {
       [fileOf('app/tools.json'), 2],
     ]);
     expect((await api.symbol(...at(PAID, '"lookup"'))).definitions.map(nameOf)).toEqual(['app/tools.json']);
-    const { support, sources } = await api.citation(...at(PAID, '5 days'));
-    expect([support, nameOf(sources[0].range)]).toEqual(['supported', BASE]);
+    const { verdict, sources } = await api.citation(...at(PAID, '5 days'));
+    expect([verdict.support, nameOf(sources[0].range)]).toEqual(['supported', BASE]);
   });
 
   test.each([PAID, BASE])('renames a tool from %s in every chat that shares it, and in no other', async (from) => {
