@@ -105,7 +105,7 @@ describe('the claims of an answer', () => {
   });
 
   it('lose their highlight when another text takes the place of the source', async () => {
-    editor.write('mixed.chat.json', editor.read('mixed.chat.json').replace('Welcome to the shop.', 'Hi.'));
+    editor.write({ 'mixed.chat.json': editor.read('mixed.chat.json').replace('Welcome to the shop.', 'Hi.') });
     await shows(view().locator('.source-text').first(), /^Hi\./);
     assert.equal(await view().locator('.source mark').count(), 0);
   });

@@ -139,7 +139,7 @@ describe('the chat-json language', () => {
         .flatMap(({ contents }) => contents.map(({ value }) => value))
         .join('\n');
     await eventually(async () => assert.match(await hover('"handlers"'), /What.runs.each.tool/));
-    assert.match(await hover('</co'), /^```plaintext\n0:\[0\] weather\nsky: rain/);
+    assert.match(await hover('</co'), /\n```plaintext\n0:\[0\] weather\nsky: rain/);
   });
 
   it('completes keys, tool names and arguments', async () => {
