@@ -41,7 +41,8 @@ async function open(chat, { folder = folderWith({}), judge, scheme = 'file' } = 
 const marked = ({ excerpt: { text, marks } }) => marks.map(({ start, end }) => text.slice(start, end));
 
 describe('an answer', () => {
-  const MIXED = 'Hello! <co>Refunds take 9 days</co: 0:[0]>. Shipping is free. You pay nothing for shipping. Anything else?';
+  const MIXED =
+    'Hello! <co>Refunds take 9 days</co: 0:[0]>. Shipping is free. You pay nothing for shipping. Anything else?';
 
   test('has a verdict on each claim, cited or not, and a sum of them', async () => {
     const { answer } = await open(answering(MIXED));
@@ -65,7 +66,10 @@ describe('an answer', () => {
     expect(page.progress).toEqual(['0/1', '1/1']);
     const { folder } = page;
     const again = await open(answering(MIXED), { folder });
-    expect(again.answer.claims[2]).toMatchObject({ support: 'supported', judge: { reason: 'Free means that.', model: 'm' } });
+    expect(again.answer.claims[2]).toMatchObject({
+      support: 'supported',
+      judge: { reason: 'Free means that.', model: 'm' },
+    });
     expect(again.answer.verdicts).toMatchObject({ supported: 2, forJudge: 0, citable: 2 });
     const changed = await open(answering(MIXED, [{ ...POLICY, text: `${POLICY.text} Not abroad.` }]), { folder });
     expect(changed.answer.claims[2].support).toBe('unknown');
@@ -137,7 +141,10 @@ describe('a click', () => {
   });
 
   test('on a mark leads to the pasted passage, in the page and in the file', async () => {
-    const messages = [user('[a-1] It rains.\n[a-7] Hi. Refunds take 5 days.\n\nWell?'), assistant('Refunds take 5 days [a-7].')];
+    const messages = [
+      user('[a-1] It rains.\n[a-7] Hi. Refunds take 5 days.\n\nWell?'),
+      assistant('Refunds take 5 days [a-7].'),
+    ];
     const { answer, rows, api, text } = await open({ messages });
     const [{ id, mark, targets }] = answer.claims;
     const { key, place } = targets[0].source;

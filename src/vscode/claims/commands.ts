@@ -16,6 +16,7 @@ import { editChat, reportUnchanged } from '../edit';
 import { notify } from '../notify';
 import { templateAccessForRun } from '../prompt/access';
 import type { Services } from '../services';
+import { toolsFor } from '../tools/provider';
 import { addCitations } from './add-citations';
 import { checksOf, type CheckWork } from './checks';
 
@@ -79,7 +80,7 @@ function tracing(services: Services, document: vscode.TextDocument, chat: Chat, 
   return async (signal, report) => {
     const analysis = analysisOf(services);
     const doubted = (await analysis.ask(document, (api, snapshot) => api.doubtedClaims(snapshot, pointer))) ?? [];
-    const tools = await services.runs.tools(document);
+    const tools = toolsFor(services, document);
     try {
       const search = await folderSearchOf(chat, { ...tools, signal });
       if (!search) return problem('setup', vscode.l10n.t('This chat has no "search" handler.'));

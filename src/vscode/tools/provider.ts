@@ -22,7 +22,10 @@ const openIn = memoize(({ context }: Services) => {
   return open;
 });
 
-export function toolsFor(services: Services, document: vscode.TextDocument): Awaited<ReturnType<ToolProvider>> {
+export function toolsFor(
+  services: Services,
+  document: vscode.TextDocument,
+): Awaited<ReturnType<ToolProvider>> & { handlers: OpenHandlers } {
   const open = openIn(services);
   const setup = setupFor(services, document.uri);
   // A new endpoint or workspace folder changes what a handler may see, so it gets new processes.
