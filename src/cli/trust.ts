@@ -5,6 +5,7 @@ import type { HandlerSetup } from '../handlers/kind';
 import type { PathScope } from '../trust/paths';
 import { askingOnce } from '../trust/permission';
 import type { Approve, Permission } from '../trust/types';
+import { logins } from './logins';
 import { printProgress } from './terminal';
 
 export function trustOption(): Option {
@@ -40,7 +41,7 @@ type Surroundings = Pick<HandlerSetup, 'keyVariables' | 'fetch'>;
 export function handlerSetup(file: string, surroundings: Surroundings): HandlerSetup {
   const log = (source: string, line: string): void => printProgress(`[${source}] ${line}`);
   const python = (): Promise<string | undefined> => Promise.resolve(process.env.CHATFILE_PYTHON);
-  return { ...surroundings, scope: scopeOf(file), log, python };
+  return { ...surroundings, scope: scopeOf(file), log, python, logins };
 }
 
 export function openHandlers(surroundings: Surroundings): CommandHandlers {

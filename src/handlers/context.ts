@@ -17,6 +17,7 @@ export function openContext(setup: HandlerSetup): {
     // VS Code sets this for itself. A program built on Electron that inherited it would run as bare Node.
     env: withoutKeys(env, [...keyVariables, 'ELECTRON_RUN_AS_NODE']),
     log: (source, line) => setup.log(source, secrets.inErrors.text(line).value),
+    addSecret: (secret) => secrets.add([secret]),
     keep<Thing extends object>(key: string, make: () => Thing) {
       if (!kept.has(key)) kept.set(key, make());
       return kept.get(key) as Thing;

@@ -2,6 +2,7 @@ import type { SearchFolder } from '../documents/search';
 import type { Fetch } from '../http/types';
 import type { Json, JsonObject } from '../json/value';
 import type { PathScope } from '../trust/paths';
+import type { Secret } from '../trust/secrets';
 import type { Permission } from '../trust/types';
 
 export interface HandlerSetup {
@@ -11,6 +12,8 @@ export interface HandlerSetup {
   fetch: Fetch;
   /** Gets what handlers print and their tracebacks, a line at a time, with secrets masked. */
   log: (source: string, line: string) => void;
+  /** Without it, no user can sign in to an MCP server. */
+  logins?: Logins;
   /** The Python interpreter that the user has chosen, if any. */
   python?: () => Promise<string | undefined>;
   /** Searches on another thread. By default, the search runs on this one. */
@@ -21,10 +24,20 @@ export interface HandlerSetup {
   bundleFolder?: string;
 }
 
+/** Where the editor or the command line keeps MCP servers' tokens, and how it brings the user to sign in. */
+export interface Logins {
+  find(server: string): Promise<string | undefined>;
+  store(server: string, credentials: string): Promise<void>;
+  /** Throws if nobody can be asked, or the user declines. Its message goes after "Signing in failed:". */
+  openPage(page: URL, host: string): Promise<void>;
+}
+
 /** What the kinds of handler share for as long as their `Handlers` lives. */
 export interface HandlerContext extends HandlerSetup {
   /** Without the key variables. */
   env: NodeJS.ProcessEnv;
+  /** From now on, masks this in whatever a handler returns or prints. */
+  addSecret(secret: Secret): void;
   /** Makes a thing once for each key, such as a warm process. Its `dispose`, if it has one, is called at the end. */
   keep<Thing extends object>(key: string, make: () => Thing): Thing;
 }

@@ -32,9 +32,11 @@ export class HandlerSecrets {
   addFrom(handlers: JsonObject): void {
     if (this.seen.has(handlers)) return;
     this.seen.add(handlers);
-    const added = secretsSentBy(handlers, this.env).filter(
-      ({ value }) => !this.known.some((one) => one.value === value),
-    );
+    this.add(secretsSentBy(handlers, this.env));
+  }
+
+  add(secrets: Secret[]): void {
+    const added = secrets.filter(({ value }) => !this.known.some((one) => one.value === value));
     if (added.length > 0) this.masks = {};
     this.known.push(...added);
   }

@@ -45,7 +45,10 @@ test.each([
     'The sum of 1 and 2 is 3.',
   ]);
   expect(await run('get-structured-content', { location: 'Chicago' })).toHaveProperty('temperature');
-  expect(await run('get-tiny-image')).toContain('[image: image/png]');
+  expect(await run('get-tiny-image')).toContainEqual({
+    type: 'image_url',
+    image_url: { url: expect.stringMatching(/^data:image\/png;base64,/) },
+  });
   expect(await run('gone')).toEqual(failure('gone'));
   expect(await run(slow, { duration: 30, steps: 1 })).toEqual(failure('timed out'));
   expect(await run('echo', { message: 'again' })).toBe('Echo: again');
@@ -160,7 +163,7 @@ test.each([
   ['no content', answering({ result: { content: [] } }), ''],
   ['an error with no content', answering({ result: { content: [], isError: true } }), { error: 'The tool failed.' }],
   ['a protocol error', answering({ error: { code: 404, message: 'No such order' } }), failure('No such order')],
-  ['a bare 401', (_, response) => response.writeHead(401).end(), failure('answered with status 401.')],
+  ['a bare 403', (_, response) => response.writeHead(403).end(), failure('answered with status 403.')],
   ['400 outside a session', (_, response) => response.writeHead(400).end('Bad id'), failure('status 400: Bad id')],
   ['a stream that ends early', (_, response) => streaming(response).end(': wait\n\n'), failure('before the server')],
   [
@@ -172,6 +175,29 @@ test.each([
   const server = await serveCalls(onCall);
   expect(await toolbox({ f: { mcp: { url: server.origin } } }).run('f')).toEqual(expected);
   expect(server.requests.filter(({ body }) => body.includes('tools/call'))).toHaveLength(1);
+});
+
+const words = (text) => ({ type: 'text', text });
+test.each([
+  ['data and its text', [words('{"n": 1}')], { n: 1 }, { n: 1 }],
+  ['a wrapped list and its items', [words('a'), words('2')], { result: ['a', 2] }, { result: ['a', 2] }],
+  ['data and other words', [words('Ask before you refund.')], { n: 1 }, 'Ask before you refund.\n{"n": 1}'],
+  [
+    'a link',
+    [{ type: 'resource_link', name: 'Terms', uri: 'file:///t.md', description: 'For refunds' }],
+    undefined,
+    '[resource_link: Terms, file:///t.md, For refunds]',
+  ],
+  [
+    'a PDF',
+    [{ type: 'resource', resource: { uri: 'file:///t.pdf', mimeType: 'application/pdf', blob: 'AAAA' } }],
+    undefined,
+    [{ type: 'file', file: { filename: 't.pdf', file_data: 'data:application/pdf;base64,AAAA' } }],
+  ],
+  ['a sound', [{ type: 'audio', mimeType: 'audio/wav', data: 'AAAA' }], undefined, '[audio: audio/wav]'],
+])('the result for %s', async (_, content, structuredContent, expected) => {
+  const server = await serveCalls(answering({ result: { content, structuredContent } }));
+  expect(await toolbox({ f: { mcp: { url: server.origin } } }).run('f')).toEqual(expected);
 });
 
 test('a stream that the server closes after an event id is resumed', async () => {

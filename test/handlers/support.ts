@@ -24,9 +24,12 @@ export function setupIn(folder, env = {}, log = []) {
 }
 
 /** The handlers of a chat in a folder that holds `files`. Arguments given as text are taken as written. */
-export function toolbox(definitions, { files = {}, env = {}, declared = [], folder = folderWith(files) } = {}) {
+export function toolbox(
+  definitions,
+  { files = {}, env = {}, declared = [], folder = folderWith(files), logins = undefined } = {},
+) {
   const log = [];
-  const handlers = createHandlers(setupIn(folder, env, log));
+  const handlers = createHandlers({ ...setupIn(folder, env, log), logins });
   onTestFinished(() => handlers.dispose());
   const find = (name) => {
     const chat = chatOf({

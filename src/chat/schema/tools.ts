@@ -123,6 +123,16 @@ const handler = closed(
         env: mapOf(Type.String(), 'Variables for the server. Write a secret as ${env:NAME}.'),
         url: text('The address of a running server.'),
         headers,
+        oauth: closed(
+          {
+            client_id: text('For a server that does not register clients by itself.'),
+            client_secret: text("The client's secret. Write it as ${env:NAME}."),
+            scope: text('The rights to ask for, with spaces between them.'),
+            grant: choice(['authorization_code', 'client_credentials'], '"client_credentials" needs no browser.'),
+            redirect_uri: text('The address that the client was registered with, on this machine.'),
+          },
+          { description: 'How to sign in. Most servers need none of this.' },
+        ),
       },
       { description: 'An MCP server, whose tool of the same name is called. Needs approval.' },
     ),

@@ -1,31 +1,54 @@
-import type { ClientRequest } from '@modelcontextprotocol/sdk/types.js';
 import { stampOf } from '../../documents/stamp';
 import type { Json } from '../../json/value';
-import type { Link, Session } from './session';
+import { CannotStart, type RunningCall } from '../kind';
+import { NeedsLogin, type Login } from './login';
+import type { Link, McpRequest, Session } from './session';
 
 /** How a server is reached. */
 export interface Route {
   /** The paths that the server's command names. */
   targets: string[];
-  open(): Promise<Link>;
+  open(login: Login | undefined): Promise<Link>;
+  /** For a server that may ask the user to sign in. */
+  makeLogin?(): Login;
 }
 
 /** The server no longer knows our session, and has turned the request away unheard. */
 export class SessionLost extends Error {}
 
+/** The server refused `initialize`, as one does that speaks only revision 2026-07-28 or later. */
+export class HandshakeRefused extends CannotStart {}
+
 /** The present session with a server, made anew when the last one is spent. */
 export class Connection {
   private session: Promise<Session | undefined> = Promise.resolve(undefined);
   private codeStamp: string | undefined;
+  private login: Login | undefined;
+  /** The older handshake is tried first, since many older servers hang or exit on a request that comes before it. */
+  private isStateless = false;
 
   constructor(private readonly route: Route) {}
 
-  async request(request: ClientRequest, signal: AbortSignal): Promise<Json> {
-    const send = async (): Promise<Json> => (await this.open(signal)).request(request, signal);
-    return send().catch((error: unknown) => {
-      if (error instanceof SessionLost) return send();
-      throw error;
-    });
+  /** Only a request that the server turned away unheard is sent again, so a call never runs twice. */
+  async request(request: McpRequest, call: RunningCall): Promise<Json> {
+    const { signal } = call;
+    const tried = new Set<string>();
+    for (;;) {
+      try {
+        return await (await this.open(signal)).request(request, signal);
+      } catch (error) {
+        const remedy = remedyFor(error);
+        if (!remedy || tried.has(remedy)) {
+          // The handshake may have been refused only because the server was not up yet.
+          if (error instanceof CannotStart) this.isStateless = false;
+          throw error;
+        }
+        tried.add(remedy);
+        if (error instanceof HandshakeRefused) this.isStateless = true;
+        // The time that a person takes to sign in does not count towards the handler's timeout.
+        if (error instanceof NeedsLogin) await call.queued(this.login!.renew(error, signal));
+      }
+    }
   }
 
   private open(signal: AbortSignal): Promise<Session> {
@@ -40,7 +63,8 @@ export class Connection {
       if (last && !last.isSpent) return last;
       const { Session } = await import('./session');
       signal.throwIfAborted();
-      return new Session(await this.route.open());
+      this.login ??= this.route.makeLogin?.();
+      return new Session(await this.route.open(this.login), this.isStateless);
     });
     this.session = opened.catch(() => undefined);
     return opened;
@@ -49,4 +73,11 @@ export class Connection {
   async dispose(): Promise<void> {
     await (await this.session)?.close();
   }
+}
+
+/** A name for what may mend this failure. Each is tried once for a request. */
+function remedyFor(error: unknown): string | undefined {
+  if (error instanceof NeedsLogin) return error.challenge?.includes('insufficient_scope') ? 'rights' : 'token';
+  if (error instanceof HandshakeRefused) return 'revision';
+  return error instanceof SessionLost ? 'session' : undefined;
 }

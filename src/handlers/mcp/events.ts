@@ -1,15 +1,18 @@
-import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { createParser } from 'eventsource-parser';
 import { fromWire } from './exact';
 
-const BROKEN = { code: ErrorCode.ConnectionClosed, message: 'The connection ended before the server had answered.' };
+/** JSON-RPC leaves this code to implementations. */
+const BROKEN = { code: -32000, message: 'The connection ended before the server had answered.' };
 
 /**
  * A server's event stream, with its results made exact. The SDK resumes a stream whose events have ids, but would wait
  * for ever on any other that breaks off. So such a stream gets an error for its request at its end, which the SDK drops
  * if it has had the answer.
  */
-export async function* eventsOf(texts: AsyncIterable<string>, requestId: number | undefined): AsyncIterable<string> {
+export async function* eventsOf(
+  texts: AsyncIterable<string>,
+  requestId: number | string | undefined,
+): AsyncIterable<string> {
   const lines: string[] = [];
   let isResumable = false;
   const parser = createParser({

@@ -26,11 +26,11 @@ export async function listMcpTools(
     if (!(await approve(server.permission))) return problem('not-approved', 'Reaching it was not approved.');
     // By name, since some servers end with an empty cursor, and answer that with their first page.
     const tools = new Map<Json | undefined, JsonObject>();
-    await withTimeout(TIMEOUT_MS, stop, async ({ signal }) => {
+    await withTimeout(TIMEOUT_MS, stop, async (call) => {
       const cursors = new Set<string | undefined>();
       for (let cursor: string | undefined; !cursors.has(cursor);) {
         cursors.add(cursor);
-        const page = await server.request({ method: 'tools/list', params: { cursor } }, signal);
+        const page = await server.request({ method: 'tools/list', cursor }, call);
         const listed = asArray(secrets.inResults.json(valueAt(page, ['tools']) ?? []).value) ?? [];
         for (const tool of listed.filter(isObject)) tools.set(tool.get('name'), asFunctionTool(tool));
         cursor = asString(valueAt(page, ['nextCursor']));

@@ -1,20 +1,21 @@
-import type { ClientRequest } from '@modelcontextprotocol/sdk/types.js';
 import { printJson } from '../../json/print';
 import { asObject, asString, type Json, type JsonObject } from '../../json/value';
 import { withVariables } from '../../trust/environment';
 import { resolvePath } from '../../trust/paths';
 import { permissionFor } from '../../trust/permission';
 import type { Permission } from '../../trust/types';
-import type { HandlerContext } from '../kind';
+import type { HandlerContext, RunningCall } from '../kind';
 import { readCommandLine, workingFolder } from '../process/program';
 import { encode, fixedOrigin } from '../url';
 import { describeVariables, expand, expandAll, readTexts } from '../variables';
 import { Connection, type Route } from './connection';
+import { Login } from './login';
+import type { McpRequest } from './session';
 
 interface McpServer {
   permission: Permission;
   /** Connects first if need be. Handlers that name the same server share one connection. */
-  request(request: ClientRequest, signal: AbortSignal): Promise<Json>;
+  request(request: McpRequest, call: RunningCall): Promise<Json>;
 }
 
 interface Address extends Route {
@@ -33,10 +34,8 @@ export function readServer(key: string, spec: JsonObject, context: HandlerContex
   const covered = [spec, address.targets, context.scope.folder];
   return {
     permission: permissionFor(`The handler for "${key}" ${address.does}.`, details, covered),
-    request: (request, signal) =>
-      context
-        .keep(`mcp ${printJson([server, address.targets])}`, () => new Connection(address))
-        .request(request, signal),
+    request: (request, call) =>
+      context.keep(`mcp ${printJson([server, address.targets])}`, () => new Connection(address)).request(request, call),
   };
 }
 
@@ -67,17 +66,22 @@ function local(key: string, server: JsonObject, context: HandlerContext): Addres
 function remote(key: string, server: JsonObject, context: HandlerContext): Address {
   const url = asString(server.get('url')) ?? '';
   const headers = readTexts(server.get('headers'), `"headers" for "${key}"`);
+  const oauth = readTexts(server.get('oauth'), `"oauth" for "${key}"`);
+  const address = (): URL => new URL(expand(url, context, encode));
+  const hasOwnToken = headers.some(([name]) => name.toLowerCase() === 'authorization');
   return {
     does: 'calls an MCP server',
     details: [
       `Host: ${fixedOrigin(url, key)}`,
       `Address: ${url}`,
       ...headers.map(([name, value]) => `Header: ${name}: ${value}`),
+      ...oauth.map(([name, value]) => `OAuth: ${name}: ${value}`),
     ],
     targets: [],
-    async open() {
+    makeLogin: hasOwnToken ? undefined : () => new Login(address(), expandAll(oauth, context), context),
+    async open(login) {
       const { streamableLink } = await import('./streamable');
-      return streamableLink(new URL(expand(url, context, encode)), expandAll(headers, context), context.fetch);
+      return streamableLink(address(), expandAll(headers, context), context.fetch, login);
     },
   };
 }

@@ -1,11 +1,27 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { McpError, ResultSchema, type ClientRequest } from '@modelcontextprotocol/sdk/types.js';
+import {
+  Client,
+  ProtocolError,
+  type ClientOptions,
+  type StandardSchemaV1,
+  type Transport,
+} from '@modelcontextprotocol/client';
 import { version } from '../../../package.json';
-import type { Json } from '../../json/value';
+import type { Json, JsonObject } from '../../json/value';
 import { CannotStart } from '../kind';
 import { LONGEST_TIMER_MS } from '../limits';
-import { unwrap } from './exact';
+import { HandshakeRefused } from './connection';
+import { unwrap, wrap } from './exact';
+
+export type McpRequest =
+  { method: 'tools/list'; cursor: string | undefined } | { method: 'tools/call'; name: string; args: JsonObject };
+
+/** A result goes to the model as the server gave it, even if it breaks the protocol's schema or the tool's own. */
+const ANY_RESULT: StandardSchemaV1<unknown, object> = {
+  '~standard': { version: 1, vendor: 'chatfile', validate: (value: unknown) => ({ value: value as object }) },
+};
+const ANY_OUTPUT: ClientOptions['jsonSchemaValidator'] = {
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+};
 
 /** A way to a server. */
 export interface Link {
@@ -21,17 +37,24 @@ export interface Link {
 export class Session {
   /** Set once it has closed or left a call unanswered. It takes no more calls, and ends with the last of those it has. */
   isSpent = false;
-  private readonly client = new Client({ name: 'chatfile', version });
+  private readonly client: Client;
   private readonly connected: Promise<void>;
+  private listed: Promise<unknown> | undefined;
   private readonly calls = new Set<AbortSignal>();
 
-  constructor(private readonly link: Link) {
+  /** `isStateless` is for revision 2026-07-28 and later, which have no handshake and no session on the server. */
+  constructor(
+    private readonly link: Link,
+    isStateless: boolean,
+  ) {
+    const versionNegotiation = { mode: isStateless ? 'auto' : 'legacy' } as const;
+    this.client = new Client({ name: 'chatfile', version }, { versionNegotiation, jsonSchemaValidator: ANY_OUTPUT });
     this.client.onclose = () => (this.isSpent = true);
     // Our own timeouts apply, not the SDK's.
     this.connected = this.client.connect(link.transport, { timeout: LONGEST_TIMER_MS });
   }
 
-  async request(request: ClientRequest, signal: AbortSignal): Promise<Json> {
+  async request(request: McpRequest, signal: AbortSignal): Promise<Json> {
     const leave = (): void => {
       if (this.calls.delete(signal) && (this.isSpent || signal.aborted)) this.retire();
     };
@@ -42,16 +65,29 @@ export class Session {
     try {
       await this.connected;
       isConnected = true;
-      return unwrap(await this.client.request(request, ResultSchema, { signal, timeout: LONGEST_TIMER_MS }));
+      return unwrap(await this.send(request, signal));
     } catch (error) {
       // Anything but the server's own refusal means that the connection is in doubt.
-      this.isSpent ||= !isConnected || !(error instanceof McpError);
+      this.isSpent ||= !isConnected || !(error instanceof ProtocolError);
       const failure = this.link.failure ?? (error as Error);
-      throw isConnected ? failure : new CannotStart(failure.message);
+      if (isConnected || failure instanceof CannotStart) throw failure;
+      throw new (error instanceof ProtocolError ? HandshakeRefused : CannotStart)(failure.message);
     } finally {
       signal.removeEventListener('abort', leave);
       leave();
     }
+  }
+
+  private async send(request: McpRequest, signal: AbortSignal): Promise<object> {
+    const options = { signal, timeout: LONGEST_TIMER_MS };
+    const { method } = request;
+    if (method === 'tools/list')
+      return this.client.request({ method, params: { cursor: request.cursor } }, ANY_RESULT, options);
+    const params = { name: request.name, ...wrap(request.args) };
+    if (this.client.getProtocolEra() !== 'modern') return this.client.request({ method, params }, ANY_RESULT, options);
+    // A stateless server may want some arguments repeated in headers. `callTool` learns which from the list of tools.
+    await (this.listed ??= this.client.listTools(undefined, options).catch(() => undefined));
+    return this.client.callTool(params, options);
   }
 
   retire(): void {

@@ -1,4 +1,4 @@
-import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import { MAX_MESSAGE_LENGTH, tooMuchOutput } from '../limits';
 import { Child, type Launch } from '../process/child';
 import { onLines } from '../process/lines';

@@ -1,20 +1,26 @@
-// https://modelcontextprotocol.io/specification/2025-11-25/basic/transports
+// https://modelcontextprotocol.io/specification/2026-07-28/basic/transports
 import { Readable } from 'node:stream';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import type { Fetch, FetchResponse } from '../../http/types';
 import { unreachable } from '../http';
 import { MAX_MESSAGE_LENGTH, tooMuchOutput } from '../limits';
 import { readOutput } from '../output';
-import { SessionLost } from './connection';
+import { HandshakeRefused, SessionLost } from './connection';
 import { eventsOf } from './events';
 import { fromWire, toWire } from './exact';
+import { NeedsLogin, type Login } from './login';
 import type { Link } from './session';
 
 const GOODBYE_MS = 1000;
 const LONGEST_REFUSAL = 2000;
 
-export function streamableLink(url: URL, headers: Record<string, string>, fetch: Fetch): Link {
+export function streamableLink(
+  url: URL,
+  headers: Record<string, string>,
+  fetch: Fetch,
+  login: Login | undefined,
+): Link {
   const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers }, fetch: fetchForSdk });
   let cancellations: Promise<unknown> = Promise.resolve();
   const link: Link = {
@@ -34,7 +40,9 @@ export function streamableLink(url: URL, headers: Record<string, string>, fetch:
     // We use nothing that a server sends unasked, so the standing stream is declined in its name.
     if (init.method === 'GET' && !sent.has('last-event-id')) return new Response(null, { status: 405 });
     const body = typeof init.body === 'string' ? toWire(init.body) : undefined;
-    const { id, method } = JSON.parse(body ?? '{}') as { id?: number; method?: string };
+    const { id, method } = JSON.parse(body ?? '{}') as { id?: number | string; method?: string };
+    const token = await login?.token();
+    if (token) sent.set('authorization', `Bearer ${token}`);
     const responding = fetch(String(target), {
       method: init.method ?? 'GET',
       headers: Object.fromEntries(sent),
@@ -46,11 +54,26 @@ export function streamableLink(url: URL, headers: Record<string, string>, fetch:
     const response = await responding.catch((error: unknown) => {
       throw unreachable(origin, error);
     });
-    if (body && response.status >= 400) throw await refusalIn(response, sent.has('mcp-session-id'));
-    return asResponse(response, id);
+    const { status } = response;
+    // A stateless server gives its JSON-RPC errors this status, and the SDK acts on them.
+    const isForSdk = status === 400 && sent.has('mcp-method');
+    if (!body || status < 400 || isForSdk) return asResponse(response, id);
+
+    const message = await refusalIn(response);
+    const challenge = response.headers.get('www-authenticate');
+    const wantsToken = status === 401 || (status === 403 && challenge?.includes('insufficient_scope'));
+    const mayBeUnknown = [400, 404].includes(status);
+    let refusal = new Error(message);
+    if (login && wantsToken) refusal = new NeedsLogin(message, challenge, token);
+    // A server that was restarted answers 404 by the specification, and 400 in many cases.
+    else if (mayBeUnknown && sent.has('mcp-session-id')) refusal = new SessionLost(message);
+    else if (mayBeUnknown && method === 'initialize') refusal = new HandshakeRefused(message);
+    // The SDK would put its own words around a refusal of its first request.
+    if (method === 'server/discover') link.failure = refusal;
+    throw refusal;
   }
 
-  function asResponse({ status, headers, body }: FetchResponse, id: number | undefined): Response {
+  function asResponse({ status, headers, body }: FetchResponse, id: number | string | undefined): Response {
     const kept = new Headers();
     for (const name of ['content-type', 'mcp-session-id', 'location']) {
       const value = headers.get(name);
@@ -80,13 +103,11 @@ export function streamableLink(url: URL, headers: Record<string, string>, fetch:
 }
 
 /** The SDK's own words leave the status out. */
-async function refusalIn({ status, body }: FetchResponse, hasSession: boolean): Promise<Error> {
+async function refusalIn({ status, body }: FetchResponse): Promise<string> {
   const text = (await readOutput(body).catch(() => '')).toString().trim();
   // A long text is left out whole, since a secret that is cut in two would not be masked.
   const reason = text && text.length <= LONGEST_REFUSAL ? `: ${text}` : '.';
-  // A server that was restarted answers 404 by the specification, and 400 in many cases.
-  const Refusal = hasSession && [400, 404].includes(status) ? SessionLost : Error;
-  return new Refusal(`The MCP server answered with status ${status}${reason}`);
+  return `The MCP server answered with status ${status}${reason}`;
 }
 
 async function* wholeOf(texts: AsyncIterable<string>): AsyncIterable<string> {

@@ -4,6 +4,7 @@ import type { Target } from '../../profiles/types';
 
 /** Other features keep their own secrets in the same storage. */
 const PREFIX = 'api-key:';
+const LOGIN_PREFIX = `${PREFIX}MCP · `;
 
 /** Version 0.2 stored one key under each origin, for all the endpoints there. */
 const OLD_ENTRY = /^https?:/;
@@ -35,6 +36,15 @@ export class Keys {
   async store(target: Target, key: string): Promise<void> {
     await this.upgrade();
     await this.secrets.store(entryOf(target), key);
+  }
+
+  /** An MCP server's tokens are kept beside the keys, so that the same command forgets them. */
+  async findLogin(server: string): Promise<string | undefined> {
+    return this.secrets.get(LOGIN_PREFIX + server);
+  }
+
+  async storeLogin(server: string, credentials: string): Promise<void> {
+    await this.secrets.store(LOGIN_PREFIX + server, credentials);
   }
 
   async list(): Promise<StoredKey[]> {

@@ -19,10 +19,25 @@ export function setupFor({ endpoints, log }: Services, uri: vscode.Uri): Handler
     keyVariables: endpoints.keyVariables,
     fetch: (url, init) => fetch(url, init),
     log: (source, line) => log.info(`[${source}] ${asLink(line)}`),
+    logins: {
+      find: (server) => endpoints.keys.findLogin(server),
+      store: (server, credentials) => endpoints.keys.storeLogin(server, credentials),
+      openPage: openSignInPage,
+    },
     // By folder, so that an untitled chat gets the settings of the one that its paths start from.
     python: () => chosenPython(vscode.Uri.file(scope.folder)),
     search: async (request, signal) => (await import('../documents/search')).searchInWorker(request, signal),
   };
+}
+
+async function openSignInPage(page: URL, host: string): Promise<void> {
+  const question = vscode.l10n.t('The MCP server at {0} asks you to sign in, at {1}.', host, page.host);
+  const isAgreed = await vscode.window.showInformationMessage(question, { modal: true }, vscode.l10n.t('Sign In'));
+  if (!isAgreed) throw new Error('it was declined.');
+  // In a remote window, this forwards the port that the browser will come back to.
+  await vscode.env.asExternalUri(vscode.Uri.parse(page.searchParams.get('redirect_uri') ?? page.origin));
+  // The editor takes a string too, and only then leaves the escapes in the query as they are.
+  if (!(await vscode.env.openExternal(page.href as unknown as vscode.Uri))) throw new Error('it was declined.');
 }
 
 /** The log makes a link of `path:line` only if the path has no spaces, and of `path(line)` always. */
