@@ -1,8 +1,8 @@
 import { memoize } from '../common/memo';
 import { parseValue, type Range } from '../json/parse';
-import type { Path } from '../json/path';
+import { valueAt, type Path } from '../json/path';
 import { printAsText } from '../json/print';
-import { asObject, asString, isObject, type Json } from '../json/value';
+import { asNumber, asObject, asString, isObject, type Json } from '../json/value';
 import { parseOrigin, type Origin } from './origin';
 import type { Source } from './sources';
 
@@ -13,6 +13,8 @@ export interface SourceText {
   /** Prose as it is, and data as `key: value` lines. The title and the origin are not repeated in it. */
   text: string;
   origin: Origin | undefined;
+  /** Its `url`, if that is a page on the web. Any other kind of address could run a program or a command. */
+  webPage?: URL;
   /** Where each string, number or other plain value of the source stands in `text`, in order. */
   values: PlacedValue[];
 }
@@ -25,7 +27,11 @@ export interface PlacedValue extends Range {
 const TITLE_KEYS = ['title', 'heading'];
 export const PROSE_KEYS = ['text', 'body', 'content', 'snippet'];
 
-export const sourceText = memoize(({ value }: Pick<Source, 'value'>): SourceText => {
+export const sourceText = memoize((source: Pick<Source, 'value'>): SourceText => {
+  const { value } = source;
+  const url = URL.parse(asString(valueAt(value, ['url'])) ?? '');
+  const webPage = url && /^https?:$/.test(url.protocol) ? url : undefined;
+  if ('reportedBy' in source) return reportedText(value, webPage);
   const fields = new Map(asObject(value));
   const origin = parseOrigin(asString(fields.get('origin')));
   if (origin) fields.delete('origin');
@@ -41,8 +47,17 @@ export const sourceText = memoize(({ value }: Pick<Source, 'value'>): SourceText
     end += 1 + text.length;
     return value ? { start: end - value.length, end, path: value.path } : [];
   });
-  return { title, origin, text: lines.map(({ text }) => text).join('\n'), values };
+  return { title, origin, webPage, text: lines.map(({ text }) => text).join('\n'), values };
 });
+
+/** Only the quoted passage is its text, so that a figure in its address or its page number supports no claim. */
+function reportedText(value: Json, webPage: URL | undefined): SourceText {
+  const [text = '', title, url] = ['text', 'title', 'url'].map((key) => asString(valueAt(value, [key])));
+  const page = asNumber(valueAt(value, ['page']));
+  const name = [title ?? url, page === undefined ? undefined : `p. ${page}`].filter(Boolean).join(', ');
+  const values = text ? [{ start: 0, end: text.length, path: ['text'] }] : [];
+  return { title: name || undefined, origin: undefined, webPage, text, values };
+}
 
 /** Its own title, or else its id, its file, or its tool's name. `undefined` for a document that has none of these. */
 export function sourceTitle(source: Source): string | undefined {

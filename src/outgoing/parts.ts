@@ -52,6 +52,7 @@ export function resultSources(chat: Chat, { answers, content }: Message): Source
   const sources = answers ? sourceGroups(chat)[groupOfCall(chat, answers)]! : [];
   if (typeof content === 'string') return sources;
   return sources.map((source) => {
+    if (isTextPart(source.value)) return { ...source, value: valueAt(source.value, ['text'])! };
     const media = readMedia(source.value);
     return media ? { ...source, value: mentionOf(media) } : source;
   });
