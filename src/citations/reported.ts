@@ -34,6 +34,13 @@ export function isOnlyLink(source: Source): boolean {
   return isReported(source) && valueAt(source.value, ['text']) === undefined;
 }
 
+/** Whether the source may say more than the chat holds of it. Anthropic cuts a page's passage at 150 characters. */
+export function isPartlyKnown(source: Source): boolean {
+  return (
+    isOnlyLink(source) || (isReported(source) && /(?:\.{3}|…)$/.test(asString(valueAt(source.value, ['text'])) ?? ''))
+  );
+}
+
 /** The entries of a message's `citations`. Ranges are UTF-16 offsets into `text`, which has no tags. */
 export function writeReports(text: string, spans: readonly (Range & { reports: SourceReport[] })[]): Json[] {
   return spans

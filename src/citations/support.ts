@@ -4,7 +4,7 @@ import { candidatesFor } from './candidates';
 import type { Figure } from './figure';
 import { kindOf, matchesIn, type Match } from './match';
 import { hasOtherUnit, missingFrom, type MissingFigure } from './missing-figures';
-import { isOnlyLink } from './reported';
+import { isPartlyKnown } from './reported';
 import type { Citation } from './resolve';
 import { rivalOf, valueTokens, type Holder } from './rivals';
 import { sentenceAround, sentencesIn } from './sentences';
@@ -60,7 +60,7 @@ export function checkText(span: string, sources: readonly Source[], around = ALO
   if (sources.length === 0) return verdict('dangling');
   const claim = new Wording(span);
   const { unfound, missing } = missingFrom(claim, sources);
-  const isAllKnown = !sources.some(isOnlyLink);
+  const isAllKnown = !sources.some(isPartlyKnown);
   if (missing.length > 0) return isAllKnown ? { support: 'unmatched', missing, statements: [] } : verdict('unknown');
   if (unfound.some(([figure]) => hasOtherUnit(figure!, sources))) return verdict('unsupported');
 

@@ -1,5 +1,6 @@
 import { finalAnswer } from '../../chat/progress';
 import type { Chat, Passage } from '../../chat/types';
+import { isReported } from '../../citations/reported';
 import { citationsOf } from '../../citations/resolve';
 import { sourceText, sourceTitle } from '../../citations/source-text';
 import { citedSources, supportOf } from '../../citations/support';
@@ -57,7 +58,9 @@ export class RunPrinter {
     const lines = citations.flatMap((citation, i) => [
       `[${i + 1}] "${abridge(citation.text, 80)}" (${supportOf(citation)})`,
       ...citedSources(citation).map((source) => {
-        return `    ${abridge(`${sourceTitle(source) ?? `Document ${source.item}`}: ${sourceText(source).text}`, 110)}`;
+        const { text, webPage } = sourceText(source);
+        const line = `    ${abridge(`${sourceTitle(source) ?? `Document ${source.item}`}: ${text}`, 110)}`;
+        return webPage && isReported(source) ? `${line}\n    ${webPage.href}` : line;
       }),
     ]);
     if (lines.length > 0) this.out.write(`\n${lines.join('\n')}\n`);

@@ -89,9 +89,9 @@ function withFootnotes(passages: CitedPassage[], footnotes: Footnotes): string {
 
 function footnoteOf(source: Source | undefined): string {
   if (!source) return 'The cited source is not in this chat.';
-  const { text } = sourceText(source);
+  const { text, webPage } = sourceText(source);
   const shown = text.length > MAX_FOOTNOTE ? `${text.slice(0, MAX_FOOTNOTE).toWellFormed()}…` : text;
-  return `**${plainLine(titleOf(source))}**: ${plainLine(shown)}`;
+  return `**${plainLine(titleOf(source))}**: ${plainLine(isReported(source) && webPage ? `${shown} (${webPage.href})` : shown)}`;
 }
 
 function titleOf(source: Source): string {
