@@ -1,5 +1,6 @@
 import { saidInMessages, saidInResponses, saidToCohere, type Saying } from './said';
 import { saidToBedrock, saidToGemini } from './said-in-clouds';
+import { saidToAnthropic } from './said-to-anthropic';
 
 interface TrafficProtocol {
   /** The built-in endpoint that speaks it. */
@@ -27,5 +28,6 @@ export const PROTOCOLS: Record<string, TrafficProtocol> = {
   gemini: { endpoint: 'gemini-native', byVendor: { vertex: 'vertex' }, said: saidToGemini },
   bedrock: { endpoint: 'bedrock', said: saidToBedrock },
   ollama: { endpoint: 'ollama', said: saidInMessages },
+  anthropic: { endpoint: 'anthropic', said: saidToAnthropic },
   cohere: { endpoint: 'cohere', said: saidToCohere },
 };

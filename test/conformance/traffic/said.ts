@@ -2,7 +2,11 @@
 // spelling, ids or settings give the same list.
 export type Saying =
   | [role: 'system' | 'user' | 'assistant', text: string]
-  | [kind: 'media']
+  | [kind: 'media' | 'cache mark']
+  | [kind: 'document', title: string, text: string]
+  /** A block of the API's own, such as the result of its web search. */
+  | [kind: 'block', value: unknown]
+  | [kind: 'failed', isError: boolean]
   | [kind: 'call', name: string, args: unknown]
   | [kind: 'result', value: unknown]
   /** Signed or encrypted reasoning, which must go back as it came. */
