@@ -6,6 +6,7 @@ import type { Endpoint, Failure } from '../endpoints/types';
 import type { Handler, Handlers } from '../handlers/types';
 import type { Fetch, FetchResponse } from '../http/types';
 import { parseValue } from '../json/parse';
+import { valueAt } from '../json/path';
 import { printJson } from '../json/print';
 import { asArray, asObject, type Json } from '../json/value';
 import type { JudgeChoice } from '../judge/settings';
@@ -41,7 +42,7 @@ export function replayingEndpoint(
   const chosen = position.inOrder ? { ...choice, endpoint: take.endpoint, model: take.model } : choice;
   const resolved = resolveTarget(chat, choiceFor(chat, take, chosen));
   if (!resolved.ok) return resolved;
-  const target = onRecordedRoute(resolved.value, take);
+  const target = withRecordedDeployment(onRecordedRoute(resolved.value, take), take);
 
   let stale: Failure | undefined;
   let hasPlayed = false;
@@ -86,6 +87,13 @@ function onRecordedRoute(target: Target, { exchanges }: Take): Target {
   if (!profile) return target;
   const route = exchanges.at(-1)?.facts.route ?? '';
   return route === '' || protocolOf(profile).importer?.route.test(route) ? { ...target, profile } : target;
+}
+
+/** On Azure, a request to `/responses` names the deployment of the endpoint's address, which a replay does not have. */
+function withRecordedDeployment(target: Target, { exchanges: [first], model }: Take): Target {
+  if (first?.facts.route !== '/responses' || target.model !== model) return target;
+  const sent = valueAt(first.request(), ['model']) ?? model;
+  return sent === model ? target : { ...target, extraBody: new Map([['model', sent!], ...(target.extraBody ?? [])]) };
 }
 
 /** Handlers without effects really run. The others give what they gave when the take was made. */

@@ -153,21 +153,25 @@ describe('generated code', () => {
   }
   const keyIn = ({ headers }) => headers['x-api-key'] ?? headers.authorization.replace('Bearer ', '');
 
-  it.each(PROTOCOLS)('the program for %s sends what a run sends', async (endpoint) => {
-    const script = [{ calls: CALLS }, 'Paid.'];
-    const { server, run, ours } = await generate(CHAT, 'python', endpoint, [...script, ...script]);
-    expect(await run('python3', '-I', '-S', 'generated')).toMatchObject({ stdout: 'Paid.', exitCode: 0 });
-    await ours('run');
-    const [first, second, ...byRun] = server.requests;
-    expect(keyIn(first)).toBe('k1');
-    expect({ ...byRun[0].body, stream: undefined, stream_options: undefined }).toEqual(first.body);
-    expect(second.body.tool_choice).toBeUndefined();
-    const [theirs, own] = await Promise.all(
-      [second, byRun[1]].map(async ({ text }) => meaningOf((await imported(text)).chat)),
-    );
-    expect(theirs.items[0]).toBe('{"status":"Paid"}');
-    expect(theirs).toEqual(own);
-  });
+  it.each([...PROTOCOLS, 'openai-responses', 'deepseek', 'ollama'])(
+    'the program for %s sends what a run sends',
+    async (endpoint) => {
+      const script = [{ calls: CALLS }, 'Paid.'];
+      const { server, run, ours } = await generate(CHAT, 'python', endpoint, [...script, ...script]);
+      expect(await run('python3', '-I', '-S', 'generated')).toMatchObject({ stdout: 'Paid.', exitCode: 0 });
+      await ours('run');
+      const [first, second, ...byRun] = server.requests;
+      expect(keyIn(first)).toBe('k1');
+      expect(first.body.stream ?? false).toBe(false);
+      expect({ ...byRun[0].body, stream: first.body.stream, stream_options: undefined }).toEqual(first.body);
+      expect(second.body.tool_choice).toBeUndefined();
+      const [theirs, own] = await Promise.all(
+        [second, byRun[1]].map(async ({ text }) => meaningOf((await imported(text)).chat)),
+      );
+      expect(theirs.items[0]).toBe('{"status":"Paid"}');
+      expect(theirs).toEqual(own);
+    },
+  );
 
   it('answers a pending call first, takes another base URL, and stops at max_steps', async () => {
     const chat = { ...CHAT, messages: [user('?'), calling(call('c', 'mine'))], max_steps: 2 };

@@ -71,7 +71,14 @@ export const CURL = [
 ];
 
 const REPLY = { text: 'It is Paid 😀.', reasoning: 'Hm.', plan: 'Look.', citations: [{ text: 'Paid', id: 0 }] };
-const ROUTES = { openai: '/chat/completions', mistral: '/chat/completions', cohere: '/chat', anthropic: '/messages' };
+const ROUTES = {
+  openai: '/chat/completions',
+  mistral: '/chat/completions',
+  cohere: '/chat',
+  anthropic: '/messages',
+  'openai-responses': '/responses',
+  ollama: '/api/chat',
+};
 
 /** For each endpoint, a stream, a stream with a call, and a whole body. */
 export const REPLIES = Object.entries(ROUTES).map(([endpoint, route]) => ({

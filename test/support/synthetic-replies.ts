@@ -231,7 +231,7 @@ function ollama({ model, text, pieces, reasoning, calls, finish = 'stop' }) {
   const end = { model, done: true, done_reason: finish, prompt_eval_count: USAGE.input, eval_count: USAGE.output };
   const tool_calls = calls.map(({ id, function: { name, arguments: args } }) => ({
     id,
-    function: { name, arguments: JSON.parse(args) },
+    function: { name, arguments: JSON.parse(args || '{}') },
   }));
   const line = (keys, rest = { model, done: false }) =>
     `${JSON.stringify({ ...rest, message: { role: 'assistant', content: '', ...keys } })}\n`;

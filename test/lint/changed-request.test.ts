@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { tool, user } from '../support/chat';
+import { diagnosticsOf } from './check';
+
+const messages = [user('Hello')];
+const tools = [tool('a'), tool('b')];
+const found = async (chat) =>
+  (await diagnosticsOf({ messages, ...chat })).map(({ rule, path }) => `${rule} ${path.join('/')}`);
+
+test.each([
+  [{ endpoint: 'gemini', model: 'gemini-3-pro', reasoning_effort: 'none' }, 'changed-setting reasoning_effort'],
+  [{ endpoint: 'openai', metadata: { a: 'b' } }, 'changed-setting metadata'],
+  [
+    { endpoint: 'deepseek', tools, tool_choice: 'required', reasoning_effort: 'high' },
+    'changed-setting reasoning_effort',
+  ],
+  [{ endpoint: 'vscode', tools, tool_choice: 'required' }, 'changed-setting tool_choice'],
+  [{ endpoint: 'openai', model: 'gpt-5.5', tools, seed: 1 }, 'unsupported-setting seed'],
+  [{ endpoint: 'ollama', tools, tool_choice: 'required' }, 'unsupported-tool-choice tool_choice'],
+])('a setting that is not sent as written has one finding, at its key: %j', async (chat, finding) => {
+  expect(await found(chat)).toEqual([finding]);
+});
+
+test('an effort beside tools is sent as written, so it has none', async () => {
+  expect(await found({ endpoint: 'openai', model: 'gpt-6-astra', tools, reasoning_effort: 'high' })).toEqual([]);
+});
+
+test('an image on the web is flagged for Ollama', async () => {
+  const image = { type: 'image_url', image_url: { url: 'https://a.test/a.png' } };
+  expect(await found({ endpoint: 'ollama', messages: [user([image])] })).toEqual([
+    'unsupported-content messages/0/content/0',
+  ]);
+});
