@@ -5,13 +5,12 @@ import { bareText } from '../citations/resolve';
 import { positionsIn } from '../common/lines';
 import { ok, type Result } from '../common/result';
 import { Conversations } from '../convert/conversations';
-import { joinExchange, readAskedChat, type AskedChat, type Outcome } from '../convert/join-exchange';
+import { joinExchange, payloadsIn, readAskedChat, type AskedChat, type Outcome } from '../convert/join-exchange';
 import { Unconvertible } from '../convert/types';
 import { maskOf } from '../endpoints/connection';
 import type { Importer } from '../endpoints/importer';
 import { reasonInBody } from '../endpoints/provider-error';
 import { IMPORTERS, protocolOf } from '../endpoints/registry';
-import { END_MARK } from '../http/framing';
 import { parseValue } from '../json/parse';
 import { printPretty } from '../json/print';
 import { asObject, type JsonObject } from '../json/value';
@@ -208,10 +207,7 @@ async function outcomeOf(
 ): Promise<Outcome> {
   const failure = message === undefined ? undefined : { status, message };
   if (status === undefined || status >= 300) return { failure };
-  const framing = await protocolOf(PROFILES[importer.endpoint]).framing();
-  // An event that was cut off is no JSON. Whether the reply is whole without it is for its reader to say.
-  const payloads = [...framing.push(response), ...framing.end()].flatMap((text) => parseValue(text) ?? []);
-  return { payloads: framing.hasEndMark ? [...payloads, END_MARK] : payloads, failure };
+  return { payloads: await payloadsIn(response, protocolOf(PROFILES[importer.endpoint])), failure };
 }
 
 function firstQuestion(chat: Chat): string {

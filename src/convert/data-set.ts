@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { decodeText, MAX_MEGABYTES, readBytes } from '../files/text-file';
 import { readRecordBatches, type TextRecord } from '../json/records';
-import { importEventStream, importRecord, importText, isEventStream, startsDataSet } from './import';
+import { importEventStream, importRecord, importText, isEventStream, startsDataSet, startsTrace } from './import';
 import type { Imported, Refusal, SetRecord } from './types';
 
 /** Some records of a data set, and about how many of the file's bytes they took. */
@@ -28,7 +28,8 @@ export async function openSource(source: Source): Promise<Imported | Refusal | O
   if ('file' in source) {
     const stats = await stat(source.file);
     // A pipe can be read only once.
-    const isSet = stats.isFile() && !isEventStream(await startOf(source.file)) && (await isDataSetFile(source.file));
+    const isSet =
+      stats.isFile() && !isEventStream(await startOf(source.file)) && (await isDataSetFile(source.file, stats.size));
     if (isSet) return { kind: 'set', batches: readDataSet(source.file), size: stats.size };
   }
   const content =
@@ -47,13 +48,15 @@ function startOf(file: string): Promise<Buffer> {
 }
 
 /** Whether a file should be streamed. BFCL's sets are named `.json`, so the name alone does not tell. */
-async function isDataSetFile(file: string): Promise<boolean> {
+async function isDataSetFile(file: string, size: number): Promise<boolean> {
   const opening: TextRecord[] = [];
   for await (const batch of readRecordBatches(file)) {
     opening.push(...batch.slice(0, 2));
     if (opening.length > 1) break;
   }
-  return startsDataSet(opening);
+  // The requests of a log can be joined only if it is read whole. A larger one gives a chat for each request.
+  const isJoined = opening.length > 0 && size <= MAX_MEGABYTES * 2 ** 20 && (await startsTrace(opening[0]!));
+  return !isJoined && startsDataSet(opening);
 }
 
 async function* readDataSet(file: string): AsyncGenerator<Batch> {

@@ -8,11 +8,12 @@ import { asObject, isObject, type Json } from '../json/value';
 import { messagesKeyOf } from './in/request';
 import { importResponse, importValue, isEvents, isLoneMessage, isRecordList } from './in/value';
 import { isBlank } from './notes';
+import type { TraceRecord } from './traces/traces';
 import { Unconvertible, type DataSet, type Imported, type Notes, type Refusal } from './types';
 
 export const FORMATS_TRIED =
   'Formats tried: a chat file; a request or response of OpenAI (chat or Responses), Mistral, Cohere, Anthropic, ' +
-  'Gemini or Bedrock; AI SDK messages; curl; JSONL; ShareGPT; BFCL; MCP or bare tools; Python and JavaScript literals.';
+  'Gemini or Bedrock; AI SDK messages; OpenTelemetry, Langfuse and LangSmith traces; HAR; curl; JSONL; ShareGPT; BFCL; MCP or bare tools; Python and JavaScript literals.';
 
 const LEADING_COMMENTS = /^(?:\s|(?:#|\/\/)[^\n]*\n|\/\*[^]*?\*\/)*/;
 const MEMBER = /^["'“][^"'”\n]+["'”]\s*[:：]/;
@@ -103,6 +104,36 @@ export async function startsDataSet([first, second]: TextRecord[]): Promise<bool
   return next !== undefined && messagesKeyOf(next) !== undefined;
 }
 
+type TraceText = Pick<TextRecord, 'text' | 'line'>;
+
+/** The readers of traces are loaded only for a text that has one of their keys. */
+const TRACE_KEY = /\b(resourceSpans|trace_?id|run_type|entries|request)["']?\s*:/i;
+
+export async function startsTrace(first: TraceText): Promise<boolean> {
+  if (!TRACE_KEY.test(first.text)) return false;
+  const record = await traceRecordOf(first);
+  return !('kind' in record) && (await import('./traces/traces')).isTrace(record.value);
+}
+
+/** A string in any quotes, or what JavaScript's console prints in place of a value. */
+const STRING_OR_GAP =
+  /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\\n]|\\.)*`|\b(undefined)\b|(\[(?:Object|Array)\])/g;
+
+async function traceRecordOf({ text: written, line }: TraceText): Promise<TraceRecord> {
+  const isConsoleForm = /^\s*\{\s*\w/.test(written);
+  const text = isConsoleForm
+    ? written.replace(STRING_OR_GAP, (token, ...gaps: unknown[]) => (gaps[0] || gaps[1] ? 'null' : token))
+    : written;
+  const read = await refusing(text, 0, async () => ({ value: await valueOf(parseDocument(text)), line }));
+  return 'kind' in read ? { ...read, line: read.line + line - 1 } : read;
+}
+
+async function importTrace(records: TraceText[]): Promise<Imported | DataSet | Refusal> {
+  const { joinTraces } = await import('./traces/traces');
+  const read = await joinTraces(await Promise.all(records.map(traceRecordOf)));
+  return read.length === 1 ? read[0]! : { kind: 'set', records: read.map((one) => () => Promise.resolve(one)) };
+}
+
 /** A message in pasted code may itself quote a curl command or a stream, in a string of several lines. */
 function outsideStrings(pattern: RegExp, text: string): RegExpExecArray | undefined {
   const match = pattern.exec(text) ?? undefined;
@@ -120,6 +151,8 @@ function withoutFence(text: string): string {
 
 async function importData(text: string): Promise<Imported | DataSet | Refusal> {
   const records = parseValue(text) === undefined ? splitRecords(text) : [];
+  const whole = records.length > 0 ? records : [{ text, line: 1 }];
+  if (await startsTrace(whole[0]!)) return importTrace(whole);
   if (await startsDataSet(records))
     return { kind: 'set', records: records.map((record) => () => importRecord(record)) };
   const json = parseDocument(text);

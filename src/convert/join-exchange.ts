@@ -2,6 +2,9 @@
 import { applyChange } from '../chat/change';
 import { rawMessages, readChat, withMessages } from '../chat/read';
 import type { Chat } from '../chat/types';
+import type { Protocol } from '../endpoints/protocol';
+import { END_MARK } from '../http/framing';
+import { parseValue } from '../json/parse';
 import { valueAt, withValueAt } from '../json/path';
 import { asString, toJson, type Json, type JsonObject } from '../json/value';
 import { dialogueOf, systemMessagesOf, type Continuation } from './conversations';
@@ -19,9 +22,12 @@ export interface AskedChat {
   notes: Notes;
 }
 
-/** What came back. Without `payloads`, `failure` says why there is no reply. */
+/** What came back. Without `payloads` or `messages`, `failure` says why there is no reply. */
 export interface Outcome {
+  /** The provider's response, or its events. */
   payloads?: Json[];
+  /** The reply as a tracer kept it. */
+  messages?: Json[];
   failure?: { status?: number; message: string };
 }
 
@@ -32,6 +38,13 @@ export interface Joined {
   links: string[];
   /** Why the chat does not end on a reply. */
   failure: Outcome['failure'];
+}
+
+/** An event that was cut off is no JSON, and is left out. Whether the reply is whole without it is for its reader to say. */
+export async function payloadsIn(body: Buffer, protocol: Protocol): Promise<Json[]> {
+  const framing = await protocol.framing();
+  const payloads = [...framing.push(body), ...framing.end()].flatMap((text) => parseValue(text) ?? []);
+  return framing.hasEndMark ? [...payloads, END_MARK] : payloads;
 }
 
 /** Throws `Unconvertible` if the body is no chat request. */
@@ -81,16 +94,27 @@ export function joinExchange(
 
 function readReply(
   chat: Chat,
-  { payloads, failure }: Outcome,
+  { payloads, messages, failure }: Outcome,
   notes: Notes,
 ): { chat?: Chat } & Pick<Joined, 'failure'> {
-  if (!payloads?.length) return { failure: failure ?? { message: 'The reply was empty.' } };
   try {
+    if (messages?.length) return { chat: withTracedReply(chat, messages, notes), failure: undefined };
+    if (!payloads?.length) return { failure: failure ?? { message: 'The reply was empty.' } };
     return { chat: changesForResponse(chat, payloads, notes).reduce(applyChange, chat), failure: undefined };
   } catch (error) {
     if (!(error instanceof Unconvertible)) throw error;
     return { failure: failure ?? { message: error.message } };
   }
+}
+
+function withTracedReply(chat: Chat, messages: Json[], notes: Notes): Chat {
+  const imported = importValue(toJson({ messages }));
+  for (const note of imported.notes) notes.add(note);
+  // A reason for ending is what marks a message as a model's, and not typed.
+  const replies = readChat(imported.root).messages.map(({ raw, calls }) =>
+    withValueAt(raw, ['meta', 'finish_reason'], calls.length > 0 ? 'tool_calls' : 'stop'),
+  );
+  return withMessages(chat, [...rawMessages(chat), ...replies]);
 }
 
 /** The provider's own words stay with the message that it did not answer. */
