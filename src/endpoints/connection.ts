@@ -29,7 +29,7 @@ export function howToSetKey({ keyVariables: [variable], login, profile }: Target
     : withKey;
 }
 
-/** `error` is what the cloud's library threw. It may quote a file or a program's output, which can hold a secret. */
+/** `error` is what the cloud's library threw. It may quote a file or a program's output, which can hold a secret, so only its start is kept. */
 export function loginFailure(target: Target, error: unknown): Failure {
   const isJsonFault = error instanceof SyntaxError || /JSON/.test(String(error));
   const said = isJsonFault
@@ -37,7 +37,7 @@ export function loginFailure(target: Target, error: unknown): Failure {
     : error instanceof Error
       ? error.message
       : String(error);
-  const reason = new Mask(secretsInEnvironment(process.env, []), 'error').text(said.split('\n')[0]!).value;
+  const reason = new Mask(secretsInEnvironment(process.env, []), 'error').text(said.split(/[\n{]/)[0]!).value;
   const message = `The login for "${target.name}" failed: ${reason.replace(/\.$/, '')}. ${howToSetKey(target)}`;
   return problem('key', message);
 }

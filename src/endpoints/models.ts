@@ -18,8 +18,9 @@ export async function listModels(
   const { models } = protocolOf(target.profile);
   if (!models) return problem('setup', `The endpoint "${target.name}" does not list its models.`);
   const first = await readList(models, new URL(models.url(target)), target, connection, signal);
-  if (!first.ok || !models.secondUrl) return first;
-  const second = await readList(models, new URL(models.secondUrl(target)), target, connection, signal);
+  const secondUrl = models.secondUrl?.(target);
+  if (!first.ok || !secondUrl) return first;
+  const second = await readList(models, new URL(secondUrl), target, connection, signal);
   // An account may be allowed to see only the first list.
   return second.ok ? ok([...new Set([...first.value, ...second.value])]) : first;
 }

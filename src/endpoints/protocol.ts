@@ -67,7 +67,7 @@ export type Authentication = Result<{ url?: string; headers: Record<string, stri
 export interface ModelList {
   url(target: Target): string;
   /** For an API that has its models in two lists. */
-  secondUrl?(target: Target): string;
+  secondUrl?(target: Target): string | undefined;
   /** `next` is the query parameter that asks for the next page. Gives `undefined` for what is no list of models. */
   readPage(page: object, target: Target): { names: string[]; next: [name: string, value: unknown] } | undefined;
 }

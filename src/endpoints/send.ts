@@ -1,6 +1,7 @@
-import { ok } from '../common/result';
+import { ok, problem } from '../common/result';
 import { exchange } from '../http/exchange';
 import type { Fault } from '../http/types';
+import { untilAborted } from '../http/until-aborted';
 import { NOWHERE } from '../profiles/target';
 import type { Target } from '../profiles/types';
 import { leakedCall } from '../prompt/output/leak';
@@ -24,7 +25,9 @@ export async function* sendRequest(
   const { fetch, key, backoff, retries } = connection;
   const protocol = protocolOf(target.profile);
   for (const message of request.notes) yield { type: 'note', message };
-  const login = await authenticate(request.url, body, target, connection);
+  // A login may wait for a server or for another program, and takes no signal.
+  const login =
+    (await untilAborted(authenticate(request.url, body, target, connection), signal)) ?? problem('stopped', 'Stopped.');
   if (!login.ok) return yield { type: 'failure', failure: login };
   const { url = request.url, headers, secrets = [] } = login.value;
   for (const secret of secrets) connection.secrets?.add(secret);

@@ -1,5 +1,6 @@
 // Synthetic texts that are sound, for the fuzzer to damage.
 import { assistant, call, calling, result, tool, user } from '../support/chat';
+import { converseReply, converseStream, geminiEvent, geminiReply, toolUseBlock } from '../support/cloud-replies';
 import { writeReply } from '../support/synthetic-replies';
 
 export const CHAT = {
@@ -87,6 +88,37 @@ export const REPLIES = Object.entries(ROUTES).map(([endpoint, route]) => ({
     writeReply(route, reply, { stream: true }, 0).join(''),
   ),
 }));
+
+const GROUNDED = geminiEvent(
+  [{ text: 'Paid 😀', thoughtSignature: 's' }, { functionCall: { name: 'status', args: { id: 'T1' } } }],
+  {
+    finishReason: 'STOP',
+    groundingMetadata: {
+      groundingChunks: [{ web: { uri: 'https://example.com/' } }],
+      groundingSupports: [{ segment: { endIndex: 4, text: 'Paid' }, groundingChunkIndices: [0] }],
+    },
+  },
+);
+const CONVERSED = converseReply([
+  { reasoningContent: { reasoningText: { text: 'Hm.', signature: 's' } } },
+  {
+    citationsContent: {
+      content: [{ text: 'Paid' }],
+      citations: [{ location: { documentChar: { documentIndex: 0 } } }],
+    },
+  },
+  { toolUse: { toolUseId: 'a', name: 'status', input: { id: 'T1' } } },
+]);
+REPLIES.push(
+  {
+    endpoint: 'gemini-native',
+    bodies: [`data: ${JSON.stringify(geminiReply({ text: 'Paid' }))}\n\n`, JSON.stringify(GROUNDED)],
+  },
+  {
+    endpoint: 'bedrock',
+    bodies: [converseStream([toolUseBlock('a', 'status', '{}')]).toString('latin1'), JSON.stringify(CONVERSED)],
+  },
+);
 
 const RECORDING = {
   version: 1,

@@ -201,7 +201,7 @@ async function checkStream(text, endpoint) {
       for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
     }
     const fetch = async () => ({ status: 200, headers: { get: () => null }, body: body() });
-    const target = resolveTarget(chat, { endpoint, model: 'small' }).value;
+    const target = resolveTarget(chat, { endpoint, model: 'small', baseUrl: 'http://127.0.0.1:1' }).value;
     let last;
     for await (last of createEndpoint(target, { fetch, retries: false }).send(chat, signal));
     assert.equal(typeof (last.reply?.content ?? last.failure.message), 'string');

@@ -6,20 +6,26 @@ import { ok } from '../../common/result';
 import type { HttpRequest } from '../../http/types';
 import { AWS_HOST, DEFAULT_AWS_REGION } from '../../profiles/clouds';
 import type { CloudLogin, Target } from '../../profiles/types';
-import { loginFailure } from '../connection';
+import { headersFor, loginFailure } from '../connection';
 import type { Authentication } from '../protocol';
 
 /** By the name of the AWS profile. Each keeps its credentials, and renews them shortly before they expire. */
 const providers = new Map<string | undefined, ReturnType<typeof defaultProvider>>();
 
-/** Signs a request with the credentials that the AWS command line would use. */
-export async function signForAws(request: HttpRequest, target: Target, login: CloudLogin): Promise<Authentication> {
+/** Signs a request with the credentials that the AWS command line would use. With a key, only the region is looked up. */
+export async function logInToAws(
+  request: HttpRequest,
+  target: Target,
+  login: CloudLogin,
+  key: string | undefined,
+): Promise<Authentication> {
   const { awsProfile: profile } = login;
   const url = new URL(request.url);
   try {
     const configured = login.region ?? (await regionOfProfile(profile));
     // The built-in address had to do without the profile's file, which says where the user wants their data to go.
     if (login.isRegionGuessed) url.hostname = url.hostname.replace(DEFAULT_AWS_REGION, configured);
+    if (key) return ok({ url: url.href, headers: headersFor(target, key) });
     const region = AWS_HOST.exec(url.hostname)?.[1] ?? configured;
     if (!providers.has(profile)) providers.set(profile, defaultProvider({ profile, ignoreCache: true }));
     const credentials = await providers.get(profile)!();

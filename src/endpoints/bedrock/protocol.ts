@@ -41,8 +41,9 @@ export const bedrock: Protocol = {
     routeUrl(target, `/model/${encodeURIComponent(target.model ?? '')}/${streams ? 'converse-stream' : 'converse'}`),
   streamKeys: undefined,
   async authenticate(request, target, { key }) {
-    if (key || !target.login) return ok({ headers: headersFor(target, key) });
-    return (await import('./login')).signForAws(request, target, target.login);
+    const { login } = target;
+    if (!login || (key && !login.isRegionGuessed)) return ok({ headers: headersFor(target, key) });
+    return (await import('./login')).logInToAws(request, target, login, key);
   },
   framing: async () => new (await import('./event-stream')).EventStream(),
   sends: 'messages',

@@ -43,6 +43,7 @@ export const gemini: Protocol = {
   build: buildContents,
   models: {
     url: (target) => modelsOf(target).url(target),
+    secondUrl: (target) => modelsOf(target).secondUrl?.(target),
     readPage: (page, target) => modelsOf(target).readPage(page, target),
   },
   importer,

@@ -3,6 +3,7 @@ import { ok, problem } from '../../common/result';
 import { headersFor } from '../connection';
 import type { ModelList, Protocol } from '../protocol';
 import { routeUrl } from '../../profiles/target';
+import type { Target } from '../../profiles/types';
 import { listOf } from '../wire';
 
 /** An API key, for express mode, is known by how it starts. Any other key is an access token. */
@@ -25,15 +26,18 @@ interface Page {
   nextPageToken?: unknown;
 }
 
-/** A publisher's catalogue belongs to no project. It is Anthropic's while the model is Claude, and otherwise Google's. */
+/** A publisher's catalogue belongs to no project, and only the beta API lists it. */
+function catalogueUrl(target: Target, publisher: string): string {
+  const ownPart = /\/v1(?:beta1)?\/(?:projects\/[^/]+\/locations\/[^/]+\/)?publishers\/\w+/;
+  return routeUrl(
+    { ...target, baseUrl: target.baseUrl.replace(ownPart, `/v1beta1/publishers/${publisher}`) },
+    '/models',
+  );
+}
+
 export const VERTEX_MODELS: ModelList = {
-  url(target) {
-    const baseUrl = target.baseUrl.replace(
-      /\/v1(?:beta1)?\/(?:projects\/[^/]+\/locations\/[^/]+\/)?(?=publishers)/,
-      '/v1beta1/',
-    );
-    return routeUrl({ ...target, baseUrl }, '/models');
-  },
+  url: (target) => catalogueUrl(target, 'google'),
+  secondUrl: (target) => catalogueUrl(target, 'anthropic'),
   readPage({ publisherModels, nextPageToken }: Page) {
     if (!Array.isArray(publisherModels)) return undefined;
     const names = listOf(publisherModels)

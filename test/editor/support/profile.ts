@@ -47,7 +47,12 @@ export function createProfile({
     root,
     folder,
     workspaceFile: roots && path.join(folder, 'roots.code-workspace'),
-    env: { ...Object.fromEntries(inherited), ...env },
+    env: {
+      ...Object.fromEntries(inherited),
+      AWS_EC2_METADATA_DISABLED: 'true',
+      METADATA_SERVER_DETECTION: 'none',
+      ...env,
+    },
     folderArguments: [
       '--user-data-dir',
       path.join(root, 'data'),
