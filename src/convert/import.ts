@@ -13,7 +13,7 @@ import { Unconvertible, type DataSet, type Imported, type Notes, type Refusal } 
 
 export const FORMATS_TRIED =
   'Formats tried: a chat file; a request or response of OpenAI (chat or Responses), Mistral, Cohere, Anthropic, ' +
-  'Gemini or Bedrock; AI SDK messages; OpenTelemetry, Langfuse and LangSmith traces; HAR; curl; JSONL; ShareGPT; BFCL; MCP or bare tools; Python and JavaScript literals.';
+  'Gemini, Bedrock or Ollama; AI SDK messages; OpenTelemetry, Langfuse and LangSmith traces; HAR; curl; JSONL; ShareGPT; BFCL; MCP or bare tools; Python and JavaScript literals.';
 
 const LEADING_COMMENTS = /^(?:\s|(?:#|\/\/)[^\n]*\n|\/\*[^]*?\*\/)*/;
 const MEMBER = /^["'“][^"'”\n]+["'”]\s*[:：]/;

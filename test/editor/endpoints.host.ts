@@ -106,6 +106,23 @@ describe('endpoints and keys', () => {
     }
   });
 
+  it('follows http.proxy when it is to wait longer than fetch can', async () => {
+    // For plain HTTP, Node's client hands the whole request to the proxy, so a model server can stand in for one.
+    const [server, proxy] = [await serve([], { host: '127.0.0.2' }), await serve(['Through.'])];
+    const slow = { type: 'openai-responses', baseUrl: server.baseUrl, idleTimeoutMs: 600_000 };
+    await configure({ 'chatfile.endpoints': { slow }, 'http.proxy': proxy.origin });
+    try {
+      const document = await openChat('{"endpoint": "slow", "messages": [{"role": "user", "content": "Hi"}]}');
+      assert.equal((await executeCommand('chatfile.run', document.uri)).status, 'answered');
+      assert.deepEqual(
+        proxy.requests.map(({ url }) => url),
+        [`${server.baseUrl}/responses`],
+      );
+    } finally {
+      await configure({ 'http.proxy': undefined });
+    }
+  });
+
   it('finds the local server that answers, among the given ones', async () => {
     const down = await serve([]);
     const up = await serve([], { models: ['tiny'] });

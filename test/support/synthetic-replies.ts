@@ -234,7 +234,7 @@ function ollama({ model, text, pieces, reasoning, calls, finish = 'stop' }) {
     function: { name, arguments: JSON.parse(args || '{}') },
   }));
   const line = (keys, rest = { model, done: false }) =>
-    `${JSON.stringify({ ...rest, message: { role: 'assistant', content: '', ...keys } })}\n`;
+    `${JSON.stringify({ created_at: '2026-01-02T03:04:05Z', ...rest, message: { role: 'assistant', content: '', ...keys } })}\n`;
   return {
     whole: () => ({ ...end, message: { role: 'assistant', content: text, thinking: reasoning, tool_calls } }),
     events: () => [

@@ -28,7 +28,10 @@ export const unsupportedContent: Rule = {
     messages: [question, answer([{ type: 'thinking', thinking: 'Hm.' }]), question],
   },
   *check(context) {
-    if (!context.limits?.mistralHistory) return yield* leftOutParts(context);
+    if (!context.limits?.mistralHistory) {
+      yield* leftOutParts(context);
+      return;
+    }
     for (const { role, content, path } of context.chat.messages) {
       if (!role || !Array.isArray(content)) continue;
       const version = formatVersion(context) ?? Infinity;
