@@ -32,7 +32,7 @@ export interface Progress {
   total: number;
 }
 
-export function sizeOf({ files }: Download): number {
+function sizeOf({ files }: Download): number {
   return sum(files.map(({ bytes }) => bytes));
 }
 
