@@ -16,15 +16,12 @@ test('the examples have no problems, and pass from their recordings', async () =
   });
 });
 
-test.each(examples)('a replay of %s says where its replies come from', async (name) => {
+test.each(examples)('a replay of %s says which model wrote its replies', async (name) => {
   const recording = name.replace('.chat.', '.recording.');
-  const { scripted, model } = JSON.parse(readFileSync(path.join(cwd, recording), 'utf8')).tests.default;
+  const { model } = JSON.parse(readFileSync(path.join(cwd, recording), 'utf8')).tests.default;
   const { exitCode, stdout, stderr } = await chatfile(['run', name, '--replay', '--json'], { cwd });
-  expect(JSON.parse(stdout).messages.at(-1).meta.model).toBe(scripted ? 'scripted' : model);
-  expect([exitCode, stderr]).toEqual([
-    0,
-    expect.stringContaining(`${recording} (${scripted ? 'a scripted reply' : model}`),
-  ]);
+  expect(JSON.parse(stdout).messages.at(-1).meta.model).toBe(model);
+  expect([exitCode, stderr]).toEqual([0, expect.stringContaining(`${recording} (SmolLM3-3B`)]);
 });
 
 test('the example app sends the prompt and tools that its chat tests', async () => {

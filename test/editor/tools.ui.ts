@@ -21,8 +21,8 @@ describe("the user's own tools", () => {
       settings: { 'chatfile.endpoints': { scripted: { type: 'mistral', baseUrl: server.baseUrl } } },
       files: {
         'python-tools.chat.json': example('python-tools.chat.json').replace(
-          /"endpoint": "\w+"/,
-          '"endpoint": "scripted"',
+          '"messages"',
+          '"endpoint": "scripted", "messages"',
         ),
         'python-tools.py': example('python-tools.py'),
         'my broken.py': 'calls = []\n\ndef f():\n    calls.append(1)\n    raise ValueError(f"call {len(calls)}")\n',
