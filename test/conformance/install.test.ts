@@ -10,7 +10,9 @@ async function checkInstalled(spec) {
   await execa('npm', ['install', spec], { cwd });
   cpSync(path.join(cwd, 'node_modules/chatfile/examples'), path.join(cwd, 'chats'), { recursive: true });
   const chatfile = (...args) => execa(path.join(cwd, 'node_modules/.bin/chatfile'), args, { cwd });
-  expect((await chatfile('run', 'chats/payments.chat.json', '--replay')).stdout).toContain('(supported)');
+  expect((await chatfile('run', 'chats/payments.chat.json', '--replay')).stdout).toContain(
+    'payment_status: transaction_id: T1001',
+  );
   expect((await chatfile('test', 'chats', '--run-handlers', '--trust')).stdout).toContain('0 failed');
   expect((await chatfile('check', 'chats', '--json')).stdout.trim()).toBe('[]');
 }
