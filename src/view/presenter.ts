@@ -58,7 +58,10 @@ export interface Presenter {
   /** Where a source is written, or the passage of it that the claim with that id leads to. */
   rangeOfSource(key: string, claim?: string): Span | undefined;
   /** `writtenIn` is the shared file that the origin's path starts from. */
-  originOf(key: string, claim?: string): { origin: Origin; quote: Quote; writtenIn?: string } | undefined;
+  originOf(
+    key: string,
+    claim?: string,
+  ): { origin: Origin; quote: Quote; writtenIn?: string } | { webPage: string } | undefined;
 }
 
 export function createPresenter(): Presenter {
@@ -163,8 +166,9 @@ export function createPresenter(): Presenter {
     },
     originOf(key, claim) {
       const source = sourceWithKey(shown.chat, key);
-      const origin = source && sourceText(source).origin;
-      if (!origin) return undefined;
+      if (!source) return undefined;
+      const { origin, webPage } = sourceText(source);
+      if (!origin) return webPage && { webPage: webPage.href };
       const { path } = shown.placeOf(source.path).file;
       return {
         origin,

@@ -14,10 +14,12 @@ import { toPointer, valueAt } from '../json/path';
 import { asString } from '../json/value';
 import { head, oneLine } from './clip';
 import { rowOf } from './layout';
+import { mediaView } from './media';
 import type { SourceLink, SourceView } from './types';
 
 const MAX_TEXT = 10_000;
 const MAX_TITLE = 80;
+const MAX_ADDRESS = 500;
 const MAX_CITING_SPANS = 12;
 
 const links = new WeakMap<Source, SourceLink>();
@@ -29,6 +31,7 @@ export function sourceLink(chat: Chat, source: Source): SourceLink {
 }
 
 function makeLink(chat: Chat, source: Source): SourceLink {
+  const { origin, webPage } = sourceText(source);
   const holder = isReported(source) ? source.reportedBy : isPasted(source) ? source.pastedIn : source.call?.message;
   return {
     key: citedKey(source),
@@ -38,6 +41,7 @@ function makeLink(chat: Chat, source: Source): SourceLink {
     place: holder ? { list: 'turns', row: rowOf(chat, holder) } : { list: 'documents', row: source.item },
     title: oneLine(titleOf(chat, source), MAX_TITLE),
     origin: originLabel(source),
+    webPage: origin || !webPage ? undefined : head(webPage.href, MAX_ADDRESS),
   };
 }
 
@@ -48,8 +52,8 @@ export function passageLink(chat: Chat, source: Source, passage: Range | undefin
 
 /** The file that a source was cut from, with the line of a passage where that is known, or else all its lines. */
 export function originLabel(source: Source, passage?: Range): string | undefined {
-  const { origin } = sourceText(source);
-  if (!origin) return undefined;
+  const { origin, webPage } = sourceText(source);
+  if (!origin) return webPage?.host;
   const fileName = origin.file.split('/').at(-1);
   if (origin.page !== undefined) return `${fileName}, p. ${origin.page}`;
   const line = origin.line === origin.endLine ? origin.line : passage && originalLine(source, passage.start);
@@ -57,7 +61,8 @@ export function originLabel(source: Source, passage?: Range): string | undefined
 }
 
 export function sourceView(chat: Chat, source: Source): SourceView {
-  const { title, text } = sourceText(source);
+  const media = mediaView(source.value);
+  const { title, text } = media ? { title: undefined, text: '' } : sourceText(source);
   const citing = citationsBySource(chat).get(source) ?? [];
   const prose = [source.value, ...PROSE_KEYS.map((key) => valueAt(source.value, [key]))];
   return {
@@ -67,6 +72,7 @@ export function sourceView(chat: Chat, source: Source): SourceView {
       : isPasted(source) && source.id
         ? oneLine(`[${source.id}]`, MAX_TITLE)
         : undefined,
+    media,
     text: head(text, MAX_TEXT),
     isData: !prose.some((value) => typeof value === 'string' && text.includes(value.slice(0, 20))),
     isCut: text.length > MAX_TEXT,

@@ -2,6 +2,7 @@ import { mockedResult } from '../chat/mock-entries';
 import { pendingCalls, wasInterrupted } from '../chat/progress';
 import type { Chat, Message, ToolCall } from '../chat/types';
 import { passagesOfResult, pastedSources } from '../citations/mark-sources';
+import { reportedSources } from '../citations/reported';
 import { groupOfCall, sourceGroups, type Source } from '../citations/sources';
 import { isEqual } from '../json/compare';
 import { memoize } from '../common/memo';
@@ -11,18 +12,19 @@ import { asArray, asNumber, asString, type Json } from '../json/value';
 import type { ClaimNotes } from '../language/open-chats';
 import { answerView } from './answer';
 import { clip } from './clip';
+import { partView } from './media';
 import { citationsBySource, sourceView } from './source';
-import type { CallView, Cost, ImageView, ResultView, SourceView, TurnView } from './types';
+import type { CallView, Cost, ResultView, SourceView, TurnView } from './types';
 
 const MAX_DATA = 10_000;
 const MAX_UNCITED_ITEMS = 8;
-const MAX_IMAGE = 4_000_000;
-const EMBEDDED_IMAGE = /^data:image\/(?:png|jpeg|gif|webp);base64,/;
+const MAX_HOSTED_CALLS = 100;
 
 export function turnView(chat: Chat, message: Message, notes?: ClaimNotes): TurnView {
   const { content, meta } = message;
   const finish = meta?.get('finish_reason');
-  const images = (asArray(content) ?? []).flatMap(imagesIn);
+  const images = (asArray(content) ?? []).flatMap((part) => partView(part) ?? []);
+  const reported = [...new Set(reportedSources(message).values())];
   const hasProse = message.passages.some(({ kind }) => kind === 'content');
   const isBlank = content === undefined || content === null || content === '' || asArray(content)?.length === 0;
   return {
@@ -30,6 +32,8 @@ export function turnView(chat: Chat, message: Message, notes?: ClaimNotes): Turn
     pointer: toPointer(message.path),
     role: message.role,
     images,
+    hostedCalls: asArray(meta?.get('hosted_calls'))?.slice(0, MAX_HOSTED_CALLS).map(hostedCallView),
+    reported: reported.length > 0 ? reported.map((source) => sourceView(chat, source)) : undefined,
     pasted: pastedSources(message).length > 0 ? pastedViews(chat, pastedSources(message)) : undefined,
     calls: message.calls.map(callViewsIn(chat)),
     data: isBlank || hasProse || images.length > 0 ? undefined : clip(editableText(content), MAX_DATA),
@@ -103,11 +107,7 @@ function isMocked(chat: Chat, { name, arguments: args }: ToolCall, { content }: 
   return isEqual(mockedResult(entries ?? [], args), content ?? null);
 }
 
-function imagesIn(part: Json): ImageView[] {
-  if (!asString(valueAt(part, ['type']))?.includes('image')) return [];
-  const spellings = [['image_url', 'url'], ['image_url'], ['url'], ['image'], ['path'], ['source', 'url']];
-  const address = spellings.map((path) => asString(valueAt(part, path))).find(Boolean) ?? '';
-  return [
-    EMBEDDED_IMAGE.test(address) && address.length <= MAX_IMAGE ? { data: address } : { address: clip(address, 200) },
-  ];
+function hostedCallView(call: Json): { name: string; arguments: string } {
+  const [name = '', args = ''] = ['name', 'arguments'].map((key) => valueAt(call, [key]));
+  return { name: clip(printAsText(name), 200), arguments: clip(printAsText(args), 500) };
 }

@@ -62,6 +62,10 @@ export interface TurnView extends AnswerView {
   /** The whole message is a base's. */
   isInherited?: boolean;
   images: ImageView[];
+  /** The calls that the provider ran itself. */
+  hostedCalls?: { name: string; arguments: string }[];
+  /** The web pages and attached files that it cites, which stand nowhere else in the chat. */
+  reported?: SourceView[];
   /** The passages that an app pasted into this message. */
   pasted?: SourceView[];
   calls: CallView[];
@@ -74,7 +78,7 @@ export interface TurnView extends AnswerView {
 }
 
 /** Only an image that the file itself holds is drawn. Of any other, the address is shown. */
-export type ImageView = { data: string } | { address: string };
+export type ImageView = { data: string } | { address: string; isFile?: true };
 
 /** Prose with its citations. It stands alone, so a page with no transcript can show it too. */
 export interface AnswerView {
@@ -171,6 +175,8 @@ export interface SourceLink {
   title: string;
   /** The file that it was cut from, with its line or page. */
   origin: string | undefined;
+  /** Set if `origin` is the host of a page on the web. It is the whole address, for the user to see first. */
+  webPage?: string;
 }
 
 export interface CoverageView {
@@ -182,6 +188,8 @@ export interface CoverageView {
 }
 
 export interface SourceView extends SourceLink {
+  /** Set if the item is an image or a file, which has no text. */
+  media?: ImageView;
   shared?: SharedView;
   /** Its own title, which `text` does not repeat. */
   heading: string | undefined;

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { openWebPage } from '../open-web-page';
 import type { Span } from '../../language/spans';
 import type { FromChat } from '../../view/protocol';
 import { uriOf } from '../analysis/locations';
@@ -52,6 +53,7 @@ export async function actOn(
     }
     case 'open-origin': {
       const found = await feed.api.originOf(feed.page, intent.key, intent.claim);
+      if (found && 'webPage' in found) return openWebPage(found.webPage);
       const writer = found?.writtenIn ? uriOf(found.writtenIn) : document.uri;
       return found && vscode.commands.executeCommand('chatfile.openOrigin', writer, found.origin, found.quote);
     }

@@ -17,6 +17,7 @@ import { chatFileOf, fileNameOf } from '../chat-document';
 import { notify } from '../notify';
 import { hostPage, tabIcon } from '../pages/page';
 import { hasRecording } from '../run/replay';
+import { openWebPage } from '../open-web-page';
 import type { Services } from '../services';
 import { JOBS, testHost } from './host';
 import { showTranscript, transcriptDocument } from './transcript';
@@ -141,10 +142,12 @@ export class ComparePanel {
     const source = key === undefined ? undefined : sourceWithKey(chatFileOf(document).chat, key);
     if (type === 'open') return showTranscript(document, source?.path);
     if (!source) return;
+    const { origin, webPage } = sourceText(source);
+    if (!origin) return webPage && openWebPage(webPage.href);
     // The origin of a shared document starts from the file that holds it.
     const loaded = await loadChat(this.services, await vscode.workspace.openTextDocument(this.uri));
     const written = loaded.chat.documents.find(({ value }) => isEqual(value, source.value));
     const writer = written ? uriOf(loaded.placeOf(written.path).file.path) : this.uri;
-    return vscode.commands.executeCommand('chatfile.openOrigin', writer, sourceText(source).origin);
+    return vscode.commands.executeCommand('chatfile.openOrigin', writer, origin);
   }
 }

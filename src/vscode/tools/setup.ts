@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { HandlerSetup } from '../../handlers/kind';
+import { openWebPage } from '../open-web-page';
 import { foldersOnDisk, scopeOf } from '../scope';
 import type { Services } from '../services';
 
@@ -36,8 +37,7 @@ async function openSignInPage(page: URL, host: string): Promise<void> {
   if (!isAgreed) throw new Error('it was declined.');
   // In a remote window, this forwards the port that the browser will come back to.
   await vscode.env.asExternalUri(vscode.Uri.parse(page.searchParams.get('redirect_uri') ?? page.origin));
-  // The editor takes a string too, and only then leaves the escapes in the query as they are.
-  if (!(await vscode.env.openExternal(page.href as unknown as vscode.Uri))) throw new Error('it was declined.');
+  if (!(await openWebPage(page.href))) throw new Error('it was declined.');
 }
 
 /** The log makes a link of `path:line` only if the path has no spaces, and of `path(line)` always. */

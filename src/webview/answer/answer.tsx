@@ -135,7 +135,7 @@ function SourceList({ sources }: { sources: (SourceLink & Partial<CitedSource>)[
         <li>
           <button type="button" class="source-link" title={source.title} onClick={() => openSource(source)}>
             {source.label && <span class="source-number">{source.label}</span>}
-            <Icon icon={icons[source.kind]} />
+            <Icon icon={source.webPage ? 'globe' : icons[source.kind]} />
             <span class="clipped">{source.title}</span>
           </button>
           <OriginLink source={source} claim={source.claim} />
@@ -152,8 +152,8 @@ export function OriginLink({ source, claim }: { source: SourceLink; claim?: stri
   return (
     <Button
       kind="link"
-      icon="go-to-file"
-      title={t('Open {0}', source.origin)}
+      icon={source.webPage ? 'link-external' : 'go-to-file'}
+      title={t('Open {0}', source.webPage ?? source.origin)}
       onClick={() => openOrigin(source, claim)}
     >
       {source.origin}

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { SharedView, SourceView } from '../../view/types';
+import type { ImageView, SharedView, SourceView } from '../../view/types';
 import { OriginLink } from '../answer/answer';
 import { Button, Fold, Icon, IconButton } from '../controls';
 import { formatCount } from '../figures';
@@ -80,15 +80,32 @@ export function ResultItem({ source }: { source: SourceView }): VNode {
 
 /** The passages that were found in a message's text, as its answers' marks see them. */
 export function PastedSources({ sources }: { sources: SourceView[] }): VNode {
+  const summary =
+    sources.length === 1 ? t('1 passage to cite') : t('{0} passages to cite', formatCount(sources.length));
+  return <FoldedSources {...{ sources, summary }} />;
+}
+
+/** Sources that a message holds. They unfold when one of them is opened. */
+export function FoldedSources({ sources, summary }: { sources: SourceView[]; summary: string }): VNode {
   const focus = useChat(({ focus }) =>
     focus?.kind === 'source' && sources.some(({ key }) => key === focus.key) ? focus : undefined,
   );
-  const summary =
-    sources.length === 1 ? t('1 passage to cite') : t('{0} passages to cite', formatCount(sources.length));
   return (
     <Fold class="sources pasted" summary={summary} openFor={focus}>
       {() => sources.map((source) => <ResultItem key={source.key} source={source} />)}
     </Fold>
+  );
+}
+
+export function Picture({ image }: { image: ImageView }): VNode {
+  if ('data' in image) return <img class="picture" src={image.data} alt={t('An image in the message')} />;
+  return (
+    <div
+      class="unloaded-image"
+      title={image.isFile ? image.address : t('This image is not loaded: {0}', image.address)}
+    >
+      <Icon icon={image.isFile ? 'file' : 'file-media'} /> {image.address}
+    </div>
   );
 }
 
@@ -107,6 +124,7 @@ function SourceBody({ source, focus }: { source: SourceView; focus: SourceFocus 
   const target = focus?.target;
   return (
     <>
+      {source.media && <Picture image={source.media} />}
       <div class={source.isData ? 'source-text data' : 'source-text'} dir="auto">
         <Marked text={text} marks={target?.matches ?? []} />
         {source.isCut && '…'}

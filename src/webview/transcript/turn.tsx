@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { ImageView, TurnView } from '../../view/types';
+import type { TurnView } from '../../view/types';
 import { Answer } from '../answer/answer';
 import { CopyButton, Icon, Notice } from '../controls';
 import { formatCost } from '../figures';
@@ -9,7 +9,7 @@ import { Call, PartialCall } from './call';
 import { ClaimActions } from './claim-actions';
 import { ChatContext, EditingContext, useChat } from './context';
 import type { PartialTurn } from './partial-turn';
-import { PastedSources, RevealButton, SharedLink } from './source';
+import { FoldedSources, PastedSources, Picture, RevealButton, SharedLink } from './source';
 
 const ROLE_ICONS = { system: 'settings', developer: 'code', user: 'account', assistant: 'sparkle', tool: 'tools' };
 
@@ -37,9 +37,18 @@ export function Turn({ view: turn }: { view: TurnView | PartialTurn }): VNode {
   const latestKind = isPartial && turn.partialCalls.length === 0 ? turn.passages.at(-1)?.kind : undefined;
   const content = turn.passages.map(({ kind, text }) => (kind === 'content' ? text : '')).join('');
   const cost = formatCost(turn.cost);
-  const isEmpty = turn.passages.length + turn.images.length + turn.calls.length === 0 && !turn.data && !isPartial;
+  const isEmpty =
+    turn.passages.length + turn.images.length + turn.calls.length === 0 &&
+    !turn.data &&
+    !turn.hostedCalls &&
+    !isPartial;
   const body = (
     <div class="turn-body">
+      {turn.hostedCalls?.map(({ name, arguments: args }) => (
+        <div class="muted clipped" title={args}>
+          <Icon icon="cloud" /> {name} {args}
+        </div>
+      ))}
       <Answer answer={turn} unfolded={latestKind ?? (editing ? undefined : 'plan')} {...{ focus, isArriving }}>
         <ClaimActions turn={turn} />
       </Answer>
@@ -74,6 +83,7 @@ export function Turn({ view: turn }: { view: TurnView | PartialTurn }): VNode {
       ) : (
         body
       )}
+      {turn.reported && <FoldedSources sources={turn.reported} summary={t('Quoted by the provider')} />}
       {turn.calls.map((call, i) => (
         <Call key={i} call={call} />
       ))}
@@ -92,14 +102,5 @@ export function Turn({ view: turn }: { view: TurnView | PartialTurn }): VNode {
         </div>
       )}
     </article>
-  );
-}
-
-function Picture({ image }: { image: ImageView }): VNode {
-  if ('data' in image) return <img class="picture" src={image.data} alt={t('An image in the message')} />;
-  return (
-    <div class="unloaded-image" title={t('This image is not loaded: {0}', image.address)}>
-      <Icon icon="file-media" /> {image.address}
-    </div>
   );
 }
