@@ -15,14 +15,20 @@ test.each([
     'changed-setting reasoning_effort',
   ],
   [{ endpoint: 'vscode', tools, tool_choice: 'required' }, 'changed-setting tool_choice'],
-  [{ endpoint: 'openai', model: 'gpt-5.5', tools, seed: 1 }, 'unsupported-setting seed'],
+  [{ endpoint: 'openai-responses', model: 'gpt-5.5', tools, seed: 1 }, 'unsupported-setting seed'],
   [{ endpoint: 'ollama', tools, tool_choice: 'required' }, 'unsupported-tool-choice tool_choice'],
 ])('a setting that is not sent as written has one finding, at its key: %j', async (chat, finding) => {
   expect(await found(chat)).toEqual([finding]);
 });
 
-test('an effort beside tools is sent as written, so it has none', async () => {
-  expect(await found({ endpoint: 'openai', model: 'gpt-6-astra', tools, reasoning_effort: 'high' })).toEqual([]);
+test('tools that need the Responses API are pointed out, until the file names that API', async () => {
+  const chat = { model: 'gpt-6-astra', tools, reasoning_effort: 'high' };
+  expect(await found({ ...chat, endpoint: 'openai' })).toEqual(['repaired-shape model']);
+  expect(await found({ ...chat, endpoint: 'openai-responses' })).toEqual([]);
+});
+
+test('Claude on Vertex, which also has another protocol than its endpoint, is not', async () => {
+  expect(await found({ endpoint: 'vertex', model: 'claude-haiku-4-5' })).toEqual([]);
 });
 
 test('an image on the web is flagged for Ollama', async () => {

@@ -1,7 +1,9 @@
+import { openaiResponses } from '../../profiles/openai-family';
 import type { Shape } from '../../profiles/types';
 import { adjustmentsIn } from '../adjustments';
 import { question } from '../examples';
-import type { Rule } from '../types';
+import { setKey } from '../fixes';
+import type { Finding, LintContext, Rule } from '../types';
 
 const UNWRAPPED_TOOL = 'a tool that is not {"type": "function", "function": …}';
 
@@ -30,6 +32,7 @@ export const repairedShape: Rule = {
   example: { endpoint: 'mistral', messages: [{ role: 'developer', content: 'Be brief.' }, question] },
   *check(context) {
     const { target } = context;
+    yield* otherApi(context);
     if (!target?.profile.refusedShapes.length) return;
     const { title, refusedShapes } = target.profile;
     const reported = new Set<string>();
@@ -42,3 +45,16 @@ export const repairedShape: Rule = {
     }
   },
 };
+
+/** The endpoint has turned to the Responses API, since Chat Completions refuses this chat. */
+function* otherApi({ chat, target, isRecord }: LintContext): Iterable<Finding> {
+  const { name, title, protocol } = openaiResponses;
+  if (isRecord || target?.profile.protocol !== protocol || target.profile.name === name) return;
+  yield {
+    path: chat.root.has('model') ? ['model'] : [],
+    // Without an endpoint this may be a request that somebody's code sends as it stands.
+    severity: chat.endpoint === undefined ? undefined : 'info',
+    message: `Chat Completions refuses this model with these tools or settings. Chatfile sends to ${title}; do the same in your own code.`,
+    fixes: target.name === target.profile.name ? [setKey(['endpoint'], name)] : [],
+  };
+}
