@@ -68,15 +68,7 @@ export function claimsOf(chat: Chat, message: Message): Claim[] {
   let claims = claimsByMessage.get(message);
   if (claims) return claims;
   const passages = citedPassages(chat, message).filter(({ passage }) => passage.kind === 'content');
-  const sources =
-    passages.length > 0
-      ? [
-          ...pastedBefore(chat, message),
-          ...sourceGroups(chat)
-            .flat()
-            .filter((source) => isBefore(source, message)),
-        ]
-      : [];
+  const sources = passages.length > 0 ? sourcesGiven(chat, message) : [];
   const whole = passages.map(({ text }) => text).join('');
   let reasoningLeft = whole.length - withoutReasoning(whole).length;
   claims = passages.flatMap((passage) => {
@@ -96,6 +88,12 @@ export function claimsOf(chat: Chat, message: Message): Claim[] {
   });
   claimsByMessage.set(message, claims);
   return claims;
+}
+
+/** Every source that the model had when it wrote a message. */
+export function sourcesGiven(chat: Chat, message: Message): Source[] {
+  const items = sourceGroups(chat).flat();
+  return [...pastedBefore(chat, message), ...items.filter((source) => isBefore(source, message))];
 }
 
 function uncitedSentences(

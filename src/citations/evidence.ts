@@ -140,7 +140,7 @@ function candidatesIn<Of extends Readable>(
 }
 
 /** For each term, the places in `statementsOf(source)` that hold it. */
-const termIndexOf = memoize((source: Readable) => {
+export const termIndexOf = memoize((source: Readable) => {
   const index = new Map<string, number[]>();
   statementsOf(source).forEach(({ fields, context }, place) => {
     for (const term of new Set([...fields, ...context].flatMap(termsOfField))) addToGroup(index, term, place);

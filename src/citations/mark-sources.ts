@@ -5,10 +5,10 @@ import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
 import { countAtOrBelow } from '../common/sorted';
 import { valueAt } from '../json/path';
-import { asArray, asObject } from '../json/value';
+import { asArray, asObject, asString } from '../json/value';
+import { parseOrigin } from './origin';
 import { passagesIn } from './pasted';
 import type { SourceRef } from './refs';
-import { sourceText } from './source-text';
 import { groupOfCall, groupOfMessage, sourceGroups, type Source } from './sources';
 
 /** A passage inside a message. No tag can name it, so its group is the message's own. */
@@ -84,12 +84,14 @@ export function pastedSourceAt(chat: Chat, { group, item }: SourceRef): Source |
   return message && sourcesFrom(chat, message).filter(isPasted)[item];
 }
 
+const pastedInPrompts = memoize((chat: Chat) => chat.messages.flatMap(pastedSources));
+
 /** The passages of the system and user messages before a message. */
 export function pastedBefore(chat: Chat, message: Message): Source[] {
-  return chat.messages.filter(({ index }) => index < message.index).flatMap(pastedSources);
+  return pastedInPrompts(chat).filter(({ pastedIn }) => pastedIn.index < message.index);
 }
 
-const ID_KEYS = ['id', 'label', 'ref', 'source_id', 'doc_id', 'document_id', 'source'];
+const ID_KEYS = ['id', 'label', 'ref', 'source_id', 'doc_id', 'document_id', 'source', 'title'];
 
 /** A mark matches whatever its case, and whether it writes `doc-7`, `doc_7` or `Doc 7`. */
 function folded(label: string): string {
@@ -103,11 +105,8 @@ function shapeOf(label: string): string {
 
 function labelsOf(source: Source): string[] {
   const ids = ID_KEYS.map((key) => readId(valueAt(source.value, [key])));
-  const { title, origin } =
-    typeof source.value === 'string' ? { title: undefined, origin: undefined } : sourceText(source);
-  const names = [source.id, ...ids, title, origin?.file.split('/').at(-1)].flatMap((name) =>
-    name ? folded(name) : [],
-  );
+  const file = parseOrigin(asString(valueAt(source.value, ['origin'])))?.file;
+  const names = [source.id, ...ids, file?.split('/').at(-1)].flatMap((name) => (name ? folded(name) : []));
   // A passage that is labelled "Source 2" is cited as [2].
   return isPasted(source) ? [...names, ...names.flatMap((name) => NUMBERED.exec(name)?.[1] ?? [])] : names;
 }
@@ -120,44 +119,57 @@ interface Arrival {
   index: number;
 }
 
-const catalogueOf = memoize((chat: Chat) => {
-  const documents = chat.documents.length > 0 ? sourceGroups(chat)[0]! : [];
+/** Every source that marks can name, in the order in which the model met them. */
+const arrivalsIn = memoize((chat: Chat): Arrival[] => [
+  ...(chat.documents.length > 0 ? sourceGroups(chat)[0]! : []).map((source) => ({ source, index: -1 })),
+  ...chat.messages.flatMap((message) => sourcesFrom(chat, message).map((source) => ({ source, index: message.index }))),
+]);
+
+const labelsIn = memoize((chat: Chat) => {
   const byLabel = new Map<string, Arrival[]>();
-  const arrivals = documents.map((source) => ({ source, index: -1 }));
-  /** Each list is what numbers count over, from its message on. */
-  const lists = [{ index: -1, sources: documents }];
-  let standing = documents;
-  let isNewTurn = true;
-  for (const message of chat.messages) {
-    const { index, role } = message;
-    if (role === 'user') isNewTurn = true;
-    const sources = sourcesFrom(chat, message);
-    if (sources.length === 0) continue;
-    for (const source of sources) arrivals.push({ source, index });
-    if (role === 'system' || role === 'developer') standing = [...standing, ...sources];
-    const earlier = isNewTurn ? standing : lists.at(-1)!.sources;
-    lists.push({ index, sources: role === 'user' || role === 'tool' ? [...earlier, ...sources] : standing });
-    isNewTurn = false;
+  for (const arrival of arrivalsIn(chat)) {
+    for (const label of labelsOf(arrival.source)) addToGroup(byLabel, label, arrival);
   }
-  for (const arrival of arrivals) for (const label of labelsOf(arrival.source)) addToGroup(byLabel, label, arrival);
-  const shapes = new Set([...byLabel.keys()].map(shapeOf));
-  return { arrivals, byLabel, shapes, lists, listStarts: lists.map(({ index }) => index) };
+  return { byLabel, shapes: new Set([...byLabel.keys()].map(shapeOf)) };
 });
+
+/** The documents and the system prompt's passages, which hold for every turn, and what each turn adds to them. */
+const turnsIn = memoize((chat: Chat) => {
+  const roles = new Map(chat.messages.map(({ index, role }) => [index, role]));
+  const questions = chat.messages.filter(({ role }) => role === 'user').map(({ index }) => index);
+  const standing: Arrival[] = [];
+  const byTurn = new Map<number, Arrival[]>();
+  for (const arrival of arrivalsIn(chat)) {
+    const role = roles.get(arrival.index);
+    if (role === 'user' || role === 'tool') addToGroup(byTurn, countAtOrBelow(questions, arrival.index), arrival);
+    else standing.push(arrival);
+  }
+  return { standing, turns: [...byTurn.values()] };
+});
+
+const countedFor = memoize((chat: Chat) =>
+  memoize((message: Message): Source[] => {
+    const { standing, turns } = turnsIn(chat);
+    const latest = turns.findLast(([first]) => first!.index < message.index) ?? [];
+    return sourcesBefore(message, [...standing, ...latest]);
+  }),
+);
+
+function sourcesBefore(message: Message, arrivals: Arrival[]): Source[] {
+  return arrivals.filter(({ index }) => index < message.index).map(({ source }) => source);
+}
 
 /** What a number counts over: the documents and the system prompt's passages, then those of the latest turn that has any. */
 export function countedSources(chat: Chat, message: Message): Source[] {
-  const { lists, listStarts } = catalogueOf(chat);
-  return lists[countAtOrBelow(listStarts, message.index - 1) - 1]!.sources;
+  return countedFor(chat)(message);
 }
 
 /** The source that a label in an answer names, `missing` if it is meant to name one, or `text` if it is no mark. */
 export function sourceLabelled(chat: Chat, message: Message, written: string): Source | 'missing' | 'text' {
-  const { byLabel, shapes } = catalogueOf(chat);
+  const { byLabel, shapes } = labelsIn(chat);
   const label = folded(written);
-  const labelled = (name: string): Source | undefined => {
-    const earlier = byLabel.get(name)?.filter(({ index }) => index < message.index) ?? [];
-    return earlier.at(-1)?.source;
-  };
+  const labelled = (name: string): Source | undefined =>
+    byLabel.get(name)?.findLast(({ index }) => index < message.index)?.source;
   const own = labelled(label);
   if (own) return own;
   const number = NUMBERED.exec(label)?.[1];
@@ -172,7 +184,7 @@ export function sourceLabelled(chat: Chat, message: Message, written: string): S
 
 /** Every source that a mark in this message could name. */
 export function markableSources(chat: Chat, message: Message): Source[] {
-  return catalogueOf(chat).arrivals.flatMap(({ source, index }) => (index < message.index ? source : []));
+  return sourcesBefore(message, arrivalsIn(chat));
 }
 
 /** The label for a mark that names a pasted passage, if one still does. A later passage may have taken its label. */

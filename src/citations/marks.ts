@@ -131,7 +131,7 @@ function spansOf(prose: string, marks: Mark[]): MarkedProse['spans'] {
     const sentence = opensLine && next && isOnLineOf(mark.end, next.start) ? next : current;
     if (!sentence) return;
     const previous = spans.at(-1);
-    const from = Math.max(sentence.start, previous?.end ?? 0);
+    const from = Math.max(sentence.start, previous?.end ?? 0, marks[i - 1]?.end ?? 0);
     const to = Math.min(sentence.end, marks[i + 1]?.start ?? Infinity);
     const before = tidied(prose, { start: from, end: Math.min(mark.start, sentence.end) });
     const after = tidied(prose, { start: mark.end + REPORTING.exec(prose.slice(mark.end, to))![0].length, end: to });

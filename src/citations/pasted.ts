@@ -29,14 +29,16 @@ const MOST_NESTED = 3;
 
 function elementsIn(text: string, depth: number): PastedPassage[] {
   const passages: PastedPassage[] = [];
-  const neverClosed = new Set<string>();
+  /** Where each element's next closing tag is, so that many opening tags do not each search for it. */
+  const closers = new Map<string, number>();
   const tags = new RegExp(OPENING_TAG);
   for (let tag; (tag = tags.exec(text));) {
     const [name, attributes] = [tag[1]!, tag[2]!];
     const isSource = SOURCE_ELEMENT.test(name);
-    if ((!isSource && !LIST_ELEMENT.test(name)) || neverClosed.has(name)) continue;
-    const end = text.indexOf(`</${name}>`, tags.lastIndex);
-    if (end < 0) neverClosed.add(name);
+    if (!isSource && !LIST_ELEMENT.test(name)) continue;
+    const known = closers.get(name) ?? 0;
+    const end = known < 0 || known >= tags.lastIndex ? known : text.indexOf(`</${name}>`, tags.lastIndex);
+    closers.set(name, end);
     // An instruction may mention the tag before the element itself comes.
     if (end < 0 || isOpenedAgain(text, name, tags.lastIndex, end)) continue;
     const start = tags.lastIndex;
@@ -79,7 +81,7 @@ const LABEL_END = String.raw`(?:\*\*)?[:：.]?(?:\*\*)?`;
 const BRACKETED = String.raw`(?:${NOUN} ?)?[[【]\^?(?:id[:=] ?)?([^[\]【】\n]{1,60})[\]】](?!\(\S+\))`;
 const NAMED = String.raw`(?:${NOUN}|${CHINESE_NOUN}) ?#?(\d{1,4})(?=(?:\*\*)?(?:[:：.]|\s*$| [(-]))`;
 const OPENS_LINE = new RegExp(`${LINE_START}(?:${BRACKETED}|${NAMED})${LABEL_END}`, 'gim');
-const OPENS_SENTENCE = /(?<=(?:^|[:.!?] +|[：。！？]))[[【](\d{1,4})[\]】](?= ?[^\s\p{Ll}[.,])/gmu;
+const OPENS_SENTENCE = /(?=[[【])(?<=(?:^|[:.!?] +|[：。！？]))[[【](\d{1,4})[\]】](?= ?[^\s\p{Ll}[.,])/gmu;
 const LIST_NUMBER = /^[ \t]{0,3}\(?(\d{1,4})[.)、](?!\d)/gm;
 
 /** A passage's label, and the range where it is written. */

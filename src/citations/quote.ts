@@ -51,8 +51,12 @@ export function findQuote(text: string, { spellings, lead = '' }: Quote, expecte
   return nearest && { start: nearest.start, end: nearest.end };
 }
 
+// No entity is both punctuation and a letter. Otherwise a pattern could match in very many ways, and would be slow to fail.
+const PUNCTUATION_ENTITY = String.raw`&(?:nbsp|amp|[lg]t|quot|apos|[lr][sda]quo|[mn]dash|hellip|euro|pound|yen|copy|reg|trade|deg|times|#0?(?:3\d|1[67]\d|8[23]\d\d)|#x(?:2\w|[aA]\w|20\w\w));`;
+const LETTER_ENTITY = '&[A-Za-z]{1,2}(?:acute|grave|circ|uml|tilde|ring|cedil|slash|caron|lig);';
+
 /** What a file may have between two words that the chunk lacks: other punctuation, tags, entities and escapes. */
-const GAP = String.raw`(?:</?[a-z][^<>]*>|&#?\w+;|\\[nrt]|[^\p{L}\p{N}]){0,200}?`;
+const GAP = String.raw`(?:</?[a-z][^<>]*>|${PUNCTUATION_ENTITY}|\\[nrt]|[^\p{L}\p{N}]){0,200}?`;
 const MOST_WORDS = 400;
 
 function placesOf(text: string, lead: string, spelling: string): (Range & { rank: number })[] {
@@ -77,5 +81,10 @@ function placesOf(text: string, lead: string, spelling: string): (Range & { rank
 /** A pattern for each word, or for each character of a script without spaces. HTML and JSON may escape any that is not ASCII. */
 function patternsOf(text: string): string[] {
   const words = text.match(/[A-Za-z\d]+|[\p{L}\p{N}]/gu) ?? [];
-  return words.map((word) => (/^\w/.test(word) ? word : String.raw`(?:${word}|&#?\w+;|\\u\w{4})`));
+  return words.map((word) => {
+    if (/^\w/.test(word)) return word;
+    const code = word.codePointAt(0)!;
+    const hex = code.toString(16);
+    return String.raw`(?:${word}|${LETTER_ENTITY}|&#${code};|&#x${hex};|\\u${hex.padStart(4, '0')})`;
+  });
 }

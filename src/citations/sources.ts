@@ -6,6 +6,7 @@ import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
 import { parseValue } from '../json/parse';
 import { valueAt, type Path } from '../json/path';
+import { printJson } from '../json/print';
 import { asObject, asString, isObject, type Json } from '../json/value';
 import type { SourceRef } from './refs';
 
@@ -29,14 +30,36 @@ export interface Source extends SourceRef {
 export const sourceGroups = memoize((chat: Chat): Source[][] => {
   const documents = chat.documents.map((document, item) => {
     const inner = valueAt(chat.root, document.path) === document.value ? [] : ['data'];
-    return { group: 0, item, call: undefined, inner, ...document };
+    const source = { group: 0, item, call: undefined, inner, ...document };
+    const earlier = earlierDocuments.get(chat)?.[item];
+    return earlier && isSameDocument(earlier, source) ? earlier : source;
   });
+  documentsRead.set(chat, documents);
   const results = chat.calls.map((call) => {
     const group = groupOfCall(chat, call);
     return call.result ? resultItems(call.result).map((item, i) => ({ group, item: i, call, ...item })) : [];
   });
   return documents.length > 0 ? [documents, ...results] : results;
 });
+
+const documentsRead = new WeakMap<Chat, Source[]>();
+const earlierDocuments = new WeakMap<Chat, Source[] | undefined>();
+
+/**
+ * Lets a new version of a chat share its unchanged documents with the version before it. All that has been worked out
+ * about a source is kept by its identity, so a keystroke does not then have every document indexed again.
+ */
+export function shareDocuments(chat: Chat, earlier: Chat): void {
+  if (chat !== earlier) earlierDocuments.set(chat, documentsRead.get(earlier) ?? earlierDocuments.get(earlier));
+}
+
+function isSameDocument(a: Source, b: Source): boolean {
+  return (
+    a.id === b.id &&
+    [...a.path, ...a.inner].join() === [...b.path, ...b.inner].join() &&
+    printJson(a.value) === printJson(b.value)
+  );
+}
 
 export function groupOfCall(chat: Chat, call: ToolCall): number {
   return call.ordinal + (chat.documents.length > 0 ? 1 : 0);

@@ -4,19 +4,20 @@ import { countAtOrBelow } from '../common/sorted';
 import type { Range } from '../json/parse';
 import type { Citation, CitedPassage } from './resolve';
 
-type Written = Pick<CitedPassage, 'passage' | 'text' | 'spans' | 'problems'>;
+type Written = Pick<CitedPassage, 'passage' | 'text'>;
+
+const TAG = /<\/?co(?:[: ][^<>\n]*)?>/g;
 
 /** For each tag that was taken out: where it stood in the bare text, and how much had been taken out after it. */
-const removalsIn = memoize(({ passage, text, spans, problems }: Written) => {
-  const tags = [...spans.flatMap(({ opener, closer }) => [opener, closer]), ...problems];
+const removalsIn = memoize(({ passage, text }: Written) => {
   const places: number[] = [];
   const totals = [0];
-  for (const { start, end } of tags.sort((a, b) => a.start - b.start)) {
+  for (const { 0: tag, index } of passage.text.matchAll(TAG)) {
     const removed = totals.at(-1)!;
-    // Some broken tags stay in the bare text.
-    if (text.startsWith(passage.text.slice(start, end), start - removed)) continue;
-    places.push(start - removed);
-    totals.push(removed + end - start);
+    // Tags in code, and some broken ones, stay in the bare text.
+    if (text.startsWith(tag, index - removed)) continue;
+    places.push(index - removed);
+    totals.push(removed + tag.length);
   }
   return { places, totals };
 });

@@ -1,9 +1,9 @@
 // Why an assistant that searches a folder got a claim wrong: its model, its search, or its documents.
 import type { Chat } from '../chat/types';
-import { sentenceOf, type Claim } from '../citations/claims';
+import { sentenceOf, sourcesGiven, type Claim } from '../citations/claims';
 import { findEvidence, shareOfTermsIn, type Evidence } from '../citations/evidence';
 import { sourceText } from '../citations/source-text';
-import { isBefore, sourceGroups, type Source } from '../citations/sources';
+import type { Source } from '../citations/sources';
 import { checkText } from '../citations/support';
 import { ok, problem, type Result } from '../common/result';
 import { valueAt } from '../json/path';
@@ -64,9 +64,7 @@ const LEAST_SHARE = 0.5;
 export async function traceRetrieval(claim: Claim, search: FolderSearch): Promise<Result<Retrieval>> {
   const inFolder = await search(sentenceOf(claim));
   if (!inFolder.ok) return inFolder;
-  const given = sourceGroups(claim.chat)
-    .flat()
-    .filter((source) => isBefore(source, claim.message));
+  const given = sourcesGiven(claim.chat, claim.message);
   const givenTexts = new Set(given.map((source) => sourceText(source).text));
   const ignored = closestTo(claim, given);
   const missed = closestTo(

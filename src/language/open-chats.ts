@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import type { LoadedChat } from '../chat/loaded';
 import { asksSomething } from '../chat/progress';
 import { readChatFile, type ChatFile } from '../chat/read';
+import { shareDocuments } from '../citations/sources';
 import type { KeptVerdict, KeptVerdicts } from '../citations/verdicts';
 import type { Result } from '../common/result';
 import { parseDocument } from '../json/parse';
@@ -86,7 +87,9 @@ export class OpenChats {
     const hasSameText = known?.own.json.text === text;
     if (hasSameText && known.revision === revision) return known.loading;
     const own = hasSameText ? known.own : readChatFile(text);
-    const loading = this.loader.load(path, own, this.accessOf(snapshot)).then((loaded) => {
+    const loading = this.loader.load(path, own, this.accessOf(snapshot)).then(async (loaded) => {
+      const earlier = await known?.loading.catch(() => undefined);
+      if (earlier) shareDocuments(loaded.chat, earlier.chat);
       if (this.latest.get(uri)?.loading === loading)
         this.editor.watch(uri, 'loader', filesToWatch(loaded, snapshot.scope));
       return loaded;
@@ -96,10 +99,14 @@ export class OpenChats {
   }
 
   /** The editor's notes, with the verdicts that are kept in the chat's recording. It never asks a judge. */
-  async notesOn({ uri, path, notes }: Snapshot): Promise<ClaimNotes> {
+  async notesOn(snapshot: Snapshot): Promise<ClaimNotes> {
+    const { uri, path, notes } = snapshot;
+    const { chat } = await this.load(snapshot);
+    // A test's recording may be large, and with no answer in the chat there is nothing in it to show.
+    const mayHaveSome = uri.startsWith('file:') && chat.messages.some(({ role }) => role === 'assistant');
     const file = recordingPathOf(path);
-    const stats = await stat(file).catch(() => undefined);
-    if (uri.startsWith('file:')) this.editor.watch(uri, 'verdicts', [resolvePath(file, file)]);
+    const stats = mayHaveSome ? await stat(file).catch(() => undefined) : undefined;
+    if (mayHaveSome) this.editor.watch(uri, 'verdicts', [resolvePath(file, file)]);
     const version = stats && `${stats.mtimeMs} ${stats.size}`;
     if (!version) this.recorded.delete(uri);
     else if (this.recorded.get(uri)?.version !== version)

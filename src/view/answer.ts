@@ -7,9 +7,8 @@ import { citationsOf, citedPassages } from '../citations/resolve';
 import { groupOfCall, sourceGroups, type Source } from '../citations/sources';
 import { valueAt } from '../json/path';
 import { asObject } from '../json/value';
-import { claimsToJudge } from '../judge/claims';
 import type { ClaimNotes } from '../language/open-chats';
-import { checkedClaims, claimView, examine, isDoubted, shownClaims } from './claims';
+import { checkedClaims, claimView, examine, isDoubted, judgeKeyOf, shownClaims } from './claims';
 import { oneLine } from './clip';
 import { rowOf, turnsOf } from './layout';
 import { claimId, passageLink, sourceLink } from './source';
@@ -78,7 +77,8 @@ function verdictsView(
     supported,
     doubted,
     unchecked: claims.length - supported - doubted,
-    forJudge: claimsToJudge(claims, notes?.verdicts ?? new Map()).length,
+    forJudge: new Set(claims.filter((claim) => !views.get(claim)!.judge).flatMap((claim) => judgeKeyOf(claim) ?? []))
+      .size,
     citable: citableClaims({ chat }, message, notes?.verdicts).length,
     canTrace: doubted > 0 && handlers.some((handler) => valueAt(handler, ['search']) !== undefined),
   };

@@ -4,11 +4,11 @@ import { joinedFile } from '../chat/joined';
 import type { LoadedChat } from '../chat/loaded';
 import type { Chat, Message } from '../chat/types';
 import { citableClaims, editsToAddCitations } from '../citations/add-citations';
-import { keyOfClaim, verdictOn } from '../citations/verdicts';
+import { keyOfClaim, verdictOn, type KeptVerdict } from '../citations/verdicts';
 import { ok, type Result } from '../common/result';
 import type { TextEdit } from '../json/edit';
 import { fromPointer } from '../json/path';
-import { judgeClaims } from '../judge/claims';
+import { dropLapsed, judgeClaims } from '../judge/claims';
 import type { Judge } from '../judge/judge';
 import type { OpenChats, Snapshot } from '../language/open-chats';
 import { Recording } from '../recording/recording';
@@ -41,8 +41,9 @@ export async function judgeAnswer(
   const answer = answerAt(chat, pointer);
   const recording = snapshot.uri.startsWith('file:') ? await Recording.beside(snapshot.path) : ok(undefined);
   if (!recording.ok) return recording;
-  const kept = recording.value?.verdicts.entries ?? new Map();
+  const kept = recording.value?.verdicts.entries ?? new Map<string, KeptVerdict>();
   for (const [key, verdict] of snapshot.notes?.verdicts ?? []) kept.set(key, verdict);
+  dropLapsed(chat, kept);
   let saved: Result<unknown> | undefined;
   // A function cannot go to another thread, so the brief question is sent as a value.
   const judge: Judge = ({ brief, ...question }) => chats.editor.askJudge(id, question, brief?.());

@@ -1,11 +1,13 @@
 import type { Chat, Message } from '../chat/types';
-import { basisOf, checkClaim, claimOfCitation, claimsOf, evidenceFor, type Claim } from '../citations/claims';
-import type { Evidence } from '../citations/evidence';
+import { checkClaim, claimOfCitation, claimsOf, evidenceFor, type Claim } from '../citations/claims';
+import { termIndexOf, type Evidence } from '../citations/evidence';
+import { figureIndexOf, foldedSource } from '../citations/lookup';
 import { citationsOf, type Target } from '../citations/resolve';
 import { sourceText } from '../citations/source-text';
 import type { Source } from '../citations/sources';
 import { keyOfClaim, verdictOn } from '../citations/verdicts';
 import { memoize } from '../common/memo';
+import { isForJudge } from '../judge/claims';
 import type { ClaimNotes } from '../language/open-chats';
 import { excerptAround } from './clip';
 import { claimId, passageLink } from './source';
@@ -29,11 +31,24 @@ export function passagesFor(claim: Claim, source: Source): Evidence[] {
   return examine(claim).find((target) => target.source === source)?.evidence ?? [];
 }
 
-/** The costly part of a claim's view. It is kept, so that a long answer can be worked through a slice at a time. */
+/** The costly parts of an answer's view, as small steps whose results are kept. Other work can run between two of them. */
+export function* stepsToExamine(chat: Chat, message: Message): Generator<() => unknown> {
+  const claims = shownClaims(chat, message);
+  for (const source of claims.find(({ citation }) => !citation)?.sources ?? []) {
+    yield () => [termIndexOf(source), figureIndexOf(foldedSource(source))];
+  }
+  for (const claim of claims) yield () => [examine(claim), judgeKeyOf(claim)];
+}
+
+/** The key of a claim that a judge could settle. */
+export const judgeKeyOf = memoize((claim: Claim) => (isForJudge(claim) ? keyOfClaim(claim) : undefined));
+
+/** The passages that a claim leads to, in each of its sources. */
 export const examine = memoize((claim: Claim) => {
   const { statements } = checkClaim(claim);
   const targets: Pick<Target, 'state' | 'source'>[] =
-    claim.citation?.targets ?? basisOf(claim).map((source) => ({ state: 'ok', source }));
+    claim.citation?.targets ??
+    evidenceFor(claim, statements.length || 2).map(({ source }) => ({ state: 'ok', source }));
   const labelled = targets.map((target, i) => ({ ...target, written: claim.citation?.mark?.labels[i] }));
   return [...new Map(labelled.map((target) => [target.source, target])).values()].map(({ state, source, written }) => {
     const found = source ? evidenceFor(claim, statements.length || 1, [source]) : [];

@@ -17,7 +17,7 @@ import { fromPointer } from '../json/path';
 import type { ClaimNotes } from '../language/open-chats';
 import { spanOfJoined, spanOfValue, type Span } from '../language/spans';
 import { standalone } from '../load/loader';
-import { examine, passagesFor, shownClaims } from './claims';
+import { passagesFor, stepsToExamine } from './claims';
 import { turnsOf } from './layout';
 import type { FileUpdate, Wanted } from './protocol';
 import { placeAtOffset, rangeOfRow } from './scroll';
@@ -112,7 +112,7 @@ export function createPresenter(): Presenter {
     const isStale = (row: number): boolean =>
       sent.get(row)?.chat !== chat || (list === 'turns' && sent.get(row)!.notes !== shownNotes);
     const turns = list === 'turns' ? [...wanted.turns].filter(isStale).flatMap((row) => turnsOf(chat)[row] ?? []) : [];
-    for (const turn of turns) await inSlices(shownClaims(chat, turn), examine);
+    for (const turn of turns) await inSlices(stepsToExamine(chat, turn), (step) => step());
     await inSlices(
       turns.flatMap(({ calls }) => calls),
       callViewsIn(chat),

@@ -22,12 +22,11 @@ const MAX_TITLE = 80;
 const MAX_ADDRESS = 500;
 const MAX_CITING_SPANS = 12;
 
-const links = new WeakMap<Source, SourceLink>();
+const linksIn = memoize((chat: Chat) => memoize((source: Source) => makeLink(chat, source)));
 
 /** Every answer of a chat may list the same documents. */
 export function sourceLink(chat: Chat, source: Source): SourceLink {
-  if (!links.has(source)) links.set(source, makeLink(chat, source));
-  return links.get(source)!;
+  return linksIn(chat)(source);
 }
 
 function makeLink(chat: Chat, source: Source): SourceLink {

@@ -65,18 +65,22 @@ describe('the claims of an answer', () => {
       verdict(true, 'Five days is what the policy says.'),
       verdict(true, '', { wait: new Promise(() => {}) }),
     );
-    await button('Ask the Judge (3)').click();
-    await shows(view().locator('.verdicts'), /2 supported[^]*1 of 3 done/);
+    await button('Ask the Judge (4)').click();
+    await shows(view().locator('.verdicts'), /2 supported[^]*1 of 4 done/);
     await editor.screenshot('claims judging');
     await eventually(() => assert.equal(server.requests.length, 2));
     await button('Stop').click();
 
     script.push({ status: 400 });
-    await button('Ask the Judge (2)').click();
+    await button('Ask the Judge (3)').click();
     await view().locator('.verdicts .notice.error').waitFor();
     await editor.screenshot('claims failure');
-    script.push(verdict(false, 'Nothing is said of the moon.'), verdict(true, 'All three list terms.'));
-    await button('Ask the Judge (2)').click();
+    script.push(
+      verdict(false, 'Nothing is said of the moon.'),
+      verdict(false, 'No fee is named.'),
+      verdict(true, 'All three list terms.'),
+    );
+    await button('Ask the Judge (3)').click();
     await shows(view().locator('.verdicts'), /3 supported\s+2 doubted\s+Add/);
   });
 
@@ -90,7 +94,7 @@ describe('the claims of an answer', () => {
     await eventually(async () => assert.ok(await hover.evaluate((box) => box.scrollTop > 0 && !box.hidden)));
     await editor.screenshot('claims hover');
     await editor.page.mouse.move(0, 0);
-    assert.equal(server.requests.length, 5);
+    assert.equal(server.requests.length, 6);
   });
 
   it('look right in each theme, narrow and wide', () => checkEveryLook(editor, 'panel', 'claims'));
@@ -126,7 +130,10 @@ describe('the claims of an answer', () => {
     await preview('app.chat.json');
     await resize(editor, 'panel', 560);
     await button('Check Retrieval').click();
-    await shows(view().locator('.retrievals'), /Missed by the search.*warranty\.md:1.*2 years/);
+    await shows(
+      view().locator('.retrievals'),
+      /Retrieved and ignored[^]*Missed by the search.*warranty\.md:1.*2 years/,
+    );
     await view().locator('.citation-number.supported').click();
     await shows(view().locator('.pasted .selected mark'), /^Shipping is free\.$/);
     await editor.screenshot('claims marks');

@@ -7,9 +7,11 @@ import fc from 'fast-check';
 import { withEdits } from '../../src/chat/joined';
 import { readChatFile } from '../../src/chat/read';
 import { whyNotAChat, whyUnusable } from '../../src/chat/usable';
+import { passagesIn } from '../../src/citations/pasted';
 import { citationsOf } from '../../src/citations/resolve';
 import { checkText, supportOf } from '../../src/citations/support';
 import { TagReader } from '../../src/citations/tags';
+import { writtenCitation } from '../../src/citations/written';
 import { importText } from '../../src/convert/import';
 import { chunksOf } from '../../src/documents/chunk';
 import { withPlainLineEnds } from '../../src/documents/file-text';
@@ -42,6 +44,8 @@ const TEMPLATES = [...Object.values(PRINTS).flat(), ...FAILURES].map(([template]
 const JINJA_WORDS = '{{ }} {% %} | ~ * ** % . if in is not for text people big none |tojson |list |join [0]'.split(' ');
 const CODE_WORDS = '` """ ${ $\' \\u \\x # /* * + = ... f" << -d'.split(' ');
 
+const MARKED = 'Sources:\n[1] It rains [1]. <doc id="a-2">Per [a-2], so.</doc>\n\n| a | 5 [1, 2] | (see [^1])\n[^1]: b';
+
 const SHARING = {
   extends: 'base.json',
   messages: [{ role: 'system', content: { $file: 'system.md' } }],
@@ -58,6 +62,10 @@ export const TARGETS = {
   chats: { texts: reshapingsOf([samples.CHAT]), check: checkChat },
   'shared files': { texts: reshapingsOf([SHARING]), check: checkSharing },
   tags: { texts: mutationsOf(samples.TAGGED, ['<co>', '</co', '</co: 0:[0]>', '`', '```']), check: checkTags },
+  marks: {
+    texts: mutationsOf([MARKED], ['[1]', '[a-2]', '【', '<source>', '</source>', 'Sources:', '<co>']),
+    check: checkMarks,
+  },
   figures: { texts: mutationsOf(samples.FIGURES, [' to ', '万', '年', '%', 'e9', 'may']), check: checkFigures },
   Jinja: { texts: fc.oneof(mutationsOf(TEMPLATES, JINJA_WORDS), tagSoup, scoping), check: checkTemplate },
   'raw output': {
@@ -170,6 +178,18 @@ function checkTags(text) {
     return [reader.text, reader.spans, reader.problems, reader.code];
   };
   assert.deepEqual(read(inPieces(text)), read([text]));
+}
+
+/** The text is both the prompt and the answer. */
+function checkMarks(text) {
+  assertInOrder(passagesIn(text), text);
+  const chat = chatOf({ documents: ['It rains.'], messages: [user(text), { role: 'assistant', content: text }] });
+  for (const citation of citationsOf(chat).filter(({ mark }) => mark)) {
+    const { reference } = writtenCitation(citation);
+    assert(citation.start < citation.end && citation.within.prose.length === citation.within.text.length);
+    assert.match(text.slice(reference.start, reference.end), /^[[【][^]*[\]】]$/);
+    supportOf(citation);
+  }
 }
 
 /** A text never lacks a figure that it states itself. */

@@ -135,6 +135,13 @@ describe('a click', () => {
     expect(found && file.slice(found.start, found.end)).toBe(passage);
   });
 
+  test('finds letters that the file writes as entities or escapes, and gives up quickly on a file of others', () => {
+    const find = (file) => findQuote(file, { spellings: ['Café 退款需要五天'] }, { start: 0, end: 0 });
+    const file = 'Caf&eacute; &#36864;\\u6b3e需要五天';
+    expect(find(file)).toEqual({ start: 0, end: file.length });
+    expect(find(`Café ${'&amp;'.repeat(2000)}`)).toBeUndefined();
+  });
+
   test('takes the place with the same words before it', () => {
     const file = 'Old plan. It is free.\nNew plan. It is free.';
     expect(findQuote(file, { spellings: ['It is free.'], lead: 'New plan. ' }, { start: 0, end: 99 }).start).toBe(32);
@@ -164,6 +171,13 @@ describe('a click', () => {
     const { start, end } = await api.rangeOfSource(1, key, '3.0');
     expect(text.slice(start, end).replaceAll('\\', '')).toBe('It "snows" a lot.');
   });
+});
+
+test('a new version of a chat reuses the documents that have not changed, and no others', async () => {
+  const page = await open(answering('It rains. It snows.', ['It rains.', 'It snows.']));
+  expect(page.answer.verdicts.supported).toBe(2);
+  page.snapshot.text = page.text.replace('"It snows."', '"It never snows."');
+  expect((await page.update()).claims.map(({ support }) => support)).toEqual(['supported', 'unsupported']);
 });
 
 test('chunks with one title are told apart by their text', async () => {
