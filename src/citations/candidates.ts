@@ -1,44 +1,67 @@
+// Reading every statement for every claim would be quadratic, so these pick the few that are worth comparing.
 import { memoize } from '../common/memo';
 import type { Range } from '../json/parse';
+import { fold } from './fold';
 import { figureIndexOf, foldedSource } from './lookup';
 import type { Source } from './sources';
-import { statementAt, statementsOf, type Statement } from './statements';
+import { statementAt, statementsOf, type Field, type Statement } from './statements';
 import type { Token } from './tokens';
 import { COMMON_WORDS } from './vocabulary';
 import { findWord } from './words';
 
 /** A token that stands in more places than this says little about where to look. */
-const MOST_PLACES = 50;
-/** Of a long claim, this many tokens are enough to find its statement. */
-const MOST_TOKENS = 8;
-const MOST_CANDIDATES = 12;
+const MOST_PLACES = 32;
+/** Of a long claim, this many words are enough to find its statement, and of those the rarest few are followed. */
+const MOST_WORDS = 4;
+const MOST_FOLLOWED = 3;
+const MOST_CANDIDATES = 16;
+/** The statement that has a long claim's words also has its rarest ones, and so ranks high. */
+const MOST_FOR_LONG_CLAIM = 4;
 
-/**
- * The few statements of a source that are worth comparing with some tokens, likeliest first. Reading every statement for
- * every claim would be quadratic. With more than `mostAbsent` words that the source lacks, there are none.
- */
-export function candidatesFor(source: Source, tokens: readonly Token[], mostAbsent = Infinity): Statement[] {
+/** The statements that have all of a claim's words. One may be absent, since it may be the opposite of one that is there. */
+export function statementsWithWords(source: Source, tokens: readonly Token[], sentence = tokens): Statement[] {
+  const words = tokens.filter(({ figure, text }) => !figure && !COMMON_WORDS.has(text));
+  const hasWords = (statement: Statement): boolean => {
+    const text = foldedTextOf(statement);
+    let absent = 0;
+    return words.every((word) => text.includes(word.text) || ++absent <= 1);
+  };
+  const all = statementsOf(source);
+  if (all.length <= MOST_CANDIDATES) return all.filter(hasWords);
+  // Among many rows that are "Paid", the sentence says which one is meant.
+  const lists = sentence.length > tokens.length ? [sentence, tokens] : [tokens];
+  const most = words.length > MOST_WORDS ? MOST_FOR_LONG_CLAIM : MOST_CANDIDATES;
+  return [...new Set(lists.flatMap((some) => statementsNear(source, some).slice(0, most)))].filter(hasWords);
+}
+
+function foldedTextOf({ fields, context }: Statement): string {
+  return [...fields, ...context].map(foldedField).join(' ');
+}
+
+const foldedField = memoize(({ key, text }: Field) => fold(key ? `${key} ${text}` : text).text);
+
+/** The statements that hold the rarest of some tokens, likeliest first. */
+export function statementsNear(source: Source, tokens: readonly Token[]): Statement[] {
   const telling = tokens.filter(({ text }) => !COMMON_WORDS.has(text));
-  const step = Math.ceil(telling.length / MOST_TOKENS);
-  const found: Range[][] = [];
-  let absent = 0;
-  for (const token of telling.length > 0 ? telling.filter(({ figure }, i) => figure ?? i % step === 0) : tokens) {
-    const places = placesOf(source, token);
-    if (places.length > 0) found.push(places);
-    else if (!token.figure && ++absent > mostAbsent) return [];
-  }
-  const statements = statementsOf(source);
-  const rare = found.filter((places) => places.length < MOST_PLACES);
+  const step = Math.ceil(telling.length / MOST_WORDS);
+  const rarest = (telling.length > 0 ? telling.filter(({ figure }, i) => figure ?? i % step === 0) : tokens)
+    .map((token) => placesOf(source, token))
+    .filter((places) => places.length > 0)
+    .sort((a, b) => a.length - b.length)
+    .filter((places, i) => i === 0 || (i < MOST_FOLLOWED && places.length < MOST_PLACES));
   const { unfold } = foldedSource(source);
   const scores = new Map<Statement, number>();
-  for (const places of rare.length > 0 ? rare : found) {
-    // A place in the title is in no statement, and counts for them all.
-    const holders = new Set(places.map((place) => statementAt(source, unfold(place).start) ?? statements[0]));
-    for (const holder of holders) if (holder) scores.set(holder, (scores.get(holder) ?? 0) + 1 + 1 / holders.size);
+  for (const places of rarest) {
+    for (const place of places) {
+      // A place in the title is in no statement, and counts for them all.
+      const holder = statementAt(source, unfold(place).start) ?? statementsOf(source)[0];
+      if (holder) scores.set(holder, (scores.get(holder) ?? 0) + 1 + 1 / places.length);
+    }
   }
-  // "Paid" must be compared with "Unpaid" too.
-  if (scores.size === 0) return statements.length <= MOST_CANDIDATES ? statements : [];
-  return [...scores.keys()].sort((a, b) => scores.get(b)! - scores.get(a)!).slice(0, MOST_CANDIDATES);
+  return [...scores]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MOST_CANDIDATES)
+    .map(([statement]) => statement);
 }
 
 const placesByToken = memoize<Source, Map<string, Range[]>>(() => new Map());
@@ -47,13 +70,12 @@ const placesByToken = memoize<Source, Map<string, Range[]>>(() => new Map());
 function placesOf(source: Source, { text, figure }: Token): Range[] {
   const known = placesByToken(source);
   let places = known.get(text);
-  if (!places) {
-    const folded = foldedSource(source);
-    const { figures, certain } = figureIndexOf(folded);
-    places = figure
-      ? (certain.get(text) ?? []).slice(0, MOST_PLACES).map((place) => figures[place]!)
-      : findWord(folded, text, MOST_PLACES);
-    known.set(text, places);
-  }
+  if (places) return places;
+  const folded = foldedSource(source);
+  const { figures, certain } = figureIndexOf(folded);
+  places = figure
+    ? (certain.get(text) ?? []).slice(0, MOST_PLACES).map((place) => figures[place]!)
+    : findWord(folded, text, MOST_PLACES);
+  known.set(text, places);
   return places;
 }

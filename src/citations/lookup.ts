@@ -10,13 +10,23 @@ import { findAll } from './occurrences';
 import { tieBetween } from './sequences';
 import { sourceText } from './source-text';
 import type { Source } from './sources';
+import { statementsOf } from './statements';
 import { currenciesIn } from './units';
 
 /** A source's text, then its title and its file's name. An origin's line numbers must not pass for figures. */
 export const foldedSource = memoize((source: Pick<Source, 'value'>): Folded => {
   const { text, title = '', origin } = sourceText(source);
-  return fold(`${text}\n${title}\n${origin?.file ?? ''}`);
+  return fold(`${withCellsApart(source, text)}\n${title}\n${origin?.file ?? ''}`);
 });
+
+/** In a row of CSV, `95,410` is two values. The commas between cells become semicolons, so that every offset holds. */
+function withCellsApart(source: Pick<Source, 'value'>, text: string): string {
+  if (!text.includes('\n') || !/\d,\d/.test(text)) return text;
+  const cellEnds = new Set(
+    statementsOf(source).flatMap(({ kind, fields }) => (kind === 'row' ? fields.map(({ end }) => end) : [])),
+  );
+  return text.replace(/,(?=\d)/g, (comma, at: number) => (cellEnds.has(at) ? ';' : comma));
+}
 
 interface FigureIndex {
   figures: Figure[];

@@ -57,23 +57,25 @@ export const readingsOf = memoize(({ key, text }: Field): Reading[] => {
  * word between them, which is what keeps "Alice owes Bob" apart from "Bob owes Alice". Or the claim lists values of one
  * record, each beside its own key if it names the key.
  */
-export function* matchesIn(statement: Statement, claim: readonly Token[]): Generator<Match> {
+export function matchesIn(statement: Statement, claim: readonly Token[]): Match[] {
+  const matches: Match[] = [];
   const fields = [...statement.fields, ...statement.context];
   for (const field of fields) {
     for (const reading of readingsOf(field)) {
       for (let from = 0, to = claim.length; to <= reading.tokens.length; from++, to++) {
-        if (reading.isEmpty && to <= reading.keyLength) continue;
+        if ((reading.isEmpty && to <= reading.keyLength) || !compare(claim[0]!, reading.tokens[from]!)) continue;
         const piece = { field, reading, from, to };
         const conflicts = conflictsWith(statement, piece, claim, false);
-        if (conflicts) yield { statement, pieces: [piece], conflicts };
+        if (conflicts) matches.push({ statement, pieces: [piece], conflicts });
       }
     }
   }
-  const listed = fields.length > 1 || fields[0]?.key ? listedValues(statement, fields, claim) : undefined;
-  if (listed) yield listed;
+  if (matches.some(({ conflicts }) => conflicts.length === 0)) return matches;
+  const listed = listedValues(statement, fields, claim);
+  return listed ? [...matches, listed] : matches;
 }
 
-/** The longest value that may be named by a part of it, as "White Webcam" is by "Webcam". */
+/** The longest value that may be named by a part of it, as "White Webcam" is by "Webcam". In lower case it is less. */
 const LONGEST_NAME = 4;
 
 /** Goes through the claim from left to right, keeping the match with the fewest conflicts that reaches each token. */
@@ -117,9 +119,10 @@ function listedValues(statement: Statement, fields: Field[], claim: readonly Tok
   return match?.pieces.length ? match : undefined;
 }
 
-const nameableParts = memoize(({ tokens, keyLength }: Reading): [from: number, to: number][] => {
+const nameableParts = memoize(({ tokens, keyLength, wording }: Reading): [from: number, to: number][] => {
   const value = tokens.slice(keyLength);
-  const isName = value.length <= LONGEST_NAME && value.every(({ figure, isNegated }) => !figure && !isNegated);
+  const longest = /(?:^| )\p{Ll}/u.test(wording.written) ? 2 : LONGEST_NAME;
+  const isName = value.length <= longest && value.every(({ figure, isNegated }) => !figure && !isNegated);
   if (!isName) return [[keyLength, tokens.length]];
   return value.flatMap((_, i) =>
     value.slice(i).map((_, j): [number, number] => [keyLength + i, keyLength + i + j + 1]),

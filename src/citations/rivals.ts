@@ -1,5 +1,5 @@
 import { memoize } from '../common/memo';
-import { candidatesFor } from './candidates';
+import { statementsNear } from './candidates';
 import { isOtherValue, kindOf, readingsOf } from './match';
 import type { Setting } from './setting';
 import type { Source } from './sources';
@@ -34,15 +34,17 @@ export function rivalOf(
   const sentence = others(setting.sentence.tokens);
   if (sentence.length === 0) return undefined;
   const clause = others(setting.clause);
+  // The source may have the sentence's subject in the plural.
+  const plural = { ...sentence[0]!, text: `${sentence[0]!.text}s`, figure: undefined };
   const candidates = new Set([
     ...holders.map(({ statement }) => statement),
-    ...sources.flatMap((source) => candidatesFor(source, sentence)),
+    ...sources.flatMap((source) => [...statementsNear(source, sentence), ...statementsNear(source, [plural])]),
   ]);
   const mayBeMeant =
     COMPARISONS.test(setting.sentence.text) || setting.sentence.tokens.some(({ isNegated }) => isNegated);
   for (const words of new Set([clause, sentence])) {
     for (const rival of candidates) {
-      if (!holders.every((holder) => isRival(rival, holder, value, words))) continue;
+      if (!holders.every((holder) => isRival(rival, holder, value, words, setting))) continue;
       const isOnlyOneNamed = holders.every((holder) => !isNamed(holder.statement, rival, sentence));
       const isRow = rival.kind !== 'sentence' && holders.every(({ statement }) => statement !== rival);
       return { statement: rival, isSure: isRow && isOnlyOneNamed && !mayBeMeant };
@@ -57,7 +59,13 @@ export function rivalOf(
   return misnamed ? { statement: holders[0]!.statement, isSure: !mayBeMeant } : undefined;
 }
 
-function isRival(rival: Statement, { statement, field }: Holder, value: readonly Token[], words: Token[]): boolean {
+function isRival(
+  rival: Statement,
+  { statement, field }: Holder,
+  value: readonly Token[],
+  words: Token[],
+  setting: Setting,
+): boolean {
   const figure = value.length === 1 ? value[0]!.figure : undefined;
   const hasOtherFigure = (other: Field): boolean =>
     !!figure && valueTokens(other).some((token) => token.figure && isOtherValue(figure, token.figure));
@@ -73,13 +81,21 @@ function isRival(rival: Statement, { statement, field }: Holder, value: readonly
   if (isNamed(statement, rival, words)) return false;
   if (rival.kind === 'sentence') {
     const subject = valueTokens(rival.fields[0]!).find(({ text }) => !COMMON_WORDS.has(text));
-    const isSubject = subject && words[0] && stemOf(subject.text) === stemOf(words[0].text);
+    const isSubject =
+      subject && words[0] && setting.before.includes(words[0]) && stemOf(subject.text) === stemOf(words[0].text);
     return !!isSubject && !valueWordsOf(statement).has(stemOf(subject.text)) && hasOtherFigure(rival.fields[0]!);
   }
   const counterpart = rival.fields.find(({ key }) => key === field.key);
   if (!counterpart || counterpart.text === field.text || isSpelt(valueTokens(counterpart))) return false;
   if (value.every(({ text }) => valueTokens(counterpart).some((token) => token.text === text))) return false;
   return isNamed(rival, statement, words);
+}
+
+/** Of the statements that hold a value, the one that has most of the sentence's other words. */
+export function mostNamed(statements: Statement[], { sentence }: Setting): Statement {
+  const countIn = (statement: Statement): number =>
+    sentence.tokens.filter(({ text }) => !COMMON_WORDS.has(text) && valueWordsOf(statement).has(stemOf(text))).length;
+  return statements.reduce((best, statement) => (countIn(statement) > countIn(best) ? statement : best));
 }
 
 /** Whether some word is in one statement and not in the other. A small number may be in either by chance. */

@@ -10,6 +10,8 @@ const ABBREVIATION =
 const LIST_NUMBER = /(?<=(?:^|\n)[ \t]*\d\d?)\./y;
 const GOES_ON = /\.+["'’”)]* +\p{Ll}/uy;
 
+const NO_FULL_STOP = new RegExp([ABBREVIATION, LIST_NUMBER, GOES_ON].map(({ source }) => source).join('|'), 'uy');
+
 /** What opens a list item, a heading or a quotation, and is no part of its first sentence. */
 const MARKERS = /(?:\s|(?<=^|\s)(?:[-*+•>]|#{1,6}|(?<=(?:^|\n)[ \t]*)\d\d?[.)])(?=\s))*/y;
 const OPENS_BLOCK = /[ \t]*(?:[-*+•>] |[#|]|\d\d?[.)] |\r?\n|$|[^\n:]{1,40}:\s)/y;
@@ -34,7 +36,7 @@ export function sentencesIn(text: string): Range[] {
     if (mark === '\n') {
       if (!isWrapped(text, lineStart, index)) endAt(index);
       lineStart = index + 1;
-    } else if (mark[0] !== '.' || ![ABBREVIATION, LIST_NUMBER, GOES_ON].some((one) => testAt(one, text, index))) {
+    } else if (mark[0] !== '.' || !testAt(NO_FULL_STOP, text, index)) {
       endAt(index + mark.length);
     }
   }

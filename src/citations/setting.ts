@@ -1,7 +1,7 @@
 import type { Range } from '../json/parse';
 import type { Match, Piece } from './match';
 import type { Token } from './tokens';
-import { COMMON_WORDS, DENIALS, QUALIFIERS, RESERVATIONS } from './vocabulary';
+import { COMMON_WORDS, DENIALS, LATE_NEGATION, QUALIFIERS, RESERVATIONS } from './vocabulary';
 import { Wording } from './wording';
 import { isUnspaced, isWholeRun } from './words';
 
@@ -16,10 +16,14 @@ export class Setting {
   readonly inside: Token[] = [];
   readonly after: Token[] = [];
 
-  constructor(claim: Wording, before: string, after: string) {
+  constructor(
+    claim: Wording,
+    before: string,
+    readonly textAfter: string,
+  ) {
     this.claim = claim;
-    const isAlone = !/[\p{L}\p{N}]/u.test(before + after);
-    this.sentence = isAlone ? claim : new Wording(before + claim.written + after);
+    const isAlone = !/[\p{L}\p{N}]/u.test(before + textAfter);
+    this.sentence = isAlone ? claim : new Wording(before + claim.written + textAfter);
     const span = { start: before.length, end: before.length + claim.written.length };
     for (const token of this.sentence.tokens)
       this.sideOf(isAlone ? span : this.sentence.unfold(token), span).push(token);
@@ -42,6 +46,7 @@ export class Setting {
 const LONGEST_PHRASE = 2;
 
 export function isPhrase(tokens: readonly Token[]): boolean {
+  if (tokens.slice(1).some(({ link }) => link === 'is')) return false;
   return tokens.reduce((words, { text }) => words + (isUnspaced(text) ? 0.5 : 1), 0) <= LONGEST_PHRASE;
 }
 
@@ -60,6 +65,8 @@ export function isAsserted({ pieces }: Match, setting: Setting): boolean {
     const lead = wording.text.slice(Math.max(0, first.start - 12), first.start);
     const qualifier = QUALIFIERS.exec(lead)?.[0] ?? /^-free\b/.exec(wording.text.slice(last.end))?.[0];
     if (qualifier && !setting.sentence.text.includes(qualifier.trim())) return false;
+
+    if (LATE_NEGATION.test(wording.text.slice(last.end)) && !LATE_NEGATION.test(setting.textAfter)) return false;
 
     const isInClause = ({ clause }: Token): boolean => clause >= first.clause && clause <= last.clause;
     const around = [...tokens.slice(keyLength, piece.from), ...tokens.slice(piece.to)].filter(isInClause);
@@ -83,7 +90,7 @@ function denies({ isNegated, text }: Token): boolean {
 
 /** "Alice owes Bob" is not in "The brother of Alice owes Bob's son", nor "Refunds are free" in "Small refunds are free". */
 function keepsRoles({ reading: { tokens, keyLength }, from, to }: Piece, setting: Setting): boolean {
-  if (isPhrase(setting.tokens) && !setting.tokens.slice(1).some(({ link }) => link === 'is')) return true;
+  if (isPhrase(setting.tokens)) return true;
   if (tokens[to]?.text === 's' && setting.after[0]?.text !== 's') return false;
   const [previous, first] = [tokens[from - 1], tokens[from]!];
   const opensSentence = setting.before.length === 0 && /^\P{L}*\p{Lu}/u.test(setting.claim.written);

@@ -1,12 +1,12 @@
 import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
-import { candidatesFor } from './candidates';
+import { statementsNear, statementsWithWords } from './candidates';
 import type { Figure } from './figure';
 import { kindOf, matchesIn, type Match } from './match';
 import { hasOtherUnit, missingFrom, type MissingFigure } from './missing-figures';
 import { isPartlyKnown } from './reported';
 import type { Citation } from './resolve';
-import { rivalOf, valueTokens, type Holder } from './rivals';
+import { mostNamed, rivalOf, valueTokens, type Holder } from './rivals';
 import { sentenceAround, sentencesIn } from './sentences';
 import { isAsserted, isPhrase, Setting } from './setting';
 import type { Source } from './sources';
@@ -85,7 +85,7 @@ export function mayBeDerived(
     /^(?:1[5-9]|20)\d\d年$/.test(text) ||
     (/^(?:1[5-9]|20)\d\d$/.test(text) && BEFORE_YEAR.test(around.before + span.slice(0, start)));
   if (missing.some((one) => isYear(one) || !new Wording(one.text).figures.every(isAmount))) return false;
-  return ![setting.tokens, withoutConjunction(setting.clause)].some((tokens) =>
+  return ![setting.tokens, ...clausesOf(setting.clause)].some((tokens) =>
     findMatches(tokens, sources).some(({ conflicts }) => conflicts.some(({ figure }) => figure)),
   );
 }
@@ -107,14 +107,10 @@ function checkStatement(setting: Setting, sources: readonly Source[]): WordsVerd
   return contrary ? verdict('unsupported', [contrary.statement]) : checkRows(setting, sources);
 }
 
-/** One word may be absent from the source, since it may be the opposite of a word that is there. */
-function findMatches(tokens: Token[], sources: readonly Source[], sentence = tokens): Match[] {
-  return sources.flatMap((source) => {
-    const candidates = candidatesFor(source, tokens, 1);
-    // Among many rows that are "Paid", the sentence says which one is meant.
-    const meant = candidates.length > 1 && sentence.length > tokens.length ? candidatesFor(source, sentence) : [];
-    return [...new Set([...meant, ...candidates])].flatMap((statement) => [...matchesIn(statement, tokens)]);
-  });
+function findMatches(tokens: Token[], sources: readonly Source[], sentence?: Token[]): Match[] {
+  return sources
+    .flatMap((source) => statementsWithWords(source, tokens, sentence))
+    .flatMap((statement) => matchesIn(statement, tokens));
 }
 
 /** A short phrase can turn up in a long sentence that is about something else, and two negations may cancel out. */
@@ -130,8 +126,8 @@ const MOST_AROUND_PHRASE = 8;
 
 /** The span's words are in the source. This checks that its sentence does not say them of something else. */
 function checkAttribution(matches: Match[], setting: Setting, sources: readonly Source[]): WordsVerdict {
-  const supported = verdict('supported', [matches[0]!.statement]);
-  if (setting.before.length + setting.after.length === 0) return supported;
+  const statements = matches.map(({ statement }) => statement);
+  if (setting.before.length + setting.after.length === 0) return verdict('supported', statements.slice(0, 1));
   const clause = withoutConjunction(setting.clause);
   const ofClause = clause.length > setting.inside.length ? findMatches(clause, sources) : [];
   const exact = ofClause.find(({ conflicts }) => conflicts.length === 0);
@@ -140,7 +136,15 @@ function checkAttribution(matches: Match[], setting: Setting, sources: readonly 
   if (contrary) return verdict('unsupported', [contrary.statement]);
   const holders = matches.map(({ statement, pieces }) => ({ statement, field: pieces[0]!.field }));
   const rival = rivalOf(setting.tokens, holders, setting, sources);
-  return rival ? verdict(rival.isSure ? 'unsupported' : 'unknown', [rival.statement]) : supported;
+  return rival
+    ? verdict(rival.isSure ? 'unsupported' : 'unknown', [rival.statement])
+    : verdict('supported', [mostNamed(statements, setting)]);
+}
+
+function clausesOf(tokens: Token[]): Token[][] {
+  const clauses = new Map<number, Token[]>();
+  for (const token of tokens) addToGroup(clauses, token.clause, token);
+  return [...clauses.values()].map(withoutConjunction).filter((clause) => clause.length > 0);
 }
 
 function withoutConjunction(clause: Token[]): Token[] {
@@ -152,7 +156,7 @@ function checkRows(setting: Setting, sources: readonly Source[]): WordsVerdict {
   const { tokens } = setting;
   const holdersByValue = new Map<string, Holder[]>();
   for (const source of sources.filter(hasRows)) {
-    for (const statement of candidatesFor(source, tokens)) {
+    for (const statement of statementsNear(source, tokens)) {
       for (const field of statement.kind === 'sentence' ? [] : statement.fields) {
         const value = valueTokens(field);
         const isStated = (_: Token, at: number): boolean =>
@@ -180,24 +184,34 @@ function checkParts(span: string, sources: readonly Source[], around: Surroundin
   const isList = sentences.length === 1;
   const texts = isList ? span.split(LIST_SEPARATOR) : sentences;
   if (texts.length < 2) return verdict('unknown');
-  const parts = texts.map((text, i) => {
-    const before = isList || i === 0 ? around.before : '';
-    const after = isList || i === texts.length - 1 ? around.after : '';
-    return new Setting(new Wording(text), before, after);
-  });
-  const figureCount = parts.filter(({ claim }) => claim.figures.length > 0).length;
+  const parts = texts
+    .map((text, i) => {
+      const before = isList || i === 0 ? around.before : '';
+      const after = isList || i === texts.length - 1 ? around.after : '';
+      return new Setting(new Wording(text), before, after);
+    })
+    .filter((part) => part.tokens.length > 0);
   // "Webcam, 899" is no list of like things. It says that the two belong together.
-  const isOfLikeThings = parts.every(({ tokens }) => isPhrase(tokens)) && [0, parts.length].includes(figureCount);
-  if (isList && !isOfLikeThings) return verdict('unknown');
-  const verdicts = parts.filter(({ tokens }) => tokens.length > 0).map((part) => checkStatement(part, sources));
+  const areAlike = new Set(parts.map((part) => part.claim.figures.length > 0)).size === 1;
+  if (isList && !(areAlike && parts.every((part) => isPhrase(part.tokens)))) return verdict('unknown');
+
+  const verdicts = parts.map((part) => checkStatement(part, sources));
   const contrary = verdicts.find(({ support }) => support === 'unsupported');
   if (contrary) return contrary;
-  const standAlone = parts.slice(1).every(({ tokens }) => !PRONOUNS.has(tokens[0]?.text ?? ''));
-  const isSupported = standAlone && verdicts.length > 0 && verdicts.every(({ support }) => support === 'supported');
-  return isSupported
-    ? verdict(
-        'supported',
-        verdicts.flatMap(({ statements }) => statements),
-      )
-    : verdict('unknown');
+  const statements = verdicts.flatMap((one) => one.statements);
+  const mixesRows = !areAlike && new Set(statements.filter(({ kind }) => kind !== 'sentence')).size > 1;
+  const refersBack = parts.slice(1).some((part) => PRONOUNS.has(part.tokens[0]!.text));
+  const isSupported = parts.length > 0 && verdicts.every(({ support }) => support === 'supported');
+  if (!isSupported || mixesRows || (refersBack && !followOneAnother(statements))) return verdict('unknown');
+  return verdict('supported', statements);
+}
+
+/** The space between two sentences of one passage is no longer than this. */
+const MOST_BETWEEN = 4;
+
+function followOneAnother(statements: Statement[]): boolean {
+  return statements.slice(1).every(({ start, context }, i) => {
+    const gap = start - statements[i]!.end;
+    return context === statements[i]!.context && gap >= 0 && gap <= MOST_BETWEEN;
+  });
 }

@@ -29,7 +29,7 @@ const LINKS = new Map<string, Token['link']>([
 const ARTICLES = new Set(['the', 'a', 'an', '的']);
 /** In a range, "10 to 20" says the same as "10-20". */
 const BETWEEN_FIGURES = new Set(['to', 'and', '至', '到']);
-const PAUSE = /[,;!?、。\n]|\.\s/;
+const PAUSE = /[,;!?、。]|\.\s/;
 const NUMBER_SIGN = /no\. ?\d/y;
 const CONTRACTED = new Map(Object.entries({ "can't": 'can', cannot: 'can', "won't": 'will', "shan't": 'shall' }));
 
@@ -72,6 +72,8 @@ export function tokensIn(written: string, { text, unfold }: Folded, figures: rea
       // "Does not ship" is the opposite of "ships".
       if (!isNegated && /^(?:do|does)$/.test(tokens.at(-1)?.text ?? '')) ({ link } = tokens.pop()!);
       isNegated = true;
+      // 未 (not yet) is the opposite of 已 (already).
+      if (word === '未') add(start, '已');
     } else if (LINKS.has(word)) {
       if (link !== 'pause') link = LINKS.get(word)!;
     } else if (!isArticle(word, start) && !(isNegated && PART_OF_NEGATION.has(word))) {

@@ -1,4 +1,4 @@
-// The English and Chinese words that the check gives a meaning to. In any other language every word must match.
+// The words that the check gives a meaning to. Most are English and Chinese; in another language every word must match.
 
 function setOf(words: string): ReadonlySet<string> {
   return new Set(words.split(/\s+/));
@@ -13,14 +13,20 @@ export const HAN_NEGATION =
 /** After a negation these add nothing, as in "not yet been paid". */
 export const PART_OF_NEGATION = setOf('yet be been longer any 有');
 
-/** They deny what follows, though not the very next word. */
-export const DENIALS = setOf('no nobody none nothing nowhere hardly rarely seldom barely scarcely');
+/** They deny their clause, though not the very next word. The negations of some other languages are treated alike. */
+export const DENIALS = setOf(
+  `no nobody none nothing nowhere hardly rarely seldom barely scarcely nicht kein keine keinen nie ohne ne pas jamais aucun
+  aucune sans nunca sin não sem senza niet geen inte ikke не нет без değil không لا ليس غير नहीं 안 못`,
+);
+
+/** Japanese and Korean negate at the end of a clause. */
+export const LATE_NEGATION = /^[^、。,.]{0,12}(?:ない|ません|なかっ|않|없|아니|아닙|불가)/;
 
 export const CONJUNCTIONS = setOf('and but while whereas 但 而');
 
 /** A sentence that holds one of these may not assert its other words. */
 export const RESERVATIONS =
-  /\b(?:if|unless|except|whether|until|provided|false(?:ly)?|untrue|incorrect(?:ly)?|wrong(?:ly)?|mistaken(?:ly)?|myth|rumou?r\w*|alleg\w+|suppos\w+|den(?:y|ies|ied)|doubt\w*|unlikely|unclear|unable|fail\w*|refus\w+|claim(?:s|ed) that|used to|formerly|previously)\b|如果|假如|若|除非|是否|否认|[谣传]言|据传|误[以认]为|失败|\?/g;
+  /\b(?:if|unless|except|only (?:for|to|in|on|with|when|after)|whether|until|provided|false(?:ly)?|untrue|incorrect(?:ly)?|wrong(?:ly)?|mistaken(?:ly)?|myth|rumou?r\w*|alleg\w+|suppos\w+|den(?:y|ies|ied)|doubt\w*|unlikely|unclear|unable|fail\w*|refus\w+|claim(?:s|ed) that|used to|formerly|previously)\b|如果|仅限|只有|假如|若|除非|是否|否认|[谣传]言|据传|误[以认]为|失败|\?/g;
 
 /** Just before a word such as "paid", these take back a part of it. */
 export const QUALIFIERS =

@@ -164,7 +164,9 @@ describe("an answer in the app's own format", () => {
   ])('is checked: %s', async (answer, supports, isGrounded) => {
     const chat = chatOf(chatWith(answer));
     expect(citationsOf(chat).map(supportOf)).toEqual(supports);
-    expect((await checkGrounded({ chat })).length === 0).toBe(isGrounded);
+    expect(
+      (await checkGrounded(true, { chat }, { judge: async () => ({ ok: true, value: { pass: false } }) })).length === 0,
+    ).toBe(isGrounded);
   });
 
   test('has its uncited sentences checked against the passages, whose labels are no figures', () => {

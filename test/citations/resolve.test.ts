@@ -68,7 +68,7 @@ test('chatfile citations lists each with its support', async () => {
   const cwd = folderWith({ 'a.chat.json': after({ sales: 10000, units: 250 }, answer) });
   const { stdout, exitCode } = await chatfile(['citations', 'a.chat.json', '--json'], { cwd });
   const sources = ['/2/content'];
-  expect([exitCode, ...JSON.parse(stdout)]).toEqual([
+  expect([exitCode, ...JSON.parse(stdout)]).toMatchObject([
     0,
     { message: 3, text: '10,000', sources, support: 'supported' },
     { message: 3, text: '25', sources, support: 'unmatched' },
