@@ -1,9 +1,12 @@
+import { accessSync, constants, mkdirSync, readdirSync } from 'node:fs';
 import type { Agent } from 'node:http';
 import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
-import { ok, type Result } from '../common/result';
+import { ok, problem, type Result } from '../common/result';
+import { whyUnreadable } from '../files/text-file';
+import { isBaseUrl } from '../profiles/definitions';
 import { keyVariables } from '../profiles/target';
 import type { Definitions, Target } from '../profiles/types';
 import { secretsInEnvironment } from '../trust/secrets';
@@ -25,12 +28,22 @@ export interface CaptureOptions {
 export interface Capture {
   /** What the app is given in place of the endpoint's. */
   baseUrl: string;
+  /** The folder held no recording, so the user may not know what it will hold. */
+  isFirst: boolean;
+  /** Whether two conversations had the same prompt and tools, which a base could hold for both. */
+  hasRepeats: () => boolean;
   /** Resolves once all that passed is on disk. */
   stop: () => Promise<void>;
 }
 
 /** Exchanges wait in memory for their turn to be written. If the disk cannot keep up, the app still must not wait. */
 const MAX_WAITING_BYTES = 256 * 2 ** 20;
+
+const MAX_REMEMBERED_SETUPS = 1000;
+
+export function hasAddress({ profile, baseUrl }: Target): boolean {
+  return !profile.runsIn && isBaseUrl(baseUrl);
+}
 
 export async function startCapture({
   target,
@@ -40,13 +53,28 @@ export async function startCapture({
   agent,
   onKept,
 }: CaptureOptions): Promise<Result<Capture>> {
+  if (!hasAddress(target))
+    return problem('setup', `The endpoint "${target.name}" has no address that requests could be passed on to.`);
+  const isFirst = prepareFolder(folder);
+  if (!isFirst.ok) return isFirst;
+  const fileBySetup = new Map<string, string | undefined>();
+  let hasRepeats = false;
+  const noteSetup = ({ setup, file }: Kept): void => {
+    if (setup === undefined) return;
+    if (fileBySetup.has(setup)) hasRepeats ||= fileBySetup.get(setup) !== file;
+    else if (fileBySetup.size < MAX_REMEMBERED_SETUPS) fileBySetup.set(setup, file);
+  };
+
   const upstream = { baseUrl: new URL(target.baseUrl), agent };
   const basePath = basePathOf(upstream.baseUrl);
   const underWay = new Set<Promise<void>>();
   const listening = await listen(port, (request, response) => {
     const done = new Promise<Heard>((resolve) => passOn(request, response, upstream, resolve))
       .then((heard) => thread.keep(heard))
-      .then(onKept)
+      .then((kept) => {
+        noteSetup(kept);
+        onKept(kept);
+      })
       .finally(() => underWay.delete(done));
     underWay.add(done);
   });
@@ -67,7 +95,18 @@ export async function startCapture({
     await Promise.all(underWay);
     await thread.dispose();
   };
-  return ok({ baseUrl: origin + basePath, stop });
+  return ok({ baseUrl: origin + basePath, isFirst: isFirst.value, hasRepeats: () => hasRepeats, stop });
+}
+
+/** Fails before the app starts, if nothing could be kept. Gives whether this is the first capture into the folder. */
+function prepareFolder(folder: string): Result<boolean> {
+  try {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+    return ok(!readdirSync(folder).some((name) => name.endsWith('.recording.json')));
+  } catch (error) {
+    return problem('unwritable', `Cannot write to ${folder}: ${whyUnreadable(error)}.`);
+  }
 }
 
 class KeeperThread {

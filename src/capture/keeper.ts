@@ -1,4 +1,5 @@
 // Turns the exchanges that passed into chat files and recordings. It runs on a thread of its own, so the app never waits.
+import { hash as digest } from 'node:crypto';
 import { readChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { bareText } from '../citations/resolve';
@@ -26,6 +27,7 @@ import { describeMasked } from '../trust/mask';
 import { CaptureFolder, type WrittenFile } from './folder';
 import { decompress, secretsIn, withoutKeys } from './plain-request';
 import type { Heard } from './proxy';
+import { baseTextOf } from './shared-base';
 
 export interface KeeperSettings {
   folder: string;
@@ -44,6 +46,8 @@ export interface Kept {
   status: number | undefined;
   /** The chat file, or for a request that is no chat the recording. Missing if nothing was kept. */
   file?: string;
+  /** A hash of the chat's prompt and tools, if it has any. */
+  setup?: string;
   /** The provider's message, or why there is no reply. */
   failure?: string;
   notes: string[];
@@ -135,6 +139,8 @@ export class Keeper {
 
     const labels = [...new Set([...body.labels, ...whole.labels])];
     kept.file = written.value.path;
+    const baseText = baseTextOf(file.chat);
+    kept.setup = baseText && digest('sha1', baseText, 'base64');
     kept.failure = joined.failure && mask.text(joined.failure.message).value;
     kept.notes.push(...asked.notes, ...(labels.length > 0 ? [describeMasked(labels, 'the file')] : []));
     const positionOf = positionsIn(file.json.text);

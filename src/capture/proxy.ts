@@ -47,6 +47,8 @@ export function passOn(
   const breakOff = ({ message, code }: NodeJS.ErrnoException): void => {
     error ??= reply ? 'The reply broke off.' : `Cannot reach ${upstream.baseUrl.origin}: ${message || code}`;
     if (!reply?.complete) request.socket.destroySoon();
+    // A server may refuse a large body and hang up. The app reads that refusal only once it has sent all of it.
+    request.resume();
   };
   outgoing.on('error', breakOff).on('response', (incoming) => {
     reply = incoming;

@@ -24,7 +24,8 @@ export interface Asked {
 interface Group {
   file: string;
   exchanges: Exchange[];
-  asked: number;
+  /** Those that have been given. */
+  given: Set<Exchange>;
 }
 
 export class RecordedReplies {
@@ -43,7 +44,7 @@ export class RecordedReplies {
     const isTwin = ({ exchanges: [first] }: Group): boolean =>
       first!.facts.method === method && first!.facts.route === route;
     const group = this.byValue.get(key)?.find(isTwin);
-    if (!group) return addToGroup(this.byValue, key, { file, exchanges: [exchange], asked: 0 });
+    if (!group) return addToGroup(this.byValue, key, { file, exchanges: [exchange], given: new Set() });
     // A connection that broke says nothing about the request, if the same request was also answered.
     const whole = [...group.exchanges, exchange].filter(({ facts }) => facts.error === undefined);
     if (whole.length > 0) group.exchanges = whole;
@@ -51,16 +52,22 @@ export class RecordedReplies {
   }
 
   answer(asked: Asked): Result<Exchange> {
-    const key = this.valueByBytes.get(hashOfRequest(asked.body)) ?? hashOfValue(this.valueOf(asked));
+    const hash = hashOfRequest(asked.body);
+    const key = this.valueByBytes.get(hash) ?? hashOfValue(this.valueOf(asked));
     const group = this.byValue.get(key)?.find((one) => isOnRoute(one, asked));
     if (!group) return problem('drift', this.describeDrift(asked));
-    return ok(group.exchanges[Math.min(group.asked++, group.exchanges.length - 1)]!);
+    // Where a part may vary, a request that was recorded just as it is now has the better claim.
+    const exact = group.exchanges.filter(({ facts }) => facts.hash === hash);
+    const candidates = exact.length > 0 ? exact : group.exchanges;
+    const exchange = candidates.find((one) => !group.given.has(one)) ?? candidates.at(-1)!;
+    group.given.add(exchange);
+    return ok(exchange);
   }
 
   /** For each file, how many of its requests were never made. */
   neverAsked(): Map<string, number> {
     const counts = new Map<string, number>();
-    for (const { file, asked } of this.groups) if (asked === 0) counts.set(file, (counts.get(file) ?? 0) + 1);
+    for (const { file, given } of this.groups) if (given.size === 0) counts.set(file, (counts.get(file) ?? 0) + 1);
     return counts;
   }
 

@@ -33,7 +33,7 @@ export async function startServing({
   onDrift,
 }: ServeOptions): Promise<Result<Serving>> {
   const replies = new RecordedReplies(variation);
-  for (const file of files) {
+  for (const file of inOrderOfCapture(files)) {
     const added = await addRecording(replies, file);
     if (!added.ok) return added;
   }
@@ -58,6 +58,13 @@ export async function startServing({
   return listening.ok
     ? ok({ baseUrl: `${listening.value.origin}/v1`, replies, stop: listening.value.close })
     : listening;
+}
+
+/** Conversations that begin alike are named `hi`, `hi-2` … `hi-10`, and their replies must come in that order. */
+function inOrderOfCapture(files: string[]): string[] {
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  const stemOf = (file: string): string => file.replace(/\.recording\.json$/, '');
+  return files.toSorted((a, b) => compare(stemOf(a), stemOf(b)));
 }
 
 async function addRecording(replies: RecordedReplies, file: string): Promise<Result<void>> {

@@ -26,13 +26,7 @@ export async function runBeside(app: string[], baseUrl: string, variables: Recor
   const [program, ...args] = app;
   if (program === undefined) return once(signal, 'abort').then(() => EXIT.ok);
 
-  const { env } = process;
-  // The app's own proxy could not reach a port of this machine.
-  const noProxy = [env.no_proxy ?? env.NO_PROXY, '127.0.0.1'].filter(Boolean).join();
-  const child = spawn(program, args, {
-    stdio: 'inherit',
-    env: { ...env, ...variables, no_proxy: noProxy, NO_PROXY: noProxy },
-  });
+  const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, ...variables } });
   // A terminal sends Ctrl-C to the app too, and a second one would cut its clean-up short.
   for (const name of process.stdin.isTTY ? ['SIGTERM', 'SIGHUP'] : ['SIGTERM', 'SIGHUP', 'SIGINT'])
     process.once(name, () => child.kill(name as NodeJS.Signals));

@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   compare: () => import('./commands/compare'),
   capture: () => import('./commands/capture'),
   serve: () => import('./commands/serve'),
+  'extract-base': () => import('./commands/extract-base'),
   convert: () => import('./commands/convert'),
   tools: () => import('./commands/tools'),
   documents: () => import('./commands/documents'),

@@ -142,17 +142,21 @@ function extractSetup(file: ChatFile, written: string): Extraction {
     without([...chat.messagesPath, leading], total - leading),
     (now) => (nodeAt(now.json, chat.messagesPath) ? [] : setValue(now.json, chat.messagesPath, [])),
   ]);
-  const nameBase: EditStep = (now) => {
+  const steps = [
+    ...setupKeys(file).map((key) => without([key])),
+    without([...chat.messagesPath, 0], leading),
+    nameBase(written),
+  ];
+  return { text: applyEdits(json.text, forBase), edits: inSteps(file, steps) };
+}
+
+/** Adds `extends` as the chat's first key. */
+export function nameBase(written: string): EditStep {
+  return (now) => {
     const [first] = now.chat.root.keys();
     if (first === undefined) return setValue(now.json, ['extends'], written);
     const { start } = keyRangeOf(now.json, [first]);
     const gap = /\r?\n[ \t]*$/.exec(now.json.text.slice(0, start))?.[0] ?? ' ';
     return [{ start, end: start, text: `"extends": ${JSON.stringify(written)},${gap}` }];
   };
-  const steps = [
-    ...setupKeys(file).map((key) => without([key])),
-    without([...chat.messagesPath, 0], leading),
-    nameBase,
-  ];
-  return { text: applyEdits(json.text, forBase), edits: inSteps(file, steps) };
 }

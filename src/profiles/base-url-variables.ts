@@ -1,30 +1,47 @@
-import type { ProtocolName } from './types';
+// The environment variables that lead an app to `capture` or `serve`.
+import type { Profile } from './types';
 
-const OPENAI = ['OPENAI_BASE_URL', 'OPENAI_API_BASE'];
+interface Variable {
+  names: string[];
+  /** Whether an app that uses this endpoint would read them. */
+  isFor: (profile: Profile) => boolean;
+  /** How much of a base URL its SDK takes, since it adds the rest itself. By default, all of it. */
+  upTo?: 'root' | 'version';
+}
 
-/** The variables from which each protocol's SDKs, and LangChain, take their base URL. */
-const VARIABLES: Partial<Record<ProtocolName | 'ollama', string[]>> = {
-  openai: [...OPENAI, 'DEEPSEEK_API_BASE'],
-  responses: OPENAI,
-  raw: OPENAI,
+const named =
+  (...names: string[]) =>
+  ({ name }: Profile): boolean =>
+    names.includes(name);
+
+const VARIABLES: Variable[] = [
   // Mistral's own SDKs read no variable, and many apps use OpenAI's for it.
-  mistral: ['MISTRAL_BASE_URL', ...OPENAI],
-  anthropic: ['ANTHROPIC_BASE_URL', 'ANTHROPIC_API_URL'],
-  cohere: ['CO_API_URL'],
-  gemini: ['GOOGLE_GEMINI_BASE_URL', 'GOOGLE_VERTEX_BASE_URL'],
-  'vertex-claude': ['ANTHROPIC_VERTEX_BASE_URL'],
-  bedrock: ['AWS_ENDPOINT_URL_BEDROCK_RUNTIME'],
-  ollama: OPENAI,
-};
+  {
+    names: ['OPENAI_BASE_URL', 'OPENAI_API_BASE'],
+    isFor: ({ protocol }) => ['openai', 'responses', 'raw', 'mistral', 'ollama'].includes(protocol),
+  },
+  { names: ['MISTRAL_BASE_URL'], isFor: named('mistral') },
+  { names: ['DEEPSEEK_API_BASE'], isFor: named('deepseek') },
+  { names: ['ANTHROPIC_BASE_URL', 'ANTHROPIC_API_URL'], isFor: named('anthropic') },
+  { names: ['CO_API_URL'], isFor: named('cohere') },
+  { names: ['GOOGLE_GEMINI_BASE_URL'], isFor: named('gemini', 'gemini-native'), upTo: 'root' },
+  { names: ['GOOGLE_VERTEX_BASE_URL'], isFor: named('vertex'), upTo: 'root' },
+  { names: ['ANTHROPIC_VERTEX_BASE_URL'], isFor: named('vertex'), upTo: 'version' },
+  { names: ['AWS_ENDPOINT_URL_BEDROCK_RUNTIME'], isFor: named('bedrock'), upTo: 'root' },
+  { names: ['OLLAMA_HOST'], isFor: named('ollama'), upTo: 'root' },
+];
 
 /**
- * The environment that leads an app to `baseUrl`. With a protocol, other vendors' variables are left alone, since a key
- * that the app holds for one vendor must never be passed on to another.
+ * With a profile, other vendors' variables are left alone, since a key that the app holds for one vendor must not be
+ * passed on to another. `env` is the environment that the app would otherwise have.
  */
-export function baseUrlVariables(baseUrl: string, protocol?: ProtocolName): Record<string, string> {
-  const names = protocol ? (VARIABLES[protocol] ?? []) : Object.values(VARIABLES).flat();
-  const variables = Object.fromEntries(['CHATFILE_BASE_URL', ...names].map((name) => [name, baseUrl]));
-  const isForOllama = protocol === undefined || (protocol as string) === 'ollama';
-  // Ollama's own routes do not start with a version.
-  return isForOllama ? { ...variables, OLLAMA_HOST: new URL(baseUrl).origin } : variables;
+export function baseUrlVariables(baseUrl: string, env: NodeJS.ProcessEnv, profile?: Profile): Record<string, string> {
+  const [, root = baseUrl, version = ''] = /^(.*)(\/v\d+[a-z\d]*)(?:\/|$)/.exec(baseUrl) ?? [];
+  const urls = { all: baseUrl, root, version: root + version };
+  const vendors = VARIABLES.filter(({ isFor }) => !profile || isFor(profile)).flatMap(({ names, upTo }) =>
+    names.map((name) => [name, urls[upTo ?? 'all']] as const),
+  );
+  // The app's own proxy could not reach a port of this machine.
+  const noProxy = [env.no_proxy ?? env.NO_PROXY, '127.0.0.1'].filter(Boolean).join();
+  return { CHATFILE_BASE_URL: baseUrl, ...Object.fromEntries(vendors), no_proxy: noProxy, NO_PROXY: noProxy };
 }

@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { registerCapture } from './capture';
 import { registerClaims } from './claims';
 import { registerConvert } from './convert';
 import { registerDocuments } from './documents';
@@ -26,6 +27,7 @@ const features = [
   registerClaims,
   registerTesting,
   registerConvert,
+  registerCapture,
 ];
 
 /** Only wiring happens here. Each feature loads its code with `import()` when it is first used. */

@@ -31,6 +31,7 @@ describe('Restricted Mode', () => {
 
   for (const title of [
     'Step',
+    'Start Capture',
     'Import Tools from MCP Server',
     'Update Tools from Handlers',
     'Compare Models',

@@ -1,13 +1,10 @@
-import { accessSync, constants, mkdirSync, readdirSync } from 'node:fs';
 import type { Agent } from 'node:http';
 import { Command } from 'commander';
 import { getProxyForUrl } from 'proxy-from-env';
-import { startCapture } from '../../capture/capture';
+import { hasAddress, startCapture } from '../../capture/capture';
 import type { Kept } from '../../capture/keeper';
 import { readChat } from '../../chat/read';
-import { whyUnreadable } from '../../files/text-file';
 import { baseUrlVariables } from '../../profiles/base-url-variables';
-import { isBaseUrl } from '../../profiles/definitions';
 import { portOption, runBeside, splitAtDashes } from '../beside-app';
 import { readEndpointFlags, targetFor, type EndpointFlags } from '../endpoint-options';
 import { orUsageError, UsageError } from '../exit';
@@ -39,45 +36,35 @@ async function capture(args: string[], flags: Flags): Promise<void> {
   if (own.length > 0) throw new UsageError(`Put -- before the app's command, as in: -- ${own.join(' ')}`);
   const choice = await readEndpointFlags(flags);
   const target = orUsageError(targetFor(readChat([]), choice));
-  if (target.profile.runsIn || !isBaseUrl(target.baseUrl))
-    throw new UsageError(`The endpoint "${target.name}" has no address that requests could be passed on to.`);
-  const isNew = prepareFolder(flags.out);
 
   const said = new Set<string>();
   let requests = 0;
-  const { baseUrl, stop } = orUsageError(
+  const { baseUrl, isFirst, hasRepeats, stop } = orUsageError(
     await startCapture({
       target,
       definitions: choice.definitions,
       folder: flags.out,
       port: flags.port,
-      agent: await proxyAgentFor(target.baseUrl),
+      agent: hasAddress(target) ? await proxyAgentFor(target.baseUrl) : undefined,
       onKept(kept) {
         requests++;
         report(kept, said);
       },
     }),
   );
-  const ending = runBeside(app, baseUrl, baseUrlVariables(baseUrl, target.profile.protocol));
+  const ending = runBeside(app, baseUrl, baseUrlVariables(baseUrl, process.env, target.profile));
   printProgress(`Passing requests on to ${new URL(target.baseUrl).origin}.`);
-  if (isNew)
+  if (isFirst)
     printProgress(
       `${flags.out} will hold the app's real conversations. Keys are masked, but what people said is not, so read the files before you commit them.`,
     );
   process.exitCode = await ending;
   await stop();
   if (requests === 0) printProgress(`No request came. The app must use ${baseUrl} as its base URL.`);
-}
-
-/** Fails before the app starts, if nothing could be kept. Gives whether this is the first capture into the folder. */
-function prepareFolder(folder: string): boolean {
-  try {
-    mkdirSync(folder, { recursive: true });
-    accessSync(folder, constants.W_OK);
-    return !readdirSync(folder).some((name) => name.endsWith('.recording.json'));
-  } catch (error) {
-    throw new UsageError(`Cannot write to ${folder}: ${whyUnreadable(error)}.`);
-  }
+  if (hasRepeats())
+    printProgress(
+      `Several files repeat one prompt and its tools. To move those into a base that they share, run:\n  chatfile extract-base ${/^[\w./-]+$/.test(flags.out) ? flags.out : `"${flags.out}"`}`,
+    );
 }
 
 async function proxyAgentFor(url: string): Promise<Agent | undefined> {

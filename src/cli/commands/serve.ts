@@ -2,6 +2,9 @@ import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { startServing } from '../../capture/serve';
 import { NAMED_PATTERNS, readVariation } from '../../capture/variation';
+import { asksSomething } from '../../chat/progress';
+import { readChatFile } from '../../chat/read';
+import { readTextFile } from '../../files/text-file';
 import { baseUrlVariables } from '../../profiles/base-url-variables';
 import { keyVariables } from '../../profiles/target';
 import { recordingPathOf } from '../../recording/recording';
@@ -38,10 +41,7 @@ export const command = new Command('serve')
 async function serve(args: string[], { port, vary = [], ignore = [] }: Flags): Promise<void> {
   const { own: paths, app } = splitAtDashes(args);
   if (paths.length === 0) throw new UsageError('Name the recordings to serve before the --.');
-  const found = await findFiles(paths, [ENDING]);
-  const files = [...new Set(found.map((file) => (file.endsWith(ENDING) ? file : recordingPathOf(file))))];
-  const missing = files.find((file) => !existsSync(file));
-  if (missing) throw new UsageError(`There is no recording ${missing}. Make it with "chatfile capture".`);
+  const files = await recordingsAmong(paths);
 
   let drifts = 0;
   const { baseUrl, replies, stop } = orUsageError(
@@ -56,7 +56,7 @@ async function serve(args: string[], { port, vary = [], ignore = [] }: Flags): P
       },
     }),
   );
-  const status = await runBeside(app, baseUrl, baseUrlVariables(baseUrl));
+  const status = await runBeside(app, baseUrl, baseUrlVariables(baseUrl, process.env));
   await stop();
 
   const unused = [...replies.neverAsked()].map(([file, count]) => `  ${file} (${count})`);
@@ -71,4 +71,18 @@ async function serve(args: string[], { port, vary = [], ignore = [] }: Flags): P
     );
   // An app that swallows the error must not pass.
   process.exitCode = drifts > 0 ? EXIT.failed : status;
+}
+
+async function recordingsAmong(paths: string[]): Promise<string[]> {
+  const recordings = new Set<string>();
+  for (const file of await findFiles(paths, [ENDING])) {
+    const recording = file.endsWith(ENDING) ? file : recordingPathOf(file);
+    if (existsSync(recording)) recordings.add(recording);
+    // A shell's `*.chat.json` also names the base that the others extend, which has nothing to record.
+    else if (asksSomething(readChatFile(await readTextFile(file).catch(() => '')).chat))
+      throw new UsageError(`There is no recording ${recording}. Make it with "chatfile capture".`);
+  }
+  if (recordings.size === 0)
+    throw new UsageError(`There is no recording of ${paths.join(', ')}. Make it with "chatfile capture".`);
+  return [...recordings];
 }
