@@ -1,8 +1,5 @@
 // Real requests and their replies, as other projects recorded them. To cover a protocol, add it to traffic/protocols.ts.
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyChange } from '../../src/chat/change';
@@ -12,22 +9,14 @@ import { printJson } from '../../src/json/print';
 import { PROFILES } from '../../src/profiles/profiles';
 import { replaying, requestFor, send } from '../endpoints/support';
 import { chatOf } from '../support/chat';
-import { sharedData } from '../support/cli';
 import { PROTOCOLS } from './traffic/protocols';
-import { list, parsed, type Saying } from './traffic/said';
-
-const ROWS = gunzipSync(readFileSync(path.join(sharedData, 'traffic/dev.jsonl.gz')))
-  .toString()
-  .split('\n')
-  .filter(Boolean)
-  .map((line) => JSON.parse(line));
+import { bytesOf, continues, normalised, ROWS, squeezed, unsigned } from './traffic/rows';
+import { list, parsed } from './traffic/said';
 
 const NO_SERVER = { baseUrl: 'http://127.0.0.1:1/v1' };
 /** A longer reply is cut at random places only. */
 const CUT_AT_EVERY_BYTE = 4000;
 
-const bytesOf = (row) => (row.response_base64 ? Buffer.from(row.response_base64, 'base64') : Buffer.from(row.response));
-const squeezed = (text) => text.replace(/<\/?co(:[^>]*)?>|\s+/g, '');
 const ofKind = (sayings, ...kinds) => sayings.filter(([kind]) => kinds.includes(kind));
 
 async function converted(bytes) {
@@ -39,17 +28,6 @@ async function converted(bytes) {
 function expectReply(row, text, calls) {
   const read = calls.map(({ name, arguments: args }) => ({ name, arguments: parsed(args || '{}') ?? {} }));
   expect({ text: squeezed(text), calls: read }).toEqual({ ...row.expected, text: squeezed(row.expected.text) });
-}
-
-/** Neighbouring texts of one role count as one, whatever space is between them. */
-function normalised(sayings: Saying[]) {
-  const joined = [];
-  for (const [kind, ...rest] of sayings) {
-    if (!/^(?:system|user|assistant)$/.test(kind)) joined.push([kind, ...rest]);
-    else if (joined.at(-1)?.[0] === kind) joined.at(-1)[1] += squeezed(rest[0]);
-    else if (squeezed(rest[0])) joined.push([kind, squeezed(rest[0])]);
-  }
-  return joined;
 }
 
 /** The rows that fail, each with the start of its reason. */
@@ -148,17 +126,9 @@ describe.each(Object.entries(PROTOCOLS))('recorded %s traffic', { timeout: 120_0
   });
 
   test('after a reply, the next request says what the recorded one said', async () => {
-    const unsigned = (sayings) => normalised(sayings.filter(([kind]) => kind !== 'signature'));
     const nextOf = (row) => accepted.find(({ id }) => id === row.id.replace(/\d+$/, (n) => Number(n) + 1));
-    // Recorded clients also start afresh, or edit what the model said.
-    const goesOn = (row) => {
-      const { text, calls } = row.expected;
-      const reply = [['assistant', text], ...calls.map((call) => ['call', call.name, call.arguments])];
-      const start = unsigned([...said(row.request), ...reply]);
-      return isDeepStrictEqual(unsigned(said(nextOf(row).request)).slice(0, start.length), start);
-    };
     const misses = await missesAmong(
-      answered.filter(nextOf).filter((row) => goesOn(row) && keepsItsMedia(nextOf(row))),
+      answered.filter(nextOf).filter((row) => continues(protocol, row, nextOf(row)) && keepsItsMedia(nextOf(row))),
       async (row) => {
         const [file, next] = [await chatIn(row), await chatIn(nextOf(row))];
         const { reply } = await run(row, file, bytesOf(row), []);

@@ -31,3 +31,14 @@ export async function pythonWith(...requirements) {
   }
   return python;
 }
+
+/** A folder whose `node_modules` holds these npm packages, which the project itself does not need. */
+export async function folderWithPackages(...specs) {
+  const folder = cacheFolder('node', createHash('sha256').update(specs.join()).digest('hex').slice(0, 12));
+  const ready = path.join(folder, 'ready');
+  if (!existsSync(ready)) {
+    await execa('npm', ['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', ...specs]);
+    writeFileSync(ready, specs.join('\n'));
+  }
+  return folder;
+}
