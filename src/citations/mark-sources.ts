@@ -59,7 +59,7 @@ export const passagesOfResult = memoize((whole: Source): PastedSource[] => {
   const isInString = typeof result.content === 'string' || inner.length > 0;
   const parts =
     typeof value === 'string'
-      ? passagesIn(value, true).map(({ start, end, label }) => ({
+      ? passagesIn(value, 'result').map(({ start, end, label }) => ({
           value: value.slice(start, end),
           offset: start,
           id: label,

@@ -10,10 +10,12 @@ export interface PastedPassage extends Range {
   labelStart: number;
 }
 
-/** `isAllData` says that the text holds nothing but passages, as a tool's result does. A prompt also holds a question. */
-export function passagesIn(text: string, isAllData = false): PastedPassage[] {
+/** What holds the passages. A prompt has the user's own words too, and an element or a result has only data. */
+type Holder = 'prompt' | 'element' | 'result';
+
+export function passagesIn(text: string, holder: Holder = 'prompt'): PastedPassage[] {
   const elements = text.includes('</') ? elementsIn(text, 0) : [];
-  return elements.length > 0 ? elements : labelledIn(text, isAllData);
+  return elements.length > 0 ? elements : labelledIn(text, holder);
 }
 
 const NOUN = String.raw`(?:search[ _-]?)?(?:source|document|doc|passage|chunk|context|result|snippet|excerpt|article|reference|file)`;
@@ -47,7 +49,7 @@ function elementsIn(text: string, depth: number): PastedPassage[] {
     const label = isSource ? (SOURCE_ELEMENT.exec(name)![1] ?? labelAmong(attributes)) : undefined;
     const isWrapper = label === undefined && depth < MOST_NESTED && !contentOf(inside);
     const nested = isWrapper ? elementsIn(inside, depth + 1) : [];
-    const members = isWrapper && nested.length === 0 ? labelledIn(inside, true) : nested;
+    const members = isWrapper && nested.length === 0 ? labelledIn(inside, 'element') : nested;
     const own = trimmed(inside, contentOf(inside) ?? { start: 0, end: inside.length });
     if (members.length === 0 && own.start < own.end) members.push({ ...own, label, labelStart: tag.index - start });
     for (const one of members) {
@@ -89,14 +91,18 @@ interface Label extends Range {
   label: string;
 }
 
-function labelledIn(text: string, isAllData: boolean): PastedPassage[] {
-  const labels = labelsIn(text, isAllData);
+/** Data that has more than this before its first label is one text with footnotes. */
+const LONGEST_PREFACE = 200;
+
+function labelledIn(text: string, holder: Holder): PastedPassage[] {
+  const labels = labelsIn(text, holder);
+  if (holder !== 'prompt' && (labels[0]?.start ?? 0) > LONGEST_PREFACE) return [];
   const passages = labels.map(({ label, start, end }, i) => {
     const rest = trimmed(text, { start: end, end: labels[i + 1]?.start ?? text.length });
     return { label, labelStart: start, ...rest };
   });
   const last = passages.at(-1);
-  if (last && !isAllData) {
+  if (last && holder === 'prompt') {
     const hasParagraphs = passages.slice(0, -1).some(({ start, end }) => BLANK_LINE.test(text.slice(start, end)));
     const end = last.start + lengthOfLast(text.slice(last.start, last.end), hasParagraphs);
     Object.assign(last, trimmed(text, { start: last.start, end }));
@@ -104,7 +110,7 @@ function labelledIn(text: string, isAllData: boolean): PastedPassage[] {
   return passages.filter(({ start, end }) => start < end);
 }
 
-function labelsIn(text: string, isAllData: boolean): Label[] {
+function labelsIn(text: string, holder: Holder): Label[] {
   const find = (pattern: RegExp): Label[] =>
     Array.from(text.matchAll(pattern), ({ 0: whole, 1: first, 2: second, index }) => {
       return { label: (first ?? second)!.trim(), start: index, end: index + whole.length };
@@ -119,12 +125,22 @@ function labelsIn(text: string, isAllData: boolean): Label[] {
   if (inLine.length > 1) return inLine;
   if (ofLines.length > 0) return ofLines;
   if (inLine[0] && isAnnounced(inLine[0])) return inLine;
-  // A prompt's own rules are a numbered list too, so the line above a list must show what it is.
-  const numbers = find(LIST_NUMBER);
-  const asksToCite = /\bcit(?:e|ing|ations?)\b|引用/i.test(text);
+  return listOfSources(text, find(LIST_NUMBER), holder);
+}
+
+const ORDER_OR_QUESTION =
+  /^\W*(?:always|never|do|don't|be|use|answer|respond|reply|cite|say|keep|give|provide|include|avoid|only|if|when|you|please)\b|^\s*(?:请|不要|必须|如果)|[?？]\s*$/i;
+
+/** A prompt's rules and a user's questions are numbered lists too, so a list must show that it holds sources. */
+function listOfSources(text: string, numbers: Label[], holder: Holder): Label[] {
   const firsts = numbers.filter(({ label, start }) => label === '1' && !NAMES_ORDERS.test(lineBefore(text, start)));
-  const first = firsts.find(isAnnounced) ?? (asksToCite || isAllData ? firsts.at(-1) : undefined);
-  return first ? countingUp(numbers.slice(numbers.indexOf(first))) : [];
+  const announced = firsts.findLast(({ start }) => NAMES_SOURCES.test(lineBefore(text, start)));
+  const asksToCite = holder === 'prompt' && /\bcit(?:e|ing|ations?)\b|引用/i.test(text);
+  const fillsElement = holder === 'element' && firsts[0] && text.slice(0, firsts[0].start).trim() === '';
+  const first = fillsElement ? firsts[0] : (announced ?? (asksToCite ? firsts.at(-1) : undefined));
+  const labels = first ? countingUp(numbers.slice(numbers.indexOf(first))) : [];
+  const orders = labels.filter(({ end }) => ORDER_OR_QUESTION.test(text.slice(end, end + 500).split('\n')[0]!));
+  return 2 * orders.length > labels.length ? [] : labels;
 }
 
 /** The labels that count 1, 2, 3. Any others are part of a passage's text. */

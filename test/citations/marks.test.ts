@@ -45,6 +45,7 @@ describe('a mark', () => {
     ['Refunds take 5 days. [1] Then shipping costs $4. [2]', [refunds, ['Then shipping costs $4', SHIPPING]]],
     ['Refunds take 5 days [1], and shipping costs $4 [2].', [refunds, shipping]],
     ['According to [2], shipping costs $4.', [shipping]],
+    ['[1] Refunds take 5 days.', [refunds]],
     ['Refunds [1] take 5 days.', [refunds]],
     ['- [1] Refunds take 5 days.\n- [2] shipping costs $4', [refunds, shipping]],
     ['Refunds take 5 days.\n\nSource: [1]', [refunds]],
@@ -108,6 +109,14 @@ describe('a mark', () => {
     expect(read({ messages })).toEqual([['So', SHIPPING]]);
   });
 
+  test.each(['1. Apply\n2. Wait 10 days', `${'A long page. '.repeat(20)}\n[1] Smith 2020\n[2] Lee 2021`])(
+    'names the whole of a result that only has steps or footnotes',
+    (content) => {
+      const messages = [user('?'), calling(call('c', 'read')), result('c', content), assistant('So [1].')];
+      expect(read({ messages })).toEqual([['So', content]]);
+    },
+  );
+
   test('names the passage of its own turn', () => {
     const messages = [PASTED, assistant('So [1].'), user('[1] It rains.\n\nAnd now?'), assistant('So [1].')];
     expect(read({ messages }).map(([, source]) => source)).toEqual([REFUNDS, 'It rains.']);
@@ -149,6 +158,8 @@ describe('pasted passages', () => {
     'Cite like this: [1] or [2].',
     'Steps:\n1. Apply\n2. Wait',
     '[Note] Be brief.',
+    'Always cite your sources.\n1. Be brief.\n2. Use the tools.',
+    'About the document:\n1. Do refunds take 50 days?\n2. And why?',
     '<example id="1">Hi</example>',
   ])('are not found in %j', (text) => expect(found(text)).toEqual([]));
 });
@@ -177,10 +188,11 @@ describe("an answer in the app's own format", () => {
     ]);
   });
 
-  test('gets findings on its words and marks, also beside tags', async () => {
-    const file = fileOf(answering('<co>Shipping</co: 0:[1]>. Refunds take 50 days [1]. It is free [7].'));
+  test('gets findings on its words and marks, also beside tags and broken ones', async () => {
+    const file = fileOf(answering('<co>Shipping</co: 0:[1]>. <co>So</co>. Refunds take 50 days [1]. It is free [7].'));
     const findings = await lint(standalone(file), {});
     expect(findings.map(({ rule, start, end }) => [rule, file.json.text.slice(start, end)])).toEqual([
+      ['malformed-citation', '</co>'],
       ['unmatched-citation', 'Refunds take 50 days'],
       ['dangling-citation', '[7]'],
     ]);
