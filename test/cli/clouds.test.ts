@@ -84,6 +84,19 @@ describe.each([
   });
 });
 
+/** A server that hands out credentials, and counts how often. */
+async function startIssuer(body, type) {
+  const issuer = { url: '', requests: 0 };
+  const server = createServer((_, response) => {
+    issuer.requests++;
+    response.setHeader('content-type', type).end(body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  issuer.url = `http://127.0.0.1:${server.address().port}`;
+  return issuer;
+}
+
 describe('a login', () => {
   /** `files` go into the folder, which is also the home folder, so that nothing of the developer's is read. */
   async function setUp(type, script, definition, files = {}) {
@@ -115,6 +128,28 @@ describe('a login', () => {
     }
   });
 
+  it('to AWS assumes a role once for a run', async () => {
+    const fields = {
+      AccessKeyId: 'ROLEID',
+      SecretAccessKey: 'role-secret',
+      SessionToken: 'role-token',
+      Expiration: '2999-01-01T00:00:00Z',
+    };
+    const xml = Object.entries(fields).map(([name, value]) => `<${name}>${value}</${name}>`);
+    const body = `<AssumeRoleResponse><AssumeRoleResult><Credentials>${xml.join('')}</Credentials></AssumeRoleResult></AssumeRoleResponse>`;
+    const issuer = await startIssuer(body, 'text/xml');
+    const role = '[profile role]\nregion = eu-west-3\nrole_arn = arn:aws:iam::1:role/r\nsource_profile = work\n';
+    const { server, run } = await setUp(
+      'bedrock',
+      bedrock,
+      { login: true, awsProfile: 'role' },
+      { ...AWS_FILES, '.aws/config': role },
+    );
+    expect(await run({ AWS_ENDPOINT_URL: issuer.url }, 'run')).toMatchObject({ exitCode: 0 });
+    expect(server.requests[1].headers.authorization).toContain(awsSignatureOf(server.requests[1], 'role-secret'));
+    expect(issuer.requests).toBe(1);
+  });
+
   it("goes to no host but the vendor's, unless the definition says so", async () => {
     const { server, run } = await setUp('bedrock', bedrock, {}, AWS_FILES);
     await run({ AWS_PROFILE: 'work', AWS_BEARER_TOKEN_BEDROCK: TOKEN }, 'run');
@@ -133,20 +168,12 @@ describe('a login', () => {
   });
 
   it('to Google gets one token for a run, and keeps it out of the recording', async () => {
-    let exchanges = 0;
-    const issuer = createServer((_, response) => {
-      exchanges++;
-      response
-        .setHeader('content-type', 'application/json')
-        .end(JSON.stringify({ access_token: TOKEN, expires_in: 3600 }));
-    });
-    await once(issuer.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => issuer.close());
+    const issuer = await startIssuer(JSON.stringify({ access_token: TOKEN, expires_in: 3600 }), 'application/json');
     const credentials = {
       type: 'external_account',
       audience: 'made-up',
       subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
-      token_url: `http://127.0.0.1:${issuer.address().port}/token`,
+      token_url: issuer.url,
       credential_source: { file: 'subject.txt' },
       quota_project_id: 'billed',
     };
@@ -171,7 +198,7 @@ describe('a login', () => {
     expect(recordingsIn(cwd)).not.toContain(TOKEN);
     // A replay needs no login.
     expect(await run({ GOOGLE_APPLICATION_CREDENTIALS: 'missing.json' }, 'test')).toMatchObject({ exitCode: 0 });
-    expect(exchanges).toBe(1);
+    expect(issuer.requests).toBe(1);
   });
 
   it.each([

@@ -4,7 +4,7 @@ import { MAX_PAYLOAD, ServerSentEvents, type Framing } from '../../http/framing'
 const LENGTH_BYTES = 4;
 const decoder = new TextDecoder();
 const codec = new EventStreamCodec(
-  (bytes) => decoder.decode(bytes),
+  (bytes: Uint8Array) => decoder.decode(bytes),
   (text) => Buffer.from(text),
 );
 

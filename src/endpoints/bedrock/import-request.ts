@@ -99,6 +99,7 @@ class MessageReader {
     const [results, parts]: [JsonObject[], JsonObject[]] = [[], []];
     let last: JsonObject | undefined;
     for (const block of blocks) {
+      if (block.has('searchResult')) this.notes.add('A "searchResult" outside a tool\'s result came in as plain text.');
       const [result, mark] = [asObject(block.get('toolResult')), cacheMark(block)];
       if (mark) last?.set('cache_control', mark);
       else if (result) results.push((last = this.result(result)));

@@ -121,7 +121,7 @@ function readResult(result: JsonObject, waiting: TurnImporter['calls'], notes: N
 }
 
 function readPart(part: JsonObject): Json {
-  if (part.has('text')) return toJson({ type: 'text', text: part.get('text') });
+  if (part.has('text') || part.size === 0) return toJson({ type: 'text', text: part.get('text') ?? '' });
   const kind = ['inlineData', 'fileData'].find((key) => part.has(key)) ?? [...part.keys()][0] ?? '';
   const field = (key: string): string | undefined => asString(valueAt(part, [kind, key]));
   // Google's Python client writes base64 in its URL-safe form, which other APIs refuse.
