@@ -61,5 +61,5 @@ export function splitDataUrl(url: string): { mediaType: string; data: string } |
 
 /** OpenAI also takes a PDF as bare base64. */
 function fileData(written: string | undefined): string | undefined {
-  return written === undefined || /^(?:data|https?):/.test(written) ? written : dataUrl('application/pdf', written);
+  return written === undefined || /^[a-z][a-z\d]*:/.test(written) ? written : dataUrl('application/pdf', written);
 }

@@ -146,7 +146,8 @@ function readTool(raw: Json, index: number): Tool | undefined {
     definition,
     name: asString(definition.get('name')) ?? '',
     description: asString(definition.get('description')),
-    parameters: definition.get('parameters'),
+    // Anthropic's name for them.
+    parameters: definition.get(definition.has('parameters') ? 'parameters' : 'input_schema'),
   };
 }
 

@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring';
 import { valueAt, type Path } from '../json/path';
 import { isObject, toJsonObject, type Json, type JsonObject } from '../json/value';
 import type { ProfileName } from '../profiles/types';
+import type { RequestCheck } from './checking/types';
 
 /** What was left out or changed on the way, each in a sentence. */
 export type Notes = Set<string>;
@@ -16,6 +17,8 @@ export interface Importer {
   isRequest(body: JsonObject, isOnRoute: boolean): boolean;
   /** Gives the value of a chat file. It copies what it does not know, since a later step names or refuses that. */
   readRequest(body: JsonObject, context: ImportContext): JsonObject;
+  /** For an API whose requests have another form than a chat file: how one is checked without being imported. */
+  check?: RequestCheck;
   /** Whether this is a whole reply, or an event of one. */
   isReply(payload: JsonObject): boolean;
   /** For an API whose events have no `type`: whether this payload is an event that more must follow. */

@@ -1,20 +1,28 @@
+import { Written } from '../endpoints/checking/written';
 import { valueAt } from '../json/path';
 import { asArray, asObject, asString, isObject, type Json } from '../json/value';
+import { hasOwnKeys, nativeRequest } from './requests';
 import { didYouMean } from './suggest';
 
-const OWN_KEYS = ['extends', 'endpoint', 'handlers', 'expect', 'cases', 'variants', 'rules', 'grounding', 'template'];
 const REQUEST_KEYS = ['tools', 'documents', 'tool_choice'];
 
 /** What a value is, in words that follow "This is", if it is plainly not a chat file. */
 export function foreignFormat(value: Json | undefined): string | undefined {
+  if (isObject(value) && hasOwnKeys(value)) return undefined;
+  return nativeRequest(new Written(value, []))?.check.title ?? otherFormat(value);
+}
+
+/** As `foreignFormat`, for a value that is known to be no request that can be checked as it stands. */
+export function otherFormat(value: Json | undefined): string | undefined {
   const root = asObject(value);
-  for (const key of root?.keys() ?? []) if (OWN_KEYS.includes(key)) return undefined;
+  if (root && hasOwnKeys(root)) return undefined;
   const messages = asArray(root ? (root.get('messages') ?? root.get('conversation')) : value);
   if (messages) return formatOfMessages(messages, asArray(root?.get('tools')) ?? []);
   if (!root || root.size === 0) return undefined;
   if (root.has('choices') || root.has('finish_reason') || root.has('stop_reason')) return "a model's response";
   if (Array.isArray(root.get('conversations'))) return 'a ShareGPT record';
   if (root.has('input') && root.has('model')) return 'an OpenAI Responses request';
+  if (root.has('chat_history') || (root.has('model') && root.has('prompt'))) return 'a request to an older API';
   if (valueAt(root, ['tools', 0, 'inputSchema']) ?? valueAt(root, ['result', 'tools'])) return 'a list of MCP tools';
   const isOurs = (key: string): boolean =>
     REQUEST_KEYS.includes(key) || (key !== 'history' && didYouMean(key, ['messages', 'conversation']) !== undefined);

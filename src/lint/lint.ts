@@ -1,21 +1,21 @@
 import { joinedFile } from '../chat/joined';
 import type { LoadedChat, SourceFile } from '../chat/loaded';
-import { readChat, type ChatFile } from '../chat/read';
+import type { ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { pathInWhole, type VariantFile } from '../chat/variants';
 import { memoize } from '../common/memo';
 import { asObject, type JsonObject } from '../json/value';
-import { resolveTarget, type TargetChoice } from '../profiles/target';
-import type { Target } from '../profiles/types';
-import { foreignFormat } from './foreign';
+import { otherFormat } from './foreign';
 import { diagnosticsOf } from './place';
 import { isPlainTalk, PLAIN_TALK_RULES } from './plain-talk';
-import { loadFileRules, RULES } from './registry';
+import { loadFileRules, NATIVE_RULES, RULES } from './registry';
+import { loadedAsChat, requestIn, type NativeRequest } from './requests';
 import { apiKey } from './rules/api-key';
 import { brokenReference } from './rules/broken-reference';
 import { foreignFile } from './rules/foreign-file';
 import { invalidJson } from './rules/invalid-json';
 import { checkSchemas } from './shared-schemas';
+import { targetFor, type EndpointOptions } from './target';
 import {
   SEVERITIES,
   type Diagnostic,
@@ -29,7 +29,7 @@ import {
 } from './types';
 import { appliesTo, inWholeFile, variantFiles } from './variants';
 
-export interface LintOptions extends Pick<TargetChoice, 'endpoint' | 'defaultEndpoint' | 'definitions'> {
+export interface LintOptions extends EndpointOptions {
   /** The `rules` of the nearest chatfile.json. The file's own beat them. */
   rules?: JsonObject;
   isRecord?: boolean;
@@ -40,16 +40,19 @@ export interface LintOptions extends Pick<TargetChoice, 'endpoint' | 'defaultEnd
 }
 
 /** Checks a chat and each of its variants. The diagnostics come file by file, the chat's own first, in the order of the text. */
-export async function lint(loaded: LoadedChat, options: LintOptions = {}): Promise<Diagnostic[]> {
+export async function lint(written: LoadedChat, options: LintOptions = {}): Promise<Diagnostic[]> {
+  const isPlain = options.isRecord && isPlainTalk(written.chat);
+  const request = isPlain || written.own.json.problems.length > 0 ? undefined : requestIn(written.own.json.value);
+  const loaded = request ? loadedAsChat(written, request) : written;
   const whole = joinedFile(loaded);
-  const unreadable = rulesForUnreadable(loaded);
-  const rules = unreadable ?? (options.isRecord && isPlainTalk(loaded.chat) ? PLAIN_TALK_RULES : RULES);
-  const fileRules = options.files && !unreadable ? await loadFileRules() : [];
+  const unreadable = request ? undefined : rulesForUnreadable(loaded);
+  const rules = unreadable ?? (request?.native ? NATIVE_RULES : isPlain ? PLAIN_TALK_RULES : RULES);
+  const fileRules = options.files && !unreadable && !request ? await loadFileRules() : [];
   const diagnostics: Diagnostic[] = [];
   const said = new Set<string>();
   for (const file of unreadable ? [whole] : [whole, ...variantFiles(whole)]) {
     const variant = 'variant' in file ? (file as VariantFile).variant : undefined;
-    const context = contextOf(loaded, file, options);
+    const context = contextOf(loaded, file, request?.native, options);
     const settings = settingsOf(file.chat, options);
     const applies = (rule: RuleInfo): boolean =>
       settings?.get(rule.id) !== 'off' && (!variant || appliesTo(variant, rule));
@@ -80,26 +83,36 @@ export function keyOf({ file, rule, start, severity }: Diagnostic, path = file.p
 function rulesForUnreadable({ own: { json }, problems }: LoadedChat): Rule[] | undefined {
   if (json.problems.length > 0) return [invalidJson, apiKey];
   if (problems.length > 0) return [brokenReference, apiKey];
-  return foreignFormat(json.value) === undefined ? undefined : [foreignFile, apiKey];
+  return otherFormat(json.value) === undefined ? undefined : [foreignFile, apiKey];
 }
 
-function contextOf(loaded: LoadedChat, file: ChatFile | VariantFile, options: LintOptions): LintContext {
+function contextOf(
+  loaded: LoadedChat,
+  file: ChatFile | VariantFile,
+  native: NativeRequest | undefined,
+  options: LintOptions,
+): LintContext {
   const { definitions, isRecord = false, isBase = false } = options;
   const { json, chat } = file;
-  const namesNoTarget = chat.endpoint === undefined && chat.model === undefined && !chat.root.has('extra_body');
-  const target = namesNoTarget ? defaultTarget(options) : targetOf(chat, options);
+  const { target, isImplied } = targetFor(chat, native, options);
   const placeOf: LintContext['placeOf'] = (path) => loaded.placeOf('variant' in file ? pathInWhole(file, path) : path);
   const source = loaded.sources[0]!;
   const limits = target?.profile.limits;
-  return { json, chat, loaded, source, placeOf, target, limits, definitions, isRecord, isBase, ...options.files };
-}
-
-/** Worked out once for all the records of a data set. */
-const defaultTarget = memoize((options: LintOptions) => targetOf(readChat([]), options));
-
-function targetOf(chat: Chat, { endpoint, defaultEndpoint, definitions }: LintOptions): Target | undefined {
-  const target = resolveTarget(chat, { endpoint, defaultEndpoint, definitions });
-  return target.ok ? target.value : undefined;
+  return {
+    json,
+    chat,
+    loaded,
+    source,
+    placeOf,
+    native,
+    target,
+    isImplied,
+    limits,
+    definitions,
+    isRecord,
+    isBase,
+    ...options.files,
+  };
 }
 
 function settingsOf({ root }: Chat, { rules }: LintOptions): JsonObject | undefined {
@@ -108,7 +121,8 @@ function settingsOf({ root }: Chat, { rules }: LintOptions): JsonObject | undefi
 }
 
 function applyRules(rules: readonly Rule[], context: LintContext, applies: (rule: RuleInfo) => boolean): Found[] {
-  const found = rules === RULES ? checkSchemas(context).filter(({ rule }) => applies(rule)) : [];
+  const found =
+    rules === RULES || rules === NATIVE_RULES ? checkSchemas(context, rules).filter(({ rule }) => applies(rule)) : [];
   for (const rule of rules) {
     if (rule.reads === 'schemas' || !applies(rule)) continue;
     const findings = rule.reads === 'text' ? checkTexts(rule, context) : rule.check(context);

@@ -5,6 +5,7 @@ import { brokenReference } from './rules/broken-reference';
 import { callWithoutResult } from './rules/call-without-result';
 import { changedSetting } from './rules/changed-setting';
 import { citationOfLaterResult } from './rules/citation-of-later-result';
+import { conflictingSettings } from './rules/conflicting-settings';
 import { danglingCitation } from './rules/dangling-citation';
 import { danglingRef } from './rules/dangling-ref';
 import { defaultMismatch } from './rules/default-mismatch';
@@ -16,6 +17,7 @@ import { enumMismatch } from './rules/enum-mismatch';
 import { foreignFile } from './rules/foreign-file';
 import { grammarFailure } from './rules/grammar-failure';
 import { guessedReference } from './rules/guessed-reference';
+import { impliedEndpoint } from './rules/implied-endpoint';
 import { invalidArguments } from './rules/invalid-arguments';
 import { invalidCallId } from './rules/invalid-call-id';
 import { invalidDocument } from './rules/invalid-document';
@@ -23,6 +25,7 @@ import { invalidHandler } from './rules/invalid-handler';
 import { invalidJson } from './rules/invalid-json';
 import { invalidPattern } from './rules/invalid-pattern';
 import { invalidPropertyName } from './rules/invalid-property-name';
+import { invalidRequest } from './rules/invalid-request';
 import { invalidSchema } from './rules/invalid-schema';
 import { invalidToolName } from './rules/invalid-tool-name';
 import { invalidValue } from './rules/invalid-value';
@@ -33,10 +36,14 @@ import { misplacedKey } from './rules/misplaced-key';
 import { missingDescription } from './rules/missing-description';
 import { missingParameters } from './rules/missing-parameters';
 import { missingProperties } from './rules/missing-properties';
+import { missingReasoning } from './rules/missing-reasoning';
 import { misspeltKeyword } from './rules/misspelt-keyword';
 import { movedCitation } from './rules/moved-citation';
+import { nativeRequest } from './rules/native-request';
+import { needsOtherApi } from './rules/needs-other-api';
 import { notStrict } from './rules/not-strict';
 import { refusedKeyword } from './rules/refused-keyword';
+import { refusedMedia } from './rules/refused-media';
 import { refusedToolKey } from './rules/refused-tool-key';
 import { repairedShape } from './rules/repaired-shape';
 import { repeatedCallId } from './rules/repeated-call-id';
@@ -51,20 +58,22 @@ import { roleOrder } from './rules/role-order';
 import { roleSpelling } from './rules/role-spelling';
 import { rootCombinator } from './rules/root-combinator';
 import { rootNotObject } from './rules/root-not-object';
+import { settingOutOfRange } from './rules/setting-out-of-range';
 import { strictOpenObject } from './rules/strict-open-object';
 import { strictOptionalProperty } from './rules/strict-optional-property';
 import { strictTooLarge } from './rules/strict-too-large';
 import { strictUnsupported } from './rules/strict-unsupported';
 import { textBesideCalls } from './rules/text-beside-calls';
+import { tooManyCacheMarks } from './rules/too-many-cache-marks';
 import { tooManyTools } from './rules/too-many-tools';
 import { typeName } from './rules/type-name';
 import { undeclaredTool } from './rules/undeclared-tool';
 import { unenforcedKeyword } from './rules/unenforced-keyword';
-import { unmatchedCitation } from './rules/unmatched-citation';
-import { unsupportedCitation } from './rules/unsupported-citation';
 import { unknownEndpoint } from './rules/unknown-endpoint';
 import { unknownKey } from './rules/unknown-key';
 import { unknownTool } from './rules/unknown-tool';
+import { unmatchedCitation } from './rules/unmatched-citation';
+import { unsupportedCitation } from './rules/unsupported-citation';
 import { unsupportedContent } from './rules/unsupported-content';
 import { unsupportedSetting } from './rules/unsupported-setting';
 import { unsupportedToolChoice } from './rules/unsupported-tool-choice';
@@ -79,6 +88,7 @@ export const RULES: readonly Rule[] = [
   callWithoutResult,
   changedSetting,
   citationOfLaterResult,
+  conflictingSettings,
   danglingCitation,
   danglingRef,
   defaultMismatch,
@@ -89,6 +99,7 @@ export const RULES: readonly Rule[] = [
   enumMismatch,
   grammarFailure,
   guessedReference,
+  impliedEndpoint,
   invalidArguments,
   invalidCallId,
   invalidDocument,
@@ -105,10 +116,13 @@ export const RULES: readonly Rule[] = [
   missingDescription,
   missingParameters,
   missingProperties,
+  missingReasoning,
   misspeltKeyword,
   movedCitation,
+  needsOtherApi,
   notStrict,
   refusedKeyword,
+  refusedMedia,
   refusedToolKey,
   repairedShape,
   repeatedCallId,
@@ -123,11 +137,13 @@ export const RULES: readonly Rule[] = [
   roleSpelling,
   rootCombinator,
   rootNotObject,
+  settingOutOfRange,
   strictOpenObject,
   strictOptionalProperty,
   strictTooLarge,
   strictUnsupported,
   textBesideCalls,
+  tooManyCacheMarks,
   tooManyTools,
   typeName,
   undeclaredTool,
@@ -143,6 +159,36 @@ export const RULES: readonly Rule[] = [
   untypedProperty,
 ];
 
+/** For a provider's own request: all that holds of any request, and none of what is about the format of chat files. */
+export const NATIVE_RULES: readonly Rule[] = [
+  nativeRequest,
+  invalidRequest,
+  ...RULES.filter(
+    (rule) =>
+      rule.reads === 'text' || (rule.reads === 'schemas' && rule !== refusedToolKey && rule !== missingParameters),
+  ),
+  argumentsNotJson,
+  callWithoutResult,
+  conflictingSettings,
+  invalidArguments,
+  invalidCallId,
+  invalidToolName,
+  missingReasoning,
+  refusedMedia,
+  repeatedCallId,
+  repeatedToolName,
+  resultNameMismatch,
+  resultWithoutCall,
+  roleOrder,
+  settingOutOfRange,
+  strictTooLarge,
+  tooManyCacheMarks,
+  tooManyTools,
+  undeclaredTool,
+  unknownTool,
+  unsupportedSetting,
+];
+
 /** They bring in the template engine, so they load only when a file is checked with them. */
 export async function loadFileRules(): Promise<readonly FileRule[]> {
   return [
@@ -154,5 +200,13 @@ export async function loadFileRules(): Promise<readonly FileRule[]> {
 }
 
 export async function allRules(): Promise<RuleInfo[]> {
-  return [invalidJson, foreignFile, brokenReference, ...RULES, ...(await loadFileRules())];
+  return [
+    invalidJson,
+    foreignFile,
+    brokenReference,
+    nativeRequest,
+    invalidRequest,
+    ...RULES,
+    ...(await loadFileRules()),
+  ];
 }

@@ -45,8 +45,27 @@ export function placesOfTool(tool: Tool): SchemaPlace[] {
   return placesAt(tool.parameters, parametersPath(tool));
 }
 
-export function parametersPath({ functionPath }: Tool): Path {
-  return [...functionPath, 'parameters'];
+export function parametersPath({ functionPath, definition, parameters }: Tool): Path {
+  const key = ['input_schema', 'schema'].find(
+    (one) => parameters && !definition.has('parameters') && definition.has(one),
+  );
+  return [...functionPath, key ?? 'parameters'];
+}
+
+/** A strict `response_format` is held to the rules for a strict tool's parameters, so it is read as such a tool. */
+export function strictFormat({ root }: Chat): Tool[] {
+  const definition = asObject(valueAt(root, FORMAT));
+  if (definition?.get('strict') !== true) return [];
+  return [
+    {
+      path: FORMAT,
+      functionPath: FORMAT,
+      definition,
+      name: '',
+      description: undefined,
+      parameters: definition.get('schema'),
+    },
+  ];
 }
 
 export function rootOf(node: SchemaNode): JsonObject {

@@ -3,9 +3,8 @@ import { memoize } from '../common/memo';
 import type { JsonObject } from '../json/value';
 import type { Limits } from '../profiles/limits';
 import { expectationsOf } from './placed';
-import { RULES } from './registry';
 import { schemaPlaces } from './schemas';
-import type { Found, LintContext } from './types';
+import type { Found, LintContext, Rule } from './types';
 
 /** What was found in one tool, and all else that it depended on. */
 interface Verdict {
@@ -25,9 +24,9 @@ const verdictsOf = memoize<JsonObject, Verdict[]>(() => []);
  * Applies the rules that read schemas. They are most of a check, and many chats may share the same tools, so a chat
  * that shares files has each tool checked only if no earlier chat had.
  */
-export function checkSchemas(context: LintContext): Found[] {
+export function checkSchemas(context: LintContext, rules: readonly Rule[]): Found[] {
   const { chat, limits, loaded } = context;
-  if (loaded.sources.length === 1) return check(context);
+  if (loaded.sources.length === 1) return check(context, rules);
   const isStrict = chat.root.get('strict_tools') === true;
   const earlierVerdict = ({ definition, path }: Tool): Verdict | undefined =>
     verdictsOf(definition).find(
@@ -41,7 +40,7 @@ export function checkSchemas(context: LintContext): Found[] {
     if (verdict) verdict.found.forEach((one) => found.push(one));
     else unchecked.push(tool);
   }
-  const fresh = check({ ...context, chat: { ...chat, tools: unchecked } });
+  const fresh = check({ ...context, chat: { ...chat, tools: unchecked } }, rules);
   const verdicts = new Map<string, Verdict>();
   for (const { definition, path } of unchecked) {
     const verdict = { limits, isStrict, position: path[1], found: [] };
@@ -55,11 +54,11 @@ export function checkSchemas(context: LintContext): Found[] {
   return found.concat(fresh);
 }
 
-function check(context: LintContext): Found[] {
+function check(context: LintContext, rules: readonly Rule[]): Found[] {
   const found: Found[] = [];
   const { chat } = context;
   if (chat.tools.length + schemaPlaces(chat).length + expectationsOf(chat).length === 0) return found;
-  for (const rule of RULES) {
+  for (const rule of rules) {
     if (rule.reads === 'schemas') for (const finding of rule.check(context)) found.push({ rule, finding });
   }
   return found;

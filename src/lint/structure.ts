@@ -20,6 +20,9 @@ export interface StrayKey {
   isForTemplate: boolean;
 }
 
+/** A message's `name` is optional, unlike a tool's or a call's. */
+const NEVER_NULL = /(^|\/(\d+|function|url)|(?<!\/messages\/\d+)\/name)$/;
+
 /** How a file fails its schema, split between the two rules that report it. */
 export const structureOf = memoizeLast(
   ({ json, chat, loaded }: LintContext): { strayKeys: StrayKey[]; errors: ErrorObject[] } => {
@@ -41,7 +44,7 @@ export const structureOf = memoizeLast(
           /^(messages|conversation)$/.test(guess ?? '');
         const isTopLevel = parent.length === 0 || (parent.length === 2 && parent[0] === 'variants');
         strayKeys.push({ path: [...parent, key], key, guess, isNeeded, isForTemplate: isTopLevel && !isNeeded });
-      } else if (error.data !== null || /(^|\/(\d+|name|function|url))$/.test(error.instancePath)) {
+      } else if (error.data !== null || NEVER_NULL.test(error.instancePath)) {
         // SDKs write null for an optional key that is not set.
         errors.push(error);
       }

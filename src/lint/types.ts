@@ -8,6 +8,7 @@ import type { Limits } from '../profiles/limits';
 import type { Definitions, Target } from '../profiles/types';
 import type { PathScope } from '../trust/paths';
 import type { Approve } from '../trust/types';
+import type { NativeRequest } from './requests';
 
 export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -57,8 +58,12 @@ export interface LintContext extends ChatFile {
   source: SourceFile;
   /** Where the value at a path of `chat` is written. */
   placeOf: (path: Path) => Place;
-  /** The endpoint in force: the flag's, the file's or the default one. */
+  /** Set if the file is a provider's own request. `chat` is then a view of it, and Chatfile repairs nothing. */
+  native: NativeRequest | undefined;
+  /** The endpoint in force: the flag's, the file's, the default one, or the one that the request implies. */
   target: Target | undefined;
+  /** A chat names no endpoint, and its model's name gave `target`. */
+  isImplied: boolean;
   /** The target's. */
   limits: Limits | undefined;
   /** The user's own endpoints. */

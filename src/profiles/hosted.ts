@@ -170,12 +170,13 @@ export const openrouter: Profile = {
     ...LOCAL_SAMPLING,
     ...CHAT,
     ...LOGPROBS,
-    ...accepts('reasoning', 'provider', 'user', 'prediction', 'verbosity', 'web_search_options'),
+    ...accepts('n', 'reasoning', 'provider', 'user', 'prediction', 'verbosity', 'web_search_options'),
     ...accepts('metadata', 'modalities', 'service_tier', 'prompt_cache_key', 'prompt_cache_options'),
   },
   settingNames: undefined,
   // The strictest of the providers that it passes requests on to.
   callId: /^[\w-]{1,40}$/,
+  takesAnyCallId: true,
   reasoningKey: 'reasoning',
   prefix: 'continues',
 };

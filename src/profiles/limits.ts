@@ -1,3 +1,5 @@
+import type { Setting } from './settings';
+
 /** How sure a refusal is: `high` is documented or widely reported, `low` is old or partly contradicted. */
 export type Certainty = 'high' | 'medium' | 'low';
 
@@ -27,6 +29,27 @@ export interface Limits {
   keptKeywords?: { root: readonly string[]; property: readonly string[] };
   /** Applies to a tool with `strict: true`, or to all under `strict_tools: true`. */
   strict?: StrictLimits;
+  /** A strict `response_format` must also keep to the rules for any tool's parameters. */
+  formatAsTool?: true;
+  refusesEmptyEnumText?: true;
+  /** The least and the most of each setting that is a number. */
+  ranges?: Ranges;
+  maxStops?: number;
+  /** It takes the format `json_object` only if a message says "JSON". */
+  jsonNeedsWord?: true;
+  maxCacheMarks?: number;
+  /** `mustMatch`: it compares an image's stated type with its bytes. */
+  imageTypes?: { allowed: readonly string[]; mustMatch?: true };
+  /** Matches the models that take no image or file. */
+  textOnly?: RegExp;
+  /** Matches the models that take no system message. */
+  noSystemRole?: RegExp;
+  /** Its newer models want the signature of each step's first call back. */
+  signsCalls?: true;
+  /** On the Responses API too, nothing but calls may stand between a call and its result. */
+  resultsFollowCalls?: true;
+  /** It has Claude's rules for thinking and sampling. */
+  claudeSettings?: true;
   /** It checks a history as mistral-common's validator does. */
   mistralHistory?: true;
   /** It holds a Mistral model to a tool's schema only if the tool is `strict`. */
@@ -34,6 +57,8 @@ export interface Limits {
   /** It refuses what Cohere's v2 API does in documents and options. */
   cohereRequest?: true;
 }
+
+type Ranges = Partial<Record<Setting, readonly [number, number]>>;
 
 export interface NameLimit {
   /** Matches each character that is not allowed. */
@@ -51,6 +76,8 @@ export interface StrictLimits {
   bareRefs?: true;
   noRecursion?: true;
   scalarEnums?: true;
+  /** It refuses `true`, `{}` and any other schema that allows every value. */
+  typedSchemas?: true;
   /** `anyOf` may not stand beside `type` or `properties`, and an `allOf` of several may not hold another combinator. */
   plainCombinators?: true;
   refused: Partial<Record<Certainty, readonly string[]>>;
@@ -72,6 +99,16 @@ export const PLAIN_NAME: NameLimit = {
   certainty: 'high',
 };
 
+/** OpenAI's, which most hosted services have copied. */
+export const USUAL_RANGES: Ranges = {
+  temperature: [0, 2],
+  top_p: [0, 1],
+  frequency_penalty: [-2, 2],
+  presence_penalty: [-2, 2],
+  top_logprobs: [0, 20],
+};
+
+const IMAGE_TYPES = words('image/png image/jpeg image/gif image/webp');
 const OPENAI_FORMATS = words('date-time time date duration email hostname ipv4 ipv6 uuid');
 const DATES_AND_UUID = words('date-time date time uuid');
 
@@ -84,7 +121,14 @@ const openai: Limits = {
   needsRootProperties: 'medium',
   refusedAtRoot: words('oneOf anyOf allOf enum not'),
   arraysNeedItems: 'high',
+  formatAsTool: true,
+  ranges: { ...USUAL_RANGES, max_tokens: [1, Infinity], n: [1, 128] },
+  maxStops: 4,
+  jsonNeedsWord: true,
+  imageTypes: { allowed: IMAGE_TYPES },
+  noSystemRole: /^o1-(?:mini|preview)/,
   strict: {
+    typedSchemas: true,
     closedObjects: true,
     allRequired: true,
     bareRefs: true,
@@ -106,6 +150,7 @@ const mistral: Limits = {
   toolKeys: { tool: words('type function'), function: words('name description parameters strict') },
   needsParameters: true,
   mistralHistory: true,
+  ranges: { ...USUAL_RANGES, temperature: [0, 1.5] },
 };
 
 const cohere: Limits = {
@@ -119,6 +164,8 @@ const cohere: Limits = {
   needsObjectRoot: true,
   propertiesNeedType: 'medium',
   cohereRequest: true,
+  ranges: { frequency_penalty: [0, 1], presence_penalty: [0, 1], top_k: [0, 500] },
+  maxStops: 5,
   strict: {
     oneRequired: true,
     // Cohere lists these as unsupported, and does not say whether it refuses or ignores them.
@@ -140,7 +187,12 @@ const anthropic: Limits = {
   needsObjectRoot: true,
   refusedAtRoot: words('oneOf allOf anyOf'),
   needsDraft2020: true,
+  ranges: { temperature: [0, 1], top_p: [0, 1] },
+  maxCacheMarks: 4,
+  imageTypes: { allowed: IMAGE_TYPES, mustMatch: true },
+  claudeSettings: true,
   strict: {
+    typedSchemas: true,
     closedObjects: true,
     noRecursion: true,
     scalarEnums: true,
@@ -160,7 +212,7 @@ const anthropic: Limits = {
   },
 };
 
-// These are sure only of Gemini's native API; Chatfile uses its OpenAI-compatible one.
+// These are sure only of Gemini's own API, and likely of its OpenAI-compatible one.
 const gemini: Limits = {
   vendor: 'Gemini',
   toolName: {
@@ -171,6 +223,10 @@ const gemini: Limits = {
   },
   maxTools: { count: 512, certainty: 'medium' },
   arraysNeedItems: 'low',
+  refusesEmptyEnumText: true,
+  ranges: { ...USUAL_RANGES, max_tokens: [1, Infinity] },
+  maxStops: 5,
+  signsCalls: true,
   refusedKeywords: { keywords: words('$schema additionalProperties const propertyNames'), certainty: 'low' },
 };
 
@@ -197,6 +253,14 @@ export const LIMITS = {
   llamacpp,
   ollama,
   lmstudio: { vendor: 'LM Studio', needsObjectRoot: true },
-  openrouter: { vendor: 'OpenRouter' },
+  openrouter: { vendor: 'OpenRouter', ranges: USUAL_RANGES },
+  deepseek: {
+    vendor: 'DeepSeek',
+    ranges: USUAL_RANGES,
+    maxStops: 16,
+    jsonNeedsWord: true,
+    textOnly: /^deepseek-(?!.*(?:vision|vl))/,
+    resultsFollowCalls: true,
+  },
   vllm: { vendor: 'vLLM', mistralNeedsStrict: true },
 } satisfies Record<string, Limits>;

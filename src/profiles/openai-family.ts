@@ -4,7 +4,9 @@ import type { Chat } from '../chat/types';
 import { valueAt } from '../json/path';
 import { asObject, asString, type Json, type JsonObject } from '../json/value';
 import { accepts, BASIC, CHAT, compatible, LOGPROBS } from './compatible';
+import { NO_EFFORT_NONE } from './efforts';
 import { openai } from './hosted';
+import { LIMITS } from './limits';
 import { gptVersion, without } from './models';
 import type { Setting } from './settings';
 import type { Profile } from './types';
@@ -14,6 +16,7 @@ export const openaiResponses: Profile = {
   name: 'openai-responses',
   title: "OpenAI's Responses API",
   protocol: 'responses',
+  limits: { ...LIMITS.openai, ranges: { ...LIMITS.openai.ranges, max_tokens: [16, Infinity] } },
   ownRoute: '/responses',
   settings: {
     ...CHAT,
@@ -39,6 +42,7 @@ export const deepseek: Profile = {
   ...compatible,
   name: 'deepseek',
   title: 'DeepSeek',
+  limits: LIMITS.deepseek,
   place: 'hosted',
   baseUrl: 'https://api.deepseek.com',
   keyVariables: ['DEEPSEEK_API_KEY'],
@@ -53,8 +57,6 @@ export const deepseek: Profile = {
 
 const RESPONSES_ONLY_MODEL = /^(?:gpt-|o\d).*-(?:pro|codex|deep-research)\b|^(?:codex|computer-use)-/;
 const RESPONSES_ONLY_SETTINGS = ['include', 'truncation', 'max_tool_calls', 'context_management'];
-/** From GPT-6 on, these models always reason. */
-const NO_EFFORT_NONE = /^gpt-6(?:\.\d)?-astra|^gpt-6\.\d-sol/;
 
 /** The profile that this chat and model need in place of the endpoint's own, if it is one of this family. */
 export function openaiProfileFor(
@@ -66,8 +68,16 @@ export function openaiProfileFor(
   if (profile === compatible) return withOwnReasoning(model);
   if (profile !== openai && profile !== openaiResponses) return undefined;
   const effort = effortIn(extraBody) ?? effortIn(chat.root);
-  const chosen = needsResponses(model, chat, effort) ? { ...openaiResponses, name: profile.name } : profile;
-  return without(chosen, refusedByGpt(model, effort));
+  const refused = refusedByGpt(model, effort);
+  if (profile === openaiResponses) return without(profile, refused);
+  const reason = whyModelNeedsResponses(model, chat, effort);
+  if (reason || asksForResponses(model, chat, effort)) {
+    const rerouted = reason === undefined ? undefined : { to: openaiResponses.name, reason };
+    return without({ ...openaiResponses, name: profile.name, rerouted }, refused);
+  }
+  if (gptVersion(model) > 0 && !model.includes('search')) refused.push('web_search_options');
+  // Reasoning models refuse "max_tokens" under that name.
+  return without(gptVersion(model) >= 5 ? { ...profile, settingNames: 'own' } : profile, refused);
 }
 
 /** Azure's older addresses name the deployment, which is all that is known of the model there. */
@@ -80,16 +90,19 @@ function effortIn(keys: JsonObject | undefined): Json | undefined {
 }
 
 /** Whether the file asks for something that Chat Completions cannot do. */
-function needsResponses(model: string, { root, tools, hostedTools }: Chat, effort: Json | undefined): boolean {
-  if (RESPONSES_ONLY_MODEL.test(model) || RESPONSES_ONLY_SETTINGS.some((key) => root.get(key))) return true;
+function asksForResponses(model: string, { root, hostedTools }: Chat, effort: Json | undefined): boolean {
+  if (RESPONSES_ONLY_SETTINGS.some((key) => root.get(key))) return true;
   if (hostedTools.some(({ kind }) => openaiResponses.hostedTools!.test(kind))) return true;
   const version = gptVersion(model);
   const mayReason = version === 0 || version >= 5;
   const reasoning = asObject(root.get('reasoning'));
-  if (mayReason && (effort === 'max' || ['effort', 'summary', 'context', 'mode'].some((key) => reasoning?.get(key))))
-    return true;
-  // From GPT-5.4 on, Chat Completions takes tools only from a model that does not reason.
-  return tools.length > 0 && version >= 5.4 && reasons(model, effort);
+  return mayReason && (effort === 'max' || ['effort', 'summary', 'context', 'mode'].some((key) => reasoning?.get(key)));
+}
+
+function whyModelNeedsResponses(model: string, { tools }: Chat, effort: Json | undefined): string | undefined {
+  if (RESPONSES_ONLY_MODEL.test(model)) return 'Chat Completions does not serve this model.';
+  const refusesTools = tools.length > 0 && gptVersion(model) >= 5.4 && reasons(model, effort);
+  return refusesTools ? 'Chat Completions refuses tools while this model reasons.' : undefined;
 }
 
 function reasons(model: string, effort: Json | undefined): boolean {

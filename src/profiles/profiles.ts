@@ -2,6 +2,7 @@ import { bedrock, geminiNative, vertex } from './clouds';
 import { BASIC, compatible } from './compatible';
 import { anthropic, cohere, gemini, mistral, openai, openrouter } from './hosted';
 import { embedded, llamacpp, llamacppRaw, lmstudio, ollama, raw, vllm } from './local';
+import { gptVersion } from './models';
 import { deepseek, openaiResponses } from './openai-family';
 import type { Setting } from './settings';
 import type { Profile, ProfileName } from './types';
@@ -59,6 +60,16 @@ export function profileNamed(name: string): Profile | undefined {
 /** The endpoint for a chat that names none: that of its model's vendor, or else OpenAI's. */
 export function profileOfModel(model = ''): Profile {
   return BUILT_IN.find(({ ownModels }) => ownModels?.test(model)) ?? openai;
+}
+
+/**
+ * The vendor whose own service a model's name implies. Other hosts mark their copies of open models with a size, a tag or
+ * a folder, and those names imply nothing.
+ */
+export function vendorOfModel(model = ''): Profile | undefined {
+  const profile = profileOfModel(model);
+  if (profile === openai) return gptVersion(model) > 0 ? openai : undefined;
+  return profile.cloud || !/[:/]|-instruct|\.gguf$|^\w+$/i.test(model) ? profile : undefined;
 }
 
 /** The built-in endpoint at a URL. Where several share an origin, it is the one with the longest matching path. */

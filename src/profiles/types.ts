@@ -61,6 +61,8 @@ export interface Profile {
   signsAs?: ProtocolName;
   /** Takes over where the server lacks this protocol's route, as behind a gateway that passes only OpenAI's. */
   fallback?: Profile;
+  /** Set if the chat's endpoint has this API's profile in place of its own, for a reason that the user's code will meet. */
+  rerouted?: { to: ProfileName; reason: string };
   /** It is sent a prompt that Chatfile renders, and not messages. */
   sendsPrompt?: true;
   /** It has llama.cpp's own routes and keys, so it can be asked for its template, tokens and prompt. */
@@ -120,6 +122,8 @@ export interface Profile {
   joinsTextParts?: true;
   /** The call ids that it accepts, if not all. */
   callId?: RegExp;
+  /** It takes any id itself, and `callId` is only what is safe with every provider behind it. */
+  takesAnyCallId?: true;
   /** Where `grounding: "native"` puts documents: the API's own field, or the variables of the server's template. */
   documents?: 'api' | 'template';
   /** Its models cite a source by its key in a JSON object, so inline grounding writes sources that way. */

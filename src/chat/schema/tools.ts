@@ -8,6 +8,7 @@ const definition = {
   name: text('What the model calls the tool. Letters, digits and "_" suit every provider.'),
   description: text('What the tool does and when to use it. The model chooses by this.'),
   parameters: ref('userSchema', 'A JSON Schema for the object of arguments.'),
+  input_schema: ref('userSchema', 'Anthropic\'s spelling of "parameters".'),
   strict: flag('Has the provider hold calls to the schema, which must then keep to its strict subset.'),
   cache_control: object('Lets the provider cache the tools up to this one.'),
   defer_loading: flag("Hides the tool until the provider's tool search finds it."),

@@ -10,6 +10,9 @@ import { fixAll } from '../../lint/fix-all';
 import { foreignFormat } from '../../lint/foreign';
 import { keyOf, lint, type LintOptions } from '../../lint/lint';
 import { checkProviders } from '../../lint/providers';
+import { requestIn } from '../../lint/requests';
+import { impliedEndpoint } from '../../lint/rules/implied-endpoint';
+import { nativeRequest } from '../../lint/rules/native-request';
 import type { Diagnostic } from '../../lint/types';
 import { standalone, type OpenedFiles } from '../../load/loader';
 import { resolvePath } from '../../trust/paths';
@@ -117,6 +120,10 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
     throw new UsageError(`${file}: --all-providers takes chat files. Check a data set with --endpoint.`);
   const { report } = options;
   const absolute = path.resolve(file);
+  const notes = new Set<string>();
+  // A note of whose rules were applied is made once, and not for every record.
+  const isNews = ({ rule, message }: Diagnostic): boolean =>
+    (rule !== nativeRequest.id && rule !== impliedEndpoint.id) || notes.size < notes.add(message).size;
   const stream = async (write?: (text: string) => Promise<unknown>): Promise<boolean> => {
     let isChanged = false;
     const counted = report.counts.records;
@@ -125,7 +132,7 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
       for (const { text, line, before, after } of records) {
         const { loaded, diagnostics } = await lintOrFix(standalone(readChatFile(text), absolute), options);
         const checked = loaded.own;
-        report.add({ file, line }, diagnostics);
+        report.add({ file, line }, diagnostics.filter(isNews));
         isChanged ||= checked.json.text !== text;
         if (write) output += before + checked.json.text + after;
       }
@@ -145,7 +152,9 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
 /** A folder may hold logs and other `.jsonl` files that are none of our business. */
 async function startsWithOtherData(file: string): Promise<boolean> {
   for await (const [first] of recordsOf(file)) {
-    if (first) return foreignFormat(parseDocument(first.text).value) !== undefined;
+    if (!first) continue;
+    const { value } = parseDocument(first.text);
+    return !requestIn(value) && foreignFormat(value) !== undefined;
   }
   return true;
 }

@@ -1,12 +1,14 @@
 import { valueAt } from '../../json/path';
 import { asString, toJson, type Json } from '../../json/value';
 import { listAt, type Importer } from '../importer';
+import { check } from './check';
 import { fromAnthropic, isAnthropic } from './import-request';
 import { anthropicId } from './sources';
 
 export const importer: Importer = {
   endpoint: 'anthropic',
   route: /\/messages$/,
+  check,
   isRequest: (body, isOnRoute) => (isOnRoute && body.has('messages')) || isAnthropic(body),
   readRequest: (body, { readCommon, notes }) => fromAnthropic(readCommon(body), notes),
   isReply: (payload) =>

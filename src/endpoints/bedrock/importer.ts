@@ -2,6 +2,7 @@ import { valueAt } from '../../json/path';
 import { asArray, asString, isObject, toJson, toPlain, type Json, type JsonObject } from '../../json/value';
 import { camelCase, camelCased } from '../camel-case';
 import { listAt, type Importer } from '../importer';
+import { check } from './check';
 import { fromConverse, USERS_OWN } from './import-request';
 import { sourceOf, type Citation } from './reader';
 
@@ -16,6 +17,7 @@ const isEvent = (payload: JsonObject): boolean => payload.size === 1 && hasKey(p
 export const importer: Importer = {
   endpoint: 'bedrock',
   route: /\/model\/.+\/converse(?:-stream)?$/,
+  check,
   isRequest(body, isOnRoute) {
     const messages = asArray(body.get('messages'));
     if (!messages || body.has('endpoint')) return false;

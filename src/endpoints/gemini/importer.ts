@@ -2,11 +2,13 @@ import { valueAt } from '../../json/path';
 import { asString, isObject, type Json, type JsonObject } from '../../json/value';
 import { camelCased } from '../camel-case';
 import { listAt, type Importer } from '../importer';
+import { check } from './check';
 import { fromGemini, USERS_OWN } from './import-request';
 
 export const importer: Importer = {
   endpoint: 'gemini-native',
   route: /\/models\/[^/]+:(?:streamG|g)enerateContent$/,
+  check,
   isRequest(body, isOnRoute) {
     if (body.has('messages') || body.has('cases')) return false;
     const declares = (tool: Json): boolean =>

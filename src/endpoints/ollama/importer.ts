@@ -13,6 +13,7 @@ import {
 import { ollama } from '../../profiles/local';
 import { isBlank, listAt, type ImportContext, type Importer } from '../importer';
 import { schemaFormat, take } from '../settings';
+import { check } from './check';
 
 /** Ollama's images are bare base64, so their type shows only in their first bytes. */
 const IMAGE_TYPES = { '/9j/': 'image/jpeg', R0lGOD: 'image/gif', UklGR: 'image/webp' };
@@ -21,6 +22,7 @@ const MESSAGE_KEYS = new Map(Object.entries({ thinking: 'reasoning_content', too
 export const importer: Importer = {
   endpoint: 'ollama',
   route: /\/api\/chat$/,
+  check,
   isRequest: (body, isOnRoute) => body.has('messages') && (isOnRoute || hasOwnKeys(body)),
   readRequest,
   isReply: (payload) => typeof payload.get('done') === 'boolean' && payload.has('message'),

@@ -23,6 +23,7 @@ import {
   type Notes,
 } from '../importer';
 import { ANY_MODEL } from '../signatures';
+import { check } from './check';
 import { messagesOfItems } from './import-items';
 import { ENCRYPTED_REASONING, OWN_TOOL_KEYS } from './request';
 
@@ -33,6 +34,7 @@ const READ_KEYS = ['model', 'input', 'instructions', 'tools', 'tool_choice', 'te
 export const importer: Importer = {
   endpoint: 'openai-responses',
   route: /\/responses$/,
+  check,
   isRequest(body, isOnRoute) {
     const input = body.get('input');
     if (body.has('messages') || body.has('cases')) return false;

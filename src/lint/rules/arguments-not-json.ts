@@ -19,12 +19,14 @@ export const argumentsNotJson: Rule = {
     'run has already answered the call with an error, this is a warning, and Chatfile sends `{}`. The fix is a ' +
     'guess, since cut-off arguments can be made to look whole.',
   example: { messages: [question, calling('call00001', "{'city': 'Oslo'}")] },
-  *check({ json, chat }) {
+  *check({ json, chat, native }) {
     for (const call of chat.calls) {
       if (call.arguments) continue;
       const path = [...call.functionPath, 'arguments'];
       const written = valueAt(json.value, path)!;
-      const severity = wasRefused(call) ? 'warning' : undefined;
+      // Where an API takes only an object, invalid-request says so.
+      if (native && typeof written !== 'string') continue;
+      const severity = native || wasRefused(call) ? 'warning' : undefined;
       const parsed = typeof written === 'string' ? parseValue(written) : written;
       const fixes = typeof written === 'string' ? repairing(path, asString(parsed) ?? written) : [];
       if (parsed === undefined) {

@@ -1,6 +1,7 @@
 import { withProperty } from '../examples';
 import { safely, setKey } from '../fixes';
 import { declares, nodesOfTool } from '../schemas';
+import { toolsAndFormat } from '../strict';
 import type { Rule } from '../types';
 import { REFUSES, SEVERITY_OF } from '../wording';
 
@@ -13,10 +14,11 @@ export const arrayWithoutItems: Rule = {
     "Gemini's native API refuses it too.",
   example: withProperty({ type: 'array' }, { endpoint: 'openai' }),
   reads: 'schemas',
-  *check({ chat, limits }) {
+  *check(context) {
+    const { limits } = context;
     const certainty = limits?.arraysNeedItems;
     if (!certainty) return;
-    for (const tool of chat.tools) {
+    for (const tool of toolsAndFormat(context)) {
       for (const { schema, path } of nodesOfTool(tool)) {
         if (!declares(schema, 'array') || schema.has('items')) continue;
         const items = [...path, 'items'];

@@ -27,6 +27,11 @@ export const enumMismatch: Rule = {
         const message = 'An empty "enum" allows no value at all. List the values, or remove it.';
         yield { path: empty, severity: limits?.grammar && 'error', message, fixes: [remove(empty)] };
       }
+      if (limits?.refusesEmptyEnumText && path[0] === 'tools' && values?.includes('')) {
+        const blank = [...path, 'enum', values.indexOf('')];
+        const message = `${limits.vendor} refuses an empty text in "enum". Remove it, and make the property optional.`;
+        yield { path: blank, message, fixes: [remove(blank, 'Remove ""')] };
+      }
       const types = typesOf(schema);
       if (!types) continue;
       const places: [Json, Path][] = values?.map((value, i) => [value, [...path, 'enum', i]]) ?? [

@@ -24,7 +24,7 @@ export const invalidArguments: Rule = {
     'running it; once it has, this is a warning. The arguments under `expect.calls` are checked too, except that ' +
     'they may leave required ones out.',
   example: { ...withProperty({ type: 'string' }), messages: [question, calling('call00001', '{"city": 7}')] },
-  *check({ json, chat }) {
+  *check({ json, chat, native }) {
     const tools = toolsByName(chat);
     for (const call of chat.calls) {
       const schema = tools.get(call.name)?.parameters;
@@ -36,7 +36,8 @@ export const invalidArguments: Rule = {
         const finding = describe(problem, call.name, call.arguments, inner ? [] : path);
         yield {
           ...(inner ? insideString(finding, inner, path) : finding),
-          severity: wasRefused(call) ? 'warning' : undefined,
+          // No provider holds the calls of a history to their schema.
+          severity: native || wasRefused(call) ? 'warning' : undefined,
         };
       }
     }

@@ -16,7 +16,7 @@ export const invalidCallId: Rule = {
     'API needs an id on each call and result. Chatfile maps ids on the way out and leaves the file alone, but ' +
     'your own code will meet this.',
   example: { endpoint: 'mistral', messages: [question, calling('call_1'), result('call_1')] },
-  *check({ chat, target }) {
+  *check({ chat, target, native }) {
     if (!target || chat.calls.length === 0 || target.profile.sendsPrompt || target.profile.runsIn) return;
     const accepted = acceptedIds(chat, target.profile, target.model);
     const isMistral = accepted === MISTRAL_CALL_ID;
@@ -24,13 +24,24 @@ export const invalidCallId: Rule = {
     for (const call of chat.calls) {
       const { id, result } = call;
       const path = [...call.path, 'id'];
-      if (id === undefined) {
+      if (native) {
+        // Its protocol's own check knows whether an id is needed.
+        if (
+          id === undefined ||
+          target.profile.takesAnyCallId ||
+          !target.profile.callId ||
+          target.profile.callId.test(id)
+        )
+          continue;
+        const message = `${target.profile.title} takes only ids that match ${target.profile.callId.source}. Change it.`;
+        yield { path, severity: 'error', message, fixes: [newIdFix(chat, call, true)] };
+      } else if (id === undefined) {
         yield {
           path,
           message: `${who} needs an id on each call. Chatfile makes one up; add it for your own code.`,
           fixes: [newIdFix(chat, call, true)],
         };
-      } else if (accepted && !accepted.test(id)) {
+      } else if (accepted && !accepted.test(id) && (isMistral || !target.profile.takesAnyCallId)) {
         const rule = isMistral
           ? 'takes only ids of exactly 9 letters or digits'
           : `takes only ids that match ${accepted.source}`;

@@ -1,5 +1,6 @@
 import { readId } from '../../chat/messages';
 import type { ToolCall } from '../../chat/types';
+import { pairingSeverity } from '../calls';
 import { calling, question, result } from '../examples';
 import { remove, setKey } from '../fixes';
 import type { Rule } from '../types';
@@ -13,7 +14,8 @@ export const resultWithoutCall: Rule = {
     'A result pairs with the nearest unanswered call that has its id or, without ids, by name and order. ' +
     'Providers refuse one that is left over.',
   example: { messages: [question, calling('call00001'), result('call00002')] },
-  *check({ chat }) {
+  *check(context) {
+    const { chat } = context;
     let unanswered: ToolCall[] = [];
     const seen = new Set<string | undefined>();
     for (const message of chat.messages) {
@@ -34,6 +36,7 @@ export const resultWithoutCall: Rule = {
       const advice = guessOr(guess, 'Add the call before it, or remove this message.');
       yield {
         path,
+        severity: pairingSeverity(context),
         message: `${complaint} ${advice}`,
         fixes: [...(guess ? [setKey(path, guess)] : []), remove(message.path, 'Remove this result')],
       };

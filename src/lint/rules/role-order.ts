@@ -21,18 +21,27 @@ export const roleOrder: Rule = {
     messages: [question, answer('Yes.'), { role: 'system', content: 'Be brief.' }, question],
   },
   *check(context) {
-    const { chat, limits } = context;
+    const { chat, limits, native } = context;
+    if (native && native.check.results !== 'next') return;
     let turn: Message | undefined;
     for (const message of chat.messages) {
       if (message.role !== 'tool') turn = message.role ? message : turn;
       else if (message.answers && message.answers.message !== turn) {
         yield {
           path: [...message.path, 'role'],
-          message: 'Another turn stands between this result and its call. Move the result up, to follow the call.',
+          message: `${native ? 'Something else' : 'Another turn'} stands between this result and its call. Move the result up, to follow the call.`,
         };
       }
     }
-    if (limits?.mistralHistory) yield* mistralOrder(context);
+    const system =
+      limits?.noSystemRole?.test(chat.model ?? '') &&
+      chat.messages.find(({ role }) => role === 'system' || role === 'developer');
+    if (system)
+      yield {
+        path: [...system.path, 'role'],
+        message: `This model refuses the role "${system.role}". Put its text into the user's message.`,
+      };
+    if (limits?.mistralHistory && !native) yield* mistralOrder(context);
   },
 };
 

@@ -1,6 +1,7 @@
 import { asObject } from '../../json/value';
 import { withTool } from '../examples';
 import { parametersPath } from '../schemas';
+import { toolsAndFormat } from '../strict';
 import type { Rule } from '../types';
 
 export const rootCombinator: Rule = {
@@ -15,12 +16,17 @@ export const rootCombinator: Rule = {
     { endpoint: 'openai' },
   ),
   reads: 'schemas',
-  *check({ chat, limits }) {
+  *check(context) {
+    const { limits } = context;
     if (!limits?.refusedAtRoot) return;
-    for (const tool of chat.tools) {
+    for (const tool of toolsAndFormat(context)) {
       for (const keyword of limits.refusedAtRoot) {
         if (!asObject(tool.parameters)?.has(keyword)) continue;
-        const message = `${limits.vendor} refuses "${keyword}" at the top of a tool's parameters. Move it into a property, or make a tool for each form.`;
+        const fault =
+          tool.path[0] === 'tools'
+            ? "a tool's parameters. Move it into a property, or make a tool for each form"
+            : 'a strict format. Move it into a property';
+        const message = `${limits.vendor} refuses "${keyword}" at the top of ${fault}.`;
         yield { path: [...parametersPath(tool), keyword], at: 'key', message };
       }
     }

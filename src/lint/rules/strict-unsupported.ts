@@ -3,9 +3,9 @@ import { asArray, asNumber, asString, isObject, type Json } from '../../json/val
 import type { Certainty, StrictLimits } from '../../profiles/limits';
 import { placesIn, resolveRef } from '../../schemas/walk';
 import { withProperty } from '../examples';
-import { remove, renameTo } from '../fixes';
-import { nodesOfTool, rootOf, type SchemaNode } from '../schemas';
-import { strictTools } from '../strict';
+import { changeTo, remove, renameTo, setKey } from '../fixes';
+import { nodesOfTool, placesOfTool, rootOf, type SchemaNode } from '../schemas';
+import { strictTools, toolsAndFormat } from '../strict';
 import type { Rule } from '../types';
 import { quote, SEVERITY_OF } from '../wording';
 
@@ -23,9 +23,17 @@ export const strictUnsupported: Rule = {
   *check(context) {
     const found = strictTools(context);
     if (!found) return;
+    for (const { schema, path, keyword } of found.strict.typedSchemas ? found.tools.flatMap(placesOfTool) : []) {
+      if (!saysNothing(schema) || !/^(?:properties|items|anyOf)$/.test(keyword ?? '')) continue;
+      const message = `In strict mode, ${found.vendor} does not support a schema that allows any value. Give it a "type".`;
+      const fix = isObject(schema) ? setKey([...path, 'type'], 'string') : changeTo(path, { type: 'string' });
+      yield { path, message, fixes: [fix] };
+    }
+    const roots = new Set(toolsAndFormat(context).map(({ parameters }) => parameters));
     for (const node of found.tools.flatMap(nodesOfTool)) {
       for (const [keyword, value] of node.schema) {
-        if (!node.parent && context.limits!.refusedAtRoot?.includes(keyword)) continue;
+        // Another rule reports these.
+        if (roots.has(node.schema) && context.limits!.refusedAtRoot?.includes(keyword)) continue;
         const [certainty, what = `"${keyword}"`] = objection(found.strict, node, keyword, value) ?? [];
         if (!certainty) continue;
         const path = [...node.path, keyword];
@@ -42,6 +50,12 @@ export const strictUnsupported: Rule = {
     }
   },
 };
+
+function saysNothing(schema: Json): boolean {
+  return isObject(schema)
+    ? [...schema.keys()].every((key) => /^(?:description|title|default)$/.test(key))
+    : typeof schema === 'boolean';
+}
 
 function objection(
   strict: StrictLimits,

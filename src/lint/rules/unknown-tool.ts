@@ -1,6 +1,7 @@
 import { wholeFileOf } from '../../chat/variants';
+import { listAt } from '../../endpoints/importer';
 import { valueAt } from '../../json/path';
-import { isObject } from '../../json/value';
+import { isObject, type Json } from '../../json/value';
 import { withTool } from '../examples';
 import { changeTo, remove, renameTo, safely } from '../fixes';
 import { CHOICE_WORDS, ownMentions, toolsInFile } from '../names';
@@ -26,7 +27,7 @@ export const unknownTool: Rule = {
     const inFile = toolsInFile(whole);
     const offered = chat === whole ? inFile : toolsByName(chat);
     const choice = chat.root.get('tool_choice');
-    if (chat.toolChoice?.kind === 'required' && chat.tools.length + offered.size === 0) {
+    if (chat.toolChoice?.kind === 'required' && chat.tools.length + chat.hostedTools.length + offered.size === 0) {
       const message = 'A call is required, but there are no tools. Add "tools", or remove "tool_choice".';
       yield { path: ['tool_choice'], message, fixes: [remove(['tool_choice'])] };
     } else if (isObject(choice) && !chat.toolChoice && choice.get('type') !== 'allowed_tools') {
@@ -39,6 +40,7 @@ export const unknownTool: Rule = {
     for (const { name, path, place } of ownMentions(chat)) {
       const declared = place === 'choice' ? offered : inFile;
       if (declared.has(name) || (place !== 'handler' && place !== 'choice' && place !== 'expect')) continue;
+      if (place === 'choice' && chat.hostedTools.some(({ raw }) => offers(raw, name))) continue;
       const isWord = path.at(-1) === 'tool_choice';
       const guess = didYouMean(name, isWord ? [...CHOICE_WORDS, ...declared.keys()] : declared.keys());
       const advice = isWord
@@ -54,3 +56,8 @@ export const unknownTool: Rule = {
     }
   },
 };
+
+/** A provider's own tool may have a name, or hold several functions as a namespace does. */
+function offers(hosted: Json, name: string): boolean {
+  return [hosted, ...listAt(hosted, 'tools')].some((tool) => valueAt(tool, ['name']) === name);
+}

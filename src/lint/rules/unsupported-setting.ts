@@ -1,9 +1,11 @@
-import { asArray, asNumber, type Json } from '../../json/value';
-import { notTaken } from '../../profiles/profiles';
+import { asNumber, type Json } from '../../json/value';
+import { notTaken, PROFILES } from '../../profiles/profiles';
 import { settingsOf, type Setting } from '../../profiles/settings';
+import type { Profile } from '../../profiles/types';
 import { question } from '../examples';
 import { remove, renameTo } from '../fixes';
 import { formatVersion } from '../mistral';
+import { writtenKey } from '../settings';
 import type { Finding, LintContext, Rule } from '../types';
 
 const FOR_TEMPLATES: Setting[] = ['chat_template', 'chat_template_kwargs', 'add_generation_prompt'];
@@ -14,11 +16,12 @@ export const unsupportedSetting: Rule = {
   summary: 'The provider does not take a setting, or not this value.',
   explanation:
     'Mistral and Cohere refuse a key that they do not know, and local servers silently ignore one. Chatfile ' +
-    'leaves it out or translates it, but your own code will meet this. A value that Chatfile cannot repair, such ' +
-    'as a sixth stop sequence for Cohere, is an error.',
+    'leaves it out or translates it, but your own code will meet this. A value that Chatfile cannot repair is ' +
+    'left to [setting-out-of-range](setting-out-of-range.md).',
   example: { endpoint: 'mistral', store: false, messages: [question] },
   *check(context) {
-    const { chat, target, isRecord } = context;
+    const { chat, target, isRecord, native } = context;
+    if (target && native) return yield* refusedByModel(context, target.profile);
     if (!target || isRecord) return;
     const { title, settings, settingNames } = target.profile;
     for (const [setting, { key, value }] of settingsOf(chat)) {
@@ -47,6 +50,26 @@ export const unsupportedSetting: Rule = {
   },
 };
 
+/** In a provider's own request, invalid-request reports the keys that the API lacks. */
+function* refusedByModel(context: LintContext, profile: Profile): Iterable<Finding> {
+  const { chat, native } = context;
+  const api = PROFILES[native!.endpoint];
+  if (profile.protocol !== api.protocol || chat.model === undefined) return;
+  for (const [setting, { key, value }] of settingsOf(chat)) {
+    // A model that takes no sampling settings still takes their defaults.
+    if (profile.settings[setting] || !api.settings[setting] || asNumber(value) === 1) continue;
+    const written = writtenKey(context, [key]);
+    const message = `${profile.title} does not take ${written} with this model. Remove it.`;
+    yield { path: [key], at: 'key', message, fixes: [remove([key], `Remove ${written}`)] };
+  }
+  const kind = chat.toolChoice?.kind;
+  if (kind && kind !== 'auto' && api.toolChoices.includes(kind) && !profile.toolChoices.includes(kind))
+    yield {
+      path: ['tool_choice'],
+      message: 'This model cannot be forced to call a tool. Let it choose, and ask for the call in the prompt.',
+    };
+}
+
 function faultOf(
   context: LintContext,
   setting: Setting,
@@ -55,8 +78,6 @@ function faultOf(
   const { chat, limits } = context;
   const number = asNumber(value) ?? NaN;
   if (limits?.mistralHistory) {
-    if (setting === 'temperature' && number > 1.5)
-      return { severity: 'error', message: 'Mistral refuses a temperature above 1.5. Lower it.' };
     if (setting === 'reasoning_effort' && (formatVersion(context) ?? 15) < 15) {
       return {
         message: 'Mistral models of this generation refuse "reasoning_effort". Remove it, or use a newer model.',
@@ -64,8 +85,6 @@ function faultOf(
     }
   }
   if (!limits?.cohereRequest) return undefined;
-  if (setting === 'stop' && (asArray(value)?.length ?? 0) > 5)
-    return { severity: 'error', message: 'Cohere takes at most 5 stop sequences. Remove some.' };
   if (setting === 'top_p' && (number < 0.01 || number > 0.99)) {
     return {
       message: 'Cohere takes only 0.01 to 0.99 here. Chatfile sends the nearest; do the same in your own code.',

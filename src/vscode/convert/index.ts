@@ -3,7 +3,7 @@ import { CHAT_LANGUAGE } from '../chat-document';
 import type { Services } from '../services';
 
 /** The checker's findings for a file that may be in another format. */
-const FOREIGN = /^(?:foreign-file|invalid-json)$/;
+const FOREIGN = /^(?:foreign-file|native-request|invalid-json)$/;
 
 export function registerConvert(services: Services): void {
   services.command('chatfile.import', async () => (await import('./import')).importChosen(services));
