@@ -6,6 +6,9 @@ import type { Profile } from '../profiles/types';
 
 const NO_PARAMETERS = { type: 'object', properties: {} };
 
+/** A message in the form that OpenAI, Mistral and Cohere share. */
+export type SentMessage = { role: string } & Record<string, JsonLike | undefined>;
+
 // A type, not an interface, so that it counts as JSON.
 type FunctionSpec = { name: string; description?: string; parameters?: JsonLike; strict?: boolean };
 
@@ -23,7 +26,7 @@ export function functionSpecs({ tools, adjustments }: Outgoing, profile: Profile
         [...functionPath, 'strict'],
         `A tool's "strict" was left out: ${profile.title} does not take it.`,
       );
-    const written = parameters ?? definition.get('input_schema') ?? undefined;
+    const written = parameters ?? undefined;
     const schema = profile.needsSchema && !asObject(written)?.size ? NO_PARAMETERS : written;
     return { name, description, parameters: schema, strict: profile.strictTools ? strict : undefined };
   });

@@ -40,7 +40,6 @@ import { missingReasoning } from './rules/missing-reasoning';
 import { misspeltKeyword } from './rules/misspelt-keyword';
 import { movedCitation } from './rules/moved-citation';
 import { nativeRequest } from './rules/native-request';
-import { needsOtherApi } from './rules/needs-other-api';
 import { notStrict } from './rules/not-strict';
 import { refusedKeyword } from './rules/refused-keyword';
 import { refusedMedia } from './rules/refused-media';
@@ -119,7 +118,6 @@ export const RULES: readonly Rule[] = [
   missingReasoning,
   misspeltKeyword,
   movedCitation,
-  needsOtherApi,
   notStrict,
   refusedKeyword,
   refusedMedia,

@@ -1,16 +1,16 @@
 import type { Chat } from '../chat/types';
 import type { Path } from '../json/path';
 import { settingsOf } from '../profiles/settings';
-import type { Profile, Shape } from '../profiles/types';
+import type { Profile } from '../profiles/types';
 
-/** One way in which a request differs from the file. `path` is the place in the chat that it concerns. */
-export type Adjustment =
-  /** The model gets something other than what was written, so a run shows the message. */
-  | { kind: 'content' | 'setting'; path: Path; message: string }
-  /** The meaning is the same, so a run says nothing. `repair` goes after "Chatfile", as in "leaves it out". */
-  | { kind: 'shape'; path: Path; shape: Shape; repair: string };
+/** One way in which the model gets something other than what was written. `path` is the place in the chat that it concerns. */
+export interface Adjustment {
+  kind: 'content' | 'setting';
+  path: Path;
+  message: string;
+}
 
-/** What a request's builder left out, changed or repaired. Runs, exports and lint rules all read it. */
+/** What a request's builder left out or changed. Runs, exports and lint rules all read it. */
 export class Adjustments {
   readonly all: Adjustment[] = [];
 
@@ -21,7 +21,7 @@ export class Adjustments {
 
   /** The sentences for a run to show, each once. */
   get notes(): string[] {
-    return [...new Set(this.all.flatMap((one) => (one.kind === 'shape' ? [] : one.message)))];
+    return [...new Set(this.all.map(({ message }) => message))];
   }
 
   /** A part of the messages, tools or documents was left out or changed. */
@@ -33,10 +33,5 @@ export class Adjustments {
   setting(key: string, message: string): void {
     const written = [...settingsOf(this.chat)].find(([name]) => name === key || this.profile.settings[name] === key);
     this.all.push({ kind: 'setting', path: [written?.[1].key ?? key], message });
-  }
-
-  /** Something was put into the form that the API takes. */
-  shape(path: Path, shape: Shape, repair: string): void {
-    this.all.push({ kind: 'shape', path, shape, repair });
   }
 }

@@ -69,12 +69,8 @@ export function openaiProfileFor(
   if (profile !== openai && profile !== openaiResponses) return undefined;
   const effort = effortIn(extraBody) ?? effortIn(chat.root);
   const refused = refusedByGpt(model, effort);
-  if (profile === openaiResponses) return without(profile, refused);
-  const reason = whyModelNeedsResponses(model, chat, effort);
-  if (reason || asksForResponses(model, chat, effort)) {
-    const rerouted = reason === undefined ? undefined : { to: openaiResponses.name, reason };
-    return without({ ...openaiResponses, name: profile.name, rerouted }, refused);
-  }
+  if (profile === openaiResponses || needsResponses(model, chat, effort))
+    return without({ ...openaiResponses, name: profile.name }, refused);
   if (gptVersion(model) > 0 && !model.includes('search')) refused.push('web_search_options');
   // Reasoning models refuse "max_tokens" under that name.
   return without(gptVersion(model) >= 5 ? { ...profile, settingNames: 'own' } : profile, refused);
@@ -90,19 +86,16 @@ function effortIn(keys: JsonObject | undefined): Json | undefined {
 }
 
 /** Whether the file asks for something that Chat Completions cannot do. */
-function asksForResponses(model: string, { root, hostedTools }: Chat, effort: Json | undefined): boolean {
-  if (RESPONSES_ONLY_SETTINGS.some((key) => root.get(key))) return true;
+function needsResponses(model: string, { root, tools, hostedTools }: Chat, effort: Json | undefined): boolean {
+  if (RESPONSES_ONLY_MODEL.test(model) || RESPONSES_ONLY_SETTINGS.some((key) => root.get(key))) return true;
   if (hostedTools.some(({ kind }) => openaiResponses.hostedTools!.test(kind))) return true;
   const version = gptVersion(model);
   const mayReason = version === 0 || version >= 5;
   const reasoning = asObject(root.get('reasoning'));
-  return mayReason && (effort === 'max' || ['effort', 'summary', 'context', 'mode'].some((key) => reasoning?.get(key)));
-}
-
-function whyModelNeedsResponses(model: string, { tools }: Chat, effort: Json | undefined): string | undefined {
-  if (RESPONSES_ONLY_MODEL.test(model)) return 'Chat Completions does not serve this model.';
-  const refusesTools = tools.length > 0 && gptVersion(model) >= 5.4 && reasons(model, effort);
-  return refusesTools ? 'Chat Completions refuses tools while this model reasons.' : undefined;
+  if (mayReason && (effort === 'max' || ['effort', 'summary', 'context', 'mode'].some((key) => reasoning?.get(key))))
+    return true;
+  // From GPT-5.4 on, Chat Completions takes tools only from a model that does not reason.
+  return tools.length > 0 && version >= 5.4 && reasons(model, effort);
 }
 
 function reasons(model: string, effort: Json | undefined): boolean {

@@ -61,8 +61,6 @@ export interface Profile {
   signsAs?: ProtocolName;
   /** Takes over where the server lacks this protocol's route, as behind a gateway that passes only OpenAI's. */
   fallback?: Profile;
-  /** Set if the chat's endpoint has this API's profile in place of its own, for a reason that the user's code will meet. */
-  rerouted?: { to: ProfileName; reason: string };
   /** It is sent a prompt that Chatfile renders, and not messages. */
   sendsPrompt?: true;
   /** It has llama.cpp's own routes and keys, so it can be asked for its template, tokens and prompt. */

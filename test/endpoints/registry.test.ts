@@ -66,17 +66,8 @@ describe('a builder', () => {
     expect(reported(thinking)).toEqual([['setting', 'k']]);
   });
 
-  it('reports lost content and repaired shapes at their places', () => {
+  it('reports lost content at its place', () => {
     const messages = [{ role: 'developer', content: 'Be brief.' }, user([{ type: 'video_url' }])];
-    expect(reported({ endpoint: 'mistral', messages })).toEqual([
-      ['content', 'messages/1/content/0'],
-      ['shape', 'messages/0/role'],
-    ]);
-  });
-
-  it('reports no repair of what it does not send', () => {
-    const file = { endpoint: 'ollama', ...HELLO, tools: [{ name: 'bare' }] };
-    expect(reported(file)).toEqual([['shape', 'tools/0']]);
-    expect(reported({ ...file, tool_choice: 'none' })).toEqual([]);
+    expect(reported({ endpoint: 'mistral', messages })).toEqual([['content', 'messages/1/content/0']]);
   });
 });

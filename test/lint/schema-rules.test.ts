@@ -114,7 +114,7 @@ describe('providers', async () => {
 
   test.each([
     ['openai', closed({ a: { type: ['string', 'null'], pattern: '^a', minLength: 1, format: 'email' } }), []],
-    ['openai', object({ a: {} }), ['error strict-open-object', 'error strict-optional-property']],
+    ['openai', object({ a: { type: 'string' } }), ['error strict-open-object', 'error strict-optional-property']],
     [
       'openai',
       closed({ a: { allOf: [{}] }, b: { oneOf: [{}] } }),
@@ -131,7 +131,8 @@ describe('providers', async () => {
       closed({ a: { pattern: 'a(?=b)' }, b: { minItems: 2 }, c: { $ref: '#' } }),
       Array(3).fill('error strict-unsupported'),
     ],
-    ['anthropic', closed(many(25, {}), { required: [] }), ['warning strict-too-large']],
+    ['anthropic', closed(many(25, { type: 'string' }), { required: [] }), ['warning strict-too-large']],
+    ['anthropic', closed({ a: true, b: {} }), Array(2).fill('error strict-unsupported')],
     ['cohere', closed({ a: { type: 'string', pattern: '[^$]' } }), []],
     ['cohere', closed({ a: { type: 'string', pattern: '^a' } }), ['warning strict-unsupported']],
     ['cohere', closed(many(201, { type: 'string' })), ['error strict-too-large']],
@@ -167,7 +168,7 @@ describe('providers', async () => {
     ['mistral', [user('a'), assistant('b'), { role: 'system', content: 'c' }, user('d')], ['error role-order']],
     ['openai', [user('a'), callsF, result('a', {})], Array(2).fill('warning repaired-shape')],
     ['openai', [user('a'), { ...callsF, meta: { model: 'm' } }, result('a', {})], []],
-    ['cohere', chat(object({}), { stop_sequences: [...'abcdef'] }), ['error unsupported-setting']],
+    ['cohere', chat(object({}), { stop_sequences: [...'abcdef'] }), ['error setting-out-of-range']],
   ])('on %s, case %#', async (endpoint, value, expected) => expect(await found(value, endpoint)).toEqual(expected));
 
   test("a user's own endpoint has the rules of its type", async () => {

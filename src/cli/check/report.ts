@@ -124,7 +124,7 @@ const PRINTERS: Record<Format, (problem: Problem) => string> = {
 function providerTable(file: string, { common, providers }: ProviderReport): string {
   const rows = providers.map(({ endpoint, diagnostics }) => {
     const all = [...common, ...diagnostics];
-    return `  ${endpoint.padEnd(12)}${tally((severity) => all.filter((one) => one.severity === severity).length) || 'no problems'}\n`;
+    return `  ${endpoint.padEnd(18)}${tally((severity) => all.filter((one) => one.severity === severity).length) || 'no problems'}\n`;
   });
   return `${plain(file)}\n${rows.join('')}\n`;
 }

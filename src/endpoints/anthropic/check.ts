@@ -147,7 +147,7 @@ function checkMessage(found: Refusals, message: Written, isFirst: boolean, isLas
   else if (role.text !== 'system') found.expectWord(role, ['user', 'assistant'], { model: 'assistant', human: 'user' });
   found.require(content, ['string', 'array']);
   const mayBeEmpty = role.text === 'system' || (isLast && role.text === 'assistant');
-  if (!mayBeEmpty && content.exists && (content.text?.trim() === '' || content.items.length === 0))
+  if (!mayBeEmpty && content.exists && content.items.every((block) => block.get('text').or(block).text?.trim() === ''))
     found.add(content, 'refuses a message with no content. Fill it in, or remove the message.');
   if (Array.isArray(content.value)) for (const block of content.items) checkBlock(found, block, role.text);
 }
@@ -157,8 +157,8 @@ function checkBlock(found: Refusals, block: Written, role: string | undefined): 
   if (!isObject(block.value)) return found.expect(block, ['object']);
   found.require(block.get('type'), ['string'], block.get('text').exists ? 'text' : undefined);
   for (const key of BLOCK_TEXTS.get(type) ?? []) found.require(block.get(key), ['string']);
-  if (type === 'text' && block.get('text').text?.trim() === '')
-    found.add(block, 'refuses a text block that is blank. Remove it.', { mend: 'remove' });
+  if (type === 'text' && block.get('text').text === '')
+    found.add(block, 'refuses a text block that is empty. Remove it.', { mend: 'remove' });
   if (/^(?:image_url|input_\w+|output_text|file)$/.test(type))
     found.add(
       block.get('type'),

@@ -160,6 +160,8 @@ function checkBlock(found: Refusals, block: Written, names: Set<string>): void {
   if (legal !== name.text)
     found.add(name, "takes only letters, digits, single spaces, hyphens and brackets in a document's name.", {
       mend: { set: legal },
+      // The documented rule also forbids "_", but no refusal of one has been seen.
+      isDoubtful: name.text.replaceAll('_', '-') === legal,
     });
   else if (names.has(legal))
     found.add(name, 'refuses two documents with one name.', { mend: { set: `${legal} (${names.size + 1})` } });

@@ -8,10 +8,9 @@ import type { Outgoing, OutgoingAnswer } from '../../outgoing/types';
 import type { Target } from '../../profiles/types';
 import { chatContent } from '../content';
 import type { Body, Translation } from '../protocol';
-import { reportRepairs, type SentMessage } from '../repairs';
 import { acceptedSettings, leaveOut, schemaOf, take } from '../settings';
 import { hasPastedThinking, ownSignature } from '../signatures';
-import { functionCall, functionTools } from '../tools';
+import { functionCall, functionTools, type SentMessage } from '../tools';
 import { readCohere } from './reader';
 import { CohereSources } from './sources';
 
@@ -27,7 +26,6 @@ export function buildChat(chat: Chat, outgoing: Outgoing, target: Target): Trans
     const blocks = outgoing.grounding === 'native' ? sources.result(message) : [];
     return { role: 'tool', tool_call_id: message.id, content: blocks.length > 0 ? blocks : textOf(message.content) };
   });
-  reportRepairs(chat, outgoing, messages);
   const tools = functionTools(outgoing, target.profile);
   const body: Body = new Map(Object.entries({ model: target.model ?? '', messages }));
   if (documents.length > 0) body.set('documents', documents);

@@ -9,9 +9,8 @@ import type { Profile, Target } from '../../profiles/types';
 import { otherPart } from '../content';
 import { groundNatively } from '../openai/settings';
 import type { Body, Translation } from '../protocol';
-import { reportRepairs, type SentMessage } from '../repairs';
 import { acceptedSettings, schemaOf, take } from '../settings';
-import { functionTools } from '../tools';
+import { functionTools, type SentMessage } from '../tools';
 import { readChatReply } from './reader';
 
 /** The settings that stand beside `messages`. All others go into `options`. */
@@ -21,7 +20,6 @@ export function buildChat(chat: Chat, outgoing: Outgoing, { profile, model }: Ta
   const body: Body = new Map();
   if (model !== undefined) body.set('model', model);
   const messages = outgoing.messages.map((message) => sentMessage(message, outgoing.adjustments));
-  reportRepairs(chat, outgoing, messages);
   body.set('messages', messages);
   const tools = functionTools(outgoing, profile);
   if (tools.length > 0) body.set('tools', tools);

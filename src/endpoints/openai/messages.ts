@@ -7,9 +7,8 @@ import { textOf } from '../../outgoing/pieces';
 import type { Outgoing, OutgoingAnswer, OutgoingCall, OutgoingResult } from '../../outgoing/types';
 import type { Profile, Target } from '../../profiles/types';
 import { chatContent } from '../content';
-import type { SentMessage } from '../repairs';
 import { hasPastedThinking, ownSignature } from '../signatures';
-import { functionCall } from '../tools';
+import { functionCall, type SentMessage } from '../tools';
 
 /** Gemini's documented stand-in for the signature of a call that another model made. */
 const UNSIGNED = 'skip_thought_signature_validator';

@@ -3,7 +3,6 @@ import type { JsonLike } from '../../json/value';
 import type { Outgoing } from '../../outgoing/types';
 import type { Profile, Target } from '../../profiles/types';
 import type { Body, Translation } from '../protocol';
-import { reportRepairs } from '../repairs';
 import { functionTools } from '../tools';
 import { chatMessages } from './messages';
 import { readCompletion } from './reader';
@@ -14,7 +13,6 @@ export function buildCompletion(chat: Chat, outgoing: Outgoing, target: Target):
   const body: Body = new Map();
   if (model !== undefined) body.set('model', model);
   const messages = chatMessages(chat, outgoing, target);
-  reportRepairs(chat, outgoing, messages);
   body.set('messages', messages);
   const settings = chatSettings(chat, outgoing, target);
   const tools = [...functionTools(outgoing, profile), ...outgoing.hostedTools.map(({ raw }) => raw)];

@@ -70,20 +70,20 @@ function layout(body: Written): Record<string, Layout> {
     }
   }
   const [choice, format] = [body.get('tool_choice'), body.get('text', 'format')];
+  const tools = toolsIn(body).map(toolOf);
   return {
     ...Object.fromEntries(SETTINGS.map((key) => [key, body.get(key)])),
     messages: new Placed(body.get('input'), transcript.messages),
-    tools: !body.get('tools').exists
-      ? undefined
-      : toolsIn(body).map((tool) =>
-          typeOf(tool) === 'function' && !tool.get('function').exists
-            ? functionTool(tool, { parameters: tool.get('parameters'), strict: tool.get('strict') })
-            : tool,
-        ),
+    tools: tools.length > 0 ? tools : undefined,
     tool_choice: typeOf(choice) === 'function' ? namedTool(choice.get('name')) : choice.as(choice.text),
     reasoning_effort: body.get('reasoning', 'effort'),
     response_format: schemaFormat(format, format.get('schema'), format.get('strict')) ?? format,
   };
+}
+
+function toolOf(tool: Written): Layout {
+  if (typeOf(tool) !== 'function' || tool.get('function').exists) return tool;
+  return functionTool(tool, { parameters: tool.get('parameters'), strict: tool.get('strict') });
 }
 
 /** Items of the input may bring more tools, and a namespace holds several. */

@@ -22,7 +22,7 @@ export const changedSetting: Rule = {
     const isMalformedChoice = chat.toolChoice === undefined;
     for (const change of changes) {
       const [key] = change.path;
-      if (change.kind !== 'setting' || !chat.root.has(String(key))) continue;
+      if (!chat.root.has(String(key))) continue;
       if (covered.some(({ path }) => path[0] === key) || (key === 'tool_choice' && isMalformedChoice)) continue;
       yield { path: change.path, at: 'key', message: `The request differs from the file here. ${change.message}` };
     }

@@ -41,18 +41,22 @@ function thinks({ chat: { root }, target }: LintContext): boolean {
   return thinking !== undefined || !target!.model?.endsWith('-chat');
 }
 
-function* unsigned({ chat, native }: LintContext, { calls }: Message): Iterable<Finding> {
+function* unsigned({ chat, native, placeOf }: LintContext, { calls }: Message): Iterable<Finding> {
   const [first] = calls;
   if (valueAt(first!.raw, SIGNATURE)) return;
   const path = [...first!.path, ...SIGNATURE];
+  const name = [...first!.functionPath, 'name'];
   const isSure = chat.model !== undefined && geminiVersion(chat.model) < Infinity;
   const advice = native
     ? 'Send back the one that came with it.'
     : "Chatfile sends Google's stand-in; send the model's own from your code.";
   yield {
-    path: [...first!.functionPath, 'name'],
+    path: name,
+    place: native && placeOf(name),
     severity: native && isSure ? 'error' : undefined,
     message: `From version 3 on, Gemini refuses a call without its thought signature. ${advice}`,
-    fixes: [{ ...setKey(path, STAND_IN), title: "Add Google's stand-in for a signature" }],
+    fixes: [
+      { ...setKey(native ? placeOf(path).path : path, STAND_IN), title: "Add Google's stand-in for a signature" },
+    ],
   };
 }

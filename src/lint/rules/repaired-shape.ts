@@ -1,24 +1,27 @@
+import type { Chat } from '../../chat/types';
+import { valueAt, type Path } from '../../json/path';
+import { asArray, asObject, isObject, type Json } from '../../json/value';
 import { openaiResponses } from '../../profiles/openai-family';
 import type { Shape } from '../../profiles/types';
-import { adjustmentsIn } from '../adjustments';
 import { question } from '../examples';
 import { setKey } from '../fixes';
 import type { Finding, LintContext, Rule } from '../types';
 
 const UNWRAPPED_TOOL = 'a tool that is not {"type": "function", "function": …}';
 
-const WORDING: Record<Shape, string> = {
-  'empty-tools': 'an empty list of tools',
-  'bare-tool': UNWRAPPED_TOOL,
-  'untyped-tool': UNWRAPPED_TOOL,
-  'developer-role': 'the role "developer"',
-  'result-value': 'a result that is not text',
-  reasoning_content: '"reasoning_content"',
-  tool_plan: '"tool_plan"',
-  name: '"name" on a message that is not a result',
-  'object-arguments': 'arguments as an object',
-  'untyped-call': 'a call without "type": "function"',
-  'call-index': '"index" on a call',
+/** Each form in words, and what Chatfile does with it. */
+const WORDING: Record<Shape, [string, string]> = {
+  'empty-tools': ['an empty list of tools', 'leaves it out'],
+  'bare-tool': [UNWRAPPED_TOOL, 'wraps it'],
+  'untyped-tool': [UNWRAPPED_TOOL, 'wraps it'],
+  'developer-role': ['the role "developer"', 'sends "system"'],
+  'result-value': ['a result that is not text', 'converts it'],
+  reasoning_content: ['"reasoning_content"', 'leaves it out'],
+  tool_plan: ['"tool_plan"', 'leaves it out'],
+  name: ['"name" on a message that is not a result', 'leaves it out'],
+  'object-arguments': ['arguments as an object', 'sends them as a JSON string'],
+  'untyped-call': ['a call without "type": "function"', 'adds it'],
+  'call-index': ['"index" on a call', 'leaves it out'],
 };
 
 export const repairedShape: Rule = {
@@ -36,15 +39,44 @@ export const repairedShape: Rule = {
     if (!target?.profile.refusedShapes.length) return;
     const { title, refusedShapes } = target.profile;
     const reported = new Set<string>();
-    for (const adjustment of adjustmentsIn(context)) {
-      if (adjustment.kind !== 'shape' || !refusedShapes.includes(adjustment.shape)) continue;
-      const { path, shape, repair } = adjustment;
-      if (reported.has(WORDING[shape])) continue;
-      reported.add(WORDING[shape]);
-      yield { path, message: `${title} refuses ${WORDING[shape]}. Chatfile ${repair}; do the same in your own code.` };
+    for (const [shape, path] of shapesIn(context.chat)) {
+      const [form, repair] = WORDING[shape];
+      if (!refusedShapes.includes(shape) || reported.has(form)) continue;
+      reported.add(form);
+      yield { path, message: `${title} refuses ${form}. Chatfile ${repair}; do the same in your own code.` };
     }
   },
 };
+
+/** Every form in the chat that some API refuses. The file alone shows them, so no request needs to be built. */
+function shapesIn({ root, tools, messages }: Chat): [Shape, Path][] {
+  const shapes: [Shape, Path][] = [];
+  if (asArray(root.get('tools'))?.length === 0) shapes.push(['empty-tools', ['tools']]);
+  for (const { path, functionPath } of tools) {
+    if (path === functionPath) shapes.push(['bare-tool', path]);
+    else if (!valueAt(root, [...path, 'type'])) shapes.push(['untyped-tool', path]);
+  }
+  for (const { role, raw, path, content, calls, meta, answers } of messages) {
+    // What a run wrote is in Chatfile's own form, which the user did not choose.
+    if (meta || answers?.message.meta) continue;
+    if (role === 'developer') shapes.push(['developer-role', [...path, 'role']]);
+    if (role === 'tool' && !isWireContent(content)) shapes.push(['result-value', [...path, 'content']]);
+    for (const key of ['reasoning_content', 'tool_plan'] as const) if (raw.has(key)) shapes.push([key, [...path, key]]);
+    if (role !== 'tool' && raw.get('name')) shapes.push(['name', [...path, 'name']]);
+    for (const call of calls) {
+      if (isObject((asObject(call.raw.get('function')) ?? call.raw).get('arguments')))
+        shapes.push(['object-arguments', [...call.functionPath, 'arguments']]);
+      if (!call.raw.has('type')) shapes.push(['untyped-call', call.path]);
+      if (call.raw.has('index')) shapes.push(['call-index', [...call.path, 'index']]);
+    }
+  }
+  return shapes;
+}
+
+function isWireContent(content: Json | undefined): boolean {
+  if (Array.isArray(content)) return content.every((part) => isObject(part) && part.has('type'));
+  return typeof (content ?? '') === 'string';
+}
 
 /** The endpoint has turned to the Responses API, since Chat Completions refuses this chat. */
 function* otherApi({ chat, target, isRecord }: LintContext): Iterable<Finding> {
