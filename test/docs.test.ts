@@ -61,7 +61,7 @@ test('every chat file that is shown has no errors or warnings', async () => {
 });
 
 test('every command that is shown exists, with its flags', async () => {
-  const uses = pages.flatMap((page) => [...read(page).matchAll(/(?:^|`|no )chatfile ([a-z]+)([^`#|\n]*)/gm)]);
+  const uses = pages.flatMap((page) => [...read(page).matchAll(/(?:^|`|no )chatfile ([a-z-]+)([^`#|\n]*)/gm)]);
   for (const command of new Set(uses.map(([, name]) => name))) {
     const { stdout } = await chatfile([command, '--help']);
     expect(stdout).toContain(`Usage: chatfile ${command}`);
