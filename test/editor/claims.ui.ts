@@ -16,13 +16,13 @@ const FILES = {
   'mixed.chat.json': {
     documents: [
       { title: 'Policy', text: POLICY, origin: 'notes/policy.md#L1-L3' },
-      ...['Basic', 'Plus', 'Max'].map(LONG),
+      ...['Basic', 'Plus', 'Max', 'Team'].map(LONG),
     ],
     messages: [
       user('What should I know?'),
       assistant(
         'Hello! <co>A refund needs five days</co: 0:[0]>. Shipping is free. The shop ships to the moon. ' +
-          'Returns cost $40. <co>Each plan has terms</co: 0:[1,2,3]>.',
+          'Returns cost $40. <co>Each plan has terms</co: 0:[1,2,3,4]>.',
       ),
     ],
   },
@@ -78,7 +78,7 @@ describe('the claims of an answer', () => {
     script.push(
       verdict(false, 'Nothing is said of the moon.'),
       verdict(false, 'No fee is named.'),
-      verdict(true, 'All three list terms.'),
+      verdict(true, 'All four list terms.'),
     );
     await button('Ask the Judge (3)').click();
     await shows(view().locator('.verdicts'), /3 supported\s+2 doubted\s+Add/);
@@ -88,7 +88,7 @@ describe('the claims of an answer', () => {
     await preview('mixed.chat.json');
     await view().locator('.cited', { hasText: 'Each plan' }).hover();
     const hover = view().getByRole('tooltip');
-    await shows(hover, /^Supported, says the judge, scripted. All three list terms/);
+    await shows(hover, /^Supported, says the judge, scripted. All four list terms/);
     await hover.hover();
     await editor.page.mouse.wheel(0, 2000);
     await eventually(async () => assert.ok(await hover.evaluate((box) => box.scrollTop > 0 && !box.hidden)));
