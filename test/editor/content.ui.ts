@@ -10,7 +10,7 @@ const cite = (text, source) => ({ start: 0, end: text.length, text, sources: [so
 describe('content other than text', () => {
   let shop;
   const editor = useEditor(async () => {
-    shop = await startProtectedShop();
+    shop = await startProtectedShop({ signInPage: 'https://login.example/authorize' });
     const answer = {
       role: 'assistant',
       content: 'Oslo gets 763 mm of rain. Refunds take 5 days. Click me.',
@@ -18,7 +18,7 @@ describe('content other than text', () => {
         cite('Oslo gets 763 mm of rain.', {
           type: 'web',
           title: 'Oslo',
-          url: `${shop.url}/oslo?q=rain`,
+          url: 'https://met.example/oslo?q=rain',
           text: 'Oslo gets 763 mm of rain.',
         }),
         cite('Refunds take 5 days.', { type: 'file', title: 'terms.pdf', page: 3, text: 'Refunds take 5 days.' }),
@@ -42,13 +42,11 @@ describe('content other than text', () => {
 
   const press = (label) => editor.dialog().getByRole('button', { name: label }).click();
 
-  /** The address that a click opens. code-server moves a loopback address below its own, so only its end is ours. */
+  /** The editor asks before it opens an unknown site. The address is copied there, so no page is ever loaded. */
   async function openedBy(click) {
-    const [tab] = await Promise.all([editor.page.context().waitForEvent('page'), click()]);
-    await tab.waitForURL(/^http/);
-    const address = tab.url();
-    await tab.close();
-    return address;
+    await click();
+    await press('Copy');
+    return editor.page.evaluate(() => navigator.clipboard.readText());
   }
 
   it('shows an image in a result, and opens a web source only at a click on its address', async () => {
@@ -56,14 +54,13 @@ describe('content other than text', () => {
     await editor.command('Chatfile: Open Preview');
     const view = editor.webview();
     await view.getByText('web_search').waitFor();
-    await view.locator('.call-name').click();
     await view.locator('.call img.picture').waitFor();
     await view.locator('.source-link', { hasText: 'terms.pdf, p. 3' }).click();
     await view.locator('.source.selected', { hasText: 'Refunds take 5 days.' }).waitFor();
     await editor.screenshot('content sources');
     const links = view.locator('.source-list [title^="Open "]');
     assert.equal(await links.count(), 1);
-    assert.match(await openedBy(() => links.click()), /\/mcp\/oslo\?q=rain$/);
+    assert.equal(await openedBy(() => links.click()), 'https://met.example/oslo?q=rain');
   });
 
   it('signs in to an MCP server, and offers to forget the login', async () => {

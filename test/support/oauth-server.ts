@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { InvalidGrantError } from '@modelcontextprotocol/sdk/server/auth/errors.js';
-import { mcpAuthRouter } from '@modelcontextprotocol/sdk/server/auth/router.js';
+import { createOAuthMetadata, mcpAuthRouter } from '@modelcontextprotocol/sdk/server/auth/router.js';
 import { createMcpExpressApp } from '@modelcontextprotocol/sdk/server/express.js';
 import { answerAsShop } from './mcp-shop.mjs';
 
@@ -11,7 +11,7 @@ export const ROBOT = { client_id: 'robot', client_secret: 'robot-secret-01234567
  * The shop behind the official SDK's OAuth routes, which check registration, PKCE and the address to come back to. Its
  * user agrees at once. `refund` needs the scope "write", and a refresh token works once.
  */
-export async function startProtectedShop() {
+export async function startProtectedShop({ signInPage = undefined } = {}) {
   const app = createMcpExpressApp();
   const listener = app.listen(0, '127.0.0.1');
   await once(listener, 'listening');
@@ -68,6 +68,12 @@ export async function startProtectedShop() {
       else response.status(401).json({ error: 'invalid_client' });
     });
   });
+  if (signInPage) {
+    const metadata = createOAuthMetadata({ provider, issuerUrl: new URL(origin) });
+    app.get('/.well-known/oauth-authorization-server', (_, response) =>
+      response.json({ ...metadata, authorization_endpoint: signInPage }),
+    );
+  }
   app.use(mcpAuthRouter({ provider, issuerUrl: new URL(origin), resourceServerUrl: new URL(shop.url) }));
   app.post('/mcp', (request, response) => {
     const scopes = accessTokens.get(request.headers.authorization?.split(' ')[1]);

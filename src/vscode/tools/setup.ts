@@ -37,7 +37,8 @@ async function openSignInPage(page: URL, host: string): Promise<void> {
   if (!isAgreed) throw new Error('it was declined.');
   // In a remote window, this forwards the port that the browser will come back to.
   await vscode.env.asExternalUri(vscode.Uri.parse(page.searchParams.get('redirect_uri') ?? page.origin));
-  if (!(await openWebPage(page.href))) throw new Error('it was declined.');
+  // The user may copy the address instead of opening it, so the wait goes on either way.
+  await openWebPage(page.href);
 }
 
 /** The log makes a link of `path:line` only if the path has no spaces, and of `path(line)` always. */
