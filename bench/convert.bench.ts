@@ -56,7 +56,9 @@ const [smallMs, largeMs] = await race([() => importText(small), () => importText
 report('Import 1,000 messages from Python with prose between', smallMs!, 'ms');
 report('Ten times as many take', largeMs! / smallMs!, 'x', { atMost: 15 });
 
-const imported = await importText(large);
+const read = await importText(large);
+assert(read.ok);
+const imported = read.value;
 assert(imported.kind === 'chat');
 assert.equal(readChat(imported.root).messages.length, 10_000);
 const access = { scope: { folder, roots: [] }, approve: () => Promise.resolve(false) };

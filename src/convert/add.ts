@@ -1,6 +1,7 @@
 import { stepsForChanges, whyNotWritable } from '../chat/change';
 import { appendTopLevel, inSteps } from '../chat/edit';
 import { readChat, type ChatFile } from '../chat/read';
+import { ok, problem, type Result } from '../common/result';
 import type { TextEdit } from '../json/edit';
 import { valueAt } from '../json/path';
 import { asArray } from '../json/value';
@@ -8,7 +9,7 @@ import { changesForResponse } from './in/response';
 import { quoted } from './notes';
 import { Unconvertible, type Imported, type Notes } from './types';
 
-type Addition = { edits: TextEdit[]; notes: Notes } | { problem: string };
+type Addition = Result<{ edits: TextEdit[]; notes: Notes }>;
 
 /** A response and bare tools are only parts of a chat. Anything else is a chat of its own. */
 export function partOfAChat({ root, response }: Imported): 'response' | 'tools' | undefined {
@@ -18,16 +19,17 @@ export function partOfAChat({ root, response }: Imported): 'response' | 'tools' 
 
 /** Makes a response the file's next message, or adds the tools that it lacks. */
 export function editsToAdd(file: ChatFile, imported: Imported): Addition {
-  if (!partOfAChat(imported)) return { problem: 'Only a response or a list of tools can be added to a chat.' };
+  if (!partOfAChat(imported))
+    return problem('not-a-part', 'Only a response or a list of tools can be added to a chat.');
   if (!imported.response) return addTools(file, imported);
-  const problem = whyNotWritable(file);
-  if (problem) return { problem };
+  const obstacle = whyNotWritable(file);
+  if (obstacle) return problem('inherited', obstacle);
   try {
     const notes: Notes = new Set();
     const changes = changesForResponse(file.chat, imported.response, notes);
-    return { edits: inSteps(file, stepsForChanges(changes)), notes };
+    return ok({ edits: inSteps(file, stepsForChanges(changes)), notes });
   } catch (error) {
-    if (error instanceof Unconvertible) return { problem: error.message };
+    if (error instanceof Unconvertible) return problem('unconvertible', error.message);
     throw error;
   }
 }
@@ -39,5 +41,5 @@ function addTools(file: ChatFile, { root, notes: earlier }: Imported): Addition 
   const added = tools.filter(({ name }) => name === '' || !present.has(name)).map(({ path }) => valueAt(root, path)!);
   const kept = tools.filter(({ name }) => name !== '' && present.has(name)).map(({ name }) => name);
   if (kept.length > 0) notes.add(`The chat has its own ${quoted(kept)}, which stayed.`);
-  return { edits: appendTopLevel(file, 'tools', added), notes };
+  return ok({ edits: appendTopLevel(file, 'tools', added), notes });
 }

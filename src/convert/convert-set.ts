@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { readChat } from '../chat/read';
+import type { Problem } from '../common/result';
 import type { Batches } from './data-set';
 import type { Exporter } from './export';
 import type { Refusal } from './types';
@@ -18,7 +19,7 @@ export interface Tally {
 export interface SetSink {
   /** `texts` has a batch's records by their numbers, from 1. */
   write(texts: Map<number, string>): Promise<void>;
-  refuse(record: number, why: Refusal | { problem: string }): void;
+  refuse(record: number, why: Refusal | Problem<'unconvertible'>): void;
   progress(tally: Tally): void;
 }
 
@@ -30,15 +31,15 @@ export async function convertSet(batches: Batches, exporter: Exporter, sink: Set
     for (const read of records) {
       const number = tally.converted + tally.failed + 1;
       const record = await read();
-      const text = record.kind === 'refusal' ? record : await exporter.write(readChat(record.root), record.notes);
-      if (typeof text !== 'string') {
+      const text = record.ok ? await exporter.write(readChat(record.value.root), record.value.notes) : record;
+      if (!text.ok) {
         tally.failed++;
         sink.refuse(number, text);
         continue;
       }
       tally.converted++;
-      texts.set(number, text);
-      for (const note of record.kind === 'chat' ? record.notes : []) {
+      texts.set(number, text.value);
+      for (const note of record.ok ? record.value.notes : []) {
         const kept =
           tally.notes.has(note) || tally.notes.size < MAX_NOTES
             ? note

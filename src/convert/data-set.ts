@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { ok, problem, type Problem } from '../common/result';
 import { decodeText, MAX_MEGABYTES, readBytes } from '../files/text-file';
 import { readRecordBatches, type TextRecord } from '../json/records';
 import { importEventStream, importRecord, importText, isEventStream, startsDataSet, startsTrace } from './import';
-import type { Imported, Refusal, SetRecord } from './types';
+import type { Imported, ReadResult, SetRecord } from './types';
 
 /** Some records of a data set, and about how many of the file's bytes they took. */
 interface Batch {
@@ -24,19 +25,21 @@ export interface OpenSet {
 }
 
 /** Throws as `readTextFile` does, and so may going through a set's batches. */
-export async function openSource(source: Source): Promise<Imported | Refusal | OpenSet> {
+export async function openSource(source: Source): Promise<ReadResult<Imported | OpenSet>> {
   if ('file' in source) {
     const stats = await stat(source.file);
     // A pipe can be read only once.
     const isSet =
       stats.isFile() && !isEventStream(await startOf(source.file)) && (await isDataSetFile(source.file, stats.size));
-    if (isSet) return { kind: 'set', batches: readDataSet(source.file), size: stats.size };
+    if (isSet) return ok({ kind: 'set', batches: readDataSet(source.file), size: stats.size });
   }
   const content =
     'text' in source
       ? await importText(source.text)
       : await importBytes('file' in source ? await readBytes(source.file, MAX_MEGABYTES) : source.bytes);
-  return content.kind === 'set' ? { kind: 'set', batches: [{ records: content.records, bytes: 1 }], size: 1 } : content;
+  if (!content.ok) return content;
+  const { value } = content;
+  return ok(value.kind === 'set' ? { kind: 'set', batches: [{ records: value.records, bytes: 1 }], size: 1 } : value);
 }
 
 function importBytes(bytes: Buffer): ReturnType<typeof importText> {
@@ -66,17 +69,19 @@ async function* readDataSet(file: string): AsyncGenerator<Batch> {
   }
 }
 
-/** The record with this number, counted from 1, or else how many there are. */
+/** The record with this number, counted from 1. */
 export async function findRecord(
-  opened: Imported | Refusal | OpenSet,
+  opened: Imported | OpenSet,
   number: number,
-): Promise<Imported | Refusal | number> {
-  if (opened.kind !== 'set') return number === 1 || opened.kind === 'refusal' ? opened : 1;
+): Promise<ReadResult | Problem<'no-record'>> {
+  const missing = (count: number): Problem<'no-record'> =>
+    problem('no-record', `There is no record ${number}: the input has ${count}.`);
+  if (opened.kind !== 'set') return number === 1 ? ok(opened) : missing(1);
   let count = 0;
   for await (const { records } of opened.batches) {
     const record = records[number - 1 - count];
     if (record) return record();
     count += records.length;
   }
-  return count;
+  return missing(count);
 }

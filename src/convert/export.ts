@@ -1,4 +1,5 @@
 import type { Chat } from '../chat/types';
+import { ok, problem, type Problem, type Result } from '../common/result';
 import type { TemplateAccess } from '../prompt/source/types';
 import { printJson, printPretty } from '../json/print';
 import { endpointNames, profileOf, type TargetChoice } from '../profiles/target';
@@ -37,7 +38,7 @@ const FORMATS = new Map<string, Format>([
 export interface Exporter {
   extension: string;
   /** The text ends with a line break. */
-  write(chat: Chat, notes: Notes): Promise<string | { problem: string }>;
+  write(chat: Chat, notes: Notes): Promise<Result<string, Problem<'unconvertible'>>>;
 }
 
 /** An endpoint's name stands for the request that it would be sent. */
@@ -55,12 +56,15 @@ export async function exporterFor(format: string, given: ExportOptions): Promise
     extension,
     async write(chat, notes) {
       if (format !== 'chat' && chat.messages.some(({ role }) => role === undefined)) {
-        return { problem: 'A message has no "role" that is known. Make a chat file of this, and mend that first.' };
+        return problem(
+          'unconvertible',
+          'A message has no "role" that is known. Make a chat file of this, and mend that first.',
+        );
       }
       try {
-        return `${await writer(chat, options, notes)}\n`;
+        return ok(`${await writer(chat, options, notes)}\n`);
       } catch (error) {
-        if (error instanceof Unconvertible) return { problem: error.message };
+        if (error instanceof Unconvertible) return problem('unconvertible', error.message);
         throw error;
       }
     },

@@ -1,6 +1,7 @@
 import { stripComments } from 'jsonc-parser';
 import { END_MARK, ServerSentEvents } from '../http/framing';
 import { positionsIn } from '../common/lines';
+import { ok, problem } from '../common/result';
 import { rangeOf } from '../json/locate';
 import { parseDocument, parseValue, type JsonDocument } from '../json/parse';
 import { splitRecords, type TextRecord } from '../json/records';
@@ -9,7 +10,7 @@ import { messagesKeyOf } from './in/request';
 import { importResponse, importValue, isEvents, isLoneMessage, isRecordList } from './in/value';
 import { isBlank } from './notes';
 import type { TraceRecord } from './traces/traces';
-import { Unconvertible, type DataSet, type Imported, type Notes, type Refusal } from './types';
+import { Unconvertible, type DataSet, type Imported, type Notes, type ReadResult } from './types';
 
 export const FORMATS_TRIED =
   'Formats tried: a chat file; a request or response of OpenAI (chat or Responses), Mistral, Cohere, Anthropic, ' +
@@ -21,7 +22,7 @@ const CURL = /^[^\S\n]*(?:\$ )?(?=curl(?:\.exe)?\s+\S*(?:-|https?:|\\|\^|\$))/m;
 const EVENTS = /^(?:data: ?\{|event: ?[\w.-]+\r?\n(?:id:.*\r?\n)?data:)/m;
 
 /** Finds out what a text is, and reads it. It is only ever parsed, and a refusal says where and why. */
-export async function importText(written: string): Promise<Imported | DataSet | Refusal> {
+export async function importText(written: string): Promise<ReadResult<Imported | DataSet>> {
   const text = withoutFence(written.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n'));
   const start = LEADING_COMMENTS.exec(text)![0].length;
   if (/[[{［｛]/.test(text[start] ?? '')) return importData(text);
@@ -30,7 +31,7 @@ export async function importText(written: string): Promise<Imported | DataSet | 
   if (curl) return importCurl(text, curl.index + curl[0].length);
   const events = outsideStrings(EVENTS, text);
   if (events) return refusing(text, start, () => importResponse(payloadsOf(text, events.index), new Set()));
-  return refusing(text, start, () => importCode(text));
+  return importCode(text, start);
 }
 
 /** Whether these bytes start one of Amazon's binary event streams, whose every frame has a header `:message-type`. */
@@ -38,19 +39,19 @@ export function isEventStream(start: Buffer): boolean {
   return start[0] === 0 && start.subarray(0, 256).includes(':message-type');
 }
 
-export async function importEventStream(bytes: Buffer): Promise<Imported | Refusal> {
+export async function importEventStream(bytes: Buffer): Promise<ReadResult> {
   const { EventStream } = await import('../endpoints/bedrock/event-stream');
   const payloads = new EventStream().push(bytes).map((payload) => parseValue(payload) ?? null);
   return refusing('', 0, () => importResponse(payloads, new Set()));
 }
 
 /** Members that were copied out of an object, such as `"tools": […]`, with or without its closing brace. */
-async function importMembers(text: string, start: number): Promise<Imported | DataSet | Refusal> {
+async function importMembers(text: string, start: number): Promise<ReadResult<Imported | DataSet>> {
   const opened = `${text.slice(0, start)}{${text.slice(start)}`;
   const result = await importData(`${opened}\n}`);
-  if (result.kind !== 'refusal') return result;
+  if (result.ok) return result;
   const withOwnBrace = await importData(opened);
-  if (withOwnBrace.kind !== 'refusal') return withOwnBrace;
+  if (withOwnBrace.ok) return withOwnBrace;
   // The added brace moved the rest of its line.
   const isMoved = result.line === positionsIn(text)(start).line && result.column > 1;
   return isMoved ? { ...result, column: result.column - 1 } : result;
@@ -61,7 +62,7 @@ function withNotes(imported: Imported, notes: Iterable<string>): Imported {
   return { ...imported, notes: new Set([...imported.notes, ...notes]) };
 }
 
-async function importCurl(text: string, start: number): Promise<Imported | Refusal> {
+async function importCurl(text: string, start: number): Promise<ReadResult> {
   const { readCurl } = await import('./in/curl');
   return refusing(text, start, () => {
     const notes: Notes = new Set();
@@ -72,11 +73,15 @@ async function importCurl(text: string, start: number): Promise<Imported | Refus
   });
 }
 
-async function importCode(text: string): Promise<Imported | Refusal> {
-  const gathered = (await import('./code/gather')).gatherFromCode(text);
-  if (!gathered)
+async function importCode(text: string, opening: number): Promise<ReadResult> {
+  const { gatherFromCode } = await import('./code/gather');
+  const gathered = await refusing(text, opening, () => {
+    const found = gatherFromCode(text);
+    if (found) return found;
     throw new Unconvertible(text.trim() ? 'This holds no conversation, response or tool.' : 'This is empty.');
-  const { value, start, losses, skipped } = gathered;
+  });
+  if (!gathered.ok) return gathered;
+  const { value, start, losses, skipped } = gathered.value;
   return refusing(text, start, () => {
     const imported = importValue(value);
     const isEmpty = ['messages', 'tools', 'documents'].every((key) => isBlank(imported.root.get(key)));
@@ -86,19 +91,18 @@ async function importCode(text: string): Promise<Imported | Refusal> {
 }
 
 /** One record of a data set. A refusal has its place in the whole file. */
-export async function importRecord({ text, line }: TextRecord): Promise<Imported | Refusal> {
+export async function importRecord({ text, line }: TextRecord): Promise<ReadResult> {
   const json = parseDocument(text);
   const result = await refusing(text, placeIn(json), async () => importValue(await valueOf(json)));
-  return result.kind === 'refusal' ? { ...result, line: result.line + line - 1 } : result;
+  return result.ok ? result : { ...result, line: result.line + line - 1 };
 }
 
 /** Whether a text that starts with these is a data set, and not one value, one chat's messages or one stream's events. */
 export async function startsDataSet([first, second]: TextRecord[]): Promise<boolean> {
   if (!first || !second) return false;
-  const opening =
-    /^\s*[[{]/.test(first.text) &&
-    (await refusing(first.text, 0, async () => [await valueOf(parseDocument(first.text))]));
-  if (Array.isArray(opening)) return /^\s*[[{]/.test(second.text) && !isEvents(opening) && !isLoneMessage(opening[0]!);
+  if (!/^\s*[[{]/.test(first.text)) return false;
+  const opening = await refusing(first.text, 0, () => valueOf(parseDocument(first.text)));
+  if (opening.ok) return /^\s*[[{]/.test(second.text) && !isEvents([opening.value]) && !isLoneMessage(opening.value);
   // A set whose first line is broken is a set all the same.
   const next = /^\s*\{/.test(first.text) ? asObject(parseValue(second.text)) : undefined;
   return next !== undefined && messagesKeyOf(next) !== undefined;
@@ -112,7 +116,7 @@ const TRACE_KEY = /\b(resourceSpans|trace_?id|run_type|entries|request)["']?\s*:
 export async function startsTrace(first: TraceText): Promise<boolean> {
   if (!TRACE_KEY.test(first.text)) return false;
   const record = await traceRecordOf(first);
-  return !('kind' in record) && (await import('./traces/traces')).isTrace(record.value);
+  return record.ok && (await import('./traces/traces')).isTrace(record.value.value);
 }
 
 /** A string in any quotes, or what JavaScript's console prints in place of a value. */
@@ -125,13 +129,13 @@ async function traceRecordOf({ text: written, line }: TraceText): Promise<TraceR
     ? written.replace(STRING_OR_GAP, (token, ...gaps: unknown[]) => (gaps[0] || gaps[1] ? 'null' : token))
     : written;
   const read = await refusing(text, 0, async () => ({ value: await valueOf(parseDocument(text)), line }));
-  return 'kind' in read ? { ...read, line: read.line + line - 1 } : read;
+  return read.ok ? read : { ...read, line: read.line + line - 1 };
 }
 
-async function importTrace(records: TraceText[]): Promise<Imported | DataSet | Refusal> {
+async function importTrace(records: TraceText[]): Promise<ReadResult<Imported | DataSet>> {
   const { joinTraces } = await import('./traces/traces');
   const read = await joinTraces(await Promise.all(records.map(traceRecordOf)));
-  return read.length === 1 ? read[0]! : { kind: 'set', records: read.map((one) => () => Promise.resolve(one)) };
+  return read.length === 1 ? read[0]! : ok({ kind: 'set', records: read.map((one) => () => Promise.resolve(one)) });
 }
 
 /** A message in pasted code may itself quote a curl command or a stream, in a string of several lines. */
@@ -149,38 +153,38 @@ function withoutFence(text: string): string {
   return isWhole ? opening[1] + text.slice(opening[0].length, end) : text;
 }
 
-async function importData(text: string): Promise<Imported | DataSet | Refusal> {
+async function importData(text: string): Promise<ReadResult<Imported | DataSet>> {
   const records = parseValue(text) === undefined ? splitRecords(text) : [];
   const whole = records.length > 0 ? records : [{ text, line: 1 }];
   if (await startsTrace(whole[0]!)) return importTrace(whole);
   if (await startsDataSet(records))
-    return { kind: 'set', records: records.map((record) => () => importRecord(record)) };
+    return ok({ kind: 'set', records: records.map((record) => () => importRecord(record)) });
   const json = parseDocument(text);
   const place = placeIn(json);
-  return refusing(text, place, async (): Promise<Imported | DataSet | Refusal> => {
-    // A log holds a message, or a stream's event, on each line.
-    const lines =
-      records.length > 1 ? records.map((record) => parseValue(record.text.trimEnd().replace(/,$/, ''))) : [undefined];
-    const value = lines.every((line) => line !== undefined) ? lines : await valueOf(json);
-    if (!isRecordList(value)) {
-      const hasComments = records.length > 0 && json.problems.length === 0 && stripComments(text) !== text;
-      return withNotes(importValue(value), hasComments ? ['Comments were left out.'] : []);
-    }
-    const read = (record: Json, i: number): Promise<Imported | Refusal> =>
-      refusing(
-        text,
-        (path) => place([i, ...path]),
-        () => importValue(record),
-      );
-    return value.length === 1
-      ? read(value[0]!, 0)
-      : { kind: 'set', records: value.map((record, i) => () => read(record, i)) };
-  });
+  // A log holds a message, or a stream's event, on each line.
+  const lines =
+    records.length > 1 ? records.map((record) => parseValue(record.text.trimEnd().replace(/,$/, ''))) : [undefined];
+  const parsed = await refusing(text, place, () => (lines.every((line) => line !== undefined) ? lines : valueOf(json)));
+  if (!parsed.ok) return parsed;
+  const { value } = parsed;
+  if (!isRecordList(value)) {
+    const hasComments = records.length > 0 && json.problems.length === 0 && stripComments(text) !== text;
+    return refusing(text, place, () => withNotes(importValue(value), hasComments ? ['Comments were left out.'] : []));
+  }
+  const read = (record: Json, i: number): Promise<ReadResult> =>
+    refusing(
+      text,
+      (path) => place([i, ...path]),
+      () => importValue(record),
+    );
+  return value.length === 1
+    ? read(value[0]!, 0)
+    : ok({ kind: 'set', records: value.map((record, i) => () => read(record, i)) });
 }
 
 /** JSON or, failing that, a literal. Of two faults the later is meant, since its reader understood more. */
-async function valueOf({ text, value, problems: [problem] }: JsonDocument): Promise<Json> {
-  if (!problem && value !== undefined) return value;
+async function valueOf({ text, value, problems: [syntax] }: JsonDocument): Promise<Json> {
+  if (!syntax && value !== undefined) return value;
   const { readLiteral } = await import('./code/literal');
   try {
     const literal = readLiteral(text);
@@ -188,8 +192,8 @@ async function valueOf({ text, value, problems: [problem] }: JsonDocument): Prom
       throw new Unconvertible('The value has ended, but more text follows.', literal.rest);
     return literal.value;
   } catch (error) {
-    const isEarlier = problem && error instanceof Unconvertible && Number(error.at) <= problem.start;
-    throw isEarlier ? new Unconvertible(problem.message, problem.start) : error;
+    const isEarlier = syntax && error instanceof Unconvertible && Number(error.at) <= syntax.start;
+    throw isEarlier ? new Unconvertible(syntax.message, syntax.start) : error;
   }
 }
 
@@ -210,16 +214,16 @@ function placeIn(json: JsonDocument): Place {
 }
 
 /** `place` is where a fault that names a path is shown: at an offset, or wherever that path is. */
-async function refusing<Result>(
+async function refusing<Value>(
   text: string,
   place: number | Place,
-  read: () => Result | Promise<Result>,
-): Promise<Result | Refusal> {
+  read: () => Value | Promise<Value>,
+): Promise<ReadResult<Value>> {
   try {
-    return await read();
+    return ok(await read());
   } catch (error) {
     if (!(error instanceof Unconvertible)) throw error;
     const offset = typeof error.at === 'number' ? error.at : typeof place === 'number' ? place : place(error.at);
-    return { kind: 'refusal', ...positionsIn(text)(offset), message: error.message };
+    return { ...problem('refusal', error.message), ...positionsIn(text)(offset) };
   }
 }

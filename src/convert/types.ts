@@ -1,4 +1,5 @@
 import type { PlacedProblem } from '../chat/usable';
+import type { Problem, Result } from '../common/result';
 import type { Notes } from '../endpoints/importer';
 import type { Path } from '../json/path';
 import type { Json, JsonObject } from '../json/value';
@@ -14,12 +15,14 @@ export interface Imported {
   response?: Json[];
 }
 
-export interface Refusal extends PlacedProblem {
-  kind: 'refusal';
-}
+/** The input is at fault, at this place. */
+export type Refusal = Problem<'refusal'> & PlacedProblem;
+
+/** What was read from an input, or where and why it was refused. */
+export type ReadResult<Value = Imported> = Result<Value, Refusal>;
 
 /** One record of a data set, which is read only when it is wanted. */
-export type SetRecord = () => Promise<Imported | Refusal>;
+export type SetRecord = () => Promise<ReadResult>;
 
 export interface DataSet {
   kind: 'set';

@@ -2,6 +2,8 @@ import { joinedFile } from '../chat/joined';
 import { readChat } from '../chat/read';
 import { whyUnusable } from '../chat/usable';
 import { proseOf } from '../chat/progress';
+import type { Position } from '../common/lines';
+import { ok, problem, type Problem, type Result } from '../common/result';
 import type { TextEdit } from '../json/edit';
 import { printPretty } from '../json/print';
 import { whyUnreadable } from '../files/text-file';
@@ -13,17 +15,14 @@ import { editsToAdd, partOfAChat } from './add';
 import { convertSet, intoFolder, type Tally } from './convert-set';
 import { findRecord, openSource, type Batches, type OpenSet, type Source } from './data-set';
 import { exporterFor } from './export';
-import type { Imported, Refusal } from './types';
+import type { Imported } from './types';
 
-/** `place` is set if the input itself is at fault. */
-export interface Problem {
-  kind: 'problem';
-  message: string;
-  place?: Pick<Refusal, 'line' | 'column'>;
-}
+/** It has a place if the input itself is at fault. */
+export type ConvertProblem = Problem & Partial<Position>;
 
-type ImportOutcome =
-  | Problem
+type Outcome<Value> = Promise<Result<Value, ConvertProblem>>;
+
+type Reading =
   | { kind: 'chat'; text: string; notes: string[]; part: ReturnType<typeof partOfAChat> }
   /** The opening words of its first records. */
   | { kind: 'set'; openings: string[] };
@@ -50,53 +49,47 @@ let converted = 0;
 /** What the editor asks of its thread. Only texts cross, since an exact number would not survive the trip. */
 export const convertApi = {
   /** `record` counts from 1. */
-  async read(source: Source, record?: number): Promise<ImportOutcome> {
-    const content = await open(source, record);
-    if (content.kind === 'set') return { kind: 'set', openings: await openingsOf(content.batches) };
-    if (content.kind === 'problem') return content;
-    return {
-      kind: 'chat',
-      text: `${printPretty(content.root)}\n`,
-      notes: [...content.notes],
-      part: partOfAChat(content),
-    };
+  async read(source: Source, record?: number): Outcome<Reading> {
+    const opened = record === undefined ? await open(source) : await openRecord(source, record);
+    if (!opened.ok) return opened;
+    const content = opened.value;
+    if (content.kind === 'set') return ok({ kind: 'set', openings: await openingsOf(content.batches) });
+    const text = `${printPretty(content.root)}\n`;
+    return ok({ kind: 'chat', text, notes: [...content.notes], part: partOfAChat(content) });
   },
 
   async add(
     source: Source,
     record: number | undefined,
     chat: ChatTexts,
-  ): Promise<Problem | { kind: 'edits'; edits: TextEdit[]; notes: string[] }> {
-    const content = await open(source, record ?? 1);
-    if (content.kind !== 'chat') return content as Problem;
+  ): Outcome<{ edits: TextEdit[]; notes: string[] }> {
+    const content = await openRecord(source, record ?? 1);
+    if (!content.ok) return content;
     const read = (file: string): Promise<string> => Promise.resolve(chat.shared.get(file) ?? '');
     const access = { scope: chat.scope, read, approve: () => Promise.resolve(true) };
     const loaded = await new ChatLoader().load(chat.path, chat.text, access);
     const unfit = whyUnusable(loaded);
-    const addition = unfit
-      ? { problem: `Line ${unfit.line} of the chat: ${unfit.message}` }
-      : editsToAdd(joinedFile(loaded), content);
-    if ('problem' in addition) return { kind: 'problem', message: addition.problem };
-    return { kind: 'edits', edits: addition.edits, notes: [...addition.notes] };
+    if (unfit) return problem('unusable', `Line ${unfit.line} of the chat: ${unfit.message}`);
+    const addition = editsToAdd(joinedFile(loaded), content.value);
+    return addition.ok ? ok({ edits: addition.value.edits, notes: [...addition.value.notes] }) : addition;
   },
 
-  async writeAll(source: Source, sourceName: string, folder: string): Promise<Problem | ({ kind: 'tally' } & Tally)> {
+  async writeAll(source: Source, sourceName: string, folder: string): Outcome<Tally> {
     const content = await open(source);
-    if (content.kind !== 'set') return content as Problem;
+    if (!content.ok) return content;
+    if (content.value.kind !== 'set') return problem('changed', 'The file no longer holds several records.');
     const access = { scope: { folder, roots: [] }, approve: () => Promise.resolve(false) };
     const exporter = (await exporterFor('chat', { choice: {}, access }))!;
     const refusals = new Map<string, number>();
     try {
-      const tally = await convertSet(content.batches, exporter, {
+      const tally = await convertSet(content.value.batches, exporter, {
         write: intoFolder(folder, sourceName, exporter.extension),
-        refuse: (record, why) =>
-          refusals.size < MAX_OPENINGS &&
-          refusals.set(`Record ${record}: ${'problem' in why ? why.problem : why.message}`, 1),
+        refuse: (record, why) => refusals.size < MAX_OPENINGS && refusals.set(`Record ${record}: ${why.message}`, 1),
         progress: (now) => (converted = now.converted),
       });
-      return { kind: 'tally', ...tally, notes: new Map([...refusals, ...tally.notes]) };
+      return ok({ ...tally, notes: new Map([...refusals, ...tally.notes]) });
     } catch (error) {
-      return { kind: 'problem', message: whyUnreadable(error) };
+      return problem('unreadable', whyUnreadable(error));
     }
   },
 
@@ -105,18 +98,15 @@ export const convertApi = {
   async write(
     { text, format, choice, scope }: ExportJob,
     approve: Approve,
-  ): Promise<Problem | { kind: 'text'; text: string; notes: string[] }> {
-    const content = await open({ text });
-    if (content.kind !== 'chat')
-      return content.kind === 'set'
-        ? { kind: 'problem', message: 'This is a data set. Import one of its records first.' }
-        : content;
+  ): Outcome<{ text: string; notes: string[] }> {
+    const opened = await open({ text });
+    if (!opened.ok) return opened;
+    const content = opened.value;
+    if (content.kind === 'set') return problem('data-set', 'This is a data set. Import one of its records first.');
     const exporter = await exporterFor(format, { choice, access: { scope, approve } });
-    const written = (await exporter?.write(readChat(content.root), content.notes)) ?? {
-      problem: `There is no format named "${format}".`,
-    };
-    if (typeof written !== 'string') return { kind: 'problem', message: written.problem };
-    return { kind: 'text', text: written, notes: [...content.notes] };
+    if (!exporter) return problem('no-format', `There is no format named "${format}".`);
+    const written = await exporter.write(readChat(content.root), content.notes);
+    return written.ok ? ok({ text: written.value, notes: [...content.notes] }) : written;
   },
 };
 
@@ -125,17 +115,21 @@ export type ConvertApi = Omit<typeof convertApi, 'write'> & {
   write(job: ExportJob): ReturnType<typeof convertApi.write>;
 };
 
-async function open(source: Source, number?: number): Promise<Imported | Problem | OpenSet> {
+function open(source: Source): Outcome<Imported | OpenSet> {
+  return reading(() => openSource(source));
+}
+
+async function openRecord(source: Source, number: number): Outcome<Imported> {
+  const opened = await open(source);
+  return opened.ok ? reading(() => findRecord(opened.value, number)) : opened;
+}
+
+async function reading<Value>(work: () => Outcome<Value>): Outcome<Value> {
   try {
-    const opened = await openSource(source);
-    if (opened.kind === 'set' && number === undefined) return opened;
-    const content = await findRecord(opened, number ?? 1);
-    if (typeof content === 'number')
-      return { kind: 'problem', message: `There is no record ${number}: the set has ${content}.` };
-    return content.kind === 'refusal' ? { kind: 'problem', message: content.message, place: content } : content;
+    return await work();
   } catch (error) {
     if (!(error instanceof Error && 'code' in error)) throw error;
-    return { kind: 'problem', message: `Cannot read the file: ${whyUnreadable(error)}.` };
+    return problem('unreadable', `Cannot read the file: ${whyUnreadable(error)}.`);
   }
 }
 
@@ -144,10 +138,9 @@ async function openingsOf(batches: Batches): Promise<string[]> {
   for await (const { records } of batches) {
     for (const read of records) {
       const record = await read();
-      const chat = record.kind === 'chat' ? readChat(record.root) : undefined;
+      const chat = record.ok ? readChat(record.value.root) : undefined;
       const question = chat?.messages.find(({ role }) => role === 'user');
-      const words =
-        record.kind === 'refusal' ? record.message : question ? proseOf(question) : (chat?.tools[0]?.name ?? '');
+      const words = !record.ok ? record.message : question ? proseOf(question) : (chat?.tools[0]?.name ?? '');
       if (openings.push(words.slice(0, 200).replace(/\s+/g, ' ')) === MAX_OPENINGS) return openings;
     }
   }

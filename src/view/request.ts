@@ -4,7 +4,7 @@ import type { Chat } from '../chat/types';
 import type { ModelRequest } from '../endpoints/protocol';
 import { showRequest } from '../endpoints/show-request';
 import { head } from './clip';
-import type { RequestView } from './types';
+import type { ShownRequest } from './types';
 
 /** Laying out more than this would stall the page at each keystroke. */
 const MAX_SHOWN = 300_000;
@@ -15,7 +15,7 @@ export function chatToRequest(chat: Chat): Chat {
   return answer ? chatBefore(chat, answer.index) : chat;
 }
 
-export function requestView(request: ModelRequest, isPast: boolean): RequestView {
+export function requestView(request: ModelRequest, isPast: boolean): ShownRequest {
   const { text, added } = showRequest(request);
   const body = head(text, MAX_SHOWN);
   return {

@@ -1,3 +1,4 @@
+import type { Result } from '../common/result';
 import type { Passage, Role } from '../chat/types';
 import type { Range } from '../json/parse';
 import type { RetrievalNote } from '../language/open-chats';
@@ -257,21 +258,22 @@ export interface StreamDelta extends Record<Passage['kind'], string> {
   calls: { name: string; arguments: string }[];
 }
 
-export type RequestView =
-  | { problem: string; needsEndpoint: boolean }
-  | {
-      url: string;
-      body: string;
-      /** The parts of the body that Chatfile wrote itself. */
-      added: Range[];
-      notes: string[];
-      /** How many characters of the body are left out of `body`. */
-      omitted: number;
-      /** The chat ends on an answer, and this is the request that led to it. */
-      isPast: boolean;
-      /** The file has changed since, and is too large to follow by itself. */
-      isStale?: boolean;
-    };
+export interface ShownRequest {
+  url: string;
+  body: string;
+  /** The parts of the body that Chatfile wrote itself. */
+  added: Range[];
+  notes: string[];
+  /** How many characters of the body are left out of `body`. */
+  omitted: number;
+  /** The chat ends on an answer, and this is the request that led to it. */
+  isPast: boolean;
+  /** The file has changed since, and is too large to follow by itself. */
+  isStale?: boolean;
+}
+
+/** Choosing another endpoint may mend a problem of the kind `setup`. */
+export type RequestView = Result<ShownRequest>;
 
 export interface SettingsView {
   endpoint: string | undefined;

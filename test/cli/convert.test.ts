@@ -55,7 +55,7 @@ describe('chatfile convert', () => {
       'a.chat.json --to yaml',
       /no format named "yaml".*chat, .*curl, python, transformers, jsonl, markdown, openai, mistral/,
     ],
-    ['set.json --record 3', /no record 3: set.json has 2/],
+    ['set.json --record 3', /set.json: There is no record 3: the input has 2/],
     ['set.json --to curl', /--record.*--out/],
     ['broken.jsonl --record 3', /^broken.jsonl:4:15: .*\nFormats tried/],
     ['absent.json', /no such file/],

@@ -23,9 +23,10 @@ const PROTOCOLS = ['openai', 'mistral', 'cohere', 'anthropic'];
 
 async function chatsIn(text) {
   const content = await importText(text);
-  const records = content.kind === 'set' ? await Promise.all(content.records.map((read) => read())) : [content];
-  expect(records.filter(({ kind }) => kind !== 'chat')).toEqual([]);
-  return records.map(({ root }) => readChat(root));
+  const records =
+    content.value?.kind === 'set' ? await Promise.all(content.value.records.map((read) => read())) : [content];
+  expect(records.filter(({ ok }) => !ok)).toEqual([]);
+  return records.map(({ value }) => readChat(value.root));
 }
 
 /** What was said, called and returned. Protocols differ in ids, in wrappers, and in where a plan or system text goes. */
@@ -77,7 +78,7 @@ describe('the samples', () => {
     ['cohere-v2-tool', '5.', ['messages', 3, 'content', 0]],
   ])("%s's response cites its request's source", async (name, span, source) => {
     const file = readChatFile(read('samples', `${name}.request.json`));
-    const { edits } = editsToAdd(file, await imported(read('samples', `${name}.response.json`)));
+    const { edits } = editsToAdd(file, await imported(read('samples', `${name}.response.json`))).value;
     const { chat } = readChatFile(applyEdits(file.json.text, edits));
     expect(citationsOf(chat).map(({ text, targets }) => [text, targets[0].source.path])).toEqual([[span, source]]);
     const back = await imported((await exported(file.json.text, 'cohere')).text);
@@ -87,7 +88,7 @@ describe('the samples', () => {
   it.each(list('wire/others', /\.(?:sse|json)$/))('the recorded %s gives a message or its error', async (name) => {
     const result = await importText(read('wire/others', name));
     if (name.includes('error')) expect(result.kind).toBe('refusal');
-    else expect(readChat(result.root).messages.map(({ role }) => role)).toEqual(['assistant']);
+    else expect(readChat(result.value.root).messages.map(({ role }) => role)).toEqual(['assistant']);
   });
 });
 

@@ -21,8 +21,8 @@ const ofKind = (sayings, ...kinds) => sayings.filter(([kind]) => kinds.includes(
 
 async function converted(bytes) {
   const imported = await openSource({ bytes: Buffer.from(bytes) });
-  if (imported.kind !== 'chat') throw new Error(imported.message);
-  return JSON.parse(printJson(imported.root));
+  if (!imported.ok) throw new Error(imported.message);
+  return JSON.parse(printJson(imported.value.root));
 }
 
 function expectReply(row, text, calls) {

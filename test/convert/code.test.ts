@@ -170,7 +170,13 @@ messages.append(reply.message)\nf(messages=messages, api_key=key)\nos.system("rm
     [`s = "ab"\n${'s += s\n'.repeat(60)}`, 1, 1, /far larger/],
     [`messages = ${'['.repeat(100_000)}`, 1, 268, /nested/],
   ])('refuses case %#, saying where', async (text, line, column, message) => {
-    expect(await importText(text)).toEqual({ kind: 'refusal', line, column, message: expect.stringMatching(message) });
+    expect(await importText(text)).toEqual({
+      ok: false,
+      kind: 'refusal',
+      line,
+      column,
+      message: expect.stringMatching(message),
+    });
   });
 
   it.each([
@@ -187,10 +193,7 @@ messages.append(reply.message)\nf(messages=messages, api_key=key)\nos.system("rm
     const words = `messages tools = += [ ] { } ( ) , : " ' “ ” \` \\ # /* . append role user 1 f" ... * + lambda for curl -d data: x ;`;
     const text = fc.array(fc.constantFrom(...words.split(' '), ' ', '\n', HI, 'messages = '), { maxLength: 30 });
     await fc.assert(
-      fc.asyncProperty(
-        text,
-        async (parts) => void expect((await importText(parts.join(''))).kind).toMatch(/chat|set|refusal/),
-      ),
+      fc.asyncProperty(text, async (parts) => void expect((await importText(parts.join(''))).ok).toBeTypeOf('boolean')),
       { seed: 2, numRuns: 1500 },
     );
   });

@@ -136,10 +136,10 @@ describe('export', () => {
   });
 
   it('reads no table outside the folder unasked', async () => {
-    const { text } = await exported({ ...CHAT, handlers: { f: { table: '../x.csv' } } }, 'python', {
+    const { message } = await exported({ ...CHAT, handlers: { f: { table: '../x.csv' } } }, 'python', {
       folder: import.meta.dirname,
     });
-    expect(text.problem).toMatch(/not approved/);
+    expect(message).toMatch(/not approved/);
   });
 
   it('makes footnotes of citations', async () => {

@@ -180,7 +180,7 @@ describe('formats', () => {
     await fc.assert(
       fc.asyncProperty(
         value,
-        async (one) => void expect((await importText(JSON.stringify(one))).kind).toMatch(/chat|set|refusal/),
+        async (one) => void expect((await importText(JSON.stringify(one))).ok).toBeTypeOf('boolean'),
       ),
       { seed: 3, numRuns: 2000 },
     );
@@ -240,7 +240,7 @@ describe('a response', () => {
   const add = async (source, to = chat) => {
     const file = readChatFile(`// Mine.\n${JSON.stringify(to)}`);
     return JSON.parse(
-      applyEdits(file.json.text, editsToAdd(file, await imported(source)).edits).replace('// Mine.', ''),
+      applyEdits(file.json.text, editsToAdd(file, await imported(source)).value.edits).replace('// Mine.', ''),
     );
   };
 

@@ -7,8 +7,8 @@ const asText = (source) => (typeof source === 'string' ? source : JSON.stringify
 
 /** `json` is the chat's exact text, and `notes` are joined by line breaks. */
 export async function imported(source) {
-  const result = await importText(asText(source));
-  if (result.kind !== 'chat') throw new Error(`Not one chat: ${JSON.stringify(result)}`);
+  const { value: result, message } = await importText(asText(source));
+  if (result?.kind !== 'chat') throw new Error(`Not one chat: ${message}`);
   const json = printJson(result.root);
   return { ...result, json, value: JSON.parse(json), chat: readChat(result.root), notes: [...result.notes].join('\n') };
 }
@@ -17,8 +17,8 @@ export async function exported(source, format, { folder = '/', ...choice } = {})
   const access = { scope: { folder, roots: [folder] }, approve: async () => false };
   const notes = new Set();
   const exporter = await exporterFor(format, { choice, access });
-  const text = await exporter.write((await imported(source)).chat, notes);
-  return { text, notes: [...notes].join('\n') };
+  const { value: text, message } = await exporter.write((await imported(source)).chat, notes);
+  return { text, message, notes: [...notes].join('\n') };
 }
 
 /** Text that would do something in a shell, in Python or in Markdown. */

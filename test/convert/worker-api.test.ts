@@ -9,8 +9,11 @@ it("lists a set's records, and writes them all", async () => {
   const lines = [JSON.stringify({ messages: [user('a')] }), '{"messages": 1}', JSON.stringify(tool('f'))];
   const folder = folderWith({ 'set.jsonl': lines.join('\n') });
   const source = { file: path.join(folder, 'set.jsonl') };
-  expect(await convertApi.read(source)).toEqual({ kind: 'set', openings: ['a', '"messages" must be a list.', 'f'] });
-  expect(await convertApi.writeAll(source, 'set.jsonl', folder)).toMatchObject({ converted: 2, failed: 1 });
+  expect((await convertApi.read(source)).value).toEqual({
+    kind: 'set',
+    openings: ['a', '"messages" must be a list.', 'f'],
+  });
+  expect((await convertApi.writeAll(source, 'set.jsonl', folder)).value).toMatchObject({ converted: 2, failed: 1 });
   expect(readdirSync(folder)).toEqual(['set-0001.chat.json', 'set-0003.chat.json', 'set.jsonl']);
 });
 
@@ -20,7 +23,7 @@ it('carries a hidden table only once that is approved', async () => {
   const job = { text, format: 'python', choice: {}, scope: { folder, roots: [folder] } };
   const asked = [];
   const refuse = async (permission) => !asked.push(permission);
-  expect((await convertApi.write(job, refuse)).kind).toBe('problem');
+  expect((await convertApi.write(job, refuse)).ok).toBe(false);
   expect(asked[0].summary).toContain('hidden file');
-  expect((await convertApi.write(job, async () => true)).text).toContain('"007"');
+  expect((await convertApi.write(job, async () => true)).value.text).toContain('"007"');
 });

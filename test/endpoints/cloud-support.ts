@@ -23,8 +23,8 @@ export async function answered(endpoint, file, body) {
 export async function converted(source) {
   const isRaw = typeof source === 'string' || Buffer.isBuffer(source);
   const opened = await openSource({ bytes: Buffer.from(isRaw ? source : JSON.stringify(source)) });
-  if (opened.kind !== 'chat') throw new Error(opened.message);
-  return { file: JSON.parse(printJson(opened.root)), notes: [...opened.notes] };
+  if (!opened.ok) throw new Error(opened.message);
+  return { file: JSON.parse(printJson(opened.value.root)), notes: [...opened.value.notes] };
 }
 
 export const curl = (url, body) => `curl '${url}' -d '${JSON.stringify(body)}'`;

@@ -63,7 +63,7 @@ describe('a stream with no finish reason', () => {
   test('is whole if it ends in [DONE]', async () => {
     const body = stream(delta({ content: 'Hi' })) + DONE;
     expect((await read(body)).reply).toMatchObject({ content: 'Hi', finish: 'stop' });
-    expect(toPlain((await importText(body)).root).messages[0].content).toBe('Hi');
+    expect(toPlain((await importText(body)).value.root).messages[0].content).toBe('Hi');
   });
 
   test.each([stream(delta({ content: 'Hi' })), stream(args('{"q":', 'a')) + DONE, stream(delta({})) + DONE])(

@@ -6,7 +6,7 @@ import { call, calling, result, tool, user } from '../support/chat';
 import { HELLO, replaying, requestFor, send, serve } from './support';
 
 const imported = async (value) =>
-  toPlain((await importText(typeof value === 'string' ? value : JSON.stringify(value))).root);
+  toPlain((await importText(typeof value === 'string' ? value : JSON.stringify(value))).value.root);
 
 test.each(['http://a.test', 'http://a.test/v1', 'http://a.test/api/'])('%s is asked at /api/chat', (baseUrl) => {
   expect(requestFor('ollama', HELLO, { baseUrl }).url).toBe('http://a.test/api/chat');

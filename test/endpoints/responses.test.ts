@@ -137,7 +137,7 @@ describe('a turn', () => {
       ...sent,
       ...['a', 'b'].map((call_id) => ({ type: 'function_call_output', call_id, output: '1' })),
     ];
-    const { root } = await importText(JSON.stringify({ model: file.model, input }));
+    const { root } = (await importText(JSON.stringify({ model: file.model, input }))).value;
     expect(requestFor(undefined, toPlain(root)).json.input).toEqual(input);
   });
 });

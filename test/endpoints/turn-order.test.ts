@@ -48,7 +48,7 @@ describe("a model's turn", () => {
 
   it('keeps its order through an import', async () => {
     const request = { ...FILE, messages: [...FILE.messages, { role: 'assistant', content: TURN }] };
-    const { root } = await importText(JSON.stringify(request));
+    const { root } = (await importText(JSON.stringify(request))).value;
     expect(sentBack(toPlain(root).messages[1])).toEqual(TURN);
   });
 

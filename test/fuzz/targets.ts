@@ -285,8 +285,9 @@ async function checkRecording(text) {
 /** What is imported can be written as a file and read again, and a refusal has a place. */
 async function checkImport(text) {
   const imported = await importText(text);
-  if (imported.kind === 'refusal') assert(imported.line >= 1 && imported.column >= 1);
-  if (imported.kind === 'chat') assert.deepEqual(parseDocument(printPretty(imported.root)).problems, []);
+  if (!imported.ok) assert(imported.line >= 1 && imported.column >= 1);
+  else if (imported.value.kind === 'chat')
+    assert.deepEqual(parseDocument(printPretty(imported.value.root)).problems, []);
 }
 
 const MASK = new Mask(

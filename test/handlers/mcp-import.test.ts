@@ -71,7 +71,7 @@ test.each([
     { SHOP_APIKEY: 'a/b1' },
   ],
 ])('%j becomes a handler for a chat in %s', (entry, folder, mcp, variables) => {
-  const server = imported(entry, folder);
+  const server = imported(entry, folder).value;
   expect(toPlain(server.spec)).toEqual({ mcp });
   expect(Object.fromEntries(server.variables)).toStrictEqual(variables);
 });
@@ -81,7 +81,7 @@ test.each([
   [{ command: 'a', envFile: '.env' }, 'envFile'],
   [{ command: '${config:python}' }, '${config:python}'],
 ])('%j is refused by name', (entry, words) => {
-  expect(imported(entry).problem).toContain(words);
+  expect(imported(entry).message).toContain(words);
 });
 
 const spec = { mcp: { command: ['server'] } };

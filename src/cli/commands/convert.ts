@@ -50,25 +50,27 @@ export const command = addEndpointOptions(
   const whole = file.endsWith('.chat.json')
     ? await wholeChatText(file, options.access.approve, flags.to === 'chat')
     : undefined;
-  const source = await reading(file, async () =>
+  const opened = await reading(file, async () =>
     openSource(
       whole ? { text: whole } : file === '-' ? { bytes: await readBytes(process.stdin, MAX_MEGABYTES) } : { file },
     ),
   );
+  if (!opened.ok) refuse(file, opened);
+  const source = opened.value;
   if (source.kind === 'set' && flags.record === undefined) {
     if (flags.into) fail(`${file} holds several records. Pick one with --record.`);
     if (!flags.out && !/\.jsonl?$/.test(pretty.extension))
       fail(`${file} holds several records. Pick one with --record, or name a folder for them with --out.`);
     return reading(file, async () => convertAll(file, source, flags.out ? pretty : await exporter(true), flags.out));
   }
-  const imported = await reading(file, () => findRecord(source, flags.record ?? 1));
-  if (typeof imported === 'number') fail(`There is no record ${flags.record}: ${file} has ${imported}.`);
-  if (imported.kind === 'refusal') fail(`${placed(file, imported)}\n${FORMATS_TRIED}`);
+  const record = await reading(file, () => findRecord(source, flags.record ?? 1));
+  if (!record.ok) return record.kind === 'refusal' ? refuse(file, record) : fail(`${file}: ${record.message}`);
+  const imported = record.value;
   if (flags.into) return addTo(flags.into, file, imported, options.access.approve);
   const text = await pretty.write(readChat(imported.root), imported.notes);
   printNotes(imported.notes);
-  if (typeof text !== 'string') fail(`${file}: ${text.problem}`);
-  await writerFor(file, pretty, flags.out)(new Map([[flags.record ?? 1, text]]));
+  if (!text.ok) fail(`${file}: ${text.message}`);
+  await writerFor(file, pretty, flags.out)(new Map([[flags.record ?? 1, text.value]]));
 });
 
 function recordNumber(text: string): number {
@@ -88,7 +90,7 @@ async function convertAll(
     write: writerFor(file, exporter, folder),
     refuse(record, why) {
       bar.clear();
-      printProgress('problem' in why ? `${file}: record ${record}: ${why.problem}` : placed(file, why));
+      printProgress(why.kind === 'refusal' ? placed(file, why) : `${file}: record ${record}: ${why.message}`);
     },
     progress({ converted, bytes }) {
       if (folder ?? !process.stdout.isTTY) bar.update(bytes / size, `${converted} records`);
@@ -119,9 +121,9 @@ async function addTo(chat: string, file: string, imported: Imported, approve: Ap
   let notes: Notes = new Set();
   await saveEdits(chat, approve, (chatFile) => {
     const addition = editsToAdd(chatFile, imported);
-    if ('problem' in addition) fail(`${file}: ${addition.problem}`);
-    notes = addition.notes;
-    return addition.edits;
+    if (!addition.ok) fail(`${file}: ${addition.message}`);
+    notes = addition.value.notes;
+    return addition.value.edits;
   });
   printNotes(notes);
   printProgress(`Added to ${chat}.`);
@@ -142,6 +144,10 @@ function printNotes(notes: Notes): void {
 
 function placed(file: string, { line, column, message }: Refusal): string {
   return `${file}:${line}:${column}: ${message}`;
+}
+
+function refuse(file: string, refusal: Refusal): never {
+  return fail(`${placed(file, refusal)}\n${FORMATS_TRIED}`);
 }
 
 function fail(message: string): never {

@@ -14,10 +14,9 @@ export async function loadChatOrRequest(
   const file = readChatFile(await readInput(path));
   const format = requestFormatOf(file);
   if (!format) return usableChat(path, await resolveChat(path, file, approve)).chat;
-  const imported = await (await import('../../convert/import')).importText(file.json.text);
-  if (imported.kind === 'refusal') {
-    throw new UsageError(`${path}:${imported.line}:${imported.column}: ${imported.message}`);
-  }
+  const read = await (await import('../../convert/import')).importText(file.json.text);
+  if (!read.ok) throw new UsageError(`${path}:${read.line}:${read.column}: ${read.message}`);
+  const imported = read.value;
   if (imported.kind === 'set') throw new UsageError(`${path} holds several chats. Pick one with "chatfile convert".`);
   note(`This is ${format}, and runs as "chatfile convert" reads it.`);
   imported.notes.forEach((message) => note(message));

@@ -3,11 +3,12 @@ import { withKeys } from '../../chat/read';
 import { withoutReferences } from '../../chat/references';
 import type { Chat } from '../../chat/types';
 import { addToGroup } from '../../common/groups';
+import { ok, problem } from '../../common/result';
 import { canonicalText } from '../../json/compare';
 import { asArray, type Json } from '../../json/value';
 import { Conversations } from '../conversations';
 import { joinExchange, readAskedChat } from '../join-exchange';
-import { Unconvertible, type Imported, type Notes, type Refusal } from '../types';
+import { Unconvertible, type Imported, type Notes, type ReadResult, type Refusal } from '../types';
 import { readHar, readLangfuse, readLangSmith, readLogEntry } from './exports';
 import { readSpans } from './spans';
 import type { ModelCall, Step } from './types';
@@ -15,7 +16,7 @@ import type { ModelCall, Step } from './types';
 const READERS = [readSpans, readLangSmith, readLangfuse, readHar, readLogEntry];
 
 /** One value of the file, or why it cannot be read. */
-export type TraceRecord = { value: Json; line: number } | Refusal;
+export type TraceRecord = ReadResult<{ value: Json; line: number }>;
 
 interface Held {
   chat: Chat;
@@ -36,16 +37,16 @@ export function isTrace(value: Json): boolean {
 }
 
 /** The conversations in the order in which they began, and then what could not be read. */
-export async function joinTraces(records: TraceRecord[]): Promise<(Imported | Refusal)[]> {
+export async function joinTraces(records: TraceRecord[]): Promise<ReadResult[]> {
   const notes: Notes = new Set();
   const refusals: Refusal[] = [];
   const refuse = (line: number, message: string): [] => (
-    refusals.push({ kind: 'refusal', line, column: 1, message }),
+    refusals.push({ ...problem('refusal', message), line, column: 1 }),
     []
   );
   const steps = records.flatMap((record) => {
-    if ('kind' in record) return refuse(record.line, record.message);
-    const { value, line } = record;
+    if (!record.ok) return refuse(record.line, record.message);
+    const { value, line } = record.value;
     return (
       stepsIn(value, notes)?.map((step) => ({ ...step, line })) ??
       refuse(line, 'This is no span, run or logged request.')
@@ -75,7 +76,7 @@ export async function joinTraces(records: TraceRecord[]): Promise<(Imported | Re
     const joined = new Set([...notes, ...own]);
     return { kind: 'chat', root: withoutReferences(chat.root, (note) => joined.add(note)), notes: joined };
   });
-  return [...chats, ...refusals];
+  return [...chats.map(ok), ...refusals];
 }
 
 async function addCall(call: ModelCall, passages: Json[], known: Conversations<Held>, all: Held[]): Promise<void> {

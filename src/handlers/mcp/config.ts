@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { unescape } from 'node:querystring';
+import { ok, problem, type Problem, type Result } from '../../common/result';
 import { printAsText } from '../../json/print';
 import { asArray, asObject, asString, toJsonObject, type JsonLike, type JsonObject } from '../../json/value';
 import { pathFrom } from '../../trust/paths';
@@ -24,10 +25,11 @@ export function importServer(
   entry: JsonObject,
   workspace: string,
   folder: string,
-): ImportedServer | { problem: string } {
+): Result<ImportedServer, Problem<'unsupported'>> {
   if (entry.get('type') === 'sse')
-    return { problem: 'It uses the older SSE transport. Chatfile speaks stdio and streamable HTTP.' };
-  if (entry.has('envFile')) return { problem: 'It reads an "envFile". Name those variables under "env" instead.' };
+    return problem('unsupported', 'It uses the older SSE transport. Chatfile speaks stdio and streamable HTTP.');
+  if (entry.has('envFile'))
+    return problem('unsupported', 'It reads an "envFile". Name those variables under "env" instead.');
   const variables: ImportedServer['variables'] = new Map();
   const unknown: string[] = [];
   const refer = (words: string, value?: string): string => {
@@ -84,8 +86,8 @@ export function importServer(
         cwd: path.relative(folder, cwd) ? pathFrom(folder, cwd) : undefined,
         env: texts('env', ''),
       };
-  if (unknown[0]) return { problem: `It uses ${unknown[0]}, which only the editor can fill in.` };
-  return { spec: toJsonObject({ mcp }), variables };
+  if (unknown[0]) return problem('unsupported', `It uses ${unknown[0]}, which only the editor can fill in.`);
+  return ok({ spec: toJsonObject({ mcp }), variables });
 }
 
 function holdsSecret(name: string, value: string): boolean {

@@ -19,7 +19,7 @@ export async function copyAs(services: Services, document: vscode.TextDocument, 
   const format = typeof named === 'string' ? named : await pickFormat(definitions);
   if (format === undefined) return;
   const text = await wholeText(services, document);
-  if (!text.ok) return reportProblem({ kind: 'problem', message: text.message });
+  if (!text.ok) return reportProblem(text);
   const job = { text: text.value, format, choice, scope: scopeOf(document.uri) };
   const outcome = await withWorker<ConvertApi, Awaited<ReturnType<ConvertApi['write']>>>(
     'convert',
@@ -27,9 +27,9 @@ export async function copyAs(services: Services, document: vscode.TextDocument, 
     undefined,
     { approve: (permission: Permission) => askToRead(services, permission) },
   );
-  if (outcome?.kind !== 'text') return outcome && reportProblem(outcome);
-  await vscode.env.clipboard.writeText(outcome.text);
-  reportDone(services, vscode.l10n.t('Copied.'), outcome.notes);
+  if (!outcome?.ok) return outcome && reportProblem(outcome);
+  await vscode.env.clipboard.writeText(outcome.value.text);
+  reportDone(services, vscode.l10n.t('Copied.'), outcome.value.notes);
 }
 
 /** The chat with all that it shares written into it. */

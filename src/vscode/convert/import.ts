@@ -64,14 +64,15 @@ async function runImport(services: Services, { source, uri, origin, record }: Im
   const inView = visibleChat();
   const chat = inView?.uri.toString() === uri?.toString() ? undefined : inView;
   await withConverter(async (converter) => {
-    let outcome = await showingProgress(converter.read(source, record));
-    if (outcome.kind === 'set') {
-      const picked = await pickRecord(outcome.openings);
+    let read = await showingProgress(converter.read(source, record));
+    if (read.ok && read.value.kind === 'set') {
+      const picked = await pickRecord(read.value.openings);
       if (picked === 'all') return importAll(services, source, uri);
       if (picked === undefined) return;
-      outcome = await showingProgress(converter.read(source, (record = picked)));
+      read = await showingProgress(converter.read(source, (record = picked)));
     }
-    if (outcome.kind === 'problem') return reportProblem(outcome, origin);
+    if (!read.ok) return reportProblem(read, origin);
+    const outcome = read.value;
     if (outcome.kind !== 'chat') return;
     const joins = chat && outcome.part && (outcome.part === 'response' || (await wantsToolsIn(chat)));
     if (joins === null) return;
@@ -100,14 +101,14 @@ async function addTo(
   while (!chat.isClosed) {
     const { version } = chat;
     const { path, own, sources, problems } = await loadChat(services, chat, { mayAsk: true });
-    if (problems[0]) return reportProblem({ kind: 'problem', message: problems[0].message });
+    if (problems[0]) return reportProblem(problems[0]);
     const shared = new Map(sources.slice(1).map((file) => [file.path, file.json.text]));
     const texts = { path, text: own.json.text, scope: scopeOf(chat.uri), shared };
     const outcome = await showingProgress(converter.add(source, record, texts));
-    if (outcome.kind === 'problem') return reportProblem(outcome);
+    if (!outcome.ok) return reportProblem(outcome);
     const name = fileNameOf(chat.uri);
-    if (chat.version === version && (await vscode.workspace.applyEdit(toWorkspaceEdit(chat, outcome.edits))))
-      return reportDone(services, vscode.l10n.t('Added to {0}.', name), outcome.notes);
+    if (chat.version === version && (await vscode.workspace.applyEdit(toWorkspaceEdit(chat, outcome.value.edits))))
+      return reportDone(services, vscode.l10n.t('Added to {0}.', name), outcome.value.notes);
     // A keystroke overtook the edit, unless the file cannot be changed at all.
     if (chat.version === version) return reportUnchanged(chat);
   }

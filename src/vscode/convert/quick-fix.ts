@@ -10,8 +10,9 @@ export async function conversionFixes(
 ): Promise<vscode.CodeAction[]> {
   const { version, uri } = document;
   const text = document.getText();
-  const outcome = await withConverter((converter) => converter.read({ text }), token);
-  if (!outcome || outcome.kind === 'problem' || document.version !== version) return [];
+  const read = await withConverter((converter) => converter.read({ text }), token);
+  if (!read?.ok || document.version !== version) return [];
+  const outcome = read.value;
   const title =
     outcome.kind === 'set' ? vscode.l10n.t('Import Records as Chats…') : vscode.l10n.t('Convert to a Chat File');
   const action = new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix);

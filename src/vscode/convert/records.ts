@@ -48,9 +48,9 @@ export async function importAll(services: Services, source: Source, uri: vscode.
         .finally(() => clearInterval(timer));
     }, token),
   );
-  if (outcome?.kind === 'problem') return reportProblem(outcome);
   if (!outcome) return;
-  const { converted, failed, notes } = outcome;
+  if (!outcome.ok) return reportProblem(outcome);
+  const { converted, failed, notes } = outcome.value;
   reportDone(services, vscode.l10n.t('Converted {0} of {1} records.', converted, converted + failed), [
     ...notes.keys(),
   ]);

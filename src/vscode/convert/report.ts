@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Problem } from '../../convert/worker-api';
+import type { ConvertProblem } from '../../convert/worker-api';
 import { asPlainText, notify } from '../notify';
 import type { Services } from '../services';
 
@@ -15,8 +15,8 @@ export function reportDone({ log }: Services, message: string, notes: string[]):
 }
 
 /** `origin` is where the text that was read starts in its file. */
-export function reportProblem({ message, place }: Problem, origin = new vscode.Position(0, 0)): void {
-  if (!place) return void notify('Error', message);
+export function reportProblem({ message, ...place }: ConvertProblem, origin = new vscode.Position(0, 0)): void {
+  if (place.line === undefined || place.column === undefined) return void notify('Error', message);
   const [line, column] = [origin.line + place.line, place.column + (place.line === 1 ? origin.character : 0)];
   void notify(
     'Error',

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { ok, problem } from '../../common/result';
 import { prepareRequest } from '../../endpoints/endpoint';
 import type { FromRequestTab } from '../../view/protocol';
 import { chatToRequest, requestView } from '../../view/request';
@@ -23,16 +24,16 @@ export function createRequestTab(services: Services, context: TabContext<Request
   async function build(): Promise<RequestView> {
     const file = await loadChat(services, document);
     sharesLargeFile = file.sources.slice(1).some(({ json }) => json.text.length > LARGE_LENGTH);
-    const problem = faultIn(file)?.message;
-    if (problem) return { problem, needsEndpoint: false };
+    const fault = faultIn(file);
+    if (fault) return problem('unusable', fault.message);
     const target = endpoints.resolve(file.chat);
-    if (!target.ok) return { problem: target.message, needsEndpoint: true };
+    if (!target.ok) return problem('setup', target.message);
     const chat = chatToRequest(file.chat);
     const prepared = await prepareRequest(chat, target.value, { templates: templateAccess(services, document.uri) });
-    if (!prepared.ok) return { problem: prepared.message, needsEndpoint: prepared.kind === 'setup' };
+    if (!prepared.ok) return problem(prepared.kind, prepared.message);
     const request = prepared.value;
     body = request.body;
-    return requestView(request, chat !== file.chat);
+    return ok(requestView(request, chat !== file.chat));
   }
 
   function rebuild(): void {
@@ -52,8 +53,8 @@ export function createRequestTab(services: Services, context: TabContext<Request
   return {
     refresh() {
       if (shown?.stamp === analysis.stampOf(document)) return;
-      if (!shown || !(sharesLargeFile || isLarge(document)) || 'problem' in shown.view) return rebuild();
-      if (!shown.view.isStale) context.post((shown.view = { ...shown.view, isStale: true }));
+      if (!shown?.view.ok || !(sharesLargeFile || isLarge(document))) return rebuild();
+      if (!shown.view.value.isStale) context.post((shown.view = ok({ ...shown.view.value, isStale: true })));
     },
     receive({ type }) {
       if (type === 'refresh') rebuild();

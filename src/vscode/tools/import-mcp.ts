@@ -17,9 +17,10 @@ import { setupFor } from './setup';
 export async function importMcpTools(services: Services, document: vscode.TextDocument): Promise<void> {
   if (!requireTrust()) return;
   const title = vscode.l10n.t('Import Tools from MCP Server');
-  const server = await pickServer(scopeOf(document.uri).folder, title);
-  if (!server) return;
-  if ('problem' in server) return fail(server.problem);
+  const picked = await pickServer(scopeOf(document.uri).folder, title);
+  if (!picked) return;
+  if (!picked.ok) return fail(picked.message);
+  const server = picked.value;
   const listing = await list(services, document.uri, server, title);
   if (!listing) return;
   if (!listing.ok) return listing.kind === 'failed' ? fail(listing.message) : undefined;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { parse as splitWords } from 'shell-quote';
 import * as vscode from 'vscode';
+import { ok, type Result } from '../../common/result';
 import { importServer, type ImportedServer } from '../../handlers/mcp/config';
 import { parseDocument } from '../../json/parse';
 import { valueAt } from '../../json/path';
@@ -10,7 +11,7 @@ import { asArray, asObject, isObject, toJsonObject } from '../../json/value';
 import { notify } from '../notify';
 import { foldersOnDisk } from '../scope';
 
-type Choice = ImportedServer | { problem: string } | undefined;
+type Choice = Result<ImportedServer> | undefined;
 
 interface ServerItem extends vscode.QuickPickItem {
   choose(): Choice | Promise<Choice>;
@@ -63,7 +64,7 @@ async function askForServer(title: string): Promise<Choice> {
       addressIn(typed) ? undefined : vscode.l10n.t('No shell reads this. Give one program and its arguments.'),
   });
   const mcp = text?.trim() ? addressIn(text) : undefined;
-  return mcp && { spec: toJsonObject({ mcp }), variables: new Map() };
+  return mcp && ok({ spec: toJsonObject({ mcp }), variables: new Map() });
 }
 
 function addressIn(text: string): { url: string } | { command: string[] } | undefined {

@@ -9,19 +9,20 @@ import { formatCount } from '../figures';
 import { RequestBody } from './request-body';
 
 export function RequestTab({ channel }: { channel: Channel<RequestView, FromRequestTab> }): VNode | null {
-  const [view, setView] = useState<RequestView>();
-  useLayoutEffect(() => channel.listen(setView), [channel]);
-  if (!view) return null;
-  if ('problem' in view) {
+  const [built, setBuilt] = useState<RequestView>();
+  useLayoutEffect(() => channel.listen(setBuilt), [channel]);
+  if (!built) return null;
+  if (!built.ok) {
     const choose = <Button onClick={() => channel.post({ type: 'select-endpoint' })}>{t('Select Endpoint')}</Button>;
     return (
       <div class="column">
-        <Notice kind="info" actions={view.needsEndpoint && choose}>
-          {view.problem}
+        <Notice kind="info" actions={built.kind === 'setup' && choose}>
+          {built.message}
         </Notice>
       </div>
     );
   }
+  const view = built.value;
   return (
     <>
       <div class="toolbar request-line">
