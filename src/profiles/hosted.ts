@@ -23,7 +23,14 @@ export const openai: Profile = {
     // Reasoning models refuse the older name.
     max_tokens: 'max_completion_tokens',
   },
-  refusedShapes: [...compatible.refusedShapes, 'untyped-tool', 'untyped-call'],
+  refusedShapes: [
+    ...compatible.refusedShapes,
+    'untyped-tool',
+    'untyped-call',
+    'empty-calls',
+    'lone-tool-setting',
+    'lone-stream-options',
+  ],
   callId: /^.{1,40}$/,
   developerRole: true,
 };

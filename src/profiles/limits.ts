@@ -37,6 +37,10 @@ export interface Limits {
   maxStops?: number;
   /** It takes the format `json_object` only if a message says "JSON". */
   jsonNeedsWord?: true;
+  /** It has `json_object`, and no format with a schema. */
+  noSchemaFormat?: true;
+  /** At a temperature of 0, it takes no `top_p` but 1. */
+  greedyNeedsWholeTopP?: true;
   maxCacheMarks?: number;
   /** `mustMatch`: it compares an image's stated type with its bytes. */
   imageTypes?: { allowed: readonly string[]; mustMatch?: true };
@@ -150,6 +154,7 @@ const mistral: Limits = {
   toolKeys: { tool: words('type function'), function: words('name description parameters strict') },
   needsParameters: true,
   mistralHistory: true,
+  greedyNeedsWholeTopP: true,
   ranges: { ...USUAL_RANGES, temperature: [0, 1.5] },
 };
 
@@ -200,6 +205,10 @@ const anthropic: Limits = {
     refused: {
       high: words(`oneOf not minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength maxItems
         uniqueItems contains minContains maxContains`),
+      // Anthropic's guide does not list these as supported, and its SDKs take them out of a strict schema.
+      medium:
+        words(`prefixItems additionalItems patternProperties propertyNames minProperties maxProperties if then else
+        dependencies dependentRequired dependentSchemas unevaluatedItems unevaluatedProperties`),
     },
     maxMinItems: 1,
     formats: { allowed: [...OPENAI_FORMATS, 'uri'], certainty: 'high' },
@@ -258,6 +267,7 @@ export const LIMITS = {
     vendor: 'DeepSeek',
     ranges: USUAL_RANGES,
     maxStops: 16,
+    noSchemaFormat: true,
     jsonNeedsWord: true,
     textOnly: /^deepseek-(?!.*(?:vision|vl))/,
     resultsFollowCalls: true,

@@ -41,6 +41,9 @@ export type ProtocolName =
 /** A form that a chat file allows and some API refuses. The names with no hyphen are keys of a message. */
 export type Shape =
   | 'empty-tools'
+  | 'empty-calls'
+  | 'lone-tool-setting'
+  | 'lone-stream-options'
   | 'bare-tool'
   | 'untyped-tool'
   | 'developer-role'

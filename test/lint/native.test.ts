@@ -1,6 +1,8 @@
 // Synthetic requests, each with one fault that its provider is documented or recorded to refuse.
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { importText } from '../../src/convert/import';
+import { applyEdits } from '../../src/json/edit';
 import { printJson } from '../../src/json/print';
 import { checkFix, checkRule, diagnosticsOf } from './check';
 
@@ -18,6 +20,8 @@ const anthropic = (keys) => ({
 const toolUse = (id = 'a') => ({ role: 'assistant', content: [{ type: 'tool_use', id, name: 'weather', input: {} }] });
 const toolResult = (id = 'a') => ({ type: 'tool_result', tool_use_id: id, content: 'Rain' });
 const user = (...content) => ({ role: 'user', content });
+
+const textDocument = { type: 'document', source: { type: 'text', media_type: 'text/plain', data: 'a' } };
 
 const responses = (keys) => ({ model: 'gpt-5', input: [question], ...keys });
 const functionCall = (id = 'a') => ({ type: 'function_call', call_id: id, name: 'weather', arguments: '{}' });
@@ -169,6 +173,13 @@ describe('a fault is underlined in the request, and its fix edits the request', 
 
 test.each([
   [anthropic({ max_tokens: undefined }), 'error invalid-request'],
+  [anthropic({ max_tokens: 100_000 }), 'error invalid-request'],
+  [
+    anthropic({ messages: [user({ ...textDocument, citations: { enabled: true } }, textDocument)] }),
+    'error invalid-request',
+  ],
+  [gemini({ cachedContent: 'cachedContents/a', systemInstruction: asked }), 'error invalid-request'],
+  [responses({ tools: [{ type: 'code_interpreter' }] }), 'error invalid-request'],
   [anthropic({ messages: [question, toolUse(), user({ type: 'text', text: 'a' }, toolResult())] }), 'error role-order'],
   [responses({ input: [question, { type: 'reasoning', id: 'rs_1', summary: [] }] }), 'error invalid-request'],
   [responses({ tools: [{ type: 'function', function: { ...named, parameters: schema } }] }), 'error invalid-request'],
@@ -233,6 +244,8 @@ describe('a pasted Chat Completions request', () => {
   );
 
   test.each([
+    [{ parallel_tool_calls: false }, 'warning repaired-shape'],
+    [{ stream_options: { include_usage: true } }, 'warning repaired-shape'],
     [{ stop: [...'abcde'] }, 'error setting-out-of-range'],
     [{ model: 'gpt-5.1', reasoning_effort: 'minimal' }, 'error setting-out-of-range'],
     [{ model: 'gpt-5', max_tokens: 9 }, 'warning unsupported-setting'],
@@ -269,4 +282,49 @@ describe('a pasted Chat Completions request', () => {
 
 test('a request that cannot be checked is an error, so that it does not pass for a sound one', async () => {
   expect(await found({ model: 'llama3', prompt: 'Rain?' })).toEqual(['error foreign-file']);
+});
+
+test('whatever is put wherever in a request, no rule or fix throws, and each fix leaves sound JSON', () => {
+  const seeds = [
+    anthropic({
+      system: [marked],
+      messages: [question, toolUse(), user(toolResult(), marked)],
+      tool_choice: { type: 'any' },
+    }),
+    responses({
+      input: [question, functionCall(), output()],
+      tools: [{ type: 'function', ...named, parameters: schema }],
+    }),
+    {
+      ...declaring({ parameters: schema }),
+      contents: [asked, geminiCall(), geminiResult({})],
+      generationConfig: { topP: 1 },
+    },
+    bedrock({
+      toolConfig,
+      messages: [...withDocument('a').messages, bedrockCall('a'), user({ toolResult: { toolUseId: 'a' } })],
+    }),
+    ollama({ messages: [{ ...question, images: ['AAAA'] }, ollamaCall({}), { role: 'tool', content: 'Rain' }] }),
+  ];
+  const placesIn = (value) =>
+    typeof value === 'object' && value
+      ? Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])])
+      : [];
+  const change = fc.tuple(
+    fc.nat(),
+    fc.constantFrom(undefined, null, true, 7, '', 'a b', [], [null], ['a'], {}, { type: 'a' }),
+  );
+  const holds = async (seed, changes) => {
+    const request = JSON.parse(JSON.stringify(seed));
+    for (const [n, value] of changes) {
+      const places = placesIn(request);
+      const [owner, key] = places[n % places.length];
+      owner[key] = structuredClone(value);
+    }
+    const text = JSON.stringify(request, null, 1);
+    for (const fix of (await diagnosticsOf(text)).flatMap(({ fixes }) => fixes))
+      JSON.parse(applyEdits(text, fix.edits()));
+  };
+  const changes = fc.array(change, { minLength: 1, maxLength: 3 });
+  return fc.assert(fc.asyncProperty(fc.constantFrom(...seeds), changes, holds), { seed: 1, numRuns: 400 });
 });

@@ -1,5 +1,5 @@
 import { valueAt } from '../../json/path';
-import { isObject, type JsonObject } from '../../json/value';
+import { asNumber, isObject, type JsonObject } from '../../json/value';
 import { claudeVersion } from '../../profiles/models';
 import type { Target } from '../../profiles/types';
 import { inNextTurn } from '../checking/answer';
@@ -27,6 +27,8 @@ const MESSAGE_MISTAKES = {
   tool_call_id: 'Write the result as a "tool_result" block in a user message.',
   cache_control: 'Move it into a block of "content".',
 };
+/** The longest answer of any Claude before 4.6. */
+const OLDER_MAX_TOKENS = 64_000;
 /** What each kind of block cannot do without. */
 const BLOCK_TEXTS = new Map([
   ['text', ['text']],
@@ -130,8 +132,8 @@ function refusals(body: Written, target: Target | undefined): Refusal[] {
   if (typeOf(body.get('thinking')) === 'enabled')
     found.require(body.get('thinking', 'budget_tokens'), ['integer'], 1024);
 
-  const last = messages.at(-1);
-  if (last?.get('role').text === 'assistant') checkPrefix(found, last, target?.model);
+  checkCitations(found, body);
+  checkForModel(found, body, claudeVersion(target?.model));
   return found.all;
 }
 
@@ -191,12 +193,44 @@ function checkTool(found: Refusals, tool: Written): void {
   else found.require(tool.get('input_schema'), ['object'], { type: 'object', properties: {} });
 }
 
+function checkCitations(found: Refusals, body: Written): void {
+  const blocks = body.get('messages').items.flatMap((message) => message.get('content').items);
+  const documents = blocks.filter((block) => typeOf(block) === 'document');
+  const isCited = (document: Written): boolean => document.get('citations', 'enabled').value === true;
+  if (!documents.some(isCited)) return;
+  for (const document of documents.filter((one) => !isCited(one)))
+    found.add(document.get('citations'), 'takes citations on all documents or on none. Turn them on here too.', {
+      mend: { set: { enabled: true } },
+    });
+  const format = body.get('output_config', 'format').or(body.get('output_format'));
+  if (format.exists)
+    found.add(format, 'refuses a format for the answer beside citations. Remove one of them.', {
+      isKey: true,
+      mend: 'remove',
+    });
+}
+
+/** `version` is 0 if the model's name tells nothing. */
+function checkForModel(found: Refusals, body: Written, version: number): void {
+  const messages = body.get('messages').items;
+  const last = messages.at(-1);
+  if (last?.get('role').text === 'assistant') checkPrefix(found, last, version);
+  if (version === 0 || version >= 4.6) return;
+  if ((asNumber(body.get('max_tokens').value) ?? 0) > OLDER_MAX_TOKENS)
+    found.add(body.get('max_tokens'), `takes at most ${OLDER_MAX_TOKENS} here with this model.`, {
+      mend: { set: OLDER_MAX_TOKENS },
+    });
+  for (const role of messages.slice(1).map((message) => message.get('role')))
+    if (role.text === 'system')
+      found.add(role, 'refuses a system message with this model. Move its text to the top-level "system".');
+}
+
 /** A request that ends on the assistant's message asks the model to continue it. */
-function checkPrefix(found: Refusals, message: Written, model: string | undefined): void {
+function checkPrefix(found: Refusals, message: Written, version: number): void {
   const block = message.get('content').items.at(-1);
   const text = block?.get('text').or(block);
   if (text?.text === undefined) return;
-  if (claudeVersion(model) >= 4.6)
+  if (version >= 4.6)
     found.add(
       message.get('role'),
       "refuses a request that ends on the assistant's message with this model. Add a user message.",

@@ -125,6 +125,18 @@ function refusals(body: Written): Refusal[] {
   if (calling.get('allowedFunctionNames').items.length > 0 && !/^(?:ANY|VALIDATED)$/.test(mode.text ?? ''))
     found.add(mode, 'takes "allowedFunctionNames" only in the mode "ANY" or "VALIDATED".', { mend: { set: 'ANY' } });
   checkSettings(found, body);
+  const opening = contents.items[0]?.get('parts').items.find((part) => part.get('functionCall').exists);
+  const isCached = topKey(body, 'cachedContent').exists;
+  if (opening && !isCached)
+    found.add(opening, "takes a call only after a user's turn or a result. Put a user's turn first.");
+  for (const key of isCached ? ['systemInstruction', 'tools', 'toolConfig'] : []) {
+    const place = topKey(body, key);
+    if (place.items.length > 0)
+      found.add(place, `refuses "${place.key}" beside "cachedContent". Put it into the cache.`, {
+        isKey: true,
+        mend: 'remove',
+      });
+  }
   return found.all;
 }
 

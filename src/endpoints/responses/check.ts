@@ -126,6 +126,13 @@ function refusals(body: Written, target: Target | undefined): Refusal[] {
       found.add(item, '', { message });
     }
   });
+  for (const tool of isOpenAi ? body.get('tools').items : []) {
+    found.require(tool.get('type'), ['string'], tool.get('parameters').exists ? 'function' : undefined);
+    if (typeOf(tool) === 'code_interpreter')
+      found.require(tool.get('container'), ['string', 'object'], { type: 'auto' });
+    if (typeOf(tool) === 'file_search') found.requireItems(tool.get('vector_store_ids'));
+    if (typeOf(tool) === 'mcp') found.require(tool.get('server_label'), ['string']);
+  }
   const flat = [...body.get('tools').items, body.get('tool_choice')].filter((one) => typeOf(one) === 'function');
   for (const owner of flat) checkFlat(found, owner, 'function');
   if (typeOf(body.get('text', 'format')) === 'json_schema') checkFlat(found, body.get('text', 'format'), 'json_schema');

@@ -29,6 +29,18 @@ export const conflictingSettings: Rule = {
       const message = `${limits.vendor} takes "json_object" only if a message has the word "JSON". Ask for JSON in the prompt, or give a schema.`;
       yield { path: ['response_format', 'type'], message };
     }
+    if (limits?.noSchemaFormat && !native && valueAt(root, ['response_format', 'type']) === 'json_schema') {
+      const message = `${limits.vendor} is likely to refuse a format with a schema. Use "json_object", and describe the form in the prompt.`;
+      yield { path: ['response_format', 'type'], severity: 'warning', message };
+    }
+    if (
+      limits?.greedyNeedsWholeTopP &&
+      asNumber(root.get('temperature')) === 0 &&
+      (asNumber(root.get('top_p')) ?? 1) < 1
+    ) {
+      const message = `${limits.vendor} is likely to refuse "top_p" below 1 at a temperature of 0, where it has no effect. Remove it.`;
+      yield { path: ['top_p'], at: 'key', severity: 'warning', message, fixes: [remove(['top_p'])] };
+    }
     const takesLogprobs = !native && target?.profile.settingNames !== undefined && target.profile.settings.top_logprobs;
     if (takesLogprobs && root.get('top_logprobs') && !root.get('logprobs')) {
       const message = `${target.profile.title} takes "top_logprobs" only beside "logprobs": true.`;

@@ -1,4 +1,3 @@
-import type { Chat } from '../../chat/types';
 import { valueAt, type Path } from '../../json/path';
 import { asArray, asObject, isObject, type Json } from '../../json/value';
 import { openaiResponses } from '../../profiles/openai-family';
@@ -12,6 +11,9 @@ const UNWRAPPED_TOOL = 'a tool that is not {"type": "function", "function": …}
 /** Each form in words, and what Chatfile does with it. */
 const WORDING: Record<Shape, [string, string]> = {
   'empty-tools': ['an empty list of tools', 'leaves it out'],
+  'empty-calls': ['an empty list of calls', 'leaves it out'],
+  'lone-tool-setting': ['this setting without tools', 'leaves it out'],
+  'lone-stream-options': ['"stream_options" without "stream": true', 'sets both itself'],
   'bare-tool': [UNWRAPPED_TOOL, 'wraps it'],
   'untyped-tool': [UNWRAPPED_TOOL, 'wraps it'],
   'developer-role': ['the role "developer"', 'sends "system"'],
@@ -39,7 +41,7 @@ export const repairedShape: Rule = {
     if (!target?.profile.refusedShapes.length) return;
     const { title, refusedShapes } = target.profile;
     const reported = new Set<string>();
-    for (const [shape, path] of shapesIn(context.chat)) {
+    for (const [shape, path] of shapesIn(context)) {
       const [form, repair] = WORDING[shape];
       if (!refusedShapes.includes(shape) || reported.has(form)) continue;
       reported.add(form);
@@ -49,9 +51,19 @@ export const repairedShape: Rule = {
 };
 
 /** Every form in the chat that some API refuses. The file alone shows them, so no request needs to be built. */
-function shapesIn({ root, tools, messages }: Chat): [Shape, Path][] {
+function shapesIn({ chat, isBase, isRecord }: LintContext): [Shape, Path][] {
+  const { root, tools, messages } = chat;
   const shapes: [Shape, Path][] = [];
   if (asArray(root.get('tools'))?.length === 0) shapes.push(['empty-tools', ['tools']]);
+  // A variant, or a chat that extends this one, may bring the tools. A required call without any is unknown-tool's.
+  if (!root.has('tools') && !root.has('variants') && !isBase && !isRecord) {
+    if (typeof root.get('parallel_tool_calls') === 'boolean')
+      shapes.push(['lone-tool-setting', ['parallel_tool_calls']]);
+    if (chat.toolChoice?.kind === 'auto' || chat.toolChoice?.kind === 'none')
+      shapes.push(['lone-tool-setting', ['tool_choice']]);
+  }
+  if (root.get('stream_options') && root.get('stream') !== true)
+    shapes.push(['lone-stream-options', ['stream_options']]);
   for (const { path, functionPath } of tools) {
     if (path === functionPath) shapes.push(['bare-tool', path]);
     else if (!valueAt(root, [...path, 'type'])) shapes.push(['untyped-tool', path]);
@@ -63,6 +75,7 @@ function shapesIn({ root, tools, messages }: Chat): [Shape, Path][] {
     if (role === 'tool' && !isWireContent(content)) shapes.push(['result-value', [...path, 'content']]);
     for (const key of ['reasoning_content', 'tool_plan'] as const) if (raw.has(key)) shapes.push([key, [...path, key]]);
     if (role !== 'tool' && raw.get('name')) shapes.push(['name', [...path, 'name']]);
+    if (asArray(raw.get('tool_calls'))?.length === 0) shapes.push(['empty-calls', [...path, 'tool_calls']]);
     for (const call of calls) {
       if (isObject((asObject(call.raw.get('function')) ?? call.raw).get('arguments')))
         shapes.push(['object-arguments', [...call.functionPath, 'arguments']]);
