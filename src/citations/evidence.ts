@@ -1,5 +1,6 @@
 import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
+import { countAtOrBelow } from '../common/sorted';
 import type { Range } from '../json/parse';
 import { figuresIn } from './figures';
 import { fold } from './fold';
@@ -31,6 +32,8 @@ const WEIGHT_ONCE_SHOWN = 0.25;
 /** A neighbouring sentence joins the range if it scores this share of the best sentence. */
 const WORTH_JOINING = 0.1;
 const MOST_RANKED = 60;
+/** A term that stands in more places brings only this many into the running. It still scores wherever it stands. */
+const MOST_PER_TERM = 100;
 
 interface Candidate<Of> {
   source: Of;
@@ -39,7 +42,8 @@ interface Candidate<Of> {
 }
 
 /** The places in some sources that share most with a claim, best first. Rare words count for more than common ones. */
-export function findEvidence<Of extends Readable>(query: Query, sources: readonly Of[], most = 3): Evidence<Of>[] {
+export function findEvidence<Of extends Readable>(query: Query, all: readonly Of[], most = 3): Evidence<Of>[] {
+  const sources = all.length > MOST_RANKED ? likeliestOf(all, query) : all;
   const weights = weightsOf(query, sources);
   const scoreOf = ({ source, index, terms }: Candidate<Of>): number => {
     const statement = statementsOf(source)[index]!;
@@ -130,14 +134,35 @@ function candidatesIn<Of extends Readable>(
   weights: Map<string, number>,
   known: Query['known'] = [],
 ): Candidate<Of>[] {
-  const termsByIndex = new Map<number, string[]>();
-  for (const statement of known) termsByIndex.set(statementsOf(source).indexOf(statement), []);
-  termsByIndex.delete(-1);
-  for (const term of weights.keys()) {
-    for (const index of termIndexOf(source).get(term) ?? []) addToGroup(termsByIndex, index, term);
-  }
-  return Array.from(termsByIndex, ([index, terms]) => ({ source, index, terms })).sort((a, b) => a.index - b.index);
+  const lists = [...weights.keys()].map((term) => ({ term, places: termIndexOf(source).get(term) ?? [] }));
+  const settling = known.map((statement) => statementsOf(source).indexOf(statement)).filter((index) => index >= 0);
+  const indexes = new Set([...settling, ...lists.flatMap(({ places }) => places.slice(0, MOST_PER_TERM))]);
+  return [...indexes]
+    .sort((a, b) => a - b)
+    .map((index) => {
+      const held = lists.filter(({ places }) => places[countAtOrBelow(places, index) - 1] === index);
+      return { source, index, terms: held.map(({ term }) => term) };
+    });
 }
+
+/** Of many sources, those that hold the claim's rarest terms. */
+function likeliestOf<Of extends Readable>(sources: readonly Of[], { text, around = '' }: Query): Of[] {
+  const scores = new Map<number, number>();
+  for (const term of termsIn(`${text} ${around}`)) {
+    const holders = sourcesByTerm(sources).get(term) ?? [];
+    for (const holder of holders.slice(-MOST_PER_TERM))
+      scores.set(holder, (scores.get(holder) ?? 0) + 1 / holders.length);
+  }
+  const best = [...scores].sort((a, b) => b[1] - a[1]).slice(0, MOST_RANKED / 2);
+  return best.map(([place]) => sources[place]!);
+}
+
+/** The uncited sentences of an answer share one list of sources, and so this index. */
+const sourcesByTerm = memoize((sources: readonly Readable[]) => {
+  const index = new Map<string, number[]>();
+  sources.forEach((source, place) => termIndexOf(source).forEach((_, term) => addToGroup(index, term, place)));
+  return index;
+});
 
 /** For each term, the places in `statementsOf(source)` that hold it. */
 export const termIndexOf = memoize((source: Readable) => {

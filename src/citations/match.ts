@@ -33,6 +33,9 @@ interface Reading {
   isEmpty: boolean;
 }
 
+/** A statement that repeats itself is not matched more often than this. */
+const MOST_MATCHES = 8;
+
 const EMPTY = /^(?:false|no|null|none|0|否|)$/;
 const YES_OR_NO = /^(?:(true|yes|是)|false|no|否)$/;
 
@@ -66,7 +69,7 @@ export function matchesIn(statement: Statement, claim: readonly Token[]): Match[
         if ((reading.isEmpty && to <= reading.keyLength) || !compare(claim[0]!, reading.tokens[from]!)) continue;
         const piece = { field, reading, from, to };
         const conflicts = conflictsWith(statement, piece, claim, false);
-        if (conflicts) matches.push({ statement, pieces: [piece], conflicts });
+        if (conflicts && matches.push({ statement, pieces: [piece], conflicts }) === MOST_MATCHES) return matches;
       }
     }
   }

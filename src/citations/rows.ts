@@ -19,7 +19,7 @@ type RowReader = (lines: Line[], first: number) => { rows: Row[]; lineCount: num
  */
 export function rowsIn(text: string, { start, end }: Range): Row[] {
   const stretch = text.slice(start, end);
-  if (!/\n|: .*; /.test(stretch)) return [];
+  if (!/\n|; [^:;]{1,40}: /.test(stretch)) return [];
   const lines = Array.from(stretch.matchAll(/^.*$/gm), (line) => {
     return { text: line[0], start: start + line.index, end: start + line.index + line[0].length };
     // The pattern also matches between the two characters of a Windows line end.

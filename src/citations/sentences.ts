@@ -4,7 +4,7 @@ import { testAt } from '../common/sticky';
 import type { Range } from '../json/parse';
 
 // Intl.Segmenter ends a sentence at "Mr." and at every line break, and is slow on a long text in Node 20.
-const POSSIBLE_END = /[.!?…]+["'’”)\]*_]*(?=\s|$)|[。！？؟।]+["”’」』）*]*|\n/g;
+const POSSIBLE_END = /[.!?…]{1,6}["'’”)\]*_]{0,6}(?=\s|$)|[。！？؟।]+["”’」』）*]*|\n/g;
 const ABBREVIATION =
   /(?<=\b(?:[A-Z]|[a-z]\.[a-z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|Sen|vs|approx|Fig|Jan|Feb|Aug|Sept?|Oct|Nov|Dec))\.|(?<=\b(?:No|Mar|Apr|Ju[nl]|pp?))\. \d/y;
 const LIST_NUMBER = /(?<=(?:^|\n)[ \t]*\d\d?)\./y;
@@ -19,6 +19,8 @@ const OPENS_IN_LOWER_CASE = /[ \t]*\p{Ll}/uy;
 /** A line of this length that has no full stop was probably wrapped. */
 const WRAPPED_LENGTH = 60;
 const LONGEST_WRAPPED = 120;
+/** Text with no full stops is cut at this length, which bounds the work on any one sentence. */
+const LONGEST_SENTENCE = 2000;
 
 /** The sentences of a text, without the space and the list markers around them. A line that stands alone is one too. */
 export function sentencesIn(text: string): Range[] {
@@ -29,7 +31,12 @@ export function sentencesIn(text: string): Range[] {
     const from = MARKERS.lastIndex;
     start = end;
     while (end > from && /\s/.test(text[end - 1]!)) end--;
-    if (end > from) sentences.push({ start: from, end });
+    for (let at = from; at < end;) {
+      const space = end - at > LONGEST_SENTENCE ? text.slice(at, at + LONGEST_SENTENCE).lastIndexOf(' ') : end - at;
+      const stop = at + (space > 0 ? space : LONGEST_SENTENCE);
+      sentences.push({ start: at, end: stop });
+      at = space > 0 ? stop + 1 : stop;
+    }
   };
   let lineStart = 0;
   for (const { 0: mark, index } of text.matchAll(POSSIBLE_END)) {
@@ -59,7 +66,7 @@ const sentenceIndexOf = memoize(({ text }: { text: string }) => {
 });
 
 /** This much of a sentence on either side of a span is read, which keeps an answer without full stops linear. */
-const MOST_AROUND = 400;
+const MOST_AROUND = 240;
 
 /** The range, widened to the sentences that it touches. */
 export function sentenceAround(whole: { text: string }, { start, end }: Range): Range {

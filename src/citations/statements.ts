@@ -28,6 +28,8 @@ type Readable = Pick<Source, 'value'>;
 const LONGEST_FIELD = 160;
 /** Only this many values of the records around a statement count for it, which keeps wide and deep data linear. */
 const MOST_CONTEXT = 40;
+/** A longer list, or a wider record, is taken as several. */
+const MOST_FIELDS = 100;
 
 /** A source's statements, in the order of their first values. */
 export const statementsOf = memoize((source: Readable): Statement[] => {
@@ -56,8 +58,11 @@ export const statementsOf = memoize((source: Readable): Statement[] => {
     const prose = own
       .filter(isProse)
       .flatMap((value) => proseStatements(text, value, keyOf(value.path), contextOfProse));
-    if (fields.length === 0) return prose;
-    return [{ kind: 'record' as const, start: fields[0]!.start, end: fields.at(-1)!.end, fields, context }, ...prose];
+    const records = Array.from({ length: Math.ceil(fields.length / MOST_FIELDS) }, (_, i): Statement => {
+      const some = fields.slice(i * MOST_FIELDS, (i + 1) * MOST_FIELDS);
+      return { kind: 'record', start: some[0]!.start, end: some.at(-1)!.end, fields: some, context };
+    });
+    return [...records, ...prose];
   });
   return statements.sort((a, b) => a.start - b.start);
 });

@@ -96,8 +96,11 @@ function verdict(support: Support, statements: Statement[] = []): WordsVerdict {
   return { support, missing: [], statements };
 }
 
+/** No one statement says this much. A longer span is still checked a sentence at a time. */
+const MOST_TOKENS = 300;
+
 function checkStatement(setting: Setting, sources: readonly Source[]): WordsVerdict {
-  if (setting.tokens.length === 0) return verdict('unknown');
+  if (setting.tokens.length === 0 || setting.tokens.length > MOST_TOKENS) return verdict('unknown');
   const matches = findMatches(setting.tokens, sources, setting.sentence.tokens);
   const same = matches.filter(({ conflicts }) => conflicts.length === 0);
   const asserted = same.filter((match) => isAsserted(match, setting));
