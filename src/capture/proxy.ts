@@ -47,8 +47,6 @@ export function passOn(
   const breakOff = ({ message, code }: NodeJS.ErrnoException): void => {
     error ??= reply ? 'The reply broke off.' : `Cannot reach ${upstream.baseUrl.origin}: ${message || code}`;
     if (!reply?.complete) request.socket.destroySoon();
-    // A server may refuse a large body and hang up. The app reads that refusal only once it has sent all of it.
-    request.resume();
   };
   outgoing.on('error', breakOff).on('response', (incoming) => {
     reply = incoming;
@@ -62,6 +60,8 @@ export function passOn(
     incoming.pipe(response);
   });
   request.on('data', (chunk: Buffer) => sent.add(chunk)).pipe(outgoing);
+  // A server may refuse a large body and hang up. Many apps read that refusal only once they have sent all of it.
+  outgoing.on('close', () => request.resume());
 
   response.on('close', () => {
     if (!reply?.complete) {

@@ -216,6 +216,33 @@ describe('the app', () => {
     ]);
   });
 
+  test('that reads slowly holds the upstream back, and delays no other request', async () => {
+    const piece = Buffer.alloc(2 ** 20, 'a');
+    const [total, state] = [100, { written: 0 }];
+    const upstream = await upstreamThat(async ({ url }, response) => {
+      if (!url.endsWith('/large')) return response.end(whole('A'));
+      for (; state.written < total; state.written++) if (!response.write(piece)) await once(response, 'drain');
+      response.end();
+    });
+    const capture = await capturing(upstream);
+    const [response] = await once(request(`${capture.baseUrl}/large`).end(), 'response');
+    for (let i = 0; i < 20; i++) expect((await capture.post(asking(user('a')))).status).toBe(200);
+    // Only the sockets' own buffers have been filled.
+    expect(state.written).toBeLessThan(total / 2);
+    let size = 0;
+    for await (const chunk of response) size += chunk.length;
+    expect(size).toBe(total * piece.length);
+  });
+
+  test('gets the refusal of a large body that the upstream did not wait for', async () => {
+    const upstream = await upstreamThat((_, response) => response.writeHead(413).end('Too large.'));
+    const capture = await capturing(upstream);
+    const sent = request(`${capture.baseUrl}/files`, { method: 'POST' }).end(Buffer.alloc(20 * 2 ** 20));
+    // Many clients read no reply until they have sent everything.
+    const [[response]] = await Promise.all([once(sent, 'response'), once(sent, 'finish')]);
+    expect([response.statusCode, String(await buffer(response))]).toEqual([413, 'Too large.']);
+  }, 15000);
+
   test('sees a reply that breaks off, and an upstream that is down, as broken connections', async () => {
     const upstream = await upstreamThat((_, response) => response.write('data: {', () => response.destroy()));
     const capture = await capturing(upstream);

@@ -71,6 +71,23 @@ test('lets only what is named vary', async () => {
   expect((await post(on('2026-03-02', 'Be kind.', 1))).status).toBe(400);
 });
 
+test('gives the replies to one question in their order, though each began a file', async () => {
+  const answers = Array.from({ length: 11 }, (_, i) => ({ text: `Answer ${i}.`, whole: true }));
+  const { replies, serve } = await recorded(
+    answers.map(() => [prompted('p')]),
+    answers,
+  );
+  const { post } = await serve();
+  for (const { text } of replies) expect((await post(prompted('p'))).text).toBe(text);
+});
+
+test('prefers the very request to one that only varies from it', async () => {
+  const requests = ['2027-01-01', '2027-01-02'].map((day) => [prompted('p', `Orders of ${day}?`)]);
+  const { replies, serve } = await recorded(requests, ['Few.', 'Many.']);
+  const { post } = await serve('--vary', 'date');
+  expect((await post(...requests[1])).text).toBe(replies[1].text);
+});
+
 test('fails an app that swallows the error', async () => {
   const { out } = await recorded([[prompted('Be brief.')]], ['A']);
   const app = (prompt) =>

@@ -23,7 +23,7 @@ const SDKS = {
   cohere: ['cohere', '/v2', '/v2/chat'],
   ollama: ['ollama', '/v1', '/api/chat'],
   bedrock: ['bedrock', '', '/model/small/converse'],
-  google: ['gemini', '/v1beta/openai', '/v1beta/models/small:generateContent'],
+  google: ['gemini', '/v1beta/openai', /^\/v1(beta)?\/models\/small:generateContent$/],
   google_on_vertex: ['vertex', '/v1beta1/publishers/google', '/v1beta1/publishers/google/models/small:generateContent'],
   anthropic_on_vertex: [
     'vertex',
@@ -44,7 +44,10 @@ function script({ url, body }, index) {
   if (url.endsWith('/converse'))
     return { body: converseReply([{ toolUse: { toolUseId: 'tooluse_1', name: 'status', input } }], 'tool_use') };
   if (url.endsWith('/converse-stream')) return { body: converseStream([PIECES.map((text) => ({ text }))]) };
-  return reply;
+  if (!url.endsWith('/chat/completions')) return reply;
+  // Mistral's SDKs insist on these members.
+  const members = '{"id":"reply","object":"chat.completion","created":1,"model"';
+  return { body: writeReply(url, reply, body, index).join('').replaceAll('{"model"', members) };
 }
 
 describe.each([
@@ -66,7 +69,7 @@ describe.each([
     const flags = ['--endpoint', endpoint, '--base-url', upstream.origin + basePath, '--out', '.'];
     const captured = await run(['capture', ...flags]);
     expect(printed(captured)).toBe(ANSWER);
-    expect(upstream.requests[0].url).toBe(route);
+    expect(upstream.requests[0].url).toEqual(typeof route === 'string' ? route : expect.stringMatching(route));
     expect(JSON.stringify(upstream.requests[0].headers)).toContain('made-up-key-of-the-app');
     const names = readdirSync(cwd).sort();
     expect(names, captured.stderr).toEqual(['is-t1-paid.chat.json', 'is-t1-paid.recording.json']);

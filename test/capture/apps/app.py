@@ -102,8 +102,9 @@ def cohere():
 
 
 def ollama():
-    from ollama import chat
+    from ollama import Client
 
+    chat = Client(headers={"authorization": f"Bearer {KEY}"}).chat
     message = chat(MODEL, opening(), tools=TOOLS).message
     messages = [*opening(), message, {"role": "tool", "tool_name": "status", "content": "Paid"}]
     return [chunk.message.content for chunk in chat(MODEL, messages, tools=TOOLS, stream=True)]

@@ -50,6 +50,11 @@ export const WRITERS = Object.entries({
     },
     args: ['tools', 'a.chat.json', '--from', 'app.mjs#TOOLS', '--write', '--trust'],
   },
+  'extract-base': {
+    files: Object.fromEntries(['a', 'b'].map((name) => [`${name}.chat.json`, chat({ tools: [tool('look', {})] })])),
+    args: ['extract-base', '.'],
+    target: undefined,
+  },
   'save-test': {
     files: { 'a.chat.json': chat({ messages: history }) },
     args: ['save-test', 'a.chat.json'],
