@@ -83,12 +83,19 @@ test.each(['Paid, due, or lost\nid,status\nT1,Paid', 'Month,May\nid,status\nT1,P
   },
 );
 
-test.each(['1250.50', '1,250.50', '1250,5', '1.250,50', '1\u00a0250,50', '1.2505E3'])(
-  '1250.5 matches the cell %s',
-  async (cell) => {
-    expect(await lookUp({ n: 1250.5 }, {}, `id;n\na;${cell}\nb;1`)).toEqual([{ id: 'a', n: cell }]);
-  },
-);
+test.each([
+  '1250.50',
+  '1,250.50',
+  '1250,5',
+  '1.250,50',
+  '1\u00a0250,50',
+  '1.2505E3',
+  '1250.50 €',
+  '1.250,50\u00a0€',
+  '$1,250.50',
+])('1250.5 matches the cell %s', async (cell) => {
+  expect(await lookUp({ n: 1250.5 }, {}, `id;n\na;${cell}\nb;1`)).toEqual([{ id: 'a', n: cell }]);
+});
 
 describe('a large table', () => {
   const large = CSV + Array.from({ length: 100_000 }, (_, i) => `row ${i},1,\n`).join('');

@@ -21,6 +21,9 @@ const GROUPED = /^(?!-?\d+,\d{3}$)-?\d{1,3}(?:[, '’]\d{3})+(?:\.\d+)?$/;
 /** `1250,5` and `1.250,50`. */
 const DECIMAL_COMMA = /^(?!-?\d+,\d{3}$)-?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+$/;
 
+/** The sign in `$12.50`, `-$5` or `12,50 €`. */
+const CURRENCY = /(?<=^-?)\p{Sc} ?| ?\p{Sc}$/u;
+
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
 const KEYS = {
@@ -61,7 +64,7 @@ function typeOf(value: Json): keyof typeof KEYS {
 }
 
 function numberIn(cell: Json): string | undefined {
-  let text = printAsText(cell).normalize('NFKC').trim();
+  let text = printAsText(cell).normalize('NFKC').trim().replace(CURRENCY, '');
   if (GROUPED.test(text)) text = text.replace(/[, '’]/g, '');
   else if (DECIMAL_COMMA.test(text)) text = text.replace(/[. ]/g, '').replace(',', '.');
   return NUMBER.test(text) ? canonicalText(new ExactNumber(text)) : undefined;
