@@ -123,6 +123,18 @@ describe('ranges and fixes', () => {
     await checkRule('repeated-test-name', { messages, variants: [{ name: 'a' }, { name: '«a»' }] });
   });
 
+  test("a message's key that the template reads is known, though an endpoint is named", async () => {
+    const folder = folderWith({ 't.jinja': '{{ messages[0].thought }}{{ messages[0].content }}' });
+    const chat = (key) => ({
+      endpoint: 'openai',
+      template: 't.jinja',
+      messages: [{ role: 'user', content: 'a', [key]: 'b' }],
+    });
+    await checkRule('unknown-key', chat('thought'), { folder });
+    await checkRule('unread-key', chat('thought'), { folder });
+    await checkRule('unread-key', chat('«mood»'), { folder });
+  });
+
   test('a key that the template reads is known', async () => {
     const folder = folderWith({ 't.jinja': '{{ persona }}{{ messages[0].content }}' });
     await checkRule('unread-key', { template: 't.jinja', persona: 'a', '«mood»': 'b', messages }, { folder });
