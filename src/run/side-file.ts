@@ -1,6 +1,14 @@
 import { rm } from 'node:fs/promises';
+import type { ChatFile } from '../chat/read';
+import { withoutReferences } from '../chat/references';
 import { ok, type Result } from '../common/result';
 import { createFile, replaceFile } from '../files/write';
+import { printPretty } from '../json/print';
+
+/** A chat that names other files is written whole, since they may no longer hold what the model saw. */
+export function sideFileText({ json, chat, loaded }: ChatFile): string {
+  return loaded ? `${printPretty(withoutReferences(chat.root))}\n` : json.text;
+}
 
 /** `NAME.unsaved-TIME.chat.json`, beside a chat file: where a run's work is kept when that file cannot take it. */
 export class SideFile {

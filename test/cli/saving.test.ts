@@ -100,6 +100,35 @@ describe('run --write', () => {
     expect(JSON.parse(read(sideFile())).documents).toEqual(['T1 is paid.']);
   });
 
+  const SHARING = {
+    'a.chat.json': { extends: 'base.chat.json', messages: [user({ $file: 'question.md' })] },
+    'base.chat.json': {
+      messages: [{ role: 'system', content: { $file: 'system.md' } }],
+      documents: [{ $file: 'd.md' }],
+    },
+    'system.md': 'Be brief.',
+    'question.md': 'Is T1 paid?',
+    'd.md': 'T1 is paid.',
+  };
+
+  test.each(['question.md', 'd.md'])('keeps the whole chat beside the file if the shared %s changes', async (name) => {
+    const { at, read, run, sideFile } = workspace(SHARING);
+    const before = read('a.chat.json');
+    const { flags } = await serving(() => (fs.writeFileSync(at(name), 'T2'), '<co>Yes</co: 0:[0]>'));
+    const { exitCode } = await run('run', 'a.chat.json', '--write', ...flags);
+    expect([read('a.chat.json'), exitCode]).toEqual([before, 1]);
+    expect(contentsOf(read(sideFile()))).toEqual(['Be brief.', 'Is T1 paid?', '<co>Yes</co: 0:[0]>']);
+    expect(JSON.parse(read(sideFile())).documents).toEqual(['T1 is paid.']);
+  });
+
+  test('saves the answer if only a shared system prompt changes', async () => {
+    const { at, read, run, sideFile } = workspace(SHARING);
+    const { flags } = await serving(() => (fs.writeFileSync(at('system.md'), 'Be kind.'), 'Yes.'));
+    const { exitCode } = await run('run', 'a.chat.json', '--write', ...flags);
+    expect([exitCode, sideFile()]).toEqual([0, undefined]);
+    expect(contentsOf(read('a.chat.json'))).toEqual([{ $file: 'question.md' }, 'Yes.']);
+  });
+
   test('keeps the result beside the file, and asks no more, if an older buffer is saved while a call runs', async () => {
     const older = asking('Look.', {
       handlers: { look: { command: ['sh', '-c', 'cp older a.chat.json; printf Seen'] } },

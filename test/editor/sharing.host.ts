@@ -131,10 +131,25 @@ describe('chats that share files', () => {
     const { server, chat, open } = await project('ask.chat.json', [{ text: 'Paid.', wait: reply }]);
     const running = run('chatfile.run', chat.uri);
     await until(() => server.requests.length === 1);
-    await replaceText(await open('base.chat.json'), '"messages": [', '"messages": [{"role": "user", "content": "x"},');
+    await replaceText(
+      await open('base.chat.json'),
+      '"messages": [',
+      '"messages": [{"role": "system", "content": "x"},',
+    );
     reply.open();
     assert.equal((await running).status, 'answered');
     assert.equal(rolesIn(onDisk(chat.uri)), 'user assistant');
+  });
+
+  it('keeps the reply out of the chat when the base gains a question during the run', async () => {
+    const reply = gate();
+    const { server, chat, open } = await project('ask.chat.json', [{ text: 'Paid.', wait: reply }]);
+    const running = run('chatfile.run', chat.uri);
+    await until(() => server.requests.length === 1);
+    await replaceText(await open('base.chat.json'), '"messages": [', '"messages": [{"role": "user", "content": "x"},');
+    reply.open();
+    assert.notEqual((await running).status, 'answered');
+    assert.equal(rolesIn(onDisk(chat.uri)), 'user');
   });
 
   it('never retries an inherited answer, and sends nothing without its base', async () => {

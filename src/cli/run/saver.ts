@@ -10,15 +10,17 @@ import {
   type ChatChange,
 } from '../../chat/change';
 import { afterSteps } from '../../chat/edit';
-import { joinedFile, ownFileOf } from '../../chat/joined';
+import { joinedFile } from '../../chat/joined';
 import type { LoadedChat } from '../../chat/loaded';
+import { readChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import { whyUnusable } from '../../chat/usable';
 import { ok, problem, type Result } from '../../common/result';
 import { lockFile } from '../../files/lock';
 import { readTextFile, whyUnreadable } from '../../files/text-file';
 import { changeFile, type Content, type Draft } from '../../files/write';
-import { SideFile } from '../../run/side-file';
+import { readSharedFile } from '../../load/loader';
+import { SideFile, sideFileText } from '../../run/side-file';
 import type { RunEvent } from '../../run/types';
 import type { Approve } from '../../trust/types';
 import { orUsageError, UsageError } from '../exit';
@@ -129,7 +131,10 @@ export class FileSaver {
     let changed = this.saved;
     let refusal: string | undefined;
     const change = async ({ version, encode }: Draft): Promise<Content | undefined> => {
-      const isKnown = version === this.version && !citesChangedDocuments(this.lastRead.chat, basis, changes);
+      const isKnown =
+        version === this.version &&
+        !citesChangedDocuments(this.lastRead.chat, basis, changes) &&
+        (await areSharedFilesUnchanged(this.lastRead));
       const current = isKnown ? ok(this.saved) : await this.readAgain(basis, changes);
       if (current.ok) {
         const firstChanged = changes.reduce((least, { index }) => Math.min(least, index), Infinity);
@@ -172,13 +177,22 @@ export class FileSaver {
 
   /** The side file is the file as the run found it, since that has the prompt and documents that the model saw. */
   private async saveBeside(): Promise<void> {
-    this.saved = new GrowingText(ownFileOf(afterSteps(joinedFile(this.opened), stepsForChanges(this.history))));
+    const text = sideFileText(afterSteps(joinedFile(this.opened), stepsForChanges(this.history)));
+    this.saved = new GrowingText(readChatFile(text));
     this.lastRead = this.opened;
     const kept = await this.sideFile.keep(this.saved.text);
     this.whereKept = kept.ok
       ? `The chat as it stands is in ${kept.value}.`
       : `The chat as it stands is:\n${this.saved.text}`;
   }
+}
+
+/** The question, or a document that the answer cites, may be written in one of them. */
+async function areSharedFilesUnchanged({ sources }: LoadedChat): Promise<boolean> {
+  for (const { path, json } of sources.slice(1)) {
+    if ((await readSharedFile(path).catch(() => undefined)) !== json.text) return false;
+  }
+  return true;
 }
 
 /** The run counts the messages of the whole chat, and the text holds only the file's own. */

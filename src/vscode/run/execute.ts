@@ -85,7 +85,7 @@ async function drive({ services, file, options, run, emit }: Drive): Promise<Res
     const unwritable = whyNotWritable(opened);
     if (unwritable) return problem('interrupted', unwritable);
     const chat = startReplacing(opened, options, state);
-    const saver = new StepSaver(file, run, current.value);
+    const saver = new StepSaver(file, run, current.value, () => loadChat(services, file.document));
     const found = await sidesFor(services, state.uri, chat, tools.handlers, options.replay);
     if (!found.ok) return found;
     const sides = found.value;

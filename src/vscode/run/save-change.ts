@@ -1,14 +1,13 @@
 import * as vscode from 'vscode';
 import { marksStart, shifted, shiftOfConversation, stepsForChanges, type ChatChange } from '../../chat/change';
 import { afterSteps, inSteps, type EditStep } from '../../chat/edit';
-import { ownFileOf } from '../../chat/joined';
 import type { LoadedChat } from '../../chat/loaded';
 import { startedIds } from '../../chat/progress';
 import type { ChatFile } from '../../chat/read';
 import type { Chat } from '../../chat/types';
 import { problem } from '../../common/result';
 import type { Failure } from '../../endpoints/types';
-import { SideFile } from '../../run/side-file';
+import { SideFile, sideFileText } from '../../run/side-file';
 import type { RunEvent } from '../../run/types';
 import { editOwn, joinedWith } from '../analysis/load';
 import { CHAT_LANGUAGE, chatFileOf, fileNameOf } from '../chat-document';
@@ -36,8 +35,9 @@ export class StepSaver {
   constructor(
     private readonly file: RunFile,
     private readonly run: ActiveRun,
-    /** The run keeps the shared files that it started with, whatever happens to them meanwhile. */
-    private readonly loaded: LoadedChat,
+    /** The chat with its shared files, as they last could all be read. */
+    private loaded: LoadedChat,
+    private readonly loadAgain: () => Promise<LoadedChat>,
   ) {
     const { replacing } = run.state;
     this.opened = joinedWith(loaded, chatFileOf(file.document));
@@ -63,6 +63,7 @@ export class StepSaver {
 
   /** A real call may start only once the file on disk says that it has. Any other change is safe in the editor. */
   private async saveIntoDocument({ basis, change, chat }: ChangeEvent): Promise<Failure | undefined> {
+    await this.followSharedFiles();
     const { document } = this.file;
     const removal = this.run.state.replacing ? this.removal : [];
     const place: ChatEdit = (now) => {
@@ -95,10 +96,17 @@ export class StepSaver {
     );
   }
 
+  /** The question, or a document that the answer cites, may be written in a shared file that has been edited since. */
+  private async followSharedFiles(): Promise<void> {
+    if (this.loaded.sources.length === 1) return;
+    const now = await this.loadAgain();
+    if (now.problems.length + now.own.json.problems.length === 0) this.loaded = now;
+  }
+
   /** The run's conversation so far, and then these changes. */
   private textWith(changes: ChatChange[]): string {
     const steps = [...this.removal, ...stepsForChanges([...this.history, ...changes])];
-    return ownFileOf(afterSteps(this.opened, steps)).json.text;
+    return sideFileText(afterSteps(this.opened, steps));
   }
 
   /** Gives the side file's path, unless the chat is not on this disk or the write fails. */
