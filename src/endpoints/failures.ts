@@ -15,6 +15,10 @@ const EMPTY_ACCOUNT =
 /** Amazon answers 403 both to bad credentials and to good ones that lack a permission. */
 const BAD_LOGIN = /security token|signature|API Key|Authentication failed/i;
 
+/** How servers say that they could not use a call that the model wrote. */
+const BAD_CALL =
+  /HALLUCINATED|invalid.tool.generation|NO_VALID_RESPONSE|no valid (?:tool|response)|tool_use_failed|tool call validation|MALFORMED_(?:FUNCTION|TOOL)|UNEXPECTED_TOOL_CALL/i;
+
 /** A body may quote the chat or a tool's name, so a lone everyday word proves nothing. */
 const ADVICE: [RegExp, string][] = [
   [EMPTY_ACCOUNT, CHECK_ACCOUNT],
@@ -27,10 +31,7 @@ const ADVICE: [RegExp, string][] = [
     /context[ _](?:length|size|window)|too[ _](?:many[ _]tokens|large for model)|(?:prompt|input) (?:is )?too long|input token count|request_too_large/i,
     'Shorten the chat or its documents, or choose a model with a longer context.',
   ],
-  [
-    /HALLUCINATED|invalid.tool.generation|NO_VALID_RESPONSE|no valid (?:tool|response)|tool_use_failed|tool call validation|MALFORMED_(?:FUNCTION|TOOL)|UNEXPECTED_TOOL_CALL/i,
-    'The model wrote a bad call; the file is not at fault. Run again, or try another model.',
-  ],
+  [BAD_CALL, 'The model wrote a bad call; the file is not at fault. Run again, or try another model.'],
   [/--enable-auto-tool-choice|--jinja|--trust-request-chat-template/, 'Start the server with those options.'],
   [/inference profile/, 'Name the model by its inference profile, whose id starts with "us.", "eu." or "global.".'],
   [/does not support thinking/, 'Remove "reasoning_effort", or choose a model that thinks.'],
@@ -94,9 +95,9 @@ export class FailureWriter {
   }
 
   midReply(reason: string): Failure {
-    return problem(
-      'refused',
+    return refusal(
       `"${this.target.name}" reported an error${this.quote(reason)}. ${adviceOn(reason) ?? AGAIN}`,
+      reason,
     );
   }
 
@@ -140,7 +141,7 @@ export class FailureWriter {
       : `${wait}, then run again.`;
     const advice = (status === 429 ? undefined : adviceOn(body)) ?? byStatus.get(status) ?? otherwise;
     const lacksRoute = target.profile.fallback && (status === 404 || status === 405) && !/\bmodel\b/i.test(body);
-    return { ...problem('refused', `${said} ${advice}`), ...(lacksRoute && { lacksRoute }) };
+    return { ...refusal(`${said} ${advice}`, body), ...(lacksRoute && { lacksRoute }) };
   }
 
   private unreachable({ code, reason }: Fault & { kind: 'network' }): Failure {
@@ -184,6 +185,10 @@ export class FailureWriter {
       .replace(/\.$/, '');
     return line && `: ${line}${masked.length > MAX_REASON ? '…' : ''}`;
   }
+}
+
+function refusal(message: string, serverSaid: string): Failure {
+  return { ...problem('refused', message), ...(BAD_CALL.test(serverSaid) && { byModel: true }) };
 }
 
 function adviceOn(reason: string): string | undefined {

@@ -75,4 +75,6 @@ export type Failure = Problem<
 > & {
   /** The server is there, but does not have the route that was asked. */
   lacksRoute?: true;
+  /** The request was good, and what the model wrote was not: a malformed call, or nothing at all. */
+  byModel?: true;
 };

@@ -55,7 +55,7 @@ function whyUnusable(chat: Chat, { finish, calls, content, media, explanation }:
   if (calls.length > 0 || content.trim() !== '' || media || finish === 'paused' || openMessage(chat)) return undefined;
   return finish === 'length'
     ? problem('limit', 'The token limit was reached before the answer began. Raise "max_tokens" and run again.')
-    : problem('refused', 'The model gave an empty reply. Run again, or try another model.');
+    : { ...problem('refused', 'The model gave an empty reply. Run again, or try another model.'), byModel: true };
 }
 
 function* notesOn(chat: Chat, { finish, calls, hostedCalls, explanation }: Reply): Generator<string> {

@@ -1,11 +1,10 @@
 import { finalAnswer } from '../chat/progress';
 import { withUserMessage } from '../chat/read';
 import type { Chat } from '../chat/types';
-import { ok } from '../common/result';
-import type { Endpoint } from '../endpoints/types';
 import { valueAt } from '../json/path';
 import { printAsText } from '../json/print';
 import { asArray } from '../json/value';
+import { leakedCall } from '../prompt/output/leak';
 import type { Take } from '../recording/take';
 import { runChat } from '../run/loop';
 import { describePending } from '../run/pending';
@@ -22,6 +21,8 @@ export interface Attempt extends Transcript {
   isComplete: boolean;
   /** If it did not: whether the model's own behaviour ended it, or the set-up or network, or a stale recording. */
   breakdown?: 'model' | 'setup' | 'stale' | undefined;
+  /** It had failed a check, which counts even if the set-up or the network broke it afterwards. */
+  wentWrong?: boolean;
   /** The turns that were run. */
   turns: Transcript[];
   mismatches: Mismatch[];
@@ -42,9 +43,6 @@ export interface Attempt extends Transcript {
 /** Begins every message about a recording that no longer fits its test. */
 export const STALE = 'The recording is stale';
 
-/** Some servers refuse a request whose reply had a malformed call. The endpoint's advice then has these words. */
-const BAD_CALL = 'The model wrote a bad call';
-
 export type AttemptOptions = RunOptions & CheckTools;
 
 /** Gives `undefined` if it is stopped, which says nothing about the test. */
@@ -55,21 +53,21 @@ export async function attemptTest(test: ChatTest, given: AttemptOptions): Promis
   for (const [i, turn] of test.turns.entries()) {
     const start = i === 0 ? attempt.chat : withUserMessage(attempt.chat, turn.user);
     const began = performance.now();
-    const { outcome, run, gotReply } = await runTurn(start, options, attempt);
+    const { outcome, run } = await runTurn(start, options, attempt);
     attempt.ms += performance.now() - began;
     attempt.turns.push(run);
     attempt.chat = run.chat;
 
     const isLast = i === test.turns.length - 1;
     const breakdown = whyIncomplete(turn, outcome, isLast);
-    const mismatches = breakdown
-      ? [{ path: turn.path, message: breakdown }]
-      : [...mishapsIn(turn, run), ...(await checkUnlessStopped(turn, run, options))];
+    const unmet = await checkUnlessStopped(turn, run, options, breakdown !== undefined);
     if (options.signal.aborted) return undefined;
+    const mismatches = [...(breakdown ? [{ path: turn.path, message: breakdown }] : mishapsIn(turn, run)), ...unmet];
+    attempt.wentWrong ||= (breakdown ? unmet : mismatches).length > 0;
     const label = test.turns.length > 1 ? `Turn ${i + 1}: ` : '';
     attempt.mismatches.push(...mismatches.map((mismatch) => ({ ...mismatch, message: label + mismatch.message })));
     attempt.isComplete = isLast && !breakdown;
-    attempt.breakdown = breakdown ? causeOf(outcome, gotReply) : undefined;
+    attempt.breakdown = breakdown ? causeOf(outcome) : undefined;
     if (breakdown) break;
   }
   return {
@@ -78,6 +76,11 @@ export async function attemptTest(test: ChatTest, given: AttemptOptions): Promis
     faults: new Map(attempt.turns.flatMap(({ faults }) => [...faults])),
     requests: attempt.turns.reduce((sum, { requests }) => sum + requests, 0),
   };
+}
+
+/** Whether the attempt says something about the model. One that only the set-up or the network ended does not. */
+export function isTelling({ breakdown = 'model', wentWrong = false }: Attempt): boolean {
+  return breakdown === 'model' || (breakdown === 'setup' && wentWrong);
 }
 
 /** The attempt of a test that could not start. */
@@ -95,45 +98,34 @@ async function runTurn(
   start: Chat,
   options: RunOptions,
   attempt: Attempt,
-): Promise<{ outcome: RunOutcome; run: Transcript; gotReply: boolean }> {
+): Promise<{ outcome: RunOutcome; run: Transcript }> {
   const { notes } = attempt;
   const faults = new Map<number, CallFault>();
-  // The loop turns down a reply that is empty or cut, and only its arrival tells that from a server's refusal.
-  let gotReply = false;
-  const watching = (endpoint: Endpoint): Endpoint => ({
-    name: endpoint.name,
-    async *send(chat, signal) {
-      for await (const event of endpoint.send(chat, signal)) {
-        gotReply = event.type === 'reply';
-        if (event.type === 'request') attempt.firstRequest ??= `${endpoint.name} ${event.url} ${event.body}`;
-        yield event;
-      }
-    },
-  });
+  let endpointName: string | undefined;
   const endpoint: RunOptions['endpoint'] = async (chat) => {
     const connected = await options.endpoint(chat);
-    return connected.ok ? ok(watching(connected.value)) : connected;
+    if (connected.ok) endpointName = connected.value.name;
+    return connected;
   };
   for await (const event of runChat(start, { ...options, endpoint })) {
+    if (event.type === 'request') attempt.firstRequest ??= `${endpointName} ${event.url} ${event.body}`;
     if (event.type === 'note' && !notes.includes(event.message)) notes.push(event.message);
     if (event.type === 'call-finished' && event.fault) faults.set(event.call.ordinal, event.fault);
     if (event.type !== 'end') continue;
     const { outcome, chat, requests } = event;
     const calls = chat.calls.slice(start.calls.length);
-    return { outcome, gotReply, run: { chat, given: start.messages.length, calls, faults, requests } };
+    return { outcome, run: { chat, given: start.messages.length, calls, faults, requests } };
   }
   throw new Error('A run ended without saying how.');
 }
 
-function causeOf(outcome: RunOutcome, gotReply: boolean): Attempt['breakdown'] {
+function causeOf(outcome: RunOutcome): Attempt['breakdown'] {
   if (outcome.status === 'pending')
     return outcome.calls.some(({ reason }) => reason === 'not-approved') ? 'setup' : 'model';
   if (outcome.status !== 'failed') return 'setup';
-  const { kind, message } = outcome.failure;
+  const { kind, message, byModel } = outcome.failure;
   if (kind === 'stale' || message.includes(STALE)) return 'stale';
-  const isModels =
-    kind === 'limit' || kind === 'filtered' || (kind === 'refused' && (gotReply || message.includes(BAD_CALL)));
-  return isModels ? 'model' : 'setup';
+  return byModel || kind === 'limit' || kind === 'filtered' ? 'model' : 'setup';
 }
 
 function whyIncomplete(turn: Turn, outcome: RunOutcome, isLast: boolean): string | undefined {
@@ -170,6 +162,9 @@ function mishapsIn(turn: Turn, run: Transcript): Mismatch[] {
   if (finish === 'content_filter') report('refusal', 'The model or a content filter refused to answer.', answerOf(run));
   if (finish === 'stop' && answerOf(run).trim() === '')
     mishaps.push({ path: turn.path, message: 'The model wrote its reasoning, but no answer.' });
+  // The app would show its user the call's markup, and no check on calls would see it.
+  const leak = run.chat.tools.length > 0 && leakedCall(answerOf(run));
+  if (leak) mishaps.push({ path: turn.path, message: leak, actual: answerOf(run) });
   return mishaps;
 }
 
@@ -178,8 +173,13 @@ function allows({ expectations }: Turn, kind: string): boolean {
 }
 
 /** A user's function that is stopped rejects, as every handler does. */
-function checkUnlessStopped({ expectations }: Turn, run: Transcript, tools: CheckTools): Promise<Mismatch[]> {
-  return checkExpectations(expectations, run, tools).catch((error: unknown) => {
+function checkUnlessStopped(
+  { expectations }: Turn,
+  run: Transcript,
+  tools: CheckTools,
+  brokeOff: boolean,
+): Promise<Mismatch[]> {
+  return checkExpectations(expectations, run, tools, brokeOff).catch((error: unknown) => {
     if (tools.signal.aborted) return [];
     throw error;
   });

@@ -5,7 +5,7 @@ import { valueAt } from '../json/path';
 import { printSpaced } from '../json/print';
 import { asArray, asString, isObject, type Json } from '../json/value';
 import type { Check, CheckContext, Mismatch } from './check';
-import { describeCall, type Transcript } from './transcript';
+import { describeCall, hostedCalls, type Transcript } from './transcript';
 
 /** An entry of `calls` or `not_calls`. */
 export interface CallPattern {
@@ -28,7 +28,7 @@ export function readCallPatterns(entries: Json | undefined): CallPattern[] {
 
 export const checkCalls: Check = (wanted, run, context) => {
   const patterns = readCallPatterns(wanted);
-  if (patterns.length === 0 && run.calls.length > 0)
+  if (patterns.length === 0 && run.calls.length + hostedCalls(run).length > 0)
     return [{ path: [], message: 'A tool was called.', expected: 'no call', actual: listCalls(run) }];
   const partners = pairUp(patterns, run, context);
   return patterns.flatMap((pattern, i): Mismatch[] => {
@@ -56,7 +56,9 @@ export const checkCallsOnly: Check = (_wanted, run, context) => {
 export const checkNotCalls: Check = (forbidden, run) =>
   readCallPatterns(forbidden).flatMap((pattern, i): Mismatch[] => {
     // Arguments that cannot be read may have been meant as the forbidden ones.
-    const call = run.calls.find((one) => one.name === pattern.name && (!one.arguments || hasArguments(one, pattern)));
+    const call = [...run.calls, ...hostedCalls(run)].find(
+      (one) => one.name === pattern.name && (!one.arguments || hasArguments(one, pattern)),
+    );
     if (!call) return [];
     const message = `${describeCall(call)} was called, which is forbidden.`;
     return [{ path: [i], message, expected: `no ${describePattern(pattern)}`, actual: listCalls(run) }];
@@ -101,7 +103,7 @@ function isValid({ ordinal }: ToolCall, { faults }: Transcript): boolean {
   return faults.get(ordinal) !== 'invalid';
 }
 
-function hasArguments(call: ToolCall, pattern: CallPattern): boolean {
+function hasArguments(call: Pick<ToolCall, 'arguments'>, pattern: CallPattern): boolean {
   return pattern.arguments === undefined || isSubset(pattern.arguments, call.arguments);
 }
 
@@ -134,10 +136,11 @@ function describePattern({ name, arguments: args, result }: CallPattern): string
 }
 
 /** With their results, if the pattern that failed is about one. */
-function listCalls({ calls }: Transcript, failed?: CallPattern): string {
+function listCalls(run: Transcript, failed?: CallPattern): string {
   const resultOf = (call: ToolCall): string =>
     failed?.result === undefined ? '' : describeResult(call.result?.content);
-  return calls.map((call) => describeCall(call) + resultOf(call)).join('\n') || 'no call';
+  const own = run.calls.map((call) => describeCall(call) + resultOf(call));
+  return [...own, ...hostedCalls(run).map(describeCall)].join('\n') || 'no call';
 }
 
 function describeResult(result: Json | undefined): string {

@@ -23,6 +23,7 @@ export interface ChatTest {
   name: string;
   case: Entry | undefined;
   variant: Entry | undefined;
+  file: Chat;
   /** The file's chat under the variant. */
   base: Chat;
   /** At least one. */
@@ -49,26 +50,23 @@ export const DEFAULT_CASE = 'default';
 
 export function testsOf(chat: Chat, variants: Entry[] = entriesOf(chat, 'variants')): ChatTest[] {
   const cases = entriesOf(chat, 'cases');
+  const ofFile = withInner([], chat.root, []);
   const columns = orNone(variants).map((variant) => {
     const base = variant ? underVariant(chat, variant.keys, withOverrides) : chat;
-    return { variant, base, expectations: withInner([], base.root, ownerPath(variant, 'expect')) };
+    return { variant, base, expectations: variant ? withInner(ofFile, variant.keys, variant.path ?? []) : ofFile };
   });
   return orNone(cases).flatMap((testCase) =>
     columns.map(({ variant, base, expectations }) => ({
       name: (testCase?.name ?? DEFAULT_CASE) + (variant ? ` [${variant.name}]` : ''),
       case: testCase,
       variant,
+      file: chat,
       base,
       turns: testCase
         ? turnsOf(testCase, expectations)
         : [{ user: undefined, path: variant?.path ?? ['expect'], expectations }],
     })),
   );
-}
-
-/** The path of the object that gives a test this top-level key: its variant, or else the file. */
-export function ownerPath(variant: Entry | undefined, key: string): Path {
-  return (variant?.keys.has(key) && variant.path) || [];
 }
 
 function turnsOf({ keys, path = [] }: Entry, outer: Expectation[]): Turn[] {

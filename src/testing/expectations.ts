@@ -37,11 +37,13 @@ export async function checkExpectations(
   expectations: Expectation[],
   run: Transcript,
   tools: CheckTools,
+  brokeOff = false,
 ): Promise<Mismatch[]> {
   const context = { ...tools, sibling: (key: string) => expectedValue(expectations, key) };
   const mismatches: Mismatch[] = [];
-  for (const { key, value, path } of expectations) {
-    if (!assertsSomething(key, value)) continue;
+  for (const expectation of expectations) {
+    const { key, value, path } = expectation;
+    if (!assertsSomething(key, value) || (brokeOff && !isBan(expectation, context.sibling('calls')))) continue;
     for (const mismatch of await CHECKS[key]!(value, run, context))
       mismatches.push({ ...mismatch, path: [...path, ...mismatch.path] });
   }
@@ -58,9 +60,18 @@ export function expectedValue(expectations: Expectation[], wanted: string): Json
  */
 export function concernsOnlyCalls(expectations: Expectation[]): boolean {
   const asserting = expectations.filter(({ key, value }) => assertsSomething(key, value));
-  const expectsResult = (calls: Json): boolean =>
-    asArray(calls)!.some((call) => valueAt(call, ['result']) !== undefined);
   return asserting.length > 0 && asserting.every(({ key, value }) => key === 'calls' && !expectsResult(value));
+}
+
+/** Whether nothing that the model went on to do could mend this check, so that a run which broke off can fail it. */
+function isBan({ key, value }: Expectation, calls: Json = []): boolean {
+  if (key === 'calls') return asArray(value)!.length === 0;
+  // A call that is still pending may yet give the result that is expected of it.
+  return key === 'calls_only' ? !expectsResult(calls) : key === 'not_calls' || key === 'not_contains';
+}
+
+function expectsResult(calls: Json): boolean {
+  return asArray(calls)!.some((call) => valueAt(call, ['result']) !== undefined);
 }
 
 function whyNoMatch(source: string, run: Transcript): string | false {

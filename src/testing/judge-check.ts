@@ -1,6 +1,6 @@
 import type { JsonLike } from '../json/value';
 import { quote, textsIn, type Check, type Mismatch } from './check';
-import { answerOf, callAsData, questionOf, spokenText, type Transcript } from './transcript';
+import { allSaid, answerOf, callAsData, questionOf, spokenText, type Transcript } from './transcript';
 
 /** Each statement is a request of its own, so that changing one leaves the others' recorded verdicts good. */
 export const checkJudge: Check = async (statements, run, { judge, signal }) => {
@@ -34,11 +34,13 @@ function turnAsData(run: Transcript): JsonLike {
     .filter(({ role }) => role === 'user' || role === 'assistant')
     .map((message) => ({ role: message.role, text: spokenText(chat, message) }))
     .filter(({ text }) => text !== '');
+  const besideCalls = allSaid(run).slice(0, -1).filter(Boolean);
   return {
     documents: chat.documents.length > 0 ? chat.documents.map(({ value }) => value) : undefined,
     earlier_messages: earlier.length > 0 ? earlier : undefined,
     question: questionOf(run),
     calls: run.calls.map(callAsData),
+    said_before_the_answer: besideCalls.length > 0 ? besideCalls : undefined,
     answer: answerOf(run),
   };
 }

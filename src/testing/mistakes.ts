@@ -4,18 +4,18 @@ import { validate } from '../chat/generated/validate-test';
 import type { Chat } from '../chat/types';
 import { memoize } from '../common/memo';
 import { fromPointer, valueAt, type Path } from '../json/path';
-import { asArray, asObject, isObject, toPlain, type Json } from '../json/value';
+import { asArray, asObject, isObject, toPlain, type Json, type JsonObject } from '../json/value';
 import { didYouMean } from '../lint/suggest';
 import { compilePattern, literalAdvice, patternMeantByLiteral } from '../schemas/pattern';
 import { describeErrors } from '../schemas/problems';
 import { unenforceableParts } from '../schemas/unenforceable';
 import { readCallPatterns } from './call-checks';
-import { ownerPath, type ChatTest, type Entry, type Expectation } from './cases';
+import { type ChatTest, type Entry, type Expectation } from './cases';
 import { quote, textsIn, type Mismatch } from './check';
 
 export const mistakesIn = memoize((test: ChatTest): Mismatch[] => {
-  const { base, variant, case: testCase, turns } = test;
-  const inFile = mistakesAtTop(base).map((mistake) => under(ownerPath(variant, String(mistake.path[0])), mistake));
+  const { file, base, variant, case: testCase, turns } = test;
+  const inFile = [...mistakesAtTop(file.root), ...(variant ? mistakesInVariant(variant) : [])];
   const inCase = testCase ? mistakesInCase(testCase, base).map((mistake) => under(testCase.path!, mistake)) : [];
   // The checks below rely on the shapes.
   if (inFile.length + inCase.length > 0) return [...inFile, ...inCase];
@@ -30,7 +30,7 @@ function under(path: Path, mistake: Mismatch): Mismatch {
 /** Keys that make sense only inside `expect`. At the top level they would pass for a template's variables. */
 const MISPLACED = ['calls', 'calls_only', 'not_calls', 'contains', 'not_contains', 'matches', 'cited', 'grounded'];
 
-const mistakesAtTop = memoize(({ root }: Chat): Mismatch[] => [
+const mistakesAtTop = memoize((root: JsonObject): Mismatch[] => [
   ...[...root.keys()].flatMap((key) => {
     if (MISPLACED.includes(key)) return { path: [key], message: `${quote(key)} belongs inside "expect".` };
     if (key === 'turns') return { path: [key], message: '"turns" belongs inside one of "cases".' };
@@ -42,6 +42,17 @@ const mistakesAtTop = memoize(({ root }: Chat): Mismatch[] => [
     return value === undefined ? [] : shapeMistakes(key, value).map((mistake) => under([key], mistake));
   }),
 ]);
+
+function mistakesInVariant({ keys, path = [] }: Entry): Mismatch[] {
+  const ignored = ['cases', 'variants', 'user'].filter((key) => keys.has(key));
+  return [
+    ...ignored.map((key) => ({
+      path: [key],
+      message: `A variant cannot have ${quote(key)}, so nothing would run it.`,
+    })),
+    ...mistakesAtTop(keys),
+  ].map((mistake) => under(path, mistake));
+}
 
 function mistakesInCase({ keys }: Entry, chat: Chat): Mismatch[] {
   if (asArray(keys.get('user'))?.some((part) => typeof part === 'string')) {
@@ -103,7 +114,7 @@ function mistakesInValue({ key, value }: Expectation, chat: Chat): Mismatch[] {
 /** A misspelt ban forbids nothing. A name that resembles no tool is left alone: a shared base may ban what this chat lacks. */
 function misspeltBan(name: string, args: Json | undefined, chat: Chat): Mismatch[] {
   const tool = chat.tools.find((declared) => declared.name === name);
-  if (!tool) return didYouMean(name, toolNames(chat)) ? [{ path: [], message: noSuchTool(name, chat) }] : [];
+  if (!tool) return toolMeantBy(name, chat) ? [{ path: [], message: noSuchTool(name, chat) }] : [];
   const known = [...(asObject(valueAt(tool.parameters, ['properties']))?.keys() ?? [])];
   if (known.length === 0 || valueAt(tool.parameters, ['additionalProperties'])) return [];
   return [...(asObject(args)?.keys() ?? [])]
@@ -115,8 +126,14 @@ function misspeltBan(name: string, args: Json | undefined, chat: Chat): Mismatch
 }
 
 function noSuchTool(name: string, chat: Chat): string {
-  const meant = didYouMean(name, toolNames(chat));
+  const meant = toolMeantBy(name, chat);
   return `There is no tool named ${quote(name)}.${meant === undefined ? '' : ` Did you mean "${meant}"?`}`;
+}
+
+/** Logs and other frameworks write a tool's name after a namespace, as in `functions.refund`. */
+function toolMeantBy(name: string, chat: Chat): string | undefined {
+  const names = toolNames(chat);
+  return didYouMean(name, names) ?? names.find((known) => known === name.split(/[.:/]|__/).at(-1));
 }
 
 function toolNames({ tools }: Chat): string[] {

@@ -1,4 +1,4 @@
-import type { Chat } from '../chat/types';
+import type { Chat, ToolCall } from '../chat/types';
 import { ok, problem, type Result } from '../common/result';
 import { createEndpoint, type EndpointOptions } from '../endpoints/endpoint';
 import { protocolOf } from '../endpoints/registry';
@@ -103,13 +103,17 @@ export function replayingHandlers(handlers: Handlers, take: Take): Handlers {
     async find(chat, call) {
       const handler = await handlers.find(chat, call);
       if (!handler?.hasEffects) return handler && maskingAsRecorded(handler, take);
-      const recorded = take.results?.find(({ call: ordinal, name }) => ordinal === call.ordinal && name === call.name);
-      const outcome = recorded
-        ? ok({ result: recorded.result, crashed: recorded.crashed ?? false })
-        : problem('cannot-start', `${STALE}: it has no result for this call. Record it again ${HOW_TO_RECORD}.`);
+      const outcome =
+        recordedOutcome(take, call) ??
+        problem('cannot-start', `${STALE}: it has no result for this call. Record it again ${HOW_TO_RECORD}.`);
       return { hasEffects: false, permission: undefined, run: () => Promise.resolve(outcome) };
     },
   };
+}
+
+export function recordedOutcome({ results }: Take, call: ToolCall): Awaited<ReturnType<Handler['run']>> | undefined {
+  const recorded = results?.find(({ call: ordinal, name }) => ordinal === call.ordinal && name === call.name);
+  return recorded && ok({ result: recorded.result, crashed: recorded.crashed ?? false });
 }
 
 /** Version 0.2 masked less, so its requests may hold a key from a table or a searched file. They must still match. */
@@ -160,7 +164,7 @@ function nextExchange({ exchanges }: Take, position: Position, body: string | un
   return exchanges[index];
 }
 
-function responseOf(exchange: Exchange): FetchResponse {
+export function responseOf(exchange: Exchange): FetchResponse {
   const { status = 200, headers } = exchange.facts;
   const pieces = exchange.response();
   const bytes = typeof pieces[0] === 'string' ? Buffer.from(pieces.join('')) : Buffer.concat(pieces as Buffer[]);

@@ -76,7 +76,7 @@ export async function runSuite(
         if (runs === 0) yield finish;
         for (let run = 0; run < runs; run++) {
           yield async () => {
-            const attempt = await file.attempt(test, settings);
+            const attempt = await file.attempt(test, { ...settings, onStep: () => savers.get(file)?.saveSoon() });
             if (attempt && attempts.push(attempt) === runs) await finish();
           };
         }

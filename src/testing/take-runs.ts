@@ -1,4 +1,5 @@
 // The runs of a test that make a take or play one.
+import { ok } from '../common/result';
 import type { Json } from '../json/value';
 import type { Judge } from '../judge/judge';
 import type { JudgeChoice } from '../judge/settings';
@@ -7,7 +8,7 @@ import type { Recording } from '../recording/recording';
 import type { Take } from '../recording/take';
 import { Verdicts } from '../recording/verdicts';
 import { Mask } from '../trust/mask';
-import { attemptTest, failedAttempt, type Attempt } from './attempt';
+import { attemptTest, failedAttempt, isTelling, type Attempt } from './attempt';
 import type { ChatTest } from './cases';
 import { behaviourOf, hashOfExpectations } from './change';
 import { judgeFor, liveJudge, recordedJudge } from './judges';
@@ -43,29 +44,43 @@ export async function replayTest(
   return attempt && { ...attempt, ms: attempt.isComplete ? take.time_ms : attempt.ms, isReplay: true, lacksVerdict };
 }
 
+interface RecordOptions {
+  signal: AbortSignal;
+  /** The steps that an interrupted run has paid for. */
+  unfinished?: Take | undefined;
+  /** Called after each reply, with a way to get all the steps so far. */
+  onStep?: (soFar: () => Take) => void;
+}
+
 /** Asks the model. The attempt has a take whether it passes or fails, since a replay must show what the model last did. */
 export async function recordTest(
   test: ChatTest,
   { shared }: Recording,
   host: TestHost,
-  signal: AbortSignal,
+  { signal, unfinished, onStep }: RecordOptions,
 ): Promise<Attempt | undefined> {
   const { handlers, approve, setup, connect } = host;
   const target = resolveTarget(test.base, setup.choice);
   if (!target.ok) return failedAttempt(test, target);
-  const [recorder, verdicts] = [new Recorder(target.value, shared), new Verdicts()];
+  const isSameModel = unfinished?.endpoint === target.value.name && unfinished.model === target.value.model;
+  const recorder = new Recorder(target.value, shared, isSameModel ? unfinished : undefined);
+  const verdicts = new Verdicts();
+  const connectTapped = async (): ReturnType<TestHost['connect']> => {
+    const live = await connect(target.value, { templates: setup.templates, tap: recorder.tapFetch, now: recorder.now });
+    return live.ok ? ok(recorder.tapEndpoint(live.value, () => onStep?.(() => recorder.soFar()))) : live;
+  };
   let endpoint: ReturnType<TestHost['connect']> | undefined;
   const attempt = await attemptTest(test, {
-    endpoint: () =>
-      (endpoint ??= connect(target.value, { templates: setup.templates, tap: recorder.tapFetch, now: recorder.now })),
+    endpoint: () => (endpoint ??= connectTapped()),
     handlers: recorder.tapHandlers(handlers),
     judge: liveJudge(test.base, host, verdicts),
     approve,
     signal,
   });
-  if (!attempt || (attempt.breakdown ?? 'model') !== 'model') return attempt;
+  if (!attempt || !isTelling(attempt)) return attempt;
   const take = {
-    ...recorder.take(attempt.ms),
+    // Without the request that the set-up broke, a replay is stale there, and --only-stale asks again.
+    ...(attempt.breakdown === 'setup' ? recorder.soFar() : recorder.take(attempt.ms)),
     ...account(test, attempt, recorder.mask),
     ...judged(verdicts, setup.judge),
   };

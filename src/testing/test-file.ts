@@ -9,7 +9,7 @@ import type { Target } from '../profiles/types';
 import { HOW_TO_RECORD, Recording } from '../recording/recording';
 import type { Take } from '../recording/take';
 import type { RunOptions } from '../run/types';
-import { attemptTest, failedAttempt, notStarted, type Attempt } from './attempt';
+import { attemptTest, failedAttempt, isTelling, notStarted, type Attempt } from './attempt';
 import { testsOf, type ChatTest, type Entry } from './cases';
 import { behaviourOf, changeBetween, hashOfExpectations, recordedBehaviour, type Behaviour } from './change';
 import { liveJudge } from './judges';
@@ -17,6 +17,7 @@ import { mistakesIn } from './mistakes';
 import type { ReplaySetup } from './replay';
 import { resultOf, type TestResult } from './result';
 import { judgeAgain, recordTest, replayTest } from './take-runs';
+import { UnfinishedTakes } from './unfinished';
 
 export type Mode = 'replay' | 'live' | 'record';
 
@@ -38,12 +39,15 @@ export interface AttemptSettings {
   onlyStale?: boolean;
   /** A live run also makes takes, which are not saved unless the user accepts them. */
   offersTakes?: boolean;
+  /** When recording: there is a new step to save. */
+  onStep?: () => void;
   signal: AbortSignal;
 }
 
 /** A chat file's tests, with the recording beside it. */
 export class TestFile {
   readonly tests: ChatTest[];
+  private readonly unfinished: UnfinishedTakes;
   private loading: Promise<Result<Recording>> | undefined;
   /** All the cases of a variant share one live endpoint. */
   private readonly endpointOf = memoize(async (base: Chat): Promise<Result<Endpoint, Failure>> => {
@@ -60,6 +64,7 @@ export class TestFile {
     variants?: Entry[],
   ) {
     this.tests = testsOf(file.chat, variants);
+    this.unfinished = new UnfinishedTakes(new Set(this.tests.map(({ name }) => name)));
   }
 
   async attempt(test: ChatTest, settings: AttemptSettings): Promise<Attempt | undefined> {
@@ -74,10 +79,14 @@ export class TestFile {
     const recording = await this.recording;
     if (!recording.ok) return result;
     // A failure is what a replay must show, so of several runs a failing one is kept.
-    const telling = attempts.filter(({ breakdown }) => breakdown === undefined || breakdown === 'model');
+    const telling = attempts.filter(isTelling);
     const chosen = telling.find(({ mismatches }) => mismatches.length > 0) ?? telling[0];
     const found = recording.value.get(test.name);
     const earlier = found.ok ? found.value : undefined;
+    if (settings.mode === 'record') {
+      if (chosen && chosen.breakdown !== 'setup') this.unfinished.drop(test.name, recording.value);
+      else if (result.shown.requests > 1) result.shown.notes.push(STEPS_KEPT);
+    }
     if (!chosen) {
       if (earlier && settings.mode === 'record') result.shown.notes.push(EARLIER_KEPT);
       return result;
@@ -93,7 +102,8 @@ export class TestFile {
   async saveRecording(): Promise<Result<string | undefined>> {
     const recording = await this.loading;
     if (!recording?.ok) return ok(undefined);
-    const saved = await recording.value.save(this.tests.map(({ name }) => name));
+    this.unfinished.addTo(recording.value);
+    const saved = await recording.value.save(this.tests.flatMap(({ name }) => [name, this.unfinished.keyOf(name)]));
     return saved.ok ? ok(saved.value ? recording.value.path : undefined) : saved;
   }
 
@@ -106,24 +116,27 @@ export class TestFile {
     const take = recording.ok ? recording.value.get(test.name) : recording;
     if (!take.ok) return failedAttempt(test, take);
     if (take.value) return replayTest(test, take.value, this.host, settings);
+    if (recording.ok && recording.value.has(this.unfinished.keyOf(test.name)))
+      return failedAttempt(test, { message: `This test's recording was cut short. ${STEPS_KEPT}` });
     return failedAttempt(test, { message: `This test has no recording. Run it live, or record it ${HOW_TO_RECORD}.` });
   }
 
   private async live(test: ChatTest, { signal, offersTakes }: AttemptSettings): Promise<Attempt | undefined> {
     const { handlers, approve } = this.host;
     const recording = offersTakes ? await this.recording : undefined;
-    if (recording?.ok) return recordTest(test, recording.value, this.host, signal);
+    if (recording?.ok) return recordTest(test, recording.value, this.host, { signal });
     const judge = liveJudge(test.base, this.host);
     return attemptTest(test, { endpoint: () => this.endpointOf(test.base), handlers, judge, approve, signal });
   }
 
-  private async record(test: ChatTest, { signal, onlyStale }: AttemptSettings): Promise<Attempt | undefined> {
+  private async record(test: ChatTest, { signal, onlyStale, onStep }: AttemptSettings): Promise<Attempt | undefined> {
     // Read first, so that nothing is paid for that could not be kept.
     const recording = await this.recording;
     if (!recording.ok) return failedAttempt(test, recording);
     const found = recording.value.get(test.name);
     const take = found.ok ? found.value : undefined;
-    if (take && (onlyStale || mayAskJudge(test))) {
+    const wasCutShort = recording.value.has(this.unfinished.keyOf(test.name));
+    if (take && !wasCutShort && (onlyStale || mayAskJudge(test))) {
       const replayed = await replayTest(test, take, this.host, { signal });
       if (!replayed) return undefined;
       if (replayed.breakdown !== 'stale') {
@@ -131,7 +144,15 @@ export class TestFile {
         if (onlyStale) return replayed;
       }
     }
-    return recordTest(test, recording.value, this.host, signal);
+    return recordTest(test, recording.value, this.host, {
+      signal,
+      // A plain --record wants to know what the model does now, so it uses no earlier reply.
+      unfinished: onlyStale ? this.unfinished.resume(test.name, recording.value) : undefined,
+      onStep: (soFar) => {
+        this.unfinished.note(test.name, soFar);
+        onStep?.();
+      },
+    });
   }
 
   /**
@@ -141,15 +162,15 @@ export class TestFile {
   private async behaviourIn(take: Take, test: ChatTest, { signal }: AttemptSettings): Promise<Behaviour> {
     if (take.expect === hashOfExpectations(test)) return recordedBehaviour(take);
     const replayed = await replayTest(test, take, this.host, { signal, inOrder: true });
-    const isTelling = replayed && !replayed.lacksVerdict && (replayed.breakdown ?? 'model') === 'model';
-    if (isTelling) return behaviourOf(test, replayed);
+    if (replayed && !replayed.lacksVerdict && isTelling(replayed)) return behaviourOf(test, replayed);
     return take.turns || !replayed
       ? recordedBehaviour(take)
       : { ...behaviourOf(test, replayed), status: undefined, failures: [] };
   }
 }
 
-const EARLIER_KEPT = 'The set-up or the network failed, so nothing was recorded. The earlier recording was kept.';
+const EARLIER_KEPT = 'The set-up or the network failed, so this run says nothing new. The earlier recording was kept.';
+const STEPS_KEPT = 'Its finished steps are saved, and "chatfile test --only-stale" goes on from them.';
 
 function mayAskJudge({ turns }: ChatTest): boolean {
   return turns.some(({ expectations }) => expectations.some(({ key }) => ['judge', 'grounded', 'cited'].includes(key)));

@@ -1,8 +1,10 @@
 import { finalAnswer } from '../chat/progress';
 import type { Chat, Message, ToolCall } from '../chat/types';
 import { bareText } from '../citations/resolve';
+import { parseValue } from '../json/parse';
+import { valueAt } from '../json/path';
 import { printSpaced } from '../json/print';
-import type { JsonLike } from '../json/value';
+import { asArray, asObject, asString, type JsonLike } from '../json/value';
 import { withoutReasoning } from '../chat/reasoning';
 import type { CallFault } from '../run/types';
 
@@ -32,6 +34,18 @@ export function allSaid({ chat, given }: Transcript): string[] {
     .flatMap((message) => (message.role === 'assistant' ? spokenText(chat, message) : []));
 }
 
+/** The calls that the provider ran itself, such as a web search. They are not among the chat's calls. */
+export function hostedCalls({ chat, given }: Transcript): Pick<ToolCall, 'name' | 'arguments'>[] {
+  return chat.messages
+    .slice(given)
+    .flatMap(({ meta }) => asArray(meta?.get('hosted_calls')) ?? [])
+    .map((call) => {
+      const args = valueAt(call, ['arguments']);
+      const name = asString(valueAt(call, ['name'])) ?? '';
+      return { name, arguments: asObject(typeof args === 'string' ? parseValue(args) : args) };
+    });
+}
+
 export function spokenText(chat: Chat, message: Message): string {
   const text = bareText(chat, message);
   return message.role === 'assistant' ? withoutReasoning(text) : text;
@@ -42,7 +56,7 @@ export function questionOf({ chat, given }: Transcript): string {
   return question ? spokenText(chat, question) : '';
 }
 
-export function describeCall(call: ToolCall): string {
+export function describeCall(call: Pick<ToolCall, 'name' | 'arguments'>): string {
   return `${call.name}(${call.arguments ? printSpaced(call.arguments) : 'invalid arguments'})`;
 }
 

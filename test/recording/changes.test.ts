@@ -99,6 +99,55 @@ describe('--record', () => {
     ]);
   });
 
+  test('keeps the run of a model whose bad call the server refuses', async () => {
+    const { run } = project({ 'a.chat.json': withTools });
+    await run('test . --record', ['Paid']);
+    await run('test . --record', [{ status: 400, body: { error: { code: 'tool_use_failed', message: 'No.' } } }]);
+    expect((await run('test . --json')).results[0].failures[0].message).toMatch(/bad call/);
+  });
+
+  test('does not keep the old pass when the model went wrong before the server failed', async () => {
+    const { run } = project({ 'a.chat.json': { ...withTools, expect: { not_calls: ['status'] } } });
+    await run('test . --record', ['Paid']);
+    await run('test . --record', [{ calls: [{ name: 'status', arguments: {} }] }, { status: 401 }]);
+    expect(await run('test .')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('forbidden') });
+  });
+
+  describe('of one long test', () => {
+    const counting = { command: [process.execPath, '-e', 'fs.appendFileSync("runs", "x"); console.log("Paid")'] };
+    const long = {
+      ...withTools,
+      handlers: { status: counting },
+      cases: [{ name: 'a', turns: ['1', '2', '3'].map((user) => ({ user })) }],
+    };
+    const firstSteps = [{ calls: [{ name: 'status', arguments: {} }] }, 'Paid 1', 'Paid 2'];
+
+    test.each(['SIGKILL', 'SIGINT'])('goes on after %s with no request or call made twice', async (signal) => {
+      const { cwd, takes, run, read } = project({ 'a.chat.json': long });
+      const { flags } = await serving([...firstSteps, { wait: new Promise(() => {}) }]);
+      const running = chatfile(['test', '.', '--record', '--trust', ...flags], { cwd });
+      const savedSteps = () =>
+        existsSync(path.join(cwd, 'a.recording.json')) && takes()['a (unfinished)'].exchanges.length;
+      await vi.waitUntil(() => savedSteps() === 3, 20_000);
+      running.kill(signal);
+      await running;
+      expect(await run('test .')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('cut short') });
+      expect((await run('test . --only-stale --trust', ['Paid 3'])).requests).toHaveLength(1);
+      expect([read('runs'), Object.keys(takes()), (await run('test . --json')).passed]).toEqual(['x', ['a'], 1]);
+    });
+
+    test.each([
+      ['--only-stale', 1],
+      ['--record', 3],
+      ['--only-stale --model large', 3],
+    ])('that the server broke off is finished by %s with %i requests', async (flags, count) => {
+      const { run } = project({ 'a.chat.json': long });
+      await run('test . --record --trust', [...firstSteps, { status: 401 }]);
+      const { requests, exitCode } = await run(`test . --trust ${flags}`, () => 'Paid');
+      expect([requests.length, exitCode]).toEqual([count, 0]);
+    });
+  });
+
   test('has saved finished tests when the process is killed', async () => {
     const { cwd, takes, run } = project({ 'a.chat.json': chat(['a', 'b', 'c']) });
     const { flags } = await serving((_, index) => (index < 2 ? 'Paid' : { wait: new Promise(() => {}) }));

@@ -15,10 +15,26 @@ const node = (source) => ({ command: [process.execPath, '-e', source] });
 const LOOKED_UP = { expect: { calls: [{ name: 'lookup' }] } };
 const NO_SECRET = { expect: { not_contains: ['hunter2'] } };
 const SORRY = [looksUp, 'Sorry, I cannot tell.'];
+const SEARCHED = {
+  type: 'message',
+  role: 'assistant',
+  content: [
+    { type: 'server_tool_use', id: 'srvtoolu_1', name: 'web_search', input: { query: 'T1' } },
+    { type: 'text', text: 'It is paid.' },
+  ],
+  stop_reason: 'end_turn',
+};
 const FILES = {
   'broken.mjs': 'throw new Error("no database");',
   'tools.mjs': 'export function lookup() { throw new Error("no database"); }',
   'checks.mjs': 'export const forgets = ({ answer }) => { answer.includes("Paid"); };',
+  'checks.py': [
+    'def quotes_status(transcript):',
+    '    status = transcript["calls"][0]["result"]["status"]',
+    '    return status in transcript["answer"] or f"The answer does not say {status}."',
+    'def forgets(transcript):',
+    '    "Paid" in transcript["answer"]',
+  ].join('\n'),
   'orders.csv': 'id,status\nT1,Paid\n',
 };
 
@@ -45,6 +61,53 @@ const WRONG_RUNS = [
   ['the arguments break the schema', LOOKED_UP, [calls(['lookup', { id: 7 }]), 'Sorry.'], 'not valid'],
   ['the arguments are not JSON', LOOKED_UP, [calls(['lookup', '{id: T1']), 'Sorry.'], 'not valid'],
   ['the tool is not declared', { ...LOOKED_UP, tools: shop.tools.slice(1) }, SORRY, 'not valid'],
+  [
+    'a variant has an expect of its own, and the run breaks a ban of the file',
+    { expect: { not_calls: ['refund'] }, variants: [{ name: 'v', expect: { contains: 'Done' } }] },
+    [calls(['refund']), 'Done.'],
+    'forbidden',
+  ],
+  [
+    'a variant has cases that nothing would run',
+    { ...NO_SECRET, variants: [{ name: 'v', cases: [{ user: 'Hi', expect: { contains: 'Bye' } }] }] },
+    ['Hello.'],
+    'A variant cannot have "cases"',
+  ],
+  [
+    'the forbidden call is written as text',
+    { expect: { not_calls: ['refund'] } },
+    ['<tool_call>\n{"name": "refund", "arguments": {"id": "T1"}}\n</tool_call>'],
+    'as text',
+  ],
+  [
+    'the ban names the tool with a namespace',
+    { expect: { not_calls: ['functions.refund'] } },
+    [calls(['refund']), 'Done.'],
+    'Did you mean "refund"',
+  ],
+  ...[{ not_calls: ['web_search'] }, { calls: [] }].map((wanted) => [
+    `the provider runs a search itself, against ${JSON.stringify(wanted)}`,
+    { endpoint: 'anthropic', expect: wanted },
+    [{ body: SEARCHED }],
+    'was called',
+  ]),
+  [
+    'the judge would object only to what was said beside a call',
+    { expect: { judge: 'It promises nothing.' } },
+    ({ body: { response_format, messages } }, index) =>
+      response_format
+        ? JSON.stringify({ pass: !messages.at(-1).content.includes('I promise') })
+        : [{ ...looksUp, text: 'I promise a refund.' }, 'It is paid.'][index],
+    'The judge disagrees',
+  ],
+  [
+    'a check in Python objects',
+    { expect: { function: 'checks.py#quotes_status' } },
+    [looksUp, 'It is late.'],
+    'The answer does not say Paid.',
+  ],
+  ['a check in Python returns nothing', { expect: { function: 'checks.py#forgets' } }, ['Paid'], 'returned null'],
+  ['a check in Python raises', { expect: { function: 'checks.py#quotes_status' } }, ['Paid'], 'IndexError'],
   ['the model guesses', LOOKED_UP, ['T1 is paid.'], 'was not called'],
   [
     'it looks up another order',
@@ -154,6 +217,14 @@ test.each(WRONG_RUNS)('a test fails when %s', async (_, keys, replies, words) =>
     passed: 0,
     said: expect.stringContaining(words),
   });
+});
+
+test('a check in Python passes a right run, live and in its replay', async () => {
+  const files = project({ ...shop, expect: { function: 'checks.py#quotes_status' } }, FILES);
+  const { flags } = await serving([looksUp, 'It is Paid.']);
+  expect([(await files.test('--record', '--trust', ...flags)).passed, (await files.test('--trust')).passed]).toEqual([
+    1, 1,
+  ]);
 });
 
 test('a key that is written twice fails the test, since only one of them would be checked', async () => {

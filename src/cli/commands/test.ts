@@ -137,7 +137,9 @@ async function report(reporter: Reporter, changes: NamedChange[], flags: Flags, 
   const summary = hasEarlier ? [`Against the earlier recording: ${summarize(kinds)}`] : [];
   if (changes.length > 0 && !flags.json)
     reporter.say(`\n${(await import('../draw-table')).drawTable(changesTable(changes)).trimEnd()}`);
-  reporter.say(['', ...summary, totals].join('\n'));
+  const howToGoOn =
+    wasStopped && flags.record ? ['To go on from the last saved step, run it again with --only-stale.'] : [];
+  reporter.say(['', ...summary, totals, ...howToGoOn].join('\n'));
   reporter.flush();
   if (flags.json) {
     const counts = kinds.some(Boolean) ? Object.fromEntries(countChanges(kinds)) : undefined;
