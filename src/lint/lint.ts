@@ -4,6 +4,7 @@ import type { ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { pathInWhole, type VariantFile } from '../chat/variants';
 import { memoize } from '../common/memo';
+import { toPointer } from '../json/path';
 import { asObject, type JsonObject } from '../json/value';
 import { otherFormat } from './foreign';
 import { diagnosticsOf } from './place';
@@ -12,8 +13,10 @@ import { loadFileRules, NATIVE_RULES, RULES } from './registry';
 import { loadedAsChat, requestIn, type NativeRequest } from './requests';
 import { apiKey } from './rules/api-key';
 import { brokenReference } from './rules/broken-reference';
+import { emptyTest } from './rules/empty-test';
 import { foreignFile } from './rules/foreign-file';
 import { invalidJson } from './rules/invalid-json';
+import { invalidTest } from './rules/invalid-test';
 import { checkSchemas } from './shared-schemas';
 import { targetFor, type EndpointOptions } from './target';
 import {
@@ -128,7 +131,16 @@ function applyRules(rules: readonly Rule[], context: LintContext, applies: (rule
     const findings = rule.reads === 'text' ? checkTexts(rule, context) : rule.check(context);
     for (const finding of findings) found.push({ rule, finding });
   }
-  return found;
+  return withoutRepeatedTestMistakes(found);
+}
+
+/** Where a narrower rule reports the same value, or a member of it, that rule has the better advice and a fix. */
+function withoutRepeatedTestMistakes(found: Found[]): Found[] {
+  if (!found.some(({ rule }) => rule === invalidTest)) return found;
+  const others = found.filter(({ rule }) => rule !== invalidTest && rule !== emptyTest);
+  const paths = others.flatMap(({ finding: { path } }) => [path, path.slice(0, -1)]);
+  const reported = new Set(paths.map((path) => toPointer(path)));
+  return found.filter(({ rule, finding }) => rule !== invalidTest || !reported.has(toPointer(finding.path)));
 }
 
 const textFindings = memoize<SourceFile, Map<Rule, Finding[]>>(() => new Map());

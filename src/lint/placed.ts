@@ -18,10 +18,10 @@ export function topOf(chat: Chat): Placed {
   return { keys: chat.root, path: [] };
 }
 
-/** The chat's `expect`, then those of each case and its turns. */
-export function expectationsOf(chat: Chat): Placed[] {
+/** The chat's `expect`, then those of each case and its turns, and of any other owners. */
+export function expectationsOf(chat: Chat, others: Placed[] = []): Placed[] {
   const cases = objectsIn(topOf(chat), 'cases').flatMap((testCase) => [testCase, ...objectsIn(testCase, 'turns')]);
-  return [topOf(chat), ...cases]
+  return [topOf(chat), ...cases, ...others]
     .filter(({ keys }) => isObject(keys.get('expect')))
     .map(({ keys, path }) => ({ keys: keys.get('expect') as JsonObject, path: [...path, 'expect'] }));
 }

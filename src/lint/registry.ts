@@ -27,6 +27,7 @@ import { invalidPattern } from './rules/invalid-pattern';
 import { invalidPropertyName } from './rules/invalid-property-name';
 import { invalidRequest } from './rules/invalid-request';
 import { invalidSchema } from './rules/invalid-schema';
+import { invalidTest } from './rules/invalid-test';
 import { invalidToolName } from './rules/invalid-tool-name';
 import { invalidValue } from './rules/invalid-value';
 import { longDescription } from './rules/long-description';
@@ -106,6 +107,7 @@ export const RULES: readonly Rule[] = [
   invalidPattern,
   invalidPropertyName,
   invalidSchema,
+  invalidTest,
   invalidToolName,
   invalidValue,
   longDescription,

@@ -1,30 +1,11 @@
+import { readCallPatterns, type CallPattern } from '../chat/expect';
 import type { ToolCall } from '../chat/types';
 import { isSubset } from '../json/compare';
 import { parseValue } from '../json/parse';
-import { valueAt } from '../json/path';
 import { printSpaced } from '../json/print';
-import { asArray, asString, isObject, type Json } from '../json/value';
+import { isObject, type Json } from '../json/value';
 import type { Check, CheckContext, Mismatch } from './check';
 import { describeCall, hostedCalls, type Transcript } from './transcript';
-
-/** An entry of `calls` or `not_calls`. */
-export interface CallPattern {
-  name: string;
-  arguments: Json | undefined;
-  result: Json | undefined;
-}
-
-export function readCallPatterns(entries: Json | undefined): CallPattern[] {
-  return (asArray(entries) ?? []).map((entry) => {
-    const written = valueAt(entry, ['arguments']);
-    return {
-      name: asString(entry) ?? (valueAt(entry, ['name']) as string),
-      // APIs write arguments as JSON text, and people paste them so.
-      arguments: typeof written === 'string' ? (parseValue(written) ?? written) : written,
-      result: valueAt(entry, ['result']),
-    };
-  });
-}
 
 export const checkCalls: Check = (wanted, run, context) => {
   const patterns = readCallPatterns(wanted);
