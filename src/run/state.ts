@@ -29,16 +29,26 @@ export class RunState {
     const before = this.current;
     const after = readOnDemand(this.first, messages);
     [this.messages, this.current] = [messages, after];
-    return {
-      type: 'change',
-      change,
-      get basis() {
-        return before();
-      },
-      get chat() {
-        return after();
-      },
-    };
+    return new ChangeEvent(change, before, after);
+  }
+}
+
+/** A class, since an object that has getters of its own keeps both chats in memory until the next full collection. */
+class ChangeEvent {
+  readonly type = 'change';
+
+  constructor(
+    readonly change: ChatChange,
+    private readonly before: () => Chat,
+    private readonly after: () => Chat,
+  ) {}
+
+  get basis(): Chat {
+    return this.before();
+  }
+
+  get chat(): Chat {
+    return this.after();
   }
 }
 

@@ -88,9 +88,15 @@ test('an inner key replaces the outer one, but bans add up, and names never coll
   const tests = testsOf(chatOf({ messages: [], expect: both, cases, variants }));
   expect(tests.map(({ name, turns }) => [name, ...turns[0].expectations.map(({ path }) => toPointer(path))])).toEqual([
     ['a [x]', '/expect/not_contains', '/cases/0/expect/contains', '/cases/0/expect/not_contains'],
-    ['a [y]', '/variants/1/expect/max_steps', '/cases/0/expect/contains', '/cases/0/expect/not_contains'],
+    [
+      'a [y]',
+      '/expect/not_contains',
+      '/variants/1/expect/max_steps',
+      '/cases/0/expect/contains',
+      '/cases/0/expect/not_contains',
+    ],
     ['a (2) [x]', '/expect/not_contains', '/cases/1/turns/0/expect/contains'],
-    ['a (2) [y]', '/variants/1/expect/max_steps', '/cases/1/turns/0/expect/contains'],
+    ['a (2) [y]', '/expect/not_contains', '/variants/1/expect/max_steps', '/cases/1/turns/0/expect/contains'],
   ]);
 });
 
