@@ -82,3 +82,11 @@ for (const language of ['English', 'Chinese'] as const) {
     );
   }
 }
+
+// Short spans take the longest for their size, since the sentence around each is read too.
+const orders = Array.from({ length: 1000 }, (_, i) => ({ id: `T${i}`, status: 'Paid', total: 3 * i }));
+const statuses = orders.map(({ id }, i) => `Order ${id} is <co>Paid</co: 0:[${i}]>.`).join(' ');
+const aboutOrders = toJson({ documents: orders, messages: [{ role: 'assistant', content: statuses }] });
+const checkOrders = (): string[] => citationsOf(readChat(aboutOrders)).map(supportOf);
+assert.deepEqual(new Set(checkOrders()), new Set(['supported']));
+report('Check 1,000 short citations of 1,000 records', await time(checkOrders), 'ms', { atMost: 100 });

@@ -5,6 +5,7 @@ import { countAtOrBelow } from '../common/sorted';
 import type { Range } from '../json/parse';
 import { findEvidence, type Evidence } from './evidence';
 import { ownWordsOf, pastedBefore } from './mark-sources';
+import { kindOf } from './match';
 import { missingFrom } from './missing-figures';
 import { citedPassages, type Citation, type CitedPassage } from './resolve';
 import { sentencesIn } from './sentences';
@@ -83,7 +84,7 @@ export function claimsOf(chat: Chat, message: Message): Claim[] {
         const around = { before: '', after: '' };
         return { ...sentence, chat, message, passage: passage.passage, text, around, citation: undefined, sources };
       })
-      .filter((claim) => (isPartlyCited(claim) ? newFiguresIn(claim, []).length > 0 : !isSmallTalk(claim.text)));
+      .filter((claim) => (isPartlyCited(claim) ? saysMoreThan(cited, claim) : !isSmallTalk(claim.text)));
     return [...uncited, ...cited].sort((a, b) => a.start - b.start);
   });
   claimsByMessage.set(message, claims);
@@ -143,6 +144,23 @@ function gapsBetween(ranges: readonly Range[], length: number): Range[] {
 
 export function isPartlyCited({ citation, start, end, uncited }: Claim): boolean {
   return !citation && (uncited[0]!.start > start || uncited[0]!.end < end);
+}
+
+/** An id or a date that the sentence's own sources hold only says what its citations are about, and they are checked with it. */
+function saysMoreThan(cited: Claim[], sentence: Claim): boolean {
+  const figures = newFiguresIn(sentence, []);
+  if (figures.length === 0) return false;
+  const areLabels = figures.every(({ text }) =>
+    new Wording(text).figures.every((one) => /^(?:id|date)$/.test(kindOf(one))),
+  );
+  if (!areLabels) return true;
+  const own = cited.filter(({ start, end }) => start < sentence.end && end > sentence.start);
+  return (
+    newFiguresIn(
+      sentence,
+      own.flatMap(({ sources }) => sources),
+    ).length > 0
+  );
 }
 
 const userTextsOf = memoize((chat: Chat) =>

@@ -29,10 +29,6 @@ export function findAll(
   return found;
 }
 
-export function occursIn(whole: Folded, part: string): boolean {
-  return !offsetsOf(whole, part).next().done;
-}
-
 function* offsetsOf(whole: Folded, part: string): Generator<number> {
   const { text } = whole;
   const isLong = part.length > LONGEST_INDEXED;

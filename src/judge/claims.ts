@@ -21,7 +21,7 @@ export function isForJudge(claim: Claim): boolean {
 }
 
 /** The claims that `judgeClaims` would ask about, each once. With a judge's name, the verdicts of others do not count. */
-export function claimsToJudge(claims: readonly Claim[], kept: KeptVerdicts, judgeName?: string): Claim[] {
+function claimsToJudge(claims: readonly Claim[], kept: KeptVerdicts, judgeName?: string): Claim[] {
   const open = new Map(claims.filter(isForJudge).map((claim) => [keyOfClaim(claim), claim]));
   const isSettled = (verdict?: KeptVerdict): boolean =>
     typeof verdict?.pass === 'boolean' && (judgeName === undefined || verdict.judge === judgeName);

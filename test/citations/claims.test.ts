@@ -36,9 +36,11 @@ test.each([
   ['## Terms\nThese apply:\n- Run `a 1`.\n```\nb 2\n```\n---', ['Run `a 1`.']],
   ['<think>It costs 5.</think>It is late.', ['It is late.']],
   ['T7 is <co>late</co: 0:[0]>.', ['late']],
+  ['T9 is <co>late</co: 0:[0]>.', ['late']],
+  ['T8 is <co>late</co: 0:[0]>.', ['T8 is late.', 'late']],
   ['It is <co>late</co: 0:[0]> by 9 days.', ['It is late by 9 days.', 'late']],
 ])('the claims of %j', (answer, texts) => {
-  expect(claimsIn(answer, 'late').map(({ text }) => text)).toEqual(texts);
+  expect(claimsIn(answer, 'T9 is late').map(({ text }) => text)).toEqual(texts);
 });
 
 test('an uncited sentence is checked against every earlier source, however many', () => {
