@@ -50,7 +50,7 @@ export function nativeRequest(body: Written): NativeRequest | undefined {
   if (!isObject(value)) return undefined;
   for (const importer of IMPORTERS) {
     const { check, endpoint } = importer;
-    if (check && importer.isRequest(value, false) && !check.isChatFile?.(value)) return { body, check, endpoint };
+    if (check && importer.isRequest(value, false) && !check.isSomethingElse?.(value)) return { body, check, endpoint };
   }
   return undefined;
 }

@@ -128,3 +128,16 @@ test('--all-providers says which provider objects', async () => {
   ]);
   expect((await check(files, '.', '--all-providers')).stdout).toMatch(/openai +1 warning\n +mistral +2 warnings\n/);
 });
+
+test('a log of requests is checked line by line, with one note for each kind, and fixed in place', async () => {
+  const request = (type) => ({
+    model: 'gpt-5',
+    input: 'Hi',
+    tools: [{ type: 'function', name: 'a', description: 'A.', parameters: { type, properties: {} } }],
+  });
+  const log = (...types) => types.map((type) => `${JSON.stringify({ request: request(type) })}\n`).join('');
+  const files = { 'log.jsonl': log('object', 'dict') };
+  const checked = await check(files, '.', '--json');
+  expect([checked.exitCode, ...checked.places()]).toEqual([1, 'log.jsonl:1 native-request', 'log.jsonl:2 type-name']);
+  expect((await check(files, '.', '--fix')).read('log.jsonl')).toBe(log('object', 'object'));
+});

@@ -22,8 +22,19 @@ const CHAT = `{
 }
 `;
 
+const REQUEST = `{
+  "model": "claude-haiku-4-5",
+  "max_tokens": 1024,
+  "messages": [
+    { "role": "user", "content": "Weather in Oslo?" },
+    { "role": "assistant", "content": [{ "type": "tool_use", "id": "toolu_1", "name": "sky", "input": {} }] },
+    { "role": "user", "content": "Go on." }
+  ]
+}
+`;
+
 describe('checking, in the installed extension', () => {
-  const editor = useEditor({ files: { 'a.chat.json': CHAT } });
+  const editor = useEditor({ files: { 'a.chat.json': CHAT, 'request.chat.json': REQUEST } });
   const token = (text) => editor.page.locator('.view-line span span', { hasText: text }).last();
 
   it("lists problems, each with a link to its rule's page", async () => {
@@ -66,5 +77,21 @@ describe('checking, in the installed extension', () => {
     await editor.page.keyboard.press('Enter');
     await editor.command('File: Save');
     await eventually(() => assert.ok(editor.read('a.chat.json').includes('"{\\"days\\": }"')));
+  });
+
+  it("checks a provider's own request in place, and fixes it there", async () => {
+    await editor.openFile('request.chat.json');
+    await editor.command('Problems: Focus on Problems View');
+    await editor.page.locator('.markers-panel .marker-message', { hasText: 'has no result' }).click();
+    await editor.focusText();
+    await editor.page.locator('.statusbar', { hasText: 'Ln 6' }).waitFor();
+    await editor.command('Quick Fix...');
+    await editor.page.locator('.action-widget', { hasText: 'Add a result' }).waitFor();
+    await editor.screenshot('native request');
+    await editor.page.keyboard.press('Enter');
+    await eventually(async () => {
+      await editor.command('File: Save');
+      assert.equal(JSON.parse(editor.read('request.chat.json')).messages[2].content[0].tool_use_id, 'toolu_1');
+    });
   });
 });

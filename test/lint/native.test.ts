@@ -328,3 +328,7 @@ test('whatever is put wherever in a request, no rule or fix throws, and each fix
   const changes = fc.array(change, { minLength: 1, maxLength: 3 });
   return fc.assert(fc.asyncProperty(fc.constantFrom(...seeds), changes, holds), { seed: 1, numRuns: 400 });
 });
+
+test('a record whose columns only resemble a request is still a chat', async () => {
+  expect(await found({ messages: [question], options: { a: 'Yes' }, id: 1 }, { isRecord: true })).toEqual([]);
+});

@@ -40,7 +40,7 @@ const BLOCK_TEXTS = new Map([
 export const check: RequestCheck = {
   title: 'an Anthropic request',
   results: 'next',
-  isChatFile,
+  isSomethingElse: isChatFile,
   layout,
   refusals,
   answer: (body, call, content) =>

@@ -23,9 +23,10 @@ export const importer: Importer = {
     if (!messages || body.has('endpoint')) return false;
     if (isOnRoute || hasKey(body, OWN_KEY)) return true;
     // A block has one key, which is its kind. Other APIs give theirs a `type`, and name a model.
-    const blocks = messages.flatMap((message) => listAt(message, 'content'));
     const isBlock = (block: Json): block is JsonObject => isObject(block) && block.size === 1;
-    if (blocks.length === 0 || !blocks.every(isBlock)) return false;
+    if (!messages.every((message) => listAt(message, 'content').every(isBlock))) return false;
+    const blocks = messages.flatMap((message) => listAt(message, 'content')).filter(isBlock);
+    if (blocks.length === 0) return false;
     const hasOwnRoles = messages.every((message) =>
       /^(?:user|assistant)$/.test(asString(valueAt(message, ['role'])) ?? ''),
     );

@@ -13,8 +13,8 @@ export interface RequestCheck {
   isShared?: true;
   /** Where a call's result must be: in the very next turn, anywhere after it, or the server does not care. */
   results: 'next' | 'later' | 'unchecked';
-  /** Whether a body that the importer recognises is a chat file all the same. */
-  isChatFile?(body: JsonObject): boolean;
+  /** Whether a body that the importer recognises is a chat file, or a data set's record, that only looks like a request. */
+  isSomethingElse?(body: JsonObject): boolean;
   /** The request in the layout of a chat file, for the rules that every API shares. */
   layout(body: Written): Record<string, Layout>;
   /** The faults of its form, which no chat file can have. */

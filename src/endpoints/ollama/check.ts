@@ -20,7 +20,8 @@ const MISTAKES = {
 export const check: RequestCheck = {
   title: 'an Ollama request',
   results: 'unchecked',
-  isChatFile: (body) => body.has('documents'),
+  // A record may have a column named `options` or `format`.
+  isSomethingElse: (body) => !body.has('model') || body.has('documents'),
   layout,
   refusals,
 };

@@ -34,6 +34,8 @@ export const check: RequestCheck = {
   title: 'a Responses request',
   isShared: true,
   results: 'later',
+  // Many data sets have a column named `input`.
+  isSomethingElse: (body) => !['model', 'instructions', 'tools', ...STORED_KEYS].some((key) => body.has(key)),
   layout,
   refusals,
   answer(body, call, output) {
