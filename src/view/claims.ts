@@ -1,5 +1,5 @@
 import type { Chat, Message } from '../chat/types';
-import { checkClaim, claimOfCitation, claimsOf, evidenceFor, type Claim } from '../citations/claims';
+import { basisOf, checkClaim, claimOfCitation, claimsOf, evidenceFor, type Claim } from '../citations/claims';
 import { termIndexOf, type Evidence } from '../citations/evidence';
 import { figureIndexOf, foldedSource } from '../citations/lookup';
 import { citationsOf, type Target } from '../citations/resolve';
@@ -37,7 +37,7 @@ export function* stepsToExamine(chat: Chat, message: Message): Generator<() => u
   for (const source of claims.find(({ citation }) => !citation)?.sources ?? []) {
     yield () => [termIndexOf(source), figureIndexOf(foldedSource(source))];
   }
-  for (const claim of claims) yield () => [examine(claim), judgeKeyOf(claim)];
+  for (const claim of claims) yield () => [examine(claim), basisOf(claim), judgeKeyOf(claim)];
 }
 
 /** The key of a claim that a judge could settle. */
