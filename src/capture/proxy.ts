@@ -56,15 +56,16 @@ export function passOn(
     response.writeHead(incoming.statusCode!, incoming.statusMessage, headers);
     // Headers that came with the first bytes leave with them. Others must not wait for a slow model.
     setImmediate(() => response.writableEnded || response.flushHeaders());
-    incoming.on('error', breakOff).on('data', (chunk: Buffer) => received.add(chunk));
-    incoming.pipe(response);
+    relay(incoming.on('error', breakOff), response, received);
   });
   request.on('data', (chunk: Buffer) => sent.add(chunk)).pipe(outgoing);
   // A server may refuse a large body and hang up. Many apps read that refusal only once they have sent all of it.
   outgoing.on('close', () => request.resume());
 
   response.on('close', () => {
-    if (!reply?.complete) {
+    // A reply may have arrived whole, and still wait in a buffer for a slow app that has now left.
+    const isWhole = reply?.readableEnded;
+    if (!isWhole) {
       error ??= 'The app closed the connection.';
       outgoing.destroy();
     }
@@ -76,10 +77,24 @@ export function passOn(
       status: reply?.statusCode,
       responseHeaders: reply?.headers ?? {},
       response: received.bytes,
-      error: reply?.complete ? undefined : error,
+      error: isWhole ? undefined : error,
       ms: performance.now() - began,
     });
   });
+}
+
+/** As `pipe`, but the fragments that arrived together leave in one write, where each would otherwise cost its own. */
+function relay(from: IncomingMessage, to: ServerResponse, copy: BodyCopy): void {
+  const passWhatWaits = (): void => {
+    while (!to.writableNeedDrain) {
+      const bytes = from.read() as Buffer | null;
+      if (!bytes) return;
+      copy.add(bytes);
+      to.write(bytes);
+    }
+  };
+  from.on('readable', passWhatWaits).on('end', () => to.end());
+  to.on('drain', passWhatWaits);
 }
 
 /** A WebSocket is joined to the upstream one, and not listened to. */

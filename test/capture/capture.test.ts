@@ -241,7 +241,7 @@ describe('the app', () => {
     // Many clients read no reply until they have sent everything.
     const [[response]] = await Promise.all([once(sent, 'response'), once(sent, 'finish')]);
     expect([response.statusCode, String(await buffer(response))]).toEqual([413, 'Too large.']);
-  }, 15000);
+  });
 
   test('sees a reply that breaks off, and an upstream that is down, as broken connections', async () => {
     const upstream = await upstreamThat((_, response) => response.write('data: {', () => response.destroy()));

@@ -38,6 +38,7 @@ import { call, calling, chatOf, user } from '../support/chat';
 import { renderChecked } from '../support/jinja';
 import { mutationsOf, reshapingsOf } from './mutations';
 import * as samples from './samples';
+import { damagedTraces } from './traces';
 
 const { signal } = new AbortController();
 const TEMPLATES = [...Object.values(PRINTS).flat(), ...FAILURES].map(([template]) => template);
@@ -114,6 +115,7 @@ export const TARGETS = {
     check: checkRecording,
   },
   literals: { texts: mutationsOf(samples.CODE, CODE_WORDS), check: checkImport },
+  traces: { texts: damagedTraces, check: checkImport },
   curl: { texts: mutationsOf(samples.CURL, CODE_WORDS), check: checkImport },
   'imported responses': { texts: mutationsOf(samples.REPLIES.flatMap(({ bodies }) => bodies)), check: checkImport },
 };
@@ -285,9 +287,12 @@ async function checkRecording(text) {
 /** What is imported can be written as a file and read again, and a refusal has a place. */
 async function checkImport(text) {
   const imported = await importText(text);
-  if (!imported.ok) assert(imported.line >= 1 && imported.column >= 1);
-  else if (imported.value.kind === 'chat')
-    assert.deepEqual(parseDocument(printPretty(imported.value.root)).problems, []);
+  const records = imported.value?.kind === 'set' ? imported.value.records : [() => imported];
+  for (const read of records) {
+    const { ok, value, line, column } = await read();
+    if (!ok) assert(line >= 1 && column >= 1);
+    else if (value.kind === 'chat') assert.deepEqual(parseDocument(printPretty(value.root)).problems, []);
+  }
 }
 
 const MASK = new Mask(
