@@ -126,7 +126,9 @@ test('--all-providers says which provider objects', async () => {
     ['role-spelling', undefined],
     ['invalid-call-id', 'mistral'],
   ]);
-  expect((await check(files, '.', '--all-providers')).stdout).toMatch(/openai +1 warning\n +mistral +2 warnings\n/);
+  expect((await check(files, '.', '--all-providers')).stdout).toMatch(
+    /openai-responses +1 warning\n +mistral +2 warnings\n/,
+  );
 });
 
 test('a log of requests is checked line by line, with one note for each kind, and fixed in place', async () => {

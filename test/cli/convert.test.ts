@@ -53,7 +53,7 @@ describe('chatfile convert', () => {
   it.each([
     [
       'a.chat.json --to yaml',
-      /no format named "yaml".*chat, .*curl, python, transformers, jsonl, markdown, openai, mistral/,
+      /no format named "yaml".*chat, .*curl, python, transformers, jsonl, markdown, openai, .*mistral/,
     ],
     ['set.json --record 3', /set.json: There is no record 3: the input has 2/],
     ['set.json --to curl', /--record.*--out/],

@@ -151,7 +151,11 @@ test("the file's rules beat the folder's, which beat the rule's own", async () =
 
 test('the schema documents every request key that a profile knows', () => {
   const { properties } = fileSchema().else;
-  const keys = BUILT_IN.flatMap(({ settings }) => Object.entries(settings).flat());
+  // These keep their settings in an object of their own, so their spellings are never top-level keys.
+  const nests = (protocol) => ['gemini', 'bedrock', 'ollama'].includes(protocol);
+  const keys = BUILT_IN.flatMap(({ protocol, settings }) =>
+    nests(protocol) ? Object.keys(settings) : Object.entries(settings).flat(),
+  );
   expect(keys.filter((key) => !properties[key]?.description)).toEqual([]);
 });
 
