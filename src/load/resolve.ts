@@ -4,6 +4,7 @@ import { FILE_KEY, isReference, referencesIn, splitPointer, type Slot } from '..
 import { positionsIn } from '../common/lines';
 import { memoize } from '../common/memo';
 import type { Result } from '../common/result';
+import { formatOf, whyFormatIsUnread } from '../documents/formats';
 import { fromPointer, type Path } from '../json/path';
 import { asObject, isObject, type Json } from '../json/value';
 import { extend } from './merge';
@@ -126,6 +127,11 @@ class Resolver {
       return this.fail(named, 'invalid', `"${named.path.at(-1)}" takes a path, relative to this file, and not a URL.`);
     }
     const { file: name, pointer } = isBase ? { file: written, pointer: '' } : splitPointer(written);
+    if (isNoPlainText(name)) {
+      const advice =
+        'To use it as documents, add it with "chatfile documents" or "Chatfile: Add Documents from Files".';
+      return this.fail(named, 'invalid', `${name} is not a plain text or JSON file. ${advice}`);
+    }
     const opened = this.open(name || path.basename(named.file.path), named.file, isBase);
     if (!opened.ok) return void this.problems.push({ ...opened, place: named, ownPath: this.ownPath });
     const file = opened.value;
@@ -147,6 +153,12 @@ class Resolver {
     this.problems.push({ ok: false, kind, message, place, ownPath: this.ownPath });
     return undefined;
   }
+}
+
+/** Some PDF and RTF files are valid UTF-8, and the model would be sent their markup. */
+function isNoPlainText(name: string): boolean {
+  const format = formatOf(name);
+  return format === 'pdf' || format === 'docx' || whyFormatIsUnread(name) !== undefined;
 }
 
 function wrongType(written: string, { file, value }: Traced, slot: Slot): string {

@@ -164,6 +164,8 @@ test.each([
   ['a broken base', { extends: 'b.json' }, { 'b.json': '{"model": }' }, 'invalid a.chat.json:2'],
   ['an empty base', { extends: 'b.json' }, { 'b.json': '' }, 'invalid a.chat.json:2'],
   ['a folder', { extends: 'b' }, { 'b/x': '' }, 'unreadable a.chat.json:2'],
+  ['a PDF', { documents: [file('b.pdf')] }, { 'b.pdf': '%PDF-1.4' }, 'invalid a.chat.json:4'],
+  ['an RTF file', { documents: [file('b.rtf')] }, { 'b.rtf': '{\\rtf1 Hi}' }, 'invalid a.chat.json:4'],
   ['a hidden file', { documents: [file('.env')] }, { '.env': 'x' }, 'forbidden a.chat.json:4'],
   ['a file outside', { documents: [file('../x.md')] }, {}, 'forbidden a.chat.json:4'],
   ['a missing part', { tools: file('b.json#/x') }, { 'b.json': {} }, 'missing a.chat.json:3'],
