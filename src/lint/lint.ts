@@ -48,7 +48,7 @@ export async function lint(written: LoadedChat, options: LintOptions = {}): Prom
   const request = isPlain || written.own.json.problems.length > 0 ? undefined : requestIn(written.own.json.value);
   const loaded = request ? loadedAsChat(written, request) : written;
   const whole = joinedFile(loaded);
-  const unreadable = request ? undefined : rulesForUnreadable(loaded);
+  const unreadable = request ? undefined : rulesForUnreadable(loaded, options);
   const rules = unreadable ?? (request?.native ? NATIVE_RULES : isPlain ? PLAIN_TALK_RULES : RULES);
   const fileRules = options.files && !unreadable && !request ? await loadFileRules() : [];
   const diagnostics: Diagnostic[] = [];
@@ -83,10 +83,11 @@ export function keyOf({ file, rule, start, severity }: Diagnostic, path = file.p
 }
 
 /** Whatever else could be said of a text that is not JSON, not a chat, or without its base, would be noise. */
-function rulesForUnreadable({ own: { json }, problems }: LoadedChat): Rule[] | undefined {
+function rulesForUnreadable({ own: { json }, problems }: LoadedChat, { isBase }: LintOptions): Rule[] | undefined {
   if (json.problems.length > 0) return [invalidJson, apiKey];
   if (problems.length > 0) return [brokenReference, apiKey];
-  return otherFormat(json.value) === undefined ? undefined : [foreignFile, apiKey];
+  // A base may hold nothing but settings, which could be any program's.
+  return isBase || otherFormat(json.value) === undefined ? undefined : [foreignFile, apiKey];
 }
 
 function contextOf(

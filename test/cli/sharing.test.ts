@@ -197,6 +197,12 @@ describe('convert', () => {
     });
   });
 
+  test('takes a chat whose only content is a $file for no request of another API', async () => {
+    const { output, findings } = project({ 'b.chat.json': { messages: [user(file('app/system.md'))] } });
+    expect(await output('convert', 'b.chat.json')).toEqual({ messages: [user('Be brief.')] });
+    expect(await findings('b.chat.json')).toEqual([]);
+  });
+
   test('follows nothing in an import, then or later', async () => {
     const secret = file('app/system.md');
     const request = { extends: 'app/base.chat.json', messages: [user(secret)], documents: [secret], tools: [secret] };

@@ -25,6 +25,11 @@ test.each(RULES.filter(({ example }) => typeof example === 'object').map((rule) 
   },
 );
 
+test('a base that holds only settings is checked as a chat file', async () => {
+  const { loaded } = await load({ 'b.chat.json': { model: 'm', temprature: 0 } });
+  expect((await lint(loaded, { isBase: true })).map(({ rule }) => rule)).toEqual(['unknown-key']);
+});
+
 test('a shared tool is judged anew for another endpoint', async () => {
   const list = { type: 'object', properties: { ids: { type: 'array' } } };
   const files = {

@@ -1,3 +1,4 @@
+import { FILE_KEY } from '../../chat/references';
 import { valueAt } from '../../json/path';
 import { asArray, asString, isObject, toJson, toPlain, type Json, type JsonObject } from '../../json/value';
 import { camelCase, camelCased } from '../camel-case';
@@ -23,7 +24,7 @@ export const importer: Importer = {
     if (!messages || body.has('endpoint')) return false;
     if (isOnRoute || hasKey(body, OWN_KEY)) return true;
     // A block has one key, which is its kind. Other APIs give theirs a `type`, and name a model.
-    const isBlock = (block: Json): block is JsonObject => isObject(block) && block.size === 1;
+    const isBlock = (block: Json): block is JsonObject => isObject(block) && block.size === 1 && !block.has(FILE_KEY);
     if (!messages.every((message) => listAt(message, 'content').every(isBlock))) return false;
     const blocks = messages.flatMap((message) => listAt(message, 'content')).filter(isBlock);
     if (blocks.length === 0) return false;
