@@ -36,7 +36,7 @@ interface Reading {
 /** A statement that repeats itself is not matched more often than this. */
 const MOST_MATCHES = 8;
 
-const EMPTY = /^(?:false|no|null|none|0|否|)$/;
+const EMPTY = /^(?:false|no|null|none|0|n|n\/a|[-否✗✘×❌]|)$/;
 const YES_OR_NO = /^(?:(true|yes|是)|false|no|否)$/;
 
 /** `"paid": false` can also be read as "not paid". */
@@ -232,6 +232,9 @@ function compareUnits(
     }),
   ];
   const named = stated.unit ? [stated.unit] : besideIt().flatMap(({ text }) => unitNamed(text) ?? []);
+  // As in `temperature_c`.
+  const lastOfKey = reading.tokens[reading.keyLength - 1]?.text;
+  if (!stated.unit && (lastOfKey === 'c' || lastOfKey === 'f')) named.push(`°${lastOfKey}`);
   if (named.includes(unit)) return 'same';
   if (named.some((other) => dimensionOf(other) === dimensionOf(unit))) return 'other';
   // Data seldom says that an amount is money.

@@ -133,6 +133,6 @@ function keyTokens(field: Field): Token[] {
   return tokens.slice(0, keyLength);
 }
 
-function stemOf(word: string): string {
+export function stemOf(word: string): string {
   return word.length > 3 && word.endsWith('s') ? word.slice(0, -1) : word;
 }

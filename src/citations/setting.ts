@@ -59,7 +59,11 @@ export function isAsserted({ pieces }: Match, setting: Setting): boolean {
     const { tokens, keyLength, wording } = piece.reading;
     const matched = tokens.slice(Math.max(piece.from, keyLength), piece.to);
     const [first, last] = [matched[0], matched.at(-1)];
-    if (!first || !last || setting.tokens.every(({ figure }) => figure)) return true;
+    if (!first || !last) return true;
+    const isStruckOut = /^(?:[^~]*~~[^~]*~~)*[^~]*~~[^~]*$/.test(wording.text.slice(0, first.start));
+    const isAsked = wording.text.endsWith('?') && !setting.sentence.text.includes('?');
+    if (isStruckOut || isAsked) return false;
+    if (setting.tokens.every(({ figure }) => figure)) return true;
     if (!first.isNegated && !isWholeRun(wording.text, first.start, last.end)) return false;
 
     const lead = wording.text.slice(Math.max(0, first.start - 12), first.start);
@@ -70,7 +74,10 @@ export function isAsserted({ pieces }: Match, setting: Setting): boolean {
 
     const isInClause = ({ clause }: Token): boolean => clause >= first.clause && clause <= last.clause;
     const around = [...tokens.slice(keyLength, piece.from), ...tokens.slice(piece.to)].filter(isInClause);
-    const isDenied = around.some(denies) || tokens.slice(0, Math.min(piece.from, keyLength)).some(denies);
+    const isDenied =
+      ENDS_DENIED_LIST.test(wording.text.slice(0, first.start)) ||
+      around.some(denies) ||
+      tokens.slice(0, Math.min(piece.from, keyLength)).some(denies);
     const ownAround = setting.clause.filter((token) => !setting.inside.includes(token));
     if (isDenied ? !ownAround.some(denies) : ownAround.some((token) => denies(token) && setting.before.includes(token)))
       return false;
@@ -83,6 +90,9 @@ export function isAsserted({ pieces }: Match, setting: Setting): boolean {
     return reservations.every((word) => setting.sentence.text.includes(word)) && keepsRoles(piece, setting);
   });
 }
+
+/** As in "Do not wash, iron or", where the negation reaches past a comma. */
+const ENDS_DENIED_LIST = /\b(?:not|never)(?: \w+){1,3}(?:,(?: \w+){1,3}){1,6},? or $/;
 
 function denies({ isNegated, text }: Token): boolean {
   return isNegated || DENIALS.has(text);

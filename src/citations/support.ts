@@ -4,6 +4,7 @@ import { statementsNear, statementsWithWords } from './candidates';
 import type { Figure } from './figure';
 import { kindOf, matchesIn, type Match } from './match';
 import { hasOtherUnit, missingFrom, type MissingFigure } from './missing-figures';
+import { isMisused } from './misuse';
 import { isPartlyKnown } from './reported';
 import type { Citation } from './resolve';
 import { mostNamed, rivalOf, valueTokens, type Holder } from './rivals';
@@ -104,7 +105,11 @@ function checkStatement(setting: Setting, sources: readonly Source[]): WordsVerd
   const matches = findMatches(setting.tokens, sources, setting.sentence.tokens);
   const same = matches.filter(({ conflicts }) => conflicts.length === 0);
   const asserted = same.filter((match) => isAsserted(match, setting));
-  if (asserted.length > 0) return checkAttribution(asserted, setting, sources);
+  if (asserted.length > 0) {
+    const attributed = checkAttribution(asserted, setting, sources);
+    const isDoubted = attributed.support === 'supported' && asserted.every((match) => isMisused(match, setting));
+    return isDoubted ? verdict('unknown') : attributed;
+  }
   if (same.length > 0) return verdict('unknown');
   const contrary = matches.find((match) => contradicts(match, setting));
   return contrary ? verdict('unsupported', [contrary.statement]) : checkRows(setting, sources);

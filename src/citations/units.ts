@@ -18,7 +18,7 @@ const MEASURES = Object.entries({
   frequency: 'hz, mhz, ghz',
   power: 'w, kw 千瓦, kwh, v',
   speed: 'mph',
-  temperature: '°c, °f',
+  temperature: '°c celsius, °f fahrenheit',
   factor: 'x 倍',
   money: ['cent', ...CURRENCIES].join(', '),
 }).flatMap(([dimension, units]) => units.split(', ').map((entry) => ({ dimension, names: entry.split(' ') })));

@@ -151,3 +151,49 @@ describe('records', () => {
     ['Refunds take 30 days', { notes: ['Refunds take time', '30 days'] }],
   ]);
 });
+
+describe('a span that is in the source, in a sentence that says something else of it', () => {
+  const flight = { departure: '06:40', arrival: '09:15', from: 'Oslo', to: 'Rome' };
+  const prices = 'The webcam costs 249 and the lamp costs 899.';
+  checkAll('unknown', [
+    ['It arrives at «06:40».', flight],
+    ['It flies from «Rome».', flight],
+    ['The payer is «Alice».', { payer: 'Bob', payee: 'Alice' }],
+    ['It costs $«250».', { price: 250, currency: 'EUR' }],
+    ['You will wait «10» days.', 'Delivery takes 10 weeks.'],
+    ['You have -«40».', 'Balance: 40'],
+    ['It is un«paid».', { status: 'Paid' }],
+    ['It costs «$10» per year.', 'It costs $10 per month.'],
+    ['Sales rose by «5%».', 'Sales fell by 5%.'],
+    ['销量增长了«5%»。', '销量下降了5%。'],
+    ['Refunds take at least «30 days».', 'Refunds take up to 30 days.'],
+    ['All «plans include support».', 'Some plans include support.'],
+    ['Refunds take «30 days».', 'Refunds do not take 30 days.'],
+    ['Alice owes Bob «$5».', 'Bob owes Alice $5.'],
+    ['李四欠张三«500元»。', '张三欠李四500元。'],
+    ['The webcam is «899».', prices],
+    ['It is false that «refunds take 5 days».', TERMS],
+    ['«Pets» are allowed.', 'Pets are prohibited.'],
+    ['可以«携带宠物»。', '禁止携带宠物。'],
+    ['«Parking» is included.', { included: ['Wifi'], excluded: ['Parking'] }],
+    ['We have «free returns».', 'We stopped offering free returns.'],
+    ['Bleach the shirt', 'Do not wash, iron or bleach the shirt.'],
+    ['You can «get a refund».', 'Can I get a refund? No.'],
+    ['The price is «$50».', 'The price was ~~$50~~ $40.'],
+    ['Basic has «SSO».', { plan: 'Basic', SSO: '✗' }],
+  ]);
+  checkAll('supported', [
+    ['It leaves at 06:40 and lands at «09:15».', flight],
+    ['It flies from Oslo to «Rome».', flight],
+    ['It costs €«250».', { price: 250, currency: 'EUR' }],
+    ['You will wait «10» days.', { wait: 10 }],
+    ['It is $10 a month or «$100» a year.', { monthly: 10, yearly: 100 }],
+    ['Sales dropped «5%».', 'Sales fell by 5%.'],
+    ['Alice is owed «$5» by Bob.', 'Bob owes Alice $5.'],
+    ['The lamp is «899».', prices],
+    ['«Pets» are not allowed.', 'Pets are prohibited.'],
+    ['The price is «$40».', 'The price was ~~$50~~ $40.'],
+    ['It is «21°C».', { temperature_c: 21 }],
+    ['It is «21°C».', { temperature: 21, unit: 'celsius' }],
+  ]);
+});
