@@ -37,7 +37,7 @@ interface Reading {
 const MOST_MATCHES = 8;
 
 const EMPTY = /^(?:false|no|null|none|0|n|n\/a|[-否✗✘×❌]|)$/;
-const YES_OR_NO = /^(?:(true|yes|是)|false|no|否)$/;
+const YES_OR_NO = /^(?:(true|yes|[是✓✔✅])|false|no|[否✗✘×❌])$/;
 
 /** `"paid": false` can also be read as "not paid". */
 export const readingsOf = memoize(({ key, text }: Field): Reading[] => {

@@ -3,12 +3,24 @@
 import { isOtherValue, kindOf, matchesIn, type Match, type Piece } from './match';
 import { stemOf } from './rivals';
 import type { Setting } from './setting';
+import type { Field } from './statements';
 import type { Token } from './tokens';
-import { COMMON_WORDS, CONTRASTS, REBUTTALS } from './vocabulary';
+import { COMMON_WORDS, CONTRASTS, REBUTTALS, THE_PAST } from './vocabulary';
+import type { Wording } from './wording';
+import { isUnspaced } from './words';
 
 /** Whether the span's sentence seems to use the matched words in another sense than the source does. */
 export function isMisused(match: Match, setting: Setting): boolean {
-  const signs = [isContrasted, isRebutted, swapsEnds, turnsNegation, swapsRoles, takesOtherClause];
+  const signs = [
+    isContrasted,
+    isOutdated,
+    isRebutted,
+    swapsEnds,
+    turnsNegation,
+    swapsRoles,
+    changesSubject,
+    takesOtherClause,
+  ];
   return (
     isCutShort(match, setting) ||
     (setting.before.length + setting.after.length > 0 &&
@@ -30,26 +42,49 @@ function isCutShort({ statement }: Match, { tokens, inside }: Setting): boolean 
   });
 }
 
-/** Of words such as "monthly" and "yearly", the one closest to the span is not the one that the source has. */
-function isContrasted({ field, reading }: Piece, { sentence, clause, inside }: Setting): boolean {
-  if (inside.length === 0) return false;
-  const start = clause[0]!.start;
-  const text = sentence.text.slice(start, clause.at(-1)!.end);
-  const [from, to] = [inside[0]!.start - start, inside.at(-1)!.end - start];
-  const key = field.key.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ').toLowerCase();
+/** Beside the span stands a word such as "yearly", "rose" or "Tuesday", and the source has its rival there. */
+function isContrasted({ field, reading, from, to }: Piece, { sentence, clause, inside }: Setting): boolean {
+  // "Not open" may well mean "closed".
+  if (clause.some(({ isNegated }) => isNegated)) return false;
+  const matched = reading.tokens.slice(Math.max(from, reading.keyLength), to);
   return CONTRASTS.some((contrast) => {
-    const distanceOf = ({ index, 0: word }: RegExpExecArray): number =>
-      Math.max(from - index - word.length, index - to);
-    const closest = [...text.matchAll(contrast)].sort((a, b) => distanceOf(a) - distanceOf(b))[0];
-    if (!closest) return false;
-    const stated = Array.from(`${key} ${reading.wording.text}`.matchAll(contrast), sideOf);
-    return stated.length > 0 && !stated.includes(sideOf(closest));
+    const claimed = sidesBeside(inside, sentence, contrast);
+    if (claimed.length === 0) return false;
+    const ofKey = Array.from(wordsOfKey(field).matchAll(contrast), sideOf);
+    const stated = [...ofKey, ...sidesBeside(matched, reading.wording, contrast)];
+    return stated.length > 0 && !claimed.some((side) => stated.includes(side));
   });
 }
 
-/** Each side of a contrast is one group of its pattern. */
-function sideOf(match: RegExpExecArray): number {
-  return match.findLastIndex(Boolean);
+/** An opening as short as "In 2023," holds for the rest of its sentence. */
+const LONGEST_OPENING = 3;
+
+/** The sides of a contrast that stand closest before and after a span, in its own clause. */
+function sidesBeside(span: Token[], { text, tokens }: Wording, contrast: RegExp): string[] {
+  const [first, last] = [span[0], span.at(-1)];
+  if (!first || !last) return [];
+  const earlier = tokens.filter(({ clause }) => clause < first.clause);
+  const start = earlier.length > LONGEST_OPENING ? earlier.at(-1)!.end : 0;
+  const end = tokens.find(({ clause }) => clause > last.clause)?.start;
+  const found = [...text.slice(start, end).matchAll(contrast)];
+  const isBefore = ({ index }: RegExpExecArray): boolean => start + index < first.start;
+  return [found.findLast(isBefore), found.find((match) => !isBefore(match))].flatMap((match) =>
+    match ? sideOf(match) : [],
+  );
+}
+
+/** Each side of a contrast is one group of its pattern. In a pattern with no groups, each word is a side of its own. */
+function sideOf(match: RegExpExecArray): string {
+  return match.length > 1 ? String(match.findLastIndex(Boolean)) : match[0];
+}
+
+function wordsOfKey({ key }: Field): string {
+  return key.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ').toLowerCase();
+}
+
+/** "The price is «50»", where 50 is the `old_price`. */
+function isOutdated({ field }: Piece, { sentence }: Setting): boolean {
+  return /^(?:old|prev|previous|former) /.test(wordsOfKey(field)) && !THE_PAST.test(sentence.text);
 }
 
 function isRebutted({ reading }: Piece, { sentence }: Setting): boolean {
@@ -84,11 +119,21 @@ function swapsRoles(piece: Piece, { clause }: Setting): boolean {
   });
 }
 
+/** "Shipping takes «5 days»", where it is refunds that take 5 days. */
+function changesSubject({ reading: { tokens, keyLength }, from }: Piece, { before, sentence }: Setting): boolean {
+  if (from - keyLength < 2 || before.length < 2) return false;
+  const [subject, verb] = before.slice(-2) as [Token, Token];
+  const [statedSubject, statedVerb] = tokens.slice(from - 2, from) as [Token, Token];
+  // In a script without spaces, a token is only a part of a word.
+  if (![subject, verb, statedSubject].every((token) => isTelling(token) && !isUnspaced(token.text))) return false;
+  return holds([statedVerb], verb) && !holds(tokens, subject) && !holds(sentence.tokens, statedSubject);
+}
+
 /** "The webcam is «899»", where the webcam costs 249 and the lamp 899. */
 function takesOtherClause(piece: Piece, { tokens: claimed, sentence }: Setting): boolean {
   const figure = claimed.length === 1 ? claimed[0]!.figure : undefined;
   if (!figure) return false;
-  const isNamed = (token: Token): boolean => sentence.tokens.some(({ text }) => stemOf(text) === stemOf(token.text));
+  const isNamed = (token: Token): boolean => holds(sentence.tokens, token);
   const own = clauseOf(piece).filter(isTelling);
   const { tokens, keyLength } = piece.reading;
   const rivals = tokens.filter((token) => token.figure && isOtherValue(figure, token.figure));
@@ -106,6 +151,10 @@ function takesOtherClause(piece: Piece, { tokens: claimed, sentence }: Setting):
 function clauseOf({ reading: { tokens, keyLength }, from, to }: Piece): Token[] {
   const [first, last] = [tokens[from]!.clause, tokens[to - 1]!.clause];
   return tokens.slice(keyLength).filter(({ clause }) => clause >= first && clause <= last);
+}
+
+function holds(tokens: Token[], word: Token): boolean {
+  return tokens.some(({ text }) => stemOf(text) === stemOf(word.text));
 }
 
 function isTelling({ figure, text }: Token): boolean {

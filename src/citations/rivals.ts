@@ -91,10 +91,10 @@ function isRival(
   return isNamed(rival, statement, words);
 }
 
-/** Of the statements that hold a value, the one that has most of the sentence's other words. */
-export function mostNamed(statements: Statement[], { sentence }: Setting): Statement {
+/** Of the statements that hold a value, the one that has most of these words. */
+export function mostNamed(statements: Statement[], words: Token[]): Statement {
   const countIn = (statement: Statement): number =>
-    sentence.tokens.filter(({ text }) => !COMMON_WORDS.has(text) && valueWordsOf(statement).has(stemOf(text))).length;
+    words.filter(({ text }) => !COMMON_WORDS.has(text) && valueWordsOf(statement).has(stemOf(text))).length;
   return statements.reduce((best, statement) => (countIn(statement) > countIn(best) ? statement : best));
 }
 

@@ -107,12 +107,23 @@ function checkStatement(setting: Setting, sources: readonly Source[]): WordsVerd
   const asserted = same.filter((match) => isAsserted(match, setting));
   if (asserted.length > 0) {
     const attributed = checkAttribution(asserted, setting, sources);
-    const isDoubted = attributed.support === 'supported' && asserted.every((match) => isMisused(match, setting));
+    if (attributed.support !== 'supported') return attributed;
+    const isDoubted = asserted.every((match) => isMisused(match, setting)) || isAboutDenial(asserted, matches, setting);
     return isDoubted ? verdict('unknown') : attributed;
   }
   if (same.length > 0) return verdict('unknown');
   const contrary = matches.find((match) => contradicts(match, setting));
   return contrary ? verdict('unsupported', [contrary.statement]) : checkRows(setting, sources);
+}
+
+/** "Basic has «SSO»", where one statement gives it to Pro and another denies it to Basic. */
+function isAboutDenial(asserted: Match[], matches: Match[], setting: Setting): boolean {
+  const holders = asserted.map(({ statement }) => statement);
+  const deniers = matches
+    .filter(({ statement, conflicts }) => !holders.includes(statement) && conflicts.every(({ figure }) => !figure))
+    .map(({ statement }) => statement);
+  if (deniers.length === 0 || setting.before.length + setting.after.length === 0) return false;
+  return deniers.includes(mostNamed([...holders, ...deniers], [...setting.before, ...setting.after]));
 }
 
 function findMatches(tokens: Token[], sources: readonly Source[], sentence?: Token[]): Match[] {
@@ -146,7 +157,7 @@ function checkAttribution(matches: Match[], setting: Setting, sources: readonly 
   const rival = rivalOf(setting.tokens, holders, setting, sources);
   return rival
     ? verdict(rival.isSure ? 'unsupported' : 'unknown', [rival.statement])
-    : verdict('supported', [mostNamed(statements, setting)]);
+    : verdict('supported', [mostNamed(statements, setting.sentence.tokens)]);
 }
 
 function clausesOf(tokens: Token[]): Token[][] {

@@ -17,7 +17,7 @@ const MEASURES = Object.entries({
   data: 'kb, mb, gb, tb',
   frequency: 'hz, mhz, ghz',
   power: 'w, kw 千瓦, kwh, v',
-  speed: 'mph',
+  speed: 'km/h kph, mph',
   temperature: '°c celsius, °f fahrenheit',
   factor: 'x 倍',
   money: ['cent', ...CURRENCIES].join(', '),

@@ -16,7 +16,7 @@ export const PART_OF_NEGATION = setOf('yet be been longer any 有');
 /** They deny their clause, though not the very next word. The negations of some other languages are treated alike. */
 export const DENIALS = setOf(
   `no nobody none nothing nowhere hardly rarely seldom barely scarcely lack lacks lacking exclude excludes excluded excluding
-  prohibited forbidden banned avoid discontinued 禁 nicht kein keine keinen nie ohne ne pas jamais aucun
+  prohibited forbidden banned avoid discontinued denied declined rejected 禁 nicht kein keine keinen nie ohne ne pas jamais aucun
   aucune sans nunca sin não sem senza niet geen inte ikke не нет без değil không لا ليس غير नहीं 안 못`,
 );
 
@@ -27,20 +27,24 @@ export const CONJUNCTIONS = setOf('and but while whereas 但 而');
 
 /** A sentence that holds one of these may not assert its other words. */
 export const RESERVATIONS =
-  /\b(?:if|unless|except|only (?:for|to|in|on|with|when|after)|whether|until|provided|false(?:ly)?|untrue|incorrect(?:ly)?|wrong(?:ly)?|mistaken(?:ly)?|myth|a lie|(?:stopped|ceased) \w+ing|rumou?r\w*|alleg\w+|suppos\w+|den(?:y|ies|ied)|doubt\w*|unlikely|unclear|unable|fail\w*|refus\w+|claim(?:s|ed) that|used to|formerly|previously)\b|如果|仅限|只有|假如|若|除非|是否|否认|[谣传]言|据传|误[以认]为|失败|请别|\?/g;
+  /\b(?:if|unless|except|only (?:for|to|in|on|with|when|after)|whether|until|provided|false(?:ly)?|untrue|incorrect(?:ly)?|wrong(?:ly)?|mistaken(?:ly)?|myth|a lie|not (?:true|the case)|only(?=\W*$)|(?:stopped|ceased) \w+ing|rumou?r\w*|alleg\w+|suppos\w+|den(?:y|ies|ied)|doubt\w*|unlikely|unclear|unable|fail\w*|refus\w+|claim(?:s|ed) that|used to|formerly|previously)\b|如果|仅限|只有|假如|若|除非|是否|否认|[谣传]言|据传|误[以认]为|失败|请别|\?/g;
 
 /** An answer that holds one of these may quote its source only to deny it. */
 export const REBUTTALS = /\b(?:(?:false|untrue|wrong|a myth|a lie) that|is (?:false|untrue|wrong|incorrect)\W*$)/;
 
+/** A sentence with one of these may rightly give a value that no longer holds. */
+export const THE_PAST =
+  /\b(?:was|were|old|previous\w*|former\w*|original\w*|from|before|earlier|used)\b|[原曾从]|[之以]前/;
+
 /** Words that exclude one another. In each list, a side gives its English words and then its Chinese ones. */
-export const CONTRASTS = [
+const OPPOSITES = [
   [
     ['ris(?:e[sn]?|ing)|rose|gr[eo]w[ns]?|increase[sd]?|gain(?:s|ed)?', '增[长加]|上[涨升]|提高'],
     ['fall(?:s|en|ing)?|fell|drop(?:s|ped)?|(?:decrease|decline|reduce)[sd]?', '下[降跌]|减少|降低'],
   ],
   [
-    ['at least|min(?:imum)?(?= \\D)|(?<!no |not )more than', '至少|最[少低]'],
-    ['at most|up to|max(?:imum)?|(?<!no |not )(?:less|fewer) than|no more than', '至多|最[多高]'],
+    ['at least|(?<!\\d ?)min(?:imum)?|(?<!no )more than|over|above', '至少|最[少低]'],
+    ['at most|up to|max(?:imum)?|(?<!no )(?:less|fewer) than|no more than|under|below', '至多|最[多高]'],
   ],
   [
     ['hourly|(?:per|an|each|every) hour', '每小时'],
@@ -54,7 +58,7 @@ export const CONTRASTS = [
     ['arriv\\w+|lands?', '到达|抵达'],
   ],
   [
-    ['opens?|opening|starts?|begins?', '开[门始]'],
+    ['opens?(?! from| until)|opening|starts?|begins?', '开[门始]'],
     ['closes?|closing|ends?', '关门|结束'],
   ],
   [
@@ -65,7 +69,24 @@ export const CONTRASTS = [
     ['all|every(?:one|body)', '所有|全部'],
     ['some|few', '有些|部分'],
   ],
-].map((sides) => new RegExp(sides.map(([english, chinese]) => `(\\b(?:${english})\\b|${chinese})`).join('|'), 'g'));
+  [
+    ['before', '之前'],
+    ['after', '之后'],
+  ],
+  [
+    ['approved|accepted|granted', '批准'],
+    ['rejected|denied|refused', '拒绝'],
+  ],
+];
+
+/** A pattern for each set of words that exclude one another: those opposites, years, and the days of the week. */
+export const CONTRASTS = [
+  /\b(?:19|20)\d\d\b/g,
+  /\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?<=周|星期)[一二三四五六日]/g,
+  ...OPPOSITES.map(
+    (sides) => new RegExp(sides.map(([english, chinese]) => `(\\b(?:${english})\\b|${chinese})`).join('|'), 'g'),
+  ),
+];
 
 /** Just before a word such as "paid", these take back a part of it. */
 export const QUALIFIERS =

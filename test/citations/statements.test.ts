@@ -154,6 +154,7 @@ describe('records', () => {
 
 describe('a span that is in the source, in a sentence that says something else of it', () => {
   const flight = { departure: '06:40', arrival: '09:15', from: 'Oslo', to: 'Rome' };
+  const plans = '| Plan | SSO |\n|---|---|\n| Basic | ✗ |\n| Pro | ✓ |';
   const prices = 'The webcam costs 249 and the lamp costs 899.';
   checkAll('unknown', [
     ['It arrives at «06:40».', flight],
@@ -180,7 +181,19 @@ describe('a span that is in the source, in a sentence that says something else o
     ['Bleach the shirt', 'Do not wash, iron or bleach the shirt.'],
     ['You can «get a refund».', 'Can I get a refund? No.'],
     ['The price is «$50».', 'The price was ~~$50~~ $40.'],
-    ['Basic has «SSO».', { plan: 'Basic', SSO: '✗' }],
+    ['Basic has «SSO».', plans],
+    ['Basic includes «SSO».', 'Basic does not have SSO. Pro has SSO.'],
+    ['Shipping takes «5 days».', 'Refunds take 5 days.'],
+    ['今天最高«12度»。', '今天最高气温25度，最低气温12度。'],
+    ['The maximum is «12».', { temp_max: 25, temp_min: 12 }],
+    ['The price is «50».', { price: 40, old_price: 50 }],
+    ['You get a «refund».', { status: 'refund_denied' }],
+    ['In 2023 revenue was «$5M».', 'Revenue was $5M in 2022 and $7M in 2023.'],
+    ['It is on Tuesday at «10:00».', 'The meeting is on Monday at 10:00.'],
+    ['Orders under «$50» ship free.', 'Orders over $50 ship free.'],
+    ['It was approved on «May 3».', 'The order was rejected on May 3.'],
+    ['Pets are allowed', 'Pets are allowed in the garden only.'],
+    ['It is «5 km».', 'It is 5 km/h.'],
   ]);
   checkAll('supported', [
     ['It leaves at 06:40 and lands at «09:15».', flight],
@@ -191,6 +204,11 @@ describe('a span that is in the source, in a sentence that says something else o
     ['Sales dropped «5%».', 'Sales fell by 5%.'],
     ['Alice is owed «$5» by Bob.', 'Bob owes Alice $5.'],
     ['The lamp is «899».', prices],
+    ['Pro has «SSO».', plans],
+    ['航班起飞时间是«06:40»到达时间是09:15。', flight],
+    ['We are open from 09:00 to «17:00».', { open: '09:00', close: '17:00' }],
+    ['The price was «50».', { price: 40, old_price: 50 }],
+    ['In 2022 revenue was «$5M».', 'Revenue was $5M in 2022 and $7M in 2023.'],
     ['«Pets» are not allowed.', 'Pets are prohibited.'],
     ['The price is «$40».', 'The price was ~~$50~~ $40.'],
     ['It is «21°C».', { temperature_c: 21 }],
