@@ -329,6 +329,9 @@ test.each([
     [{ data: [{ id: 'a' }, { id: 'embed', capabilities: { completion_chat: false } }, { id: 'b' }] }],
     '/v1/models',
   ],
+  ['openai-responses', [{ object: 'list', data: [{ id: 'a' }, { id: 'b' }] }], '/v1/models'],
+  ['deepseek', [{ object: 'list', data: [{ id: 'a' }, { id: 'b' }] }], '/models'],
+  ['ollama', [{ object: 'list', data: [{ id: 'a' }, { id: 'b' }] }], '/v1/models'],
 ])("%s's models are listed", async (endpoint, pages, lastRoute) => {
   const urls = [];
   const fetch = (url) => replaying(JSON.stringify(pages[urls.push(url) - 1])).fetch();
@@ -336,7 +339,7 @@ test.each([
     ok: true,
     value: ['a', 'b'],
   });
-  expect(urls.at(-1).replace(/^https:\/\/[^/]+/, '')).toBe(lastRoute);
+  expect(urls.at(-1).replace(/^https?:\/\/[^/]+/, '')).toBe(lastRoute);
 });
 
 test.each(['{"object":"list","data":null}', '{"object":"list"}', '{"models":[]}'])(
