@@ -8,7 +8,7 @@ import type { ModelRequest } from './protocol';
 import { protocolOf } from './registry';
 import { buildRequest, finishRequest } from './request';
 import { sendRequest } from './send';
-import type { Endpoint, Failure } from './types';
+import type { Endpoint, Failure, ReplyEvent } from './types';
 
 interface RequestOptions {
   /** How to reach the chat's template. Without it, a raw endpoint has only the built-in ones. */
@@ -28,22 +28,27 @@ export const NO_FILES: TemplateAccess = { scope: { folder: '/', roots: [] }, app
 /** Runs may share it. */
 export function createEndpoint(target: Target, options: EndpointOptions): Endpoint {
   const own = endpointOfProtocol(target, options);
+  if (!target.profile.fallback) return own;
+  return { name: target.name, send: (chat, signal) => sendOrFallBack(own, chat, target, options, signal) };
+}
+
+async function* sendOrFallBack(
+  own: Endpoint,
+  chat: Chat,
+  target: Target,
+  options: EndpointOptions,
+  signal: AbortSignal,
+): AsyncGenerator<ReplyEvent, void, void> {
   const { fallback, title } = target.profile;
-  if (!fallback) return own;
   const message = `The server lacks ${title}'s own route, so its OpenAI-style one is used. That may drop the start of a long chat.`;
-  return {
-    name: target.name,
-    async *send(chat, signal) {
-      for await (const event of own.send(chat, signal)) {
-        if (event.type === 'failure' && event.failure.lacksRoute) {
-          yield { type: 'note', message };
-          yield* endpointOfProtocol({ ...target, profile: fallback }, options).send(chat, signal);
-        } else {
-          yield event;
-        }
-      }
-    },
-  };
+  for await (const event of own.send(chat, signal)) {
+    if (event.type === 'failure' && event.failure.lacksRoute) {
+      yield { type: 'note', message };
+      yield* endpointOfProtocol({ ...target, profile: fallback! }, options).send(chat, signal);
+    } else {
+      yield event;
+    }
+  }
 }
 
 function endpointOfProtocol(target: Target, options: EndpointOptions): Endpoint {
@@ -66,12 +71,21 @@ function endpointOfProtocol(target: Target, options: EndpointOptions): Endpoint 
   };
   return {
     name: target.name,
-    async *send(chat, signal) {
-      const request = await prepareRequest(chat, target, { templates: templatesUntil(signal), now });
-      if (!request.ok) yield { type: 'failure', failure: request };
-      else yield* sendRequest(request.value, target, connection, signal);
-    },
+    send: (chat, signal) =>
+      prepareAndSend(chat, target, { templates: templatesUntil(signal), now }, connection, signal),
   };
+}
+
+async function* prepareAndSend(
+  chat: Chat,
+  target: Target,
+  options: RequestOptions,
+  connection: Connection,
+  signal: AbortSignal,
+): AsyncGenerator<ReplyEvent, void, void> {
+  const request = await prepareRequest(chat, target, options);
+  if (!request.ok) yield { type: 'failure', failure: request };
+  else yield* sendRequest(request.value, target, connection, signal);
 }
 
 /** The request that `send` would make or, with `streams: false`, one that asks for the whole reply at once. */

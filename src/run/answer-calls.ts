@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import type { ChatChange } from '../chat/change';
 import { idsUnder, mintCallId, pendingCalls } from '../chat/progress';
 import type { Chat, ToolCall } from '../chat/types';
@@ -25,6 +24,19 @@ interface Unanswered {
   cannotStart: string[];
 }
 
+/** What the calls of one turn share while they are answered. */
+interface Answering {
+  run: RunState;
+  /** As it was before any of them had a result. */
+  chat: Chat;
+  options: RunOptions;
+  turn: TurnChanges;
+  /** Planning a call may ask the user, so each call is planned after the one before it. */
+  lastPlanning: Promise<unknown>;
+  left: PendingCall[];
+  cannotStart: Set<string>;
+}
+
 /** Answers the last turn's calls, several at once. */
 export async function* answerCalls(run: RunState, options: RunOptions): AsyncGenerator<RunEvent, Unanswered> {
   for (const event of giveDistinctIds(run)) yield event;
@@ -33,46 +45,13 @@ export async function* answerCalls(run: RunState, options: RunOptions): AsyncGen
   const turn = new TurnChanges(chat, calls[0]!.message);
   const left: PendingCall[] = [];
   const cannotStart = new Set<string>();
-  const oneQuestionAtATime = pLimit(1);
-  const { signal } = options;
-
-  async function* answer(call: ToolCall): AsyncGenerator<CallStep, void> {
-    const unmasked = run.unmaskedArguments.get(call.ordinal);
-    const asWritten = unmasked ? { ...call, arguments: unmasked } : call;
-    const planning = oneQuestionAtATime(() => (signal.aborted ? undefined : planCall(chat, asWritten, options)));
-    const plan = await untilAborted(planning, signal);
-    if (!plan) return;
-    const { edited } = plan;
-    if (edited) yield () => setOnCall(call, [...call.functionPath, 'arguments'], edited);
-    if (edited) yield () => noteUsersPart(run.chat, call, 'edited');
-    if (plan.action === 'answer' && !plan.fault) yield () => noteUsersPart(run.chat, call, 'answered');
-    if (plan.action === 'leave') return void left.push({ call, reason: plan.reason });
-    if (signal.aborted && plan.action === 'run') return;
-    if (plan.action === 'run' && plan.handler.hasEffects) yield () => turn.markStarted(call);
-    yield { type: 'call-started', call };
-    const start = performance.now();
-    let outcome: HandlerOutcome;
-    try {
-      outcome =
-        plan.action === 'run' ? await plan.handler.run(plan.args, signal) : ok({ result: plan.result, crashed: false });
-    } catch (error) {
-      if (signal.aborted) return;
-      throw error;
-    }
-    if (!outcome.ok) {
-      cannotStart.add(`The handler for "${call.name}" cannot start, so its call is still pending. ${outcome.message}`);
-      if (plan.action === 'run' && plan.handler.hasEffects) yield () => turn.takeMarkBack(call);
-      return;
-    }
-    const { result, crashed } = outcome.value;
-    const fault = plan.action === 'answer' ? plan.fault : crashed ? 'crashed' : undefined;
-    const ms = performance.now() - start;
-    yield () => turn.insertResult(call, result);
-    yield { type: 'call-finished', call, result, ms, fault };
-  }
+  const answering = { run, chat, options, turn, lastPlanning: Promise.resolve(), left, cannotStart };
 
   const lanes = chat.root.get('parallel_tool_calls') === false ? 1 : MAX_PARALLEL_CALLS;
-  for await (const step of merge(calls.map(answer), lanes)) {
+  for await (const step of merge(
+    calls.map((call) => answer(call, answering)),
+    lanes,
+  )) {
     if (typeof step !== 'function') {
       yield step;
       continue;
@@ -83,6 +62,44 @@ export async function* answerCalls(run: RunState, options: RunOptions): AsyncGen
   const correction = turn.takeUnusedMarksBack();
   if (correction) yield run.change(correction);
   return { pending: left.sort((a, b) => a.call.ordinal - b.call.ordinal), cannotStart: [...cannotStart] };
+}
+
+async function* answer(call: ToolCall, answering: Answering): AsyncGenerator<CallStep, void> {
+  const { run, chat, options, turn, left, cannotStart } = answering;
+  const { signal } = options;
+  const unmasked = run.unmaskedArguments.get(call.ordinal);
+  const asWritten = unmasked ? { ...call, arguments: unmasked } : call;
+  const planning = answering.lastPlanning.then(() => (signal.aborted ? undefined : planCall(chat, asWritten, options)));
+  answering.lastPlanning = planning.catch(() => undefined);
+  const plan = await untilAborted(planning, signal);
+  if (!plan) return;
+  const { edited } = plan;
+  if (edited) yield () => setOnCall(call, [...call.functionPath, 'arguments'], edited);
+  if (edited) yield () => noteUsersPart(run.chat, call, 'edited');
+  if (plan.action === 'answer' && !plan.fault) yield () => noteUsersPart(run.chat, call, 'answered');
+  if (plan.action === 'leave') return void left.push({ call, reason: plan.reason });
+  if (signal.aborted && plan.action === 'run') return;
+  if (plan.action === 'run' && plan.handler.hasEffects) yield () => turn.markStarted(call);
+  yield { type: 'call-started', call };
+  const start = performance.now();
+  let outcome: HandlerOutcome;
+  try {
+    outcome =
+      plan.action === 'run' ? await plan.handler.run(plan.args, signal) : ok({ result: plan.result, crashed: false });
+  } catch (error) {
+    if (signal.aborted) return;
+    throw error;
+  }
+  if (!outcome.ok) {
+    cannotStart.add(`The handler for "${call.name}" cannot start, so its call is still pending. ${outcome.message}`);
+    if (plan.action === 'run' && plan.handler.hasEffects) yield () => turn.takeMarkBack(call);
+    return;
+  }
+  const { result, crashed } = outcome.value;
+  const fault = plan.action === 'answer' ? plan.fault : crashed ? 'crashed' : undefined;
+  const ms = performance.now() - start;
+  yield () => turn.insertResult(call, result);
+  yield { type: 'call-finished', call, result, ms, fault };
 }
 
 /** Results may be saved out of order, and only an id then ties each to its call. */

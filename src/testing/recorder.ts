@@ -6,6 +6,7 @@ import type { Target } from '../profiles/types';
 import { ExchangeWriter, hashOfRequest, type Exchange } from '../recording/exchange';
 import { SharedValues } from '../recording/shared-values';
 import { localTime, type RecordedResult, type Take } from '../recording/take';
+import { mapEvents } from './map-events';
 import { recordedOutcome, responseOf } from './replay';
 
 /** Listens to one run. It never looks at a request's headers, so no key can reach a recording through them. */
@@ -58,21 +59,14 @@ export class Recorder {
 
   /** `onStep` is told of each whole reply, which `soFar` holds from then on. */
   tapEndpoint(endpoint: Endpoint, onStep: () => void): Endpoint {
-    const noteReply = (): void => {
+    return mapEvents(endpoint, (event) => {
+      if (event.type !== 'reply') return event;
       this.storeLast?.();
       this.answered = this.exchanges.size;
       // While it only repeats the unfinished take, that one holds more.
       if (!this.resumed) onStep();
-    };
-    return {
-      name: endpoint.name,
-      async *send(chat, signal) {
-        for await (const event of endpoint.send(chat, signal)) {
-          if (event.type === 'reply') noteReply();
-          yield event;
-        }
-      },
-    };
+      return event;
+    });
   }
 
   tapHandlers(handlers: Handlers): Handlers {

@@ -18,6 +18,7 @@ import { HOW_TO_RECORD } from '../recording/recording';
 import type { Take } from '../recording/take';
 import { Mask } from '../trust/mask';
 import { STALE } from './attempt';
+import { mapEvents } from './map-events';
 
 /** What an endpoint needs besides the network. */
 export interface ReplaySetup extends Pick<EndpointOptions, 'templates'> {
@@ -67,18 +68,14 @@ export function replayingEndpoint(
     const failedThenToo = take.incomplete && position.next === take.exchanges.length;
     return stale ?? (!hasPlayed || failedThenToo || failure.kind === 'stopped' ? failure : DAMAGED);
   };
-  return ok({
-    name: endpoint.name,
-    async *send(asked, signal) {
-      for await (const event of endpoint.send(asked, signal)) {
-        if (event.type === 'failure') yield { type: 'failure', failure: explained(event.failure) };
-        // The saved answer must not bear the name of a model that did not write it.
-        else if (event.type === 'reply' && take.scripted)
-          yield { type: 'reply', reply: { ...event.reply, model: 'scripted' } };
-        else yield event;
-      }
-    },
-  });
+  return ok(
+    mapEvents(endpoint, (event) => {
+      if (event.type === 'failure') return { type: 'failure', failure: explained(event.failure) };
+      // The saved answer must not bear the name of a model that did not write it.
+      const isScripted = event.type === 'reply' && take.scripted;
+      return isScripted ? { type: 'reply', reply: { ...event.reply, model: 'scripted' } } : event;
+    }),
+  );
 }
 
 /** A take may be of the profile's fallback. Those of version 1, which name no route, all are. */
@@ -168,11 +165,12 @@ export function responseOf(exchange: Exchange): FetchResponse {
   const { status = 200, headers } = exchange.facts;
   const pieces = exchange.response();
   const bytes = typeof pieces[0] === 'string' ? Buffer.from(pieces.join('')) : Buffer.concat(pieces as Buffer[]);
-  // eslint-disable-next-line @typescript-eslint/require-await -- a response's body is asynchronous
-  async function* body(): AsyncGenerator<Uint8Array> {
-    yield bytes;
-  }
-  return { status, headers: { get: (name) => headers?.[name.toLowerCase()] ?? null }, body: body() };
+  return { status, headers: { get: (name) => headers?.[name.toLowerCase()] ?? null }, body: bodyOf(bytes) };
+}
+
+// eslint-disable-next-line @typescript-eslint/require-await -- a response's body is asynchronous
+async function* bodyOf(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+  yield bytes;
 }
 
 /** Recorded requests are masked, and what differs is printed into CI's logs. */
