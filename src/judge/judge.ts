@@ -2,9 +2,9 @@ import { withKeys } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { ok, problem, type Result } from '../common/result';
 import type { Endpoint } from '../endpoints/types';
-import { parseValue } from '../json/parse';
 import { printJson, printPretty } from '../json/print';
 import { asObject, asString, toJson, type JsonLike } from '../json/value';
+import { readWellFormed } from '../json/well-formed';
 import { withoutReasoning } from '../chat/reasoning';
 
 /** One yes-or-no question. */
@@ -98,7 +98,9 @@ function chatWith(settings: Chat, messages: JsonLike[], properties: Record<strin
 /** Models that take no `response_format` often put their JSON in a code block, which leaves no doubt about it. */
 function readVerdict(content: string): Omit<Verdict, 'model'> | undefined {
   const text = withoutReasoning(content).trim();
-  const reply = asObject(parseValue(/^```(?:json)?\s([^]*)```$/.exec(text)?.[1] ?? text));
+  const json = readWellFormed(/^```(?:json)?\s([^]*)```$/.exec(text)?.[1] ?? text, false);
+  // Of two "pass" keys, only the last would be read.
+  const reply = json?.hasRepeatedKeys ? undefined : asObject(json?.value);
   const pass = reply?.get('pass');
   const reason = reply?.get('reason') ?? undefined;
   const hasOtherKey = [...(reply?.keys() ?? [])].some((key) => key !== 'pass' && key !== 'reason');

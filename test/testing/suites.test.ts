@@ -100,6 +100,7 @@ describe('the judge', () => {
     ['true', 0],
     ['Sure: {"pass": true}', 0],
     ['{"pass": true, "reason": 1}', 0],
+    ['{"pass": false, "pass": true}', 0],
     ['{"pass": true, "error": "I could not tell."}', 0],
     [{ text: '{"pass": true}', finish: 'length' }, 0],
     [{ status: 400 }, 0],
