@@ -12,7 +12,8 @@ export type TakeOfVersion1 = Pick<Take, 'recorded' | 'endpoint' | 'type' | 'mode
 
 /** Version 1 did not mark a crash, so it is known by the words that Chatfile 0.2 gave the model in place of a result. */
 const CRASH_MESSAGES = [
-  /^(?:[A-Z]\w*)?(?:Error|Exception|Exit|Interrupt): /,
+  // An exception's class may have any name, such as Django's DoesNotExist.
+  /^[A-Z]\w*: /,
   /^(?:The process for |The MCP server ?)?\S* ?(?:exited with status \d+|was ended by SIG|could not be started \()/,
   /^The handler timed out after \d+ ms and was stopped\./,
   /^The request to \S+ failed: /,

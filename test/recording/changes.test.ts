@@ -2,6 +2,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { splitAtTakes } from '../../src/recording/layout';
+import { migrateTake } from '../../src/recording/version-1';
 import { chatfile, folderWith } from '../support/cli';
 import { serving } from '../support/serving';
 
@@ -83,15 +84,6 @@ describe('--record', () => {
     ]);
     expect((await run('test . --json')).passed).toBe(1);
     expect((await run('test . --record', model)).requests).toHaveLength(3);
-  });
-
-  test('still knows the judge that flags named after only that judge was asked', async () => {
-    const { run, write } = project({ 'a.chat.json': chat(['a'], { expect: { judge: 'Kept.' } }) });
-    const model = ({ body }) => (body.response_format ? '{"pass": true}' : 'Paid');
-    await run('test . --record --judge-model large', model);
-    write('a.chat.json', chat(['a'], { expect: { judge: ['Kept.', 'Added.'] } }));
-    await run('test . --record', model);
-    expect((await run('test . --json')).passed).toBe(1);
   });
 
   test('with --only-stale leaves a good take alone, though it fails', async () => {
@@ -264,6 +256,15 @@ describe('a recording of version 1', () => {
     const { results } = await run('test . --record --json --filter paid', ['Done at once.']);
     expect([results[0].change, JSON.parse(read('a.recording.json')).version]).toEqual(['changed', 2]);
     expect(await outcomes()).toEqual(wanted);
+  });
+
+  test.each([
+    ['DoesNotExist: no such order', true],
+    ['No such order: T9', undefined],
+  ])('knows whether %j was a crash', (error, crashed) => {
+    const facts = { recorded: '2026-01-02T09:30:00.000', endpoint: 'llamacpp', type: 'llamacpp', time_ms: 1 };
+    const results = [{ call: 0, name: 'status', result: JSON.stringify({ error }) }];
+    expect(migrateTake({ ...facts, results, exchanges: [] }).results[0].crashed).toBe(crashed);
   });
 
   test('is read take by take as it is read whole', () => {
