@@ -3,7 +3,7 @@
 import type { LoadedChat } from '../chat/loaded';
 import { readChat } from '../chat/read';
 import type { RequestCheck } from '../endpoints/checking/types';
-import { viewOf, type View } from '../endpoints/checking/view';
+import { viewOf } from '../endpoints/checking/view';
 import { Written } from '../endpoints/checking/written';
 import { IMPORTERS } from '../endpoints/registry';
 import { isObject, type Json, type JsonObject } from '../json/value';
@@ -17,7 +17,7 @@ export interface NativeRequest {
   endpoint: ProfileName;
 }
 
-export interface PastedRequest {
+interface PastedRequest {
   body: Written;
   native: NativeRequest | undefined;
 }
@@ -57,6 +57,6 @@ export function nativeRequest(body: Written): NativeRequest | undefined {
 
 /** The file as if it held that view. Findings and fixes then land in the request, as they do in a shared file. */
 export function loadedAsChat(loaded: LoadedChat, { body, native }: PastedRequest): LoadedChat {
-  const view: View = viewOf(body, native?.check.layout(body) ?? body);
+  const view = viewOf(body, native?.check.layout(body) ?? body);
   return { ...loaded, chat: readChat(view.root), placeOf: (path) => loaded.placeOf(view.writtenPath(path)) };
 }

@@ -219,7 +219,7 @@ test.each([
   ],
 ])('%s is also found in the chat that is converted from the request', async (rule, request) => {
   const converted = await importText(JSON.stringify(request));
-  for (const value of [request, printJson(converted.root)])
+  for (const value of [request, printJson(converted.value.root)])
     expect((await diagnosticsOf(value)).map((one) => one.rule)).toContain(rule);
 });
 

@@ -22,7 +22,7 @@ export interface Refusal {
 }
 
 /** For a key of another API: this API's own, as a path with dots, or a sentence of advice. */
-export type Mistakes = Readonly<Record<string, string>>;
+type Mistakes = Readonly<Record<string, string>>;
 
 /** Collects the faults of one request, with the checks that every API's form needs. */
 export class Refusals {

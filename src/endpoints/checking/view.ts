@@ -15,7 +15,7 @@ export class Placed {
   ) {}
 }
 
-export interface View {
+interface View {
   root: JsonObject;
   /** The path in the request of what is, or would be, at a path of `root`. */
   writtenPath(path: Path): Path;
@@ -53,7 +53,7 @@ function follow(origin: Origin, path: Path): Path {
 }
 
 /** One message of a view, while it is being put together. */
-export interface Turn {
+interface Turn {
   place: Written;
   role: 'system' | 'user' | 'assistant';
   parts: Layout[];

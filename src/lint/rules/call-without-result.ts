@@ -21,7 +21,10 @@ export const callWithoutResult: Rule = {
   example: { messages: [question, calling(), { role: 'user', content: 'Never mind.' }] },
   *check(context) {
     const { chat, native } = context;
-    if (native) return yield* inRequest(context, native);
+    if (native) {
+      yield* inRequest(context, native);
+      return;
+    }
     const lastTurn = chat.messages.findLast(({ role }) => role !== 'tool' && role !== undefined);
     for (const call of chat.calls) {
       if (call.result || call.message === lastTurn) continue;

@@ -76,7 +76,8 @@ function* claudeConflicts(context: LintContext): Iterable<Finding> {
   if (type === 'adaptive' ? version > 0 && version < 4.6 : version >= 4.7) {
     const own = type === 'adaptive' ? { type: 'enabled', budget_tokens: MIN_BUDGET } : { type: 'adaptive' };
     const message = `This model takes only "${own.type}" thinking. Change it.`;
-    return yield { path: ['thinking', 'type'], message, fixes: [changeTo(['thinking'], own)] };
+    yield { path: ['thinking', 'type'], message, fixes: [changeTo(['thinking'], own)] };
+    return;
   }
   if (type === 'adaptive') return;
   if (toolChoice?.kind === 'required' || toolChoice?.kind === 'named') {

@@ -42,7 +42,8 @@ function* outOfRange(context: LintContext, setting: Setting, path: [string], val
   if (number === undefined) {
     if (!native || !NUMBERS.includes(setting)) return;
     const message = `${writtenKey(context, path)} must be a number, not ${describeTypeOf(value)}.`;
-    return yield { path, message, fixes: conversions(path, value, ['number']) };
+    yield { path, message, fixes: conversions(path, value, ['number']) };
+    return;
   }
   const isOutside = (range: readonly [number, number] | undefined): boolean =>
     !!range && (number < range[0] || number > range[1]);

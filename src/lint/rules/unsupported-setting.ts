@@ -21,7 +21,10 @@ export const unsupportedSetting: Rule = {
   example: { endpoint: 'mistral', store: false, messages: [question] },
   *check(context) {
     const { chat, target, isRecord, native } = context;
-    if (target && native) return yield* refusedByModel(context, target.profile);
+    if (target && native) {
+      yield* refusedByModel(context, target.profile);
+      return;
+    }
     if (!target || isRecord) return;
     const { title, settings, settingNames } = target.profile;
     for (const [setting, { key, value }] of settingsOf(chat)) {
