@@ -60,7 +60,7 @@ test('uses an earlier base again, overwrites nothing, and keeps comments', async
     'base.chat.json': { messages: [system('Be brief.')], tools: request('').tools },
     'a.chat.json': chat('a'),
     'b.chat.json': chat('b', 'Be kind.'),
-    'c.chat.json': chat('c', 'Be kind.'),
+    'c.chat.json': { ...request('c'), messages: [system('Be kind.')], cases: [{ user: 'c' }] },
     'broken.chat.json': chat('d').slice(0, -3),
   });
   const text = (name) => readFileSync(path.join(cwd, `${name}.chat.json`), 'utf8');

@@ -64,7 +64,7 @@ export class Captures {
   async showMenu(): Promise<void> {
     const { running } = this;
     if (!running) return;
-    const actions = [
+    const actions: { label: string; run: () => unknown }[] = [
       { label: vscode.l10n.t('Copy the Base URL'), run: () => vscode.env.clipboard.writeText(running.baseUrl) },
       { label: vscode.l10n.t('Open a Terminal for the App'), run: () => this.openTerminal() },
       { label: vscode.l10n.t('Show the Conversations'), run: () => vscode.commands.executeCommand(`${LIST_ID}.focus`) },
