@@ -1,25 +1,24 @@
 // The environment variables that lead an app to `capture` or `serve`.
-import type { Profile } from './types';
+import { PROFILES } from './profiles';
+import type { Target } from './types';
+
+type Upstream = Pick<Target, 'profile' | 'baseUrl'>;
 
 interface Variable {
   names: string[];
   /** Whether an app that uses this endpoint would read them. */
-  isFor: (profile: Profile) => boolean;
+  isFor: (upstream: Upstream, env: NodeJS.ProcessEnv) => boolean;
   /** How much of a base URL its SDK takes, since it adds the rest itself. By default, all of it. */
   upTo?: 'root' | 'version';
 }
 
 const named =
   (...names: string[]) =>
-  ({ name }: Profile): boolean =>
-    names.includes(name);
+  ({ profile }: Upstream): boolean =>
+    names.includes(profile.name);
 
 const VARIABLES: Variable[] = [
-  // Mistral's own SDKs read no variable, and many apps use OpenAI's for it.
-  {
-    names: ['OPENAI_BASE_URL', 'OPENAI_API_BASE'],
-    isFor: ({ protocol }) => ['openai', 'responses', 'raw', 'mistral', 'ollama'].includes(protocol),
-  },
+  { names: ['OPENAI_BASE_URL', 'OPENAI_API_BASE'], isFor: mayGetOpenAiClient },
   { names: ['MISTRAL_BASE_URL'], isFor: named('mistral') },
   { names: ['DEEPSEEK_API_BASE'], isFor: named('deepseek') },
   { names: ['ANTHROPIC_BASE_URL', 'ANTHROPIC_API_URL'], isFor: named('anthropic') },
@@ -32,13 +31,27 @@ const VARIABLES: Variable[] = [
 ];
 
 /**
- * With a profile, other vendors' variables are left alone, since a key that the app holds for one vendor must not be
+ * Apps use OpenAI's SDK for many vendors, but one that also calls OpenAI would send OpenAI's key wherever these variables
+ * lead. So they lead to another remote host only if they did so before.
+ */
+function mayGetOpenAiClient({ profile, baseUrl }: Upstream, env: NodeJS.ProcessEnv): boolean {
+  if (!['openai', 'responses', 'raw', 'mistral', 'ollama'].includes(profile.protocol)) return false;
+  const { origin, hostname } = new URL(baseUrl);
+  const usual = [PROFILES.openai.baseUrl, env.OPENAI_BASE_URL, env.OPENAI_API_BASE];
+  return (
+    ['127.0.0.1', 'localhost', '[::1]'].includes(hostname) ||
+    usual.some((url) => URL.parse(url ?? '')?.origin === origin)
+  );
+}
+
+/**
+ * With an upstream, other vendors' variables are left alone, since a key that the app holds for one vendor must not be
  * passed on to another. `env` is the environment that the app would otherwise have.
  */
-export function baseUrlVariables(baseUrl: string, env: NodeJS.ProcessEnv, profile?: Profile): Record<string, string> {
+export function baseUrlVariables(baseUrl: string, env: NodeJS.ProcessEnv, upstream?: Upstream): Record<string, string> {
   const [, root = baseUrl, version = ''] = /^(.*)(\/v\d+[a-z\d]*)(?:\/|$)/.exec(baseUrl) ?? [];
   const urls = { all: baseUrl, root, version: root + version };
-  const vendors = VARIABLES.filter(({ isFor }) => !profile || isFor(profile)).flatMap(({ names, upTo }) =>
+  const vendors = VARIABLES.filter(({ isFor }) => !upstream || isFor(upstream, env)).flatMap(({ names, upTo }) =>
     names.map((name) => [name, urls[upTo ?? 'all']] as const),
   );
   // The app's own proxy could not reach a port of this machine.

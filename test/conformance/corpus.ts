@@ -4,6 +4,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { globbySync } from 'globby';
 import { cacheFolder, pythonWith } from '../support/cache';
+import { sharedData } from '../support/cli';
 
 const LLAMA_CPP = 'node-llama-cpp@3.21.1';
 const TRL = 'trl==1.21.0';
@@ -69,7 +70,7 @@ export async function corpusTemplates() {
 
 /** `{ name, text }` for each of the shared conversations: JSON arguments of `apply_chat_template`. */
 export function sharedCases() {
-  const folder = path.resolve('..', 'shared', 'prompts', 'cases');
+  const folder = path.join(sharedData, 'prompts', 'cases');
   return readdirSync(folder)
     .sort()
     .map((name) => ({ name, text: readFileSync(path.join(folder, name), 'utf8') }));

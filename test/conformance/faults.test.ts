@@ -112,10 +112,12 @@ async function runScenario(number, tally) {
       expect([stdout, stderr, ...readdirSync(cwd).map(read), ...server.strayed].join()).not.toContain(KEY);
       expect(server.strayed).toEqual([]);
 
-      const recording = read('a.recording.json');
-      if (exitCode === 1 && !signal) expect(recording).toBe(before.recording);
-      if (recording !== before.recording) {
-        expect((await chatfile(['test', 'a.chat.json'], { cwd })).exitCode).toBe(0);
+      // What was paid for before a fault is kept under another name, and must not become the test's take.
+      const takeIn = (recording) => JSON.parse(recording || '{}').tests?.default;
+      const take = takeIn(read('a.recording.json'));
+      if (JSON.stringify(take) !== JSON.stringify(takeIn(before.recording))) {
+        if (exitCode === 1 && !signal) expect(take.status).toBe('failed');
+        expect((await chatfile(['test', 'a.chat.json'], { cwd })).exitCode).toBe(take.status === 'failed' ? 1 : 0);
         tally('recording');
       }
     }

@@ -52,7 +52,7 @@ async function capture(args: string[], flags: Flags): Promise<void> {
       },
     }),
   );
-  const ending = runBeside(app, baseUrl, baseUrlVariables(baseUrl, process.env, target.profile));
+  const ending = runBeside(app, baseUrl, baseUrlVariables(baseUrl, process.env, target));
   printProgress(`Passing requests on to ${new URL(target.baseUrl).origin}.`);
   if (isFirst)
     printProgress(

@@ -52,7 +52,7 @@ export class Captures {
       running.terminal = vscode.window.createTerminal({
         name: vscode.l10n.t('Capture: {0}', running.target.name),
         iconPath: new vscode.ThemeIcon('record'),
-        env: baseUrlVariables(running.baseUrl, process.env, running.target.profile),
+        env: baseUrlVariables(running.baseUrl, process.env, running.target),
         message: vscode.l10n.t('An app that you start here sends its requests through {0}.', running.baseUrl),
         // The port closes with the window, so a restored terminal would lead nowhere.
         isTransient: true,
