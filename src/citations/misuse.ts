@@ -48,7 +48,7 @@ function isContrasted({ field, reading, from, to }: Piece, { sentence, clause, i
   if (clause.some(({ isNegated }) => isNegated)) return false;
   const matched = reading.tokens.slice(Math.max(from, reading.keyLength), to);
   return CONTRASTS.some((contrast) => {
-    const claimed = sidesBeside(inside, sentence, contrast);
+    const claimed = sentence.text.search(contrast) < 0 ? [] : sidesBeside(inside, sentence, contrast);
     if (claimed.length === 0) return false;
     const ofKey = Array.from(wordsOfKey(field).matchAll(contrast), sideOf);
     const stated = [...ofKey, ...sidesBeside(matched, reading.wording, contrast)];

@@ -60,7 +60,7 @@ export function isAsserted({ pieces }: Match, setting: Setting): boolean {
     const matched = tokens.slice(Math.max(piece.from, keyLength), piece.to);
     const [first, last] = [matched[0], matched.at(-1)];
     if (!first || !last) return true;
-    const isStruckOut = /^(?:[^~]*~~[^~]*~~)*[^~]*~~[^~]*$/.test(wording.text.slice(0, first.start));
+    const isStruckOut = wording.text.slice(0, first.start).split('~~').length % 2 === 0;
     const isAsked = wording.text.endsWith('?') && !setting.sentence.text.includes('?');
     if (isStruckOut || isAsked) return false;
     if (setting.tokens.every(({ figure }) => figure)) return true;
