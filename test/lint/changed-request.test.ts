@@ -37,3 +37,14 @@ test('an image on the web is flagged for Ollama', async () => {
     'unsupported-content messages/0/content/0',
   ]);
 });
+
+test('an image and a format with a schema are flagged for DeepSeek', async () => {
+  const image = { type: 'image_url', image_url: { url: 'https://a.test/a.png' } };
+  const format = { type: 'json_schema', json_schema: { name: 'a', schema: { type: 'object' } } };
+  expect(await found({ endpoint: 'deepseek', messages: [user([image])] })).toEqual([
+    'refused-media messages/0/content/0',
+  ]);
+  expect(await found({ endpoint: 'deepseek', response_format: format })).toEqual([
+    'conflicting-settings response_format/type',
+  ]);
+});

@@ -37,8 +37,8 @@ function faultOf(
   { type, url }: Media,
   role: Role | undefined,
 ): Pick<Finding, 'message' | 'severity'> | undefined {
-  const { limits, chat } = context;
-  if (limits?.textOnly?.test(chat.model ?? ''))
+  const { limits, chat, target } = context;
+  if (limits?.textOnly?.test(target?.model ?? ''))
     return {
       severity: 'warning',
       message: `This ${limits.vendor} model takes only text, and refuses ${type === 'image' ? 'an image' : 'a file'}. Remove it.`,
