@@ -8,6 +8,8 @@ import { withEdits } from '../../src/chat/joined';
 import { readChatFile } from '../../src/chat/read';
 import { whyNotAChat, whyUnusable } from '../../src/chat/usable';
 import { passagesIn } from '../../src/citations/pasted';
+import { claimsOf, evidenceFor } from '../../src/citations/claims';
+import { placeInChat } from '../../src/citations/place';
 import { citationsOf } from '../../src/citations/resolve';
 import { checkText, supportOf } from '../../src/citations/support';
 import { TagReader } from '../../src/citations/tags';
@@ -21,6 +23,7 @@ import { outlineJson } from '../../src/documents/records';
 import { parseTable } from '../../src/documents/table';
 import { createEndpoint, prepareRequest } from '../../src/endpoints/endpoint';
 import { parseDocument, parseValue } from '../../src/json/parse';
+import { valueAt } from '../../src/json/path';
 import { printJson, printPretty } from '../../src/json/print';
 import { RecordSplitter, splitRecords } from '../../src/json/records';
 import { lint } from '../../src/lint/lint';
@@ -150,6 +153,9 @@ async function checkChat(text) {
   await checkImport(text);
   if (whyNotAChat(file)) return;
   citationsOf(file.chat).forEach(supportOf);
+  for (const claim of file.chat.messages.flatMap((message) => claimsOf(file.chat, message)))
+    for (const evidence of evidenceFor(claim))
+      assert(valueAt(file.json.value, placeInChat(file.chat, evidence).path) !== undefined);
   testsOf(file.chat).forEach(startOf);
   for (const endpoint of ['openai', 'mistral', 'cohere', 'anthropic', 'gemini']) {
     const request = await prepareRequest(file.chat, resolveTarget(file.chat, { endpoint, model: 'small' }).value);
