@@ -21,7 +21,7 @@ test.each(RULES.filter(({ example }) => typeof example === 'object').map((rule) 
     const sorted = (found) => summary(found.filter((one) => one.rule === id)).sort();
     const alone = sorted(await diagnosticsOf({ ...base, cases }));
     expect(alone).not.toEqual([]);
-    for (const _ of [1, 2]) expect(sorted(await lint((await load(files, access)).loaded))).toEqual(alone);
+    for (let time = 0; time < 2; time++) expect(sorted(await lint((await load(files, access)).loaded))).toEqual(alone);
   },
 );
 

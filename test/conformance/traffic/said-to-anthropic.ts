@@ -31,6 +31,5 @@ function saidInBlock(role, block): Saying[] {
   if (block.type.endsWith('thinking')) return [['signature', block.signature ?? block.data]];
   if (block.type === 'text') return [...spoken(role, [block]), ...mark];
   // Clients differ in whether they send back the optional keys of a block that Anthropic made.
-  const { caller: _, ...rest } = block;
-  return [['block', rest]];
+  return [['block', Object.fromEntries(Object.entries(block).filter(([key]) => key !== 'caller'))]];
 }
