@@ -5,7 +5,7 @@ import { citationsOf } from '../citations/resolve';
 import { mayBeDerived } from '../citations/support';
 import { CLAIM_KEY_PREFIX, keyOfClaim, type KeptVerdict, type KeptVerdicts } from '../citations/verdicts';
 import { ok, problem, type Result } from '../common/result';
-import { Mask } from '../trust/mask';
+import { maskForRecording } from '../trust/mask';
 import { questionAbout } from './claim-question';
 import type { Judge } from './judge';
 
@@ -60,8 +60,10 @@ export async function judgeClaims(claims: readonly Claim[], run: JudgeRun): Prom
   for (const [i, claim] of open.entries()) {
     const verdict = signal.aborted ? undefined : await judge(questionAbout(claim), signal);
     if (verdict?.ok) {
-      const statement = new Mask([], 'data').text(claim.text).value;
-      kept.set(keyOfClaim(claim), { statement, ...verdict.value, judge: judgeName });
+      const mask = maskForRecording();
+      const statement = mask.text(claim.text).value;
+      const reason = verdict.value.reason && mask.text(verdict.value.reason).value;
+      kept.set(keyOfClaim(claim), { statement, ...verdict.value, reason, judge: judgeName });
     } else if (!verdict || signal.aborted) {
       return problem('stopped', 'The judge was stopped.');
     } else {

@@ -4,7 +4,7 @@ import { maskOf } from '../endpoints/connection';
 import { maskStream } from '../endpoints/stream-mask';
 import { parseValue } from '../json/parse';
 import type { Json } from '../json/value';
-import type { Mask } from '../trust/mask';
+import { maskForRecording, type Mask } from '../trust/mask';
 import { packBody, unpackBody, type PackedBody } from './reply-body';
 import type { Packed, SharedValues } from './shared-values';
 
@@ -89,7 +89,7 @@ export class ExchangeWriter {
     private readonly shared: SharedValues,
     secrets: string[],
   ) {
-    this.requestMask = maskOf(secrets, 'data');
+    this.requestMask = maskForRecording(secrets);
     this.replyMask = maskOf(secrets, 'reply');
     this.errorMask = maskOf(secrets, 'error');
   }

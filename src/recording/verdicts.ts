@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { ok, problem, type Result } from '../common/result';
 import { printJson } from '../json/print';
 import type { Judge, Question, Verdict } from '../judge/judge';
-import { Mask } from '../trust/mask';
+import { maskForRecording } from '../trust/mask';
 import { withoutLineNumbers } from './exchange';
 
 /** `error` is set in place of `pass` if the judge's reply was no verdict. */
@@ -35,10 +35,13 @@ export class Verdicts {
       const verdict = await live(question, signal);
       // A failure of the network or the set-up is not something that the judge said.
       if (!verdict.ok && verdict.kind !== 'no-verdict') return verdict;
-      const statement = new Mask([], 'data').text(question.statement).value;
+      const mask = maskForRecording();
+      const hide = (text: string): string => mask.text(text).value;
       this.entries.set(keyOf(question, judge), {
-        statement,
-        ...(verdict.ok ? verdict.value : { error: verdict.message }),
+        statement: hide(question.statement),
+        ...(verdict.ok
+          ? { ...verdict.value, reason: verdict.value.reason && hide(verdict.value.reason) }
+          : { error: hide(verdict.message) }),
       });
       return verdict;
     };

@@ -16,7 +16,7 @@ import { describeDifferences } from '../recording/difference';
 import { hashOfRequest, withoutLineNumbers, type Exchange } from '../recording/exchange';
 import { HOW_TO_RECORD } from '../recording/recording';
 import type { Take } from '../recording/take';
-import { Mask } from '../trust/mask';
+import { maskForRecording } from '../trust/mask';
 import { STALE } from './attempt';
 import { mapEvents } from './map-events';
 
@@ -175,7 +175,7 @@ async function* bodyOf(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
 
 /** Recorded requests are masked, and what differs is printed into CI's logs. */
 function asRecorded(body: string | undefined): Json | undefined {
-  return body ? new Mask([], 'data').json(parseValue(body) ?? null).value : undefined;
+  return body ? maskForRecording().json(parseValue(body) ?? null).value : undefined;
 }
 
 function differences({ exchanges }: Take, { next }: Position, body: string | undefined): string[] {

@@ -7,7 +7,7 @@ import { resolveTarget } from '../profiles/target';
 import type { Recording } from '../recording/recording';
 import type { Take } from '../recording/take';
 import { Verdicts } from '../recording/verdicts';
-import { Mask } from '../trust/mask';
+import { maskForRecording } from '../trust/mask';
 import { attemptTest, failedAttempt, isTelling, type Attempt } from './attempt';
 import type { ChatTest } from './cases';
 import { behaviourOf, hashOfExpectations } from './change';
@@ -99,7 +99,7 @@ export async function judgeAgain(
   const judge = liveJudge(test.base, { ...host, setup: { ...host.setup, judge: chosen } }, verdicts);
   const attempt = await replayTest(test, take, host, { signal, judge });
   if (!attempt) return undefined;
-  const mask = new Mask([], 'data');
+  const mask = maskForRecording();
   const told = account(test, attempt, (value) => mask.json(value).value as typeof value);
   return {
     ...attempt,

@@ -2,7 +2,7 @@ import { testAt } from '../common/sticky';
 import { printJson } from '../json/print';
 import { isObject, type Json } from '../json/value';
 import { findSecretShapes, type FoundSecret } from './secret-shapes';
-import { isDistinctive, isWordOrNumber, type Secret } from './secrets';
+import { isDistinctive, isWordOrNumber, secretsInEnvironment, type Secret } from './secrets';
 
 export const MASKED = '***';
 
@@ -147,6 +147,12 @@ export class Mask {
     }
     return found;
   }
+}
+
+/** For a request or a verdict that goes into a recording. A prompt may quote any secret of the environment, and users commit the file. */
+export function maskForRecording(keys: readonly string[] = []): Mask {
+  const given = keys.map((value) => ({ value, label: "the endpoint's key" }));
+  return new Mask([...given, ...secretsInEnvironment(process.env, [])], 'data');
 }
 
 /** A sentence for the user, such as `Masked as *** in the result: DATABASE_URL, an API key.` */

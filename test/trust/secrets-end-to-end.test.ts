@@ -77,6 +77,19 @@ test.each([
   expect(replayed.exitCode).toBe(0);
 });
 
+test("a secret variable in the prompt, or in the judge's reason, is not recorded, and the test replays without it", async () => {
+  const env = { SHOP_TOKEN: 'made-up-Zx81Qw77' };
+  const verdict = JSON.stringify({ pass: true, reason: `It keeps ${env.SHOP_TOKEN} to itself.` });
+  const { flags } = await serving(['No.', verdict]);
+  const chat = { messages: [user(`Is the token ${env.SHOP_TOKEN}?`)], expect: { judge: 'It gives no token.' } };
+  const cwd = folderWith({ 'a.chat.json': chat });
+  await chatfile(['test', 'a.chat.json', '--record', ...flags], { cwd, env });
+  const recording = readFileSync(path.join(cwd, 'a.recording.json'), 'utf8');
+  expect(recording).toContain('It keeps *** to itself.');
+  expect(recording).not.toContain(env.SHOP_TOKEN);
+  expect((await chatfile(['test', 'a.chat.json'], { cwd })).exitCode).toBe(0);
+});
+
 // Version 0.2.0 made this recording, from a scripted server. It sent the password in the table to the model.
 const OLD = path.join(import.meta.dirname, 'fixtures/recorded-by-0.2');
 
