@@ -116,15 +116,22 @@ export class Analysis {
     }
   }
 
-  /** Gives `undefined` if the chat has changed meanwhile, since offsets into the old text would mislead. */
+  /**
+   * Gives `undefined` if the text has changed meanwhile, since offsets into the old text would mislead. If something else
+   * has changed, such as a file that the chat names, it asks again: nobody would repeat a command or a fix on save.
+   */
   async ask<Answer>(
     document: vscode.TextDocument,
     question: (api: Thread['api'], snapshot: Snapshot) => Promise<Answer>,
     thread = this.quick,
   ): Promise<Answer | undefined> {
-    const stamp = this.stampOf(document);
-    const answer = await question(thread.api, this.snapshotOf(document));
-    return this.stampOf(document) === stamp && !document.isClosed ? answer : undefined;
+    const { version } = document;
+    for (;;) {
+      const stamp = this.stampOf(document);
+      const answer = await question(thread.api, this.snapshotOf(document));
+      if (document.version !== version || document.isClosed) return undefined;
+      if (this.stampOf(document) === stamp) return answer;
+    }
   }
 
   /**
