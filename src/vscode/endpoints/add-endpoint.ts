@@ -12,6 +12,8 @@ export async function addEndpoint(endpoints: Endpoints): Promise<Target | undefi
   const common = { title: vscode.l10n.t('Add an Endpoint'), ignoreFocusOut: true };
   const kinds = Object.values(PROFILES)
     .filter(({ runsIn }) => !runsIn)
+    // Most servers of one's own are of this kind, and the list is too long to show whole.
+    .sort((a, b) => Number(b.name === 'openai-compatible') - Number(a.name === 'openai-compatible'))
     .map((profile) => ({ label: profile.name, description: profile.title, profile }));
   const kind = await vscode.window.showQuickPick(kinds, {
     ...common,
