@@ -50,12 +50,14 @@ describe('a call that has effects', () => {
 
   it('starts although a key is pressed while its mark is being saved', async () => {
     const document = await openChat(PENDING);
+    // A comment, since a result is kept out of a chat whose question has changed.
     const typist = vscode.workspace.onWillSaveTextDocument(() => {
       typist.dispose();
-      setTimeout(() => void replaceText(document, 'Hi', 'Hi!'));
+      setTimeout(() => void replaceText(document, '{', '{ // typed'));
     });
     assert.equal((await step(document)).calls.length, 1);
     assert.equal(rolesIn(document.getText()), 'user assistant tool');
+    assert.match(document.getText(), /typed/);
   });
 
   it('does not start if its mark cannot be saved over a newer file', async () => {

@@ -17,10 +17,10 @@ describe('chats that share files', () => {
   const serve = useServers();
 
   /** Opens one chat of the project. The other files stay closed until a test opens them. */
-  async function project(name, script = [], more = {}) {
+  async function project(name, script = [], more = {}, options = {}) {
     const server = await serve(script);
     const files = sharedProject(more);
-    const chat = await openFiles({ [`chats/${name}`]: undefined, ...files });
+    const chat = await openFiles({ [`chats/${name}`]: undefined, ...files }, options);
     const uriOf = (file) => vscode.Uri.joinPath(chat.uri, '..', file);
     const open = async (file) => (await vscode.window.showTextDocument(uriOf(file), { preview: false })).document;
     return { server, chat, uriOf, open };
@@ -43,7 +43,7 @@ describe('chats that share files', () => {
   });
 
   it('follows a shared file that is changed, deleted and made again on disk', async () => {
-    const { chat, uriOf } = await project('paid.chat.json');
+    const { chat, uriOf } = await project('paid.chat.json', [], {}, { watched: true });
     const tools = uriOf('../app/tools.json');
     const text = onDisk(tools);
     await run('vscode.executeLinkProvider', chat.uri);
@@ -57,7 +57,7 @@ describe('chats that share files', () => {
 
   it('reports the missing table of a handler until it is there', async () => {
     const own = { extends: 'base.chat.json', messages: [user('?')], handlers: { lookup: { table: 't.csv' } } };
-    const { chat, uriOf } = await project('t.chat.json', [], { 'chats/t.chat.json': own });
+    const { chat, uriOf } = await project('t.chat.json', [], { 'chats/t.chat.json': own }, { watched: true });
     await eventually(() => assert.deepEqual(rulesAt(chat.uri), ['missing-file']));
     await vscode.workspace.fs.writeFile(uriOf('t.csv'), Buffer.from('id\nT1\n'));
     await eventually(() => assert.deepEqual(rulesAt(chat.uri), []));

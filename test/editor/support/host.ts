@@ -1,8 +1,9 @@
 // For suites that run inside the extension host.
-import { mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { writeFiles } from '../../support/files';
+import { until } from './until';
 
 export { eventually, until } from './until';
 
@@ -11,13 +12,32 @@ export async function services() {
   return (await vscode.extensions.getExtension('chatfile.chatfile').activate()).services;
 }
 
-/** Writes the files into a new folder of the workspace, and opens the first. */
-export async function openFiles(files, { show = true } = {}) {
+/** Writes the files into a new folder of the workspace, and opens the first. Set `watched` to change them on disk. */
+export async function openFiles(files, { show = true, watched = false } = {}) {
   const folder = mkdtempSync(path.join(vscode.workspace.workspaceFolders[0].uri.fsPath, 'case-'));
+  if (watched) {
+    const subfolders = new Set(['.', ...Object.keys(files).map((name) => path.dirname(name))]);
+    for (const name of subfolders) await makeWatchedFolder(path.join(folder, name));
+  }
   writeFiles(folder, files);
   const document = await vscode.workspace.openTextDocument(path.join(folder, Object.keys(files)[0]));
   if (show) await vscode.window.showTextDocument(document, { preview: false });
   return document;
+}
+
+/** On Linux, the editor never watches a folder that was made before it began to watch the parent. */
+async function makeWatchedFolder(folder) {
+  mkdirSync(folder, { recursive: true });
+  const probe = path.join(folder, 'probe');
+  const watcher = vscode.workspace.createFileSystemWatcher('**/probe');
+  let isSeen = false;
+  for (const listen of [watcher.onDidCreate, watcher.onDidChange])
+    listen(({ fsPath }) => (isSeen ||= fsPath === probe));
+  await until(() => {
+    writeFileSync(probe, '');
+    return isSeen;
+  }).finally(() => watcher.dispose());
+  rmSync(probe);
 }
 
 export const openChat = (content, options) => openFiles({ 'a.chat.json': content }, options);
