@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { RefObject, VNode } from 'preact';
 import { flushSync } from 'preact/compat';
 import { useLayoutEffect, useReducer, useRef } from 'preact/hooks';
 
@@ -19,14 +19,16 @@ interface GradualProps {
   /** The reader is being taken to it, so it cannot wait. */
   isUrgent?: boolean;
   class?: string;
+  elementRef?: RefObject<HTMLDivElement | null>;
 }
 
 /**
  * One of many parts that would stall the page if all were drawn in one frame. Until its turn comes, it shows what it
  * showed before. The parts nearest the viewport go first, and all are drawn in the end, so Find and Tab reach them.
  */
-export function Gradual({ children, height, isUrgent, class: name = '' }: GradualProps): VNode {
-  const element = useRef<HTMLDivElement>(null);
+export function Gradual({ children, height, isUrgent, class: name = '', elementRef }: GradualProps): VNode {
+  const ownRef = useRef<HTMLDivElement>(null);
+  const element = elementRef ?? ownRef;
   const shown = useRef<VNode>(undefined);
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   if (shown.current !== children && (isUrgent || fitsInFrame(height))) shown.current = children;

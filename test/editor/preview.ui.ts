@@ -86,7 +86,8 @@ describe('the preview', () => {
       ),
     );
     await inSight(view().locator('.selected mark'));
-    await editor.page.locator('.active-line-number', { hasText: /^8$/ }).waitFor();
+    // The line of the cited sentence.
+    await editor.page.locator('.active-line-number', { hasText: /^6$/ }).waitFor();
     await editor.screenshot('preview source');
   });
 

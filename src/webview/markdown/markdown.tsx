@@ -1,7 +1,7 @@
 import './markdown.css';
 import { t } from '@vscode/l10n';
 import type { Code } from 'mdast';
-import type { VNode } from 'preact';
+import type { RefObject, VNode } from 'preact';
 import { memo } from 'preact/compat';
 import { useContext, useMemo, useRef, useState } from 'preact/hooks';
 import type { Range } from '../../json/parse';
@@ -14,6 +14,7 @@ import { BlockCutter, continuesFence, type Block } from './blocks';
 import { drawTree } from './draw';
 import { parseMarkdown } from './parse';
 import { runsOf } from './runs';
+import { useKeptSelection } from './selection';
 
 /** In characters. A book pasted into one message would otherwise keep the page busy for long. */
 const SHOWN_AT_A_TIME = 150_000;
@@ -79,15 +80,19 @@ interface BlockProps {
 }
 
 const GradualBlock = memo(
-  ({ goesOn, isUrgent, ...props }: BlockProps & { goesOn: string; isUrgent: boolean }): VNode => (
-    <Gradual
-      class={`block ${goesOn} ${continuesFence(props.block) ? 'fence-continued' : ''}`}
-      height={guessHeight(props.block.text)}
-      isUrgent={isUrgent}
-    >
-      <MarkdownBlock {...props} />
-    </Gradual>
-  ),
+  ({ goesOn, isUrgent, ...props }: BlockProps & { goesOn: string; isUrgent: boolean }): VNode => {
+    const element = useRef<HTMLDivElement>(null);
+    return (
+      <Gradual
+        elementRef={element}
+        class={`block ${goesOn} ${continuesFence(props.block) ? 'fence-continued' : ''}`}
+        height={guessHeight(props.block.text)}
+        isUrgent={isUrgent}
+      >
+        <MarkdownBlock {...props} element={element} />
+      </Gradual>
+    );
+  },
   (before, now) =>
     before.block === now.block &&
     before.goesOn === now.goesOn &&
@@ -101,7 +106,8 @@ function guessHeight(text: string): number {
   return 20 * text.split('\n').reduce((lines, line) => lines + Math.ceil(line.length / 80), 0);
 }
 
-function MarkdownBlock({ block, cutter, claims }: BlockProps): VNode {
+function MarkdownBlock({ block, cutter, claims, element }: BlockProps & { element: RefObject<Element | null> }): VNode {
+  useKeptSelection(element.current, claims.length);
   const { copy } = useContext(AnswerActionsContext);
   const source = block.lead + block.text;
   const tree = useMemo(() => parseMarkdown(source), [source]);
