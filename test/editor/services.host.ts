@@ -3,10 +3,11 @@ import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { inSteps } from '../../src/chat/edit';
 import { setValue } from '../../src/json/edit';
+import { Analysis } from '../../src/vscode/analysis/analysis';
 import { chatFileOf } from '../../src/vscode/chat-document';
 import { editAndSave, editChat } from '../../src/vscode/edit';
 import { reveal } from '../../src/vscode/reveal';
-import { closeEditors, openChat, replaceText } from './support/host';
+import { closeEditors, openChat, replaceText, services } from './support/host';
 
 describe('shared services', () => {
   afterEach(closeEditors);
@@ -18,6 +19,26 @@ describe('shared services', () => {
     assert.equal(chatFileOf(document), chatFileOf(document));
     await replaceText(document, '"a"', '"b"');
     assert.equal(chatFileOf(document).chat.model, 'b');
+  });
+
+  it('asks a thread again when another file changes meanwhile, and gives up when the text does', async () => {
+    const document = await openChat('{"model": "a", "messages": []}');
+    const analysis = new Analysis(await services());
+    /** The answer is how often it was asked. */
+    function askDuring(change) {
+      let count = 0;
+      const question = async () => {
+        if (++count === 1) await change();
+        return count;
+      };
+      return analysis.ask(document, question, { api: {} });
+    }
+    try {
+      assert.equal(await askDuring(() => analysis.revise()), 2);
+      assert.equal(await askDuring(() => replaceText(document, '"a"', '"b"')), undefined);
+    } finally {
+      analysis.dispose();
+    }
   });
 
   for (const [what, before, after, expected, timesAsked] of [

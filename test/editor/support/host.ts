@@ -68,8 +68,19 @@ export async function replaceText(document, before, after) {
 /** Closes every editor, dropping unsaved changes. */
 export async function closeEditors() {
   const tabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  const hadUntitled = vscode.workspace.textDocuments.some(({ isUntitled }) => isUntitled);
   for (let left = tabs().length; left > 0 && tabs().some((tab) => tab.isDirty); left--) {
     await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
   }
   await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+  if (hadUntitled) await until(isBackupGone);
+}
+
+/** The editor drops a closed document's backup a moment later. Until then, the next untitled one gets the old text. */
+async function isBackupGone() {
+  const probe = await vscode.workspace.openTextDocument({ content: '' });
+  const isEmpty = probe.getText() === '';
+  await vscode.window.showTextDocument(probe);
+  await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+  return isEmpty;
 }
