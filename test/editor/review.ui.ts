@@ -41,6 +41,8 @@ describe('reviewing what a change did', () => {
     });
   const tab = (text) => editor.page.locator('.tab.active', { hasText: text });
   const press = (label) => editor.page.locator('.statusbar-item', { hasText: label }).click();
+  // In a remote window, "file" is rewritten in any value that `resourceScheme` is compared with, also in "chatfile".
+  const pressInTitle = (name) => editor.page.locator('.editor-actions').getByRole('button', { name }).click();
   async function runProfile(label) {
     const row = editor.page.locator('.test-explorer .monaco-list-row', { hasText: 'suite.chat.json' }).first();
     await editor.chooseInMenu(row, 'Execute Using Profile');
@@ -66,7 +68,7 @@ describe('reviewing what a change did', () => {
     await editor.screenshot('review change');
     await press('Reject Change');
     await tab('Fixed: second invoice').waitFor();
-    await press('Accept Change');
+    await pressInTitle('Accept Change');
     await recorded('T1 is Paid.', 'T2 is Paid.');
   });
 
@@ -75,7 +77,7 @@ describe('reviewing what a change did', () => {
     await recorded('T1 is overdue.', 'T2 is Paid.');
     await review('1 regressed, 1 same');
     await tab('Regressed: first invoice').waitFor();
-    await press('Reject Change');
+    await pressInTitle('Reject Change');
     await recorded('T1 is Paid.', 'T2 is Paid.');
   });
 
