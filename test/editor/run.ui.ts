@@ -77,7 +77,9 @@ describe('the installed extension, in a workspace of two folders', () => {
     await editor.page.keyboard.type('0');
     await editor.page.locator('.tab.dirty').waitFor();
     await editor.saveAll();
-    await eventually(() => assert.deepEqual(chatOf(editor.read('two/paid.chat.json')).messages[2].content, [0]));
+    // The cited word was selected, and nothing else of its row.
+    const row = new Map(Object.entries({ id: 'T1', status: '0' }));
+    await eventually(() => assert.deepEqual(chatOf(editor.read('two/paid.chat.json')).messages[2].content, [row]));
   });
 
   it('stops from the title bar, and leaves the partial text on screen', async () => {

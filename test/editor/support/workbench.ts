@@ -28,7 +28,10 @@ export function useEditor(options = {}) {
     Object.assign(editor, await launchEditor(typeof options === 'function' ? await options() : options));
   });
   afterEach(async function () {
-    if (this.currentTest.state === 'failed') await editor.screenshot(`failed ${this.currentTest.title}`);
+    if (this.currentTest.state !== 'failed') return;
+    await editor.screenshot(`failed ${this.currentTest.title}`);
+    // A picker that is left open would fail the next test too.
+    await editor.page.keyboard.press('Escape');
   });
   after(() => editor.close?.());
   return editor;
