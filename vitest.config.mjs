@@ -7,6 +7,8 @@ const suite = (name, test) => ({ test: { name, include: [`test/${name}/**/*.test
 
 export default defineConfig({
   test: {
+    // Vitest would keep one core free, which on two cores doubles the time.
+    maxWorkers: '100%',
     projects: [
       suite('unit', {
         include: ['test/**/*.test.ts'],

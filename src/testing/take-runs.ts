@@ -63,11 +63,13 @@ export async function recordTest(
   const target = resolveTarget(test.base, setup.choice);
   if (!target.ok) return failedAttempt(test, target);
   const isSameModel = unfinished?.endpoint === target.value.name && unfinished.model === target.value.model;
-  const recorder = new Recorder(target.value, shared, isSameModel ? unfinished : undefined);
-  const verdicts = new Verdicts();
+  const resumed = isSameModel ? unfinished : undefined;
+  const recorder = new Recorder(target.value, shared, resumed);
+  const verdicts = new Verdicts(new Map(resumed?.verdicts?.entries));
+  const soFar = (): Take => ({ ...recorder.soFar(), verdicts });
   const connectTapped = async (): ReturnType<TestHost['connect']> => {
     const live = await connect(target.value, { templates: setup.templates, tap: recorder.tapFetch, now: recorder.now });
-    return live.ok ? ok(recorder.tapEndpoint(live.value, () => onStep?.(() => recorder.soFar()))) : live;
+    return live.ok ? ok(recorder.tapEndpoint(live.value, () => onStep?.(soFar))) : live;
   };
   let endpoint: ReturnType<TestHost['connect']> | undefined;
   const attempt = await attemptTest(test, {
@@ -104,7 +106,7 @@ export async function judgeAgain(
   return {
     ...attempt,
     askedOnlyJudge: true,
-    take: { ...take, ...told, turns: take.turns ?? told.turns, ...judged(verdicts.onlyUsed(), chosen) },
+    take: { ...take, ...told, turns: take.turns ?? told.turns, ...judged(verdicts, chosen) },
   };
 }
 
@@ -127,5 +129,5 @@ function account(test: ChatTest, attempt: Attempt, mask: <Value extends Json>(va
 
 function judged(verdicts: Verdicts, chosen: JudgeChoice | undefined): Partial<Take> {
   const wasChosen = verdicts.used.size > 0 && (chosen?.endpoint ?? chosen?.model) !== undefined;
-  return { verdicts, judge: wasChosen ? chosen : undefined };
+  return { verdicts: verdicts.onlyUsed(), judge: wasChosen ? chosen : undefined };
 }

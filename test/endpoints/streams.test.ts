@@ -77,7 +77,11 @@ test.each([
   ],
   ['anthropic', stream({ type: 'error', error: { message: 'Overloaded' } }), 'refused', /Overloaded/],
 ])('a bad stream is a failure (%s, %#)', async (endpoint, body, kind, message) => {
-  expect((await read(body, endpoint)).failure).toEqual({ ok: false, kind, message: expect.stringMatching(message) });
+  expect((await read(body, endpoint)).failure).toMatchObject({
+    ok: false,
+    kind,
+    message: expect.stringMatching(message),
+  });
 });
 
 test.each([

@@ -86,6 +86,15 @@ describe('--record', () => {
     expect((await run('test . --record', model)).requests).toHaveLength(3);
   });
 
+  test('still knows the judge that flags named after only that judge was asked', async () => {
+    const { run, write } = project({ 'a.chat.json': chat(['a'], { expect: { judge: 'Kept.' } }) });
+    const model = ({ body }) => (body.response_format ? '{"pass": true}' : 'Paid');
+    await run('test . --record --judge-model large', model);
+    write('a.chat.json', chat(['a'], { expect: { judge: ['Kept.', 'Added.'] } }));
+    await run('test . --record', model);
+    expect((await run('test . --json')).passed).toBe(1);
+  });
+
   test('with --only-stale leaves a good take alone, though it fails', async () => {
     const { run, write } = project({ 'a.chat.json': chat(['good', 'wrong', 'edited']) });
     await run('test . --record', answering({ good: 'Paid', wrong: 'No', edited: 'Paid' }));

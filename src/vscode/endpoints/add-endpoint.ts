@@ -7,13 +7,15 @@ import type { EndpointDefinition, Profile, Target } from '../../profiles/types';
 import { updateUserSetting } from './choices';
 import type { Endpoints } from './registry';
 
+const ANY_SERVER = PROFILES['openai-compatible'];
+
 /** Asks for a kind, an address and a name, and saves them in the user's settings. */
 export async function addEndpoint(endpoints: Endpoints): Promise<Target | undefined> {
   const common = { title: vscode.l10n.t('Add an Endpoint'), ignoreFocusOut: true };
   const kinds = Object.values(PROFILES)
     .filter(({ runsIn }) => !runsIn)
     // Most servers of one's own are of this kind, and the list is too long to show whole.
-    .sort((a, b) => Number(b.name === 'openai-compatible') - Number(a.name === 'openai-compatible'))
+    .sort((a, b) => Number(b === ANY_SERVER) - Number(a === ANY_SERVER))
     .map((profile) => ({ label: profile.name, description: profile.title, profile }));
   const kind = await vscode.window.showQuickPick(kinds, {
     ...common,
