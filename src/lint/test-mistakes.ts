@@ -31,9 +31,9 @@ export function misplacedKeys(keys: JsonObject): Mistake[] {
 }
 
 export function unusedInVariant(keys: JsonObject): Mistake[] {
-  return ['cases', 'variants']
+  return ['cases', 'variants', 'extends']
     .filter((key) => keys.has(key))
-    .map((key) => ({ path: [key], message: `A variant cannot have ${quote(key)}, so nothing would run them.` }));
+    .map((key) => ({ path: [key], message: `A variant cannot have ${quote(key)}, so it would be passed over.` }));
 }
 
 export function mistakesInCase(keys: JsonObject, chat: Chat): Mistake[] {

@@ -68,6 +68,12 @@ const WRONG_RUNS = [
     'forbidden',
   ],
   [
+    'a variant names a base that nothing would read',
+    { ...NO_SECRET, variants: [{ name: 'v', extends: 'other.chat.json' }] },
+    ['Fine.'],
+    'A variant cannot have "extends"',
+  ],
+  [
     'a variant has cases that nothing would run',
     { ...NO_SECRET, variants: [{ name: 'v', cases: [{ user: 'Hi', expect: { contains: 'Bye' } }] }] },
     ['Hello.'],
