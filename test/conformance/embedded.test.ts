@@ -153,7 +153,8 @@ test('a model that is eager to write broken tags writes only whole ones that lea
     });
     // The token limit may cut the last tag short.
     const content = (await embeddedReply(chat, model)).content.replace(/<co>(?![^]*<\/co:[^>]*>)[^]*$/, '');
-    const citations = citationsOf(chatOf({ documents, messages: [assistant(content)] }));
+    // Outside a tag, "[7]" reads as a mark of the answer's own, which the grammar says nothing about.
+    const citations = citationsOf(chatOf({ documents, messages: [assistant(content)] })).filter(({ mark }) => !mark);
     expect(parseTags(content).problems, content).toEqual([]);
     expect(citations.flatMap(({ targets }) => targets).filter(({ source }) => !source)).toEqual([]);
     count += citations.length;
