@@ -53,9 +53,9 @@ try {
   await oneFile('5 MB', chatWithTools(128, 5_000_000));
   await oneFile('50 MB', chatWithTools(128, 50_000_000));
   await dataSet('with two tools and a call each', (i) => trainingRecord(i, 2), 1, 5);
-  await dataSet('of plain talk', (i) => trainingRecord(i, 0), 3, 5);
-  await dataSet('of plain talk in Chinese', talkRecord.Chinese, 3, 5);
-  await dataSet('of twenty long messages', talkRecord.long, 1, 5);
+  await dataSet('of plain talk', (i) => trainingRecord(i, 0), 3);
+  await dataSet('of plain talk in Chinese', talkRecord.Chinese, 3);
+  await dataSet('of twenty long messages', talkRecord.long, 1);
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -24,7 +24,7 @@ describe("a cloud's endpoint", () => {
     await editor.webview().getByRole('tab', { name: 'Request' }).click();
     await editor.webview().getByText('inferenceConfig').waitFor();
     await editor.screenshot('request to Bedrock');
-    await editor.page.locator('.codelens-decoration a', { hasText: 'Run' }).first().click();
+    await editor.webview().getByRole('button', { name: 'Run', exact: true }).click();
     await editor.page.locator('.view-line', { hasText: 'Signed and sealed.' }).waitFor();
     await editor.runsEnded();
     assert.match(server.requests[0].headers.authorization, /Credential=MADEUPID\/\d+\/eu-west-3\/bedrock/);

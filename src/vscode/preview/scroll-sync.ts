@@ -56,6 +56,8 @@ export class ScrollSync {
     const range = place === 'top' ? { start: 0, end: 0 } : await this.feed.api.rangeOfRow(this.feed.page, place);
     if (!range) return;
     const { line } = this.followed.document.positionAt(range.start + (range.end - range.start) * fraction);
+    // Putting the first line at the very top would scroll the actions above it out of sight.
+    if (line === 0 && this.editor?.visibleRanges[0]?.start.line === 0) return;
     this.ignoreEcho();
     this.editor?.revealRange(new vscode.Range(line, 0, line, 0), vscode.TextEditorRevealType.AtTop);
   }
