@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { isLoopback } from '../common/loopback';
 import { ok, problem, type Result } from '../common/result';
 
 /** A larger request or reply passes through `capture`, but is not kept. */
@@ -15,7 +16,6 @@ export interface Listening {
 }
 
 const CLOSING_GRACE_MS = 1000;
-const LOOPBACK_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
 
 export async function listen(port: number, handle: RequestListener): Promise<Result<Listening>> {
   // An app may upload slowly, or leave a connection idle for long. Closing one just as it is reused would fail its request.
@@ -39,7 +39,6 @@ export async function listen(port: number, handle: RequestListener): Promise<Res
 
 /** Any web page can send a request to a loopback port. Its own site then shows in `Origin`, or after DNS rebinding in `Host`. */
 export function isLocal({ url, headers: { host, origin, 'sec-fetch-site': site } }: IncomingMessage): boolean {
-  const isLoopback = (address: string): boolean => LOOPBACK_NAMES.includes(URL.parse(address)?.hostname ?? '');
   const isOwnPage = origin === undefined ? site !== 'cross-site' : isLoopback(origin);
   return url!.startsWith('/') && isLoopback(`http://${host}`) && isOwnPage;
 }

@@ -1,4 +1,5 @@
 // The environment variables that lead an app to `capture` or `serve`.
+import { isLoopback } from '../common/loopback';
 import { PROFILES } from './profiles';
 import type { Target } from './types';
 
@@ -36,12 +37,9 @@ const VARIABLES: Variable[] = [
  */
 function mayGetOpenAiClient({ profile, baseUrl }: Upstream, env: NodeJS.ProcessEnv): boolean {
   if (!['openai', 'responses', 'raw', 'mistral', 'ollama'].includes(profile.protocol)) return false;
-  const { origin, hostname } = new URL(baseUrl);
+  const { origin } = new URL(baseUrl);
   const usual = [PROFILES.openai.baseUrl, env.OPENAI_BASE_URL, env.OPENAI_API_BASE];
-  return (
-    ['127.0.0.1', 'localhost', '[::1]'].includes(hostname) ||
-    usual.some((url) => URL.parse(url ?? '')?.origin === origin)
-  );
+  return isLoopback(baseUrl) || usual.some((url) => URL.parse(url ?? '')?.origin === origin);
 }
 
 /**

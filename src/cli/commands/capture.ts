@@ -4,6 +4,7 @@ import { getProxyForUrl } from 'proxy-from-env';
 import { hasAddress, startCapture } from '../../capture/capture';
 import type { Kept } from '../../capture/keeper';
 import { readChat } from '../../chat/read';
+import { isLoopback } from '../../common/loopback';
 import { baseUrlVariables } from '../../profiles/base-url-variables';
 import { portOption, runBeside, splitAtDashes } from '../beside-app';
 import { readEndpointFlags, targetFor, type EndpointFlags } from '../endpoint-options';
@@ -68,8 +69,7 @@ async function capture(args: string[], flags: Flags): Promise<void> {
 }
 
 async function proxyAgentFor(url: string): Promise<Agent | undefined> {
-  const isLocal = ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname);
-  const proxy = isLocal ? '' : getProxyForUrl(url);
+  const proxy = isLoopback(url) ? '' : getProxyForUrl(url);
   return proxy ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { keepAlive: true }) : undefined;
 }
 
