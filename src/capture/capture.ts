@@ -10,7 +10,8 @@ import { isBaseUrl } from '../profiles/definitions';
 import { keyVariables } from '../profiles/target';
 import type { Definitions, Target } from '../profiles/types';
 import { secretsInEnvironment } from '../trust/secrets';
-import type { KeeperSettings, Kept } from './keeper';
+import type { KeeperSettings } from './keeper';
+import { notKept, type Kept } from './kept';
 import { listen } from './listen';
 import { withoutKeys } from './plain-request';
 import { basePathOf, passOn, passUpgradeOn, type Heard } from './proxy';
@@ -87,7 +88,7 @@ export async function startCapture({
   server.on('upgrade', (request, socket: Duplex, head: Buffer) => {
     upgraded.add(socket.on('close', () => upgraded.delete(socket)));
     passUpgradeOn(request, socket, head, upstream);
-    onKept(notKept({ method: 'GET', path: request.url!, status: undefined }, 'it is a WebSocket'));
+    onKept(notKept(summaryOf({ method: 'GET', path: request.url!, status: undefined }), 'it is a WebSocket'));
   });
   const stop = async (): Promise<void> => {
     for (const socket of upgraded) socket.destroy();
@@ -126,7 +127,7 @@ class KeeperThread {
     const { request, response, ...heard } = whole;
     const size = (request?.length ?? 0) + (response?.length ?? 0);
     if (this.waitingBytes + size > MAX_WAITING_BYTES)
-      return Promise.resolve(notKept(heard, 'requests came faster than they could be written'));
+      return Promise.resolve(notKept(summaryOf(heard), 'requests came faster than they could be written'));
     this.waitingBytes += size;
     (this.worker ??= this.start()).postMessage(whole);
     return new Promise((resolve) => this.waiting.push({ heard, size, resolve }));
@@ -142,7 +143,7 @@ class KeeperThread {
       .on('message', (kept: Kept) => this.settle(kept))
       .on('error', ({ message }: Error) => {
         this.worker = undefined;
-        while (this.waiting.length > 0) this.settle(notKept(this.waiting[0]!.heard, message));
+        while (this.waiting.length > 0) this.settle(notKept(summaryOf(this.waiting[0]!.heard), message));
       });
   }
 
@@ -153,7 +154,6 @@ class KeeperThread {
   }
 }
 
-function notKept({ method, path: route, status }: Pick<Heard, 'method' | 'path' | 'status'>, reason: string): Kept {
-  const notes = [`It passed through, but was not kept: ${reason}.`];
-  return { method, route: withoutKeys(route), status, notes, findings: [] };
+function summaryOf({ method, path: route, status }: Pick<Heard, 'method' | 'path' | 'status'>): Pick<Kept, 'method' | 'route' | 'status'> {
+  return { method, route: withoutKeys(route), status };
 }

@@ -1,7 +1,7 @@
 // The folder that a capture writes to: names for new files, and changes that never touch what the user has edited.
-import { hash as digest } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { fingerprint } from '../common/fingerprint';
 import { ok, type Result } from '../common/result';
 import { readTextFile } from '../files/text-file';
 import { changeFile, createFile } from '../files/write';
@@ -28,7 +28,7 @@ export class CaptureFolder {
     for (;;) {
       const file = this.freePath(nameFor(question));
       const created = await createFile(file, text);
-      if (created.ok) return ok({ path: file, hash: hashOf(text) });
+      if (created.ok) return ok({ path: file, hash: fingerprint(text) });
       if (created.kind !== 'exists') return created;
     }
   }
@@ -47,14 +47,14 @@ export class CaptureFolder {
   /** The file's text, unless it has been edited, moved or deleted since we wrote it. */
   async read({ path: file, hash }: WrittenFile): Promise<string | undefined> {
     const text = await readTextFile(file).catch(() => undefined);
-    return text !== undefined && hashOf(text) === hash ? text : undefined;
+    return text !== undefined && fingerprint(text) === hash ? text : undefined;
   }
 
   /** Gives `undefined`, and writes nothing, if the file is no longer as we wrote it. */
   async replace(written: WrittenFile, text: string): Promise<Result<WrittenFile | undefined>> {
     const changed = await changeFile(written.path, async () => ((await this.read(written)) ? text : undefined));
     return changed.ok
-      ? ok(changed.value === undefined ? undefined : { path: written.path, hash: hashOf(text) })
+      ? ok(changed.value === undefined ? undefined : { path: written.path, hash: fingerprint(text) })
       : changed;
   }
 }
@@ -68,8 +68,4 @@ function nameFor(question: string): string {
       .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
   const name = [...words.join('-')].slice(0, MAX_NAME_LENGTH).join('').replace(/-$/, '') || 'chat';
   return RESERVED_ON_WINDOWS.test(name) ? `${name}-chat` : name;
-}
-
-function hashOf(text: string): string {
-  return digest('sha1', text, 'base64');
 }

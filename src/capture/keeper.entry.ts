@@ -1,7 +1,8 @@
 // The thread of a capture's Keeper. It gets each `Heard`, and answers each with a `Kept`, in the same order.
 import { parentPort, workerData } from 'node:worker_threads';
 import pLimit from 'p-limit';
-import { Keeper, type Kept, type KeeperSettings } from './keeper';
+import { Keeper, type KeeperSettings } from './keeper';
+import type { Kept } from './kept';
 import { withoutKeys } from './plain-request';
 import type { Heard } from './proxy';
 

@@ -1,8 +1,8 @@
 // Turns the exchanges that passed into chat files and recordings. It runs on a thread of its own, so the app never waits.
-import { hash as digest } from 'node:crypto';
 import { readChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { bareText } from '../citations/resolve';
+import { fingerprint } from '../common/fingerprint';
 import { positionsIn } from '../common/lines';
 import { ok, type Result } from '../common/result';
 import { Conversations } from '../convert/conversations';
@@ -25,6 +25,7 @@ import { Recording, recordingPathOf } from '../recording/recording';
 import { localTime } from '../recording/take';
 import { describeMasked } from '../trust/mask';
 import { CaptureFolder, type WrittenFile } from './folder';
+import { notKept, type Kept } from './kept';
 import { decompress, secretsIn, withoutKeys } from './plain-request';
 import type { Heard } from './proxy';
 import { baseTextOf } from './shared-base';
@@ -37,21 +38,6 @@ export interface KeeperSettings {
   basePath: string;
   /** Those of the environment, which the app may share. */
   secrets: string[];
-}
-
-/** What became of one exchange. It holds no secret. */
-export interface Kept {
-  method: string;
-  route: string;
-  status: number | undefined;
-  /** The chat file, or for a request that is no chat the recording. Missing if nothing was kept. */
-  file?: string;
-  /** A hash of the chat's prompt and tools, if it has any. */
-  setup?: string;
-  /** The provider's message, or why there is no reply. */
-  failure?: string;
-  notes: string[];
-  findings: { line: number; column: number; severity: string; rule: string; message: string }[];
 }
 
 /** The name of the take. No test has it, so recording the file as a test leaves the app's own traffic in place. */
@@ -79,19 +65,18 @@ export class Keeper {
     const { basePath } = this.settings;
     const route = path.startsWith(`${basePath}/`) ? path.slice(basePath.length) : path;
     const kept: Kept = { method, route: hide(route), status, failure: error && hide(error), notes: [], findings: [] };
-    const notKept = (reason: string): Kept => ({ ...kept, notes: [`It passed through, but was not kept: ${reason}`] });
 
     const request = decompress(heard.request, heard.requestHeaders);
-    if (!request.ok) return notKept(`${request.message}.`);
+    if (!request.ok) return notKept(kept, request.message);
     const response = decompress(heard.response, heard.responseHeaders);
-    if (!response.ok) return notKept(`${response.message}.`);
+    if (!response.ok) return notKept(kept, response.message);
     if (status !== undefined && status >= 300)
       kept.failure = hide(reasonInBody(response.value.toString())).slice(0, MAX_FAILURE_LENGTH).toWellFormed();
 
     const headers = { get: (name: string) => heard.responseHeaders[name]?.toString() };
     const traffic = { method, route, status, headers, error, request: request.value, response: response.value };
     const chat = await this.keepChat(traffic, path.split('?')[0]!, secrets, kept);
-    if (!chat.ok) return notKept(chat.message);
+    if (!chat.ok) return notKept(kept, chat.message);
     const recording = chat.value ? recordingPathOf(kept.file!) : this.pathForOthers();
     const recorded = await this.record(recording, traffic, secrets, chat.value?.model, heard.ms);
     if (recorded.ok) kept.file ??= recording;
@@ -140,7 +125,7 @@ export class Keeper {
     const labels = [...new Set([...body.labels, ...whole.labels])];
     kept.file = written.value.path;
     const baseText = baseTextOf(file.chat);
-    kept.setup = baseText && digest('sha1', baseText, 'base64');
+    kept.setup = baseText && fingerprint(baseText);
     kept.failure = joined.failure && mask.text(joined.failure.message).value;
     kept.notes.push(...asked.notes, ...(labels.length > 0 ? [describeMasked(labels, 'the file')] : []));
     const positionOf = positionsIn(file.json.text);

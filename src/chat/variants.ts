@@ -1,3 +1,4 @@
+import { UniqueNames } from '../common/unique-names';
 import type { CompositeDocument } from '../json/locate';
 import type { JsonDocument } from '../json/parse';
 import { valueAt, type Path } from '../json/path';
@@ -34,7 +35,8 @@ export function variantsOf(chat: Chat): Variant[] {
 
 /** Those that are objects. The schema reports the others. */
 export function entriesOf(chat: Chat, key: 'cases' | 'variants'): Variant[] {
-  const uses = new Map<string, number>();
+  // Two tests of one name would share a take in the recording.
+  const names = new UniqueNames();
   return (asArray(chat.root.get(key)) ?? []).flatMap((raw, i) => {
     if (!isObject(raw)) return [];
     const keys = new Map(raw);
@@ -42,17 +44,8 @@ export function entriesOf(chat: Chat, key: 'cases' | 'variants'): Variant[] {
     const given = raw.get('name');
     const firstQuestion = asString(keys.get('user') ?? valueAt(keys, ['turns', 0, 'user']));
     const name = given === undefined ? (firstQuestion ?? String(i + 1)) : printAsText(given);
-    return [{ name: unusedName(name, uses), keys, path: [key, i] }];
+    return [{ name: names.take(name), keys, path: [key, i] }];
   });
-}
-
-/** Two tests of one name would share a recording. */
-function unusedName(wanted: string, uses: Map<string, number>): string {
-  let name = wanted;
-  let use = uses.get(wanted) ?? 1;
-  while (uses.has(name)) name = `${wanted} (${++use})`;
-  uses.set(name, 1).set(wanted, use);
-  return name;
 }
 
 export function hasOwnMessages({ keys }: Variant): boolean {

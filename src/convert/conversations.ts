@@ -1,8 +1,8 @@
 // Finds the conversation that a request continues, among many that run at once. It keeps hashes, never content.
-import { hash as digest } from 'node:crypto';
 import { rawMessages } from '../chat/read';
 import type { Chat, Message } from '../chat/types';
 import { bareText } from '../citations/resolve';
+import { fingerprint } from '../common/fingerprint';
 import { canonicalText } from '../json/compare';
 import { printJson } from '../json/print';
 import type { Json } from '../json/value';
@@ -145,19 +145,15 @@ function isTrimmed(history: string[], whole: string[]): boolean {
 /** An app sends a reply back in its own way, so only what it must keep counts: not ids, reasoning, citations or spacing. */
 function hashOfMessage(chat: Chat, message: Message): string {
   const { role, content, calls } = message;
-  if (role !== 'assistant') return shortHash(`${role} ${canonicalText(content ?? null)}`);
+  if (role !== 'assistant') return fingerprint(`${role} ${canonicalText(content ?? null)}`);
   const text = withoutReasoning(bareText(chat, message)).replace(/\s+/g, '');
-  return shortHash(printJson([text, ...calls.map((call) => call.name + canonicalText(call.arguments ?? null))]));
+  return fingerprint(printJson([text, ...calls.map((call) => call.name + canonicalText(call.arguments ?? null))]));
 }
 
 function hashOfSetup(chat: Chat): string {
-  return shortHash(canonicalText(new Map(chat.root).set('messages', systemMessagesOf(chat))));
+  return fingerprint(canonicalText(new Map(chat.root).set('messages', systemMessagesOf(chat))));
 }
 
 function lastCallIdOf(messages: Message[]): string | undefined {
   return messages.findLast(({ calls }) => calls.length > 0)?.calls[0]!.id;
-}
-
-function shortHash(text: string): string {
-  return digest('sha1', text, 'base64');
 }

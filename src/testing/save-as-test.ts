@@ -9,6 +9,7 @@ import { rawMessages, type ChatFile } from '../chat/read';
 import type { Chat, ToolCall } from '../chat/types';
 import { addToGroup } from '../common/groups';
 import { ok, problem, type Problem, type Result } from '../common/result';
+import { UniqueNames } from '../common/unique-names';
 import { isEqual } from '../json/compare';
 import { removeValue, type TextEdit } from '../json/edit';
 import { valueAt, type Path } from '../json/path';
@@ -101,7 +102,7 @@ async function asCase(file: ChatFile, turns: Transcript[], mocked: ToolCall[]): 
     })),
   );
   const testCase = {
-    name: unusedName(chat, questionOf(turns[0]!)),
+    name: newCaseName(chat, questionOf(turns[0]!)),
     ...(entries.length > 1 ? { turns: entries } : entries[0]),
     handlers: mocked.length > 0 ? mockHandlers(chat, mocked) : undefined,
   };
@@ -143,12 +144,9 @@ function questionPath({ chat, given }: Transcript): Path {
   return chat.messages[given - 1]!.path;
 }
 
-function unusedName(chat: Chat, question: string): string {
-  const taken = new Set(testsOf(chat, []).map((test) => test.case?.name));
-  const wanted = question.slice(0, MAX_NAME_LENGTH).toWellFormed() || 'case';
-  let name = wanted;
-  for (let use = 2; taken.has(name); use++) name = `${wanted} (${use})`;
-  return name;
+function newCaseName(chat: Chat, question: string): string {
+  const taken = testsOf(chat, []).flatMap((test) => test.case?.name ?? []);
+  return new UniqueNames(taken).take(question.slice(0, MAX_NAME_LENGTH).toWellFormed() || 'case');
 }
 
 /** Whether no handler would give this result again. A real handler that gave it stays, since a recording replays it. */

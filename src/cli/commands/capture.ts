@@ -2,7 +2,7 @@ import type { Agent } from 'node:http';
 import { Command } from 'commander';
 import { getProxyForUrl } from 'proxy-from-env';
 import { hasAddress, startCapture } from '../../capture/capture';
-import type { Kept } from '../../capture/keeper';
+import type { Kept } from '../../capture/kept';
 import { readChat } from '../../chat/read';
 import { isLoopback } from '../../common/loopback';
 import { baseUrlVariables } from '../../profiles/base-url-variables';

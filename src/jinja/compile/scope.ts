@@ -1,7 +1,7 @@
 // Jinja settles what each name means before it runs. So do we: a variable is a numbered slot of a frame.
 import type { Writer } from '../python/tracing';
 import { Undefined, type Instance, type Value } from '../python/values';
-import { namesIn, type Expression, type Statement, type Target } from '../syntax/tree';
+import { namesIn, type Expression, type Statement, type Assignee } from '../syntax/tree';
 
 /** One run of the template, of a macro or of a recursive loop. */
 export interface Frame {
@@ -66,7 +66,7 @@ export class Scope {
     return slot;
   }
 
-  declareParameters(target: Target): void {
+  declareParameters(target: Assignee): void {
     if (target.type === 'tuple') for (const part of target.targets) this.declareParameters(part);
     else this.declareParameter(target.name);
   }
@@ -94,7 +94,7 @@ export class Scope {
     for (const name of namesIn(expression)) if (!this.knows(name)) this.bindings.set(name, { start: 'outer' });
   }
 
-  private noteWrites(target: Target, isConditional: boolean): void {
+  private noteWrites(target: Assignee, isConditional: boolean): void {
     if (target.type === 'tuple') return target.targets.forEach((part) => this.noteWrites(part, isConditional));
     if (target.type === 'member') return this.noteReads({ type: 'name', name: target.name, operands: [] });
     // A name that is set before any use hides the render's variable, even from inner scopes that run earlier.

@@ -4,7 +4,7 @@ import { Namespace } from '../library/globals';
 import { unpack } from '../python/collections';
 import { Writer } from '../python/tracing';
 import { isStr, typeName, type Str, type Value } from '../python/values';
-import { CAPTURED, namesIn, type Statement, type Target } from '../syntax/tree';
+import { CAPTURED, namesIn, type Statement, type Assignee } from '../syntax/tree';
 import { compileCondition, textOfConstant } from './conditions';
 import { compileExpression, type Place } from './expressions';
 import { compileFor } from './loops';
@@ -115,7 +115,7 @@ function compileStatement(statement: Statement, place: Place): Run | string {
   }
 }
 
-export function compileTarget(target: Target, scope: Scope): Assign {
+export function compileTarget(target: Assignee, scope: Scope): Assign {
   if (target.type === 'name') {
     const slot = scope.slotOf(target.name);
     return (frame, value) => void (frame.slots[slot] = value);

@@ -2,7 +2,7 @@ import { Fault, syntaxError } from '../fault';
 import { Cursor } from './cursor';
 import { KEYWORD_CONSTANTS, parseExpression, parseFilter, parseOr, parseTuple } from './expressions';
 import { tokenize } from './lexer';
-import { CAPTURED, type Expression, type MacroDefinition, type Statement, type Target } from './tree';
+import { CAPTURED, type Expression, type MacroDefinition, type Statement, type Assignee } from './tree';
 
 export function parseTemplate(source: string): Statement[] {
   return parseStatements(new Cursor(tokenize(source)), []);
@@ -125,7 +125,7 @@ function parseSet(cursor: Cursor, line: number): Statement {
 }
 
 function parseWith(cursor: Cursor, line: number): Statement {
-  const targets: Target[] = [];
+  const targets: Assignee[] = [];
   const values = parseTagItems(cursor, () => {
     targets.push(parseTarget(cursor));
     cursor.expect('=');
@@ -139,8 +139,8 @@ function parseNewName(cursor: Cursor): string {
   return KEYWORD_CONSTANTS.has(name) ? cursor.fail(`'${name}' cannot be assigned.`) : name;
 }
 
-function parseTarget(cursor: Cursor, allowsMembers = false): Target {
-  function parseOne(): Target {
+function parseTarget(cursor: Cursor, allowsMembers = false): Assignee {
+  function parseOne(): Assignee {
     if (cursor.skip('(')) {
       const inner = parseTarget(cursor);
       cursor.expect(')');

@@ -20,10 +20,11 @@ export type Expression = { operands: Expression[] } & (
   | { type: 'and' | 'or' | 'not' | 'negative' | 'positive' }
 );
 
-export type Target =
+/** What a `set`, `for` or `with` assigns to. */
+export type Assignee =
   | { type: 'name'; name: string }
   | { type: 'member'; name: string; member: string }
-  | { type: 'tuple'; targets: Target[] };
+  | { type: 'tuple'; targets: Assignee[] };
 
 /** The name under which a `set` or `filter` block hands its text to its filters. No template can spell it. */
 export const CAPTURED = '<captured>';
@@ -38,7 +39,7 @@ export interface MacroDefinition {
 
 export interface ForLoop {
   type: 'for';
-  target: Target;
+  target: Assignee;
   source: Expression;
   condition?: Expression;
   recursive: boolean;
@@ -51,10 +52,10 @@ export type Statement = { line: number } & (
   | { type: 'output'; value: Expression }
   | { type: 'if'; condition: Expression; body: Statement[]; otherwise: Statement[] }
   | ForLoop
-  | { type: 'set'; target: Target; value: Expression }
+  | { type: 'set'; target: Assignee; value: Expression }
   // `{% set x %}` with a target, `{% filter %}` without.
-  | { type: 'capture'; target?: Target; value: Expression; body: Statement[] }
-  | { type: 'with'; targets: Target[]; values: Expression[]; body: Statement[] }
+  | { type: 'capture'; target?: Assignee; value: Expression; body: Statement[] }
+  | { type: 'with'; targets: Assignee[]; values: Expression[]; body: Statement[] }
   | { type: 'macro'; name: string; macro: MacroDefinition }
   // `{% generation %}` is a call block with no call: it prints its body.
   | { type: 'call'; call?: Expression & { type: 'call' }; macro: MacroDefinition }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Kept } from '../../capture/keeper';
+import type { Kept } from '../../capture/kept';
 
 export const LIST_ID = 'chatfile.captured';
 
