@@ -154,6 +154,10 @@ class KeeperThread {
   }
 }
 
-function summaryOf({ method, path: route, status }: Pick<Heard, 'method' | 'path' | 'status'>): Pick<Kept, 'method' | 'route' | 'status'> {
+function summaryOf({
+  method,
+  path: route,
+  status,
+}: Pick<Heard, 'method' | 'path' | 'status'>): Pick<Kept, 'method' | 'route' | 'status'> {
   return { method, route: withoutKeys(route), status };
 }

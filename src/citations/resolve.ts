@@ -21,14 +21,14 @@ export interface Citation extends Range {
   tag?: TaggedSpan;
   /** The app's own mark, such as `[1]`, if it is written with one. */
   mark?: Mark;
-  targets: Target[];
+  targets: Referent[];
 }
 
 /**
  * What one reference leads to. `moved`: the item cited at the time is now elsewhere, and `source` follows it.
  * `changed`: it is nowhere, and `source` is what stands in its place. `later`: the result comes after the citation.
  */
-export type Target =
+export type Referent =
   | { state: 'ok' | 'moved' | 'changed' | 'later'; ref: SourceRef; source: Source }
   | { state: 'missing'; ref: SourceRef | undefined; source: undefined };
 
@@ -58,7 +58,7 @@ export function citedPassages(chat: Chat, message: Message): CitedPassage[] {
         ? readMarks(tagged, (label) => sourceLabelled(chat, message, label) !== 'text' || isPinned(message, label))
         : { prose: text, spans: [] };
     const within: CitedPassage = { passage, text, prose, spans, problems, code, citations: [] };
-    const cite = ({ start, end }: Range, targets: Target[], form: Partial<Citation>): Citation => {
+    const cite = ({ start, end }: Range, targets: Referent[], form: Partial<Citation>): Citation => {
       return {
         message,
         passage,
@@ -119,13 +119,13 @@ export function citedKey({ group, item }: SourceRef): string {
   return `${group}:${item}`;
 }
 
-function found(source: Source | undefined): Target {
+function found(source: Source | undefined): Referent {
   return source ? { state: 'ok', ref: source, source } : { state: 'missing', ref: undefined, source };
 }
 
 const findByHash = sourceFinder((source) => [hashOfSource(source)]);
 
-function follow(chat: Chat, message: Message, ref: SourceRef): Target {
+function follow(chat: Chat, message: Message, ref: SourceRef): Referent {
   const source = sourceAt(chat, ref);
   const saved = asString(valueAt(message.meta, ['cited', citedKey(ref)]));
   const isStale = saved !== undefined && (!source || hashOfSource(source) !== saved);
@@ -144,7 +144,7 @@ function isPinned({ meta }: Message, label: string): boolean {
   return valueAt(meta, ['cited', pinKey(label)]) !== undefined;
 }
 
-export function followMark(chat: Chat, message: Message, label: string): Target {
+export function followMark(chat: Chat, message: Message, label: string): Referent {
   if (isPinned(message, label)) {
     const pinned = valueAt(message.meta, ['cited', pinKey(label)]);
     return found(markableSources(chat, message).findLast((source) => hashOfSource(source) === pinned));

@@ -7,7 +7,7 @@ import type { Range } from '../json/parse';
 import { valueAt } from '../json/path';
 import { asArray, asObject, type JsonObject } from '../json/value';
 import { printRefs, type SourceRef } from './refs';
-import { citationsOf, citedKey, type Citation, type Target } from './resolve';
+import { citationsOf, citedKey, type Citation, type Referent } from './resolve';
 import { hashOfSource, type Source } from './sources';
 import { vendorIdLists } from './vendor-citations';
 
@@ -35,7 +35,7 @@ export function retarget({ json, chat }: ChatFile, message: Message, to: Retarge
   const saved = asObject(message.meta?.get('cited'));
   // What a mark is pinned to has no number that could change.
   const hashes: JsonObject = new Map([...(saved ?? [])].filter(([key]) => key.startsWith('[')));
-  const follow = (citation: Citation, { state, ref, source }: Target): SourceRef[] => {
+  const follow = (citation: Citation, { state, ref, source }: Referent): SourceRef[] => {
     const hash = saved?.get(citedKey(ref!));
     const sources = source && to.source(source, citation);
     const refs = sources ?? [to.missing(ref!)];

@@ -3,7 +3,7 @@ import type { LoadedChat } from '../chat/loaded';
 import { claimOfCitation, evidenceFor } from '../citations/claims';
 import { placeInChat } from '../citations/place';
 import { printRefs } from '../citations/refs';
-import { citationsOf, type Citation, type Target } from '../citations/resolve';
+import { citationsOf, type Citation, type Referent } from '../citations/resolve';
 import { sourceText, sourceTitle } from '../citations/source-text';
 import { verdictOn, type ClaimVerdict, type KeptVerdicts } from '../citations/verdicts';
 import { writtenCitation } from '../citations/written';
@@ -18,7 +18,7 @@ export interface CitationInfo {
   /** From the opening tag to the closing one, or the vendor's own object. */
   range: Range;
   verdict: ClaimVerdict;
-  sources: { label: string; state: Target['state']; excerpt: string; range: Span | undefined }[];
+  sources: { label: string; state: Referent['state']; excerpt: string; range: Span | undefined }[];
 }
 
 export function citationAt(loaded: LoadedChat, offset: number, kept?: KeptVerdicts): CitationInfo | undefined {

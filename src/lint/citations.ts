@@ -1,7 +1,7 @@
 import type { Chat, Message } from '../chat/types';
 import { mayHoldMark } from '../citations/marks';
 import { printRefs } from '../citations/refs';
-import { citedPassages, type Citation, type CitedPassage, type Target } from '../citations/resolve';
+import { citedPassages, type Citation, type CitedPassage, type Referent } from '../citations/resolve';
 import { writtenCitation } from '../citations/written';
 import type { TextEdit } from '../json/edit';
 import { rangeInString } from '../json/locate';
@@ -40,7 +40,7 @@ export function placeOfCitedText(citation: Citation): Pick<Finding, 'path' | 'at
 }
 
 /** Takes the references in one state out of a tag. If none is left, the tags go and the text stays. */
-export function dropReferences({ path, tag, targets }: Citation, state: Target['state']): Fix[] {
+export function dropReferences({ path, tag, targets }: Citation, state: Referent['state']): Fix[] {
   if (!tag) return [];
   const kept = printRefs(targets.flatMap((target) => (target.state === state ? [] : target.ref!)));
   const edits = (json: JsonDocument): TextEdit[] =>

@@ -2,7 +2,7 @@ import type { Chat, Message } from '../chat/types';
 import { basisOf, checkClaim, claimOfCitation, claimsOf, evidenceFor, type Claim } from '../citations/claims';
 import { termIndexOf, type Evidence } from '../citations/evidence';
 import { figureIndexOf, foldedSource } from '../citations/lookup';
-import { citationsOf, type Target } from '../citations/resolve';
+import { citationsOf, type Referent } from '../citations/resolve';
 import { sourceText } from '../citations/source-text';
 import type { Source } from '../citations/sources';
 import { keyOfClaim, verdictOn } from '../citations/verdicts';
@@ -46,7 +46,7 @@ export const judgeKeyOf = memoize((claim: Claim) => (isForJudge(claim) ? keyOfCl
 /** The passages that a claim leads to, in each of its sources. */
 export const examine = memoize((claim: Claim) => {
   const { statements } = checkClaim(claim);
-  const targets: Pick<Target, 'state' | 'source'>[] =
+  const targets: Pick<Referent, 'state' | 'source'>[] =
     claim.citation?.targets ??
     evidenceFor(claim, statements.length || 2).map(({ source }) => ({ state: 'ok', source }));
   const labelled = targets.map((target, i) => ({ ...target, written: claim.citation?.mark?.labels[i] }));
