@@ -9,9 +9,15 @@ import { loadTokenizer } from '../../src/prompt/tokens/tokenizer';
 import { condaProgram, pythonWith } from '../support/cache';
 import { folderWith } from '../support/cli';
 import { awkwardTexts } from './awkward-texts';
-import { ggufVocabulary, sharedCases } from './corpus';
+import { ggufVocabulary } from './corpus';
+import { randomChats } from './random-chats';
 
-const PROSE = [...sharedCases().map(({ text }) => text), readFileSync('package.nls.zh-cn.json', 'utf8')];
+const PROSE = [
+  ...randomChats(20),
+  ...['examples/cited-documents.chat.json', 'examples/python-tools.py', 'package.nls.zh-cn.json'].map((file) =>
+    readFileSync(file, 'utf8'),
+  ),
+];
 
 /** The same file under another pre-tokenizer's name, which is the string after the key, its type and its length. */
 function renamed(file, from, to) {

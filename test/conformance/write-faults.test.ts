@@ -133,7 +133,8 @@ describe.each(WRITERS)('$name', { timeout: 600_000 }, (writer) => {
   });
 
   // The command runs on a copy of its folder, in a small tmpfs that only it can see.
-  test.skipIf(!canMount)('loses nothing on a disk that is really full', async () => {
+  // Some containers forbid that. The GitHub workflow allows it, so there it is never skipped.
+  test.skipIf(!canMount && !process.env.GITHUB_ACTIONS)('loses nothing on a disk that is really full', async () => {
     const { wanted } = await cleanRun(writer);
     await fewAtOnce.map([0, 8, 16, 24], async (freeKilobytes) => {
       const setup = prepare(writer);

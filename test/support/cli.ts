@@ -7,7 +7,7 @@ import { writeFiles } from './files';
 
 export const projectRoot = path.resolve(import.meta.dirname, '../..');
 
-/** Real data that is not ours to ship. Only the conformance suite reads it. */
+/** Real data that is not ours to ship. Only the files named `*.reference.test.ts` can read it. */
 export const sharedData = path.resolve(projectRoot, process.env.CHATFILE_SHARED ?? '../shared');
 
 /** A folder that lasts for one test. */
