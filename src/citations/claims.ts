@@ -11,14 +11,8 @@ import { citedPassages, type Citation, type CitedPassage } from './resolve';
 import { sentencesIn } from './sentences';
 import { isSmallTalk } from './small-talk';
 import { isBefore, sourceGroups, type Source } from './sources';
-import {
-  checkCitation,
-  checkText,
-  citedSources,
-  surroundingsOf,
-  type Surroundings,
-  type WordsVerdict,
-} from './support';
+import { checkCitation, checkText, citedSources, surroundingsOf, type WordsVerdict } from './support';
+import type { Surroundings } from './usage';
 import { Wording } from './wording';
 
 /** Something that an answer asserts: a cited span, or a sentence with no citation. The range is in the passage's bare text. */
@@ -81,7 +75,7 @@ export function claimsOf(chat: Chat, message: Message): Claim[] {
     const uncited = uncitedSentences(passage, answerStart)
       .map((sentence): Claim => {
         const text = passage.prose.slice(sentence.start, sentence.end);
-        const around = { before: '', after: '' };
+        const around = { ...surroundingsOf({ ...sentence, within: passage }), before: '', after: '' };
         return { ...sentence, chat, message, passage: passage.passage, text, around, citation: undefined, sources };
       })
       .filter((claim) => (isPartlyCited(claim) ? saysMoreThan(cited, claim) : !isSmallTalk(claim.text)));
@@ -190,7 +184,7 @@ export const checkClaim = memoize((claim: Claim): WordsVerdict => {
   const missing = newFiguresIn(claim, sources);
   if (missing.length > 0) return { support: 'unmatched', missing, statements: [] };
   const closest = sources.length > MOST_COMPARED ? sourcesOf(findEvidence({ text }, sources, MOST_COMPARED)) : sources;
-  const verdict = checkText(text, closest);
+  const verdict = checkText(text, closest, claim.around);
   const isSettled = verdict.support === 'supported' || verdict.support === 'unsupported';
   return isSettled ? verdict : { support: 'unknown', missing: [], statements: [] };
 });
@@ -219,7 +213,7 @@ function sourcesOf(evidence: Evidence[]): Source[] {
   return [...new Set(evidence.map(({ source }) => source))];
 }
 
-/** The sentence, or the sentences, that the claim stands in. */
-export function sentenceOf({ text, around }: Claim): string {
-  return around.before + text + around.after;
+/** The sentence, or the sentences, that the claim stands in. That of a list item starts with the list's lead-in. */
+export function sentenceOf({ text, around: { leadIn, before, after } }: Claim): string {
+  return (leadIn ? `${leadIn} ` : '') + before + text + after;
 }

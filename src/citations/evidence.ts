@@ -7,7 +7,7 @@ import { fold } from './fold';
 import type { Source } from './sources';
 import { statementsOf, type Field, type Statement } from './statements';
 import { COMMON_WORDS } from './vocabulary';
-import { WORD } from './words';
+import { stemOf, WORD } from './words';
 
 type Readable = Pick<Source, 'value'>;
 
@@ -175,9 +175,6 @@ export const termIndexOf = memoize((source: Readable) => {
 
 const termsOfField = memoize(({ key, text }: Field) => termsIn(key ? `${key}: ${text}` : text));
 
-/** Words that differ only after this many letters count as one, which stands in for stemming in any language. */
-const STEM_LENGTH = 5;
-
 /** A text's distinct stems and figures. A script without spaces gives each pair of characters. */
 function termsIn(written: string): string[] {
   const { text } = fold(written);
@@ -189,7 +186,7 @@ function termsIn(written: string): string[] {
   );
   for (const [word, run] of text.matchAll(new RegExp(WORD))) {
     if (run) for (let i = 0; i < Math.max(1, run.length - 1); i++) terms.add(run.slice(i, i + 2));
-    else if (!COMMON_WORDS.has(word)) terms.add(word.replace(/(?<=...)(?:ing|ed|es|e|s)$/, '').slice(0, STEM_LENGTH));
+    else if (!COMMON_WORDS.has(word)) terms.add(stemOf(word));
   }
   return [...terms];
 }

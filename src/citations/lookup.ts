@@ -11,7 +11,7 @@ import { tieBetween } from './sequences';
 import { sourceText } from './source-text';
 import type { Source } from './sources';
 import { statementsOf } from './statements';
-import { currenciesIn } from './units';
+import { currenciesIn, dimensionOf, isSameUnit } from './units';
 
 /** A source's text, then its title and its file's name. An origin's line numbers must not pass for figures. */
 export const foldedSource = memoize((source: Pick<Source, 'value'>): Folded => {
@@ -51,14 +51,14 @@ const currenciesOf = memoize(({ text }: Folded) => currenciesIn(text));
 /** Where the same value stands, unless it is in another unit. */
 export function findFigure(folded: Folded, { key, unit }: Figure, limit = 1): Range[] {
   const isOtherCurrency = (): boolean => {
-    const named = currenciesOf(folded);
-    return named.size > 0 && !named.has(unit!) && currenciesIn(unit!).size > 0;
+    const named = dimensionOf(unit!) === 'money' && unit !== 'cent' ? [...currenciesOf(folded)] : [];
+    return named.length > 0 && !named.some((other) => isSameUnit(other, unit!));
   };
   const found: Range[] = [];
   const { figures, certain } = figureIndexOf(folded);
   for (const place of certain.get(key) ?? []) {
     const figure = figures[place]!;
-    const fits = !unit || (figure.unit ? figure.unit === unit : !isOtherCurrency());
+    const fits = !unit || (figure.unit ? isSameUnit(figure.unit, unit) : !isOtherCurrency());
     if (fits && found.push(figure) === limit) break;
   }
   return found;

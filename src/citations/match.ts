@@ -1,9 +1,8 @@
 import { memoize } from '../common/memo';
 import type { Figure } from './figure';
 import type { Field, Statement } from './statements';
-import type { Token } from './tokens';
-import { dimensionOf, unitNamed } from './units';
-import { COMMON_WORDS } from './vocabulary';
+import { isTelling, type Token } from './tokens';
+import { dimensionOf, isSameUnit, unitNamed } from './units';
 import { Wording } from './wording';
 import { isSameWord } from './words';
 
@@ -16,6 +15,7 @@ export interface Match {
   conflicts: Token[];
 }
 
+/** A stretch of one field that holds some of a claim's tokens. */
 export interface Piece {
   field: Field;
   reading: Reading;
@@ -55,6 +55,20 @@ export const readingsOf = memoize(({ key, text }: Field): Reading[] => {
   return [asWritten, { wording: name, tokens, keyLength: 0, isEmpty: false }];
 });
 
+export function valueTokens(field: Field): Token[] {
+  return readingsOf(field)[0]!.wording.tokens;
+}
+
+export function keyTokens(field: Field): Token[] {
+  const { tokens, keyLength } = readingsOf(field)[0]!;
+  return tokens.slice(0, keyLength);
+}
+
+/** Those of the value, without those of its key. */
+export function matchedTokens({ reading, from, to }: Piece): Token[] {
+  return reading.tokens.slice(Math.max(from, reading.keyLength), to);
+}
+
 /**
  * The ways in which a statement holds a claim's tokens. They must stand in one value in the claim's order, with no other
  * word between them, which is what keeps "Alice owes Bob" apart from "Bob owes Alice". Or the claim lists values of one
@@ -74,8 +88,28 @@ export function matchesIn(statement: Statement, claim: readonly Token[]): Match[
     }
   }
   if (matches.some(({ conflicts }) => conflicts.length === 0)) return matches;
-  const listed = listedValues(statement, fields, claim);
+  const reordered = statement.kind === 'sentence' ? undefined : withOwnerFirst(claim);
+  const ofOwner = reordered && listedValues(statement, fields, reordered);
+  const listed = ofOwner?.conflicts.length === 0 ? ofOwner : listedValues(statement, fields, claim);
   return listed ? [...matches, listed] : matches;
+}
+
+/** "The status of T1 is Paid" as "T1 status Paid", which puts the key beside its value. */
+function withOwnerFirst(claim: readonly Token[]): Token[] | undefined {
+  const [owner, value] = [claim.findIndex(({ link }) => link === 'of'), claim.findIndex(({ link }) => link === 'is')];
+  if (owner < 1 || value <= owner) return undefined;
+  return [...claim.slice(owner, value), ...claim.slice(0, owner), ...claim.slice(value)];
+}
+
+/** The `status` that `payment_status` returns is a payment status, unless another of its keys speaks of a payment. */
+function isFromToolName({ text, isNegated }: Token, { call, fields }: Statement): boolean {
+  const isIn = (name: string): boolean => name.toLowerCase().includes(text);
+  return (
+    !!call &&
+    !isNegated &&
+    new Wording(call.name).tokens.some((word) => word.text === text) &&
+    !fields.some(({ key }) => isIn(key))
+  );
 }
 
 /** The longest value that may be named by a part of it, as "White Webcam" is by "Webcam". In lower case it is less. */
@@ -91,6 +125,7 @@ function listedValues(statement: Statement, fields: Field[], claim: readonly Tok
       if (soFar.conflicts.length + conflicts.length >= (reached[end]?.conflicts.length ?? Infinity)) return;
       reached[end] = { statement, pieces: [...soFar.pieces, ...pieces], conflicts: [...soFar.conflicts, ...conflicts] };
     };
+    const keyStart = isFromToolName(claim[at]!, statement) ? at + 1 : at;
     if (at > 0 && /^(?:and|和|与)$/.test(claim[at]!.text)) reach(at + 1, [], []);
     for (const field of fields) {
       for (const reading of readingsOf(field)) {
@@ -100,7 +135,7 @@ function listedValues(statement: Statement, fields: Field[], claim: readonly Tok
           while (claim[start] && key.some((word) => compare(claim[start]!, word) === 'same')) start++;
           return start;
         };
-        const afterKey = endOfKey(at);
+        const afterKey = endOfKey(keyStart) > keyStart ? endOfKey(keyStart) : endOfKey(at);
         // The key of an enclosing record has no value of its own.
         if (field.text === '' && afterKey > at) reach(afterKey, [], []);
         for (const start of new Set([at, afterKey])) {
@@ -179,7 +214,7 @@ function isAntonym(prefixed: string, word: string): boolean {
 /** Whether two figures are of one kind, and cannot be two ways to write the same. */
 export function isOtherValue(claimed: Figure, stated: Figure): boolean {
   const isComparable =
-    kindOf(claimed) === kindOf(stated) && (!claimed.unit || !stated.unit || claimed.unit === stated.unit);
+    kindOf(claimed) === kindOf(stated) && (!claimed.unit || !stated.unit || isSameUnit(claimed.unit, stated.unit));
   const valuesOf = ({ key, readings = [], parts = [] }: Figure): string[] => [key, ...readings, ...parts];
   const mayBeSame =
     valuesOf(claimed).some((value) => valuesOf(stated).includes(value) && !/^(?:day|clock|yearless)/.test(value)) ||
@@ -209,7 +244,6 @@ function isAboutSameThing({ reading, from }: Piece, claim: readonly Token[], at:
   const { clause } = tokens[from + at]!;
   if (tokens.some((token) => token.clause === clause && token.text === claim[at]!.text)) return false;
   if (isNamed) return true;
-  const isTelling = ({ figure, text }: Token): boolean => !figure && !COMMON_WORDS.has(text);
   const skipped = tokens.slice(keyLength, from).filter((token) => token.clause === tokens[from]!.clause);
   return claim.slice(0, at).some(isTelling) && !skipped.some(isTelling);
 }
@@ -235,7 +269,7 @@ function compareUnits(
   // As in `temperature_c`.
   const lastOfKey = reading.tokens[reading.keyLength - 1]?.text;
   if (!stated.unit && (lastOfKey === 'c' || lastOfKey === 'f')) named.push(`°${lastOfKey}`);
-  if (named.includes(unit)) return 'same';
+  if (named.some((other) => isSameUnit(other, unit))) return 'same';
   if (named.some((other) => dimensionOf(other) === dimensionOf(unit))) return 'other';
   // Data seldom says that an amount is money.
   return !stated.unit && dimensionOf(unit) === 'money' ? 'same' : undefined;

@@ -6,7 +6,7 @@ import type { Figure } from './figure';
 import { figureIndexOf, findFigure, foldedSource, holdsSequence, loneValuesOf, mayHold, spells } from './lookup';
 import { isDigitCode, SCORE, sequencesIn } from './sequences';
 import { sourceGroups, type Source } from './sources';
-import { dimensionOf } from './units';
+import { dimensionOf, isSameUnit } from './units';
 import type { Wording } from './wording';
 
 type Readable = Pick<Source, 'value'>;
@@ -69,7 +69,7 @@ export function hasOtherUnit({ key, unit, isVague }: Figure, sources: readonly R
   const comparable = sources
     .flatMap((source) => figureIndexOf(foldedSource(source)).figures)
     .filter((stated) => stated.unit && dimensionOf(stated.unit) === dimensionOf(unit));
-  return comparable.length > 0 && comparable.every((stated) => stated.key === key && stated.unit !== unit);
+  return comparable.length > 0 && comparable.every((stated) => stated.key === key && !isSameUnit(stated.unit!, unit));
 }
 
 /** For each value, the sources of the chat that state it. */

@@ -1,35 +1,151 @@
 // A short span can be in its source word for word while its sentence says something else of it, as when "Sales fell by
 // 5%" is cited for the "5%" of "Sales rose by 5%". Each sign of that is only a doubt, which leaves the claim to a judge.
-import { isOtherValue, kindOf, matchesIn, type Match, type Piece } from './match';
-import { stemOf } from './rivals';
-import type { Setting } from './setting';
-import type { Field } from './statements';
-import type { Token } from './tokens';
-import { COMMON_WORDS, CONTRASTS, REBUTTALS, THE_PAST } from './vocabulary';
-import type { Wording } from './wording';
-import { isUnspaced } from './words';
+import { denies, isDenied, qualifierBefore } from './assertion';
+import {
+  isOtherValue,
+  keyTokens,
+  kindOf,
+  matchedTokens,
+  matchesIn,
+  valueTokens,
+  type Match,
+  type Piece,
+} from './match';
+import type { Field, Statement } from './statements';
+import { isSameNoun, isTelling, type Token } from './tokens';
+import { clausesAround, isPhrase, type Usage } from './usage';
+import {
+  ASIDES,
+  BOUNDS,
+  CONTRASTS,
+  COORDINATORS,
+  EXCLUSIVES,
+  REBUTTALS,
+  RESERVATIONS,
+  THE_PAST,
+  UNIVERSALS,
+} from './vocabulary';
+import { Wording } from './wording';
+import { isUnspaced, singularOf, stemOf } from './words';
+
+const SIGNS: ((piece: Piece, usage: Usage, statement: Statement) => boolean)[] = [
+  addsPredicate,
+  dropsPredicate,
+  addsReservation,
+  changesBound,
+  isContrasted,
+  isOutdated,
+  isRebutted,
+  swapsEnds,
+  turnsNegation,
+  swapsRoles,
+  changesSubject,
+  changesKind,
+  takesOtherClause,
+];
 
 /** Whether the span's sentence seems to use the matched words in another sense than the source does. */
-export function isMisused(match: Match, setting: Setting): boolean {
-  const signs = [
-    isContrasted,
-    isOutdated,
-    isRebutted,
-    swapsEnds,
-    turnsNegation,
-    swapsRoles,
-    changesSubject,
-    takesOtherClause,
-  ];
-  return (
-    isCutShort(match, setting) ||
-    (setting.before.length + setting.after.length > 0 &&
-      match.pieces.some((piece) => signs.some((sign) => sign(piece, setting))))
+export function isMisused(match: Match, usage: Usage): boolean {
+  if (isCutShort(match, usage)) return true;
+  return !usage.isAlone && match.pieces.some((piece) => SIGNS.some((sign) => sign(piece, usage, match.statement)));
+}
+
+/** "Both orders are «Paid»", where the statement does not itself speak of both or all. */
+export function generalises({ pieces }: Match, usage: Usage): boolean {
+  const isUniversal = textsAround(usage).some((text) => UNIVERSALS.test(text));
+  return isUniversal && !pieces.some(({ reading }) => UNIVERSALS.test(reading.wording.text));
+}
+
+/** The text of the span's clause, before the span and after it. */
+function textsAround({ sentence: { text }, clause, inside }: Usage): [string, string] {
+  if (inside.length === 0) return ['', ''];
+  return [text.slice(clause[0]!.start, inside[0]!.start), text.slice(inside.at(-1)!.end, clause.at(-1)!.end)];
+}
+
+/** "«Refunds» are impossible": the span is the subject, and the source lacks a word of what is said about it. */
+function addsPredicate(piece: Piece, usage: Usage, statement: Statement): boolean {
+  const { tokens, before, after, clause } = usage;
+  const rest = after.filter((token) => clause.includes(token));
+  const isSubject = rest[0]?.link === 'is' || !before.some((token) => clause.includes(token) && !isFunctionWord(token));
+  if (!isSubject || (tokens.some(({ figure }) => figure) && isPhrase(tokens))) return false;
+  const end = rest.findIndex(({ text }) => ASIDES.has(text) || COORDINATORS.has(text));
+  // "Are not allowed" may stand for "are prohibited".
+  const mayDeny = isDenied(piece, statement);
+  const said = (end < 0 ? rest : rest.slice(0, end)).filter((token) => isTelling(token) && !(mayDeny && denies(token)));
+  if (said.length === 0) return false;
+  const stated = [...statement.fields, ...statement.context].flatMap((field) => [
+    ...keyTokens(field),
+    ...valueTokens(field),
+  ]);
+  const stems = new Set([...stated, ...new Wording(statement.leadIn ?? '').tokens].map(({ text }) => stemOf(text)));
+  return said.some(({ text }) => !stems.has(stemOf(text)));
+}
+
+/** A word that can stand before a subject, as "and" or "your" does. */
+function isFunctionWord({ text }: Token): boolean {
+  return /^(?:and|but|or|so|also|that|your|our|my|their|[但而您你])$/.test(text);
+}
+
+/** "We have abolished «refunds»": the span is the subject in the source, and no word of what is said about it is kept. */
+function dropsPredicate(piece: Piece, usage: Usage, statement: Statement): boolean {
+  const { tokens, sentence, clause } = usage;
+  if (statement.kind !== 'sentence' || !isPhrase(tokens) || tokens.some(({ figure }) => figure)) return false;
+  const [matched, stated] = [matchedTokens(piece), clauseOf(piece)];
+  if (matched.length === 0 || stated.slice(0, stated.indexOf(matched[0]!)).some(isTelling)) return false;
+  const predicate = stated.slice(stated.indexOf(matched.at(-1)!) + 1);
+  // "Shipped with DHL" has no subject.
+  if (!predicate[0] || !(predicate[0].link === 'is' || isTelling(predicate[0]))) return false;
+  if (predicate.some(denies) && clause.some(denies)) return false;
+  const kept = new Set([...sentence.tokens, ...usage.leadIn].map(({ text }) => stemOf(text)));
+  return !predicate.some((token) => isTelling(token) && kept.has(stemOf(token.text)));
+}
+
+/** "We have stopped shipping to «Norway»" or "It is partly «paid»": the answer takes back what the source says outright. */
+function addsReservation({ reading }: Piece, usage: Usage): boolean {
+  const { tokens, inside, sentence } = usage;
+  if (!inside[0] || tokens.some(({ figure }) => figure)) return false;
+  const [before] = textsAround(usage);
+  const stated = reading.wording.text;
+  const qualifier = qualifierBefore(inside[0], sentence.text) ?? '';
+  // "Will be sunny" may report a forecast, but "will be shipped" is not "shipped".
+  const isForecast = qualifier.endsWith(' be') && !/(?:ed|paid|sent)$/.test(inside[0].text);
+  // A condition of the answer's own asserts nothing.
+  const reservations = (before.match(RESERVATIONS) ?? []).filter((word) => !/^(?:if|如果|若)$/.test(word));
+  const isAdded = [...reservations, isForecast ? '' : qualifier].some((word) => !stated.includes(word));
+  return isAdded || (EXCLUSIVES.test(before) && !EXCLUSIVES.test(stated));
+}
+
+/** "More than «250»" where the source has 250, or "«20%» off" where it has "up to 20%". */
+function changesBound(piece: Piece, { inside, sentence }: Usage): boolean {
+  const [claimed, stated] = [inside[0], matchedTokens(piece)[0]];
+  if (!claimed?.figure || !stated?.figure || kindOf(claimed.figure) === 'id') return false;
+  const { wording } = piece.reading;
+  const [own, theirs] = [boundOn(claimed, sentence), boundOn(stated, wording)];
+  if (own && theirs) return own.side !== theirs.side;
+  if (theirs) return !BOUNDS[theirs.side].named.test(sentence.text);
+  return !!own?.isPassed && !BOUNDS[own.side].named.test(wordsOfKey(piece.field));
+}
+
+const BOUND_REACH = 16;
+
+function boundOn(figure: Token, { text, tokens }: Wording): { side: 'lower' | 'upper'; isPassed: boolean } | undefined {
+  const lead = text.slice(Math.max(0, figure.start - BOUND_REACH), figure.start).replace(/[*_]|[$€£¥]$/g, '');
+  const around = `${lead}#${text.slice(figure.end, figure.end + BOUND_REACH)}`;
+  const side = (['lower', 'upper'] as const).find(
+    (one) => BOUNDS[one].passed.test(around) || BOUNDS[one].reached.test(around),
   );
+  if (!side) return undefined;
+  const isPassed = BOUNDS[side].passed.test(around);
+  // "Not more than" is "at most". The 不 of 不到 is a part of the word.
+  const isTurned =
+    isPassed &&
+    !/不[到足满]#/.test(around) &&
+    clausesAround([figure], tokens).some(({ isNegated, start }) => isNegated && start < figure.start);
+  return isTurned ? { side: side === 'lower' ? 'upper' : 'lower', isPassed: false } : { side, isPassed };
 }
 
 /** The tags leave out a part that changes the value, as in "«10» days", "-«40»" or "un«paid»". */
-function isCutShort({ statement }: Match, { tokens, inside }: Setting): boolean {
+function isCutShort({ statement }: Match, { tokens, inside }: Usage): boolean {
   if (inside.length !== tokens.length) return false;
   return inside.some((whole, i) => {
     const { figure, text } = tokens[i]!;
@@ -37,21 +153,21 @@ function isCutShort({ statement }: Match, { tokens, inside }: Setting): boolean 
     if (!whole.figure || kindOf(whole.figure) !== 'number') return false;
     if (whole.text !== text) return true;
     if (whole.figure.unit === figure.unit) return false;
+    if (figure.unit) return true;
     const withUnit = matchesIn(statement, [whole]);
     return withUnit.length > 0 && withUnit.every(({ conflicts }) => conflicts.length > 0);
   });
 }
 
 /** Beside the span stands a word such as "yearly", "rose" or "Tuesday", and the source has its rival there. */
-function isContrasted({ field, reading, from, to }: Piece, { sentence, clause, inside }: Setting): boolean {
+function isContrasted(piece: Piece, { sentence, clause, inside }: Usage): boolean {
   // "Not open" may well mean "closed".
   if (clause.some(({ isNegated }) => isNegated)) return false;
-  const matched = reading.tokens.slice(Math.max(from, reading.keyLength), to);
   return CONTRASTS.some((contrast) => {
     const claimed = sentence.text.search(contrast) < 0 ? [] : sidesBeside(inside, sentence, contrast);
     if (claimed.length === 0) return false;
-    const ofKey = Array.from(wordsOfKey(field).matchAll(contrast), sideOf);
-    const stated = [...ofKey, ...sidesBeside(matched, reading.wording, contrast)];
+    const ofKey = Array.from(wordsOfKey(piece.field).matchAll(contrast), sideOf);
+    const stated = [...ofKey, ...sidesBeside(matchedTokens(piece), piece.reading.wording, contrast)];
     return stated.length > 0 && !claimed.some((side) => stated.includes(side));
   });
 }
@@ -83,30 +199,30 @@ function wordsOfKey({ key }: Field): string {
 }
 
 /** "The price is «50»", where 50 is the `old_price`. */
-function isOutdated({ field }: Piece, { sentence }: Setting): boolean {
+function isOutdated({ field }: Piece, { sentence }: Usage): boolean {
   return /^(?:old|prev|previous|former) /.test(wordsOfKey(field)) && !THE_PAST.test(sentence.text);
 }
 
-function isRebutted({ reading }: Piece, { sentence }: Setting): boolean {
+function isRebutted({ reading }: Piece, { sentence }: Usage): boolean {
   return REBUTTALS.test(sentence.text) && !REBUTTALS.test(reading.wording.text);
 }
 
 /** "From «Rome»", where Rome is the value of `to`. */
-function swapsEnds({ field }: Piece, { before }: Setting): boolean {
+function swapsEnds({ field }: Piece, { before }: Usage): boolean {
   return /^(?:from to|to from)$/i.test(`${before.at(-1)?.text} ${field.key}`);
 }
 
 /** "Refunds take «30 days»", where they do not take 30 days. */
-function turnsNegation(piece: Piece, { clause }: Setting): boolean {
+function turnsNegation(piece: Piece, { clause }: Usage): boolean {
   const stated = clauseOf(piece);
   return clause.filter(isTelling).some(({ text, isNegated }) => {
-    const same = stated.filter((token) => stemOf(token.text) === stemOf(text));
+    const same = stated.filter((token) => singularOf(token.text) === singularOf(text));
     return same.length > 0 && same.every((token) => token.isNegated !== isNegated);
   });
 }
 
 /** "Alice owes Bob «$5»", where Bob owes Alice: the words on both sides of one word have changed places. */
-function swapsRoles(piece: Piece, { clause }: Setting): boolean {
+function swapsRoles(piece: Piece, { clause }: Usage): boolean {
   const stated = clauseOf(piece).map(({ text }) => text);
   return clause.slice(1, -1).some((middle, i) => {
     const [left, right] = [clause[i]!, clause[i + 2]!];
@@ -119,18 +235,36 @@ function swapsRoles(piece: Piece, { clause }: Setting): boolean {
   });
 }
 
-/** "Shipping takes «5 days»", where it is refunds that take 5 days. */
-function changesSubject({ reading: { tokens, keyLength }, from }: Piece, { before, sentence }: Setting): boolean {
-  if (from - keyLength < 2 || before.length < 2) return false;
-  const [subject, verb] = before.slice(-2) as [Token, Token];
-  const [statedSubject, statedVerb] = tokens.slice(from - 2, from) as [Token, Token];
+/** "Shipping takes «5 days»", where it is refunds that take 5 days: the same words lead up to the span from another subject. */
+function changesSubject({ reading: { tokens, keyLength }, from }: Piece, { before, sentence }: Usage): boolean {
+  const [claimed, stated] = [before.toReversed(), tokens.slice(keyLength, from).toReversed()];
+  const at = firstDifference(claimed, stated);
+  const [subject, statedSubject] = [claimed[at], stated[at]];
   // In a script without spaces, a token is only a part of a word.
-  if (![subject, verb, statedSubject].every((token) => isTelling(token) && !isUnspaced(token.text))) return false;
-  return holds([statedVerb], verb) && !holds(tokens, subject) && !holds(sentence.tokens, statedSubject);
+  if (!subject || !statedSubject || isUnspaced(subject.text) || !claimed.slice(0, at).some(isTelling)) return false;
+  const opensSentence = ![...claimed.slice(at + 1), ...stated.slice(at + 1)].some(isTelling);
+  if (at > 1 && !opensSentence) return false;
+  return (
+    isTelling(subject) && isTelling(statedSubject) && !holds(tokens, subject) && !holds(sentence.tokens, statedSubject)
+  );
+}
+
+/** "«28 days» of sick leave", where they are of paid leave: the same noun follows the span, after another word. */
+function changesKind({ reading: { tokens }, to }: Piece, { after }: Usage): boolean {
+  const stated = tokens.slice(to);
+  const at = firstDifference(after, stated);
+  const [kind, noun, statedKind, statedNoun] = [after[at], after[at + 1], stated[at], stated[at + 1]];
+  if (!kind || !noun || !statedKind || !statedNoun || noun.link !== 'none') return false;
+  return [kind, noun, statedKind].every(isTelling) && isSameNoun(noun, statedNoun);
+}
+
+function firstDifference(a: Token[], b: Token[]): number {
+  const at = a.findIndex((token, i) => !b[i] || !isSameNoun(token, b[i]));
+  return at < 0 ? a.length : at;
 }
 
 /** "The webcam is «899»", where the webcam costs 249 and the lamp 899. */
-function takesOtherClause(piece: Piece, { tokens: claimed, sentence }: Setting): boolean {
+function takesOtherClause(piece: Piece, { tokens: claimed, sentence }: Usage): boolean {
   const figure = claimed.length === 1 ? claimed[0]!.figure : undefined;
   if (!figure) return false;
   const isNamed = (token: Token): boolean => holds(sentence.tokens, token);
@@ -148,15 +282,11 @@ function takesOtherClause(piece: Piece, { tokens: claimed, sentence }: Setting):
 }
 
 /** The source's clauses in which the matched words stand. */
-function clauseOf({ reading: { tokens, keyLength }, from, to }: Piece): Token[] {
-  const [first, last] = [tokens[from]!.clause, tokens[to - 1]!.clause];
-  return tokens.slice(keyLength).filter(({ clause }) => clause >= first && clause <= last);
+function clauseOf(piece: Piece): Token[] {
+  const { tokens, keyLength } = piece.reading;
+  return clausesAround(tokens.slice(piece.from, piece.to), tokens.slice(keyLength));
 }
 
 function holds(tokens: Token[], word: Token): boolean {
-  return tokens.some(({ text }) => stemOf(text) === stemOf(word.text));
-}
-
-function isTelling({ figure, text }: Token): boolean {
-  return !figure && !COMMON_WORDS.has(text);
+  return tokens.some((token) => isSameNoun(token, word));
 }

@@ -11,6 +11,7 @@ import { vendorCitations } from './vendor-citations';
 
 /** The range is in the passage's bare text. */
 export interface Citation extends Range {
+  chat: Chat;
   message: Message;
   passage: Passage;
   text: string;
@@ -60,6 +61,7 @@ export function citedPassages(chat: Chat, message: Message): CitedPassage[] {
     const within: CitedPassage = { passage, text, prose, spans, problems, code, citations: [] };
     const cite = ({ start, end }: Range, targets: Referent[], form: Partial<Citation>): Citation => {
       return {
+        chat,
         message,
         passage,
         start,

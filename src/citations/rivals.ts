@@ -1,11 +1,21 @@
+// A value may be in the source and yet belong to another row than the one that the sentence names. That row is its rival.
+import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
 import { statementsNear } from './candidates';
-import { isOtherValue, kindOf, readingsOf } from './match';
-import type { Setting } from './setting';
+import { isOtherValue, keyTokens, kindOf, valueTokens } from './match';
 import type { Source } from './sources';
-import type { Field, Statement } from './statements';
-import type { Token } from './tokens';
-import { COMMON_WORDS, COMPARISONS } from './vocabulary';
+import { statementsOf, type Field, type Statement } from './statements';
+import { isSameNoun, type Token } from './tokens';
+import { isPhrase, type Usage } from './usage';
+import { COMMON_WORDS, COMPARISONS, COORDINATORS } from './vocabulary';
+import { isUnspaced, singularOf } from './words';
+
+/** What a claim is checked against. */
+export interface Sources {
+  cited: readonly Source[];
+  /** Uncited items of the same kind. They support nothing, but the sentence may turn out to be about one of them. */
+  peers: () => readonly Source[];
+}
 
 /** A place where the sources hold a value that the claim states. */
 export interface Holder {
@@ -13,9 +23,10 @@ export interface Holder {
   field: Field;
 }
 
-/** How sure it is that the claim's sentence is about something else than the holders of its value, and about what. */
 export interface Rivalry {
+  /** Otherwise it is only a doubt. */
   isSure: boolean;
+  /** The cited row that shows the mix-up. */
   statement: Statement;
 }
 
@@ -26,37 +37,97 @@ export interface Rivalry {
 export function rivalOf(
   value: readonly Token[],
   holders: Holder[],
-  setting: Setting,
-  sources: readonly Source[],
+  usage: Usage,
+  sources: Sources,
 ): Rivalry | undefined {
-  const others = (tokens: Token[]): Token[] =>
+  const namesIn = (tokens: Token[]): Token[] =>
     tokens.filter(({ text }) => !COMMON_WORDS.has(text) && !value.some((own) => own.text === text));
-  const sentence = others(setting.sentence.tokens);
-  if (sentence.length === 0) return undefined;
-  const clause = others(setting.clause);
+  const [clause, sentence, leadIn] = [namesIn(usage.clause), namesIn(usage.sentence.tokens), namesIn(usage.leadIn)];
+  const named = [...sentence, ...leadIn];
+  if (named.length === 0) return undefined;
+  const subjects = listedSubjects(usage).map(namesIn);
+  const isHolderAmong = (words: Token[]): boolean =>
+    holders.some(({ statement }) => words.some(({ text }) => valueWordsOf(statement).has(singularOf(text))));
   // The source may have the sentence's subject in the plural.
-  const plural = { ...sentence[0]!, text: `${sentence[0]!.text}s`, figure: undefined };
-  const candidates = new Set([
+  const plural = { ...named[0]!, text: `${named[0]!.text}s`, figure: undefined };
+  const cited = new Set([
     ...holders.map(({ statement }) => statement),
-    ...sources.flatMap((source) => [...statementsNear(source, sentence), ...statementsNear(source, [plural])]),
+    ...sources.cited.flatMap((source) => [...statementsNear(source, named), ...statementsNear(source, [plural])]),
   ]);
-  const mayBeMeant =
-    COMPARISONS.test(setting.sentence.text) || setting.sentence.tokens.some(({ isNegated }) => isNegated);
-  for (const words of new Set([clause, sentence])) {
-    for (const rival of candidates) {
-      if (!holders.every((holder) => isRival(rival, holder, value, words, setting))) continue;
-      const isOnlyOneNamed = holders.every((holder) => !isNamed(holder.statement, rival, sentence));
-      const isRow = rival.kind !== 'sentence' && holders.every(({ statement }) => statement !== rival);
-      return { statement: rival, isSure: isRow && isOnlyOneNamed && !mayBeMeant };
-    }
-    // "The lamp costs 899, and the webcam less."
-    const isSettled = holders.some(({ statement }) =>
-      words.some(({ text }) => valueWordsOf(statement).has(stemOf(text))),
+  const areRows = holders.every(({ statement }) => statement.kind !== 'sentence');
+  const isIdentified = subjects.length === 0 && isHolderAmong(clause.filter(isId));
+  const uncited = areRows && !isIdentified ? sources.peers().flatMap((peer) => rowsNear(peer, named)) : [];
+  const mayBeMeant = COMPARISONS.test(usage.sentence.text) || usage.sentence.tokens.some(({ isNegated }) => isNegated);
+
+  // The words closest to the span decide, as in "The lamp costs 899, and the webcam less".
+  for (const words of [...subjects, clause, sentence, ...(leadIn.length > 0 ? [named] : [])]) {
+    const rival = [...cited, ...uncited].find((one) =>
+      holders.every((holder) => isRival(one, holder, value, words, usage)),
     );
-    if (isSettled) break;
+    if (rival) {
+      const isOnlyOneNamed = holders.every((holder) => !isNamed(holder.statement, rival, named));
+      const isOtherRow = rival.kind !== 'sentence' && holders.every(({ statement }) => statement !== rival);
+      // An uncited row may share a word with the sentence by chance, and a lead-in may speak of several rows.
+      const isClear = (cited.has(rival) || isAskedFor(rival, words)) && words !== named;
+      const statement = cited.has(rival) ? rival : holders[0]!.statement;
+      return { statement, isSure: isOtherRow && isOnlyOneNamed && isClear && !mayBeMeant };
+    }
+    if (!subjects.includes(words) && isHolderAmong(words)) break;
   }
-  const misnamed = holders.every(({ statement }) => statement.kind !== 'sentence' && hasOtherId(statement, sentence));
-  return misnamed ? { statement: holders[0]!.statement, isSure: !mayBeMeant } : undefined;
+  const isMisnamed = areRows && holders.every(({ statement }) => hasOtherId(statement, sentence));
+  return isMisnamed ? { statement: holders[0]!.statement, isSure: !mayBeMeant } : undefined;
+}
+
+/** Whether "both" or "all" can be right: several rows hold the value, and the sentence names them or no row has another. */
+export function holdsForAll(holders: Holder[], usage: Usage, sources: Sources): boolean {
+  const rows = holders.filter(({ statement }) => statement.kind !== 'sentence');
+  if (new Set(rows.map(({ statement }) => statement)).size < 2) return false;
+  const differs = ({ key, text }: Field): boolean =>
+    rows.some(({ field }) => field.key === key) && !rows.some(({ field }) => field.text === text);
+  const dissenter = [...sources.cited, ...sources.peers()]
+    .flatMap(statementsOf)
+    .find(({ fields }) => fields.some(differs));
+  const names = [...usage.before, ...usage.after].filter(({ text }) => !COMMON_WORDS.has(text));
+  return !dissenter || rows.filter(({ statement }) => isNamed(statement, dissenter, names)).length > 1;
+}
+
+/** The two names of "T1 and T2 are «Paid»", each of which must hold the value. Empty unless a list comes before the span. */
+function listedSubjects({ before, clause }: Usage): Token[][] {
+  // An "and" between two figures is no token.
+  const ids = before.filter(
+    (token, i) => isId(token) && [before[i - 1], before[i + 1]].some((next) => next && isId(next)),
+  );
+  if (ids.some((id) => clause.includes(id))) return ids.map((id) => [id]);
+  const joint = before.findLast(({ text }) => COORDINATORS.has(text));
+  if (!joint || !clause.includes(joint)) return [];
+  const items = new Map<number, Token[]>();
+  let joints = 0;
+  for (const token of before) {
+    if (COORDINATORS.has(token.text)) joints++;
+    else addToGroup(items, token.clause + joints, token);
+  }
+  const isName = (item: Token[]): boolean => isPhrase(item) && item.every((token) => !token.figure || isId(token));
+  const earlier = [...items.values()].filter((item) => item[0]!.start < joint.start);
+  const last = before.filter(({ start }) => start > joint.start);
+  const names = earlier.slice(earlier.findLastIndex((item) => !isName(item)) + 1);
+  return names.length > 0 && last.length > 0 ? [...names, last] : [];
+}
+
+/** A peer with more statements than this is searched, and not read through. */
+const MOST_READ = 8;
+
+function rowsNear(source: Source, words: Token[]): Statement[] {
+  const all = statementsOf(source);
+  return (all.length > MOST_READ ? statementsNear(source, words) : all).filter(({ kind }) => kind !== 'sentence');
+}
+
+/** Whether the words name an argument of the call that returned a record. */
+function isAskedFor({ call }: Statement, words: Token[]): boolean {
+  return !!call?.arguments.flatMap(valueTokens).some((given) => words.some(({ text }) => text === given.text));
+}
+
+function isId({ figure }: Token): boolean {
+  return !!figure && kindOf(figure) === 'id';
 }
 
 function isRival(
@@ -64,13 +135,13 @@ function isRival(
   { statement, field }: Holder,
   value: readonly Token[],
   words: Token[],
-  setting: Setting,
+  usage: Usage,
 ): boolean {
   const figure = value.length === 1 ? value[0]!.figure : undefined;
   const hasOtherFigure = (other: Field): boolean =>
     !!figure && valueTokens(other).some((token) => token.figure && isOtherValue(figure, token.figure));
   const isSpelt = (tokens: Token[]): boolean =>
-    tokens.length > 0 && tokens.every(({ text }) => words.some((word) => stemOf(word.text) === stemOf(text)));
+    tokens.length > 0 && tokens.every((token) => words.some((word) => isSameNoun(word, token)));
 
   if (rival === statement) {
     // In {"webcam": 249, "lamp": 899} it is the keys that name things.
@@ -78,13 +149,21 @@ function isRival(
       hasOtherFigure(other) && isSpelt(keyTokens(other)) && !isSpelt(valueTokens(other));
     return !keyTokens(field).some((token) => isSpelt([token])) && rival.fields.some(isMeant);
   }
-  if (isNamed(statement, rival, words)) return false;
   if (rival.kind === 'sentence') {
     const subject = valueTokens(rival.fields[0]!).find(({ text }) => !COMMON_WORDS.has(text));
-    const isSubject =
-      subject && words[0] && setting.before.includes(words[0]) && stemOf(subject.text) === stemOf(words[0].text);
-    return !!isSubject && !valueWordsOf(statement).has(stemOf(subject.text)) && hasOtherFigure(rival.fields[0]!);
+    if (!subject || valueWordsOf(statement).has(singularOf(subject.text)) || !hasOtherFigure(rival.fields[0]!))
+      return false;
+    // After "We" comes a verb, and one ideograph is only a part of a word. These count only if they open both sentences.
+    const isNoun = subject === valueTokens(rival.fields[0]!)[0] && !isUnspaced(subject.text);
+    if (isNoun && usage.clause.some((word) => isSameNoun(word, subject))) return true;
+    return (
+      !!words[0] &&
+      usage.before.includes(words[0]) &&
+      isSameNoun(words[0], subject) &&
+      !isNamed(statement, rival, words)
+    );
   }
+  if (isNamed(statement, rival, words)) return false;
   const counterpart = rival.fields.find(({ key }) => key === field.key);
   if (!counterpart || counterpart.text === field.text || isSpelt(valueTokens(counterpart))) return false;
   if (value.every(({ text }) => valueTokens(counterpart).some((token) => token.text === text))) return false;
@@ -94,7 +173,7 @@ function isRival(
 /** Of the statements that hold a value, the one that has most of these words. */
 export function mostNamed(statements: Statement[], words: Token[]): Statement {
   const countIn = (statement: Statement): number =>
-    words.filter(({ text }) => !COMMON_WORDS.has(text) && valueWordsOf(statement).has(stemOf(text))).length;
+    words.filter(({ text }) => !COMMON_WORDS.has(text) && valueWordsOf(statement).has(singularOf(text))).length;
   return statements.reduce((best, statement) => (countIn(statement) > countIn(best) ? statement : best));
 }
 
@@ -102,37 +181,30 @@ export function mostNamed(statements: Statement[], words: Token[]): Statement {
 function isNamed(statement: Statement, other: Statement, words: Token[]): boolean {
   return words.some(
     ({ text }) =>
-      !/^\d(?:e0)?$/.test(text) && valueWordsOf(statement).has(stemOf(text)) && !valueWordsOf(other).has(stemOf(text)),
+      !/^\d(?:e0)?$/.test(text) &&
+      valueWordsOf(statement).has(singularOf(text)) &&
+      !valueWordsOf(other).has(singularOf(text)),
   );
 }
 
 /** The sentence is about T1001, and the record about T1002. */
 function hasOtherId(statement: Statement, sentence: Token[]): boolean {
-  const shapeOf = ({ figure }: Token): string[] =>
-    figure && kindOf(figure) === 'id' ? [figure.key.replace(/\d/g, '0')] : [];
-  const ids = sentence.filter((token) => shapeOf(token).length > 0);
+  const shapeOf = ({ text }: Token): string => text.replace(/\d/g, '0');
+  const ids = sentence.filter(isId);
   if (ids.length === 0 || ids.some(({ text }) => valueWordsOf(statement).has(text))) return false;
-  const shapes = statement.fields.flatMap(valueTokens).flatMap(shapeOf);
-  return ids.flatMap(shapeOf).some((shape) => shapes.includes(shape));
+  const shapes = [...statement.fields, ...(statement.call?.arguments ?? [])]
+    .flatMap(valueTokens)
+    .filter(isId)
+    .map(shapeOf);
+  return ids.map(shapeOf).some((shape) => shapes.includes(shape));
 }
 
-/** The key of an enclosing record names a statement as a value does. */
-const valueWordsOf = memoize(({ fields, context }: Statement): Set<string> => {
-  const tokens = [...fields, ...context].flatMap((field) =>
+/** The words that can name a statement: its values, the keys of the records around it, and its call's arguments. */
+const valueWordsOf = memoize(({ fields, context, call }: Statement): Set<string> => {
+  const tokens = [...fields, ...context, ...(call?.arguments ?? [])].flatMap((field) =>
     field.text === '' ? keyTokens(field) : valueTokens(field),
   );
-  return new Set(tokens.map(({ text }) => stemOf(text)));
+  // "September 30" names 2023-09-30.
+  const dates = tokens.flatMap(({ figure }) => figure?.implies?.filter((key) => key.startsWith('date:')) ?? []);
+  return new Set([...tokens.map(({ text }) => singularOf(text)), ...dates]);
 });
-
-export function valueTokens(field: Field): Token[] {
-  return readingsOf(field)[0]!.wording.tokens;
-}
-
-function keyTokens(field: Field): Token[] {
-  const { tokens, keyLength } = readingsOf(field)[0]!;
-  return tokens.slice(0, keyLength);
-}
-
-export function stemOf(word: string): string {
-  return word.length > 3 && word.endsWith('s') ? word.slice(0, -1) : word;
-}

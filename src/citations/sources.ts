@@ -74,6 +74,26 @@ export function sourceAt(chat: Chat, { group, item }: SourceRef): Source | undef
   return sourceGroups(chat)[group]?.[item];
 }
 
+/** Only this many on either side of an item count as its peers, which keeps the check of a long result linear. */
+const MOST_PEERS = 10;
+
+const itemsByTool = memoize((chat: Chat) => {
+  const [lists, places] = [new Map<string | undefined, Source[]>(), new Map<Source, number>()];
+  for (const source of sourceGroups(chat).flat()) {
+    places.set(source, lists.get(source.call?.name)?.length ?? 0);
+    addToGroup(lists, source.call?.name, source);
+  }
+  return { lists, places };
+});
+
+/** The items that could be mistaken for this one: those near it among the documents, or among the results of its tool. */
+export function peersOf(chat: Chat, source: Source): Source[] {
+  const { lists, places } = itemsByTool(chat);
+  const place = places.get(source);
+  if (place === undefined) return [];
+  return lists.get(source.call?.name)!.slice(Math.max(0, place - MOST_PEERS), place + MOST_PEERS + 1);
+}
+
 /** What `meta.cited` holds. It is in users' files, so it must not change. */
 export const hashOfSource = memoize((source: Source): string => {
   return hash('sha256', canonicalText(source.value)).slice(0, 8);

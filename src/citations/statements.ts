@@ -1,8 +1,11 @@
+import type { ToolCall } from '../chat/types';
 import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
 import { countAtOrBelow } from '../common/sorted';
 import type { Range } from '../json/parse';
 import { toPointer, type Path } from '../json/path';
+import { printAsText } from '../json/print';
+import { leadInFinder } from './lead-ins';
 import { rowsIn } from './rows';
 import { sentencesIn } from './sentences';
 import { sourceText, type PlacedValue } from './source-text';
@@ -20,9 +23,13 @@ export interface Statement extends Range {
   fields: Field[];
   /** What holds for it though it is written elsewhere: the title, and the keys and values of the records around it. */
   context: Field[];
+  /** The line that introduces the list in which it stands. */
+  leadIn?: string;
+  /** The call that returned a record. Its arguments say what the record is about, but support no claim: the model wrote them. */
+  call?: { name: string; arguments: Field[] };
 }
 
-type Readable = Pick<Source, 'value'>;
+type Readable = Pick<Source, 'value'> & Partial<Pick<Source, 'call'>>;
 
 /** A longer value is prose, which is taken a sentence at a time. */
 const LONGEST_FIELD = 160;
@@ -60,17 +67,32 @@ export const statementsOf = memoize((source: Readable): Statement[] => {
       .flatMap((value) => proseStatements(text, value, keyOf(value.path), contextOfProse));
     const records = Array.from({ length: Math.ceil(fields.length / MOST_FIELDS) }, (_, i): Statement => {
       const some = fields.slice(i * MOST_FIELDS, (i + 1) * MOST_FIELDS);
-      return { kind: 'record', start: some[0]!.start, end: some.at(-1)!.end, fields: some, context };
+      const call = source.call && describeCall(source.call);
+      return { kind: 'record', start: some[0]!.start, end: some.at(-1)!.end, fields: some, context, call };
     });
     return [...records, ...prose];
   });
   return statements.sort((a, b) => a.start - b.start);
 });
 
-/** With the keys and values around it, which say what it is about. Those with no key are the title and the file's name. */
-export function printStatement({ fields, context }: Statement): string {
+const LONGEST_ARGUMENT = 40;
+
+/** An argument whose words come again in the result is left out, since it may name one record among several. */
+const describeCall = memoize(({ name, arguments: given, result }: ToolCall): Statement['call'] => {
+  const returned = printAsText(result?.content ?? null).toLowerCase();
+  const isNew = (text: string): boolean =>
+    !text.split(' ').some((word) => word.length > 2 && returned.includes(word.toLowerCase()));
+  const fields = [...(given ?? [])]
+    .slice(0, MOST_CONTEXT)
+    .map(([key, value]) => ({ ...label(printAsText(value)), key }));
+  return { name, arguments: fields.filter(({ text }) => text.length <= LONGEST_ARGUMENT && isNew(text)) };
+});
+
+/** With what is written around it, which says what it is about. The title and the file's name, which have no key, are left out. */
+export function printStatement({ fields, context, leadIn, call }: Statement): string {
   const print = ({ key, text }: Field): string => (key ? `${key}: ${text}`.trim() : text);
-  return [...context.filter(({ key }) => key), ...fields].map(print).join('; ');
+  const printed = [...(call?.arguments ?? []), ...context.filter(({ key }) => key), ...fields].map(print).join('; ');
+  return leadIn ? `${leadIn} ${printed}` : printed;
 }
 
 /** Words that count for a statement and have no place in the text. */
@@ -97,6 +119,7 @@ function contextAround(record: Path, fieldsByRecord: Map<string, Field[]>): Fiel
 /** The rows of any tables in a string, and the sentences of the rest. */
 function proseStatements(text: string, value: Range, key: string, context: Field[]): Statement[] {
   const statements: Statement[] = [];
+  const leadInAt = leadInFinder(text.slice(value.start, value.end));
   let done = value.start;
   const addSentencesUpTo = (limit: number): void => {
     for (const sentence of sentencesIn(text.slice(done, limit))) {
@@ -107,12 +130,13 @@ function proseStatements(text: string, value: Range, key: string, context: Field
         end,
         fields: [{ start, end, key, text: text.slice(start, end) }],
         context,
+        leadIn: leadInAt(start - value.start),
       });
     }
   };
   for (const row of rowsIn(text, value)) {
     addSentencesUpTo(row.start);
-    statements.push({ ...row, kind: 'row', context });
+    statements.push({ ...row, kind: 'row', context, leadIn: leadInAt(row.start - value.start) });
     done = row.end;
   }
   addSentencesUpTo(value.end);

@@ -1,18 +1,20 @@
 import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
+import { isAsserted } from './assertion';
 import { statementsNear, statementsWithWords } from './candidates';
 import type { Figure } from './figure';
-import { kindOf, matchesIn, type Match } from './match';
+import { leadInFinder } from './lead-ins';
+import { kindOf, matchesIn, valueTokens, type Match } from './match';
 import { hasOtherUnit, missingFrom, type MissingFigure } from './missing-figures';
-import { isMisused } from './misuse';
+import { generalises, isMisused } from './misuse';
 import { isPartlyKnown } from './reported';
-import type { Citation } from './resolve';
-import { mostNamed, rivalOf, valueTokens, type Holder } from './rivals';
+import type { Citation, CitedPassage } from './resolve';
+import { holdsForAll, mostNamed, rivalOf, type Holder, type Sources } from './rivals';
 import { sentenceAround, sentencesIn } from './sentences';
-import { isAsserted, isPhrase, Setting } from './setting';
-import type { Source } from './sources';
+import { isBefore, peersOf, type Source } from './sources';
 import { statementsOf, type Statement } from './statements';
 import type { Token } from './tokens';
+import { isPhrase, Usage, type Surroundings } from './usage';
 import { CONJUNCTIONS, PRONOUNS } from './vocabulary';
 import { Wording } from './wording';
 
@@ -28,23 +30,28 @@ export interface WordsVerdict {
   statements: Statement[];
 }
 
-/** The rest of a span's sentence. */
-export interface Surroundings {
-  before: string;
-  after: string;
-}
-
 const ALONE: Surroundings = { before: '', after: '' };
 
-export const checkCitation = memoize((citation: Citation): WordsVerdict =>
-  checkText(citation.text, citedSources(citation), surroundingsOf(citation)),
-);
+export const checkCitation = memoize((citation: Citation): WordsVerdict => {
+  const { chat, message, text } = citation;
+  const cited = citedSources(citation);
+  const peers = (): Source[] =>
+    [...new Set(cited.flatMap((source) => peersOf(chat, source)))].filter(
+      (peer) => !cited.includes(peer) && isBefore(peer, message),
+    );
+  return checkText(text, cited, surroundingsOf(citation), peers);
+});
 
-const proseOf = memoize(({ prose }: Citation['within']) => ({ text: prose }));
+const layoutOf = memoize(({ prose }: CitedPassage) => ({ text: prose, leadInAt: leadInFinder(prose) }));
 
-export function surroundingsOf({ within, start, end }: Citation): Surroundings {
-  const sentence = sentenceAround(proseOf(within), { start, end });
-  return { before: within.prose.slice(sentence.start, start), after: within.prose.slice(end, sentence.end) };
+export function surroundingsOf({ within, start, end }: Pick<Citation, 'within' | 'start' | 'end'>): Surroundings {
+  const layout = layoutOf(within);
+  const sentence = sentenceAround(layout, { start, end });
+  return {
+    before: layout.text.slice(sentence.start, start),
+    after: layout.text.slice(end, sentence.end),
+    leadIn: layout.leadInAt(start),
+  };
 }
 
 export function supportOf(citation: Citation): Support {
@@ -57,7 +64,12 @@ export function citedSources({ targets }: Citation): Source[] {
 }
 
 /** Says `supported` or `unsupported` only where the words leave no doubt. Everything else is for a judge. */
-export function checkText(span: string, sources: readonly Source[], around = ALONE): WordsVerdict {
+export function checkText(
+  span: string,
+  sources: readonly Source[],
+  around = ALONE,
+  peers: Sources['peers'] = () => [],
+): WordsVerdict {
   if (sources.length === 0) return verdict('dangling');
   const claim = new Wording(span);
   const { unfound, missing } = missingFrom(claim, sources);
@@ -65,8 +77,8 @@ export function checkText(span: string, sources: readonly Source[], around = ALO
   if (missing.length > 0) return isAllKnown ? { support: 'unmatched', missing, statements: [] } : verdict('unknown');
   if (unfound.some(([figure]) => hasOtherUnit(figure!, sources))) return verdict('unsupported');
 
-  const whole = checkStatement(new Setting(claim, around.before, around.after), sources);
-  const byParts = whole.support === 'unknown' ? checkParts(span, sources, around) : whole;
+  const whole = checkStatement(new Usage(claim, around), { cited: sources, peers });
+  const byParts = whole.support === 'unknown' ? checkParts(span, { cited: sources, peers }, around) : whole;
   return byParts.support === 'supported' && unfound.length > 0 ? verdict('unknown') : byParts;
 }
 
@@ -81,12 +93,12 @@ export function mayBeDerived(
   around: Surroundings,
 ): boolean {
   const isAmount = (figure: Figure): boolean => /^(?:number|share|pair)$/.test(kindOf(figure));
-  const setting = new Setting(new Wording(span), around.before, around.after);
+  const usage = new Usage(new Wording(span), around);
   const isYear = ({ text, start }: MissingFigure): boolean =>
     /^(?:1[5-9]|20)\d\d年$/.test(text) ||
     (/^(?:1[5-9]|20)\d\d$/.test(text) && BEFORE_YEAR.test(around.before + span.slice(0, start)));
   if (missing.some((one) => isYear(one) || !new Wording(one.text).figures.every(isAmount))) return false;
-  return ![setting.tokens, ...clausesOf(setting.clause)].some((tokens) =>
+  return ![usage.tokens, ...clausesOf(usage.clause)].some((tokens) =>
     findMatches(tokens, sources).some(({ conflicts }) => conflicts.some(({ figure }) => figure)),
   );
 }
@@ -100,30 +112,39 @@ function verdict(support: Support, statements: Statement[] = []): WordsVerdict {
 /** No one statement says this much. A longer span is still checked a sentence at a time. */
 const MOST_TOKENS = 300;
 
-function checkStatement(setting: Setting, sources: readonly Source[]): WordsVerdict {
-  if (setting.tokens.length === 0 || setting.tokens.length > MOST_TOKENS) return verdict('unknown');
-  const matches = findMatches(setting.tokens, sources, setting.sentence.tokens);
+function checkStatement(usage: Usage, sources: Sources): WordsVerdict {
+  if (usage.tokens.length === 0 || usage.tokens.length > MOST_TOKENS) return verdict('unknown');
+  const matches = findMatches(usage.tokens, sources.cited, usage.sentence.tokens);
   const same = matches.filter(({ conflicts }) => conflicts.length === 0);
-  const asserted = same.filter((match) => isAsserted(match, setting));
+  const asserted = same.filter((match) => isAsserted(match, usage));
   if (asserted.length > 0) {
-    const attributed = checkAttribution(asserted, setting, sources);
+    const attributed = checkAttribution(asserted, usage, sources);
     if (attributed.support !== 'supported') return attributed;
-    const isDoubted = asserted.every((match) => isMisused(match, setting)) || isAboutDenial(asserted, matches, setting);
+    const isDoubted =
+      asserted.every((match) => isMisused(match, usage)) ||
+      isAboutDenial(asserted, matches, usage) ||
+      (asserted.every((match) => generalises(match, usage)) && !holdsForAll(asserted.map(holderOf), usage, sources));
     return isDoubted ? verdict('unknown') : attributed;
   }
   if (same.length > 0) return verdict('unknown');
-  const contrary = matches.find((match) => contradicts(match, setting));
-  return contrary ? verdict('unsupported', [contrary.statement]) : checkRows(setting, sources);
+  const contrary = matches.find((match) => contradicts(match, usage));
+  return contrary ? verdict('unsupported', [contrary.statement]) : checkRows(usage, sources);
 }
 
 /** "Basic has «SSO»", where one statement gives it to Pro and another denies it to Basic. */
-function isAboutDenial(asserted: Match[], matches: Match[], setting: Setting): boolean {
+function isAboutDenial(asserted: Match[], matches: Match[], usage: Usage): boolean {
   const holders = asserted.map(({ statement }) => statement);
   const deniers = matches
     .filter(({ statement, conflicts }) => !holders.includes(statement) && conflicts.every(({ figure }) => !figure))
     .map(({ statement }) => statement);
-  if (deniers.length === 0 || setting.before.length + setting.after.length === 0) return false;
-  return deniers.includes(mostNamed([...holders, ...deniers], [...setting.before, ...setting.after]));
+  if (deniers.length === 0 || usage.isAlone) return false;
+  // The words of the span's own clause count twice.
+  const words = [...usage.sentence.tokens, ...usage.clause].filter((token) => !usage.inside.includes(token));
+  return deniers.includes(mostNamed([...holders, ...deniers], words));
+}
+
+function holderOf({ statement, pieces }: Match): Holder {
+  return { statement, field: pieces[0]!.field };
 }
 
 function findMatches(tokens: Token[], sources: readonly Source[], sentence?: Token[]): Match[] {
@@ -133,31 +154,31 @@ function findMatches(tokens: Token[], sources: readonly Source[], sentence?: Tok
 }
 
 /** A short phrase can turn up in a long sentence that is about something else, and two negations may cancel out. */
-function contradicts(match: Match, setting: Setting): boolean {
+function contradicts(match: Match, usage: Usage): boolean {
   const { conflicts, pieces } = match;
   if (conflicts.every(({ figure }) => figure)) return conflicts.length > 0;
-  const isPassing =
-    isPhrase(setting.tokens) && pieces.some(({ reading }) => reading.tokens.length > MOST_AROUND_PHRASE);
-  return conflicts.length === 1 && !isPassing && isAsserted(match, setting);
+  const isPassing = isPhrase(usage.tokens) && pieces.some(({ reading }) => reading.tokens.length > MOST_AROUND_PHRASE);
+  return conflicts.length === 1 && !isPassing && isAsserted(match, usage);
 }
 
 const MOST_AROUND_PHRASE = 8;
 
 /** The span's words are in the source. This checks that its sentence does not say them of something else. */
-function checkAttribution(matches: Match[], setting: Setting, sources: readonly Source[]): WordsVerdict {
+function checkAttribution(matches: Match[], usage: Usage, sources: Sources): WordsVerdict {
   const statements = matches.map(({ statement }) => statement);
-  if (setting.before.length + setting.after.length === 0) return verdict('supported', statements.slice(0, 1));
-  const clause = withoutConjunction(setting.clause);
-  const ofClause = clause.length > setting.inside.length ? findMatches(clause, sources) : [];
+  if (usage.isAlone && usage.leadIn.length === 0) return verdict('supported', statements.slice(0, 1));
+  const clause = withoutConjunction(usage.clause);
+  const ofClause = clause.length > usage.inside.length ? findMatches(clause, sources.cited) : [];
   const exact = ofClause.find(({ conflicts }) => conflicts.length === 0);
-  if (exact) return verdict('supported', [exact.statement]);
-  const contrary = ofClause.find(({ conflicts }) => conflicts.every((token) => setting.inside.includes(token)));
-  if (contrary) return verdict('unsupported', [contrary.statement]);
-  const holders = matches.map(({ statement, pieces }) => ({ statement, field: pieces[0]!.field }));
-  const rival = rivalOf(setting.tokens, holders, setting, sources);
+  const contrary = ofClause.find(({ conflicts }) => conflicts.every((token) => usage.inside.includes(token)));
+  if (contrary && !exact) return verdict('unsupported', [contrary.statement]);
+  // The clause is all that counts, unless its subject is a list or is named in a lead-in.
+  if (exact && clause.length === usage.clause.length && usage.leadIn.length === 0)
+    return verdict('supported', [exact.statement]);
+  const rival = rivalOf(usage.tokens, matches.map(holderOf), usage, sources);
   return rival
     ? verdict(rival.isSure ? 'unsupported' : 'unknown', [rival.statement])
-    : verdict('supported', [mostNamed(statements, setting.sentence.tokens)]);
+    : verdict('supported', [exact?.statement ?? mostNamed(statements, [...usage.sentence.tokens, ...usage.leadIn])]);
 }
 
 function clausesOf(tokens: Token[]): Token[][] {
@@ -171,10 +192,10 @@ function withoutConjunction(clause: Token[]): Token[] {
 }
 
 /** A paraphrase cannot be confirmed by its words, but it can be caught giving one row another row's value. */
-function checkRows(setting: Setting, sources: readonly Source[]): WordsVerdict {
-  const { tokens } = setting;
+function checkRows(usage: Usage, sources: Sources): WordsVerdict {
+  const { tokens } = usage;
   const holdersByValue = new Map<string, Holder[]>();
-  for (const source of sources.filter(hasRows)) {
+  for (const source of sources.cited.filter(hasRows)) {
     for (const statement of statementsNear(source, tokens)) {
       for (const field of statement.kind === 'sentence' ? [] : statement.fields) {
         const value = valueTokens(field);
@@ -187,7 +208,7 @@ function checkRows(setting: Setting, sources: readonly Source[]): WordsVerdict {
     }
   }
   for (const holders of holdersByValue.values()) {
-    const rival = rivalOf(valueTokens(holders[0]!.field), holders, setting, sources);
+    const rival = rivalOf(valueTokens(holders[0]!.field), holders, usage, sources);
     if (rival?.isSure) return verdict('unsupported', [rival.statement]);
   }
   return verdict('unknown');
@@ -198,7 +219,7 @@ const hasRows = memoize((source: Source) => statementsOf(source).some(({ kind })
 const LIST_SEPARATOR = /,\s+(?:and\s+)?|\s+and\s+|[、，]/;
 
 /** Each sentence of a span may rest on a statement of its own, and so may each item of a bare list of names or values. */
-function checkParts(span: string, sources: readonly Source[], around: Surroundings): WordsVerdict {
+function checkParts(span: string, sources: Sources, around: Surroundings): WordsVerdict {
   const sentences = sentencesIn(span).map(({ start, end }) => span.slice(start, end));
   const isList = sentences.length === 1;
   const texts = isList ? span.split(LIST_SEPARATOR) : sentences;
@@ -207,11 +228,11 @@ function checkParts(span: string, sources: readonly Source[], around: Surroundin
     .map((text, i) => {
       const before = isList || i === 0 ? around.before : '';
       const after = isList || i === texts.length - 1 ? around.after : '';
-      return new Setting(new Wording(text), before, after);
+      return new Usage(new Wording(text), { ...around, before, after });
     })
     .filter((part) => part.tokens.length > 0);
   // "Webcam, 899" is no list of like things. It says that the two belong together.
-  const areAlike = new Set(parts.map((part) => part.claim.figures.length > 0)).size === 1;
+  const areAlike = new Set(parts.map((part) => part.span.figures.length > 0)).size === 1;
   if (isList && !(areAlike && parts.every((part) => isPhrase(part.tokens)))) return verdict('unknown');
 
   const verdicts = parts.map((part) => checkStatement(part, sources));

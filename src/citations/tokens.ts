@@ -3,8 +3,8 @@ import type { Range } from '../json/parse';
 import type { Figure } from './figure';
 import type { Folded } from './fold';
 import { unitLengthAt } from './units';
-import { CONJUNCTIONS, HAN_NEGATION, NEGATIONS, PART_OF_NEGATION } from './vocabulary';
-import { WORD } from './words';
+import { COMMON_WORDS, CONJUNCTIONS, HAN_NEGATION, NEGATIONS, PART_OF_NEGATION } from './vocabulary';
+import { singularOf, WORD } from './words';
 
 /** A word, a figure with its unit, or one character of a script without spaces. The range is in the folded text. */
 export interface Token extends Range {
@@ -17,6 +17,16 @@ export interface Token extends Range {
   link: 'none' | 'is' | 'of' | 'colon' | 'pause';
   /** Counts the commas, full stops and conjunctions before it. */
   clause: number;
+}
+
+/** A word that helps to tell one statement from another: no figure, and no word as common as "with". */
+export function isTelling({ figure, text }: Token): boolean {
+  return !figure && !COMMON_WORDS.has(text);
+}
+
+/** Whether two tokens are one word, in the singular or the plural. */
+export function isSameNoun(a: Token, b: Token): boolean {
+  return singularOf(a.text) === singularOf(b.text);
 }
 
 // These turn data into a sentence and add nothing.

@@ -16,18 +16,48 @@ export const PART_OF_NEGATION = setOf('yet be been longer any 有');
 /** They deny their clause, though not the very next word. The negations of some other languages are treated alike. */
 export const DENIALS = setOf(
   `no nobody none nothing nowhere hardly rarely seldom barely scarcely lack lacks lacking exclude excludes excluded excluding
-  prohibited forbidden banned avoid discontinued denied declined rejected 禁 nicht kein keine keinen nie ohne ne pas jamais aucun
+  prohibit prohibits prohibited forbid forbids forbidden ban bans banned impossible unavailable exclusions avoid discontinued denied declined rejected 禁 nicht kein keine keinen nie ohne ne pas jamais aucun
   aucune sans nunca sin não sem senza niet geen inte ikke не нет без değil không لا ليس غير नहीं 안 못`,
 );
 
 /** Japanese and Korean negate at the end of a clause. */
 export const LATE_NEGATION = /^[^、。,.]{0,12}(?:ない|ません|なかっ|않|없|아니|아닙|불가)/;
 
+/** These start a new clause. */
 export const CONJUNCTIONS = setOf('and but while whereas 但 而');
+
+/** These join the items of a list. */
+export const COORDINATORS = setOf('and or 和 与 及 或');
 
 /** A sentence that holds one of these may not assert its other words. */
 export const RESERVATIONS =
   /\b(?:if|unless|except|only (?:for|to|in|on|with|when|after)|whether|until|provided|false(?:ly)?|untrue|incorrect(?:ly)?|wrong(?:ly)?|mistaken(?:ly)?|myth|a lie|not (?:true|the case)|only(?=\W*$)|(?:stopped|ceased) \w+ing|rumou?r\w*|alleg\w+|suppos\w+|den(?:y|ies|ied)|doubt\w*|unlikely|unclear|unable|fail\w*|refus\w+|claim(?:s|ed) that|used to|formerly|previously)\b|如果|仅限|只有|假如|若|除非|是否|否认|[谣传]言|据传|误[以认]为|失败|请别|\?/g;
+
+/** These say that something holds for every one of several. 都 is also a part of place names. */
+export const UNIVERSALS =
+  /\b(?:both|(?<!in |at )all|always|every(?:one|body|where))\b|^(?:every|each)\b|(?<![成首京])都(?!市)|所有|全部|总是/;
+
+/** These say that something holds for nothing else. */
+export const EXCLUSIVES = /\b(?:only|solely|exclusively)\b|只[能有限]|仅/;
+
+/**
+ * Words that make a figure a limit. `passed` ones say that the value is not the figure itself, `reached` ones that it may
+ * be, and `named` ones say so from anywhere in a sentence or a key. A `#` stands for the figure.
+ */
+export const BOUNDS = {
+  lower: {
+    passed:
+      /\b(?:(?:more|greater|longer|higher|later) than|over|above|exceed\w*|after) #|(?:超过|[多高大]于)#|#(?:以上|多(?!少)|\+)/,
+    reached: /\bat least #|(?:至少|最少)[^#]{0,2}#|# or more/,
+    named: /\b(?:min|minimum|least|threshold|from|over|above|more)\b|[满起]|[至最]少|最低|以上|超过/,
+  },
+  upper: {
+    passed: /\b(?:(?:less|fewer|shorter|lower|earlier) than|under|below|before) #|(?:不[到足满]|[少低小]于)#|#以下/,
+    reached: /\b(?:up to|at most) #|(?:至多|最多)[^#]{0,2}#|# or (?:less|fewer)/,
+    named:
+      /\b(?:max|maximum|most|limit\w*|cap|capped|within|up to|by|until|under|below|less)\b|[至最]多|最高|上限|内|以下/,
+  },
+};
 
 /** An answer that holds one of these may quote its source only to deny it. */
 export const REBUTTALS = /\b(?:(?:false|untrue|wrong|a myth|a lie) that|is (?:false|untrue|wrong|incorrect)\W*$)/;
@@ -66,8 +96,12 @@ const OPPOSITES = [
     ['recipient|payee|seller', '收[件款]人|卖[家方]'],
   ],
   [
-    ['all|every(?:one|body)', '所有|全部'],
-    ['some|few', '有些|部分'],
+    ['first|earliest|next', '首班|第一班|最早'],
+    ['last|latest', '末班|最后一班|最晚'],
+  ],
+  [
+    ['eta|estimated|expected', '预计'],
+    ['(?:was|were|been) delivered|arrived', '已送达'],
   ],
   [
     ['before', '之前'],
@@ -97,6 +131,9 @@ export const COMPARISONS = /\b(?:than|unlike|versus|vs|compared|instead|under|ov
 
 /** A sentence that opens with one of these depends on the one before it. */
 export const PRONOUNS = setOf('it its they their he his she her this that these those 它 他 她 其 这 该');
+
+/** After a span, these begin a remark that adds nothing to it, such as where it was found. */
+export const ASIDES = setOf('according based too well now currently');
 
 /** Words too common to tell one passage from another. */
 export const COMMON_WORDS = setOf(

@@ -22,6 +22,17 @@ export function isSameWord(claimed: string, stated: string): boolean {
   return claimed === stated || (stated.startsWith(claimed) && testAt(PARTICLE, stated, claimed.length));
 }
 
+export function singularOf(word: string): string {
+  return word.length > 3 && word.endsWith('s') ? word.slice(0, -1) : word;
+}
+
+/** Words that differ only after this many letters count as one, which stands in for stemming in any language. */
+const STEM_LENGTH = 5;
+
+export function stemOf(word: string): string {
+  return word.replace(/(?<=...)(?:ing|ed|es|e|s)$/, '').slice(0, STEM_LENGTH);
+}
+
 const UNSPACED_CHARACTER = new RegExp(`^[${UNSPACED}]`, 'u');
 
 export function isUnspaced(word: string): boolean {

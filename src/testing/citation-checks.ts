@@ -115,6 +115,10 @@ function isQuotedIn(claim: Claim, text: string): boolean {
   const at = claim.text.indexOf(text);
   if (at < 0 || checkClaim(claim).support !== 'unknown') return false;
   const { before, after } = claim.around;
-  const around = { before: before + claim.text.slice(0, at), after: claim.text.slice(at + text.length) + after };
+  const around = {
+    ...claim.around,
+    before: before + claim.text.slice(0, at),
+    after: claim.text.slice(at + text.length) + after,
+  };
   return checkText(text, claim.sources, around).support === 'supported';
 }
