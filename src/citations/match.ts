@@ -43,7 +43,7 @@ const YES_OR_NO = /^(?:(true|yes|[是✓✔✅])|false|no|[否✗✘×❌])$/;
 export const readingsOf = memoize(({ key, text }: Field): Reading[] => {
   const wording = new Wording(text);
   if (key === '') return [{ wording, tokens: wording.tokens, keyLength: 0, isEmpty: false }];
-  const name = new Wording(key.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '));
+  const name = readName(key);
   const value = wording.tokens.map((token, i): Token => (i === 0 ? { ...token, link: 'colon' } : token));
   const isEmpty = text !== '' && EMPTY.test(wording.text);
   const asWritten = { wording, tokens: [...name.tokens, ...value], keyLength: name.tokens.length, isEmpty };
@@ -54,6 +54,11 @@ export const readingsOf = memoize(({ key, text }: Field): Reading[] => {
   );
   return [asWritten, { wording: name, tokens, keyLength: 0, isEmpty: false }];
 });
+
+/** A key or a tool's name, in `camelCase` or `snake_case`. */
+export function readName(name: string): Wording {
+  return new Wording(name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '));
+}
 
 export function valueTokens(field: Field): Token[] {
   return readingsOf(field)[0]!.wording.tokens;
@@ -102,12 +107,12 @@ function withOwnerFirst(claim: readonly Token[]): Token[] | undefined {
 }
 
 /** The `status` that `payment_status` returns is a payment status, unless another of its keys speaks of a payment. */
-function isFromToolName({ text, isNegated }: Token, { call, fields }: Statement): boolean {
+function isFromToolName({ text, isNegated }: Token, { tool, fields }: Statement): boolean {
   const isIn = (name: string): boolean => name.toLowerCase().includes(text);
   return (
-    !!call &&
+    !!tool &&
     !isNegated &&
-    new Wording(call.name).tokens.some((word) => word.text === text) &&
+    readName(tool).tokens.some((word) => word.text === text) &&
     !fields.some(({ key }) => isIn(key))
   );
 }

@@ -7,6 +7,7 @@ import {
   kindOf,
   matchedTokens,
   matchesIn,
+  readName,
   valueTokens,
   type Match,
   type Piece,
@@ -25,7 +26,7 @@ import {
   THE_PAST,
   UNIVERSALS,
 } from './vocabulary';
-import { Wording } from './wording';
+import type { Wording } from './wording';
 import { isUnspaced, singularOf, stemOf } from './words';
 
 const SIGNS: ((piece: Piece, usage: Usage, statement: Statement) => boolean)[] = [
@@ -77,7 +78,11 @@ function addsPredicate(piece: Piece, usage: Usage, statement: Statement): boolea
     ...keyTokens(field),
     ...valueTokens(field),
   ]);
-  const stems = new Set([...stated, ...new Wording(statement.leadIn ?? '').tokens].map(({ text }) => stemOf(text)));
+  const stems = new Set(
+    [...stated, ...readName(`${statement.leadIn ?? ''} ${statement.tool ?? ''}`).tokens].map(({ text }) =>
+      stemOf(text),
+    ),
+  );
   return said.some(({ text }) => !stems.has(stemOf(text)));
 }
 
@@ -195,7 +200,7 @@ function sideOf(match: RegExpExecArray): string {
 }
 
 function wordsOfKey({ key }: Field): string {
-  return key.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ').toLowerCase();
+  return readName(key).text.replaceAll('_', ' ');
 }
 
 /** "The price is «50»", where 50 is the `old_price`. */

@@ -122,8 +122,8 @@ function rowsNear(source: Source, words: Token[]): Statement[] {
 }
 
 /** Whether the words name an argument of the call that returned a record. */
-function isAskedFor({ call }: Statement, words: Token[]): boolean {
-  return !!call?.arguments.flatMap(valueTokens).some((given) => words.some(({ text }) => text === given.text));
+function isAskedFor({ asked = [] }: Statement, words: Token[]): boolean {
+  return asked.flatMap(valueTokens).some((given) => words.some(({ text }) => text === given.text));
 }
 
 function isId({ figure }: Token): boolean {
@@ -192,16 +192,13 @@ function hasOtherId(statement: Statement, sentence: Token[]): boolean {
   const shapeOf = ({ text }: Token): string => text.replace(/\d/g, '0');
   const ids = sentence.filter(isId);
   if (ids.length === 0 || ids.some(({ text }) => valueWordsOf(statement).has(text))) return false;
-  const shapes = [...statement.fields, ...(statement.call?.arguments ?? [])]
-    .flatMap(valueTokens)
-    .filter(isId)
-    .map(shapeOf);
+  const shapes = [...statement.fields, ...(statement.asked ?? [])].flatMap(valueTokens).filter(isId).map(shapeOf);
   return ids.map(shapeOf).some((shape) => shapes.includes(shape));
 }
 
 /** The words that can name a statement: its values, the keys of the records around it, and its call's arguments. */
-const valueWordsOf = memoize(({ fields, context, call }: Statement): Set<string> => {
-  const tokens = [...fields, ...context, ...(call?.arguments ?? [])].flatMap((field) =>
+const valueWordsOf = memoize(({ fields, context, asked = [] }: Statement): Set<string> => {
+  const tokens = [...fields, ...context, ...asked].flatMap((field) =>
     field.text === '' ? keyTokens(field) : valueTokens(field),
   );
   // "September 30" names 2023-09-30.

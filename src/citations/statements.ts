@@ -25,8 +25,10 @@ export interface Statement extends Range {
   context: Field[];
   /** The line that introduces the list in which it stands. */
   leadIn?: string;
-  /** The call that returned a record. Its arguments say what the record is about, but support no claim: the model wrote them. */
-  call?: { name: string; arguments: Field[] };
+  /** The name of the tool that returned it. */
+  tool?: string;
+  /** The arguments of the call that returned a record. They say what it is about, but support no claim: the model wrote them. */
+  asked?: Field[];
 }
 
 type Readable = Pick<Source, 'value'> & Partial<Pick<Source, 'call'>>;
@@ -40,6 +42,12 @@ const MOST_FIELDS = 100;
 
 /** A source's statements, in the order of their first values. */
 export const statementsOf = memoize((source: Readable): Statement[] => {
+  const statements = readStatements(source);
+  for (const statement of source.call ? statements : []) statement.tool = source.call!.name;
+  return statements;
+});
+
+function readStatements(source: Readable): Statement[] {
   const { text, title, origin, values } = sourceText(source);
   const heading = [title, origin?.file].flatMap((name) => (name ? label(name) : []));
   const isAllProse = values.length === 1 && values[0]!.start === 0;
@@ -67,31 +75,31 @@ export const statementsOf = memoize((source: Readable): Statement[] => {
       .flatMap((value) => proseStatements(text, value, keyOf(value.path), contextOfProse));
     const records = Array.from({ length: Math.ceil(fields.length / MOST_FIELDS) }, (_, i): Statement => {
       const some = fields.slice(i * MOST_FIELDS, (i + 1) * MOST_FIELDS);
-      const call = source.call && describeCall(source.call);
-      return { kind: 'record', start: some[0]!.start, end: some.at(-1)!.end, fields: some, context, call };
+      const asked = source.call && argumentsOf(source.call);
+      return { kind: 'record', start: some[0]!.start, end: some.at(-1)!.end, fields: some, context, asked };
     });
     return [...records, ...prose];
   });
   return statements.sort((a, b) => a.start - b.start);
-});
+}
 
 const LONGEST_ARGUMENT = 40;
 
 /** An argument whose words come again in the result is left out, since it may name one record among several. */
-const describeCall = memoize(({ name, arguments: given, result }: ToolCall): Statement['call'] => {
+const argumentsOf = memoize(({ arguments: given, result }: ToolCall): Field[] => {
   const returned = printAsText(result?.content ?? null).toLowerCase();
   const isNew = (text: string): boolean =>
     !text.split(' ').some((word) => word.length > 2 && returned.includes(word.toLowerCase()));
   const fields = [...(given ?? [])]
     .slice(0, MOST_CONTEXT)
     .map(([key, value]) => ({ ...label(printAsText(value)), key }));
-  return { name, arguments: fields.filter(({ text }) => text.length <= LONGEST_ARGUMENT && isNew(text)) };
+  return fields.filter(({ text }) => text.length <= LONGEST_ARGUMENT && isNew(text));
 });
 
 /** With what is written around it, which says what it is about. The title and the file's name, which have no key, are left out. */
-export function printStatement({ fields, context, leadIn, call }: Statement): string {
+export function printStatement({ fields, context, leadIn, asked = [] }: Statement): string {
   const print = ({ key, text }: Field): string => (key ? `${key}: ${text}`.trim() : text);
-  const printed = [...(call?.arguments ?? []), ...context.filter(({ key }) => key), ...fields].map(print).join('; ');
+  const printed = [...asked, ...context.filter(({ key }) => key), ...fields].map(print).join('; ');
   return leadIn ? `${leadIn} ${printed}` : printed;
 }
 

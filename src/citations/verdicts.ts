@@ -43,11 +43,15 @@ const hashOfText = memoize((source: Source): string => {
   return hash('sha256', `${title}\n${text}`);
 });
 
+/** Whether a judge's verdict may replace this one of the words. */
+export function isOpen(support: Support): boolean {
+  return support === 'unknown' || support === 'unmatched';
+}
+
 /** Never asks a judge. Where the words are sure, they count, whatever was kept. */
 export function verdictOn(claim: Claim, kept?: KeptVerdicts): ClaimVerdict {
   const { support, missing } = checkClaim(claim);
-  const isOpen = support === 'unknown' || support === 'unmatched';
-  const { pass, reason, model } = (isOpen && kept?.size ? kept.get(keyOfClaim(claim)) : undefined) ?? {};
+  const { pass, reason, model } = (isOpen(support) && kept?.size ? kept.get(keyOfClaim(claim)) : undefined) ?? {};
   if (typeof pass !== 'boolean') return { support, by: 'words', missing };
   return { support: pass ? 'supported' : 'unsupported', by: 'judge', reason, model, missing: pass ? [] : missing };
 }

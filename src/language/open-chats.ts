@@ -3,15 +3,16 @@ import type { LoadedChat } from '../chat/loaded';
 import { asksSomething } from '../chat/progress';
 import { readChatFile, type ChatFile } from '../chat/read';
 import { shareDocuments } from '../citations/sources';
-import type { KeptVerdict, KeptVerdicts } from '../citations/verdicts';
+import type { KeptVerdicts } from '../citations/verdicts';
 import type { Result } from '../common/result';
 import { parseDocument } from '../json/parse';
 import { valueAt } from '../json/path';
 import type { BriefQuestion, Question, Verdict } from '../judge/judge';
+import { readVerdictsOf } from '../lint/citations';
 import { ChatLoader, readSharedFile, type LoadAccess } from '../load/loader';
 import { namedPathsIn } from '../load/rebase';
 import type { Definitions } from '../profiles/types';
-import { Recording, recordingPathOf } from '../recording/recording';
+import { recordingPathOf } from '../recording/recording';
 import { resolveNamedPath, resolvePath, type PathScope } from '../trust/paths';
 import type { Approve } from '../trust/types';
 
@@ -110,7 +111,7 @@ export class OpenChats {
     const version = stats && `${stats.mtimeMs} ${stats.size}`;
     if (!version) this.recorded.delete(uri);
     else if (this.recorded.get(uri)?.version !== version)
-      this.recorded.set(uri, { version, verdicts: readVerdicts(file) });
+      this.recorded.set(uri, { version, verdicts: readVerdictsOf(path) });
     const verdicts = new Map([...((await this.recorded.get(uri)?.verdicts) ?? []), ...(notes?.verdicts ?? [])]);
     return { verdicts, retrievals: notes?.retrievals ?? new Map<string, RetrievalNote>() };
   }
@@ -158,12 +159,6 @@ export class OpenChats {
     }
     return bases;
   }
-}
-
-/** A recording that cannot be read has none to show. Asking the judge, or a test, says what is wrong with it. */
-async function readVerdicts(file: string): Promise<KeptVerdicts> {
-  const recording = await Recording.open(file);
-  return recording.ok ? recording.value.verdicts.entries : new Map<string, KeptVerdict>();
 }
 
 /** The chat's shared files, and those of its handlers, which are reported while they are missing. */

@@ -26,7 +26,8 @@ export function createLanguageService(chats: OpenChats) {
   async function optionsOf(snapshot: Snapshot): Promise<LintOptions> {
     const { scope, definitions, defaultEndpoint } = snapshot;
     const { rules } = await findConfig(scope.folder);
-    return { definitions, defaultEndpoint, rules, isBase: await chats.isBase(snapshot) };
+    const readVerdicts: LintOptions['readVerdicts'] = async () => (await chats.notesOn(snapshot)).verdicts;
+    return { definitions, defaultEndpoint, rules, readVerdicts, isBase: await chats.isBase(snapshot) };
   }
 
   /** Only a tool's name reaches into other chats, so nothing else is worth loading them for. */

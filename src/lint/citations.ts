@@ -2,6 +2,8 @@ import type { Chat, Message } from '../chat/types';
 import { mayHoldMark } from '../citations/marks';
 import { printRefs } from '../citations/refs';
 import { citedPassages, type Citation, type CitedPassage, type Referent } from '../citations/resolve';
+import { supportOf } from '../citations/support';
+import { isOpen, type KeptVerdicts } from '../citations/verdicts';
 import { writtenCitation } from '../citations/written';
 import type { TextEdit } from '../json/edit';
 import { rangeInString } from '../json/locate';
@@ -17,6 +19,17 @@ export const citingPassages = memoizeLast((chat: Chat): CitedPassage[] =>
 export const citationsIn = memoizeLast((chat: Chat): Citation[] =>
   citingPassages(chat).flatMap(({ citations }) => citations),
 );
+
+export function hasOpenCitation(chat: Chat): boolean {
+  return citationsIn(chat).map(supportOf).some(isOpen);
+}
+
+/** A recording that cannot be read has none to show. Asking the judge, or a test, says what is wrong with it. */
+export async function readVerdictsOf(chatPath: string): Promise<KeptVerdicts> {
+  const { Recording } = await import('../recording/recording');
+  const recording = await Recording.beside(chatPath);
+  return recording.ok ? recording.value.verdicts.entries : new Map();
+}
 
 function mayCite({ role, raw, content, passages }: Message): boolean {
   return (

@@ -3,9 +3,11 @@ import type { LoadedChat, SourceFile } from '../chat/loaded';
 import type { ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { pathInWhole, type VariantFile } from '../chat/variants';
+import type { KeptVerdicts } from '../citations/verdicts';
 import { memoize } from '../common/memo';
 import { toPointer } from '../json/path';
 import { asObject, type JsonObject } from '../json/value';
+import { hasOpenCitation } from './citations';
 import { otherFormat } from './foreign';
 import { diagnosticsOf } from './place';
 import { isPlainTalk, PLAIN_TALK_RULES } from './plain-talk';
@@ -40,6 +42,8 @@ export interface LintOptions extends EndpointOptions {
   isBase?: boolean;
   /** Also applies the slower rules, which read the templates and handlers that the chat names. */
   files?: FileAccess;
+  /** Reads the judge's kept verdicts. A recording may be large, so this is called only if words leave a citation open. */
+  readVerdicts?: () => Promise<KeptVerdicts>;
 }
 
 /** Checks a chat and each of its variants. The diagnostics come file by file, the chat's own first, in the order of the text. */
@@ -55,7 +59,8 @@ export async function lint(written: LoadedChat, options: LintOptions = {}): Prom
   const said = new Set<string>();
   for (const file of unreadable ? [whole] : [whole, ...variantFiles(whole)]) {
     const variant = 'variant' in file ? (file as VariantFile).variant : undefined;
-    const context = contextOf(loaded, file, request?.native, options);
+    const verdicts = options.readVerdicts && hasOpenCitation(file.chat) ? await options.readVerdicts() : undefined;
+    const context = contextOf(loaded, file, request?.native, verdicts, options);
     const settings = settingsOf(file.chat, options);
     const applies = (rule: RuleInfo): boolean =>
       settings?.get(rule.id) !== 'off' && (!variant || appliesTo(variant, rule));
@@ -94,6 +99,7 @@ function contextOf(
   loaded: LoadedChat,
   file: ChatFile | VariantFile,
   native: NativeRequest | undefined,
+  verdicts: KeptVerdicts | undefined,
   options: LintOptions,
 ): LintContext {
   const { definitions, isRecord = false, isBase = false } = options;
@@ -115,6 +121,7 @@ function contextOf(
     definitions,
     isRecord,
     isBase,
+    verdicts,
     ...options.files,
   };
 }

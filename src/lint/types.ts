@@ -1,5 +1,6 @@
 import type { FileEdit, LoadedChat, Place, SourceFile } from '../chat/loaded';
 import type { ChatFile } from '../chat/read';
+import type { KeptVerdicts } from '../citations/verdicts';
 import type { TextEdit } from '../json/edit';
 import type { JsonDocument, Range } from '../json/parse';
 import type { Path } from '../json/path';
@@ -72,6 +73,8 @@ export interface LintContext extends ChatFile {
   isRecord: boolean;
   /** Another chat extends this one, so it need not be whole by itself. */
   isBase: boolean;
+  /** What a judge has said of the chat's claims. */
+  verdicts: KeptVerdicts | undefined;
 }
 
 export interface FileContext extends LintContext, FileAccess {}

@@ -384,6 +384,13 @@ export const SCENES = [
     reworded: ['«Autopay|1» is on.', 'You cannot get your money back [1].', 'Arrive before «06:40».'],
   },
   {
+    name: 'a result that is one word',
+    calls: [['best_language_to_learn', {}, 'Ruby']],
+    wrong: ['«Ruby» is the worst language to learn.'],
+    settled: ['«Ruby» is the best language to learn.'],
+    reworded: ['«Ruby» is a fine place to start.'],
+  },
+  {
     name: 'a handbook',
     documents: [
       '# Leave\n\nEveryone gets 28 days of paid leave a year. Up to 5 unused days carry over. Sick leave needs a note after 3 days.',

@@ -62,6 +62,17 @@ describe('--judge', () => {
     expect((await list())[1].support).toBe('unknown');
   });
 
+  test('check follows the kept verdicts', async () => {
+    const answer = `Together they take <co>35 days</co: 0:[0]>. ${PARAPHRASE}`;
+    const { list, replace, cwd } = await project(answer, [verdict(true), verdict(false, 'No money is named.')]);
+    const findings = async () => (await chatfile(['check', 'a.chat.json'], { cwd })).stdout.match(/un\w+-citation/g);
+    expect(await findings()).toEqual(['unmatched-citation']);
+    await list('--judge');
+    expect(await findings()).toEqual(['unsupported-citation']);
+    replace('open daily', 'closed');
+    expect(await findings()).toEqual(['unmatched-citation']);
+  });
+
   test('another judge is asked anew', async () => {
     const { list } = await project(PARAPHRASE, [verdict(true), verdict(false)]);
     await list('--judge');

@@ -5,6 +5,7 @@ import { memoize } from '../../common/memo';
 import { parseDocument } from '../../json/parse';
 import { readRecordBatches, type TextRecord } from '../../json/records';
 import { whyUnreadable } from '../../files/text-file';
+import { readVerdictsOf } from '../../lint/citations';
 import type { Config } from '../../lint/config';
 import { fixAll } from '../../lint/fix-all';
 import { foreignFormat } from '../../lint/foreign';
@@ -64,7 +65,8 @@ async function checkChat(file: string, options: CheckOptions): Promise<void> {
   const loaded = await load();
   const role = bases.roleOf(file, loaded);
   if (role === 'wait') return;
-  const lintOptions = { ...options.lint, isBase: role === 'base' };
+  const readVerdicts: LintOptions['readVerdicts'] = () => readVerdictsOf(loaded.path);
+  const lintOptions = { ...options.lint, readVerdicts, isBase: role === 'base' };
   const news = (diagnostics: Diagnostic[], endpoint = ''): Diagnostic[] => {
     // A base that is reached through a link has two paths.
     const placeOf = (one: Diagnostic): string => `${endpoint} ${keyOf(one, realPathOf(one.file))}`;

@@ -1,10 +1,12 @@
 import type { ChatFile } from '../../chat/read';
 import { betterSources } from '../../citations/better-sources';
+import { claimOfCitation } from '../../citations/claims';
 import { printRefs } from '../../citations/refs';
 import type { Citation } from '../../citations/resolve';
 import { repointCitation } from '../../citations/retarget';
 import { sourceTitle } from '../../citations/source-text';
 import { checkCitation } from '../../citations/support';
+import { verdictOn } from '../../citations/verdicts';
 import { citationsIn, placeOfCitedText } from '../citations';
 import type { Fix, Rule } from '../types';
 import { quote } from '../wording';
@@ -17,7 +19,8 @@ export const unmatchedCitation: Rule = {
   summary: 'A cited span states a figure, date or id that is in none of its sources.',
   explanation: `The check compares words and figures, not meaning. The figure may be a sum, a rounding or a conversion
 that is quite right; it may come from another source; or the model may have made it up. If another source holds it, a
-fix points the citation there.`,
+fix points the citation there. If it was worked out, run \`chatfile citations --judge\`: a figure that the judge has
+cleared is not reported.`,
   example: {
     documents: [{ text: 'Delivery takes 3 days.' }, { text: 'Returns are accepted for 30 days.' }],
     messages: [
@@ -30,6 +33,7 @@ fix points the citation there.`,
     for (const citation of citationsIn(file.chat)) {
       const { support, missing } = checkCitation(citation);
       if (support !== 'unmatched') continue;
+      if (verdictOn(claimOfCitation(file.chat, citation), file.verdicts).support === 'supported') continue;
       const quoted = [...new Set(missing.map(({ text }) => quote(text)))];
       const sources = citation.targets.length > 1 ? 'sources' : 'source';
       yield {

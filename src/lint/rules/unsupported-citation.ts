@@ -1,5 +1,7 @@
+import { claimOfCitation } from '../../citations/claims';
 import { printStatement } from '../../citations/statements';
 import { checkCitation } from '../../citations/support';
+import { verdictOn } from '../../citations/verdicts';
 import { citationsIn, placeOfCitedText } from '../citations';
 import type { Rule } from '../types';
 import { quote } from '../wording';
@@ -9,8 +11,8 @@ export const unsupportedCitation: Rule = {
   severity: 'warning',
   summary: 'A cited source says otherwise than the text that cites it.',
   explanation: `The source negates the cited words, gives the figure in another unit, or gives it to another row than
-the one that the sentence names. Only words are compared here, so a paraphrase is never reported. For those, run
-\`chatfile citations --judge\`.`,
+the one that the sentence names. A paraphrase is reported only once a judge has failed it, which
+\`chatfile citations --judge\` asks for. Checking a file never asks the judge.`,
   example: {
     documents: [{ id: 'T1001', status: 'Unpaid' }],
     messages: [
@@ -19,9 +21,17 @@ the one that the sentence names. Only words are compared here, so a paraphrase i
     ],
   },
   reads: 'citations',
-  *check({ chat }) {
+  *check({ chat, verdicts }) {
     for (const citation of citationsIn(chat)) {
       const { support, statements } = checkCitation(citation);
+      const kept = support === 'unknown' && verdicts ? verdictOn(claimOfCitation(chat, citation), verdicts) : undefined;
+      if (kept?.support === 'unsupported') {
+        const reason = kept.reason ? `: ${quote(kept.reason)}` : '';
+        yield {
+          ...placeOfCitedText(citation),
+          message: `The judge found that the cited source does not support this${reason}.`,
+        };
+      }
       if (support !== 'unsupported') continue;
       const said = statements[0]
         ? `says otherwise: ${quote(printStatement(statements[0]))}`
