@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import { readChatFile, type ChatFile } from '../chat/read';
 import { isEqual } from '../json/compare';
 import type { Range } from '../json/parse';
-import { notify } from './notify';
 
 export const CHAT_LANGUAGE = 'chat-json';
 
@@ -25,25 +24,6 @@ export function isChatDocument(document: vscode.TextDocument): boolean {
 /** Unlike `getText().length`, it does not join the lines. */
 export function lengthOf(document: vscode.TextDocument): number {
   return document.offsetAt(new vscode.Position(document.lineCount, 0));
-}
-
-/** The chat that a command is about: its argument, else the active editor's, else one beside a focused webview. */
-export async function chatDocumentFor(argument?: unknown): Promise<vscode.TextDocument | undefined> {
-  // The title bar of a webview passes the webview's own address.
-  if (argument instanceof vscode.Uri && argument.scheme !== 'webview-panel') {
-    return vscode.workspace.openTextDocument(argument);
-  }
-  const document = visibleChat();
-  if (!document) {
-    const message = vscode.l10n.t('Open a .chat.json file first.');
-    void notify('Information', message, [vscode.l10n.t('New Chat File'), 'chatfile.newChatFile']);
-  }
-  return document;
-}
-
-export function visibleChat(): vscode.TextDocument | undefined {
-  const { activeTextEditor, visibleTextEditors } = vscode.window;
-  return [activeTextEditor, ...visibleTextEditors].find((each) => each && isChatDocument(each.document))?.document;
 }
 
 export function fileNameOf(uri: vscode.Uri): string {

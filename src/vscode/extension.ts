@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import { registerCapture } from './capture';
+import { registerChatOnScreen } from './chat-on-screen';
 import { registerClaims } from './claims';
 import { registerConvert } from './convert';
 import { registerDocuments } from './documents';
@@ -15,6 +16,7 @@ import { registerTesting } from './testing';
 import { registerTools } from './tools';
 
 const features = [
+  registerChatOnScreen,
   registerLanguage,
   registerRun,
   registerEndpoints,

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { chatDocumentFor } from './chat-document';
+import { chatDocumentFor } from './chat-on-screen';
 import { Endpoints } from './endpoints/registry';
 import { Runs } from './run/registry';
 

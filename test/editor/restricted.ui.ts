@@ -6,6 +6,10 @@ import { startModelServer } from '../support/model-server';
 import { eventually, useEditor } from './support/workbench';
 
 const TOUCH = [process.execPath, '-e', 'fs.writeFileSync("touched", "")'];
+// The palette does not list these in Restricted Mode, but a key or a link still reaches them.
+const KEYBINDINGS = ['step', 'startCapture', 'importMcpTools', 'updateTools', 'compareModels', 'compareGrounding'].map(
+  (name, i) => ({ key: `ctrl+alt+${i + 1}`, command: `chatfile.${name}` }),
+);
 
 describe('Restricted Mode', () => {
   let server;
@@ -13,6 +17,7 @@ describe('Restricted Mode', () => {
     server = await startModelServer(['Trusted now.']);
     return {
       restricted: true,
+      keybindings: KEYBINDINGS,
       settings: { 'chatfile.endpoints': { scripted: { type: 'vllm', baseUrl: server.baseUrl } } },
       files: {
         'a.chat.json': { endpoint: 'scripted', model: 'm', messages: [user('Anyone there?')] },
@@ -29,17 +34,10 @@ describe('Restricted Mode', () => {
   });
   after(() => server.close());
 
-  for (const title of [
-    'Step',
-    'Start Capture',
-    'Import Tools from MCP Server',
-    'Update Tools from Handlers',
-    'Compare Models',
-    'Compare Grounding Modes',
-  ]) {
-    it(`refuses ${title}, with no question and no process`, async () => {
+  for (const { key, command } of KEYBINDINGS) {
+    it(`refuses ${command}, with no question and no process`, async () => {
       await editor.openFile('tools.chat.json');
-      await editor.command(`Chatfile: ${title}`);
+      await editor.page.keyboard.press(`Control+Alt+${key.at(-1)}`);
       await editor.notification('nothing runs').waitFor();
       assert.equal(await editor.dialog().count(), 0);
       assert.ok(!existsSync(path.join(editor.folder, 'touched')));
@@ -53,7 +51,7 @@ describe('Restricted Mode', () => {
     await editor.openFile('a.chat.json');
     await editor.command('Chatfile: Open Preview');
     await editor.webview().getByText('Anyone there?').waitFor();
-    await editor.command('Chatfile: Run');
+    await editor.page.locator('.codelens-decoration a', { hasText: 'Run' }).click();
     await editor.notification('nothing runs').getByRole('button', { name: 'Manage Workspace Trust' }).click();
     assert.equal(server.requests.length, 0);
     await editor.page

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { Source } from '../../convert/data-set';
 import { loadChat } from '../analysis/load';
-import { CHAT_LANGUAGE, fileNameOf, visibleChat } from '../chat-document';
+import { CHAT_LANGUAGE, fileNameOf } from '../chat-document';
+import { visibleChat } from '../chat-on-screen';
 import { reportUnchanged, toWorkspaceEdit } from '../edit';
 import { notify } from '../notify';
 import { scopeOf } from '../scope';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Target } from '../../profiles/types';
-import { chatDocumentFor, visibleChat } from '../chat-document';
+import { chatDocumentFor, visibleChat } from '../chat-on-screen';
 import { originOf } from './keys';
 import type { Endpoints } from './registry';
 

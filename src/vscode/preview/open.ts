@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { TabName } from '../../view/protocol';
 import { tryToOpen } from '../chat-document';
+import { countAsOnScreen } from '../chat-on-screen';
 import type { Services } from '../services';
 import { PREVIEW_TYPE } from '.';
 import { Preview } from './preview';
@@ -31,6 +32,7 @@ export async function restorePreview(services: Services, panel: vscode.WebviewPa
 function adopt(services: Services, panel: vscode.WebviewPanel, document: vscode.TextDocument): Preview {
   const preview = new Preview(services, panel, document);
   previews.add(preview);
+  countAsOnScreen(panel, () => preview.followed.document);
   panel.onDidDispose(() => {
     previews.delete(preview);
     preview.dispose();

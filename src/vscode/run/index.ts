@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { visibleChat } from '../chat-document';
+import { visibleChat } from '../chat-on-screen';
 import type { Services } from '../services';
 import { registerRunLenses } from './lenses';
 import { registerRunStatus } from './status';

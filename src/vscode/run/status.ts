@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { fileNameOf } from '../chat-document';
 import type { Services } from '../services';
 
-/** Shows what is running in the status bar, and tells the title bar's buttons. */
+/** Shows what is running in the status bar, and tells the title bar and the Command Palette. */
 export function registerRunStatus({ context, runs }: Services): void {
   let item: vscode.StatusBarItem | undefined;
   let shown = '';
@@ -14,6 +14,7 @@ export function registerRunStatus({ context, runs }: Services): void {
     // `resourcePath` is the file system's spelling for a local file, and the address's for any other.
     const paths = running.flatMap(({ uri }) => [uri.fsPath, uri.path]);
     void vscode.commands.executeCommand('setContext', 'chatfile.runningFiles', paths);
+    void vscode.commands.executeCommand('setContext', 'chatfile.isRunning', running.length > 0);
     const [first] = running;
     if (!first) return item?.hide();
     if (!item) {

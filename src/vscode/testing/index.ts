@@ -1,11 +1,17 @@
 import * as vscode from 'vscode';
 import type { Mode } from '../../testing/test-file';
 import { isChatDocument } from '../chat-document';
+import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 import type { TestTree } from './tree';
 
 /** Typing settles first: the tree is not worth a parse for each keystroke. */
 const SETTLE_MS = 400;
+
+/** What a menu of the Testing view, or a button on a failure, passes to its command. */
+type TestOrFailure = vscode.TestItem | { test: vscode.TestItem };
+
+const testOf = (from: TestOrFailure): vscode.TestItem => ('test' in from ? from.test : from);
 
 export function registerTesting(services: Services): void {
   const controller = vscode.tests.createTestController('chatfile', 'Chatfile');
@@ -15,15 +21,22 @@ export function registerTesting(services: Services): void {
   controller.resolveHandler = async (item) => (await tree()).resolve(item);
   controller.refreshHandler = async () => (await tree()).discover();
 
-  const profiles: [Mode, string][] = [
+  const profiles: [mode: Mode, label: string, command?: string][] = [
     ['replay', vscode.l10n.t('Replay')],
-    ['live', vscode.l10n.t('Live')],
-    ['record', vscode.l10n.t('Record')],
+    ['live', vscode.l10n.t('Live'), 'chatfile.runTestsLive'],
+    ['record', vscode.l10n.t('Record'), 'chatfile.recordTests'],
   ];
-  for (const [mode, label] of profiles) {
-    const run = async (request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> =>
+  for (const [mode, label, command] of profiles) {
+    const run = async (request: vscode.TestRunRequest, token?: vscode.CancellationToken): Promise<void> =>
       (await import('./run')).runTests(services, await tree(), mode, request, token);
-    controller.createRunProfile(label, vscode.TestRunProfileKind.Run, run, mode === 'replay');
+    const profile = controller.createRunProfile(label, vscode.TestRunProfileKind.Run, run, mode === 'replay');
+    // The editor's own commands run only the default profile, and keep the others two menus deep.
+    if (!command) continue;
+    services.command(command, async (from?: TestOrFailure) => {
+      if (!requireTrust()) return;
+      const tests = from ? [testOf(from)] : await (await import('./pick-tests')).pickTestFiles(await tree(), label);
+      if (tests.length > 0) await run(new vscode.TestRunRequest(tests, undefined, profile, false, false));
+    });
   }
 
   const timers = new WeakMap<vscode.TextDocument, NodeJS.Timeout>();
@@ -59,7 +72,7 @@ export function registerTesting(services: Services): void {
   services.command('chatfile.reviewChanges', async () => (await import('./review')).reviewChanges(services));
   services.command('chatfile.acceptChange', async () => (await import('./review')).decide(services, true));
   services.command('chatfile.rejectChange', async () => (await import('./review')).decide(services, false));
-  services.command('chatfile.openTranscript', async (from?: vscode.TestItem | { test: vscode.TestItem }) => {
-    if (from) await (await import('./run')).openLastTranscript(services, 'test' in from ? from.test : from);
+  services.command('chatfile.openTranscript', async (from?: TestOrFailure) => {
+    if (from) await (await import('./run')).openLastTranscript(services, testOf(from));
   });
 }

@@ -25,6 +25,11 @@ interface Proposal {
 /** The changes that wait for a decision. */
 let proposals: Proposal[] = [];
 
+function setProposals(waiting: Proposal[]): void {
+  proposals = waiting;
+  void vscode.commands.executeCommand('setContext', 'chatfile.hasChanges', waiting.length > 0);
+}
+
 const label = (kind: ChangeKind, count: number): string =>
   ({
     fixed: vscode.l10n.t('{0} fixed', count),
@@ -41,9 +46,9 @@ export function proposalFor(chat: vscode.Uri, { test, change, takes }: TestResul
 /** Replaces the earlier run's changes, and gives the summary of these. */
 export function offerReview(found: Proposal[]): string {
   const isRegression = ({ change }: Proposal): number => Number(change.kind === 'regressed');
-  proposals = found
-    .filter(({ change }) => differsFromEarlier(change))
-    .sort((a, b) => isRegression(b) - isRegression(a));
+  setProposals(
+    found.filter(({ change }) => differsFromEarlier(change)).sort((a, b) => isRegression(b) - isRegression(a)),
+  );
   const summary = countChanges(found.map(({ change }) => change.kind))
     .flatMap(([kind, count]) => (count > 0 ? label(kind, count) : []))
     .join(', ');
@@ -111,7 +116,7 @@ export async function decide(services: Services, accepts: boolean): Promise<void
   if (!proposal) return reviewChanges(services);
   const failure = accepts === proposal.isSaved ? undefined : await replaceTake(proposal, accepts);
   if (failure) return void notify('Error', failure);
-  proposals = proposals.filter((other) => other !== proposal);
+  setProposals(proposals.filter((other) => other !== proposal));
   await vscode.window.tabGroups.close(tab!);
   const next = proposals[index] ?? proposals[0];
   if (next) await show(services, next);

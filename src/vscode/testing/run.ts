@@ -22,7 +22,7 @@ export async function runTests(
   tree: TestTree,
   mode: Mode,
   request: vscode.TestRunRequest,
-  token: vscode.CancellationToken,
+  token?: vscode.CancellationToken,
 ): Promise<void> {
   if (!requireTrust()) return;
   if (!request.include) await tree.discover();
@@ -34,7 +34,7 @@ export async function runTests(
   const run = tree.controller.createTestRun(request);
   const say = (text: string, item?: vscode.TestItem): void => run.appendOutput(`${visible(text)}\r\n`, undefined, item);
   const stopper = new AbortController();
-  for (const source of [token, run.token]) source.onCancellationRequested(() => stopper.abort());
+  for (const source of [token, run.token]) source?.onCancellationRequested(() => stopper.abort());
   const items = new Map<ChatTest, vscode.TestItem>();
   const proposals: ReturnType<typeof proposalFor> = [];
   const cleanups: ((() => unknown) | undefined)[] = [];

@@ -30,6 +30,7 @@ const QUIET_SETTINGS = {
 export function createProfile({
   files = {},
   settings = {},
+  keybindings = [],
   env = {},
   restricted = false,
   roots = undefined,
@@ -39,7 +40,10 @@ export function createProfile({
   const folder = path.join(root, 'workspace');
   for (const name of roots ?? ['']) mkdirSync(path.join(folder, name), { recursive: true });
   writeFiles(folder, files);
-  writeFiles(root, { 'data/User/settings.json': { ...QUIET_SETTINGS, ...settings } });
+  writeFiles(root, {
+    'data/User/settings.json': { ...QUIET_SETTINGS, ...settings },
+    'data/User/keybindings.json': keybindings,
+  });
   if (roots) writeFiles(folder, { 'roots.code-workspace': { folders: roots.map((name) => ({ path: name })) } });
   if (locale) installLanguagePack(root, locale);
   const inherited = Object.entries(process.env).filter(([name]) => !/_(API_KEY|TOKEN|PROXY)$|^VSCODE_/i.test(name));

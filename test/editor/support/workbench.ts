@@ -37,7 +37,7 @@ export function useEditor(options = {}) {
   return editor;
 }
 
-/** Installs chatfile.vsix for a new user. Options: `files`, user `settings`, `env`, `restricted`, `roots`. */
+/** Installs chatfile.vsix for a new user. Options: `files`, user `settings` and `keybindings`, `env`, `restricted`, `roots`. */
 export async function launchEditor(options = {}) {
   const profile = createProfile(options);
   const { page, close } = await (await editorUnderTest()).openInstalled(profile, path.resolve('chatfile.vsix'));
