@@ -21,14 +21,18 @@ export type Retrieval = { passage: 'ignored' | 'missed'; evidence: Evidence } | 
 /** Searches the folders of a chat's `search` handlers. The sources that it gives are in no group of the chat. */
 export type FolderSearch = (query: string) => Promise<Result<Source[]>>;
 
+export function folderSearchNames(chat: Chat): string[] {
+  const handlers = [...(asObject(chat.root.get('handlers')) ?? [])];
+  return handlers.filter(([, spec]) => valueAt(spec, ['search']) !== undefined).map(([name]) => name);
+}
+
 /** Gives `undefined` if the chat has no `search` handler. */
 export async function folderSearchOf(
   chat: Chat,
   { handlers, approve, signal }: { handlers: OpenHandlers; approve: Approve; signal: AbortSignal },
 ): Promise<FolderSearch | undefined> {
   const searches: Handler[] = [];
-  for (const [name, spec] of asObject(chat.root.get('handlers')) ?? []) {
-    if (valueAt(spec, ['search']) === undefined) continue;
+  for (const name of folderSearchNames(chat)) {
     const handler = await handlers.find(chat, { name });
     if (handler) searches.push(handler);
   }

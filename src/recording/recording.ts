@@ -10,7 +10,7 @@ import { migrateTake, type TakeOfVersion1 } from './version-1';
 const VERSION = 2;
 const MAX_MEGABYTES = 1000;
 
-export const HOW_TO_RECORD = 'with "chatfile test --record", or with the Record profile of the Testing view';
+export const HOW_TO_RECORD = 'with "chatfile test --record", or with Record Tests in the editor';
 
 interface StoredFile {
   version: number;

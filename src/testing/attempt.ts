@@ -33,7 +33,9 @@ export interface Attempt extends Transcript {
   firstRequest?: string;
   /** The model's side came from a recording. */
   isReplay?: boolean;
-  /** That recording has no verdict on one of the judge's questions. */
+  /** There was no recording to replay. */
+  lacksTake?: boolean;
+  /** The recording has no verdict on one of the judge's questions. */
   lacksVerdict?: boolean;
   askedOnlyJudge?: boolean;
   /** What there is to keep of it, if it was recorded. */

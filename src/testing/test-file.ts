@@ -116,9 +116,11 @@ export class TestFile {
     const take = recording.ok ? recording.value.get(test.name) : recording;
     if (!take.ok) return failedAttempt(test, take);
     if (take.value) return replayTest(test, take.value, this.host, settings);
-    if (recording.ok && recording.value.has(this.unfinished.keyOf(test.name)))
-      return failedAttempt(test, { message: `This test's recording was cut short. ${STEPS_KEPT}` });
-    return failedAttempt(test, { message: `This test has no recording. Run it live, or record it ${HOW_TO_RECORD}.` });
+    const message =
+      recording.ok && recording.value.has(this.unfinished.keyOf(test.name))
+        ? `This test's recording was cut short. ${STEPS_KEPT}`
+        : `This test has no recording. Run it live, or record it ${HOW_TO_RECORD}.`;
+    return { ...failedAttempt(test, { message }), lacksTake: true };
   }
 
   private async live(test: ChatTest, { signal, offersTakes }: AttemptSettings): Promise<Attempt | undefined> {

@@ -5,8 +5,7 @@ import { citedShare } from '../citations/coverage';
 import { countedSources } from '../citations/mark-sources';
 import { citationsOf, citedPassages } from '../citations/resolve';
 import { groupOfCall, sourceGroups, type Source } from '../citations/sources';
-import { valueAt } from '../json/path';
-import { asObject } from '../json/value';
+import { folderSearchNames } from '../handlers/retrieval';
 import type { ClaimNotes } from '../language/open-chats';
 import { checkedClaims, claimView, examine, isDoubted, judgeKeyOf, shownClaims } from './claims';
 import { oneLine } from './clip';
@@ -72,7 +71,6 @@ function verdictsView(
   const supports = claims.map((claim) => views.get(claim)!.support);
   const supported = supports.filter((support) => support === 'supported').length;
   const doubted = supports.filter(isDoubted).length;
-  const handlers = [...(asObject(chat.root.get('handlers'))?.values() ?? [])];
   return {
     supported,
     doubted,
@@ -80,7 +78,7 @@ function verdictsView(
     forJudge: new Set(claims.filter((claim) => !views.get(claim)!.judge).flatMap((claim) => judgeKeyOf(claim) ?? []))
       .size,
     citable: citableClaims({ chat }, message, notes?.verdicts).length,
-    canTrace: doubted > 0 && handlers.some((handler) => valueAt(handler, ['search']) !== undefined),
+    canTrace: doubted > 0 && folderSearchNames(chat).length > 0,
   };
 }
 

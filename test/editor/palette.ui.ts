@@ -49,6 +49,7 @@ describe('the Command Palette', () => {
     await editor.openFile('notes.md');
     await editor.command('Select All');
     await offers(editor, ...TRUSTED, 'selection', 'trustAndSelection');
+    await editor.command('View: Close All Editors');
   });
 
   it('offers Stop in place of Run while the chat runs', async () => {
@@ -66,7 +67,7 @@ describe('the Command Palette', () => {
     await editor.command('Chatfile: Open Preview');
     await editor.webview().getByText('Yes, here.').waitFor();
     await editor.openFile('b.chat.json');
-    await editor.command('View: Focus Second Editor Group');
+    await editor.page.keyboard.press('ControlOrMeta+2');
     await offers(editor, ...WITH_CHAT, 'trustAndIdleChat');
     script.push('Still here.');
     await editor.command('Chatfile: Retry Last Answer');

@@ -100,9 +100,11 @@ export class Captures {
     void notify(
       'Information',
       vscode.l10n.t(
-        '{0} will hold the app’s real conversations. Keys are masked, but what people said is not, so read the files before you commit them.',
+        'The folder “{0}” will hold the app’s real conversations. Keys are masked, but what people said is not, so read the files before you commit them.',
         vscode.workspace.asRelativePath(choice.folder),
       ),
+      // The editor cuts a notification that has no button down to one line.
+      [vscode.l10n.t('Show the Conversations'), `${LIST_ID}.focus`],
     );
   }
 

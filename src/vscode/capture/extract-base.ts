@@ -28,10 +28,11 @@ export async function extractBase(given: vscode.Uri | undefined): Promise<void> 
   else if (bases.length === 0)
     void notify('Information', vscode.l10n.t('No two chats of this folder have the same prompt and tools.'));
   for (const { path: base, chats } of bases) {
-    void notify('Information', vscode.l10n.t('Chats that now extend {0}: {1}.', path.basename(base), chats.length), [
-      vscode.l10n.t('Open'),
-      'vscode.open',
-      vscode.Uri.file(base),
-    ]);
+    const name = path.basename(base);
+    const message =
+      chats.length === 1
+        ? vscode.l10n.t('1 chat now extends {0}.', name)
+        : vscode.l10n.t('{0} chats now extend {1}.', chats.length, name);
+    void notify('Information', message, [vscode.l10n.t('Open'), 'vscode.open', vscode.Uri.file(base)]);
   }
 }

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Chat } from '../../chat/types';
 import { sourceText, sourceTitle } from '../../citations/source-text';
 import { ok, problem } from '../../common/result';
-import { folderSearchOf, traceRetrieval, type Retrieval } from '../../handlers/retrieval';
+import { folderSearchNames, folderSearchOf, traceRetrieval, type Retrieval } from '../../handlers/retrieval';
 import { toPointer } from '../../json/path';
 import { judgeSettings } from '../../judge/settings';
 import type { RetrievalNote } from '../../language/open-chats';
@@ -41,6 +41,10 @@ export async function runOnAnswer(
     });
   }
 
+  if (command === 'checkRetrieval' && folderSearchNames(chat).length === 0) {
+    return void notify('Information', vscode.l10n.t('This check is for a chat with a "search" handler.'));
+  }
+
   const checks = checksOf(services);
   const kind = command === 'judgeAnswer' ? 'judge' : 'retrieval';
   const work = (kind === 'judge' ? judging : tracing)(services, document, chat, pointer);
@@ -56,8 +60,15 @@ export async function runOnAnswer(
       }),
     );
   });
-  if (result?.ok) await vscode.commands.executeCommand('chatfile.openPreview', document.uri);
-  else if (result) void notify('Error', result.message);
+  if (!result) return;
+  if (!result.ok) return void notify('Error', result.message);
+  await vscode.commands.executeCommand('chatfile.openPreview', document.uri);
+  if (result.value !== 0) return;
+  const message =
+    kind === 'judge'
+      ? vscode.l10n.t('The last answer has no claim left for the judge.')
+      : vscode.l10n.t('No claim of the last answer is doubted.');
+  void notify('Information', message);
 }
 
 /** The slow thread picks the claims and writes the questions, so that a long answer never holds up the host. */
@@ -83,7 +94,7 @@ function tracing(services: Services, document: vscode.TextDocument, chat: Chat, 
     const tools = toolsFor(services, document);
     try {
       const search = await folderSearchOf(chat, { ...tools, signal });
-      if (!search) return problem('setup', vscode.l10n.t('This chat has no "search" handler.'));
+      if (!search) return problem('setup', vscode.l10n.t('This check is for a chat with a "search" handler.'));
       for (const [i, { id, key }] of doubted.entries()) {
         report(i, doubted.length);
         const claim = signal.aborted ? undefined : claimWithId(chat, id);
@@ -91,7 +102,7 @@ function tracing(services: Services, document: vscode.TextDocument, chat: Chat, 
         if (traced && !traced.ok) return traced;
         if (traced) analysis.notesOf(document).retrievals.set(key, noteOn(traced.value));
       }
-      return ok(undefined);
+      return ok(doubted.length);
     } finally {
       analysis.revise((one) => one === document);
       await tools.dispose?.();

@@ -13,7 +13,7 @@ export function hasRecording(uri: vscode.Uri): boolean {
 export async function replayRecording(runs: Runs, document: vscode.TextDocument): Promise<RunOutcome | undefined> {
   if (hasRecording(document.uri)) return runs.start(document, { retry: true, replay: true });
   const message = vscode.l10n.t(
-    '{0} has no recording. Make one in the Testing view, or with: chatfile test --record',
+    '{0} has no recording. Save it as a test, then choose Record Tests.',
     fileNameOf(document.uri),
   );
   void notify('Information', message);

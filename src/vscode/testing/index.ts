@@ -8,11 +8,6 @@ import type { TestTree } from './tree';
 /** Typing settles first: the tree is not worth a parse for each keystroke. */
 const SETTLE_MS = 400;
 
-/** What a menu of the Testing view, or a button on a failure, passes to its command. */
-type TestOrFailure = vscode.TestItem | { test: vscode.TestItem };
-
-const testOf = (from: TestOrFailure): vscode.TestItem => ('test' in from ? from.test : from);
-
 export function registerTesting(services: Services): void {
   const controller = vscode.tests.createTestController('chatfile', 'Chatfile');
   let loading: Promise<TestTree> | undefined;
@@ -32,9 +27,9 @@ export function registerTesting(services: Services): void {
     const profile = controller.createRunProfile(label, vscode.TestRunProfileKind.Run, run, mode === 'replay');
     // The editor's own commands run only the default profile, and keep the others two menus deep.
     if (!command) continue;
-    services.command(command, async (from?: TestOrFailure) => {
+    services.command(command, async (...given: vscode.TestItem[]) => {
       if (!requireTrust()) return;
-      const tests = from ? [testOf(from)] : await (await import('./pick-tests')).pickTestFiles(await tree(), label);
+      const tests = given.length > 0 ? given : await (await import('./pick-tests')).pickTestFiles(await tree(), label);
       if (tests.length > 0) await run(new vscode.TestRunRequest(tests, undefined, profile, false, false));
     });
   }
@@ -72,7 +67,7 @@ export function registerTesting(services: Services): void {
   services.command('chatfile.reviewChanges', async () => (await import('./review')).reviewChanges(services));
   services.command('chatfile.acceptChange', async () => (await import('./review')).decide(services, true));
   services.command('chatfile.rejectChange', async () => (await import('./review')).decide(services, false));
-  services.command('chatfile.openTranscript', async (from?: TestOrFailure) => {
-    if (from) await (await import('./run')).openLastTranscript(services, testOf(from));
+  services.command('chatfile.openTranscript', async (from?: vscode.TestItem | { test: vscode.TestItem }) => {
+    if (from) await (await import('./run')).openLastTranscript(services, 'test' in from ? from.test : from);
   });
 }

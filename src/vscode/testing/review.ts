@@ -59,10 +59,10 @@ export function offerReview(found: Proposal[]): string {
 
 export async function reviewChanges(services: Services): Promise<void> {
   if (proposals.length === 0)
-    return void notify(
-      'Information',
-      vscode.l10n.t('No change is waiting. Run tests with the Live or Record profile first.'),
-    );
+    return void notify('Information', vscode.l10n.t('No change is waiting.'), [
+      vscode.l10n.t('Run Tests Live'),
+      'chatfile.runTestsLive',
+    ]);
   const items = proposals.map((proposal) => ({
     label: `$(${proposal.change.kind === 'regressed' ? 'error' : proposal.change.kind === 'fixed' ? 'pass' : 'diff'}) ${proposal.name}`,
     description: `${kindLabel(proposal)} · ${vscode.workspace.asRelativePath(proposal.chat)}`,
@@ -94,11 +94,11 @@ const offerButtons = memoize(({ context }: Services) => {
 async function show(services: Services, proposal: Proposal): Promise<void> {
   const { id, name, change } = proposal;
   offerButtons(services);
-  // Plain text, since a Markdown preview would load any image that the model names.
+  // Plain text, since a Markdown preview would load any image that the model names. The manifest wraps its long lines.
   const [before, after] = (['before', 'after'] as const).map((side) =>
     offerText(
       services,
-      vscode.Uri.from({ scheme: SCHEME, path: `/${side}.txt`, query: id }),
+      vscode.Uri.from({ scheme: SCHEME, path: `/${side}.chat-change`, query: id }),
       behaviourText(change[side]!),
     ),
   );

@@ -37,6 +37,8 @@ export async function runTests(
   for (const source of [token, run.token]) source?.onCancellationRequested(() => stopper.abort());
   const items = new Map<ChatTest, vscode.TestItem>();
   const proposals: ReturnType<typeof proposalFor> = [];
+  const unrecorded: vscode.TestItem[] = [];
+  const stale: vscode.TestItem[] = [];
   const cleanups: ((() => unknown) | undefined)[] = [];
 
   async function* select(): AsyncGenerator<Selection> {
@@ -64,7 +66,10 @@ export async function runTests(
     const { status, failures, notes = [], time_ms: ms } = reportEntry(file.path, file.file, result);
     lastResults.set(item, result);
     say(`${STATUS_MARKS[status]} ${fileNameOf(item.uri!)} › ${result.test.name}`, item);
+    for (const { message } of failures) say(`  ${message.split('\n')[0]}`, item);
     for (const note of notes) say(note, item);
+    if (result.shown?.lacksTake) unrecorded.push(item);
+    else if (result.shown?.breakdown === 'stale') stale.push(item);
     if (result.shown?.askedOnlyJudge)
       say(vscode.l10n.t('Its recording still replays, so only the judge was asked.'), item);
     proposals.push(...proposalFor(item.uri!, result, mode === 'record'));
@@ -86,14 +91,36 @@ export async function runTests(
       {
         started: (_, test) => run.started(items.get(test)!),
         finished,
-        recorded: (path) => say(vscode.l10n.t('Recorded {0}', path)),
+        recorded: (path) => say(vscode.l10n.t('Recorded {0}', vscode.workspace.asRelativePath(path))),
         unsaved: (_, { message }) => void notify('Error', message),
       },
     );
     if (proposals.length > 0) say(offerReview(proposals));
+    offerToAskTheModel(unrecorded, stale);
   } finally {
     run.end();
     for (const cleanUp of cleanups) cleanUp?.();
+  }
+}
+
+/** A replay cannot settle these tests, so the way on is one press away. */
+function offerToAskTheModel(unrecorded: vscode.TestItem[], stale: vscode.TestItem[]): void {
+  if (unrecorded.length > 0) {
+    const message =
+      unrecorded.length === 1
+        ? vscode.l10n.t('1 test has no recording.')
+        : vscode.l10n.t('{0} tests have no recording.', unrecorded.length);
+    void notify('Information', message, [vscode.l10n.t('Record Tests'), 'chatfile.recordTests', ...unrecorded]);
+  }
+  if (stale.length > 0) {
+    const message =
+      stale.length === 1
+        ? vscode.l10n.t('1 test has changed since it was recorded. Run it live to see what that did.')
+        : vscode.l10n.t(
+            '{0} tests have changed since they were recorded. Run them live to see what that did.',
+            stale.length,
+          );
+    void notify('Information', message, [vscode.l10n.t('Run Tests Live'), 'chatfile.runTestsLive', ...stale]);
   }
 }
 

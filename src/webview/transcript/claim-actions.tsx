@@ -49,7 +49,7 @@ export function ClaimActions({ turn: { pointer, verdicts, shared } }: { turn: Tu
           t('Check Retrieval'),
           t('Searches the folder, to tell whether the passage for a doubted claim was ignored, missed or is nowhere'),
         )}
-      {own?.failure && <Failure failure={own.failure} />}
+      {own?.failure && <Failure failure={own.failure} isJudge={own.kind === 'judge'} />}
     </>
   );
 }
@@ -70,7 +70,13 @@ function Progress({ check: { kind, done, total } }: { check: CheckView }): VNode
   );
 }
 
-function Failure({ failure: { kind, message } }: { failure: NonNullable<CheckView['failure']> }): VNode {
+interface FailureProps {
+  failure: NonNullable<CheckView['failure']>;
+  /** A search of the folder uses no endpoint, so another would not help it. */
+  isJudge: boolean;
+}
+
+function Failure({ failure: { kind, message }, isJudge }: FailureProps): VNode {
   const { post } = useContext(ChatContext);
   const offer = (command: PageCommand, label: string): VNode => (
     <Button onClick={() => post({ type: 'command', command })}>{label}</Button>
@@ -78,7 +84,7 @@ function Failure({ failure: { kind, message } }: { failure: NonNullable<CheckVie
   const actions = (
     <>
       {kind === 'key' && offer('setApiKey', t('Set API Key'))}
-      {['setup', 'unreachable'].includes(kind) && offer('selectEndpoint', t('Select Endpoint'))}
+      {isJudge && ['setup', 'unreachable'].includes(kind) && offer('selectEndpoint', t('Select Endpoint'))}
       <Button onClick={() => post({ type: 'stop-check' })}>{t('Dismiss')}</Button>
     </>
   );
