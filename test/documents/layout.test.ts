@@ -120,6 +120,20 @@ describe('PDF', () => {
     expect(await textsOf('a.pdf', pdf)).toEqual(['Plan | Monthly | Yearly\nPro for teams |  | 120']);
   });
 
+  // In Helvetica at 10 points, "Fee: " is 22.8 wide, and "$120" is 22.2.
+  const strikeOut =
+    '/Annots [<< /Subtype /StrikeOut /Rect [62 757 85 769] /QuadPoints [62.8 769 85 769 62.8 757 85 757] >>]';
+  test.each([
+    ['a stroked line', { drawing: '0.5 w 62.8 763 m 85 763 l S' }, 'Fee: $99 a year'],
+    ['a thin box, scaled', { drawing: 'q 0.5 0 0 0.5 0 0 cm 125.6 1525 44.4 1 re f Q' }, 'Fee: $99 a year'],
+    ["a reviewer's annotation", { page: strikeOut }, 'Fee: $99 a year'],
+    ['an underline', { drawing: '0.5 w 62.8 758.5 m 85 758.5 l S' }, 'Fee: $120 $99 a year'],
+    ['a highlight', { drawing: '62.8 758 22.2 11 re f' }, 'Fee: $120 $99 a year'],
+    ["a chart's grid line", { drawing: '0.5 w 20 763 m 400 763 l S' }, 'Fee: $120 $99 a year'],
+  ])('text is left out only if it is struck out: %s', async (_, marks, text) => {
+    expect(await textsOf('a.pdf', pdfOf([['Fee: $120 $99 a year']], marks))).toEqual([text]);
+  });
+
   test('justified text with wide spaces is no table', async () => {
     const pdf = page(
       [40, 0, 'It ends here.'],

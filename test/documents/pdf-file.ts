@@ -1,13 +1,16 @@
-/** A synthetic PDF with these lines, or pieces `{x, y, text}`, on each page. `trailer` and `font` are PDF dictionary entries. */
-export function pdfOf(pages, { trailer = '', font = '/Subtype /Type1 /BaseFont /Helvetica' } = {}) {
+/** A synthetic PDF with these lines, or pieces `{x, y, text}`, on each page. `trailer`, `font` and `page` are PDF dictionary entries, and `drawing` is operators. */
+export function pdfOf(
+  pages,
+  { trailer = '', page = '', drawing = '', font = '/Subtype /Type1 /BaseFont /Helvetica' } = {},
+) {
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, i) => `${4 + 2 * i} 0 R`).join(' ')}] >>`,
     `<< /Type /Font ${font} >>`,
     ...pages.flatMap((lines, i) => {
-      const stream = `BT /F1 10 Tf 12 TL 40 760 Td ${lines.map(drawn).join(' ')} ET`;
+      const stream = `BT /F1 10 Tf 12 TL 40 760 Td ${lines.map(drawn).join(' ')} ET ${drawing}`;
       return [
-        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >> /Contents ${5 + 2 * i} 0 R >>`,
+        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >> ${page} /Contents ${5 + 2 * i} 0 R >>`,
         `<< /Length ${stream.length} >>\nstream\n${stream}\nendstream`,
       ];
     }),

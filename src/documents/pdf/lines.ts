@@ -5,6 +5,7 @@ export interface TextItem {
   str: string;
   transform: number[];
   width: number;
+  fontName: string;
   hasEOL: boolean;
   /** The same object for all the text of one table cell, if the file tags its cells. */
   cell: object | undefined;

@@ -4,6 +4,7 @@ import { Unreadable } from '../file-text';
 import { writeGrid } from '../grid';
 import { OutlineWriter, type Outline } from '../outline';
 import { bandsOf, type TextItem } from './lines';
+import { markStruckOut, withoutStruckOut, type Page } from './struck-out';
 import { blocksOf } from './tables';
 
 export async function outlinePdf(file: string): Promise<Outline> {
@@ -54,10 +55,18 @@ async function readItems(file: string): Promise<TextItem[][]> {
   }
   const pages: TextItem[][] = [];
   try {
-    const pdf = await getDocumentProxy(bytes, { verbosity: 0, useWorkerFetch: false, BinaryDataFactory });
+    // Looking for struck-out text reads all that a page draws. A size of 0 keeps its images from being decoded.
+    const pdf = await getDocumentProxy(bytes, {
+      verbosity: 0,
+      maxImageSize: 0,
+      useWorkerFetch: false,
+      BinaryDataFactory,
+    });
     try {
       for (let number = 1; number <= pdf.numPages; number++) {
-        pages.push(await itemsOf(await pdf.getPage(number)));
+        const page = await pdf.getPage(number);
+        pages.push(await markStruckOut(page, await itemsOf(page)));
+        page.cleanup();
       }
     } finally {
       void pdf.loadingTask.destroy();
@@ -71,8 +80,6 @@ async function readItems(file: string): Promise<TextItem[][]> {
   if (needsCharacterMap) throw new Unreadable('it uses a CJK font that it does not embed; print it to a new PDF first');
   return pages;
 }
-
-type Page = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>['getPage']>>;
 
 interface Tag {
   role?: string;
@@ -102,7 +109,7 @@ async function itemsOf(page: Page): Promise<TextItem[]> {
 
 /** Fonts often map 日 to the radical that looks like it, and a line of Chinese may end in the middle of a word. */
 function tidy(text: string): string {
-  return text
+  return withoutStruckOut(text)
     .replace(/[\u2f00-\u2fd5\ufb00-\ufb06]/g, (char) => char.normalize('NFKC'))
     .replace(/(?<=[^\n]{20}[\u3001\u3041-\u9fff，])\n(?=[\u3041-\u9fff])/g, '');
 }
