@@ -14,7 +14,7 @@ import { CONTINUE_INSTRUCTION } from './instruction';
 import { withMediaMoved } from './media';
 import { withMissingResults } from './missing-results';
 import { cacheMarkOf, mediaOf, partsOf } from './parts';
-import { joinPieces, textsOf } from './pieces';
+import { withOneSystemMessage } from './system';
 import { offerHostedTools, offerTools } from './tool-choice';
 import type { Outgoing, OutgoingAnswer, OutgoingMessage, Piece } from './types';
 
@@ -68,7 +68,7 @@ export function outgoingFor(
   messages = withMissingResults(chat, messages, adjustments);
   messages = withMediaMoved(messages, profile, adjustments);
   if (!profile.cacheMarks) noteCacheMarks(chat, profile.title, adjustments);
-  if (profile.oneSystemMessage) messages = withOneSystemMessage(messages);
+  if (profile.oneSystemMessage) messages = withOneSystemMessage(messages, adjustments);
   if (grounding.preamble.length > 0) messages = withPreamble(messages, grounding.preamble);
   if (grounding.closing.length > 0) messages = withClosing(messages, grounding.closing);
   const prefix = prefixOf(messages);
@@ -108,14 +108,6 @@ export function prefixOf(messages: readonly OutgoingMessage[]): OutgoingAnswer |
 function noteCacheMarks({ messages, tools }: Chat, title: string, adjustments: Adjustments): void {
   const marked = messages.find(cacheMarkOf) ?? tools.find(({ definition }) => definition.has('cache_control'));
   if (marked) adjustments.content(marked.path, `The "cache_control" marks were left out: ${title} does not take them.`);
-}
-
-function withOneSystemMessage(messages: OutgoingMessage[]): OutgoingMessage[] {
-  const system = messages.filter(({ role }) => role === 'system');
-  if (system.length < 2) return messages;
-  const pieces = joinPieces(system.flatMap(textsOf), '\n\n');
-  const rest = messages.filter(({ role }) => role !== 'system');
-  return [{ role: 'system', source: system[0]!.source, parts: [{ type: 'text', pieces }] }, ...rest];
 }
 
 /** Gives `undefined` for a message with nothing to send, which most APIs refuse. */

@@ -4,6 +4,7 @@ import { asArray, asObject, asString, toJson, type Json, type JsonLike } from '.
 import type { Adjustments } from '../../outgoing/adjustments';
 import { isTextPart, partsOf } from '../../outgoing/parts';
 import { textOf } from '../../outgoing/pieces';
+import { noteMovedSystem } from '../../outgoing/system';
 import type {
   CacheMark,
   MediaPart,
@@ -46,6 +47,7 @@ export class AnthropicMessages {
 
   /** One text, unless it has cache marks, which only blocks can carry. */
   system(): JsonLike {
+    noteMovedSystem(this.outgoing.messages, this.adjustments, (message) => this.instructions.has(message));
     const parts = [...this.instructions].filter(isSystem).flatMap(({ parts }) => parts);
     const texts = parts.filter((part) => part.type === 'text');
     for (const part of parts) if (part.type !== 'text') otherPart(part, [], this.adjustments);

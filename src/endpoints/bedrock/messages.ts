@@ -2,6 +2,7 @@ import { valueAt } from '../../json/path';
 import { printAsText, printJson } from '../../json/print';
 import { asObject, type JsonLike } from '../../json/value';
 import { textOf } from '../../outgoing/pieces';
+import { noteMovedSystem } from '../../outgoing/system';
 import type { CacheMark, Outgoing, OutgoingAnswer, OutgoingResult, Part } from '../../outgoing/types';
 import type { Target } from '../../profiles/types';
 import type { History } from '../anthropic/history';
@@ -30,6 +31,7 @@ export class MessageWriter {
   }
 
   system(): JsonLike[] {
+    noteMovedSystem(this.outgoing.messages, this.outgoing.adjustments);
     return this.outgoing.messages.flatMap((message) =>
       message.role === 'system' ? message.parts.flatMap((part) => this.part(part)) : [],
     );

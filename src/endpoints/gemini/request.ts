@@ -3,6 +3,7 @@ import { valueAt } from '../../json/path';
 import { asNumber, asString, toJson, type Json, type JsonLike, type JsonObject } from '../../json/value';
 import type { Adjustments } from '../../outgoing/adjustments';
 import { textOf, textsOf } from '../../outgoing/pieces';
+import { noteMovedSystem } from '../../outgoing/system';
 import type { Outgoing } from '../../outgoing/types';
 import { geminiVersion } from '../../profiles/models';
 import type { Target } from '../../profiles/types';
@@ -19,6 +20,7 @@ const MODES = { auto: 'AUTO', none: 'NONE', required: 'ANY', named: 'ANY' };
 export function buildContents(chat: Chat, outgoing: Outgoing, target: Target): Translation {
   const { adjustments, toolChoice } = outgoing;
   const body: Body = new Map();
+  noteMovedSystem(outgoing.messages, outgoing.adjustments);
   const system = outgoing.messages.filter(({ role }) => role === 'system').flatMap(textsOf);
   const instruction = system.map(textOf).join('\n\n');
   if (instruction) body.set('systemInstruction', { parts: [{ text: instruction }] });
