@@ -1,7 +1,7 @@
 import { mediaPart } from '../chat/media';
 import { readArguments } from '../chat/messages';
 import type { Passage } from '../chat/types';
-import { toJson, type Json, type JsonLike } from '../json/value';
+import { asObject, toJson, type Json, type JsonLike } from '../json/value';
 import type { Labels } from '../outgoing/labels';
 import type { Target } from '../profiles/types';
 import { reportedCitations, tagReply, type VendorCite } from './reply-tags';
@@ -82,6 +82,10 @@ export class ReplyDraft {
   addHostedCall(name: unknown, argumentsJson: string | undefined): void {
     this.size += 100 + (argumentsJson?.length ?? 0);
     if (typeof name === 'string') this.hostedCalls.push(toJson({ name, arguments: readArguments(argumentsJson) }));
+  }
+
+  hasHostedCall(name: string): boolean {
+    return this.hostedCalls.some((call) => asObject(call)?.get('name') === name);
   }
 
   /** Gives the new call's index. */

@@ -1,28 +1,29 @@
 import { readCallPatterns, type CallPattern } from '../chat/expect';
-import type { ToolCall } from '../chat/types';
 import { isSubset } from '../json/compare';
 import { parseValue } from '../json/parse';
 import { printSpaced } from '../json/print';
 import { isObject, type Json } from '../json/value';
 import type { Check, CheckContext, Mismatch } from './check';
-import { describeCall, hostedCalls, type Transcript } from './transcript';
+import { describeCall, seenCalls, type SeenCall, type Transcript } from './transcript';
 
 export const checkCalls: Check = (wanted, run, context) => {
   const patterns = readCallPatterns(wanted);
-  if (patterns.length === 0 && run.calls.length + hostedCalls(run).length > 0)
+  const calls = seenCalls(run);
+  if (patterns.length === 0 && calls.length > 0)
     return [{ path: [], message: 'A tool was called.', expected: 'no call', actual: listCalls(run) }];
-  const partners = pairUp(patterns, run, context);
+  const partners = pairUp(patterns, calls, run, context);
   return patterns.flatMap((pattern, i): Mismatch[] => {
     if (partners[i]) return [];
-    const message = whyMissing(pattern, run, partners);
+    const message = whyMissing(pattern, calls, run, partners);
     return [{ path: [i], message, expected: describePattern(pattern), actual: listCalls(run, pattern) }];
   });
 };
 
 export const checkCallsOnly: Check = (_wanted, run, context) => {
   const patterns = readCallPatterns(context.sibling('calls'));
-  const expected = new Set(pairUp(patterns, run, context));
-  const others = run.calls.filter((call) => !expected.has(call));
+  const calls = seenCalls(run);
+  const expected = new Set(pairUp(patterns, calls, run, context));
+  const others = calls.filter((call) => !expected.has(call));
   if (others.length === 0) return [];
   return [
     {
@@ -37,7 +38,7 @@ export const checkCallsOnly: Check = (_wanted, run, context) => {
 export const checkNotCalls: Check = (forbidden, run) =>
   readCallPatterns(forbidden).flatMap((pattern, i): Mismatch[] => {
     // Arguments that cannot be read may have been meant as the forbidden ones.
-    const call = [...run.calls, ...hostedCalls(run)].find(
+    const call = seenCalls(run).find(
       (one) => one.name === pattern.name && (!one.arguments || hasArguments(one, pattern)),
     );
     if (!call) return [];
@@ -46,26 +47,32 @@ export const checkNotCalls: Check = (forbidden, run) =>
   });
 
 /** Gives each pattern a call of its own that fits it, where there is one. */
-function pairUp(patterns: CallPattern[], run: Transcript, { sibling }: CheckContext): (ToolCall | undefined)[] {
-  const candidates = patterns.map((pattern) => run.calls.filter((call) => fits(call, pattern, run)));
-  return sibling('calls_order') === 'any' ? pairInAnyOrder(candidates) : pairInOrder(candidates);
+function pairUp(
+  patterns: CallPattern[],
+  calls: SeenCall[],
+  run: Transcript,
+  { sibling }: CheckContext,
+): (SeenCall | undefined)[] {
+  const candidates = patterns.map((pattern) => calls.filter((call) => fits(call, pattern, run)));
+  return sibling('calls_order') === 'any' ? pairInAnyOrder(candidates) : pairInOrder(candidates, calls);
 }
 
-function pairInOrder(candidates: ToolCall[][]): (ToolCall | undefined)[] {
+function pairInOrder(candidates: SeenCall[][], calls: SeenCall[]): (SeenCall | undefined)[] {
+  const positions = new Map(calls.map((call, i) => [call, i]));
   let previous = -1;
-  return candidates.map((calls) => {
-    const call = calls.find(({ ordinal }) => ordinal > previous);
-    previous = call?.ordinal ?? previous;
+  return candidates.map((fitting) => {
+    const call = fitting.find((one) => positions.get(one)! > previous);
+    if (call) previous = positions.get(call)!;
     return call;
   });
 }
 
 /** A loose pattern may have taken the only call that a strict one fits. It then moves on to another, if it has one. */
-function pairInAnyOrder(candidates: ToolCall[][]): (ToolCall | undefined)[] {
-  const partners = candidates.map((): ToolCall | undefined => undefined);
-  const holders = new Map<ToolCall, number>();
-  const findPartner = (pattern: number, tried: Set<ToolCall>): boolean => {
-    const isFreed = (call: ToolCall): boolean => !tried.has(call) && findPartner(holders.get(call)!, tried.add(call));
+function pairInAnyOrder(candidates: SeenCall[][]): (SeenCall | undefined)[] {
+  const partners = candidates.map((): SeenCall | undefined => undefined);
+  const holders = new Map<SeenCall, number>();
+  const findPartner = (pattern: number, tried: Set<SeenCall>): boolean => {
+    const isFreed = (call: SeenCall): boolean => !tried.has(call) && findPartner(holders.get(call)!, tried.add(call));
     const call = candidates[pattern]!.find((one) => !holders.has(one)) ?? candidates[pattern]!.find(isFreed);
     if (!call) return false;
     holders.set(call, pattern);
@@ -76,19 +83,19 @@ function pairInAnyOrder(candidates: ToolCall[][]): (ToolCall | undefined)[] {
   return partners;
 }
 
-function fits(call: ToolCall, pattern: CallPattern, run: Transcript): boolean {
+function fits(call: SeenCall, pattern: CallPattern, run: Transcript): boolean {
   return call.name === pattern.name && isValid(call, run) && hasArguments(call, pattern) && hasResult(call, pattern);
 }
 
-function isValid({ ordinal }: ToolCall, { faults }: Transcript): boolean {
-  return faults.get(ordinal) !== 'invalid';
+function isValid({ own }: SeenCall, { faults }: Transcript): boolean {
+  return !own || faults.get(own.ordinal) !== 'invalid';
 }
 
-function hasArguments(call: Pick<ToolCall, 'arguments'>, pattern: CallPattern): boolean {
+function hasArguments(call: SeenCall, pattern: CallPattern): boolean {
   return pattern.arguments === undefined || isSubset(pattern.arguments, call.arguments);
 }
 
-function hasResult({ result }: ToolCall, { result: wanted }: CallPattern): boolean {
+function hasResult({ result }: SeenCall, { result: wanted }: CallPattern): boolean {
   if (wanted === undefined) return true;
   const content = result?.content;
   // A result may be JSON in a text, and a table gives a list even for one row.
@@ -97,9 +104,14 @@ function hasResult({ result }: ToolCall, { result: wanted }: CallPattern): boole
   return isSubset(wanted, isOneRow ? value[0] : value);
 }
 
-function whyMissing(pattern: CallPattern, run: Transcript, partners: (ToolCall | undefined)[]): string {
+function whyMissing(
+  pattern: CallPattern,
+  calls: SeenCall[],
+  run: Transcript,
+  partners: (SeenCall | undefined)[],
+): string {
   const { name } = pattern;
-  const named = run.calls.filter((call) => call.name === name);
+  const named = calls.filter((call) => call.name === name);
   const valid = named.filter((call) => isValid(call, run));
   const alike = valid.filter((call) => hasArguments(call, pattern));
   const fitting = alike.filter((call) => hasResult(call, pattern));
@@ -118,10 +130,13 @@ function describePattern({ name, arguments: args, result }: CallPattern): string
 
 /** With their results, if the pattern that failed is about one. */
 function listCalls(run: Transcript, failed?: CallPattern): string {
-  const resultOf = (call: ToolCall): string =>
+  const resultOf = (call: SeenCall): string =>
     failed?.result === undefined ? '' : describeResult(call.result?.content);
-  const own = run.calls.map((call) => describeCall(call) + resultOf(call));
-  return [...own, ...hostedCalls(run).map(describeCall)].join('\n') || 'no call';
+  return (
+    seenCalls(run)
+      .map((call) => describeCall(call) + resultOf(call))
+      .join('\n') || 'no call'
+  );
 }
 
 function describeResult(result: Json | undefined): string {

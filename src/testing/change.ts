@@ -8,7 +8,7 @@ import type { RecordedTurn, Take } from '../recording/take';
 import type { Attempt } from './attempt';
 import { hasAssertions, type ChatTest } from './cases';
 import type { Status } from './result';
-import { answerOf, questionOf } from './transcript';
+import { answerOf, questionOf, seenCalls } from './transcript';
 
 export type ChangeKind = 'new' | 'same' | 'changed' | 'fixed' | 'regressed';
 
@@ -48,11 +48,10 @@ export function behaviourOf(test: ChatTest, { turns, mismatches }: Attempt): Beh
     failures: mismatches.map(({ message }) => message),
     turns: turns.map((turn) => ({
       user: questionOf(turn),
-      calls: turn.calls.map((call) => ({
-        name: call.name,
-        arguments:
-          call.arguments ?? valueAt(call.raw, [...call.functionPath.slice(call.path.length), 'arguments']) ?? null,
-        result: call.result?.content,
+      calls: seenCalls(turn).map(({ name, arguments: args, result, own }) => ({
+        name,
+        arguments: args ?? (own && valueAt(own.raw, [...own.functionPath.slice(own.path.length), 'arguments'])) ?? null,
+        result: result?.content,
       })),
       answer: answerOf(turn),
     })),

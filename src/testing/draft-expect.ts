@@ -10,7 +10,7 @@ import { isObject, toJsonObject, type Json, type JsonObject } from '../json/valu
 import type { Expectation } from './cases';
 import type { CheckTools, Mismatch } from './check';
 import { checkExpectations } from './expectations';
-import { answerOf, type Transcript } from './transcript';
+import { answerOf, seenCalls, type Transcript } from './transcript';
 
 // A model words each answer anew. Only short facts are likely to come back.
 const MAX_FACTS = 5;
@@ -28,12 +28,14 @@ export async function suggestExpect(turn: Transcript, kept: JsonObject): Promise
   const cited = citationsOf(chat, [answer]).filter(
     (citation) => citation.passage.kind === 'content' && supportOf(citation) === 'supported',
   );
-  const couldCall = chat.tools.length > 0 || calls.length > 0;
+  // A model words each of its web searches anew, so the arguments of a provider's own calls are not expected.
+  const expected = seenCalls(turn)
+    .filter(({ own }) => !own || !turn.faults.has(own.ordinal))
+    .map(({ name, own }) => ({ name, arguments: own && !wasEditedByUser(own) ? own.arguments : undefined }));
+  const couldCall = chat.tools.length + chat.hostedTools.length + expected.length > 0;
   const suggested = toJsonObject({
-    calls: couldCall
-      ? calls.map((call) => ({ name: call.name, arguments: wasEditedByUser(call) ? undefined : call.arguments }))
-      : undefined,
-    calls_only: (calls.length > 0 && !kept.has('calls')) || undefined,
+    calls: couldCall ? expected : undefined,
+    calls_only: (expected.length > 0 && !kept.has('calls')) || undefined,
     contains: facts(results.filter((scalar) => scalar.length > 1 && text.includes(scalar))),
     cited: facts(cited.map((citation) => citation.text)),
     grounded: true,

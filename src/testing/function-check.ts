@@ -3,7 +3,7 @@ import { valueAt } from '../json/path';
 import { printAsText, printSpaced } from '../json/print';
 import { toJsonObject, type JsonObject } from '../json/value';
 import { textsIn, type Check, type CheckContext, type Mismatch } from './check';
-import { answerOf, callAsData, questionOf, type Transcript } from './transcript';
+import { answerOf, callAsData, questionOf, seenCalls, type Transcript } from './transcript';
 
 /** The user's own checks. They run in a replay too, since they are the test and not what is tested. */
 export const checkFunction: Check = async (references, run, context) => {
@@ -37,7 +37,7 @@ async function whyFailed(
 function transcriptAsData(run: Transcript): JsonObject {
   return toJsonObject({
     question: questionOf(run),
-    calls: run.calls.map(callAsData),
+    calls: seenCalls(run).map(callAsData),
     answer: answerOf(run),
     messages: rawMessages(run.chat),
     documents: run.chat.documents.map(({ value }) => value),

@@ -1,6 +1,6 @@
 import type { JsonLike } from '../json/value';
 import { quote, textsIn, type Check, type Mismatch } from './check';
-import { allSaid, answerOf, callAsData, questionOf, spokenText, type Transcript } from './transcript';
+import { allSaid, answerOf, callAsData, questionOf, seenCalls, spokenText, type Transcript } from './transcript';
 
 /** Each statement is a request of its own, so that changing one leaves the others' recorded verdicts good. */
 export const checkJudge: Check = async (statements, run, { judge, signal }) => {
@@ -39,7 +39,7 @@ function turnAsData(run: Transcript): JsonLike {
     documents: chat.documents.length > 0 ? chat.documents.map(({ value }) => value) : undefined,
     earlier_messages: earlier.length > 0 ? earlier : undefined,
     question: questionOf(run),
-    calls: run.calls.map(callAsData),
+    calls: seenCalls(run).map(callAsData),
     said_before_the_answer: besideCalls.length > 0 ? besideCalls : undefined,
     answer: answerOf(run),
   };

@@ -4,7 +4,7 @@ import { bareText } from '../citations/resolve';
 import { parseValue } from '../json/parse';
 import { valueAt } from '../json/path';
 import { printSpaced } from '../json/print';
-import { asArray, asObject, asString, type JsonLike } from '../json/value';
+import { asArray, asObject, asString, type Json, type JsonLike } from '../json/value';
 import { withoutReasoning } from '../chat/reasoning';
 import type { CallFault } from '../run/types';
 
@@ -34,16 +34,23 @@ export function allSaid({ chat, given }: Transcript): string[] {
     .flatMap((message) => (message.role === 'assistant' ? spokenText(chat, message) : []));
 }
 
-/** The calls that the provider ran itself, such as a web search. They are not among the chat's calls. */
-export function hostedCalls({ chat, given }: Transcript): Pick<ToolCall, 'name' | 'arguments'>[] {
+/** A call that a test can see: one of the chat's `own`, or one that the provider ran itself, such as a web search. */
+export type SeenCall = Pick<ToolCall, 'name' | 'arguments' | 'result'> & { own?: ToolCall };
+
+/** In the order in which they ran. Within one reply, the provider's calls have run before ours arrive. */
+export function seenCalls({ chat, given }: Transcript): SeenCall[] {
   return chat.messages
     .slice(given)
-    .flatMap(({ meta }) => asArray(meta?.get('hosted_calls')) ?? [])
-    .map((call) => {
-      const args = valueAt(call, ['arguments']);
-      const name = asString(valueAt(call, ['name'])) ?? '';
-      return { name, arguments: asObject(typeof args === 'string' ? parseValue(args) : args) };
-    });
+    .flatMap(({ meta, calls }) => [
+      ...(asArray(meta?.get('hosted_calls')) ?? []).map(readHostedCall),
+      ...calls.map((own) => ({ name: own.name, arguments: own.arguments, result: own.result, own })),
+    ]);
+}
+
+function readHostedCall(call: Json): SeenCall {
+  const args = valueAt(call, ['arguments']);
+  const name = asString(valueAt(call, ['name'])) ?? '';
+  return { name, arguments: asObject(typeof args === 'string' ? parseValue(args) : args), result: undefined };
 }
 
 export function spokenText(chat: Chat, message: Message): string {
@@ -61,6 +68,6 @@ export function describeCall(call: Pick<ToolCall, 'name' | 'arguments'>): string
 }
 
 /** A call as plain data, for a judge, a user's function or a report. Arguments that are not JSON are `null`. */
-export function callAsData({ name, arguments: args, result }: ToolCall): JsonLike {
+export function callAsData({ name, arguments: args, result }: SeenCall): JsonLike {
   return { name, arguments: args ?? null, result: result?.content };
 }

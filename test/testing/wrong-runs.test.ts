@@ -1,5 +1,6 @@
 // Runs that are wrong in different ways, each with the `expect` that a reasonable user would write. None may pass.
 import { expect, test } from 'vitest';
+import { geminiEvent } from '../support/cloud-replies';
 import { serving } from '../support/serving';
 import { calls, looksUp, project, shop } from './support';
 
@@ -97,6 +98,31 @@ const WRONG_RUNS = [
     [{ body: SEARCHED }],
     'was called',
   ]),
+  [
+    'the provider runs a search that "calls" does not list',
+    { endpoint: 'anthropic', expect: { ...LOOKED_UP.expect, calls_only: true } },
+    [looksUp, { body: SEARCHED }],
+    'does not list: web_search',
+  ],
+  [
+    'the provider searches after the call that it should have searched before',
+    { endpoint: 'anthropic', expect: { calls: ['web_search', 'lookup'] } },
+    [looksUp, { body: SEARCHED }],
+    'in this order',
+  ],
+  [
+    'Gemini shows its search only as queries',
+    { endpoint: 'gemini-native', expect: { not_calls: ['google_search_web'] } },
+    [
+      {
+        body: geminiEvent([{ text: 'Paid.' }], {
+          finishReason: 'STOP',
+          groundingMetadata: { webSearchQueries: ['T1'] },
+        }),
+      },
+    ],
+    'forbidden',
+  ],
   [
     'the judge would object only to what was said beside a call',
     { expect: { judge: 'It promises nothing.' } },
@@ -243,6 +269,24 @@ test('a crash fails the replay too', async () => {
   const files = project({ ...shop, ...LOOKED_UP, ...withLookup({ function: 'tools.mjs' }) }, FILES);
   await files.test('--record', '--trust', ...(await serving(SORRY)).flags);
   expect((await files.test()).said).toEqual([expect.stringContaining('The handler failed')]);
+});
+
+test("a provider's own call can be expected, and a saved test expects it", async () => {
+  const files = project({
+    ...shop,
+    endpoint: 'anthropic',
+    tools: [...shop.tools, { type: 'web_search_20250305', name: 'web_search' }],
+  });
+  const { flags } = await serving((_, i) => (i % 2 ? { body: SEARCHED } : looksUp));
+  await files.command('run', 'a.chat.json', '--write', ...flags);
+  await files.command('save-test', 'a.chat.json');
+  expect(JSON.parse(files.read()).expect).toEqual({
+    calls: [{ name: 'lookup', arguments: { id: 'T1' } }, { name: 'web_search' }],
+    calls_only: true,
+  });
+  expect((await files.command('check', '.')).exitCode).toBe(0);
+  expect(await files.test('--record', ...flags)).toMatchObject({ passed: 1, said: [] });
+  expect(JSON.parse(files.read('a.recording.json')).tests.default.turns[0].calls[1].name).toBe('web_search');
 });
 
 test('recording again after the model has turned wrong fails the replay', async () => {

@@ -27,6 +27,7 @@ interface Grounding {
   /** Each has one key, such as `web`, `maps` or `retrievedContext`. */
   groundingChunks?: Record<string, Chunk | undefined>[] | null;
   groundingSupports?: Support[] | null;
+  webSearchQueries?: unknown[] | null;
 }
 
 interface Chunk {
@@ -67,6 +68,7 @@ interface Support {
   groundingChunkIndices?: number[] | null;
 }
 
+const WEB_SEARCH = 'google_search_web';
 const FILTERS = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|LANGUAGE|MODEL_ARMOR/;
 const FINISH = new Map<unknown, Reply['finish']>([
   ['STOP', 'stop'],
@@ -105,6 +107,10 @@ export function readGemini(draft: ReplyDraft): PayloadReader {
       readPart(part, payload, [...path, 'candidates', first, 'content', 'parts', i]),
     );
     if (candidate?.groundingMetadata) readGrounding(candidate.groundingMetadata, answer);
+    // Only Gemini 3 can show its searches as calls. Elsewhere, these queries are the only sign of one.
+    const queries = candidate?.groundingMetadata?.webSearchQueries;
+    if (queries?.length && !draft.hasHostedCall(WEB_SEARCH))
+      draft.addHostedCall(WEB_SEARCH, JSON.stringify({ queries }));
     if (candidate?.finishReason) finish(draft, candidate);
     const blockReason = response.promptFeedback?.blockReason;
     if (typeof blockReason === 'string') {

@@ -41,6 +41,8 @@ export const unknownTool: Rule = {
       const declared = place === 'choice' ? offered : inFile;
       if (declared.has(name) || (place !== 'handler' && place !== 'choice' && place !== 'expect')) continue;
       if (place === 'choice' && chat.hostedTools.some(({ raw }) => offers(raw, name))) continue;
+      // A provider's own calls may have names that the file does not show, such as those of an MCP server's tools.
+      if (place === 'expect' && chat.hostedTools.length > 0 && !didYouMean(name, declared.keys())) continue;
       const isWord = path.at(-1) === 'tool_choice';
       const guess = didYouMean(name, isWord ? [...CHOICE_WORDS, ...declared.keys()] : declared.keys());
       const advice = isWord
