@@ -46,7 +46,10 @@ export function passOn(
   // The app gets the broken connection that it would have had without us, after all that did arrive.
   const breakOff = ({ message, code }: NodeJS.ErrnoException): void => {
     error ??= reply ? 'The reply broke off.' : `Cannot reach ${upstream.baseUrl.origin}: ${message || code}`;
-    if (!reply?.complete) request.socket.destroySoon();
+    if (reply?.complete) return;
+    // An upstream that is down fails before the app has sent its body, which is still wanted for the chat file.
+    if (reply || request.complete) request.socket.destroySoon();
+    else request.once('end', () => request.socket.destroySoon());
   };
   outgoing.on('error', breakOff).on('response', (incoming) => {
     reply = incoming;

@@ -248,8 +248,9 @@ describe('the app', () => {
     const capture = await capturing(upstream);
     await expect(capture.post(asking(user('a')))).rejects.toThrow('aborted');
     await new Promise((resolve) => upstream.server.close(resolve));
-    await expect(capture.post(asking(user('b')))).rejects.toThrow('socket hang up');
-    expect((await capture.stop()).stderr).toMatch(/broke off[^]*Cannot reach/);
+    // Long enough to be still on its way when the connection is refused.
+    await expect(capture.post(asking(user(`b ${'.'.repeat(2e6)}`)))).rejects.toThrow('socket hang up');
+    expect((await capture.stop()).stderr).toMatch(/broke off[^]*b\.chat\.json\s+Cannot reach/);
   });
 
   test('is not harmed by what cannot be read, is too large, or cannot be written', async () => {
