@@ -50,6 +50,8 @@ test('every chat file that is shown has no errors or warnings', async () => {
     'chats/payments.csv': 'transaction_id,status',
     'chats/tools.py': '',
     'chats/base.chat.json': { messages: [] },
+    'system.md': 'Be brief.',
+    'tools.json': [],
     'app/system.md': 'Be brief.',
     'app/tools.json': [],
     'app/tools.py': '',

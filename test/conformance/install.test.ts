@@ -4,31 +4,35 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { folderWith, projectRoot } from '../support/cli';
+import { followTutorial, INSTALLATION } from '../support/tutorial';
 
-async function checkInstalled(spec) {
-  const cwd = folderWith({ 'package.json': {} });
-  await execa('npm', ['install', spec], { cwd });
-  cpSync(path.join(cwd, 'node_modules/chatfile/examples'), path.join(cwd, 'chats'), { recursive: true });
+async function checkExamples(cwd) {
+  cpSync(path.join(cwd, 'node_modules/chatfile/examples'), path.join(cwd, 'examples'), { recursive: true });
   const chatfile = (...args) => execa(path.join(cwd, 'node_modules/.bin/chatfile'), args, { cwd });
-  expect((await chatfile('run', 'chats/payments.chat.json', '--replay')).stdout).toContain(
+  expect((await chatfile('run', 'examples/payments.chat.json', '--replay')).stdout).toContain(
     'payment_status: transaction_id: T1001',
   );
-  expect((await chatfile('test', 'chats', '--run-handlers', '--trust')).stdout).toContain('0 failed');
-  expect((await chatfile('check', 'chats', '--json')).stdout.trim()).toBe('[]');
+  expect((await chatfile('test', 'examples', '--run-handlers', '--trust')).stdout).toContain('0 failed');
+  expect((await chatfile('check', 'examples', '--json')).stdout.trim()).toBe('[]');
 }
 
 // Packing builds dist/ anew, which the other tests are using, so both start from a clone of the last commit.
-test('the command line works when installed from `npm pack`, and the .vsix is small', async () => {
-  const cwd = folderWith();
+test('the tutorial and the examples work when installed from `npm pack`, and the .vsix is small', async () => {
+  const folder = folderWith();
+  const [cwd, shop] = [path.join(folder, 'chatfile'), path.join(folder, 'shop')];
   await execa('git', ['clone', projectRoot, cwd]);
-  await execa('npm', ['ci'], { cwd });
-  const { stdout } = await execa('npm', ['pack', '--silent'], { cwd });
-  await checkInstalled(path.join(cwd, stdout.split('\n').at(-1)));
+  await execa('bash', ['-ec', INSTALLATION], { cwd: folder });
+  // As the tutorial's CI job does, from the lock file.
+  await execa('npm', ['ci'], { cwd: shop });
+  await followTutorial(shop);
+  await checkExamples(shop);
   expect((await execa('npm', ['start'], { cwd })).stdout).toContain('code --install-extension chatfile.vsix');
   expect(statSync(path.join(cwd, 'chatfile.vsix')).size).toBeLessThan(3e6);
 });
 
 test('the command line works when installed from a git URL', async () => {
   const { stdout: commit } = await execa('git', ['rev-parse', 'HEAD'], { cwd: projectRoot });
-  await checkInstalled(`git+${pathToFileURL(projectRoot).href}#${commit}`);
+  const cwd = folderWith({ 'package.json': {} });
+  await execa('npm', ['install', `git+${pathToFileURL(projectRoot).href}#${commit}`], { cwd });
+  await checkExamples(cwd);
 });
