@@ -4,6 +4,8 @@ import { profileNamed, PROFILES } from './profiles';
 import type { Definitions, EndpointDefinition } from './types';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const ROUTE =
+  /^([^?#]*?\/\/[^?#]+?)(?:\/chat\/completions|(?<=\/v\d+)\/(?:chat|completions|messages|responses|models))\/*(?=[?#]|$)/;
 const TYPES = Object.keys(PROFILES).join(', ');
 
 const matches = (value: Json, pattern: RegExp): boolean => typeof value === 'string' && pattern.test(value);
@@ -44,6 +46,14 @@ export function readDefinitions(value: Json | undefined): { definitions: Definit
 export function isBaseUrl(text: string): boolean {
   const url = URL.parse(text);
   return url !== null && /^https?:$/.test(url.protocol) && url.username === '' && url.password === '';
+}
+
+/**
+ * A provider's page often gives the whole address of a request, which people paste as the base URL. A short route is
+ * taken off only after a version, as in `/v1/messages`, since a gateway may well be mounted at `/chat`.
+ */
+export function withoutRoute(baseUrl: string): string {
+  return baseUrl.replace(ROUTE, '$1');
 }
 
 function faultOf(definition: Json): string | undefined {

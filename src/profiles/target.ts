@@ -4,7 +4,7 @@ import { ok, problem, type Problem, type Result } from '../common/result';
 import { asObject, type JsonObject } from '../json/value';
 import { BASE_URL_KEY_VARIABLE } from '../trust/environment';
 import { forCloudModel } from './clouds';
-import { isBaseUrl } from './definitions';
+import { isBaseUrl, withoutRoute } from './definitions';
 import { narrowedToClaude } from './models';
 import { azureDeployment, openaiProfileFor } from './openai-family';
 import { BUILT_IN, profileNamed, PROFILES } from './profiles';
@@ -41,7 +41,7 @@ export function resolveTarget(chat: Chat, choice: TargetChoice = {}): Result<Tar
   const namedModel = choice.model || (keepsFile && chat.model) || definition.model;
   const cloud = profile.cloud?.address(definition, choice.env ?? process.env, namedModel);
   const homeUrl = cloud?.baseUrl ?? definition.baseUrl ?? profile.baseUrl ?? '';
-  const baseUrl = profile.runsIn ? '' : (flagUrl ?? homeUrl);
+  const baseUrl = profile.runsIn ? '' : withoutRoute(flagUrl ?? homeUrl);
   if (!profile.runsIn && !isBaseUrl(baseUrl)) {
     const message = `The endpoint "${name}" needs a base URL that starts with http:// or https://, with no password in it.`;
     return { ...problem('setup', message), about: 'address' };

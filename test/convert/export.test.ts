@@ -120,6 +120,17 @@ describe('export', () => {
     ]);
   });
 
+  it.each([
+    ['my-gateway', {}, 'CHATFILE_KEY_MY_GATEWAY'],
+    ['OpenAI', {}, 'CHATFILE_KEY_OPENAI'],
+    ['网关', {}, 'CHATFILE_KEY_7F515173'],
+    ['own', { headers: { Authorization: 'Bearer abc' } }, 'HEADER_AUTHORIZATION'],
+  ])('gives the endpoint %s, which names no variable, one of its own', async (endpoint, more, variable) => {
+    const definitions = new Map([[endpoint, { type: 'openai', baseUrl: 'https://a.invalid/v1', ...more }]]);
+    const { text } = await exported(CHAT, 'curl', { endpoint, definitions });
+    expect(text.match(/authorization: .*"/g)).toEqual([`authorization: Bearer $${variable}"`]);
+  });
+
   it.each(['curl', 'python'])('%s has keys only as names', async (format) => {
     const own = {
       type: 'vllm',

@@ -57,6 +57,7 @@ describe('a new user, with nothing set up', () => {
     await editor.pick('openai-compatible');
     await editor.answer('Its base URL', server.baseUrl);
     await editor.answer('A name', 'mine');
+    await editor.answer('API key for mine', '');
     await editor.pick('small');
     await panel().getByRole('button', { name: 'Add Documents from Files' }).click();
     await editor.pick('Files…');

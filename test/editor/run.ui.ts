@@ -151,6 +151,7 @@ describe('the installed extension, in a workspace of two folders', () => {
     await editor.pick('openai-compatible');
     await editor.answer('Its base URL', server.baseUrl);
     await editor.answer('A name', 'mine');
+    await editor.answer('API key for mine', '');
     await editor.pick('large');
     await holds('one/bare.chat.json', /"endpoint": "mine",\s+"model": "large"/);
     await editor.command('Chatfile: Run');

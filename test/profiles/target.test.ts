@@ -29,6 +29,19 @@ test('every name of the format is built in', () => {
   );
 });
 
+test.each([
+  ['https://a.invalid/v1/chat/completions', 'https://a.invalid/v1'],
+  ['https://a.invalid/chat/completions/', 'https://a.invalid'],
+  ['https://a.invalid/deployments/d/chat/completions?api-version=1', 'https://a.invalid/deployments/d?api-version=1'],
+  ['https://a.invalid/v1/messages', 'https://a.invalid/v1'],
+  ['https://a.invalid/v2/chat', 'https://a.invalid/v2'],
+  ['https://a.invalid/chat', 'https://a.invalid/chat'],
+  ['https://chat/completions', 'https://chat/completions'],
+  ['https://a.invalid/v1?to=/chat/completions', 'https://a.invalid/v1?to=/chat/completions'],
+])('the base URL of %s is %s', (baseUrl, expected) => {
+  expect(resolve({}, { baseUrl }).baseUrl).toBe(expected);
+});
+
 describe('precedence', () => {
   test.each([
     ['the file beats the default', FILE, { defaultEndpoint: 'work' }, ['mistral', 'mine', true]],

@@ -1,4 +1,5 @@
 import { headersFor, secretsOf } from '../../endpoints/connection';
+import type { Target } from '../../profiles/types';
 import type { Notes } from '../types';
 import type { PlainRequest } from './request';
 
@@ -20,7 +21,7 @@ export function addressOf({ target, url }: PlainRequest, notes: Notes): { url: U
     address.searchParams.delete(name);
     notes.add(`"${name}" was left out of the address, since it may be a key.`);
   }
-  const [keyVariable] = target.keyVariables;
+  const keyVariable = target.keyVariables[0] ?? variableOfOwn(target, notes);
   if (target.login)
     notes.add(`An export cannot use your cloud login${keyVariable ? `, so it reads ${keyVariable}` : ''}.`);
   const headers: Header[] = [];
@@ -38,4 +39,22 @@ export function addressOf({ target, url }: PlainRequest, notes: Notes): { url: U
     }
   }
   return { url: address, headers, key };
+}
+
+/**
+ * An endpoint that names no variable may still have a key, in the editor's secret storage, which an export cannot read.
+ * Its variable is named after it and after us, so that no other endpoint's key is ever sent to it.
+ */
+function variableOfOwn(
+  { name, baseUrl, profile, headers, keyHeader, login }: Target,
+  notes: Notes,
+): string | undefined {
+  const hasHeader = Object.keys(headers).some(
+    (one) => one.toLowerCase() === (keyHeader ?? 'authorization').toLowerCase(),
+  );
+  if (baseUrl === profile.baseUrl || hasHeader || login) return undefined;
+  const spelled = name.replaceAll('-', '_').replace(/\W/gu, (letter) => letter.codePointAt(0)!.toString(16));
+  const variable = `CHATFILE_KEY_${spelled.toUpperCase()}`;
+  notes.add(`If "${name}" needs a key, set ${variable}.`);
+  return variable;
 }

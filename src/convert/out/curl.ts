@@ -1,3 +1,4 @@
+import { pendingCalls } from '../../chat/progress';
 import type { Chat } from '../../chat/types';
 import { printPretty } from '../../json/print';
 import type { ExportOptions } from '../export';
@@ -10,6 +11,8 @@ const MAX_ARGUMENT_BYTES = 100_000;
 
 /** A command for a POSIX shell. */
 export async function writeCurl(chat: Chat, options: ExportOptions, notes: Notes): Promise<string> {
+  if (pendingCalls(chat).length > 0)
+    notes.add('The last calls have no results yet, so a server may refuse this request. A run answers them first.');
   const request = await requestOf(chat, options, notes);
   const { url, headers, key } = addressOf(request, notes);
   const flags = [...headers, ...(key ? [key] : [])]

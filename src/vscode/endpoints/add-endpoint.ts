@@ -1,15 +1,16 @@
 import * as vscode from 'vscode';
 import { PROJECT, REGION } from '../../profiles/clouds';
-import { isBaseUrl } from '../../profiles/definitions';
+import { isBaseUrl, withoutRoute } from '../../profiles/definitions';
 import { PROFILES } from '../../profiles/profiles';
 import { profileOf } from '../../profiles/target';
 import type { EndpointDefinition, Profile, Target } from '../../profiles/types';
 import { updateUserSetting } from './choices';
+import { askForKey } from './key-prompts';
 import type { Endpoints } from './registry';
 
 const ANY_SERVER = PROFILES['openai-compatible'];
 
-/** Asks for a kind, an address and a name, and saves them in the user's settings. */
+/** Asks for a kind, an address and a name, and saves them in the user's settings. Then it offers to store a key. */
 export async function addEndpoint(endpoints: Endpoints): Promise<Target | undefined> {
   const common = { title: vscode.l10n.t('Add an Endpoint'), ignoreFocusOut: true };
   const kinds = Object.values(PROFILES)
@@ -33,7 +34,10 @@ export async function addEndpoint(endpoints: Endpoints): Promise<Target | undefi
   const definition = { type: kind.profile.name, ...address };
   await updateUserSetting('endpoints', { ...endpoints.setting, [name.trim()]: definition });
   const target = endpoints.named(name.trim());
-  return target.ok ? target.value : undefined;
+  if (!target.ok) return undefined;
+  // Many servers list their models to anyone, so only the user knows whether this one wants a key.
+  if (!target.value.needsKey && !kind.profile.cloud) await askForKey(endpoints, target.value);
+  return target.value;
 }
 
 type Address = Pick<EndpointDefinition, 'baseUrl' | 'region' | 'project'>;
@@ -48,7 +52,7 @@ async function askForBaseUrl(profile: Profile, common: vscode.InputBoxOptions): 
         ? undefined
         : vscode.l10n.t('Give an http:// or https:// address with no password in it.'),
   });
-  return baseUrl === undefined ? undefined : { baseUrl: baseUrl.trim() };
+  return baseUrl === undefined ? undefined : { baseUrl: withoutRoute(baseUrl.trim()) };
 }
 
 /** A cloud's address follows from its region and project. */

@@ -31,6 +31,7 @@ export async function askForKey(endpoints: Endpoints, target: Target): Promise<b
   const key = await vscode.window.showInputBox({
     title: vscode.l10n.t('API key for {0}', target.name),
     prompt: vscode.l10n.t("It is kept in the editor's secret storage, and sent only to {0}.", originOf(target)),
+    placeHolder: target.needsKey ? undefined : vscode.l10n.t('Leave it empty if the server needs no key'),
     password: true,
     ignoreFocusOut: true,
     validateInput: (typed) => (typed.trim() === '' ? undefined : missingKey(target, typed.trim())?.message),

@@ -1,15 +1,17 @@
 import * as vscode from 'vscode';
 import type { Target } from '../../profiles/types';
 import { askForKey } from './key-prompts';
+import { originOf } from './keys';
 import type { Endpoints } from './registry';
 
-type ModelItem = vscode.QuickPickItem & { model?: string };
+/** A row with `before` chooses nothing: that is done, and the list is asked for again. */
+type ModelItem = vscode.QuickPickItem & { model?: string; before?: () => unknown };
 
 /** Lists the endpoint's models. A name can be typed at any time, so a slow or silent server is no obstacle. */
 export async function pickModel(endpoints: Endpoints, target: Target): Promise<{ model?: string } | undefined> {
   const picker = vscode.window.createQuickPick<ModelItem>();
   const closed = new AbortController();
-  const setKey: ModelItem = { label: `$(key) ${vscode.l10n.t('Set API Key…')}`, alwaysShow: true };
+  const setKey = { label: `$(key) ${vscode.l10n.t('Set API Key…')}`, before: () => askForKey(endpoints, target) };
   let listed: string[] = [];
   let extras: ModelItem[] = [];
   const fill = (): void => {
@@ -31,10 +33,17 @@ export async function pickModel(endpoints: Endpoints, target: Target): Promise<{
   void endpoints.listModels(target, closed.signal).then((result) => {
     if (closed.signal.aborted) return;
     picker.busy = false;
-    if (result.ok) listed = result.value;
+    const keyRows = originOf(target) === '' ? [] : [setKey];
+    if (result.ok) [listed, extras] = [result.value, keyRows];
+    else if (result.kind === 'key') extras = [{ ...setKey, detail: result.message, alwaysShow: true }];
     else {
-      const none = { label: vscode.l10n.t('Name no model'), detail: result.message };
-      extras = result.kind === 'key' ? [{ ...setKey, detail: result.message }] : [none];
+      // Enter lands on the first of these, so that is one that changes nothing.
+      const again = { label: `$(refresh) ${vscode.l10n.t('Try Again')}`, detail: result.message, before: () => {} };
+      const none = {
+        label: vscode.l10n.t('Name no model'),
+        description: vscode.l10n.t('removes the model that is named now'),
+      };
+      extras = [again, ...keyRows, none];
     }
     fill();
   });
@@ -45,7 +54,7 @@ export async function pickModel(endpoints: Endpoints, target: Target): Promise<{
   });
   closed.abort();
   picker.dispose();
-  if (chosen?.label !== setKey.label) return chosen && { model: chosen.model };
-  await askForKey(endpoints, target);
+  if (!chosen?.before) return chosen && { model: chosen.model };
+  await chosen.before();
   return pickModel(endpoints, target);
 }
