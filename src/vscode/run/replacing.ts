@@ -17,13 +17,17 @@ export function startReplacing(file: ChatFile, { replacing, retry }: StartOption
   const messages = rawMessages(chat);
   const answer = retry ? finalAnswer(chat) : undefined;
   const ending = replacing ?? (answer ? messages.slice(answer.index) : state.replacing?.messages) ?? [];
+  const shortened = chatWithout(file, ending);
+  state.replacing = shortened && { messages: ending, turnsKept: turnsOf(shortened).length };
+  return shortened ?? chat;
+}
+
+/** There is none if the chat no longer ends on these messages, or if they are a base's, which are never replaced. */
+export function chatWithout(file: ChatFile, ending: Json[]): Chat | undefined {
+  const messages = rawMessages(file.chat);
   const start = messages.length - ending.length;
-  state.replacing = undefined;
-  // The chat may have been edited since the retry was asked for, and a base's messages are never replaced.
-  if (start < countInherited(file) || !standAt(messages, ending, start)) return chat;
-  const shortened = withMessages(chat, messages.slice(0, start));
-  state.replacing = { messages: ending, turnsKept: turnsOf(shortened).length };
-  return shortened;
+  if (start < countInherited(file) || !standAt(messages, ending, start)) return undefined;
+  return withMessages(file.chat, messages.slice(0, start));
 }
 
 /** Messages that the user has changed meanwhile are theirs, and stay. */
