@@ -57,6 +57,7 @@ async function* takeSteps(run: RunState, options: RunOptions): AsyncGenerator<Ru
       endpoint ??= await options.endpoint(run.chat);
       if (!endpoint.ok) return { status: 'failed', failure: endpoint };
       const failure = yield* requestReply(run, endpoint.value, signal);
+      if (failure?.kind === 'stopped') break;
       if (failure) return { status: 'failed', failure };
       if (pendingCalls(run.chat).length === 0 && !isPaused(run.chat.messages.at(-1))) return { status: 'answered' };
     }

@@ -23,7 +23,8 @@ export async function planCall(chat: Chat, call: ToolCall, options: RunOptions):
   const reason = reasonToAsk(call, handler, options);
   let edited: JsonObject | undefined;
   if (reason) {
-    const decision: CallDecision = (await options.decide?.({ call, reason })) ?? { action: 'leave' };
+    const question: CallQuestion = { call, reason, faultIn: (args) => faultIn(chat, call.name, args) };
+    const decision: CallDecision = (await options.decide?.(question)) ?? { action: 'leave' };
     if (decision.action === 'leave') return { action: 'leave', reason };
     if (decision.action === 'refuse') return errorResult('The user refused this call.');
     if (decision.action === 'answer') return decision;

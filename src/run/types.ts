@@ -23,6 +23,8 @@ export interface RunOptions {
 export interface CallQuestion {
   call: ToolCall;
   reason: 'no-handler' | 'interrupted' | 'review';
+  /** Why the tool would not take these arguments. A person who edits them is told so, and not the model. */
+  faultIn: (args: JsonObject) => Promise<string | undefined>;
 }
 
 export type CallDecision =

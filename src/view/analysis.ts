@@ -6,7 +6,7 @@ import { createLanguageService } from '../language/service';
 import type { JudgeJob } from './claim-actions';
 import type { Presenter } from './presenter';
 import type { PromptApi, PromptJob } from './prompt/types';
-import type { Wanted } from './protocol';
+import type { EditForm, Wanted } from './protocol';
 import type { Place } from './types';
 
 /** What the line of actions above a chat needs to know of it. */
@@ -67,6 +67,7 @@ export function createAnalysis(editor: Editor) {
 
     // `page` is any number that tells one page from the others. `Presenter` explains each function.
     wantRows: async (page: number, wanted: Wanted) => (await presenterOf(page)).want(wanted),
+    followForms: async (page: number, forms: EditForm[]) => (await presenterOf(page)).followForms(forms),
     updatePage: async (page: number, snapshot?: Snapshot) =>
       (await presenterOf(page)).update(
         snapshot && (await chats.load(snapshot)),

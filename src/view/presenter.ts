@@ -18,8 +18,9 @@ import type { ClaimNotes } from '../language/open-chats';
 import { spanOfJoined, spanOfValue, type Span } from '../language/spans';
 import { standalone } from '../load/loader';
 import { passagesFor, stepsToExamine } from './claims';
+import { followForm } from './form';
 import { turnsOf } from './layout';
-import type { FileUpdate, Wanted } from './protocol';
+import type { EditForm, FileUpdate, Wanted } from './protocol';
 import { placeAtOffset, rangeOfRow } from './scroll';
 import { markDocument, markTurn } from './shared';
 import { claimWithId, sourceView, sourceWithKey } from './source';
@@ -50,6 +51,8 @@ const ROW_VIEWS: {
  */
 export interface Presenter {
   want(wanted: Wanted): void;
+  /** From now on, each update says where these forms stand, so that they move along with their rows. */
+  followForms(forms: EditForm[]): void;
   /** The least that brings the page up to date. `version` is left out if the file is unchanged. Calls must not overlap. */
   update(version?: LoadedChat, notes?: ClaimNotes): Promise<FileUpdate>;
   placeAt(offset: number): ReturnType<typeof placeAtOffset>;
@@ -72,7 +75,8 @@ export function createPresenter(): Presenter {
     documents: new Map(),
     turns: new Map(),
   };
-  const sentParts: { problem?: string; summary?: string } = {};
+  const sentParts: { problem?: string; summary?: string; forms?: string } = { forms: '[]' };
+  let forms: EditForm[] = [];
   let sliceEnd = 0;
 
   async function inSlices<Item>(items: Iterable<Item>, work: (item: Item) => unknown): Promise<void> {
@@ -144,12 +148,15 @@ export function createPresenter(): Presenter {
         for (const row of sentRows[list].keys()) if (!wanted[list].has(row)) sentRows[list].delete(row);
       }
     },
+    followForms: (open) => void (forms = open),
     async update(version, notes = shownNotes) {
       shownNotes = notes;
       const update: FileUpdate = {};
       sliceEnd = performance.now() + SLICE_MS;
       if (version) await putFile(update, version);
       for (const list of LISTS) await putRows(update, list);
+      forms = forms.map((form) => followForm(shown.chat, form));
+      put(update, 'forms', forms);
       return update;
     },
     placeAt: (offset) => placeAtOffset(shown, offset),

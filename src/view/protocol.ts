@@ -23,6 +23,8 @@ export interface FileUpdate {
   rows?: { [List in ListName]?: [row: number, view: Rows[List]][] };
   /** While the file cannot be read, the rows are those of the last version that could. */
   problem?: FileProblem | null;
+  /** The page's open forms, as they stand in this version. */
+  forms?: EditForm[];
 }
 
 export interface RunUpdate {
@@ -105,13 +107,23 @@ export type ToPanel =
   | { type: 'focus' }
   /** The message is in that file, so its draft can go. */
   | { type: 'sent'; uri: string; text: string }
-  /** Opens the form for a message or document, or closes it. */
-  | { type: 'form'; form: EditForm | null }
+  | { type: 'open-form'; form: EditForm }
+  /** What was typed in the form or the call's card with this id has been used, so it can go. */
+  | { type: 'taken'; id: string }
+  /** It has not, and stays open with the reason. */
+  | { type: 'rejected'; id: string; reason: string }
   | { type: 'notice'; notice: PanelNotice | null };
 
 export interface EditForm {
-  pointer: string;
+  id: string;
+  /** Null while its message or document is not in the file. */
+  pointer: string | null;
+  /** With their texts as they were when the form opened. */
   fields: { label: string; text: string }[];
+  /** The file has other texts by now. */
+  hasChanged: boolean;
+  /** Where it was last seen: at `index` in a list whose items had these keys. A new system prompt has no place yet. */
+  anchor: { list: 'messages' | 'documents'; index: number; keys: string[] } | undefined;
 }
 
 export interface PanelNotice {
@@ -130,15 +142,27 @@ export interface Change {
 export type Decision =
   { action: 'run'; arguments?: string } | { action: 'answer'; result: string } | { action: 'refuse' };
 
+export interface SaveForm {
+  type: 'save-form';
+  form: EditForm;
+  /** The new texts of its fields. */
+  texts: string[];
+  resend: boolean;
+}
+
 export type ConversationIntent =
   | RunIntent
   | { type: 'send'; text: string }
   | { type: 'change'; version: number; change: Change }
-  /** `texts` are the new texts of the open form's fields. */
-  | { type: 'save-form'; texts: string[]; resend: boolean }
-  | { type: 'decide'; ordinal: number; decision: Decision }
+  | SaveForm
+  /** `question` is the id of the question that is being answered. */
+  | { type: 'decide'; question: string; decision: Decision }
   | { type: 'set-tool-choice'; value: SettingsView['toolChoice'] }
   | { type: 'set-citations'; value: SettingsView['citations'] }
   | { type: 'undo' };
 
-export type FromPanel = FromChat | ConversationIntent | { type: 'toggle-pin' | 'toggle-step-mode' | 'open-file' };
+export type FromPanel =
+  | FromChat
+  | ConversationIntent
+  | { type: 'follow-forms'; forms: EditForm[] }
+  | { type: 'toggle-pin' | 'toggle-step-mode' | 'open-file' };

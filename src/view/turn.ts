@@ -75,6 +75,7 @@ const pendingIn = memoize((chat: Chat) => new Set(pendingCalls(chat)));
 export const callViewsIn = memoize((chat: Chat) =>
   memoize((call: ToolCall): CallView => ({
     ordinal: call.ordinal,
+    id: call.id,
     pointer: toPointer(call.path),
     name: clip(call.name, 200),
     arguments: clip(argumentsText(call), MAX_DATA),

@@ -212,6 +212,7 @@ export interface CitingSpan {
 
 export interface CallView {
   ordinal: number;
+  id: string | undefined;
   pointer: string;
   name: string;
   /** JSON, or whatever the model wrote instead. */
@@ -236,14 +237,18 @@ export interface RunView {
   calls: { ordinal: number; ms?: number }[];
   notes: string[];
   waiting: string | undefined;
-  failure: { kind: string; message: string } | undefined;
+  /** `isOutdated`: what it complains of may have been mended since. */
+  failure: { kind: string; message: string; isOutdated: boolean } | undefined;
   question: QuestionView | undefined;
   /** While a retry waits for its reply, the turns after this many are still in the file, but are not drawn. */
   turnsKept?: number;
 }
 
 export interface QuestionView {
-  ordinal: number;
+  /** The same whenever the same call of the same file is asked about. */
+  id: string;
+  /** Unlike its ordinal, this still names the call after an earlier turn is deleted. */
+  callId: string | undefined;
   reason: 'no-handler' | 'interrupted' | 'review';
   /** In full, for editing. */
   arguments: string;

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 
+export type Level = 'Information' | 'Warning' | 'Error';
+
 /** A button, and the command that it runs with its arguments. */
 export type NextStep = [label: string, command: string, ...args: unknown[]];
 
@@ -9,12 +11,14 @@ export function asPlainText(text: string): string {
 }
 
 /** Shows a message with the next steps as buttons. It resolves only when the user acts, so do not wait for it. */
-export async function notify(
-  level: 'Information' | 'Warning' | 'Error',
-  text: string,
-  ...steps: NextStep[]
-): Promise<void> {
+export async function notify(level: Level, text: string, ...steps: NextStep[]): Promise<void> {
+  const takeStep = await offer(level, text, steps);
+  await takeStep?.();
+}
+
+/** As `notify`, but the step that the user chooses is left for the caller to take. */
+export async function offer(level: Level, text: string, steps: NextStep[]): Promise<(() => unknown) | undefined> {
   const chosen = await vscode.window[`show${level}Message`](asPlainText(text), ...steps.map(([label]) => label));
   const [, command, ...args] = steps.find(([label]) => label === chosen) ?? [];
-  if (command) await vscode.commands.executeCommand(command, ...args);
+  return command ? () => vscode.commands.executeCommand(command, ...args) : undefined;
 }

@@ -9,6 +9,13 @@ describe('the pickers of Import and Copy As', () => {
     files: {
       'set.jsonl': `${record('Apples?')}\n${record('Pears?')}\n`,
       'tools.txt': `import os\ntools = [${JSON.stringify(tool('look_up'))}]\n`,
+      'app.py': [
+        'import os',
+        'import sys',
+        'import textwrap',
+        'messages = [{"role": "user", "content": f"Hello {os.getlogin()}"}]',
+        'messages.insert(0, {"role": "system", "content": textwrap.dedent("  Be brief.")})',
+      ].join('\n'),
       'a.chat.json': { messages: [user('Hi')] },
     },
   });
@@ -31,6 +38,14 @@ describe('the pickers of Import and Copy As', () => {
     await editor.screenshot('convert records');
     await editor.pick('Pears?');
     await line(/"content":\s"Pears\?"/).waitFor();
+  });
+
+  it('imports Python that builds its messages, and names the lost value before the skipped imports', async () => {
+    await selectAllOf('app.py');
+    await importFrom('Selection');
+    await line(/"content":\s"Be\sbrief\."/).waitFor();
+    const notes = await editor.notification('getlogin').innerText();
+    assert.doesNotMatch(notes.slice(0, notes.indexOf('getlogin')), /import os/);
   });
 
   it('adds the tools on the clipboard to the chat in view, and names what it skipped', async () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { readChatFile } from '../../src/chat/read';
 import { applyEdits } from '../../src/json/edit';
 import * as changes from '../../src/view/changes';
-import { formFor, formView, NEW_SYSTEM_PROMPT, saveForm } from '../../src/view/form';
+import { followForm, openForm, saveForm } from '../../src/view/form';
 import { citationsSettingOf, setCitations, setToolChoice, toolChoiceOf } from '../../src/view/settings';
 import { assistant, call, calling, result, user } from '../support/chat';
 
@@ -73,10 +73,10 @@ describe('a form', () => {
   "messages": [{"role": "user", "content": [{"type": "text", "text": "Hi"}]}, {"role": "tool", "content": {"n": 1.0}}]
 }`;
   const file = fileOf(text);
-  const save = (path, texts, now = file) => saveForm(now, formFor(file.chat, path), texts);
+  const save = (path, texts, now = file) => saveForm(now, openForm(file.chat, path), texts);
 
   test('shows strings as plain text, and the rest as JSON', () => {
-    expect(formView(formFor(file.chat, ['documents', 0])).fields).toEqual([
+    expect(openForm(file.chat, ['documents', 0]).fields).toEqual([
       { label: 'text', text: 'a\r\nb' },
       { label: 'n', text: '12345678901234567890' },
     ]);
@@ -96,8 +96,55 @@ describe('a form', () => {
     expect(save(['messages', 0], ['Bye'], fileOf(text.replace('Hi', 'Ho')))).toMatchObject({ kind: 'changed' });
   });
 
+  test('refuses an empty question', () => {
+    expect(save(['messages', 0], [' \n'])).toMatchObject({ kind: 'empty' });
+  });
+
+  test('replaces a changed text once the user has been shown it', () => {
+    const now = fileOf(text.replace('Hi', 'Ho'));
+    const shown = followForm(now.chat, openForm(file.chat, ['messages', 0]));
+    expect(shown.hasChanged).toBe(true);
+    expect(applyEdits(now.json.text, saveForm(now, shown, ['Bye']).value)).toBe(text.replace('Hi', 'Bye'));
+    expect(saveForm(now, shown, ['Hi']).value).toEqual([]);
+  });
+
+  /** A small letter is a question, and a capital an answer. */
+  const chatOf = (letters) => ({ messages: [...letters].map((one) => (/[a-z]/.test(one) ? user : assistant)(one)) });
+
+  test.each([
+    ['aAbB', 2, ['bB'], 0],
+    ['aAbB', 2, ['saAbBcC'], 3],
+    ['aAbB', 2, ['bBcC'], 0],
+    ['aAbB', 2, ['aAxB'], 2],
+    ['aAbB', 2, ['aA'], null],
+    ['aAbB', 2, ['aA', 'aAbB'], 2],
+    ['aAbB', 2, ['aA', 'aAcC'], null],
+    ['yAyB', 2, ['yB'], 0],
+    ['yAyB', 0, ['yB'], null],
+    ['yAyB', 2, ['yA'], null],
+    ['yAy', 2, ['y'], 0],
+    ['yA', 0, ['yAyA'], 0],
+    ['aAyByC', 2, ['yByCdD'], 0],
+  ])('in %s at %i is, after %j, at %j', (first, index, versions, expected) => {
+    let form = openForm(fileOf(chatOf(first)).chat, ['messages', index]);
+    for (const version of versions) form = followForm(fileOf(chatOf(version)).chat, form);
+    expect(form.pointer).toBe(expected === null ? null : `/messages/${expected}`);
+  });
+
+  test('renumbers the citations in the typed text as the file did', () => {
+    const turn = (id, group) => [
+      user(id),
+      calling(call(id, 'f')),
+      result(id, id),
+      assistant(`<co>${id}</co: ${group}:[0]>`),
+    ];
+    const form = openForm(fileOf({ messages: [...turn('a', 0), ...turn('b', 1)] }).chat, ['messages', 7]);
+    const saved = after({ messages: turn('b', 0) }, (now) => saveForm(now, form, ['It is <co>b</co: 1:[0]>.']).value);
+    expect(saved.messages[3].content).toBe('It is <co>b</co: 0:[0]>.');
+  });
+
   test('puts a new system prompt first', () => {
-    expect(after([user('a')], (now) => saveForm(now, NEW_SYSTEM_PROMPT, ['Be\nbrief']).value)).toEqual([
+    expect(after([user('a')], (now) => saveForm(now, openForm(now.chat, []), ['Be\nbrief']).value)).toEqual([
       { role: 'system', content: 'Be\nbrief' },
       user('a'),
     ]);

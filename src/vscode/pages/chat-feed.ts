@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ChatUpdate, FileUpdate, Wanted } from '../../view/protocol';
+import type { ChatUpdate, EditForm, FileUpdate, Wanted } from '../../view/protocol';
 import { RunPresenter } from '../../view/run';
 import type { ChatSummary, CheckView } from '../../view/types';
 import { analysisOf, type Analysis, type Thread } from '../analysis/analysis';
@@ -80,6 +80,11 @@ export class ChatFeed {
     await Promise.all([this.api.wantRows(this.page, wanted), this.send()]);
   }
 
+  async followForms(forms: EditForm[]): Promise<void> {
+    this.areRowsDue = true;
+    await Promise.all([this.api.followForms(this.page, forms), this.send()]);
+  }
+
   refresh(): void {
     this.isFileDue = true;
     void this.send();
@@ -120,7 +125,7 @@ export class ChatFeed {
     if (isNew) this.shown = { document, stamp };
     // The run is read at the same instant as the file, so that a reply is in one of them, and never in neither.
     const state = this.services.runs.stateOf(uri);
-    const [run, reply] = [state && runView(state), state?.partial];
+    const [run, reply] = [state && runView(state, stamp), state?.partial];
     const ofFile: FileUpdate = asksThread ? await this.api.updatePage(this.page, snapshot) : {};
     if (this.isDisposed) return;
     const summary = (this.summary = ofFile.summary ?? this.summary!);

@@ -3,17 +3,25 @@ import { argumentsText } from '../../view/turn';
 import type { RunView } from '../../view/types';
 import type { RunState } from '../run/types';
 
-export function runView({ running, calls, notes, waiting, replacing, question, outcome }: RunState): RunView {
-  const pending = outcome?.status === 'pending' ? outcome.calls.map(describePending) : [];
+/** The failures that tell the user to change the file, the endpoint or its key. */
+const ABOUT_SETUP = ['setup', 'key', 'stale'];
+
+/** `stamp` is the chat's present one. What the last run found missing may have been supplied once that has changed. */
+export function runView(state: RunState, stamp: number): RunView {
+  const { running, calls, notes, waiting, replacing, question, outcome } = state;
+  const hasChanged = stamp !== state.stampAtEnd;
+  const pending = outcome?.status === 'pending' && !hasChanged ? outcome.calls.map(describePending) : [];
+  const failure = outcome?.status === 'failed' ? outcome.failure : undefined;
   return {
     running,
     calls: [...calls].map(([ordinal, { ms }]) => ({ ordinal, ms })),
-    notes: [...notes, ...pending],
+    notes: [...pending, ...notes],
     waiting,
-    failure: outcome?.status === 'failed' ? outcome.failure : undefined,
+    failure: failure && { ...failure, isOutdated: hasChanged && ABOUT_SETUP.includes(failure.kind) },
     turnsKept: running ? replacing?.turnsKept : undefined,
     question: question && {
-      ordinal: question.call.ordinal,
+      id: question.id,
+      callId: question.call.id,
       reason: question.reason,
       arguments: argumentsText(question.call),
     },

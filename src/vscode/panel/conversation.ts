@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import { joinedFile } from '../../chat/joined';
 import { rawMessages } from '../../chat/read';
+import type { Chat, Message } from '../../chat/types';
 import { applyEdits } from '../../json/edit';
-import { fromPointer, toPointer } from '../../json/path';
+import { fromPointer, toPointer, type Path } from '../../json/path';
 import * as changes from '../../view/changes';
-import { formFor, formView, NEW_SYSTEM_PROMPT, saveForm, type Form } from '../../view/form';
-import { messageAt } from '../../view/layout';
-import type { Change, ConversationIntent, Decision, ToPanel } from '../../view/protocol';
+import { followForm, openForm, saveForm, type FormResult } from '../../view/form';
+import { messageAt, turnsOf } from '../../view/layout';
+import type { Change, ConversationIntent, Decision, SaveForm, ToPanel } from '../../view/protocol';
 import { setCitations, setToolChoice } from '../../view/settings';
 import { sharedAt } from '../../view/shared';
 import { analysisOf } from '../analysis/analysis';
@@ -14,7 +15,6 @@ import { editOwn } from '../analysis/load';
 import { fileNameOf } from '../chat-document';
 import { addCitations } from '../claims/add-citations';
 import type { ChatEdit } from '../edit';
-import { notify } from '../notify';
 import type { FollowedFile } from '../pages/followed-file';
 import type { StartOptions } from '../run/types';
 import type { Services } from '../services';
@@ -31,7 +31,7 @@ interface Surroundings {
 /** What the user does to one chat from the panel. */
 export class Conversation {
   private readonly changer: Changer;
-  private form: Form | undefined;
+  private readonly savingForms = new Set<string>();
 
   constructor(
     private readonly services: Services,
@@ -52,11 +52,11 @@ export class Conversation {
       case 'stop':
         return this.services.runs.stop(this.followed.uri);
       case 'decide':
-        return this.decide(intent.ordinal, intent.decision);
+        return this.decide(intent.question, intent.decision);
       case 'change':
         return this.change(intent.change, intent.version);
       case 'save-form':
-        return this.saveForm(intent.texts, intent.resend);
+        return this.saveFormOnce(intent);
       case 'set-tool-choice':
         return this.changer.apply((file) => setToolChoice(file, intent.value));
       case 'set-citations':
@@ -96,21 +96,27 @@ export class Conversation {
       opening:
         opening &&
         ((file) => {
+          const edits = opening(file);
           onOpened?.();
           onOpened = undefined;
-          return opening(file);
+          return edits;
         }),
       onQuestion: ({ uri }) =>
         this.announceIfAway(vscode.l10n.t('A call in {0} is waiting for you.', fileNameOf(uri)), uri),
     });
     const state = runs.stateOf(document.uri)!;
     const outcome = await ending;
-    if (outcome.status !== 'failed' || outcome.failure.kind === 'stopped') return;
-    this.announceIfAway(vscode.l10n.t('The run of {0} failed.', fileNameOf(state.uri)), state.uri);
+    if (outcome.status !== 'failed') return;
+    const message =
+      outcome.failure.kind === 'stopped'
+        ? `${fileNameOf(state.uri)}: ${outcome.failure.message}`
+        : vscode.l10n.t('The run of {0} failed.', fileNameOf(state.uri));
+    this.announceIfAway(message, state.uri);
   }
 
   private announceIfAway(message: string, uri: vscode.Uri): void {
-    if (!this.around.isInSight()) void notify('Warning', message, [vscode.l10n.t('Show'), 'chatfile.openChat', uri]);
+    if (this.around.isInSight()) return;
+    void this.services.runs.notices.show(uri, 'Warning', message, [vscode.l10n.t('Show'), 'chatfile.openChat', uri]);
   }
 
   /** For a run that may overwrite something. */
@@ -124,13 +130,17 @@ export class Conversation {
     else if (options.opening) this.changer.offerUndo(before, vscode.l10n.t('Saved.'));
   }
 
-  private decide(ordinal: number, typed: Decision): void {
-    const question = this.services.runs.stateOf(this.followed.uri)?.question;
-    if (question?.call.ordinal !== ordinal) return;
-    const decision = readDecision(typed);
-    if (!decision.ok) return this.changer.complain(decision.message);
+  private async decide(id: string, typed: Decision): Promise<void> {
+    const state = this.services.runs.stateOf(this.followed.uri);
+    const question = state?.question;
+    if (question?.id !== id) return;
+    const decision = await readDecision(typed, question);
+    // It may have been answered or stopped while the arguments were checked.
+    if (state!.question !== question) return;
+    if (!decision.ok) return this.around.post({ type: 'rejected', id, reason: decision.message });
     this.changer.clearNotice();
     question.answer(decision.value);
+    this.around.post({ type: 'taken', id });
   }
 
   private async change({ action, pointer }: Change, version: number): Promise<unknown> {
@@ -145,19 +155,19 @@ export class Conversation {
     // The pointer means something only in this version, so an edit that a keystroke overtakes is dropped.
     const apply = (edit: ChatEdit, done: string): unknown =>
       this.changer.apply((now) => (now === file.own ? editOwn(file, edit)(now) : []), done);
-    if (pointer === '') return this.openForm(NEW_SYSTEM_PROMPT);
+    if (pointer === '') return this.openForm(file.chat, path);
     // The page offers none of these for a shared value, but a file may have changed on disk without the editor's notice.
     const shared = sharedAt(file, message && action === 'edit' ? [...path, 'content'] : path);
     if (shared && action !== 'keep-as-mock') {
       return this.changer.complain(vscode.l10n.t('Shared from {0}. Open that file to change it.', shared.file));
     }
-    if (action === 'edit') return this.openForm(formFor(file.chat, path));
+    if (action === 'edit') return this.openForm(file.chat, path);
     if (!message) return apply((now) => changes.deleteDocument(now, path), vscode.l10n.t('The document was removed.'));
     switch (action) {
       case 'delete':
         return apply((now) => changes.deleteTurn(now, message), vscode.l10n.t('The turn was deleted.'));
       case 'retry':
-        return this.rerun({ replacing: rawMessages(file.chat).slice(message.index) });
+        return this.retryFrom(file.chat, message);
       case 'fork':
         return this.around.fork(applyEdits(file.own.json.text, changes.cutAfter(joinedFile(file), message)));
       case 'keep-as-mock': {
@@ -170,31 +180,59 @@ export class Conversation {
     }
   }
 
-  private openForm(form: Form | undefined): void {
-    this.form = form;
-    this.around.post({ type: 'form', form: form ? formView(form) : null });
+  private async retryFrom(chat: Chat, message: Message): Promise<void> {
+    const later = turnsOf(chat).filter(({ index }) => index > message.index);
+    // The rest of one answer is what a retry is for. A later question is the user's own writing.
+    if (later.some(({ role }) => role !== 'assistant' && role !== 'tool')) {
+      const question = vscode.l10n.t('Retry from here, and remove the later turns?');
+      const detail = vscode.l10n.t(
+        'Turns after this reply: {0}. They go when the new reply is whole, and Undo brings them back. To keep both, fork the chat first.',
+        later.length,
+      );
+      if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, vscode.l10n.t('Retry')))) return;
+    }
+    await this.rerun({ replacing: rawMessages(chat).slice(message.index) });
   }
 
-  private async saveForm(texts: string[], resend: boolean): Promise<void> {
-    const { form } = this;
+  private openForm(chat: Chat, path: Path): void {
+    const form = openForm(chat, path);
+    if (form) this.around.post({ type: 'open-form', form });
+  }
+
+  /** A second press while the first is being saved would add a new system prompt twice. */
+  private async saveFormOnce(intent: SaveForm): Promise<void> {
+    const { id } = intent.form;
+    if (this.savingForms.has(id)) return;
+    this.savingForms.add(id);
+    await this.saveForm(intent).finally(() => this.savingForms.delete(id));
+  }
+
+  private async saveForm({ form, texts, resend }: SaveForm): Promise<void> {
+    const { id } = form;
     const loaded = await this.changer.load();
-    if (!form || !loaded) return;
-    const result = saveForm(joinedFile(loaded), form, texts);
-    if (!result.ok) {
-      return this.changer.complain(
-        result.kind === 'syntax'
-          ? vscode.l10n.t('"{0}" must be JSON. {1}', result.label, result.message)
-          : vscode.l10n.t(
-              'This changed in the file while you were editing it. Copy your text, cancel, and edit it again.',
-            ),
-      );
-    }
+    if (!loaded) return;
+    let result = saveForm(joinedFile(loaded), form, texts);
+    const answer = (): void =>
+      this.around.post(result.ok ? { type: 'taken', id } : { type: 'rejected', id, reason: describeFault(result) });
+    if (!result.ok) return answer();
     const edit = editOwn(loaded, (now) => {
-      const saved = saveForm(now, form, texts);
-      return saved.ok ? saved.value : [];
+      result = saveForm(now, form, texts);
+      return result.ok ? result.value : [];
     });
-    const replacing = rawMessages(loaded.chat).slice(Number(form.path.at(-1)) + 1);
-    if (resend) await this.rerun({ opening: edit, replacing }, () => this.openForm(undefined));
-    else if (await this.changer.apply(edit, vscode.l10n.t('Saved.'))) this.openForm(undefined);
+    if (resend) {
+      const question = loaded.chat.messages[followForm(loaded.chat, form).anchor!.index]!;
+      await this.rerun({ opening: edit, replacing: rawMessages(loaded.chat).slice(question.index + 1) }, answer);
+    } else if (await this.changer.apply(edit, vscode.l10n.t('Saved.'))) answer();
+  }
+}
+
+function describeFault(fault: Exclude<FormResult, { ok: true }>): string {
+  switch (fault.kind) {
+    case 'syntax':
+      return vscode.l10n.t('"{0}" must be JSON. {1}', fault.label, fault.message);
+    case 'empty':
+      return vscode.l10n.t('A question cannot be empty. To remove it, delete the turn.');
+    case 'changed':
+      return vscode.l10n.t('The file changed just then, so nothing was done. Try again.');
   }
 }

@@ -73,9 +73,9 @@ export class Panel {
     const { followed } = this.choice;
     if (!page?.isReady || !followed) return;
     const id = ++this.showings;
-    // That a message was sent matters to its draft even after the panel has moved on.
+    // That a text was used matters to its draft, form or card even after the panel has moved on.
     const post = (message: ToPanel): void => {
-      if (this.page === page && (this.shown?.id === id || message.type === 'sent')) page.post(message);
+      if (this.page === page && (this.shown?.id === id || ['sent', 'taken'].includes(message.type))) page.post(message);
     };
     const feed = new ChatFeed(this.services, followed, {
       post,
@@ -151,6 +151,8 @@ export class Panel {
     switch (message.type) {
       case 'scrolled':
         return;
+      case 'follow-forms':
+        return feed.followForms(message.forms);
       case 'toggle-pin':
         return this.choice.togglePin();
       case 'toggle-step-mode':

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import type { ToolCall } from '../../chat/types';
+import { fingerprint } from '../../common/fingerprint';
 import { parseValue } from '../../json/parse';
 import { printSpaced } from '../../json/print';
 import type { CallDecision, CallQuestion } from '../../run/types';
@@ -25,7 +26,9 @@ export function askInPage(
       resolve(decision);
       announce();
     };
-    state.question = { ...question, answer };
+    const { call } = question;
+    const id = fingerprint(printSpaced([state.uri.toString(), call.id ?? null, call.name, call.arguments ?? null]));
+    state.question = { ...question, id, answer };
     announce();
     onAsked(state);
   });

@@ -6,9 +6,11 @@ import { ok, problem, type Result } from '../../common/result';
 import type { Failure } from '../../endpoints/types';
 import { runChat } from '../../run/loop';
 import type { RunEvent, RunOptions, RunOutcome } from '../../run/types';
+import { analysisOf } from '../analysis/analysis';
 import { faultIn, joinedWith, loadChat } from '../analysis/load';
 import { chatFileOf } from '../chat-document';
 import { isMisread } from '../edit';
+import { isReplayedExample } from '../files/example-copies';
 import { whyRestricted } from '../restricted';
 import type { Services } from '../services';
 import { askInDialog, askInPage } from './ask';
@@ -50,10 +52,21 @@ export async function executeRun(
   } finally {
     file.dispose();
   }
-  const outcome: RunOutcome = ending.ok ? ending.value : { status: 'failed', failure: ending };
+  let outcome: RunOutcome = ending.ok ? ending.value : { status: 'failed', failure: ending };
+  if (isReplayedExample(services.context, run.state.uri)) outcome = forNewcomers(outcome);
+  run.state.stampAtEnd = analysisOf(services).stampOf(file.document);
   emit({ type: 'end', outcome, chat: chatFileOf(file.document).chat, requests });
   if (!options.quiet) void showOutcome(services, file.document, outcome);
   return outcome;
+}
+
+/** Someone who has changed an example needs a model to answer it, and has no use for advice on recording tests. */
+function forNewcomers(outcome: RunOutcome): RunOutcome {
+  if (outcome.status !== 'failed' || outcome.failure.kind !== 'stale') return outcome;
+  const message = vscode.l10n.t(
+    'This example replays a recorded answer, which fits only the chat as it came. Select an endpoint to ask something else, or undo your change.',
+  );
+  return { status: 'failed', failure: problem('stale', message) };
 }
 
 interface Drive {

@@ -4,7 +4,8 @@ import { describePending } from '../../run/pending';
 import type { RunOutcome } from '../../run/types';
 import { faultIn, loadChat } from '../analysis/load';
 import { fileNameOf } from '../chat-document';
-import { notify, type NextStep } from '../notify';
+import { isExampleCopy } from '../files/example-copies';
+import type { NextStep } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 import { hasRecording } from './replay';
@@ -18,23 +19,27 @@ export async function showOutcome(
   if (!requireTrust()) return;
   const { uri } = document;
   const { notes = [], partial } = services.runs.stateOf(uri) ?? {};
-  const about = (...sentences: string[]): string => `${fileNameOf(uri)}: ${sentences.join(' ')}`;
+  const say = (level: 'Information' | 'Error', sentences: Iterable<string>, ...steps: NextStep[]): Promise<void> =>
+    services.runs.notices.show(uri, level, `${fileNameOf(uri)}: ${[...sentences].join(' ')}`, ...steps);
+  const run: NextStep = [vscode.l10n.t('Run'), 'chatfile.run', uri];
   // Partial text is never written to the file, so the preview is where it stays.
   if (partial) void vscode.commands.executeCommand('chatfile.openPreview', uri);
   switch (outcome.status) {
     case 'finished': {
       const message = vscode.l10n.t('The chat already ends on an answer. Add a user message, or retry that answer.');
-      return notify('Information', about(message), [vscode.l10n.t('Retry'), 'chatfile.retry', uri]);
+      return say('Information', [message], [vscode.l10n.t('Retry'), 'chatfile.retry', uri]);
     }
-    case 'pending': {
-      const reasons = new Set(outcome.calls.map(describePending));
-      return notify('Information', about(...reasons), [vscode.l10n.t('Run'), 'chatfile.run', uri]);
+    case 'pending':
+      return say('Information', new Set(outcome.calls.map(describePending)), run);
+    case 'failed': {
+      const { failure } = outcome;
+      if (failure.kind !== 'stopped')
+        return say('Error', [failure.message], ...(await nextSteps(services, document, failure)));
+      // With partial text, the preview says so beneath it.
+      return partial ? undefined : say('Information', [failure.message], run);
     }
-    case 'failed':
-      if (outcome.failure.kind === 'stopped') return;
-      return notify('Error', about(outcome.failure.message), ...(await nextSteps(services, document, outcome.failure)));
     default:
-      if (notes.length > 0) return notify('Information', about(...notes));
+      if (notes.length > 0) return say('Information', notes);
   }
 }
 
@@ -46,7 +51,6 @@ async function nextSteps(services: Services, document: vscode.TextDocument, { ki
     const selection = new vscode.Range(fault.position, fault.position);
     return [[vscode.l10n.t('Go to Problem'), 'vscode.open', fault.uri ?? uri, { selection }]];
   }
-  // Not Retry: the notice may be pressed after a later run has succeeded, and must not replace that run's answer.
   const again: NextStep = [vscode.l10n.t('Run Again'), 'chatfile.run', uri];
   const select: NextStep = [vscode.l10n.t('Select Endpoint'), 'chatfile.selectEndpoint', uri];
   const replay: NextStep[] = hasRecording(uri) ? [[vscode.l10n.t('Replay Recording'), 'chatfile.replay', uri]] : [];
@@ -59,7 +63,7 @@ async function nextSteps(services: Services, document: vscode.TextDocument, { ki
     case 'unreachable':
       return [again, select, ...replay];
     case 'stale':
-      return [select];
+      return isExampleCopy(uri) ? [select, embedded] : [select];
     default:
       return [again, [vscode.l10n.t('Show Log'), 'chatfile.showLog']];
   }

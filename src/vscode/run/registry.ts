@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import { problem } from '../../common/result';
 import type { RunOutcome } from '../../run/types';
 import { fileNameOf, renamedUri } from '../chat-document';
-import { notify } from '../notify';
 import type { Services } from '../services';
+import { RunNotices } from './notices';
 import type { RunState, RunUpdate, StartOptions, ToolProvider } from './types';
 
 /**
@@ -15,6 +15,7 @@ export class Runs {
   /** Fires for every streamed fragment, so a listener that draws should batch. */
   readonly onDidUpdate = this.updated.event;
   tools: ToolProvider = async (document) => (await import('../tools/provider')).toolsFor(this.services(), document);
+  readonly notices = new RunNotices(this);
   private readonly stoppers = new Map<RunState, AbortController>();
   private readonly listeners = [
     vscode.workspace.onDidRenameFiles((rename) => {
@@ -46,7 +47,8 @@ export class Runs {
     const last = this.stateOf(uri);
     if (last?.running) {
       const message = vscode.l10n.t('{0} is running already. Wait for it, or stop it.', fileNameOf(uri));
-      if (!options.quiet) void notify('Warning', message, [vscode.l10n.t('Stop'), 'chatfile.stop', uri]);
+      if (!options.quiet)
+        void this.notices.show(uri, 'Warning', message, [vscode.l10n.t('Stop'), 'chatfile.stop', uri]);
       return { status: 'failed', failure: problem('setup', message) };
     }
     this.forget(uri);
@@ -71,7 +73,7 @@ export class Runs {
 
   dispose(): void {
     for (const stopper of this.stoppers.values()) stopper.abort();
-    vscode.Disposable.from(...this.listeners, this.updated).dispose();
+    vscode.Disposable.from(...this.listeners, this.notices, this.updated).dispose();
   }
 
   private forget(uri: vscode.Uri): void {

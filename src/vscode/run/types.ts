@@ -40,10 +40,12 @@ export interface RunState {
   /** What a retry has yet to replace. It stays after Stop or a failure, so that the next Run carries the retry on. */
   replacing?: { messages: Json[]; turnsKept: number };
   /** The call that waits for the user. It belongs to the run, so it stays open while the panel shows another file. */
-  question?: CallQuestion & { answer: (decision: CallDecision) => void };
+  question?: CallQuestion & { id: string; answer: (decision: CallDecision) => void };
   outcome?: RunOutcome;
   /** How many messages the file had when the run ended. Pages drop a failure or partial text once that changes. */
   messagesAtEnd?: number;
+  /** The chat's stamp when the run ended, which changes with the file, its shared files, and the endpoints and keys. */
+  stampAtEnd?: number;
 }
 
 /** `event` is missing when the state changed for a reason of the editor's. A `change` is already in the document. */

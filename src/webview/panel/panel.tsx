@@ -9,7 +9,7 @@ import { ChatContext, EditingContext, useChat } from '../transcript/context';
 import { Transcript } from '../transcript/transcript';
 import { Composer, Settings } from './composer';
 import { EDITING } from './editing';
-import { Editable } from './form';
+import { Editable, StrayForms } from './form';
 import { AddSystemPrompt, Guidance } from './guidance';
 import { isComposing } from './keys';
 import { PanelContext, usePanel } from './model';
@@ -36,6 +36,7 @@ export function Panel(): VNode | null {
         <Header />
         <main class="fill" key={shown.id}>
           <Transcript before={systemPrompt}>
+            <StrayForms />
             <Guidance />
           </Transcript>
         </main>
@@ -90,7 +91,7 @@ function Footer(): VNode {
           <span class="notice-line">
             <span>{notice.text}</span>
             {notice.canUndo && (
-              <Button kind="link" onClick={() => panel.post({ type: 'undo' })}>
+              <Button kind="link" onClick={notice.undo ?? (() => panel.post({ type: 'undo' }))}>
                 {t('Undo')}
               </Button>
             )}

@@ -1,35 +1,42 @@
 import { t } from '@vscode/l10n';
 import type { ComponentChildren, VNode } from 'preact';
-import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Decision } from '../../view/protocol';
 import type { CallView, QuestionView } from '../../view/types';
 import { Button } from '../controls';
+import { useStore } from '../store';
+import { questionAbout } from '../transcript/call';
 import { useChat } from '../transcript/context';
+import { Fault } from './form';
 import { formKeys } from './keys';
 import { PanelContext } from './model';
 
 export function Askable({ call, children }: { call: CallView; children: ComponentChildren }): VNode {
-  const question = useChat(({ run }) => (run?.question?.ordinal === call.ordinal ? run.question : undefined));
-  return question && !call.result ? <Question question={question} name={call.name} /> : <>{children}</>;
+  const question = useChat(({ run }) => questionAbout(call, run));
+  return question ? <Question key={question.id} question={question} name={call.name} /> : <>{children}</>;
 }
 
 /** The focus stays where it is, so that a key meant for the composer can never approve a call. */
 function Question({ question, name }: { question: QuestionView; name: string }): VNode {
   const panel = useContext(PanelContext);
   const canRun = question.reason !== 'no-handler';
-  const [args, setArgs] = useState(question.arguments);
-  const [isTyping, setTyping] = useState(!canRun);
-  const [result, setResult] = useState('');
+  const { id } = question;
+  const card = useStore(panel.typed, ({ cards }) => cards[id]);
+  const { arguments: args = question.arguments, result = '' } = card ?? {};
+  const isTyping = !canRun || card?.isTypingResult === true;
+  const setTyping = (isTypingResult: boolean): void => panel.typed.typeInCard(id, { isTypingResult });
   const resultBox = useRef<HTMLTextAreaElement>(null);
+  const wasTyping = useRef(isTyping);
   useLayoutEffect(() => {
-    if (isTyping && canRun) resultBox.current!.focus();
-  }, [isTyping, canRun]);
+    if (isTyping && !wasTyping.current) resultBox.current!.focus();
+    wasTyping.current = isTyping;
+  }, [isTyping]);
   const hasDecided = useRef(false);
   // The button that had the focus goes with the question.
-  useLayoutEffect(() => () => void (hasDecided.current && panel.focusComposer()), [panel]);
+  useLayoutEffect(() => () => void (hasDecided.current && document.hasFocus() && panel.focusComposer()), [panel]);
   const decide = (decision: Decision): void => {
     hasDecided.current = true;
-    panel.post({ type: 'decide', ordinal: question.ordinal, decision });
+    panel.post({ type: 'decide', question: id, decision });
   };
   const run = (): void => decide({ action: 'run', arguments: args === question.arguments ? undefined : args });
   const answer = (): void => decide({ action: 'answer', result });
@@ -45,7 +52,7 @@ function Question({ question, name }: { question: QuestionView; name: string }):
             class="input code"
             placeholder={t('JSON or text')}
             value={result}
-            onInput={({ currentTarget }) => setResult(currentTarget.value)}
+            onInput={({ currentTarget }) => panel.typed.typeInCard(id, { result: currentTarget.value })}
             onKeyDown={formKeys(answer, canRun ? () => setTyping(false) : undefined)}
           />
         </label>
@@ -65,9 +72,10 @@ function Question({ question, name }: { question: QuestionView; name: string }):
         aria-label={t('Arguments')}
         spellcheck={false}
         value={args}
-        onInput={({ currentTarget }) => setArgs(currentTarget.value)}
+        onInput={({ currentTarget }) => panel.typed.typeInCard(id, { arguments: currentTarget.value })}
         onKeyDown={formKeys(run)}
       />
+      <Fault id={id} />
       {question.reason === 'interrupted' && (
         <div class="note">
           {t('This call was started before and interrupted, so it may have had its effect already.')}

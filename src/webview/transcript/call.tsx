@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { CallView, ResultView, StreamDelta } from '../../view/types';
+import type { CallView, QuestionView, ResultView, RunView, StreamDelta } from '../../view/types';
 import { Button, Fold, Icon } from '../controls';
 import { formatCount, formatDuration } from '../figures';
 import { Gradual } from '../gradual';
@@ -75,8 +75,12 @@ export function PartialCall({ call, isArriving }: { call: StreamDelta['calls'][0
   );
 }
 
+export function questionAbout({ id, result }: CallView, run: RunView | null | undefined): QuestionView | undefined {
+  return !result && run?.question?.callId === id ? run?.question : undefined;
+}
+
 export function Call({ call }: { call: CallView }): VNode {
-  const isAsking = useChat(({ run }) => run?.question?.ordinal === call.ordinal);
+  const isAsking = useChat(({ run }) => questionAbout(call, run) !== undefined);
   const focus = useChat(({ focus }) =>
     focus?.kind === 'source' && call.result?.items.some(({ key }) => key === focus.key) ? focus : undefined,
   );

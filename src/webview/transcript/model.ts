@@ -23,6 +23,7 @@ export interface ChatState {
   version: number;
   summary?: ChatSummary;
   problem?: ChatUpdate['problem'];
+  forms?: ChatUpdate['forms'];
   run?: RunView | null;
   /** The run's calls by ordinal, with the time of each that has ended. */
   callTimes?: Map<number, number | undefined>;

@@ -29,18 +29,28 @@ export function RunStatus(): VNode {
   );
 }
 
-function Failure({ failure: { kind, message } }: { failure: NonNullable<RunView['failure']> }): VNode {
+function Failure({ failure: { kind, message, isOutdated } }: { failure: NonNullable<RunView['failure']> }): VNode {
   const { post } = useContext(ChatContext);
   const offer = (command: PageCommand, label: string): VNode => (
     <Button onClick={() => post({ type: 'command', command })}>{label}</Button>
   );
   const isStop = kind === 'stopped';
+  // Finished steps are in the file, so running again carries on from them.
+  const retry = (
+    <Button kind={isStop ? 'secondary' : 'primary'} icon="refresh" onClick={() => post({ type: 'run' })}>
+      {t('Retry')}
+    </Button>
+  );
+  if (isOutdated) {
+    return (
+      <Notice kind="info" actions={retry}>
+        {t('The chat or its settings have changed since the last run failed.')}
+      </Notice>
+    );
+  }
   const actions = (
     <>
-      {/* Finished steps are in the file, so running again carries on from them. */}
-      <Button kind={isStop ? 'secondary' : 'primary'} icon="refresh" onClick={() => post({ type: 'run' })}>
-        {t('Retry')}
-      </Button>
+      {retry}
       {kind === 'key' && offer('setApiKey', t('Set API Key'))}
       {kind === 'key' && offer('useEmbeddedModel', t('Use the Embedded Model'))}
       {['setup', 'unreachable', 'refused', 'stale'].includes(kind) && offer('selectEndpoint', t('Select Endpoint'))}

@@ -37,6 +37,7 @@ export function SharedLink({ shared }: { shared: SharedView | undefined }): VNod
 export function Document({ view: source }: { view: SourceView }): VNode {
   const editing = useContext(EditingContext);
   const focus = useFocusOn(source);
+  const form = useChat(({ forms }) => forms?.find(({ pointer }) => pointer === source.pointer)?.id);
   const summary = (
     <>
       <Icon icon={source.shared ? 'link' : 'file'} />
@@ -47,7 +48,7 @@ export function Document({ view: source }: { view: SourceView }): VNode {
   const body = <SourceBody source={source} focus={focus} />;
   return (
     <div class={`source document${focus ? ' selected' : ''}`} data-source={source.key} tabIndex={-1}>
-      <Fold summary={summary} openFor={focus}>
+      <Fold summary={summary} openFor={form ?? focus}>
         {() => (
           <>
             {editing ? <editing.Editable pointer={source.pointer}>{body}</editing.Editable> : body}

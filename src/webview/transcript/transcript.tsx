@@ -84,13 +84,14 @@ function Documents(): VNode | null {
   const focus = useChat(({ focus }) =>
     focus?.kind === 'source' && focus.place.list === 'documents' ? focus : undefined,
   );
+  const form = useChat(({ forms }) => forms?.find(({ anchor }) => anchor?.list === 'documents')?.id);
   if (count === 0) return null;
   return (
     <Fold
       class="section"
       summary={<Heading title={t('Documents')} count={count} />}
       open={count <= MAX_OPEN_DOCUMENTS}
-      openFor={focus}
+      openFor={focus ?? form}
     >
       {() => <RowList list="documents" Row={Document} />}
     </Fold>
