@@ -29,7 +29,7 @@ export interface CaptureOptions {
 export interface Capture {
   /** What the app is given in place of the endpoint's. */
   baseUrl: string;
-  /** The folder held no recording, so the user may not know what it will hold. */
+  /** This is the first capture into the folder, so the user is warned that it will hold real conversations. */
   isFirst: boolean;
   /** Whether two conversations had the same prompt and tools, which a base could hold for both. */
   hasRepeats: () => boolean;
@@ -37,7 +37,10 @@ export interface Capture {
   stop: () => Promise<void>;
 }
 
-/** Exchanges wait in memory for their turn to be written. If the disk cannot keep up, the app still must not wait. */
+/**
+ * The most that may wait in memory to be written. Past it, exchanges are not kept, so that a slow disk never delays the
+ * app.
+ */
 const MAX_WAITING_BYTES = 256 * 2 ** 20;
 
 const MAX_REMEMBERED_SETUPS = 1000;
@@ -99,7 +102,7 @@ export async function startCapture({
   return ok({ baseUrl: origin + basePath, isFirst: isFirst.value, hasRepeats: () => hasRepeats, stop });
 }
 
-/** Fails before the app starts, if nothing could be kept. Gives whether this is the first capture into the folder. */
+/** Fails before the app starts if the folder cannot be written. Gives whether this is the first capture into it. */
 function prepareFolder(folder: string): Result<boolean> {
   try {
     mkdirSync(folder, { recursive: true });

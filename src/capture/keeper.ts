@@ -36,14 +36,14 @@ export interface KeeperSettings {
   definitions: Definitions | undefined;
   /** The path of the upstream's base URL, which recorded routes leave out. */
   basePath: string;
-  /** Those of the environment, which the app may share. */
+  /** The secrets in our environment, which the app inherits and may send. */
   secrets: string[];
 }
 
 /** The name of the take. No test has it, so recording the file as a test leaves the app's own traffic in place. */
 const TAKE = '(captured)';
 const OTHER_REQUESTS = 'other-requests';
-/** A recording is written whole each time, so the one for requests that are no chats is not left to grow. */
+/** A recording is rewritten whole at each exchange, so requests that are no chats start a new file after this many. */
 const MAX_OTHERS_IN_FILE = 100;
 const MAX_FAILURE_LENGTH = 2000;
 
@@ -144,7 +144,7 @@ export class Keeper {
 
   private read(body: JsonObject | undefined, path: string, importer: Importer, kept: Kept): AskedChat | undefined {
     const { endpoint, definitions } = this.settings;
-    // The file names the user's own endpoint wherever that can run it. A built-in one gives way to that of the route.
+    // The chat file names the capture's endpoint, unless that is a built-in vendor which does not serve this route.
     const speaksIt = protocolOf(profileOf(endpoint, definitions)!).importer?.route.test(path);
     const isBuiltInVendor = !definitions?.has(endpoint) && profileOf(endpoint)?.place === 'hosted';
     try {

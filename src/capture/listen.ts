@@ -1,4 +1,4 @@
-// The loopback server that `capture` and `serve` both stand on.
+// The loopback server of `capture` and `serve`.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -43,7 +43,7 @@ export function isLocal({ url, headers: { host, origin, 'sec-fetch-site': site }
   return url!.startsWith('/') && isLoopback(`http://${host}`) && isOwnPage;
 }
 
-/** The message stands where each vendor's SDK looks for one. */
+/** Answers with an error, whose message is under each key that some vendor's SDK reads. */
 export function refuse(response: ServerResponse, status: number, type: string, message: string): void {
   response.writeHead(status, { 'content-type': 'application/json', 'x-should-retry': 'false' });
   response.end(JSON.stringify({ type: 'error', error: { type, message }, message }));

@@ -1,4 +1,4 @@
-// Passes an app's requests on and their replies back, byte for byte and as they arrive. It understands neither.
+// Passes an app's requests on and their replies back, byte for byte and as they arrive, without parsing them.
 import http, { type Agent, type ClientRequest, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import type { ServerResponse } from 'node:http';
 import https from 'node:https';
@@ -27,7 +27,7 @@ export interface Upstream {
   agent?: Agent;
 }
 
-/** These concern one connection, and each side of a proxy has its own. */
+/** Hop-by-hop headers, which a proxy must not forward. */
 const CONNECTION_HEADERS = /^(host|connection|keep-alive|proxy-.*|te|trailer|expect)$/i;
 const VERSION = /\/v\d+[a-z\d]*/.source;
 
@@ -57,7 +57,8 @@ export function passOn(
     // Node chooses the framing that suits the app's version of HTTP.
     const headers = endToEnd(incoming.rawHeaders, /^transfer-encoding$/i);
     response.writeHead(incoming.statusCode!, incoming.statusMessage, headers);
-    // Headers that came with the first bytes leave with them. Others must not wait for a slow model.
+    // If the body has already begun, the headers go out with it. If not, they go out alone, since a model may be slow
+    // to start.
     setImmediate(() => response.writableEnded || response.flushHeaders());
     relay(incoming.on('error', breakOff), response, received);
   });
@@ -100,7 +101,7 @@ function relay(from: IncomingMessage, to: ServerResponse, copy: BodyCopy): void 
   to.on('drain', passWhatWaits);
 }
 
-/** A WebSocket is joined to the upstream one, and not listened to. */
+/** A WebSocket is piped to the upstream, and nothing of it is kept. */
 export function passUpgradeOn(request: IncomingMessage, socket: Duplex, head: Buffer, upstream: Upstream): void {
   if (!isLocal(request)) return void socket.destroy();
   const outgoing = open(request, upstream, ['Connection', 'Upgrade']);

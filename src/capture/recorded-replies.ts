@@ -16,11 +16,11 @@ export interface Asked {
   /** With its query, less any key. */
   path: string;
   body: Buffer;
-  /** Recordings hold none, so they are masked before a request is compared. */
+  /** The request's secrets. Recordings have theirs masked, so these are masked too before the two are compared. */
   secrets: () => string[];
 }
 
-/** The recorded exchanges whose requests are the same. They answer in turn, and the last one from then on. */
+/** The recorded exchanges of one request. Their replies are given in order, and then the last one is repeated. */
 interface Group {
   file: string;
   exchanges: Exchange[];
@@ -45,7 +45,7 @@ export class RecordedReplies {
       first!.facts.method === method && first!.facts.route === route;
     const group = this.byValue.get(key)?.find(isTwin);
     if (!group) return addToGroup(this.byValue, key, { file, exchanges: [exchange], given: new Set() });
-    // A connection that broke says nothing about the request, if the same request was also answered.
+    // If the request was also answered in full, its broken attempts are not replayed.
     const whole = [...group.exchanges, exchange].filter(({ facts }) => facts.error === undefined);
     if (whole.length > 0) group.exchanges = whole;
     else if (error !== undefined) group.exchanges.push(exchange);
@@ -56,7 +56,7 @@ export class RecordedReplies {
     const key = this.valueByBytes.get(hash) ?? hashOfValue(this.valueOf(asked));
     const group = this.byValue.get(key)?.find((one) => isOnRoute(one, asked));
     if (!group) return problem('drift', this.describeDrift(asked));
-    // Where a part may vary, a request that was recorded just as it is now has the better claim.
+    // An exact match comes before one that needs `--vary` or `--ignore`.
     const exact = group.exchanges.filter(({ facts }) => facts.hash === hash);
     const candidates = exact.length > 0 ? exact : group.exchanges;
     const exchange = candidates.find((one) => !group.given.has(one)) ?? candidates.at(-1)!;

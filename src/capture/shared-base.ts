@@ -97,7 +97,10 @@ function without(at: (string | number)[], count: number): EditStep {
   return ({ json }) => (count > 0 ? removeValue(json, at, count) : []);
 }
 
-/** The loaded chat as a text. The order of keys counts wherever a request may keep it, which is not among the moved ones. */
+/**
+ * The loaded chat as text, to compare it before and after the move. Key order counts, except among the keys that are
+ * moved.
+ */
 async function meaningOf(file: string, own: ChatFile): Promise<string | undefined> {
   const folder = path.resolve(path.dirname(file));
   const access = { scope: { folder, roots: [folder, process.cwd()] }, approve: () => Promise.resolve(false) };

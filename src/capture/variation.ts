@@ -39,7 +39,7 @@ export function readVariation(patterns: string[], pointers: string[]): Result<Va
   return ok(variation);
 }
 
-/** The value with all that may vary made alike. */
+/** The value with each part that may vary blanked out, so that two requests compare as equal. */
 export function withoutVariation(value: Json, { patterns, paths }: Variation): Json {
   if (patterns.length + paths.length === 0) return value;
   if (typeof value === 'string') return patterns.reduce((text, pattern) => text.replace(pattern, VARIES), value);

@@ -24,7 +24,7 @@ export function changedMessages(messages: Json[], change: ChatChange): Json[] {
     : messages.with(change.index, withValueAt(messages[change.index], change.path, change.value));
 }
 
-/** Whether a real call waits for this change to be on disk. */
+/** Whether this change marks a call with effects as started. The call waits until the mark is on disk. */
 export function marksStart(change: ChatChange): boolean {
   return change.type === 'set' && toPointer(change.path) === '/meta/started';
 }
@@ -54,7 +54,7 @@ export function shifted(changes: readonly ChatChange[], by: number): ChatChange[
   return changes.map((change) => ({ ...change, index: change.index + by }));
 }
 
-/** A citation names its source by place, so among other documents it would point at another text. */
+/** A citation names its source by position, so it would point at another text if the documents have changed. */
 export function citesChangedDocuments(now: Chat, basis: Chat, changes: readonly ChatChange[]): boolean {
   const documentsOf = ({ documents }: Chat): Json => documents.map(({ value }) => value);
   return changes.some(mayCite) && !isEqual(documentsOf(now), documentsOf(basis));
@@ -100,7 +100,10 @@ export function countInherited(file: ChatFile): number {
   return rawMessages(file.chat).length - rawMessages(ownFileOf(file).chat).length;
 }
 
-/** A run writes only into the file that was run, so it cannot go on with what must be noted in a base's message. */
+/**
+ * A run writes only into the file that was run, so it cannot continue a base's message or start a call that is written
+ * there.
+ */
 export function whyNotWritable(file: ChatFile): string | undefined {
   const { chat } = file;
   const isInherited = (message: Message | undefined): boolean => !!message && message.index < countInherited(file);

@@ -70,7 +70,7 @@ const offsetsOf = memoize(({ sources }: LoadedChat) => {
 const joinOnce = memoize((loaded: LoadedChat): ChatFile => {
   const own = loaded.own.json;
   const offsets = offsetsOf(loaded);
-  // Parsed again behind as much blank space as precedes it, so that its positions are those of the joined text.
+  // The source is parsed again with spaces in front of it, so that its offsets are those of the joined text.
   const shifted = memoize((file: SourceFile): JsonDocument => {
     const offset = offsets.get(file)!;
     return offset === 0 ? own : parseDocument(' '.repeat(offset) + file.json.text.replace(/^\uFEFF/, ' '));

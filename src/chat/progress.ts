@@ -64,7 +64,7 @@ export function mintCallId(ordinal: number, taken: ReadonlySet<string | undefine
   }
 }
 
-/** A file that asks nothing is no conversation or test by itself, though it may be the base of some. */
+/** Whether the file has a question. One without is no conversation or test by itself, though it may be a base. */
 export function asksSomething({ root, messages }: Chat): boolean {
   return root.has('cases') || messages.some(({ role }) => role === 'user');
 }

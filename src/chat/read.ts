@@ -106,7 +106,7 @@ export const VENDOR_TOOL_KEYS = [
 
 const NO_TOOLS: Json[] = [];
 
-/** Many chats may have the very same list, from one base. */
+/** Memoized, since many chats may inherit the same list from one base. */
 const readTools = memoize((list: Json[]) => ({
   tools: list.map(readTool).filter((tool) => tool !== undefined),
   hostedTools: list.flatMap((raw, index): HostedTool | [] => {

@@ -14,7 +14,7 @@ export function requestByProxy(
     noProxy,
     // Most proxies allow CONNECT only for TLS.
     proxyTunnel: false,
-    // Callers keep their own time.
+    // Callers have their own timeouts.
     headersTimeout: 0,
     bodyTimeout: 0,
   });

@@ -64,7 +64,7 @@ function describe({ summary, details }: Permission): string {
 
 async function confirm(signal: AbortSignal | undefined): Promise<boolean> {
   const { createInterface } = await import('node:readline');
-  // Left to the terminal, Ctrl-C stays a signal.
+  // The terminal is not put into raw mode, so that Ctrl-C stays a signal.
   const lines = createInterface({ input: process.stdin, terminal: false, signal });
   process.stderr.write('Allow? [y/N] ');
   for await (const line of lines) {

@@ -22,7 +22,7 @@ export interface Conversation<Place> {
   links: Map<string, number>;
 }
 
-/** How a request's messages lie on a known conversation. */
+/** How a request's messages line up with those of a known conversation. */
 export interface Continuation<Place> {
   conversation: Conversation<Place>;
   /** How many of the conversation's messages stay. */
@@ -33,13 +33,13 @@ export interface Continuation<Place> {
   branches: boolean;
 }
 
-/** A conversation that has been silent while this many others spoke is forgotten, so that memory stays flat. */
+/** Only this many conversations are remembered, the most recently active ones, so that memory does not keep growing. */
 const MAX_REMEMBERED = 5000;
 /** How many conversations that end alike are compared with one request. */
 const MAX_COMPARED = 500;
 
 export class Conversations<Place> {
-  /** The one that spoke longest ago comes first. */
+  /** The least recently active comes first. */
   private readonly recent = new Set<Conversation<Place>>();
   /** By the hash of the last message. */
   private readonly byEnd = new Map<string, Set<Conversation<Place>>>();

@@ -103,7 +103,7 @@ export async function startsDataSet([first, second]: TextRecord[]): Promise<bool
   if (!/^\s*[[{]/.test(first.text)) return false;
   const opening = await refusing(first.text, 0, () => valueOf(parseDocument(first.text)));
   if (opening.ok) return /^\s*[[{]/.test(second.text) && !isEvents([opening.value]) && !isLoneMessage(opening.value);
-  // A set whose first line is broken is a set all the same.
+  // The second line is tried too, since a data set's first line may be broken.
   const next = /^\s*\{/.test(first.text) ? asObject(parseValue(second.text)) : undefined;
   return next !== undefined && messagesKeyOf(next) !== undefined;
 }
@@ -182,7 +182,10 @@ async function importData(text: string): Promise<ReadResult<Imported | DataSet>>
     : ok({ kind: 'set', records: value.map((record, i) => () => read(record, i)) });
 }
 
-/** JSON or, failing that, a literal. Of two faults the later is meant, since its reader understood more. */
+/**
+ * Reads JSON or, failing that, a literal. If both fail, the fault that lies further on is reported, since its reader
+ * understood more.
+ */
 async function valueOf({ text, value, problems: [syntax] }: JsonDocument): Promise<Json> {
   if (!syntax && value !== undefined) return value;
   const { readLiteral } = await import('./code/literal');

@@ -110,7 +110,7 @@ function readReply(
 function withTracedReply(chat: Chat, messages: Json[], notes: Notes): Chat {
   const imported = importValue(toJson({ messages }));
   for (const note of imported.notes) notes.add(note);
-  // A reason for ending is what marks a message as a model's, and not typed.
+  // Only a `finish_reason` shows later that a model wrote a message, and that nobody typed it.
   const replies = readChat(imported.root).messages.map(({ raw, calls }) =>
     withValueAt(raw, ['meta', 'finish_reason'], calls.length > 0 ? 'tool_calls' : 'stop'),
   );

@@ -36,7 +36,7 @@ export function chunksOf({ text, sections }: Pick<Outline, 'text' | 'sections'>)
     });
 }
 
-// Too little to stand alone, such as a heading with no text.
+// A section below this size, such as a heading with no text, is too small to be a chunk.
 const SCRAP = 12;
 
 function belongTogether(before: number, next: number, isLast: boolean): boolean {

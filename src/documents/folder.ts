@@ -59,7 +59,7 @@ export function listFolder(root: string): Listing {
         });
     }
   };
-  // Whoever names an ignored folder wants it read.
+  // A folder that the user names is read even if a .gitignore excludes it.
   visit(
     root,
     ignoreFilesAbove(root).filter((one) => !isIgnored([one], root, true)),

@@ -13,7 +13,10 @@ import { EngineProcess } from './engine/process';
 import { engineFolder } from './install/engine-files';
 import { install, type Installed, type Installer } from './install/install';
 
-/** A long prompt on a slow processor, or a queue of tests, is silent for long. A crash is noticed without a clock. */
+/**
+ * A long prompt on a slow processor, or a queue of tests, can be silent for long. A crash is noticed at once, without
+ * this timeout.
+ */
 const IDLE_MS = 60 * 60_000;
 
 /** All runs share one process, so that one copy of a model is in memory. */

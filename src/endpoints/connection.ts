@@ -15,7 +15,7 @@ export interface Connection {
   key?: string;
   /** What a login gives is added to these, so that a recorder masks it too. */
   secrets?: Set<string>;
-  /** Runs that share one slow down together. */
+  /** Runs that share a back-off all wait when one of them is rate-limited. */
   backoff?: Backoff;
   /** `false` fails at once, as a replay or a quick look should. */
   retries?: boolean;
@@ -58,7 +58,10 @@ export function secretsOf(target: Target, key: string | undefined): string[] {
   return [key ?? '', ...possibleSecrets(target).map(([, value]) => value)].filter(Boolean);
 }
 
-/** Fewer, since masking an ordinary word, such as the `openai` of `x-portkey-provider`, would change calls and answers. */
+/**
+ * Fewer secrets are masked in a reply, since masking an ordinary word, such as the `openai` of `x-portkey-provider`,
+ * would change calls and answers.
+ */
 export function secretsInReplies(target: Target, key: string | undefined): string[] {
   const likely = possibleSecrets(target).filter(
     ([name, value]) => isSecret(name, value) || value.length >= SHORTEST_TOKEN,

@@ -155,7 +155,7 @@ export class ReplyDraft {
     };
   }
 
-  /** Holds text back for as long as it may be the prefix over again. */
+  /** Some servers repeat the prefix before they continue it, so text is held back while it still matches the prefix. */
   private afterPrefix(fragment: string): string {
     const { prefix, repeated } = this;
     const rest = prefix.slice(repeated);

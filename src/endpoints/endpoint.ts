@@ -65,7 +65,8 @@ function endpointOfProtocol(target: Target, options: EndpointOptions): Endpoint 
       ...given,
       hub: given.hub && { ...given.hub, signal },
       server: target.profile.llamaRoutes ? server : undefined,
-      // The engine is asked, and not the file, so that a recording holds the answer and replays without the model.
+      // The template is fetched from the engine, and not read from the model's file, so that a recording holds it and
+      // replays without the model.
       weights: target.profile.runsIn === 'child-process' ? server : undefined,
     };
   };

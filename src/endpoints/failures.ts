@@ -152,7 +152,7 @@ export class FailureWriter {
     if (code === 'ECONNREFUSED') {
       const advice = profile.place === 'local' ? `Start ${profile.title}` : 'Check that the server is running';
       const refuser = /[^ ]+:\d+$/.exec(reason)?.[0];
-      // Through a proxy, it is the proxy that is not there.
+      // With a proxy, a refused connection means that the proxy is down, and not the server.
       if (refuser && refuser.split(':').at(-1) !== (port || (protocol === 'https:' ? '443' : '80'))) {
         return say(`: the proxy at ${refuser} refused the connection. Check the proxy settings.`);
       }

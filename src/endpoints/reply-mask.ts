@@ -62,7 +62,10 @@ export class ReplyMask {
     return { value, labels };
   }
 
-  /** Gives what was held at this place. Another kind of text has ended, but calls may take turns. */
+  /**
+   * Gives the text that was held back for this key. Once another kind of text begins, the earlier kind has ended; the
+   * fragments of calls may alternate.
+   */
   private resume(place: string | number, shown: Fragment[]): string {
     let text = '';
     for (const [other, fragment] of this.held) {

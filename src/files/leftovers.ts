@@ -30,6 +30,6 @@ function remove(file: string): void {
   try {
     rmSync(file, { recursive: true, force: true });
   } catch {
-    // The work itself is done or has failed already, and that is what the user needs to hear.
+    // A failed clean-up is ignored, so that it does not hide the outcome of the work itself.
   }
 }

@@ -56,7 +56,7 @@ export async function lockFile(file: string, purpose: keyof typeof LOCKS): Promi
       const advice = `Wait for its end, or if it is no ${purpose}, delete ${pathFor(holder)}`;
       return problem('locked', `process ${holder} is ${doing} it. ${advice}`);
     }
-    // The wait is random, so that two that met do not meet again.
+    // The wait is random, so that two processes that collided do not collide again.
     await sleep(POLL_MS * (0.5 + Math.random()));
   }
 }

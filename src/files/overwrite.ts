@@ -25,7 +25,7 @@ export function overwrite(file: string, draft: string, isUnchanged: () => boolea
       isBackupNeeded = true;
       copyInto(file, draft, Math.max(oldSize, newSize));
     } catch (error) {
-      // Where overwriting takes new space, as on APFS and Btrfs, the draft's makes room.
+      // On APFS and Btrfs, overwriting takes new space, so the draft is emptied to make room.
       fs.truncateSync(draft);
       if (isBackupNeeded) restore(file, backup, Math.max(oldSize, newSize));
       else fs.truncateSync(file, oldSize);

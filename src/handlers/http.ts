@@ -9,7 +9,10 @@ import { describeVariables, expand, expandAll, readTexts } from './variables';
 
 const MAX_REDIRECTS = 5;
 
-/** These say something about the call's arguments, as "no such order" does. Any other error means that the tool is down. */
+/**
+ * These statuses are answers about the call's arguments, such as "no such order". Any other error means that the tool
+ * is down.
+ */
 const ANSWERING_STATUSES = [400, 404, 409, 410, 422];
 
 export const prepareHttp: Prepare = ({ key, spec }, context) => {

@@ -86,7 +86,7 @@ async function refusal({ status, headers, body }: FetchResponse): Promise<Fault>
       if (text.length > MAX_ERROR_CHARACTERS) break;
     }
   } catch {
-    // The status says more than a body that broke off.
+    // If the error's body breaks off, its status is still reported.
   }
   return {
     kind: 'status',

@@ -15,7 +15,7 @@ const FIRST_DELAY_MS = 400;
 const MAX_OWN_DELAY_MS = 20_000;
 const MAX_DELAY_MS = 60_000;
 
-/** Whether an error that came after a 200 is one that passes. */
+/** Whether an error that came after a 200 is temporary, so that a retry may help. */
 export function saysBusy(body: string): boolean {
   return (
     /overloaded|throttl|rate.?limit|too.many.requests|service.?unavailable/i.test(body) && !LASTING_REASON.test(body)

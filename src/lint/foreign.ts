@@ -40,7 +40,7 @@ function formatOfMessages(messages: Json[], tools: Json[]): string | undefined {
   if (hasPart((part) => isObject(part) && part.has('type') && part.has('value'))) return 'a LLaMA-Factory record';
   if (objects.length === 0 || objects.some((message) => message.has('role') || message.has('角色'))) return undefined;
   if (objects.every((one) => one.has('messages'))) return 'a JSON list of several chats';
-  // One message that lacks its role, or misspells it, is ours all the same.
+  // A list in which one message lacks or misspells its role is still a chat file.
   const isSlip = objects.length === 1 && objects[0]!.size <= 2 && objects[0]!.has('content');
   return isSlip || tools.length > 0 ? undefined : "another program's file";
 }

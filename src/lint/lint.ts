@@ -87,7 +87,10 @@ export function keyOf({ file, rule, start, severity }: Diagnostic, path = file.p
   return `${rule} ${start} ${severity} ${path}`;
 }
 
-/** Whatever else could be said of a text that is not JSON, not a chat, or without its base, would be noise. */
+/**
+ * A text that is not JSON, not a chat, or without its base gets only the rule that says so. Other findings would be
+ * noise.
+ */
 function rulesForUnreadable({ own: { json }, problems }: LoadedChat, { isBase }: LintOptions): Rule[] | undefined {
   if (json.problems.length > 0) return [invalidJson, apiKey];
   if (problems.length > 0) return [brokenReference, apiKey];

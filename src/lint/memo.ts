@@ -1,6 +1,6 @@
 /**
- * Shares work between the rules, which all run on one chat before the next is begun. Over a data set, `memoize`'s
- * WeakMap would cost more than the rules themselves.
+ * Caches only the last call. That is enough, since all rules run on one chat before the next begins. Over a data set,
+ * `memoize`'s WeakMap would cost more than the rules themselves.
  */
 export function memoizeLast<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   let lastKey: Key | undefined;

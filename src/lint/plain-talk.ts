@@ -3,7 +3,10 @@ import type { Chat, Message } from '../chat/types';
 import { RULES } from './registry';
 import { roleOrder } from './rules/role-order';
 
-/** The only rules that can find anything in plain talk, as a test checks. Large data sets are often nothing else. */
+/**
+ * The only rules that can find anything in a chat that is only text messages, as a test checks. Large data sets are
+ * often all like that.
+ */
 export const PLAIN_TALK_RULES = RULES.filter(
   (rule) => rule === roleOrder || rule.reads === 'text' || rule.reads === 'citations',
 );

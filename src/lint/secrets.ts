@@ -24,7 +24,7 @@ export function keysIn(text: string): Range[] {
   });
 }
 
-/** Looks back from where a key would end, and so steps over most of a text unread. */
+/** Tests the position where a key would end and scans back from there, so most of a text is skipped. */
 function longWordsIn(text: string): Range[] {
   const words: Range[] = [];
   for (let start = 0; start + MIN_LENGTH <= text.length;) {

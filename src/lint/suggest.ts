@@ -35,7 +35,7 @@ const SYNONYMS: Record<string, string> = {
 
 const STANDS_FOR = new Map(Object.entries(SYNONYMS).map(([word, others]) => [word, others.split(' ')]));
 
-// Both keep a file that is full of mistakes linear.
+// These two limits keep the time linear for a file that is full of mistakes.
 const MAX_WORD = 100;
 const MAX_CANDIDATES = 300;
 
@@ -65,7 +65,7 @@ function bare(word: string): string {
     .replace(/[\s_$-]/g, '');
 }
 
-/** Two letters swapped are one slip. */
+/** Two swapped letters count as one edit. */
 function sorted(word: string): string {
   return [...word].sort().join('');
 }

@@ -60,7 +60,7 @@ export class ChatLoader {
     const { scope } = access;
     const roots = scope.roots.join('\0');
     const keyOf = ({ written, folder, isText }: Request): string => `${isText}\0${roots}\0${folder}\0${written}`;
-    // Resolving reads nothing, and says what it lacks. Each round goes one file deeper.
+    // `resolve` reads no file, but lists those that it needs. Each round opens them, and so goes one level deeper.
     for (;;) {
       const { loaded, lacking } = assemble(source, scope.folder, (request) => opened.get(keyOf(request)));
       if (lacking.length === 0) return loaded;

@@ -27,7 +27,8 @@ export class SourceKeys {
 
   labels(chat: Chat, asksForTags: boolean): Labels {
     const all = sourceGroups(chat).flat();
-    // Unasked, the models also cite a plain list by position, or an item by a name of the user's. The latest is meant.
+    // These models also cite a plain list by position, or an item by a name of the user's. If several items fit, the
+    // latest is meant.
     const ids = new Map([
       ...all.flatMap((source) => namesOf(source).map((name) => [name, source] as const)),
       ...(this.count > 0 ? [] : all).map((source) => [String(source.item), source] as const),

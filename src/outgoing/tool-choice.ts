@@ -10,7 +10,7 @@ export function bindingChoice({ toolChoice, messages }: Chat): ToolChoice | unde
   return isForced && turn?.role !== 'user' ? undefined : toolChoice;
 }
 
-/** Where the target lacks a form of choice, the list of tools gets its effect. */
+/** If the target lacks this form of `tool_choice`, the same effect is had by offering fewer tools. */
 export function offerTools(
   chat: Chat,
   profile: Profile,

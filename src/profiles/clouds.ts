@@ -15,7 +15,7 @@ const VERTEX_HOST = /^(?:[a-z\d-]+-)?aiplatform(?:\.[a-z]+\.rep)?\.googleapis\.c
 export const REGION = /^[a-z\d-]+$/;
 export const PROJECT = /^[a-z\d.:-]+$/;
 
-/** Their requests have another form than a chat file, so nobody's code sends them the file's keys. */
+/** Their requests have another form than a chat file, so `check` need not warn about how the file spells a key. */
 const ownForm = {
   ...compatible,
   place: 'hosted',

@@ -3,7 +3,7 @@ import { LIMITS } from './limits';
 import { MISTRAL_FAMILY } from './models';
 import type { Profile, Shape } from './types';
 
-/** What an API refuses that takes no key or role beyond those of its own spec. */
+/** The forms that an API refuses if it takes only the keys and roles of its own spec. */
 const CLOSED_API: Shape[] = ['bare-tool', 'result-value', 'developer-role', 'reasoning_content', 'name'];
 
 export const openai: Profile = {
@@ -120,7 +120,7 @@ export const anthropic: Profile = {
     ...accepts('cache_control', 'container', 'inference_geo', 'speed', 'mcp_servers', 'context_management'),
     stop: 'stop_sequences',
   },
-  // Its own requests have another form than a chat file, so nobody's code sends it the file's keys.
+  // Its requests have another form than a chat file, so `check` need not warn about how the file spells a key.
   settingNames: undefined,
   refusedShapes: [],
   toolChoiceWords: undefined,

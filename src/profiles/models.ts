@@ -1,4 +1,4 @@
-// What some models refuse, though their API knows it. A name that tells nothing changes nothing.
+// What some models refuse, though their API knows it. A model whose name is not recognised gets every setting.
 import type { Setting } from './settings';
 import type { Profile } from './types';
 

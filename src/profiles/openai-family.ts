@@ -26,7 +26,7 @@ export const openaiResponses: Profile = {
     ...accepts('include', 'truncation', 'max_tool_calls', 'context_management'),
     max_tokens: 'max_output_tokens',
   },
-  // Its own requests have another form than a chat file, so nobody's code sends it the file's keys.
+  // Its requests have another form than a chat file, so `check` need not warn about how the file spells a key.
   settingNames: undefined,
   refusedShapes: [],
   toolChoiceWords: undefined,

@@ -35,7 +35,7 @@ export interface Exchange {
 
 export type StoredExchange = ExchangeFacts & { request?: Packed; response: PackedBody };
 
-/** An exchange as it was heard. The reply's body must not be compressed. */
+/** An exchange as it went over the wire. The reply's body must not be compressed. */
 export interface Traffic extends Pick<ExchangeFacts, 'method' | 'route' | 'status' | 'error'> {
   request?: string | Buffer | undefined;
   headers?: { get(name: string): string | null | undefined };

@@ -1,5 +1,5 @@
-// Cuts a long text where its own content says so. A document then falls into the same pieces in every prompt that holds
-// it, whatever stands before it, and a recording stores those pieces once.
+// Content-defined chunking: where a long text is cut depends only on the text nearby. A document then falls into the
+// same pieces in every prompt that holds it, and a recording stores those pieces once.
 
 import { crc32 } from 'node:zlib';
 
@@ -47,7 +47,7 @@ export function unquoted(quoted: string): string | undefined {
   }
 }
 
-/** A long line is a piece of its own. Short ones are joined up to a blank line, or to a line that its content picks. */
+/** A long line is a piece of its own. Short ones are joined up to a blank line, or up to a line whose hash marks a cut. */
 function* cut(text: string): Generator<string> {
   let start = 0;
   for (let lineStart = 0, end; lineStart < text.length; lineStart = end + 1) {

@@ -174,7 +174,7 @@ export class Recording {
     const entry = this.takes.get(name)!;
     if (entry.references) return entry as Required<Entry>;
     const take = this.get(name);
-    // A damaged take is written back as it was, for its owner to mend.
+    // A damaged take is written back as it was, so that saving another test's take loses nothing.
     if (!take.ok)
       return { ...entry, references: this.shared.reachableFrom(referencesIn(entry.json.toString()), new Map()) };
     const stored =

@@ -63,7 +63,7 @@ function packRun(events: string[][], shared: SharedValues): Run {
     fill.push({ text: shared.packText(values.join('')), lengths: printLengths(values), ...(verbatim && { verbatim }) });
     each.push('');
   }
-  // Events that are all the same still need something that counts them.
+  // Identical events get an empty fill, whose lengths say how many there are.
   if (fill.length === 0) {
     fill.push({ text: '', lengths: `0*${events.length}`, verbatim: true });
     each.push('');

@@ -137,7 +137,10 @@ export class SharedValues {
     return reference;
   }
 
-  /** A group ends at an item that its own content picks, so a change to one item leaves the other groups as they were. */
+  /**
+   * Whether a group ends at an item depends only on that item, so a change to one item leaves the other groups as they
+   * were.
+   */
   private grouped(items: Packed[]): Packed {
     if (items.length <= GROUP_SIZE) return items;
     const groups: Packed[][] = [[]];

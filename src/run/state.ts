@@ -33,7 +33,10 @@ export class RunState {
   }
 }
 
-/** A class, since an object that has getters of its own keeps both chats in memory until the next full collection. */
+/**
+ * This is a class because an object literal with getters would keep both chats in memory until the next full garbage
+ * collection.
+ */
 class ChangeEvent {
   readonly type = 'change';
 

@@ -10,7 +10,10 @@ import { describeErrors, type ValueProblem } from './problems';
 import { withinTime } from './time-limit';
 
 const TIME_LIMIT_MS = 250;
-/** One may be a busy machine. After more, each further value would only cost the same wait. */
+/**
+ * One timeout may be due to a busy machine. After this many, a schema's patterns are skipped, since each value would
+ * cost the same wait.
+ */
 const MAX_TIMEOUTS = 3;
 const MAX_CACHED = 500;
 

@@ -21,7 +21,7 @@ export interface Attempt extends Transcript {
   isComplete: boolean;
   /** If it did not: whether the model's own behaviour ended it, or the set-up or network, or a stale recording. */
   breakdown?: 'model' | 'setup' | 'stale' | undefined;
-  /** It had failed a check, which counts even if the set-up or the network broke it afterwards. */
+  /** It failed a check before it broke off. That counts even if the set-up or the network then ended it. */
   wentWrong?: boolean;
   /** The turns that were run. */
   turns: Transcript[];
@@ -80,7 +80,7 @@ export async function attemptTest(test: ChatTest, given: AttemptOptions): Promis
   };
 }
 
-/** Whether the attempt says something about the model. One that only the set-up or the network ended does not. */
+/** Whether the attempt shows how the model behaves. One that a fault of the set-up or the network ended does not. */
 export function isTelling({ breakdown = 'model', wentWrong = false }: Attempt): boolean {
   return breakdown === 'model' || (breakdown === 'setup' && wentWrong);
 }

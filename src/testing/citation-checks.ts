@@ -31,7 +31,7 @@ export const checkCited: Check = async (wanted, run, context) => {
   for (const { text, path } of textsIn(wanted)) {
     let doubts: string[] | undefined;
     for (const claims of stretches.flatMap((stretch) => claimsCovering(text, stretch))) {
-      // The rest of a paraphrase is not what the test is about.
+      // If the words support the expected text itself, the rest of the claim need not be supported.
       doubts = await doubtsAbout(
         claims.filter((claim) => !isQuotedIn(claim, text)),
         context,
@@ -48,7 +48,7 @@ export const checkCited: Check = async (wanted, run, context) => {
   return mismatches;
 };
 
-/** A sentence on each claim that is not supported. Once the words have found a fault, no judge is paid to find more. */
+/** A sentence on each claim that is not supported. If the check by words finds a fault, the judge is not asked. */
 async function doubtsAbout(claims: Claim[], { judge, signal }: CheckContext): Promise<string[]> {
   const open = claims.filter((claim) => checkClaim(claim).support !== 'supported');
   const doubts = open.filter((claim) => !isForJudge(claim)).map(whatWordsShow);

@@ -63,7 +63,10 @@ export function concernsOnlyCalls(expectations: Expectation[]): boolean {
   return asserting.length > 0 && asserting.every(({ key, value }) => key === 'calls' && !expectsResult(value));
 }
 
-/** Whether nothing that the model went on to do could mend this check, so that a run which broke off can fail it. */
+/**
+ * Whether this check forbids something. No later step could make it pass again, so even a run that broke off can fail
+ * it.
+ */
 function isBan({ key, value }: Expectation, calls: Json = []): boolean {
   if (key === 'calls') return asArray(value)!.length === 0;
   // A call that is still pending may yet give the result that is expected of it.

@@ -5,7 +5,7 @@ import { toJsonObject, type JsonObject } from '../json/value';
 import { textsIn, type Check, type CheckContext, type Mismatch } from './check';
 import { answerOf, callAsData, questionOf, seenCalls, type Transcript } from './transcript';
 
-/** The user's own checks. They run in a replay too, since they are the test and not what is tested. */
+/** The user's own checks. Unlike handlers, they also run in a replay, since they are part of the test. */
 export const checkFunction: Check = async (references, run, context) => {
   const transcript = transcriptAsData(run);
   const mismatches: Mismatch[] = [];

@@ -15,7 +15,7 @@ export class Recorder {
   private writer: ExchangeWriter;
   /** By hash, so that a request that was retried keeps only its last reply. */
   private readonly exchanges = new Map<string, Exchange>();
-  /** Stores the exchange that was heard last. That waits for the next request, so that its reply has ended. */
+  /** Stores the latest exchange. It is called at the next request, by when that exchange's reply has ended. */
   private storeLast: (() => void) | undefined;
   private readonly results: RecordedResult[] = [];
   /** How many of the exchanges have led to a whole reply. */
@@ -63,7 +63,7 @@ export class Recorder {
       if (event.type !== 'reply') return event;
       this.storeLast?.();
       this.answered = this.exchanges.size;
-      // While it only repeats the unfinished take, that one holds more.
+      // While the run is only replaying the unfinished take, that take has more steps, so it is not overwritten.
       if (!this.resumed) onStep();
       return event;
     });

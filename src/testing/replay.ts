@@ -63,7 +63,7 @@ export function replayingEndpoint(
     return Promise.resolve({ status: 400, headers: { get: () => null }, body: null });
   };
   const endpoint = createEndpoint(target, { templates, fetch, retries: false, now: new Date(take.recorded) });
-  // The endpoint's own words would blame a server, which is right only if the recorded run failed at this point too.
+  // A reply that cannot be read means that the recording is damaged, unless the recorded run failed at this point too.
   const explained = (failure: Failure): Failure => {
     const failedThenToo = take.incomplete && position.next === take.exchanges.length;
     return stale ?? (!hasPlayed || failedThenToo || failure.kind === 'stopped' ? failure : DAMAGED);

@@ -1,7 +1,7 @@
 import { ok, type Result } from '../common/result';
 import type { TestFile } from './test-file';
 
-/** Each save writes the whole recording, so after one the saver rests this many times as long as it took. */
+/** Each save writes the whole recording, so the next one waits this many times as long as the last one took. */
 const REST = 9;
 
 /** Saves a file's recording while its tests go on, so that a crash loses only the last moments of paid work. */

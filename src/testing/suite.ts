@@ -32,7 +32,7 @@ export interface SuiteListener {
   unsaved?: (file: TestFile, problem: Problem) => void;
 }
 
-// A replay waits for nothing, so it would otherwise never let a keystroke or Ctrl-C through.
+// A replay never waits for I/O, so it yields to the event loop this often, to let a keystroke or Ctrl-C through.
 const LONGEST_TURN_MS = 20;
 
 /** Files are taken as they are needed and results are not kept, so a suite of any size runs in little memory. */

@@ -40,7 +40,7 @@ export async function replayTest(
     approve,
     signal,
   });
-  // How long the model took is what a comparison is about.
+  // A replay reports the time of the recorded run, since that is what a comparison needs.
   return attempt && { ...attempt, ms: attempt.isComplete ? take.time_ms : attempt.ms, isReplay: true, lacksVerdict };
 }
 

@@ -78,7 +78,7 @@ export class TestFile {
     if (settings.mode === 'replay' || !result.shown) return result;
     const recording = await this.recording;
     if (!recording.ok) return result;
-    // A failure is what a replay must show, so of several runs a failing one is kept.
+    // Of several runs, a failing one is kept, so that a replay does not hide the failure.
     const telling = attempts.filter(isTelling);
     const chosen = telling.find(({ mismatches }) => mismatches.length > 0) ?? telling[0];
     const found = recording.value.get(test.name);

@@ -2,8 +2,8 @@ import type { Recording } from '../recording/recording';
 import type { Take } from '../recording/take';
 
 /**
- * The paid steps of tests that have not reached their end. They are kept in the recording beside the test's own take,
- * so that a later run can go on from them after a crash, Ctrl-C or a broken connection. No replay uses them.
+ * The steps that unfinished tests have made so far. They are kept in the recording beside the test's own take, so that
+ * after a crash, Ctrl-C or a broken connection a later run need not pay for them again. No replay uses them.
  */
 export class UnfinishedTakes {
   /** Putting a take together costs time, so that waits until the recording is saved. */

@@ -22,7 +22,7 @@ interface NamedPath {
 export function resolveNamedPath(written: string, scope: PathScope): NamedPath {
   const resolved = resolvePath(written, scope.folder);
   const roots = scope.roots.map(followLinks).filter((root) => contains(root, resolved));
-  // A hidden folder that the chat itself is in hides nothing from it.
+  // A hidden folder does not count as hidden if the chat itself is inside it.
   const isHidden = [followLinks(scope.folder), ...roots].every((base) => hasHiddenStep(path.relative(base, resolved)));
   if (roots.length > 0 && !isHidden) return { path: resolved, permission: undefined };
   const summary = `The chat reads ${roots.length === 0 ? 'a path outside the workspace' : 'a hidden file'}.`;

@@ -115,7 +115,7 @@ export function isMixedCase(word: string): boolean {
   return /\d/.test(word) && word.split(/[a-z]\d*[A-Z]/, 4).length > 3;
 }
 
-/** Whether a machine made it up, as opposed to words joined by hyphens. */
+/** Whether it looks generated, as opposed to words joined by hyphens. */
 export function looksRandom(word: string): boolean {
   return isMixedCase(word) || /[A-Za-z\d]{16}/.test(word);
 }

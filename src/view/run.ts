@@ -18,8 +18,8 @@ export class RunPresenter {
     if (text !== this.sentRun) update.run = run ?? null;
     this.sentRun = text;
 
-    // A reply reaches the file a moment before the run lets go of it, and must not show twice meanwhile. A retry hides
-    // the file's last turns for as long, so there the stream stays.
+    // A finished reply is in the file a moment before the run's state drops it, and must not show twice meanwhile.
+    // During a retry the file's last turns are hidden, so there the streamed copy stays.
     const hasLanded = run?.running && run.turnsKept === undefined && (next === 'finished' || next === 'calls');
     const streamed = hasLanded ? undefined : reply;
     const isNew = streamed !== this.cursor?.reply;

@@ -22,7 +22,10 @@ export class StreamCursor {
 
   constructor(readonly reply: GrowingReply) {}
 
-  /** Slicing a string that has grown copies all of it, so a stream is linear only if its fragments are heard. */
+  /**
+   * Takes each fragment as it arrives. Slicing the new part off the whole text would copy all of it, and make a long
+   * reply quadratic.
+   */
   hear(fragment: Fragment): void {
     const [key, text] =
       fragment.type === 'text' ? [fragment.kind, fragment.text] : [fragment.index, fragment.arguments];

@@ -3,7 +3,7 @@ import { chatDocumentFor } from './chat-on-screen';
 import { Endpoints } from './endpoints/registry';
 import { Runs } from './run/registry';
 
-/** What features share and holds state. Whatever must be disposed goes in `context.subscriptions`. */
+/** The stateful objects that features share. Whatever must be disposed goes in `context.subscriptions`. */
 export interface Services {
   context: vscode.ExtensionContext;
   /** The Chatfile output channel. Never give it a secret. */

@@ -68,7 +68,7 @@ async function checkChat(file: string, options: CheckOptions): Promise<void> {
   const readVerdicts: LintOptions['readVerdicts'] = () => readVerdictsOf(loaded.path);
   const lintOptions = { ...options.lint, readVerdicts, isBase: role === 'base' };
   const news = (diagnostics: Diagnostic[], endpoint = ''): Diagnostic[] => {
-    // A base that is reached through a link has two paths.
+    // The real path is used, since a base may also be reached through a link.
     const placeOf = (one: Diagnostic): string => `${endpoint} ${keyOf(one, realPathOf(one.file))}`;
     const unreported = diagnostics.filter((one) => !reported.has(placeOf(one)));
     for (const one of unreported) reported.add(placeOf(one));
@@ -123,7 +123,7 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
   const { report } = options;
   const absolute = path.resolve(file);
   const notes = new Set<string>();
-  // A note of whose rules were applied is made once, and not for every record.
+  // The note that says which provider's rules apply is printed once, and not for every record.
   const isNews = ({ rule, message }: Diagnostic): boolean =>
     (rule !== nativeRequest.id && rule !== impliedEndpoint.id) || notes.size < notes.add(message).size;
   const stream = async (write?: (text: string) => Promise<unknown>): Promise<boolean> => {

@@ -37,7 +37,7 @@ async function check(paths: string[], flags: Flags): Promise<void> {
     reported: new Set<string>(),
     opened: new Map(),
   };
-  // Until the end, so that a check whose reader closes the pipe early does not look green.
+  // The status says "failed" until the end, so that a check whose reader closes the pipe early does not look green.
   process.exitCode = EXIT.failed;
   const complaints = new Set<string>();
   const complain = (message: string): void => {

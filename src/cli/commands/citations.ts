@@ -46,7 +46,7 @@ async function listCitations(file: string, flags: Flags): Promise<void> {
   let loaded = await loadChat(file, approve);
 
   const recording = await Recording.beside(loaded.path);
-  // The words need no recording, so one that cannot be read stops only the judge.
+  // The check by words needs no recording, so an unreadable one matters only to the judge.
   if (!recording.ok && !flags.judge) console.error(recording.message);
   const kept = recording.ok ? recording.value.verdicts.entries : new Map();
   if (flags.judge) {

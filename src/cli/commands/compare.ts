@@ -69,7 +69,7 @@ async function run(patterns: string[], flags: Flags): Promise<void> {
     const compared = files.map((file) => ({ file, comparison: compare(file.tests, results) }));
     if (flags.json) console.log(printReport({ stopped: results.size < tests.length, files: compared.map(asData) }));
     else process.stdout.write(forTerminal(compared.map((one) => asText(one, flags, files.length > 1)).join('\n')));
-    // A variant that does worse is what a comparison is for. Only one that could not run is a failure.
+    // A variant that does worse is a result, and no error. The command fails only if one could not run.
     const hasRun = (test: ChatTest): boolean => {
       const shown = results.get(test)?.shown;
       return shown !== undefined && (shown.breakdown ?? 'model') === 'model';

@@ -57,7 +57,7 @@ async function test(patterns: string[], flags: Flags): Promise<void> {
   const paths = await findFiles(patterns, ['.chat.json']);
   const reporter = new Reporter(flags.json ? process.stderr : process.stdout, Boolean(flags.json));
   const signal = interruptSignal();
-  // Until the report, so that a suite whose reader closes the pipe early does not look green.
+  // The status says "failed" until the report, so that a suite whose reader closes the pipe early does not look green.
   process.exitCode = EXIT.failed;
   const shares = new WeakMap<TestFile, number>();
   const changes: NamedChange[] = [];
@@ -156,7 +156,8 @@ async function report(reporter: Reporter, changes: NamedChange[], flags: Flags, 
     const { replaceFile } = await import('../../files/write');
     orUsageError(await replaceFile(flags.junit, junitReport(reporter.entries)));
   }
-  // A suite that checked nothing must not look green. One shard of it may well, and so may a first recording.
+  // A suite that checked nothing must not look green. That is no fault in one shard of a suite, or in a first
+  // recording.
   const checkedNothing = passed === 0 && !flags.shard && !flags.record;
   process.exitCode = failed > 0 || wasStopped || checkedNothing ? EXIT.failed : EXIT.ok;
 }

@@ -30,7 +30,10 @@ import { GrowingText } from './growing-text';
 /** An editor that saves as the user types leaves the file broken for a moment. */
 const PATIENCE_MS = 5000;
 const POLL_MS = 100;
-/** Changes wait a moment, so that they can share a write. Where writes are slow, they wait several times as long as one. */
+/**
+ * Changes are gathered for a moment, so that one write saves several. On a slow disk, the wait is a multiple of the
+ * last write's time.
+ */
 const GATHER = { leastMs: 50, mostMs: 5000, timesLastWrite: 8 };
 
 /**
@@ -120,7 +123,7 @@ export class FileSaver {
     this.refusal ??= await this.saveIntoFile(basis, changes);
     const wanted = (performance.now() - start) * GATHER.timesLastWrite;
     this.gatherMs = Math.min(Math.max(wanted, GATHER.leastMs), GATHER.mostMs);
-    // A call whose mark was refused never starts.
+    // If its "started" mark could not be saved, the call does not start.
     const done = this.refusal ? changes.filter((change) => !marksStart(change)) : changes;
     for (const change of done) this.history.push(change);
     if (this.refusal && done.length > 0) await this.saveBeside();

@@ -47,7 +47,7 @@ export class Reporter {
 
   say(text: string): void {
     this.bar.clear();
-    // Where nobody watches, results that come close together go out in one write.
+    // Off a terminal, results that come close together go out in one write.
     if (!this.out.isTTY && !this.out.writableCorked) {
       this.out.cork();
       this.flushing = setTimeout(() => this.flush(), FLUSH_MS);

@@ -20,7 +20,7 @@ export interface Scope {
   call(call: Call, node: Syntax): Value | undefined;
   /** Gets the parts of an expression that is not followed, since a function's body may hold the conversation. */
   visit(node: Syntax): void;
-  /** Hears of each list and object that an expression gives. */
+  /** Called with each list and object that an expression gives. */
   track(container: Value[] | Members): void;
 }
 

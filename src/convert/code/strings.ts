@@ -40,7 +40,10 @@ export function dedent(text: string): string {
   return lines.map((line) => line.slice(margin.length)).join('\n');
 }
 
-/** As Python's `inspect.cleandoc`, and near enough the `dedent` tag of JavaScript: the first line has no say. */
+/**
+ * As Python's `inspect.cleandoc`, and near enough the `dedent` tag of JavaScript: the first line's indentation is
+ * ignored.
+ */
 export function cleanDoc(text: string): string {
   const [first = '', ...rest] = text.split('\n');
   const lines = [first.trimStart(), ...dedent(rest.join('\n')).split('\n')];

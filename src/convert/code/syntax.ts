@@ -22,7 +22,7 @@ export function parseStatement(code: string, offset: number): Syntax | Unconvert
   if (typeof asPython !== 'number') return asPython;
   const asJavaScript = parse(code.startsWith('{') ? JAVASCRIPT_VALUE : JAVASCRIPT, code, offset);
   if (typeof asJavaScript !== 'number') return asJavaScript;
-  // The parser that came further is that of the language which was meant.
+  // The fault is reported for the parser that got further, since that is probably the code's language.
   const at = Math.min(Math.max(asPython, asJavaScript), code.length);
   const message = 'This cannot be read as Python or JavaScript. Look for a missing comma, colon or bracket.';
   return new Unconvertible(message, offset + at + code.slice(at).search(/\S|$/));

@@ -14,7 +14,7 @@ export class Unknown implements Range {
 export type Value = null | boolean | number | ExactNumber | string | Unknown | Value[] | Members;
 export type Members = Map<string | Unknown, Value>;
 
-/** A few lines that each double a variable would otherwise fill the memory. */
+/** Limits the size of the values. A few lines that each double a variable would otherwise fill the memory. */
 export class Budget {
   private left: number;
 

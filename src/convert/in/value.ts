@@ -64,7 +64,7 @@ function readerFor(value: Json, route?: string): Reader | undefined {
   const listing = asObject(value.get('result')) ?? value;
   if (valueAt(listing, ['tools', 0, 'inputSchema']) || (listing !== value && listing.has('tools')))
     return (notes) => ({ root: fromMcpListing(listing, notes) });
-  // Cohere's `chat_history` is not read, but a refusal that names it says more than none.
+  // Cohere's `chat_history` is not read. It is recognised all the same, so that the refusal can name it.
   const hasList = ['tools', 'functions', 'documents', 'contents', 'chat_history'].some((key) =>
     Array.isArray(value.get(key)),
   );

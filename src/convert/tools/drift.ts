@@ -112,7 +112,7 @@ function groupedBy(drift: Drift[], keyOf: (one: Drift) => unknown): Drift[][] {
 
 type Offered = NonNullable<ReturnType<Offer['tools']['get']>>;
 
-/** Keys that the code cannot speak of, such as `strict` beside a Python function, are the file's own and stay. */
+/** Keys that the code has no way to state, such as `strict` for a Python function, are left as the file has them. */
 function changesTo(tool: Tool, { tool: offered, source, handler }: Offered, loaded: LoadedChat): Drift[] {
   const { file, path } = loaded.placeOf(tool.functionPath);
   const wanted = asObject(inFormOf(tool.definition, offered))!;

@@ -13,7 +13,7 @@ const MAX_SPANNING_LENGTH = 60;
 const MAX_MISFIT_SHARE = 0.12;
 /** They mark a table of contents, which reads better as it is. */
 const LEADER_DOTS = /(?:\. ?){8}\s*\d*$/;
-/** More is a chart or a map. */
+/** Text in more columns than this is taken for the labels of a chart or a map. */
 const MAX_COLUMNS = 60;
 
 /** Two or more bands with several cells, one under the other, are a table. */
@@ -84,7 +84,8 @@ function rowsOf(bands: Band[]): string[][] | undefined {
 
 /**
  * Figures that are set to the right need not stand under a heading that is set to the left, and so seem a column of
- * their own. A column with no heading joins a neighbour that is empty in all its rows: figures look left first.
+ * their own. A column with no heading joins a neighbour that is empty in all its rows. A column of figures tries its
+ * left neighbour first.
  */
 function withStraysJoined(columns: Column[]): Column[] {
   const kept = [...columns];

@@ -99,7 +99,7 @@ export class EngineProcess {
     };
     child.on('error', ({ message }) => lost(message));
     child.on('exit', (status, signal) => lost(signal ?? `status ${status}`));
-    // The channel closes first, and the exit must still be heard.
+    // The message channel closes before the process exits, and the `exit` event is still needed.
     child.on('disconnect', () => child.ref());
     child.unref();
     return child;

@@ -55,7 +55,7 @@ export class AnthropicMessages {
     return texts.map(({ pieces }) => textOf(pieces)).join('\n\n');
   }
 
-  /** Results are the user's, and neighbours of one role make one turn. */
+  /** Results go into the user's turn, and neighbouring messages of one role are joined into one turn. */
   turns(): Turn[] {
     const { messages, documents } = this.outgoing;
     const turns: Turn[] = [];

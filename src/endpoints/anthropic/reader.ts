@@ -42,7 +42,7 @@ interface Block {
 
 /** A block that has begun. */
 interface OpenBlock {
-  /** It grows with the block's text, because a citation covers all of it and may come first. */
+  /** The citation's range grows with the block's text, because it covers the whole block and may arrive before the text. */
   cite?: { form: 'range'; start: number; end: number; ids: CitedId[] };
   start: number;
   call?: number;
@@ -73,7 +73,7 @@ export function readAnthropic(draft: ReplyDraft, after: string | undefined): Pay
     if (block.type === 'tool_use') {
       opened.call = draft.openCall();
       draft.addToCall(opened.call, { id: block.id, name: block.name, arguments: input });
-      // A call that the model's own code made must go back saying so.
+      // If the model's own code made the call, the next request has to say so.
       const isFromCode = typeof block.caller?.type === 'string' && block.caller.type !== 'direct';
       callers.push(isFromCode ? (block.caller as JsonLike) : null);
       if (isFromCode) draft.signatures.set('callers', callers);

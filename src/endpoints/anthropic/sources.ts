@@ -85,7 +85,7 @@ export function fieldOf({ value }: Source, key: string): string | undefined {
   return asString(valueAt(value, [key])) || undefined;
 }
 
-/** Blank text is refused. */
+/** The API refuses blank text. */
 export function notBlank(text: string): string {
   return text.trim() === '' ? JSON.stringify(text) : text;
 }

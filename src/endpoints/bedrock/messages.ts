@@ -37,7 +37,7 @@ export class MessageWriter {
     );
   }
 
-  /** Results are the user's, and neighbours of one role make one turn. */
+  /** Results go into the user's turn, and neighbouring messages of one role are joined into one turn. */
   turns(): Turn[] {
     const turns: Turn[] = [];
     const add = (role: Turn['role'], blocks: JsonLike[]): void => {

@@ -169,7 +169,7 @@ function takeGenerationConfig(request: JsonObject): JsonObject {
     const schema = take(config, 'responseJsonSchema') ?? (older && fromOpenApi(older));
     settings.set('response_format', schema ? schemaFormat(schema) : toJson({ type: 'json_object' }));
   }
-  // Text is what a model gives anyway.
+  // Asking for text is the default, so it need not be kept.
   if (listAt(config, 'responseModalities').every((kind) => kind === 'TEXT')) config.delete('responseModalities');
   return settings;
 }

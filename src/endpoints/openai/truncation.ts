@@ -8,7 +8,7 @@ const FEWEST_WORDS = 1500;
 
 /**
  * Ollama drops the oldest messages to fit its context, documents and all, and its OpenAI-style route cannot be told not
- * to. This gives it away when it has read fewer tokens than it was sent words. The answer is then not to be trusted.
+ * to. That shows when it reports fewer input tokens than the request has words. The answer is then not to be trusted.
  */
 export function truncationOf({ messages }: Outgoing, tokens: unknown): string | undefined {
   // A template may rightly drop the thinking in an assistant's text.

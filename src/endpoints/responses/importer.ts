@@ -69,7 +69,7 @@ function settingsIn(request: JsonObject, notes: Notes): Record<string, Json | un
   const found = [...settingsOf(readChat(request))];
   noteOtherKeys(request, [...READ_KEYS, ...found.map(([, { key }]) => key)], "The request's", notes);
   const reasoning = [...(asObject(request.get('reasoning')) ?? [])].filter(([key, value]) => key !== 'effort' && value);
-  // Chatfile asks for that one by itself.
+  // Chatfile itself asks for encrypted reasoning, so that entry is not kept.
   const include = listAt(request, 'include').filter((name) => name !== ENCRYPTED_REASONING);
   return {
     ...Object.fromEntries(found.map(([setting, { value }]) => [setting, value])),

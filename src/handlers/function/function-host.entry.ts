@@ -88,7 +88,7 @@ async function answer(module: Members, line: string): Promise<string> {
 }
 
 async function serve(): Promise<void> {
-  // Our argument is not the user's code's to parse.
+  // Our own argument is removed, since the user's code may parse `process.argv`.
   process.argv.length = 2;
   register(pathToFileURL(path.join(__dirname, 'function-hooks.entry.js')), { data: port, transferList: [port] });
   const [module, data] = await filesReadDuring(() => importModule<Members>(pathToFileURL(file).href));

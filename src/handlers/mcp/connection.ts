@@ -13,7 +13,7 @@ export interface Route {
   makeLogin?(): Login;
 }
 
-/** The server no longer knows our session, and has turned the request away unheard. */
+/** The server no longer knows our session, and has refused the request without running it. */
 export class SessionLost extends Error {}
 
 /** The server refused `initialize`, as one does that speaks only revision 2026-07-28 or later. */
@@ -29,7 +29,7 @@ export class Connection {
 
   constructor(private readonly route: Route) {}
 
-  /** Only a request that the server turned away unheard is sent again, so a call never runs twice. */
+  /** A request is sent again only if the server refused it without running it, so a call never runs twice. */
   async request(request: McpRequest, call: RunningCall): Promise<Json> {
     const { signal } = call;
     const tried = new Set<string>();

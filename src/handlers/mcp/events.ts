@@ -30,7 +30,7 @@ export async function* eventsOf(
       if (lines.length > 0) yield `${lines.splice(0).join('\n')}\n`;
     }
   } catch {
-    // A broken stream is one that has ended.
+    // A stream that breaks is treated as one that has ended.
   }
   if (isResumable || requestId === undefined) return;
   yield `data: ${JSON.stringify({ jsonrpc: '2.0', id: requestId, error: BROKEN })}\n\n`;

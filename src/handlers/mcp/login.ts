@@ -19,7 +19,7 @@ export interface Credentials {
   redirectUri?: string;
 }
 
-/** The server turned a request away unheard, and wants a token, a newer one, or one with more rights. */
+/** The server refused a request without running it, and wants a token, a newer one, or one with more rights. */
 export class NeedsLogin extends CannotStart {
   constructor(
     message: string,
@@ -31,7 +31,7 @@ export class NeedsLogin extends CannotStart {
   }
 }
 
-/** The user's standing with one server. Its tokens are masked from the moment that they are read. */
+/** The user's sign-in with one server. Its tokens are masked from the moment that they are read. */
 export class Login {
   /** Without the query, which may hold a secret. */
   readonly name: string;

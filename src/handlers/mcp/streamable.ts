@@ -37,7 +37,8 @@ export function streamableLink(
     const { origin } = new URL(target);
     if (origin !== url.origin) throw new Error(`The MCP server redirected to ${origin}.`);
     const sent = new Headers(init.headers);
-    // We use nothing that a server sends unasked, so the standing stream is declined in its name.
+    // We use nothing that a server sends unasked, so the SDK's GET for such a stream is refused here, without reaching
+    // the server.
     if (init.method === 'GET' && !sent.has('last-event-id')) return new Response(null, { status: 405 });
     const body = typeof init.body === 'string' ? toWire(init.body) : undefined;
     const { id, method } = JSON.parse(body ?? '{}') as { id?: number | string; method?: string };

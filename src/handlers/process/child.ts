@@ -47,7 +47,7 @@ export class Child {
     const onGone = (): void => {
       this.hasExited = true;
       if (pid) release(pid);
-      // A daemon that got away may hold the pipes open.
+      // A daemon that survived the kill may hold the pipes open.
       setTimeout(() => this.closePipes(), GRACE_MS).unref();
     };
     // For a script that is not there, cross-spawn reports an error in place of the exit.
@@ -61,7 +61,7 @@ export class Child {
         resolve({ started: true, succeeded: status === 0, how });
       });
     });
-    // A program need not read its input, and its ending says all there is to say.
+    // Errors on its pipes are ignored: a program need not read its input, and its exit status tells what went wrong.
     for (const pipe of child.stdio) pipe?.on('error', () => {});
     this.logFrom(this.process.stderr);
   }

@@ -1,4 +1,5 @@
-// `message.role` and `message['role']`, which skip the general look-up and make no more of a value than its use needs.
+// Fast paths for `message.role` and `message['role']`. They skip the general look-up, and trace a value only if it may
+// be printed.
 import type { Json } from '../../json/value';
 import { Namespace } from '../library/globals';
 import { getAttribute, getItem, isDictAttribute } from '../python/access';

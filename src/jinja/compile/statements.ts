@@ -66,7 +66,7 @@ export function compileBlock(block: Statement[], place: Place): Run {
   };
 }
 
-/** Text stands for itself. */
+/** Plain text needs no compiling. */
 function compileStatement(statement: Statement, place: Place): Run | string {
   const { scope } = place;
   switch (statement.type) {

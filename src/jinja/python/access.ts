@@ -46,7 +46,10 @@ const MUTATORS = table({
   list: words('append clear pop reverse insert sort extend remove'),
 });
 
-/** Attributes that Python has and we lack. Calling them undefined could give a wrong prompt. */
+/**
+ * Attributes that Python has and we lack. Using one is reported as unsupported, since treating it as undefined could
+ * give a wrong prompt.
+ */
 const INTEGER_ATTRIBUTES = words(
   'real imag numerator denominator conjugate bit_length bit_count to_bytes from_bytes as_integer_ratio',
 );

@@ -21,7 +21,8 @@ export const invalidJson: Rule = {
       const lacksComma = message.startsWith('A comma is missing');
       const path = pathAt(json, start)?.path ?? [];
       yield { path, at: { text: { start, end } }, message, fixes: lacksComma ? [addComma(start)] : [] };
-      // Only after a missing comma is the parser sure to be on its way again.
+      // Later errors are shown only after a missing comma. After any other, the parser may be lost and report false
+      // ones.
       if (!lacksComma) return;
     }
   },

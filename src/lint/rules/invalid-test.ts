@@ -34,7 +34,10 @@ export const invalidTest: Rule = {
   },
 };
 
-/** Elsewhere in a chat, null stands for a key that is not set. Here it may be a check that was meant to be written. */
+/**
+ * Elsewhere in a chat, null stands for a key that is not set. In a test it is reported, since it may be a check that
+ * was never filled in.
+ */
 function nullsIn({ keys, path }: Placed): Mistake[] {
   return [...keys]
     .filter(([, value]) => value === null)

@@ -5,7 +5,7 @@ import { setKey } from '../fixes';
 import { promptFacts } from '../prompt-facts';
 import type { FileRule } from '../types';
 
-/** The fault in small: the documents take call number 0, and so does the first result. */
+/** A minimal template with the fault: the documents take call number 0, and so does the first result. */
 const MISNUMBERING = `<|START_ACTION|>{{ documents | tojson }}{% for m in messages %}{% if m.tool_calls %}
 {"tool_call_id": "1", "tool_name": "{{ m.tool_calls[0].function.name }}"}{% elif m.role == 'tool' %}
 "tool_call_id": "0",

@@ -49,7 +49,7 @@ async function readSettings(file: string, reader: Reader): Promise<Settings> {
 
 /** Reads a folder as transformers' `from_pretrained` does. `configName` is for a config saved under another name. */
 export async function readModelFolder(folder: string, reader: Reader, configName = CONFIG_FILE): Promise<Model> {
-  // A config under another name belongs to no model's folder, so its neighbours are strangers.
+  // A config under another name is not part of a model's folder, so the files beside it are not read.
   const isWhole = configName === CONFIG_FILE;
   const settings = async (file: string): Promise<Settings> =>
     isWhole || file === configName ? readSettings(path.join(folder, file), reader) : {};

@@ -29,7 +29,7 @@ export function rowsOf(prompt: Prompt, controls: readonly Range[], tokens: Token
     start = end;
     const closesTurn = kind === 'control' && text[end] !== '\n' && CLOSES_TURN.test(run.text);
     if (end === lineEnd || closesTurn || end - rowStart >= MAX_ROW) {
-      // A copy has no spare room, of which thousands of short rows would hold megabytes.
+      // The list is copied to drop its spare capacity, which over thousands of short rows comes to megabytes.
       rows.push(row.splice(0));
       rowStart = end;
     }

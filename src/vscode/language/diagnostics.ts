@@ -30,7 +30,7 @@ export function registerDiagnostics(analysis: Analysis): vscode.Disposable[] {
     checkAll();
   };
   const configs = workspace.createFileSystemWatcher('**/chatfile.json');
-  // Less is asked of a base, and a chat becomes one when another starts to extend it.
+  // A base is checked by fewer rules, and a chat becomes a base as soon as another extends it.
   const onChatChange = (changed: vscode.Uri): void => {
     for (const thread of threads) thread.runningApi?.forgetBases().catch(() => undefined);
     for (const { document } of vscode.window.visibleTextEditors) {

@@ -15,7 +15,8 @@ const { RefactorExtract } = vscode.CodeActionKind;
 
 export function registerExtract(analysis: Analysis): vscode.Disposable[] {
   const provideCodeActions: vscode.CodeActionProvider['provideCodeActions'] = async (document, { start }, context) => {
-    // Nearly every place has something to extract, so a light bulb for it would never go out.
+    // Nearly every place has something to extract, so it is offered only on request. The light bulb would otherwise
+    // always show.
     if (context.triggerKind !== vscode.CodeActionTriggerKind.Invoke || document.uri.scheme !== 'file') return [];
     const found = await analysis.ask(document, (api, snapshot) => api.extractables(snapshot, document.offsetAt(start)));
     return found?.map((what) => {

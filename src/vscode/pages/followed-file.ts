@@ -1,7 +1,10 @@
 import * as vscode from 'vscode';
 import { holds, isSavedCopy, lengthOf, renamedUri, tryToOpen } from '../chat-document';
 
-/** A chat file that a page shows. It stays in hand when it is closed or first saved, or it or its folder is renamed. */
+/**
+ * A chat file that a page shows. It is still followed after it is closed or first saved, or it or its folder is
+ * renamed.
+ */
 export class FollowedFile {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly replaced = new vscode.EventEmitter<void>();

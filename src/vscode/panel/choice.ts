@@ -16,7 +16,10 @@ interface ChoiceState {
   recent: string[];
   /** `followed`: it is the editor's, and goes when its tab does. `chosen`: it stays until another chat's editor is. */
   hold: 'followed' | 'chosen' | 'pinned';
-  /** An editor that was active already is no reason to leave a chat that the user has chosen since. */
+  /**
+   * The editor that was active last. Its getting the focus again does not replace a chat that the user has chosen
+   * since.
+   */
   lastEditor?: string;
 }
 

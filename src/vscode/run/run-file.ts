@@ -107,7 +107,7 @@ export class RunFile {
   }
 
   private followSaveAs(saved: vscode.TextDocument): void {
-    // A file that is running too is only a twin, which its own run has saved.
+    // A file with the same text that has a run of its own is another chat, and not this one under a new name.
     if (isSavedCopy(saved, this.document) && !this.services.runs.stateOf(saved.uri)?.running) this.moveTo(saved);
   }
 

@@ -12,7 +12,7 @@ import { hasRecording } from './replay';
 
 type Sides = Pick<RunOptions, 'endpoint' | 'handlers'> & { note?: string };
 
-/** Who plays the model and the tools in a run: the real ones, or the file's recording. */
+/** What gives a run its replies and results: the real endpoint and handlers, or the file's recording. */
 export async function sidesFor(
   services: Services,
   uri: vscode.Uri,
@@ -45,7 +45,7 @@ async function hasNothingSetUp({ endpoints }: Services, chat: Chat, { kind }: Fa
   return kind === 'key' && endpoints.definitions.size === 0 && (await endpoints.keys.list()).length === 0;
 }
 
-/** Nobody asked for the recording, so where it does not fit, what matters is why the run could not be live. */
+/** The user did not ask for a replay. So if the recording does not fit, the error says why the run could not be live. */
 function standingIn(replayed: Endpoint, note: string, whyNotLive: Failure): Endpoint {
   const message = `${vscode.l10n.t('No endpoint is set up yet.')} ${note}`;
   return {

@@ -32,7 +32,7 @@ export function Markdown({ text, claims, focused, isArriving }: MarkdownProps): 
   const cutter = useCutter(text);
   const blocks = useMemo(() => [...cutter.blocks, cutter.tail], [cutter, text]);
   const [asked, setAsked] = useState(SHOWN_AT_A_TIME);
-  // What the reader has been shown is never taken away.
+  // The amount of text that is shown never shrinks.
   const reached = useRef(0);
   const limit = (reached.current = Math.max(reached.current, asked, isArriving ? text.length : (focused?.end ?? 0)));
   return (

@@ -36,7 +36,7 @@ export function Preview({ channel }: { channel: PreviewChannel }): VNode {
       }),
     [channel, model],
   );
-  // Most previews open at the top, and asking now saves waiting to be told that there is one.
+  // Most previews open at the top, so the first rows are asked for at once, without waiting for the row count.
   useLayoutEffect(() => model.want('turns', 0, true), [model]);
   useLayoutEffect(() => {
     saveState<Saved>({ tab });
