@@ -11,10 +11,10 @@ import { keyVariables } from '../profiles/target';
 import type { Definitions, Target } from '../profiles/types';
 import { secretsInEnvironment } from '../trust/secrets';
 import type { KeeperSettings } from './keeper';
-import { notKept, type Kept } from './kept';
+import { notKept, type ExchangeReport } from './exchange-report';
 import { listen } from './listen';
 import { withoutKeys } from './plain-request';
-import { basePathOf, passOn, passUpgradeOn, type Heard } from './proxy';
+import { basePathOf, passOn, passUpgradeOn, type PassedExchange } from './proxy';
 
 export interface CaptureOptions {
   target: Target;
@@ -23,7 +23,7 @@ export interface CaptureOptions {
   /** 0 takes a free one. */
   port: number;
   agent?: Agent;
-  onKept: (kept: Kept) => void;
+  onKept: (kept: ExchangeReport) => void;
 }
 
 export interface Capture {
@@ -63,7 +63,7 @@ export async function startCapture({
   if (!isFirst.ok) return isFirst;
   const fileBySetup = new Map<string, string | undefined>();
   let hasRepeats = false;
-  const noteSetup = ({ setup, file }: Kept): void => {
+  const noteSetup = ({ setup, file }: ExchangeReport): void => {
     if (setup === undefined) return;
     if (fileBySetup.has(setup)) hasRepeats ||= fileBySetup.get(setup) !== file;
     else if (fileBySetup.size < MAX_REMEMBERED_SETUPS) fileBySetup.set(setup, file);
@@ -73,8 +73,8 @@ export async function startCapture({
   const basePath = basePathOf(upstream.baseUrl);
   const underWay = new Set<Promise<void>>();
   const listening = await listen(port, (request, response) => {
-    const done = new Promise<Heard>((resolve) => passOn(request, response, upstream, resolve))
-      .then((heard) => thread.keep(heard))
+    const done = new Promise<PassedExchange>((resolve) => passOn(request, response, upstream, resolve))
+      .then((passed) => thread.keep(passed))
       .then((kept) => {
         noteSetup(kept);
         onKept(kept);
@@ -116,9 +116,9 @@ function prepareFolder(folder: string): Result<boolean> {
 class KeeperThread {
   private worker: Worker | undefined;
   private readonly waiting: {
-    heard: Omit<Heard, 'request' | 'response'>;
+    passed: Omit<PassedExchange, 'request' | 'response'>;
     size: number;
-    resolve: (kept: Kept) => void;
+    resolve: (kept: ExchangeReport) => void;
   }[] = [];
   private waitingBytes = 0;
 
@@ -126,14 +126,14 @@ class KeeperThread {
     this.worker = this.start();
   }
 
-  keep(whole: Heard): Promise<Kept> {
-    const { request, response, ...heard } = whole;
+  keep(whole: PassedExchange): Promise<ExchangeReport> {
+    const { request, response, ...passed } = whole;
     const size = (request?.length ?? 0) + (response?.length ?? 0);
     if (this.waitingBytes + size > MAX_WAITING_BYTES)
-      return Promise.resolve(notKept(summaryOf(heard), 'requests came faster than they could be written'));
+      return Promise.resolve(notKept(summaryOf(passed), 'requests came faster than they could be written'));
     this.waitingBytes += size;
     (this.worker ??= this.start()).postMessage(whole);
-    return new Promise((resolve) => this.waiting.push({ heard, size, resolve }));
+    return new Promise((resolve) => this.waiting.push({ passed, size, resolve }));
   }
 
   async dispose(): Promise<void> {
@@ -143,14 +143,14 @@ class KeeperThread {
   private start(): Worker {
     const entry = path.join(path.dirname(fileURLToPath(import.meta.url)), 'keeper.entry.js');
     return new Worker(entry, { workerData: this.settings })
-      .on('message', (kept: Kept) => this.settle(kept))
+      .on('message', (kept: ExchangeReport) => this.settle(kept))
       .on('error', ({ message }: Error) => {
         this.worker = undefined;
-        while (this.waiting.length > 0) this.settle(notKept(summaryOf(this.waiting[0]!.heard), message));
+        while (this.waiting.length > 0) this.settle(notKept(summaryOf(this.waiting[0]!.passed), message));
       });
   }
 
-  private settle(kept: Kept): void {
+  private settle(kept: ExchangeReport): void {
     const { size, resolve } = this.waiting.shift()!;
     this.waitingBytes -= size;
     resolve(kept);
@@ -161,6 +161,6 @@ function summaryOf({
   method,
   path: route,
   status,
-}: Pick<Heard, 'method' | 'path' | 'status'>): Pick<Kept, 'method' | 'route' | 'status'> {
+}: Pick<PassedExchange, 'method' | 'path' | 'status'>): Pick<ExchangeReport, 'method' | 'route' | 'status'> {
   return { method, route: withoutKeys(route), status };
 }

@@ -25,9 +25,9 @@ import { Recording, recordingPathOf } from '../recording/recording';
 import { localTime } from '../recording/take';
 import { describeMasked } from '../trust/mask';
 import { CaptureFolder, type WrittenFile } from './folder';
-import { notKept, type Kept } from './kept';
+import { notKept, type ExchangeReport } from './exchange-report';
 import { decompress, secretsIn, withoutKeys } from './plain-request';
-import type { Heard } from './proxy';
+import type { PassedExchange } from './proxy';
 import { baseTextOf } from './shared-base';
 
 export interface KeeperSettings {
@@ -57,28 +57,28 @@ export class Keeper {
   }
 
   /** Exchanges must be given one at a time, in the order in which they ended. */
-  async keep(heard: Heard): Promise<Kept> {
-    const { method, status, error } = heard;
-    const secrets = [...secretsIn(heard.path, heard.requestHeaders), ...this.settings.secrets];
+  async keep(passed: PassedExchange): Promise<ExchangeReport> {
+    const { method, status, error } = passed;
+    const secrets = [...secretsIn(passed.path, passed.requestHeaders), ...this.settings.secrets];
     const hide = (text: string): string => maskOf(secrets, 'error').text(text).value;
-    const path = withoutKeys(heard.path);
+    const path = withoutKeys(passed.path);
     const { basePath } = this.settings;
     const route = path.startsWith(`${basePath}/`) ? path.slice(basePath.length) : path;
-    const kept: Kept = { method, route: hide(route), status, failure: error && hide(error), notes: [], findings: [] };
+    const kept: ExchangeReport = { method, route: hide(route), status, failure: error && hide(error), notes: [], findings: [] };
 
-    const request = decompress(heard.request, heard.requestHeaders);
+    const request = decompress(passed.request, passed.requestHeaders);
     if (!request.ok) return notKept(kept, request.message);
-    const response = decompress(heard.response, heard.responseHeaders);
+    const response = decompress(passed.response, passed.responseHeaders);
     if (!response.ok) return notKept(kept, response.message);
     if (status !== undefined && status >= 300)
       kept.failure = hide(reasonInBody(response.value.toString())).slice(0, MAX_FAILURE_LENGTH).toWellFormed();
 
-    const headers = { get: (name: string) => heard.responseHeaders[name]?.toString() };
+    const headers = { get: (name: string) => passed.responseHeaders[name]?.toString() };
     const traffic = { method, route, status, headers, error, request: request.value, response: response.value };
     const chat = await this.keepChat(traffic, path.split('?')[0]!, secrets, kept);
     if (!chat.ok) return notKept(kept, chat.message);
     const recording = chat.value ? recordingPathOf(kept.file!) : this.pathForOthers();
-    const recorded = await this.record(recording, traffic, secrets, chat.value?.model, heard.ms);
+    const recorded = await this.record(recording, traffic, secrets, chat.value?.model, passed.ms);
     if (recorded.ok) kept.file ??= recording;
     else kept.notes.push(`It was not recorded. ${recorded.message}`);
     return kept;
@@ -89,7 +89,7 @@ export class Keeper {
     traffic: Traffic,
     path: string,
     secrets: string[],
-    kept: Kept,
+    kept: ExchangeReport,
   ): Promise<Result<Chat | undefined>> {
     const importer = traffic.method === 'POST' ? this.importerFor(path) : undefined;
     if (!importer) return ok(undefined);
@@ -142,7 +142,7 @@ export class Keeper {
     return onRoute.find((importer) => importer === own) ?? onRoute[0];
   }
 
-  private read(body: JsonObject | undefined, path: string, importer: Importer, kept: Kept): AskedChat | undefined {
+  private read(body: JsonObject | undefined, path: string, importer: Importer, kept: ExchangeReport): AskedChat | undefined {
     const { endpoint, definitions } = this.settings;
     // The chat file names the capture's endpoint, unless that is a built-in vendor which does not serve this route.
     const speaksIt = protocolOf(profileOf(endpoint, definitions)!).importer?.route.test(path);
@@ -194,7 +194,7 @@ export class Keeper {
 async function outcomeOf(
   { status, response }: Traffic,
   importer: Importer,
-  { failure: message }: Kept,
+  { failure: message }: ExchangeReport,
 ): Promise<Outcome> {
   const failure = message === undefined ? undefined : { status, message };
   if (status === undefined || status >= 300) return { failure };

@@ -6,7 +6,7 @@ import { pipeline, type Duplex } from 'node:stream';
 import { BodyCopy, isLocal } from './listen';
 
 /** One exchange as it passed. The bodies may be compressed, and one that was too large is missing. */
-export interface Heard {
+export interface PassedExchange {
   method: string;
   /** The path and query that went upstream. */
   path: string;
@@ -35,7 +35,7 @@ export function passOn(
   request: IncomingMessage,
   response: ServerResponse,
   upstream: Upstream,
-  onHeard: (heard: Heard) => void,
+  onPassed: (heard: PassedExchange) => void,
 ): void {
   const began = performance.now();
   const [sent, received] = [new BodyCopy(), new BodyCopy()];
@@ -73,7 +73,7 @@ export function passOn(
       error ??= 'The app closed the connection.';
       outgoing.destroy();
     }
-    onHeard({
+    onPassed({
       method: request.method!,
       path: outgoing.path,
       requestHeaders: request.headers,

@@ -11,7 +11,7 @@ import { describeDifferences } from '../recording/difference';
 import { hashOfRequest, type Exchange } from '../recording/exchange';
 import { withoutVariation, type Variation } from './variation';
 
-export interface Asked {
+export interface AppRequest {
   method: string;
   /** With its query, less any key. */
   path: string;
@@ -51,7 +51,7 @@ export class RecordedReplies {
     else if (error !== undefined) group.exchanges.push(exchange);
   }
 
-  answer(asked: Asked): Result<Exchange> {
+  answer(asked: AppRequest): Result<Exchange> {
     const hash = hashOfRequest(asked.body);
     const key = this.valueByBytes.get(hash) ?? hashOfValue(this.valueOf(asked));
     const group = this.byValue.get(key)?.find((one) => isOnRoute(one, asked));
@@ -75,7 +75,7 @@ export class RecordedReplies {
     return [...this.byValue.values()].flat();
   }
 
-  private valueOf({ body, secrets }: Asked): Json {
+  private valueOf({ body, secrets }: AppRequest): Json {
     const text = body.toString();
     return withoutVariation(maskOf(secrets(), 'data').json(parseValue(text) ?? text).value, this.variation);
   }
@@ -85,7 +85,7 @@ export class RecordedReplies {
 
   private readonly partsOfGroup = memoize((group: Group) => partsOf(this.recordedValueOf(group)));
 
-  private describeDrift(asked: Asked): string {
+  private describeDrift(asked: AppRequest): string {
     const now = this.valueOf(asked);
     const parts = partsOf(now);
     const likeness = (group: Group): number => {
@@ -106,7 +106,7 @@ export class RecordedReplies {
 }
 
 /** A recorded route starts after the base URL, whichever the app was given. A test's own recording may have no query. */
-function isOnRoute({ exchanges }: Group, asked: Asked): boolean {
+function isOnRoute({ exchanges }: Group, asked: AppRequest): boolean {
   const { method = 'POST', route = '' } = exchanges[0]!.facts;
   const path = method === 'POST' && !route.includes('?') ? asked.path.split('?')[0]! : asked.path;
   return method === asked.method && path.endsWith(route);

@@ -1,7 +1,7 @@
 // Moves the prompt and tools that several chats of a folder repeat into one base, which they then extend.
 import path from 'node:path';
 import { afterSteps, type EditStep } from '../chat/edit';
-import { asksSomething } from '../chat/progress';
+import { hasQuestion } from '../chat/progress';
 import { readChatFile, type ChatFile } from '../chat/read';
 import type { Chat } from '../chat/types';
 import { addToGroup } from '../common/groups';
@@ -51,7 +51,7 @@ export async function extractBases(files: string[]): Promise<Extracted> {
     if (text === undefined) continue;
     // Paths in a chat are relative to its folder, so only the chats of one folder can share a base.
     const key = `${path.dirname(file)}\0${text}`;
-    if (asksSomething(chat) || dialogueOf(chat).length > 0) addToGroup(repeating, key, file);
+    if (hasQuestion(chat) || dialogueOf(chat).length > 0) addToGroup(repeating, key, file);
     else if ([...chat.root.keys()].every((name) => [...SHARED_KEYS, 'messages'].includes(name)))
       existing.set(key, file);
   }

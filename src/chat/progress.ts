@@ -65,6 +65,6 @@ export function mintCallId(ordinal: number, taken: ReadonlySet<string | undefine
 }
 
 /** Whether the file has a question. One without is no conversation or test by itself, though it may be a base. */
-export function asksSomething({ root, messages }: Chat): boolean {
+export function hasQuestion({ root, messages }: Chat): boolean {
   return root.has('cases') || messages.some(({ role }) => role === 'user');
 }

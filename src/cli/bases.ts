@@ -1,5 +1,5 @@
 import type { LoadedChat } from '../chat/loaded';
-import { asksSomething } from '../chat/progress';
+import { hasQuestion } from '../chat/progress';
 import { resolvePath } from '../trust/paths';
 
 /**
@@ -20,7 +20,7 @@ export class Bases {
 
   roleOf(file: string, { chat, path, dependencies, problems, own }: LoadedChat): 'chat' | 'base' | 'wait' {
     for (const dependency of dependencies) this.named.add(dependency);
-    if (asksSomething(chat) || problems.length + own.json.problems.length > 0) return 'chat';
+    if (hasQuestion(chat) || problems.length + own.json.problems.length > 0) return 'chat';
     if (this.named.has(resolvePath(path, path))) return 'base';
     if (this.waiting.has(file)) return 'chat';
     this.waiting.add(file);

@@ -25,7 +25,7 @@ import { nameOfTool } from './mcp/add-tools';
 import { withTimeout } from './timeout';
 
 /** What the app's own code says about a chat's tools. */
-export interface Offer {
+export interface ToolsInCode {
   /** Entries for `tools`, by name. `source` names the code, and `handler` is the key under `handlers` that led to it. */
   tools: Map<string, { tool: JsonObject; source: string; handler?: string }>;
   /** The tools that the chat declares and the code no longer has, each with the name of that code. */
@@ -52,8 +52,8 @@ interface Listing {
 }
 
 /** Asks a chat's `function` and `mcp` handlers for their definitions. No tool is called, but their files are loaded. */
-export async function offerOfHandlers(chat: Chat, access: CodeAccess): Promise<Offer> {
-  const offer: Offer = { tools: new Map(), gone: new Map(), problems: [], notes: [] };
+export async function offerOfHandlers(chat: Chat, access: CodeAccess): Promise<ToolsInCode> {
+  const offer: ToolsInCode = { tools: new Map(), gone: new Map(), problems: [], notes: [] };
   const handlers = asObject(chat.root.get('handlers')) ?? new Map<string, Json>();
   const describing = new Map([...handlers].filter(([, spec]) => /^(?:function|mcp)$/.test(kindsOf(spec).join())));
   if (describing.size === 0) offer.problems.push('The chat has no "function" or "mcp" handler to read tools from.');

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import type { LoadedChat } from '../chat/loaded';
-import { asksSomething } from '../chat/progress';
+import { hasQuestion } from '../chat/progress';
 import { readChatFile, type ChatFile } from '../chat/read';
 import { shareDocuments } from '../citations/sources';
 import type { KeptVerdicts } from '../citations/verdicts';
@@ -132,7 +132,7 @@ export class OpenChats {
   /** Whether it asks no question, and is only there to be extended. The workspace is searched once, until `forgetBases`. */
   async isBase(snapshot: Snapshot): Promise<boolean> {
     const { chat, path } = await this.load(snapshot);
-    if (asksSomething(chat)) return false;
+    if (hasQuestion(chat)) return false;
     return (await (this.bases ??= this.findBases())).has(resolvePath(path, path));
   }
 

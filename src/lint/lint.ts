@@ -10,7 +10,7 @@ import { asObject, type JsonObject } from '../json/value';
 import { hasOpenCitation } from './citations';
 import { otherFormat } from './foreign';
 import { diagnosticsOf } from './place';
-import { isPlainTalk, PLAIN_TALK_RULES } from './plain-talk';
+import { isOnlyTextMessages, TEXT_MESSAGE_RULES } from './text-messages';
 import { loadFileRules, NATIVE_RULES, RULES } from './registry';
 import { loadedAsChat, requestIn, type NativeRequest } from './requests';
 import { apiKey } from './rules/api-key';
@@ -48,12 +48,12 @@ export interface LintOptions extends EndpointOptions {
 
 /** Checks a chat and each of its variants. The diagnostics come file by file, the chat's own first, in the order of the text. */
 export async function lint(written: LoadedChat, options: LintOptions = {}): Promise<Diagnostic[]> {
-  const isPlain = options.isRecord && isPlainTalk(written.chat);
+  const isPlain = options.isRecord && isOnlyTextMessages(written.chat);
   const request = isPlain || written.own.json.problems.length > 0 ? undefined : requestIn(written.own.json.value);
   const loaded = request ? loadedAsChat(written, request) : written;
   const whole = joinedFile(loaded);
   const unreadable = request ? undefined : rulesForUnreadable(loaded, options);
-  const rules = unreadable ?? (request?.native ? NATIVE_RULES : isPlain ? PLAIN_TALK_RULES : RULES);
+  const rules = unreadable ?? (request?.native ? NATIVE_RULES : isPlain ? TEXT_MESSAGE_RULES : RULES);
   const fileRules = options.files && !unreadable && !request ? await loadFileRules() : [];
   const diagnostics: Diagnostic[] = [];
   const said = new Set<string>();

@@ -64,7 +64,7 @@ export async function attemptTest(test: ChatTest, given: AttemptOptions): Promis
     const breakdown = whyIncomplete(turn, outcome, isLast);
     const unmet = await checkUnlessStopped(turn, run, options, breakdown !== undefined);
     if (options.signal.aborted) return undefined;
-    const mismatches = [...(breakdown ? [{ path: turn.path, message: breakdown }] : mishapsIn(turn, run)), ...unmet];
+    const mismatches = [...(breakdown ? [{ path: turn.path, message: breakdown }] : failuresOfAnyTest(turn, run)), ...unmet];
     attempt.wentWrong ||= (breakdown ? unmet : mismatches).length > 0;
     const label = test.turns.length > 1 ? `Turn ${i + 1}: ` : '';
     attempt.mismatches.push(...mismatches.map((mismatch) => ({ ...mismatch, message: label + mismatch.message })));
@@ -81,7 +81,7 @@ export async function attemptTest(test: ChatTest, given: AttemptOptions): Promis
 }
 
 /** Whether the attempt shows how the model behaves. One that a fault of the set-up or the network ended does not. */
-export function isTelling({ breakdown = 'model', wentWrong = false }: Attempt): boolean {
+export function showsModelBehaviour({ breakdown = 'model', wentWrong = false }: Attempt): boolean {
   return breakdown === 'model' || (breakdown === 'setup' && wentWrong);
 }
 
@@ -144,7 +144,7 @@ function whyIncomplete(turn: Turn, outcome: RunOutcome, isLast: boolean): string
 }
 
 /** What fails any test, since an answer that follows it proves little, unless the test's `allow` lists it. */
-function mishapsIn(turn: Turn, run: Transcript): Mismatch[] {
+function failuresOfAnyTest(turn: Turn, run: Transcript): Mismatch[] {
   const mishaps: Mismatch[] = [];
   const report = (kind: string, what: string, actual: string): void => {
     const message = `${what} If the test is about that, add "allow": ["${kind}"] to its "expect".`;

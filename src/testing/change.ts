@@ -34,11 +34,11 @@ function kindOf(before: Behaviour | undefined, after: Behaviour): ChangeKind {
   if (!before) return 'new';
   if (before.status === 'failed' && after.status === 'passed') return 'fixed';
   if (before.status === 'passed' && after.status === 'failed') return 'regressed';
-  return isEqual(modelsPart(before), modelsPart(after)) ? 'same' : 'changed';
+  return isEqual(answersAndCalls(before), answersAndCalls(after)) ? 'same' : 'changed';
 }
 
 /** Results are left out: a tool that tells the time would make every run differ. */
-function modelsPart({ turns }: Behaviour): Json {
+function answersAndCalls({ turns }: Behaviour): Json {
   return turns.map(({ calls, answer }) => [answer, ...calls.map((call) => [call.name, call.arguments])]);
 }
 

@@ -8,7 +8,7 @@ import type { Recording } from '../recording/recording';
 import type { Take } from '../recording/take';
 import { Verdicts } from '../recording/verdicts';
 import { maskForRecording } from '../trust/mask';
-import { attemptTest, failedAttempt, isTelling, type Attempt } from './attempt';
+import { attemptTest, failedAttempt, showsModelBehaviour, type Attempt } from './attempt';
 import type { ChatTest } from './cases';
 import { behaviourOf, hashOfExpectations } from './change';
 import { judgeFor, liveJudge, recordedJudge } from './judges';
@@ -79,7 +79,7 @@ export async function recordTest(
     approve,
     signal,
   });
-  if (!attempt || !isTelling(attempt)) return attempt;
+  if (!attempt || !showsModelBehaviour(attempt)) return attempt;
   const take = {
     // Without the request that the set-up broke, a replay is stale there, and --only-stale asks again.
     ...(attempt.breakdown === 'setup' ? recorder.soFar() : recorder.take(attempt.ms)),

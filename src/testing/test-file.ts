@@ -9,7 +9,7 @@ import type { Target } from '../profiles/types';
 import { HOW_TO_RECORD, Recording } from '../recording/recording';
 import type { Take } from '../recording/take';
 import type { RunOptions } from '../run/types';
-import { attemptTest, failedAttempt, isTelling, notStarted, type Attempt } from './attempt';
+import { attemptTest, failedAttempt, showsModelBehaviour, notStarted, type Attempt } from './attempt';
 import { testsOf, type ChatTest, type Entry } from './cases';
 import { behaviourOf, changeBetween, hashOfExpectations, recordedBehaviour, type Behaviour } from './change';
 import { liveJudge } from './judges';
@@ -79,7 +79,7 @@ export class TestFile {
     const recording = await this.recording;
     if (!recording.ok) return result;
     // Of several runs, a failing one is kept, so that a replay does not hide the failure.
-    const telling = attempts.filter(isTelling);
+    const telling = attempts.filter(showsModelBehaviour);
     const chosen = telling.find(({ mismatches }) => mismatches.length > 0) ?? telling[0];
     const found = recording.value.get(test.name);
     const earlier = found.ok ? found.value : undefined;
@@ -164,7 +164,7 @@ export class TestFile {
   private async behaviourIn(take: Take, test: ChatTest, { signal }: AttemptSettings): Promise<Behaviour> {
     if (take.expect === hashOfExpectations(test)) return recordedBehaviour(take);
     const replayed = await replayTest(test, take, this.host, { signal, inOrder: true });
-    if (replayed && !replayed.lacksVerdict && isTelling(replayed)) return behaviourOf(test, replayed);
+    if (replayed && !replayed.lacksVerdict && showsModelBehaviour(replayed)) return behaviourOf(test, replayed);
     return take.turns || !replayed
       ? recordedBehaviour(take)
       : { ...behaviourOf(test, replayed), status: undefined, failures: [] };

@@ -41,7 +41,7 @@ test('docs/rules is current; to renew it: node scripts/run.mjs scripts/write-rul
   expect(Object.fromEntries(written)).toEqual(await rulePages());
 });
 
-test('a record of plain talk gets the findings that all the rules would give', () => {
+test('a record of only text messages gets the findings that all the rules would give', () => {
   const message = fc.record(
     {
       role: fc.constantFrom('user', 'user', 'assistant', 'assistant', 'system', 'developer', 'tool', 'User'),
@@ -55,7 +55,7 @@ test('a record of plain talk gets the findings that all the rules would give', (
         rule,
         start,
       ]);
-    // An empty "rules" changes nothing, except that the record is no longer plain talk.
+    // An empty "rules" changes nothing, except that the record no longer takes the fast path.
     expect(await found({ messages })).toEqual(await found({ messages, rules: {} }));
   };
   const endpoints = fc.constantFrom(...BUILT_IN.map(({ name }) => name));

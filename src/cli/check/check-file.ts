@@ -124,7 +124,7 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
   const absolute = path.resolve(file);
   const notes = new Set<string>();
   // The note that says which provider's rules apply is printed once, and not for every record.
-  const isNews = ({ rule, message }: Diagnostic): boolean =>
+  const isUnreported = ({ rule, message }: Diagnostic): boolean =>
     (rule !== nativeRequest.id && rule !== impliedEndpoint.id) || notes.size < notes.add(message).size;
   const stream = async (write?: (text: string) => Promise<unknown>): Promise<boolean> => {
     let isChanged = false;
@@ -134,7 +134,7 @@ async function checkDataSet(file: string, options: CheckOptions): Promise<void> 
       for (const { text, line, before, after } of records) {
         const { loaded, diagnostics } = await lintOrFix(standalone(readChatFile(text), absolute), options);
         const checked = loaded.own;
-        report.add({ file, line }, diagnostics.filter(isNews));
+        report.add({ file, line }, diagnostics.filter(isUnreported));
         isChanged ||= checked.json.text !== text;
         if (write) output += before + checked.json.text + after;
       }

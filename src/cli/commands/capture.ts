@@ -2,7 +2,7 @@ import type { Agent } from 'node:http';
 import { Command } from 'commander';
 import { getProxyForUrl } from 'proxy-from-env';
 import { hasAddress, startCapture } from '../../capture/capture';
-import type { Kept } from '../../capture/kept';
+import type { ExchangeReport } from '../../capture/exchange-report';
 import { readChat } from '../../chat/read';
 import { isLoopback } from '../../common/loopback';
 import { baseUrlVariables } from '../../profiles/base-url-variables';
@@ -74,7 +74,7 @@ async function proxyAgentFor(url: string): Promise<Agent | undefined> {
 }
 
 /** A finding or a note is printed once, but again wherever it may explain a failure. */
-function report({ method, route, status, file, failure, notes, findings }: Kept, said: Set<string>): void {
+function report({ method, route, status, file, failure, notes, findings }: ExchangeReport, said: Set<string>): void {
   if (said.size > MAX_REMEMBERED_LINES) said.clear();
   const isWorthSaying = (text: string): boolean => failure !== undefined || !file || said.size < said.add(text).size;
   const problems = findings.length > 0 ? ` (${findings.length} ${findings.length === 1 ? 'problem' : 'problems'})` : '';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { startServing } from '../../capture/serve';
 import { NAMED_PATTERNS, readVariation } from '../../capture/variation';
-import { asksSomething } from '../../chat/progress';
+import { hasQuestion } from '../../chat/progress';
 import { readChatFile } from '../../chat/read';
 import { readTextFile } from '../../files/text-file';
 import { baseUrlVariables } from '../../profiles/base-url-variables';
@@ -79,7 +79,7 @@ async function recordingsAmong(paths: string[]): Promise<string[]> {
     const recording = file.endsWith(ENDING) ? file : recordingPathOf(file);
     if (existsSync(recording)) recordings.add(recording);
     // A shell's `*.chat.json` also names the base that the others extend, which has nothing to record.
-    else if (asksSomething(readChatFile(await readTextFile(file).catch(() => '')).chat))
+    else if (hasQuestion(readChatFile(await readTextFile(file).catch(() => '')).chat))
       throw new UsageError(`There is no recording ${recording}. Make it with "chatfile capture".`);
   }
   if (recordings.size === 0)

@@ -5,7 +5,7 @@ import { positionOf, type LoadedChat } from '../../chat/loaded';
 import { driftOf, editsForDrift, whyToolsUnreadable, type Drift } from '../../convert/tools/drift';
 import type { ToolList } from '../../convert/tools/from-list';
 import { changeFile } from '../../files/write';
-import { offerOfHandlers, type Offer } from '../../handlers/definitions';
+import { offerOfHandlers, type ToolsInCode } from '../../handlers/definitions';
 import { applyEdits } from '../../json/edit';
 import { printPretty } from '../../json/print';
 import { keyVariables } from '../../profiles/target';
@@ -84,7 +84,7 @@ function listAt(written: string, chat: string): ToolList {
 }
 
 /** The chat is read again under the file's lock, since it may have been saved while the code was loading. */
-async function update(target: string, load: () => Promise<LoadedChat>, offer: Offer): Promise<void> {
+async function update(target: string, load: () => Promise<LoadedChat>, offer: ToolsInCode): Promise<void> {
   const saved = await changeFile(target, async () => {
     const drift = driftOf(await load(), offer).filter(({ place }) => place.file.path === target);
     return drift[0] && applyEdits(drift[0].place.file.json.text, editsForDrift(drift));

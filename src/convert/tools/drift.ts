@@ -4,7 +4,7 @@ import { readChat, type ChatFile } from '../../chat/read';
 import type { Tool } from '../../chat/types';
 import { problemAt, whyNotAChat, type PlacedProblem } from '../../chat/usable';
 import { addToGroup } from '../../common/groups';
-import type { Offer } from '../../handlers/definitions';
+import type { ToolsInCode } from '../../handlers/definitions';
 import { canonicalText, isEqual } from '../../json/compare';
 import { insertItems, removeValue, setValue } from '../../json/edit';
 import { toPointer, valueAt, type Path } from '../../json/path';
@@ -35,7 +35,7 @@ export function whyToolsUnreadable(file: ChatFile): PlacedProblem | undefined {
     : problemAt(json, ['tools'], '"tools" must be a list.');
 }
 
-export function driftOf(loaded: LoadedChat, offer: Offer): Drift[] {
+export function driftOf(loaded: LoadedChat, offer: ToolsInCode): Drift[] {
   const declared = new Set(loaded.chat.tools.map(({ name }) => name));
   const changed = loaded.chat.tools.flatMap((tool): Drift[] => {
     const [offered, formerSource] = [offer.tools.get(tool.name), offer.gone.get(tool.name)];
@@ -110,7 +110,7 @@ function groupedBy(drift: Drift[], keyOf: (one: Drift) => unknown): Drift[][] {
   return [...groups.values()];
 }
 
-type Offered = NonNullable<ReturnType<Offer['tools']['get']>>;
+type Offered = NonNullable<ReturnType<ToolsInCode['tools']['get']>>;
 
 /** Keys that the code has no way to state, such as `strict` for a Python function, are left as the file has them. */
 function changesTo(tool: Tool, { tool: offered, source, handler }: Offered, loaded: LoadedChat): Drift[] {
@@ -179,7 +179,7 @@ function entryOf(loaded: LoadedChat, tool: Tool): Place {
 }
 
 /** A new tool joins the others from the same code. With none, it joins the chat's list, or starts one beside its handler. */
-function listFor(loaded: LoadedChat, offer: Offer, source: string, handler: string | undefined): Place {
+function listFor(loaded: LoadedChat, offer: ToolsInCode, source: string, handler: string | undefined): Place {
   const { tools, root } = loaded.chat;
   const sibling = tools.findLast(({ name }) => (offer.tools.get(name)?.source ?? offer.gone.get(name)) === source);
   if (sibling) {

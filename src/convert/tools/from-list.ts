@@ -2,7 +2,7 @@ import { handlerFor, kindsOf } from '../../chat/handler-kinds';
 import type { Chat } from '../../chat/types';
 import { ok, problem, type Result } from '../../common/result';
 import { readTextFile } from '../../files/text-file';
-import { valueInCode, type CodeAccess, type Offer } from '../../handlers/definitions';
+import { valueInCode, type CodeAccess, type ToolsInCode } from '../../handlers/definitions';
 import { nameOfTool } from '../../handlers/mcp/add-tools';
 import { isObject, type Json, type JsonObject } from '../../json/value';
 import { isTool, readTools } from '../in/tools';
@@ -18,8 +18,8 @@ export interface ToolList {
 }
 
 /** The lists are all that the app sends, so any other tool of the chat is gone, unless an MCP server has it. */
-export async function offerOfLists(chat: Chat, lists: ToolList[], access: CodeAccess): Promise<Offer> {
-  const offer: Offer = { tools: new Map(), gone: new Map(), problems: [], notes: [] };
+export async function offerOfLists(chat: Chat, lists: ToolList[], access: CodeAccess): Promise<ToolsInCode> {
+  const offer: ToolsInCode = { tools: new Map(), gone: new Map(), problems: [], notes: [] };
   for (const list of lists) {
     const notes: Notes = new Set();
     const value = await valueOf(list, access, notes);

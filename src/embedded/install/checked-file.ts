@@ -25,7 +25,7 @@ export interface CheckedFile {
 }
 
 /** How much of the file an earlier download left on disk. */
-export function bytesInHand({ target, bytes }: CheckedFile): number {
+export function bytesOnDisk({ target, bytes }: CheckedFile): number {
   if (existsSync(target)) return bytes;
   return Math.min(bytes, statSync(partOf(target), { throwIfNoEntry: false })?.size ?? 0);
 }
@@ -43,11 +43,11 @@ export async function downloadChecked(
   try {
     options.signal.throwIfAborted();
     // A connection that breaks after some progress is taken up again, so a long download survives a poor network.
-    for (let had = bytesInHand(file); had < file.bytes; had = bytesInHand(file)) {
+    for (let had = bytesOnDisk(file); had < file.bytes; had = bytesOnDisk(file)) {
       watchdog.hangUpAfter(IDLE_SECONDS * 1000);
       const failure = await fetchRest(file, had, options.fetch, watchdog, onProgress).catch((error: Error) => error);
       if (watchdog.signal.aborted) throw new Error(`nothing came for ${IDLE_SECONDS} seconds`);
-      if (bytesInHand(file) === had) throw failure ?? new Error(`${path.basename(target)} ended early`);
+      if (bytesOnDisk(file) === had) throw failure ?? new Error(`${path.basename(target)} ended early`);
     }
   } finally {
     watchdog.dispose();

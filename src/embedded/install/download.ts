@@ -7,7 +7,7 @@ import { whyDownloadFailed } from '../../http/download';
 import type { Fetch } from '../../http/types';
 import { Unloadable } from '../../prompt/source/files';
 import { describeBytes } from '../bytes';
-import { bytesInHand, downloadChecked, type CheckedFile } from './checked-file';
+import { bytesOnDisk, downloadChecked, type CheckedFile } from './checked-file';
 
 const PARALLEL_FILES = 8;
 
@@ -37,7 +37,7 @@ function sizeOf({ files }: Download): number {
 }
 
 export function bytesToFetch(download: Download): number {
-  return sizeOf(download) - sum(download.files.map(bytesInHand));
+  return sizeOf(download) - sum(download.files.map(bytesOnDisk));
 }
 
 /** Says before anything is fetched that the downloads will not fit. */
@@ -66,7 +66,7 @@ export async function fetchDownload(
   report: (progress: Progress) => void,
 ): Promise<Result<void, Problem<'setup' | 'stopped'>>> {
   const { kind, name, origin, files, folder } = download;
-  const [arrived, total] = [files.map(bytesInHand), sizeOf(download)];
+  const [arrived, total] = [files.map(bytesOnDisk), sizeOf(download)];
   const failed = new AbortController();
   const signal = AbortSignal.any([stop, failed.signal]);
   const fetchFile = (file: CheckedFile, i: number): Promise<void> =>

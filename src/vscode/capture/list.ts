@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Kept } from '../../capture/kept';
+import type { ExchangeReport } from '../../capture/exchange-report';
 
 export const LIST_ID = 'chatfile.captured';
 
@@ -28,7 +28,7 @@ export class CapturedList {
     },
   });
 
-  add(kept: Kept): void {
+  add(kept: ExchangeReport): void {
     const row = rowFor(kept);
     this.rows.set(row.id!, row);
     if (this.rows.size > MAX_LISTED) this.rows.delete(this.rows.keys().next().value!);
@@ -64,7 +64,7 @@ export class CapturedList {
   }
 }
 
-function rowFor({ method, route, status, file, failure, notes, findings }: Kept): Row {
+function rowFor({ method, route, status, file, failure, notes, findings }: ExchangeReport): Row {
   const uri = file?.endsWith('.chat.json') ? vscode.Uri.file(file) : undefined;
   const detail = (label: string, iconPath: vscode.ThemeIcon): Row => ({ label, tooltip: label, iconPath });
   const problems: Row[] = [

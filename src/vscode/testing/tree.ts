@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { joinedFile } from '../../chat/joined';
 import type { LoadedChat } from '../../chat/loaded';
-import { asksSomething } from '../../chat/progress';
+import { hasQuestion } from '../../chat/progress';
 import type { ChatFile } from '../../chat/read';
 import { positionsIn } from '../../common/lines';
 import { keyRangeOf } from '../../json/locate';
@@ -133,7 +133,7 @@ export class TestTree {
   private isTestFile(uri: vscode.Uri, { chat, own, problems }: LoadedChat): boolean {
     if (own.json.problems.length + problems.length > 0) return true;
     if (!TEST_KEYS.some((key) => chat.root.has(key))) return false;
-    if (asksSomething(chat)) return true;
+    if (hasQuestion(chat)) return true;
     const file = realPathOf(uri);
     this.possibleBases.set(file, uri.toString());
     return ![...this.dependencies.values()].some((files) => files.includes(file));

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { LoadedChat } from '../../chat/loaded';
 import { driftOf, editsForDrift, whyToolsUnreadable, type Drift } from '../../convert/tools/drift';
-import { offerOfHandlers, type Offer } from '../../handlers/definitions';
+import { offerOfHandlers, type ToolsInCode } from '../../handlers/definitions';
 import { faultIn, loadChat } from '../analysis/load';
 import { uriOf } from '../analysis/locations';
 import { fileNameOf } from '../chat-document';
@@ -35,7 +35,7 @@ async function loadUsable(services: Services, document: vscode.TextDocument): Pr
 }
 
 /** Gives nothing if the user cancels, or refuses to have some code run. */
-async function readOffer(services: Services, uri: vscode.Uri, { chat }: LoadedChat): Promise<Offer | undefined> {
+async function readOffer(services: Services, uri: vscode.Uri, { chat }: LoadedChat): Promise<ToolsInCode | undefined> {
   const stopper = new AbortController();
   const title = vscode.l10n.t('Reading the tools of the handlers');
   const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
@@ -53,7 +53,7 @@ async function readOffer(services: Services, uri: vscode.Uri, { chat }: LoadedCh
   return stopper.signal.aborted ? undefined : offer;
 }
 
-async function apply(chat: vscode.TextDocument, loaded: LoadedChat, offer: Offer): Promise<Drift[] | undefined> {
+async function apply(chat: vscode.TextDocument, loaded: LoadedChat, offer: ToolsInCode): Promise<Drift[] | undefined> {
   const documents = new Map<string, vscode.TextDocument>();
   for (const file of new Set(driftOf(loaded, offer).map(({ place }) => place.file.path)))
     documents.set(file, file === loaded.path ? chat : await vscode.workspace.openTextDocument(uriOf(file)));
@@ -70,7 +70,7 @@ async function apply(chat: vscode.TextDocument, loaded: LoadedChat, offer: Offer
   return drift;
 }
 
-function report({ tools, problems, notes }: Offer, drift: Drift[]): void {
+function report({ tools, problems, notes }: ToolsInCode, drift: Drift[]): void {
   const names = (kind: Drift['kind']): string =>
     [...new Set(drift.filter((one) => one.kind === kind).map(({ tool }) => tool))].join(', ');
   const [changed, added, removed] = [names('changed'), names('added'), names('removed')];

@@ -1,7 +1,7 @@
 // The report on one exchange, which the writing thread sends back and the command line and the editor show.
 
 /** What became of one exchange. It holds no secret. */
-export interface Kept {
+export interface ExchangeReport {
   method: string;
   route: string;
   status: number | undefined;
@@ -16,6 +16,6 @@ export interface Kept {
 }
 
 /** The report on an exchange that reached the app and was written nowhere. */
-export function notKept(exchange: Omit<Kept, 'notes' | 'findings'>, reason: string): Kept {
+export function notKept(exchange: Omit<ExchangeReport, 'notes' | 'findings'>, reason: string): ExchangeReport {
   return { ...exchange, notes: [`It passed through, but was not kept: ${reason.replace(/\.$/, '')}.`], findings: [] };
 }

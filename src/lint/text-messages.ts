@@ -7,12 +7,12 @@ import { roleOrder } from './rules/role-order';
  * The only rules that can find anything in a chat that is only text messages, as a test checks. Large data sets are
  * often all like that.
  */
-export const PLAIN_TALK_RULES = RULES.filter(
+export const TEXT_MESSAGE_RULES = RULES.filter(
   (rule) => rule === roleOrder || rule.reads === 'text' || rule.reads === 'citations',
 );
 
 /** Whether a chat is only a list of system, user and assistant messages that are each a role and a text. */
-export function isPlainTalk(chat: Chat): boolean {
+export function isOnlyTextMessages(chat: Chat): boolean {
   const { root, messages } = chat;
   const isOnlyMessages = root.size === 1 && messages.length > 0 && messages.length === rawMessages(chat).length;
   return isOnlyMessages && messages.every(isPlainText);
