@@ -64,7 +64,14 @@ export class Keeper {
     const path = withoutKeys(passed.path);
     const { basePath } = this.settings;
     const route = path.startsWith(`${basePath}/`) ? path.slice(basePath.length) : path;
-    const kept: ExchangeReport = { method, route: hide(route), status, failure: error && hide(error), notes: [], findings: [] };
+    const kept: ExchangeReport = {
+      method,
+      route: hide(route),
+      status,
+      failure: error && hide(error),
+      notes: [],
+      findings: [],
+    };
 
     const request = decompress(passed.request, passed.requestHeaders);
     if (!request.ok) return notKept(kept, request.message);
@@ -142,7 +149,12 @@ export class Keeper {
     return onRoute.find((importer) => importer === own) ?? onRoute[0];
   }
 
-  private read(body: JsonObject | undefined, path: string, importer: Importer, kept: ExchangeReport): AskedChat | undefined {
+  private read(
+    body: JsonObject | undefined,
+    path: string,
+    importer: Importer,
+    kept: ExchangeReport,
+  ): AskedChat | undefined {
     const { endpoint, definitions } = this.settings;
     // The chat file names the capture's endpoint, unless that is a built-in vendor which does not serve this route.
     const speaksIt = protocolOf(profileOf(endpoint, definitions)!).importer?.route.test(path);

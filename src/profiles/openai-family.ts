@@ -122,3 +122,8 @@ function withOwnReasoning(model: string): Profile | undefined {
   if (!needsIt && !/^(?:kimi-k|glm-)\d/.test(model)) return undefined;
   return { ...compatible, reasoningKey: 'reasoning_content', needsReasoningKey: needsIt || undefined };
 }
+
+/** Whether two endpoints' names lead to the same models, as those of OpenAI's two APIs do. */
+export function isSameService(first: unknown, second: unknown): boolean {
+  return first === second || [first, second].every((name) => name === openai.name || name === openaiResponses.name);
+}

@@ -64,7 +64,10 @@ export async function attemptTest(test: ChatTest, given: AttemptOptions): Promis
     const breakdown = whyIncomplete(turn, outcome, isLast);
     const unmet = await checkUnlessStopped(turn, run, options, breakdown !== undefined);
     if (options.signal.aborted) return undefined;
-    const mismatches = [...(breakdown ? [{ path: turn.path, message: breakdown }] : failuresOfAnyTest(turn, run)), ...unmet];
+    const mismatches = [
+      ...(breakdown ? [{ path: turn.path, message: breakdown }] : failuresOfAnyTest(turn, run)),
+      ...unmet,
+    ];
     attempt.wentWrong ||= (breakdown ? unmet : mismatches).length > 0;
     const label = test.turns.length > 1 ? `Turn ${i + 1}: ` : '';
     attempt.mismatches.push(...mismatches.map((mismatch) => ({ ...mismatch, message: label + mismatch.message })));

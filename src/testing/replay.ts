@@ -10,6 +10,7 @@ import { valueAt } from '../json/path';
 import { printJson } from '../json/print';
 import { asArray, asObject, type Json } from '../json/value';
 import type { JudgeChoice } from '../judge/settings';
+import { isSameService } from '../profiles/openai-family';
 import { NOWHERE, profileOf, resolveTarget, type TargetChoice } from '../profiles/target';
 import type { Definitions, Target } from '../profiles/types';
 import { describeDifferences } from '../recording/difference';
@@ -50,13 +51,10 @@ export function replayingEndpoint(
   const fetch: Fetch = (url, { body }) => {
     try {
       const exchange = nextExchange(take, position, body);
-      // Some protocols name the model in the address, and not in the body.
-      const isOtherModel = target.model !== take.model && url.includes(`/${encodeURIComponent(String(target.model))}`);
+      const elsewhere = differencesOfAddress(target, url, take);
       hasPlayed = true;
-      if (exchange && !isOtherModel) return Promise.resolve(responseOf(exchange));
-      stale = staleness(
-        exchange ? describeDifferences(take.model, target.model, ['model']) : differences(take, position, body),
-      );
+      if (exchange && elsewhere.length === 0) return Promise.resolve(responseOf(exchange));
+      stale = staleness([...elsewhere, ...(exchange ? [] : differences(take, position, body))]);
     } catch {
       stale = DAMAGED;
     }
@@ -78,7 +76,16 @@ export function replayingEndpoint(
   );
 }
 
-/** A take may be of the profile's fallback. Those of version 1, which name no route, all are. */
+/** The same body gets another answer from another endpoint, or from another model where the URL names the model. */
+function differencesOfAddress({ name, model }: Target, url: string, take: Take): string[] {
+  // A captured take names the proxy's endpoint, while its chat names the one that speaks the app's protocol.
+  if (!take.captured && !isSameService(name, take.endpoint))
+    return describeDifferences(take.endpoint, name, ['endpoint']);
+  const isOtherModel = model !== take.model && url.includes(`/${encodeURIComponent(String(model))}`);
+  return isOtherModel ? describeDifferences(take.model, model, ['model']) : [];
+}
+
+/** Where a profile has a fallback route, the take may have used it. Takes of version 1 name no route, and always did. */
 function onRecordedRoute(target: Target, { exchanges }: Take): Target {
   const profile = target.profile.fallback;
   if (!profile) return target;

@@ -271,6 +271,18 @@ test('a crash fails the replay too', async () => {
   expect((await files.test()).said).toEqual([expect.stringContaining('The handler failed')]);
 });
 
+test('a replay is stale once the chat names another endpoint, though the body is the same', async () => {
+  const chat = { ...shop, endpoint: 'east', expect: { contains: 'Paid' } };
+  const defined = { type: 'vllm', baseUrl: (await serving(['Paid.'])).baseUrl };
+  const files = project(chat, { 'own.json': { east: defined, west: defined } });
+  await files.test('--record', '--endpoints', 'own.json');
+  expect(await files.test()).toMatchObject({ passed: 1 });
+  files.write({ ...chat, endpoint: 'west' });
+  expect((await files.test('--endpoints', 'own.json')).said).toEqual([
+    expect.stringMatching(/stale[^]*\/endpoint\s+recorded: "east"\s+now: +"west"/),
+  ]);
+});
+
 test("a provider's own call can be expected, and a saved test expects it", async () => {
   const files = project({
     ...shop,
