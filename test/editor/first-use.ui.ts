@@ -21,7 +21,6 @@ describe('a new user, with nothing set up', () => {
   const lens = (name) => editor.page.locator('.codelens-decoration a', { hasText: name }).first();
   const panel = () => editor.webview('view');
 
-  // The README's picture is this test's screenshot.
   it('goes from the walkthrough to an example, runs it, and follows a citation', async () => {
     await editor.page.setViewportSize({ width: 1400, height: 850 });
     await editor.command('Welcome: Open Walkthrough...');

@@ -63,7 +63,7 @@ describe('from an app to a reviewed change', function () {
     for (let i = 0; i < line; i++) await editor.page.keyboard.press('ArrowDown');
     for (const key of ['End', 'ArrowLeft']) await editor.page.keyboard.press(key);
     await editor.command('Chatfile: Extract to a Shared File');
-    await editor.pick("This Message's Text");
+    await editor.pick('This Message’s Text');
     await editor.answer('The path of the file', '../system.md');
     await editor.page.locator('.view-line', { hasText: '$file' }).waitFor();
     await editor.saveAll();

@@ -7,9 +7,16 @@ import { eventually, useEditor } from './support/workbench';
 
 const TOUCH = [process.execPath, '-e', 'fs.writeFileSync("touched", "")'];
 // The palette does not list these in Restricted Mode, but a key or a link still reaches them.
-const KEYBINDINGS = ['step', 'startCapture', 'importMcpTools', 'updateTools', 'compareModels', 'compareGrounding'].map(
-  (name, i) => ({ key: `ctrl+alt+${i + 1}`, command: `chatfile.${name}` }),
-);
+const KEYBINDINGS = [
+  'step',
+  'startCapture',
+  'importMcpTools',
+  'updateTools',
+  'compareModels',
+  'compareGrounding',
+  'judgeAnswer',
+  'recordTests',
+].map((name, i) => ({ key: `ctrl+alt+${i + 1}`, command: `chatfile.${name}` }));
 
 describe('Restricted Mode', () => {
   let server;

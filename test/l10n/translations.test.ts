@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { globbySync } from 'globby';
 import { describe, expect, it } from 'vitest';
-import { translationCalls } from './messages';
+import { translationCalls, untranslatedTexts } from './messages';
 
 const read = (file) => JSON.parse(readFileSync(file, 'utf8'));
 const absentFrom = (list, items) => items.filter((item) => !list.includes(item));
@@ -52,6 +52,8 @@ describe('the messages in code', () => {
   it('are literals, looked up when they are shown', () => {
     expect(calls.filter(({ message, runsOnLoad }) => !message || runsOnLoad).map(({ code }) => code)).toEqual([]);
   });
+
+  it('all go through the translation', () => expect(untranslatedTexts()).toEqual([]));
 
   it('are translated', () => {
     const english = Object.fromEntries(calls.flatMap(({ message }) => (message ? [[message, message]] : [])));

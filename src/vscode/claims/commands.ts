@@ -15,6 +15,7 @@ import { faultIn, loadChat } from '../analysis/load';
 import { editChat, reportUnchanged } from '../edit';
 import { notify } from '../notify';
 import { templateAccessForRun } from '../prompt/access';
+import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 import { toolsFor } from '../tools/provider';
 import { addCitations } from './add-citations';
@@ -27,6 +28,7 @@ export async function runOnAnswer(
   document: vscode.TextDocument,
   named: string | undefined,
 ): Promise<void> {
+  if (command !== 'addCitations' && !requireTrust()) return;
   const loaded = await loadChat(services, document, { mayAsk: true });
   const fault = faultIn(loaded);
   if (fault) return void notify('Error', fault.message);

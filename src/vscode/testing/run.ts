@@ -63,7 +63,9 @@ export async function runTests(
 
   function finished(file: TestFile, result: TestResult): void {
     const item = items.get(result.test)!;
-    const { status, failures, notes = [], time_ms: ms } = reportEntry(file.path, file.file, result);
+    const { status, failures, notes = [], time_ms } = reportEntry(file.path, file.file, result);
+    // A replay reports the time of its recording, which the Testing view would show as the time of this run.
+    const ms = mode === 'replay' ? undefined : time_ms;
     lastResults.set(item, result);
     say(`${STATUS_MARKS[status]} ${fileNameOf(item.uri!)} › ${result.test.name}`, item);
     for (const { message } of failures) say(`  ${message.split('\n')[0]}`, item);
