@@ -1,6 +1,5 @@
 // Reading every statement for every claim would be quadratic, so these pick the few that are worth comparing.
 import { memoize } from '../common/memo';
-import type { Range } from '../json/parse';
 import { fold } from './fold';
 import { figureIndexOf, foldedSource } from './lookup';
 import type { Source } from './sources';
@@ -49,14 +48,9 @@ export function statementsNear(source: Source, tokens: readonly Token[]): Statem
     .filter((places) => places.length > 0)
     .sort((a, b) => a.length - b.length)
     .filter((places, i) => i === 0 || (i < MOST_FOLLOWED && places.length < MOST_PLACES));
-  const { unfold } = foldedSource(source);
   const scores = new Map<Statement, number>();
   for (const places of rarest) {
-    for (const place of places) {
-      // A place in the title is in no statement, and counts for them all.
-      const holder = statementAt(source, unfold(place).start) ?? statementsOf(source)[0];
-      if (holder) scores.set(holder, (scores.get(holder) ?? 0) + 1 + 1 / places.length);
-    }
+    for (const holder of places) scores.set(holder, (scores.get(holder) ?? 0) + 1 + 1 / places.length);
   }
   return [...scores]
     .sort((a, b) => b[1] - a[1])
@@ -64,18 +58,20 @@ export function statementsNear(source: Source, tokens: readonly Token[]): Statem
     .map(([statement]) => statement);
 }
 
-const placesByToken = memoize<Source, Map<string, Range[]>>(() => new Map());
+const placesByToken = memoize<Source, Map<string, Statement[]>>(() => new Map());
 
-/** Citations of one source share many words, so each is looked up once. */
-function placesOf(source: Source, { text, figure }: Token): Range[] {
+/** The statement at each of a token's first places. Citations of one source share many words, so each is looked up once. */
+function placesOf(source: Source, { text, figure }: Token): Statement[] {
   const known = placesByToken(source);
   let places = known.get(text);
   if (places) return places;
   const folded = foldedSource(source);
   const { figures, certain } = figureIndexOf(folded);
-  places = figure
+  const ranges = figure
     ? (certain.get(text) ?? []).slice(0, MOST_PLACES).map((place) => figures[place]!)
     : findWord(folded, text, MOST_PLACES);
+  // A place in the title is in no statement, and counts for them all.
+  places = ranges.flatMap((range) => statementAt(source, folded.unfold(range).start) ?? statementsOf(source)[0] ?? []);
   known.set(text, places);
   return places;
 }

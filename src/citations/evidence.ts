@@ -149,7 +149,7 @@ function candidatesIn<Of extends Readable>(
 function likeliestOf<Of extends Readable>(sources: readonly Of[], { text, around = '' }: Query): Of[] {
   const scores = new Map<number, number>();
   for (const term of termsIn(`${text} ${around}`)) {
-    const holders = sourcesByTerm(sources).get(term) ?? [];
+    const holders = holderFinder(sources)(term);
     for (const holder of holders.slice(-MOST_PER_TERM))
       scores.set(holder, (scores.get(holder) ?? 0) + 1 / holders.length);
   }
@@ -157,11 +157,31 @@ function likeliestOf<Of extends Readable>(sources: readonly Of[], { text, around
   return best.map(([place]) => sources[place]!);
 }
 
-/** The uncited sentences of an answer share one list of sources, and so this index. */
-const sourcesByTerm = memoize((sources: readonly Readable[]) => {
-  const index = new Map<string, number[]>();
-  sources.forEach((source, place) => termIndexOf(source).forEach((_, term) => addToGroup(index, term, place)));
-  return index;
+/**
+ * The answers of a chat, and its versions as it is edited, have lists of sources that start alike. So one index, kept by
+ * the first source, serves them all, and takes in each source once.
+ */
+const sharedIndexOf = memoize((_first: Readable) => ({ indexed: new Set<Readable>(), byTerm: new Map<string, Readable[]>() }));
+
+/** Gives a look-up from a term to the places in the list of the sources that hold it. */
+const holderFinder = memoize((sources: readonly Readable[]) => {
+  const shared = sharedIndexOf(sources[0]!);
+  // Edits leave old versions of sources behind, so it starts afresh when they could be half of it.
+  if (shared.indexed.size > 2 * sources.length) Object.assign(shared, { indexed: new Set(), byTerm: new Map() });
+  const { indexed, byTerm } = shared;
+  for (const source of sources.filter((one) => !indexed.has(one))) {
+    indexed.add(source);
+    for (const term of termIndexOf(source).keys()) addToGroup(byTerm, term, source);
+  }
+  const places = new Map(sources.map((source, place) => [source, place]));
+  const found = new Map<string, number[]>();
+  return (term: string): number[] => {
+    if (!found.has(term)) {
+      const holders = (byTerm.get(term) ?? []).flatMap((source) => places.get(source) ?? []);
+      found.set(term, holders.sort((a, b) => a - b));
+    }
+    return found.get(term)!;
+  };
 });
 
 /** For each term, the places in `statementsOf(source)` that hold it. */

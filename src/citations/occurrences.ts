@@ -32,17 +32,17 @@ export function findAll(
 function* offsetsOf(whole: Folded, part: string): Generator<number> {
   const { text } = whole;
   const isLong = part.length > LONGEST_INDEXED;
-  const [firstKey, ...otherKeys] = text.length < INDEXED_FROM || isLong ? [] : keysIn(part);
+  const [firstKey, ...otherKeys] = text.length < INDEXED_FROM || isLong ? [] : part.matchAll(KEY);
   if (!firstKey) {
     const step = isLong ? part.length : 1;
     for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + step)) yield at;
     return;
   }
   // The part can only stand where its rarest key does.
-  const places = ({ key }: Key): number[] => indexOf(whole).get(key) ?? [];
+  const places = (key: RegExpExecArray): number[] => indexOf(whole).get(keyOf(key)) ?? [];
   const rarest = otherKeys.reduce((best, one) => (places(one).length < places(best).length ? one : best), firstKey);
   for (const place of places(rarest)) {
-    const start = place - rarest.offset;
+    const start = place - rarest.index;
     if (start >= 0 && text.startsWith(part, start)) yield start;
   }
 }
@@ -50,18 +50,13 @@ function* offsetsOf(whole: Folded, part: string): Generator<number> {
 /** Where each key stands in a text, so that many citations of one long source need not each read all of it. */
 const indexOf = memoize(({ text }: Folded) => {
   const index = new Map<string, number[]>();
-  for (const { key, offset } of keysIn(text)) addToGroup(index, key, offset);
+  for (const match of text.matchAll(KEY)) addToGroup(index, keyOf(match), match.index);
   return index;
 });
-
-interface Key {
-  key: string;
-  offset: number;
-}
 
 /** A whole run of a to z or of digits, or one ideograph. In other alphabets one letter is too common, so four are taken. */
 const KEY = /[a-z]+|\d+|[\u3400-\uffff]|(?=([\x80-\u33ff]{4}))./g;
 
-function* keysIn(text: string): Generator<Key> {
-  for (const match of text.matchAll(KEY)) yield { key: match[1] ?? match[0], offset: match.index };
+function keyOf(match: RegExpExecArray): string {
+  return match[1] ?? match[0];
 }
