@@ -34,8 +34,10 @@ export function editsToAddCitations({ json, chat }: ChatFile, message: Message, 
   const claims = citableClaims({ chat }, message, kept);
   const tags = claims.flatMap((claim) => {
     const passage = citedPassages(chat, message).find((one) => one.passage === claim.passage)!;
-    const range = rangeInString(json, claim.passage.path, writtenRange(passage, claim));
     const mark = markFor(claim);
+    // After the last bar of a table's row, a mark would not be shown.
+    const end = claim.end - ((mark && / ?\|$/.exec(claim.text)?.[0].length) || 0);
+    const range = rangeInString(json, claim.passage.path, writtenRange(passage, { start: claim.start, end }));
     if (mark) return [{ start: range.end, end: range.end, text: JSON.stringify(` ${mark}`).slice(1, -1) }];
     return [
       { start: range.start, end: range.start, text: '<co>' },

@@ -161,7 +161,7 @@ function likeliestOf<Of extends Readable>(sources: readonly Of[], { text, around
  * The answers of a chat, and its versions as it is edited, have lists of sources that start alike. So one index, kept by
  * the first source, serves them all, and takes in each source once.
  */
-const sharedIndexOf = memoize((_first: Readable) => ({ indexed: new Set<Readable>(), byTerm: new Map<string, Readable[]>() }));
+const sharedIndexOf = memoize<Readable, { indexed: Set<Readable>; byTerm: Map<string, Readable[]> }>(() => ({ indexed: new Set(), byTerm: new Map() }));
 
 /** Gives a look-up from a term to the places in the list of the sources that hold it. */
 const holderFinder = memoize((sources: readonly Readable[]) => {

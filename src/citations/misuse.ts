@@ -7,7 +7,7 @@ import {
   kindOf,
   matchedTokens,
   matchesIn,
-  readName,
+  readingsOf, readName,
   valueTokens,
   type Match,
   type Piece,
@@ -18,6 +18,7 @@ import { clausesAround, isPhrase, type Usage } from './usage';
 import {
   ASIDES,
   BOUNDS,
+  COMMON_WORDS,
   CONTRASTS,
   COORDINATORS,
   EXCLUSIVES,
@@ -72,18 +73,19 @@ function addsPredicate(piece: Piece, usage: Usage, statement: Statement): boolea
   const end = rest.findIndex(({ text }) => ASIDES.has(text) || COORDINATORS.has(text));
   // "Are not allowed" may stand for "are prohibited".
   const mayDeny = isDenied(piece, statement);
-  const said = (end < 0 ? rest : rest.slice(0, end)).filter((token) => isTelling(token) && !(mayDeny && denies(token)));
+  const said = (end < 0 ? rest : rest.slice(0, end)).filter((token) => !COMMON_WORDS.has(token.text) && !(mayDeny && denies(token)));
   if (said.length === 0) return false;
-  const stated = [...statement.fields, ...statement.context].flatMap((field) => [
-    ...keyTokens(field),
-    ...valueTokens(field),
-  ]);
-  const stems = new Set(
-    [...stated, ...readName(`${statement.leadIn ?? ''} ${statement.tool ?? ''}`).tokens].map(({ text }) =>
-      stemOf(text),
-    ),
-  );
-  return said.some(({ text }) => !stems.has(stemOf(text)));
+  // `"in_stock": false` does not hold the words of "is in stock".
+  const stated = [...statement.fields, ...statement.context, ...(statement.asked ?? [])]
+    .filter((field) => !readingsOf(field)[0]!.isEmpty)
+    .flatMap((field) => [...keyTokens(field), ...valueTokens(field)]);
+  const words = [...stated, ...readName(`${statement.leadIn ?? ''} ${statement.tool ?? ''}`).tokens];
+  const held = new Set(words.flatMap((token) => [termOf(token), ...(token.figure?.implies ?? [])]));
+  return said.some((token) => !held.has(termOf(token)));
+}
+
+function termOf({ figure, text }: Token): string {
+  return figure ? text : stemOf(text);
 }
 
 /** A word that can stand before a subject, as "and" or "your" does. */
@@ -184,6 +186,12 @@ const LONGEST_OPENING = 3;
 function sidesBeside(span: Token[], { text, tokens }: Wording, contrast: RegExp): string[] {
   const [first, last] = [span[0], span.at(-1)];
   if (!first || !last) return [];
+  // The end of "open 08:00 to 18:00" is a closing time.
+  const isTime = (token?: Token): boolean => !!token?.figure && kindOf(token.figure) === 'time';
+  const place = tokens.indexOf(first);
+  const isEndOfRange = isTime(first) && isTime(tokens[place - 1]) && first.link === 'none';
+  const [closing] = isEndOfRange ? 'closes'.matchAll(contrast) : [];
+  if (closing) return [sideOf(closing)];
   const earlier = tokens.filter(({ clause }) => clause < first.clause);
   const start = earlier.length > LONGEST_OPENING ? earlier.at(-1)!.end : 0;
   const end = tokens.find(({ clause }) => clause > last.clause)?.start;

@@ -24,7 +24,7 @@ export const DENIALS = setOf(
 export const LATE_NEGATION = /^[^、。,.]{0,12}(?:ない|ません|なかっ|않|없|아니|아닙|불가)/;
 
 /** These start a new clause. */
-export const CONJUNCTIONS = setOf('and but while whereas 但 而');
+export const CONJUNCTIONS = setOf('and but while whereas because 但 而');
 
 /** These join the items of a list. */
 export const COORDINATORS = setOf('and or 和 与 及 或');
@@ -89,7 +89,7 @@ const OPPOSITES = [
   ],
   [
     ['opens?(?! from| until)|opening|starts?|begins?', '开[门始]'],
-    ['closes?|closing|ends?', '关门|结束'],
+    ['close[sd]?|closing|ends?', '关门|结束'],
   ],
   [
     ['sender|payer|buyer', '[发寄]件人|付款人|买[家方]'],

@@ -174,6 +174,7 @@ describe('a span that is in the source, in a sentence that says something else o
     ['李四欠张三«500元»。', '张三欠李四500元。'],
     ['The webcam is «899».', prices],
     ['It is false that «refunds take 5 days».', TERMS],
+    ['«Refunds» take 90 days.', TERMS],
     ['«Pets» are allowed.', 'Pets are prohibited.'],
     ['可以«携带宠物»。', '禁止携带宠物。'],
     ['«Parking» is included.', { included: ['Wifi'], excluded: ['Parking'] }],
