@@ -10,8 +10,9 @@ import { findWord } from './words';
 
 /** A token that stands in more places than this says little about where to look. */
 const MOST_PLACES = 32;
-/** Of a long claim, this many words are enough to find its statement, and of those the rarest few are followed. */
+/** Only this many words of a long claim, spread evenly over it, are looked up. */
 const MOST_WORDS = 4;
+/** Of the tokens that were looked up, only this many of the rarest choose the candidates. */
 const MOST_FOLLOWED = 3;
 const MOST_CANDIDATES = 16;
 /** The statement that has a long claim's words also has its rarest ones, and so ranks high. */

@@ -161,7 +161,10 @@ function likeliestOf<Of extends Readable>(sources: readonly Of[], { text, around
  * The answers of a chat, and its versions as it is edited, have lists of sources that start alike. So one index, kept by
  * the first source, serves them all, and takes in each source once.
  */
-const sharedIndexOf = memoize<Readable, { indexed: Set<Readable>; byTerm: Map<string, Readable[]> }>(() => ({ indexed: new Set(), byTerm: new Map() }));
+const sharedIndexOf = memoize<Readable, { indexed: Set<Readable>; byTerm: Map<string, Readable[]> }>(() => ({
+  indexed: new Set(),
+  byTerm: new Map(),
+}));
 
 /** Gives a look-up from a term to the places in the list of the sources that hold it. */
 const holderFinder = memoize((sources: readonly Readable[]) => {
@@ -178,7 +181,10 @@ const holderFinder = memoize((sources: readonly Readable[]) => {
   return (term: string): number[] => {
     if (!found.has(term)) {
       const holders = (byTerm.get(term) ?? []).flatMap((source) => places.get(source) ?? []);
-      found.set(term, holders.sort((a, b) => a - b));
+      found.set(
+        term,
+        holders.sort((a, b) => a - b),
+      );
     }
     return found.get(term)!;
   };

@@ -162,6 +162,7 @@ function listedValues(statement: Statement, fields: Field[], claim: readonly Tok
   return match?.pieces.length ? match : undefined;
 }
 
+/** The stretches of a value that may stand for it: all of it or, if it is a short name, any run of its words. */
 const nameableParts = memoize(({ tokens, keyLength, wording }: Reading): [from: number, to: number][] => {
   const value = tokens.slice(keyLength);
   const longest = /(?:^| )\p{Ll}/u.test(wording.written) ? 2 : LONGEST_NAME;
@@ -276,6 +277,6 @@ function compareUnits(
   if (!stated.unit && (lastOfKey === 'c' || lastOfKey === 'f')) named.push(`°${lastOfKey}`);
   if (named.some((other) => isSameUnit(other, unit))) return 'same';
   if (named.some((other) => dimensionOf(other) === dimensionOf(unit))) return 'other';
-  // Data seldom says that an amount is money.
+  // Data often gives a price as a bare number, so a currency that it does not contradict is accepted.
   return !stated.unit && dimensionOf(unit) === 'money' ? 'same' : undefined;
 }

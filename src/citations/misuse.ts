@@ -7,7 +7,8 @@ import {
   kindOf,
   matchedTokens,
   matchesIn,
-  readingsOf, readName,
+  readingsOf,
+  readName,
   valueTokens,
   type Match,
   type Piece,
@@ -30,6 +31,7 @@ import {
 import type { Wording } from './wording';
 import { isUnspaced, singularOf, stemOf } from './words';
 
+/** Each tells of one way in which a sentence can misuse a span. */
 const SIGNS: ((piece: Piece, usage: Usage, statement: Statement) => boolean)[] = [
   addsPredicate,
   dropsPredicate,
@@ -73,7 +75,9 @@ function addsPredicate(piece: Piece, usage: Usage, statement: Statement): boolea
   const end = rest.findIndex(({ text }) => ASIDES.has(text) || COORDINATORS.has(text));
   // "Are not allowed" may stand for "are prohibited".
   const mayDeny = isDenied(piece, statement);
-  const said = (end < 0 ? rest : rest.slice(0, end)).filter((token) => !COMMON_WORDS.has(token.text) && !(mayDeny && denies(token)));
+  const said = (end < 0 ? rest : rest.slice(0, end)).filter(
+    (token) => !COMMON_WORDS.has(token.text) && !(mayDeny && denies(token)),
+  );
   if (said.length === 0) return false;
   // `"in_stock": false` does not hold the words of "is in stock".
   const stated = [...statement.fields, ...statement.context, ...(statement.asked ?? [])]

@@ -109,7 +109,7 @@ function verdict(support: Support, statements: Statement[] = []): WordsVerdict {
   return { support, missing: [], statements };
 }
 
-/** No one statement says this much. A longer span is still checked a sentence at a time. */
+/** A longer span is not looked for in one statement, but only a sentence at a time. */
 const MOST_TOKENS = 300;
 
 function checkStatement(usage: Usage, sources: Sources): WordsVerdict {
@@ -122,7 +122,7 @@ function checkStatement(usage: Usage, sources: Sources): WordsVerdict {
     if (attributed.support !== 'supported') return attributed;
     const isDoubted =
       asserted.every((match) => isMisused(match, usage)) ||
-      isAboutDenial(asserted, matches, usage) ||
+      isDeniedOfSubject(asserted, matches, usage) ||
       (asserted.every((match) => generalises(match, usage)) && !holdsForAll(asserted.map(holderOf), usage, sources));
     return isDoubted ? verdict('unknown') : attributed;
   }
@@ -132,7 +132,7 @@ function checkStatement(usage: Usage, sources: Sources): WordsVerdict {
 }
 
 /** "Basic has «SSO»", where one statement gives it to Pro and another denies it to Basic. */
-function isAboutDenial(asserted: Match[], matches: Match[], usage: Usage): boolean {
+function isDeniedOfSubject(asserted: Match[], matches: Match[], usage: Usage): boolean {
   const holders = asserted.map(({ statement }) => statement);
   const deniers = matches
     .filter(({ statement, conflicts }) => !holders.includes(statement) && conflicts.every(({ figure }) => !figure))
@@ -153,15 +153,19 @@ function findMatches(tokens: Token[], sources: readonly Source[], sentence?: Tok
     .flatMap((statement) => matchesIn(statement, tokens));
 }
 
-/** A short phrase can turn up in a long sentence that is about something else, and two negations may cancel out. */
+/**
+ * Whether a match with conflicts surely says otherwise. Another figure always does. A negation does only if it is the one
+ * conflict, since two may cancel out, and not for a short phrase in a long sentence, which may be about something else.
+ */
 function contradicts(match: Match, usage: Usage): boolean {
   const { conflicts, pieces } = match;
   if (conflicts.every(({ figure }) => figure)) return conflicts.length > 0;
-  const isPassing = isPhrase(usage.tokens) && pieces.some(({ reading }) => reading.tokens.length > MOST_AROUND_PHRASE);
-  return conflicts.length === 1 && !isPassing && isAsserted(match, usage);
+  const isIncidental = isPhrase(usage.tokens) && pieces.some(({ reading }) => reading.tokens.length > LONG_SENTENCE);
+  return conflicts.length === 1 && !isIncidental && isAsserted(match, usage);
 }
 
-const MOST_AROUND_PHRASE = 8;
+/** In tokens. */
+const LONG_SENTENCE = 8;
 
 /** The span's words are in the source. This checks that its sentence does not say them of something else. */
 function checkAttribution(matches: Match[], usage: Usage, sources: Sources): WordsVerdict {
@@ -207,7 +211,9 @@ function checkRows(usage: Usage, sources: Sources): WordsVerdict {
       }
     }
   }
-  for (const holders of holdersByValue.values()) {
+  // Figures go first, so that the row to show for "Webcam, 899" is the webcam's, and not the one that costs 899.
+  const isFigure = ([holder]: Holder[]): number => Number(valueTokens(holder!.field).some(({ figure }) => figure));
+  for (const holders of [...holdersByValue.values()].sort((a, b) => isFigure(b) - isFigure(a))) {
     const rival = rivalOf(valueTokens(holders[0]!.field), holders, usage, sources);
     if (rival?.isSure) return verdict('unsupported', [rival.statement]);
   }

@@ -430,10 +430,21 @@ export const SCENES = [
   {
     name: 'stock in a shop',
     calls: [
-      ['search_products', { query: 'headphones' }, [
-        { name: 'Aria Buds', price: 59.99, in_stock: true, colors: ['black', 'white'], rating: 4.2, warranty: '1 year' },
-        { name: 'Nova Max', price: 199, in_stock: false, colors: ['silver'], rating: 4.7, warranty: '2 years' },
-      ]],
+      [
+        'search_products',
+        { query: 'headphones' },
+        [
+          {
+            name: 'Aria Buds',
+            price: 59.99,
+            in_stock: true,
+            colors: ['black', 'white'],
+            rating: 4.2,
+            warranty: '1 year',
+          },
+          { name: 'Nova Max', price: 199, in_stock: false, colors: ['silver'], rating: 4.7, warranty: '2 years' },
+        ],
+      ],
       ['cancel_order', { order_id: 'R5520' }, { success: false, error: 'Order has already shipped' }],
       ['refund', { order_id: 'R5100' }, { status: 'pending', amount: 42, days: 7 }],
     ],
@@ -463,7 +474,11 @@ export const SCENES = [
       'I would recommend the «Aria Buds».',
       'The Nova Max is rated «4.7|1» stars.',
     ],
-    reworded: ['The «Nova Max|1» is sold out.', 'The «Aria Buds» are cheaper than the «Nova Max|1».', 'The Nova Max has no stock [2].'],
+    reworded: [
+      'The «Nova Max|1» is sold out.',
+      'The «Aria Buds» are cheaper than the «Nova Max|1».',
+      'The Nova Max has no stock [2].',
+    ],
   },
   {
     name: 'a clinic',

@@ -154,3 +154,12 @@ test('adding citations keeps the text, cites what is supported, and is done afte
     { seed: 1, numRuns: 200 },
   );
 });
+
+test('a mark that is added to a row of a table goes inside its last cell', () => {
+  const table = '| Room | Price |\n|---|---|\n| Single | €90 |';
+  const pasted = { role: 'system', content: `[1] Prices:\n${table}\n[2] We are open daily.` };
+  const file = readChatFile(JSON.stringify({ messages: [pasted, user('?'), assistant(table)] }));
+  expect(applyEdits(file.json.text, editsToAddCitations(file, file.chat.messages[2]))).toContain(
+    '| Single | €90 [1] |',
+  );
+});

@@ -123,6 +123,7 @@ describe('records', () => {
     ['T1200 is «not paid».', ORDERS],
     ['not in stock', { inStock: false }],
     ['10 days', { days: 10 }],
+    ['The status of T1 is Paid', { id: 'T1', status: 'Paid' }],
     ['€5', { amount: 5, currency: 'EUR' }],
     ['250 units', { units: 250, price: 3 }],
     ['We sold 312 units and took «18,400» euros.', { takings_eur: 18400, units_sold: 312 }],

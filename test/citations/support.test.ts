@@ -54,6 +54,8 @@ describe('figures', () => {
     ['百分之二十五', '25%'],
     ['15°C', 'It is 15°C.'],
     ['5kg', '5 kg'],
+    ['¥500', '500日元'],
+    ['$5', '5 CAD'],
     ['3rd', 'rank 3'],
     ['twenty-five', '25'],
     ['3 days', 'three days'],
@@ -103,6 +105,8 @@ describe('figures', () => {
   ]);
   checkAll('unsupported', [
     ['$5', '€5'],
+    ['500元', '500日元'],
+    ['5 USD', '5 CAD'],
     ['$5', { amount: 5, currency: 'EUR' }],
     ['10 days', '10 weeks and 3 days'],
     ['5公斤', '5斤，不是公斤'],

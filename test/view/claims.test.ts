@@ -21,6 +21,7 @@ async function open(chat, { folder = folderWith({}), judge, scheme = 'file' } = 
   const progress = [];
   const api = createAnalysis({
     watch() {},
+    listChats: async () => [],
     askJudge: async (_, question) => judge(question),
     judgeProgressed(_, { done, total }, verdicts) {
       progress.push(`${done}/${total}`);
@@ -184,4 +185,13 @@ test('chunks with one title are told apart by their text', async () => {
   const chunks = ['North: 1', 'South: 2'].map((text, i) => ({ title: 's.csv', text, origin: `s.csv#L${i + 2}` }));
   const { rows } = await open(answering('Hi', [...chunks, POLICY]));
   expect(rows.documents.map(({ title }) => title)).toEqual(['s.csv · North: 1', 's.csv · South: 2', 'Policy']);
+});
+
+test('the warning on a sum goes once the judge has cleared it', async () => {
+  const chat = answering('Two refunds take <co>10 days</co: 0:[0]>.');
+  const { api, snapshot, askJudge } = await open(chat, { judge: () => ok({ pass: true }) });
+  const isWarned = async () => JSON.stringify((await api.check(snapshot)).markers).includes('unmatched-citation');
+  expect(await isWarned()).toBe(true);
+  await askJudge();
+  expect(await isWarned()).toBe(false);
 });
