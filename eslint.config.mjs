@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 
 // A room imports only rooms before it. docs/architecture.md says what each holds.
 const coreRooms = `common files json schemas chat trust citations documents jinja profiles http outgoing prompt load
-  endpoints embedded judge recording handlers convert lint language run testing capture view`.split(/\s+/);
+  moves endpoints embedded judge recording handlers convert lint language run testing capture view`.split(/\s+/);
 const rimRooms = ['webview', 'worker', 'vscode', 'cli'];
 
 function roomBoundary(room) {

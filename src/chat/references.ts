@@ -1,4 +1,4 @@
-import type { Path } from '../json/path';
+import { valueAt, type Path } from '../json/path';
 import { printSpaced } from '../json/print';
 import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../json/value';
 
@@ -19,6 +19,12 @@ const SPEAKERS = ['system', 'developer', 'user'];
 /** The references of a chat file's value, in the top level, its variants and its cases. */
 export function referencesIn(value: Json | undefined): Reference[] {
   return slotsIn(value).flatMap(({ slot, path, value: held }) => (isReference(held, slot) ? { slot, path } : []));
+}
+
+/** Where the chat's own text names a file by `extends` or `$file`. */
+export function sharedPathsIn(root: Json | undefined): Path[] {
+  const paths = [['extends'], ...referencesIn(root).map((reference) => [...reference.path, FILE_KEY])];
+  return paths.filter((at) => typeof valueAt(root, at) === 'string');
 }
 
 /** A document may have any keys, so one with more than `$file` is the user's own data. */

@@ -95,7 +95,7 @@ export function peersOf(chat: Chat, source: Source): Source[] {
 }
 
 /** What `meta.cited` holds. It is in users' files, so it must not change. */
-export const hashOfSource = memoize((source: Source): string => {
+export const hashOfSource = memoize((source: Pick<Source, 'value'>): string => {
   return hash('sha256', canonicalText(source.value)).slice(0, 8);
 });
 

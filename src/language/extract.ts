@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { inSteps, type EditStep } from '../chat/edit';
 import { rawMessages, type ChatFile } from '../chat/read';
-import { FILE_KEY, isReference, slotsIn, type Slot } from '../chat/references';
+import { FILE_KEY, isReference, sharedPathsIn, slotsIn, type Slot } from '../chat/references';
 import { ok, problem, type Result } from '../common/result';
 import { applyEdits, removeValue, setValue, type TextEdit } from '../json/edit';
 import { keyRangeOf, nodeAt, pathAt, rangeOf } from '../json/locate';
@@ -9,7 +9,6 @@ import { startsWith, valueAt, type Path } from '../json/path';
 import { printSpaced } from '../json/print';
 import { asString, isObject, type Json } from '../json/value';
 import { namedPathsIn } from '../load/rebase';
-import { sharedPathsIn } from './paths';
 
 // "Extract to a Shared File". The chat means the same afterwards, so its recordings stay valid.
 

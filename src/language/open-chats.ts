@@ -10,7 +10,7 @@ import { valueAt } from '../json/path';
 import type { BriefQuestion, Question, Verdict } from '../judge/judge';
 import { readVerdictsOf } from '../lint/citations';
 import { ChatLoader, readSharedFile, type LoadAccess } from '../load/loader';
-import { namedPathsIn } from '../load/rebase';
+import { namedPathsIn, withoutName } from '../load/rebase';
 import type { Definitions } from '../profiles/types';
 import { recordingPathOf } from '../recording/recording';
 import { resolveNamedPath, resolvePath, type PathScope } from '../trust/paths';
@@ -165,7 +165,7 @@ export class OpenChats {
 function filesToWatch({ chat, sources, dependencies }: LoadedChat, scope: PathScope): string[] {
   const ofHandlers = namedPathsIn(chat.root)
     .filter(({ kind }) => kind === 'table' || kind === 'function' || kind === 'search')
-    .map(({ path }) => (valueAt(chat.root, path) as string).replace(/#[^#/]*$/, ''));
+    .map(({ path }) => withoutName(valueAt(chat.root, path) as string));
   const read = sources.slice(1).map(({ path }) => path);
   // To watch a path is to look at it, so one that needs approval is watched only once it has been read.
   const others = [...new Set([...dependencies, ...ofHandlers])].map((file) => resolveNamedPath(file, scope));

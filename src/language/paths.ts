@@ -1,13 +1,13 @@
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { LoadedChat } from '../chat/loaded';
-import { FILE_KEY, referencesIn, splitPointer } from '../chat/references';
+import { FILE_KEY, sharedPathsIn, splitPointer } from '../chat/references';
 import type { Position } from '../common/lines';
 import { rangeOf } from '../json/locate';
 import { parseDocument, parseValue, type Range } from '../json/parse';
-import { fromPointer, toPointer, valueAt, type Path } from '../json/path';
-import { asArray, asObject, asString, type Json } from '../json/value';
-import { namedPathsIn } from '../load/rebase';
+import { fromPointer, toPointer, valueAt } from '../json/path';
+import { asArray, asObject, asString } from '../json/value';
+import { namedPathsIn, withoutName } from '../load/rebase';
 import { resolveNamedPath } from '../trust/paths';
 import type { Completion } from './completion';
 import { cursorAt } from './cursor';
@@ -28,19 +28,13 @@ const MAX_ENTRIES = 1000;
 const PATH_VALUE =
   /^\/extends$|\/\$file$|\/handlers\/[^/]+\/(?:table|search|function|cwd)$|\/expect\/function(?:\/\d+)?$/;
 
-/** Where the chat's own text names a file by `extends` or `$file`. */
-export function sharedPathsIn(root: Json | undefined): Path[] {
-  const paths = [['extends'], ...referencesIn(root).map((reference) => [...reference.path, FILE_KEY])];
-  return paths.filter((at) => typeof valueAt(root, at) === 'string');
-}
-
 export async function linksIn({ own: { json }, sources }: LoadedChat, access: FileAccess): Promise<Link[]> {
   const named = [...sharedPathsIn(json.value), ...namedPathsIn(json.value).map((one) => one.path)];
   const links = named.slice(0, MAX_LINKS).map(async (at): Promise<Link[]> => {
     const written = valueAt(json.value, at) as string;
     // After the `#` of any other path comes the name of a function or a template.
     const { file: name, pointer } =
-      at.at(-1) === FILE_KEY ? splitPointer(written) : { file: written.replace(/#[^#/]*$/, ''), pointer: '' };
+      at.at(-1) === FILE_KEY ? splitPointer(written) : { file: withoutName(written), pointer: '' };
     const file = await allowedPath(name, access);
     if (!file || !(await stat(file).catch(() => undefined))?.isFile()) return [];
     const source = pointer ? sources.find((one) => one.path === file) : undefined;

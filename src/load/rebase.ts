@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { SourceFile } from '../chat/loaded';
 import { valueAt, type Path } from '../json/path';
-import { asArray, asObject, isObject, type Json } from '../json/value';
+import { asArray, asObject, type Json } from '../json/value';
 import { profileNamed } from '../profiles/profiles';
 import { isBuiltInName } from '../prompt/built-in/names';
 import { membersOf, objectAt, tracedAt, withReplacements, type Replacement, type Traced } from './traced';
@@ -48,36 +48,50 @@ export function rebasePaths(root: Traced, folderOf: (file: SourceFile) => string
     const [folder, written] = [folderOf(named.file), named.value as string];
     if (folder === '.' || path.isAbsolute(written)) return [];
     const value = path.posix.join(folder, written);
-    return [{ path: at, values: [{ ...named, value: isModelPath(value) ? value : `./${value}` }] }];
+    return [{ path: at, values: [{ ...named, value: asModelPath(value) }] }];
   });
   return withWorkingFolders(withReplacements(root, moved), folderOf);
 }
 
 /** A program starts in the folder of the file that names it. Its arguments may be paths, and we cannot tell which. */
 function withWorkingFolders(root: Traced, folderOf: (file: SourceFile) => string): Traced {
-  const handlers = ownersIn(root.value).flatMap((at) => handlersAt(root.value, at));
-  const changed = handlers
-    .flatMap((handler) => [handler, [...handler, 'mcp']])
-    .flatMap((at): Replacement[] => {
-      const program = tracedAt(root, at);
-      if (!program || !isObject(program.value) || program.value.has('cwd')) return [];
-      const kind = tracedAt(program, ['command']) ?? tracedAt(program, ['function']);
-      const folder = folderOf(program.file);
-      if (!kind || folder === '.') return [];
-      const cwd: Traced = { file: kind.file, path: kind.path, value: folder };
-      return [{ path: at, values: [objectAt(program, [...membersOf(program), ['cwd', cwd]])] }];
-    });
+  const changed = programsIn(root.value).flatMap((at): Replacement[] => {
+    const program = tracedAt(root, at)!;
+    const kind = (tracedAt(program, ['command']) ?? tracedAt(program, ['function']))!;
+    const folder = folderOf(program.file);
+    if (tracedAt(program, ['cwd']) || folder === '.') return [];
+    const cwd: Traced = { file: kind.file, path: kind.path, value: folder };
+    return [{ path: at, values: [objectAt(program, [...membersOf(program), ['cwd', cwd]])] }];
+  });
   return withReplacements(root, changed);
 }
 
+/** The handlers, and the MCP servers, that start a program, and so may have a `cwd`. */
+export function programsIn(root: Json | undefined): Path[] {
+  return ownersIn(root)
+    .flatMap((at) => handlersAt(root, at))
+    .flatMap((handler) => [handler, [...handler, 'mcp']])
+    .filter((at) => ['command', 'function'].some((key) => asObject(valueAt(root, at))?.has(key)));
+}
+
+/** The path in `tools.py#lookup`, or in `tokenizer_config.json#tool_use`. */
+export function withoutName(written: string): string {
+  return written.replace(/#[^#/]*$/, '');
+}
+
+/** A file may be named as a built-in template is. */
+export function asModelPath(file: string): string {
+  return isModelPath(file) ? file : `./${file}`;
+}
+
 /** The top level, and each variant, case and turn. */
-function ownersIn(root: Json | undefined): Path[] {
+export function ownersIn(root: Json | undefined): Path[] {
   const cases = pathsOfItems(root, ['cases']);
   const turns = cases.flatMap((at) => pathsOfItems(root, [...at, 'turns']));
   return [[], ...pathsOfItems(root, ['variants']), ...cases, ...turns];
 }
 
-function pathsOfItems(root: Json | undefined, list: Path): Path[] {
+export function pathsOfItems(root: Json | undefined, list: Path): Path[] {
   return asArray(valueAt(root, list))?.map((_, i) => [...list, i]) ?? [];
 }
 

@@ -134,10 +134,13 @@ function pack(facts: ExchangeFacts, request: Json | undefined, response: Buffer,
   return new PackedExchange(structuredClone({ ...facts, ...bodies }), shared);
 }
 
-/** An `origin` as a request spells it: a member of JSON, of JSON inside a string, or a line of an inline source. */
-const LINES_OF_ORIGIN = /(origin\\*["']?: ?\\*["']?[^"\n#]{1,500})#L\d+(?:-L\d+)?/g;
+/**
+ * An `origin` as a request spells it: a member of JSON, of JSON inside a string, or a line of an inline source. Its path
+ * holds no quote, colon or escaped line break, so that a match never takes in a URL or the text after it.
+ */
+const ORIGIN = /(origin\\*["']?: ?\\*["']?)(?:[^"\\\n#:]|\\+u[\da-f]{4}){1,500}#(?:L\d+(?:-L\d+)?|(page=\d+))/g;
 
-/** A passage that only moved within its file is the same passage, so its line numbers play no part in matching. */
-export function withoutLineNumbers(json: string): string {
-  return json.replace(LINES_OF_ORIGIN, '$1');
+/** A passage is the same wherever its file or the chat has moved to, so its path and lines play no part in matching. */
+export function withoutOrigins(json: string): string {
+  return json.replace(ORIGIN, '$1$2');
 }

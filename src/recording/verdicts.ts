@@ -3,7 +3,7 @@ import { ok, problem, type Result } from '../common/result';
 import { printJson } from '../json/print';
 import type { Judge, Question, Verdict } from '../judge/judge';
 import { maskForRecording } from '../trust/mask';
-import { withoutLineNumbers } from './exchange';
+import { withoutOrigins } from './exchange';
 
 /** `error` is set in place of `pass` if the judge's reply was no verdict. */
 export type StoredVerdict = { statement: string; pass?: boolean; reason?: string; model?: string; error?: string };
@@ -54,5 +54,5 @@ export class Verdicts {
 }
 
 function keyOf({ instruction, data }: Question, judge: string): string {
-  return hash('sha256', withoutLineNumbers(printJson([judge, instruction, data]))).slice(0, 16);
+  return hash('sha256', withoutOrigins(printJson([judge, instruction, data]))).slice(0, 16);
 }

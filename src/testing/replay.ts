@@ -14,7 +14,7 @@ import { isSameService } from '../profiles/openai-family';
 import { NOWHERE, profileOf, resolveTarget, type TargetChoice } from '../profiles/target';
 import type { Definitions, Target } from '../profiles/types';
 import { describeDifferences } from '../recording/difference';
-import { hashOfRequest, withoutLineNumbers, type Exchange } from '../recording/exchange';
+import { hashOfRequest, withoutOrigins, type Exchange } from '../recording/exchange';
 import { HOW_TO_RECORD } from '../recording/recording';
 import type { Take } from '../recording/take';
 import { maskForRecording } from '../trust/mask';
@@ -158,8 +158,8 @@ function nextExchange({ exchanges }: Take, position: Position, body: string | un
   const isAhead = (index: number): boolean =>
     index >= position.next && exchanges[index]!.facts.hash !== hashOfRequest(undefined);
   let index = exchanges.findIndex(({ facts }, i) => (position.inOrder && body ? isAhead(i) : facts.hash === hash));
-  if (index < 0 && body && withoutLineNumbers(body) !== body) {
-    const comparable = (request: Json | undefined): string => withoutLineNumbers(printJson(request ?? null));
+  if (index < 0 && body && withoutOrigins(body) !== body) {
+    const comparable = (request: Json | undefined): string => withoutOrigins(printJson(request ?? null));
     const wanted = comparable(asRecorded(body));
     index = exchanges.findIndex((exchange, i) => isAhead(i) && comparable(exchange.request()) === wanted);
   }

@@ -3,6 +3,8 @@ import type { Quote } from '../citations/quote';
 import type { Range } from '../json/parse';
 import { OpenChats, type Editor, type Snapshot } from '../language/open-chats';
 import { createLanguageService } from '../language/service';
+import type { Move, Places } from '../moves/relocation';
+import type { Approve } from '../trust/types';
 import type { JudgeJob } from './claim-actions';
 import type { Presenter } from './presenter';
 import type { PromptApi, PromptJob } from './prompt/types';
@@ -25,6 +27,7 @@ export type AnalysisApi = ReturnType<typeof createAnalysis>;
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- its type is derived from it, above
 export function createAnalysis(editor: Editor) {
   const chats = new OpenChats(editor);
+  const mayRead: Approve = (permission) => editor.mayRead(permission);
   // A thread usually serves either prompts or pages, so the code of each is loaded on first use.
   let loadingPrompts: Promise<PromptApi> | undefined;
   const prompts = (): Promise<PromptApi> =>
@@ -64,6 +67,11 @@ export function createAnalysis(editor: Editor) {
       (await import('./claim-actions')).doubtedClaims(chats, snapshot, pointer),
     findQuote: async (text: string, quote: Quote, expected: Range) =>
       (await import('../citations/quote')).findQuote(text, quote, expected),
+
+    planMoves: async (moves: Move[], texts: Map<string, string>) =>
+      (await import('../moves/plan')).planMoves(moves, { chats: await editor.listChats(), texts, mayRead }),
+    rewriteChat: async (text: string, places: Places) =>
+      (await import('../moves/rewrite')).rewriteChat(text, places, mayRead),
 
     // `page` is any number that tells one page from the others. `Presenter` explains each function.
     wantRows: async (page: number, wanted: Wanted) => (await presenterOf(page)).want(wanted),

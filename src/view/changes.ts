@@ -2,14 +2,10 @@ import { countInherited } from '../chat/change';
 import { ownFileOf } from '../chat/joined';
 import { editsToMock } from '../chat/mocks';
 import { rawMessages, type ChatFile } from '../chat/read';
-import { splitPointer } from '../chat/references';
 import type { Message, ToolCall } from '../chat/types';
-import { parseOrigin, printOrigin } from '../citations/origin';
 import { withRenumbering } from '../citations/renumber';
-import { insertItems, removeValue, setValue, type TextEdit } from '../json/edit';
-import { valueAt, type Path } from '../json/path';
-import { asString } from '../json/value';
-import { sharedPathsIn } from '../language/paths';
+import { insertItems, removeValue, type TextEdit } from '../json/edit';
+import type { Path } from '../json/path';
 
 // The edits behind the panel's buttons. Each may be given a joined file, whose messages start with the inherited ones.
 
@@ -59,18 +55,4 @@ export function deleteDocument(file: ChatFile, path: Path): TextEdit[] {
 
 export function keepAsMock(file: ChatFile, { name, arguments: args, result }: ToolCall): TextEdit[] {
   return args && result ? editsToMock(file, name, args, result.content ?? null) : [];
-}
-
-/** Keeps shared files, and each document's origin, within reach when the chat moves to another folder. */
-export function movePaths({ json, chat }: ChatFile, move: (file: string) => string): TextEdit[] {
-  const origins = chat.documents.flatMap(({ path }) => {
-    const at = [...path, 'origin'];
-    const origin = parseOrigin(asString(valueAt(chat.root, at)));
-    return origin ? setValue(json, at, printOrigin({ ...origin, file: move(origin.file) })) : [];
-  });
-  const shared = sharedPathsIn(json.value).flatMap((at) => {
-    const { file, pointer } = splitPointer(valueAt(json.value, at) as string);
-    return file ? setValue(json, at, move(file) + (pointer && `#${pointer}`)) : [];
-  });
-  return [...origins, ...shared];
 }

@@ -104,6 +104,8 @@ export type ToPanel =
   /** Another chat starts from nothing. Intents about it carry this `id`. */
   | { type: 'show'; id: number; uri: string }
   | { type: 'header'; header: PanelHeader }
+  /** A file or a folder has another address, so what was typed for its chats goes there. */
+  | { type: 'moved'; from: string; to: string }
   | { type: 'focus' }
   /** The message is in that file, so its draft can go. */
   | { type: 'sent'; uri: string; text: string }

@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import type { ChatFile } from '../chat/read';
 import type { TextEdit } from '../json/edit';
 import { readTextFile } from '../files/text-file';
-import { chatFileOf, fileNameOf, lengthOf, toEditorRange } from './chat-document';
+import { chatFileOf, lengthOf, toEditorRange } from './chat-document';
+import { chatNameOf } from './files/chat-names';
 import { notify } from './notify';
 
 export type ChatEdit = (file: ChatFile) => readonly TextEdit[];
@@ -58,7 +59,7 @@ export async function editAndSave(document: vscode.TextDocument, edit: ChatEdit)
 }
 
 export function reportUnchanged({ uri }: vscode.TextDocument): void {
-  const message = vscode.l10n.t('{0} is not valid JSON, or is read-only, so it was not changed.', fileNameOf(uri));
+  const message = vscode.l10n.t('{0} is not valid JSON, or is read-only, so it was not changed.', chatNameOf(uri));
   void notify('Error', message);
 }
 

@@ -7,6 +7,7 @@ import { registerDocuments } from './documents';
 import { registerEndpoints } from './endpoints';
 import { registerFiles } from './files';
 import { registerLanguage } from './language';
+import { registerMoves } from './moves';
 import { registerPanel } from './panel';
 import { registerPreview } from './preview';
 import { registerPrompt } from './prompt';
@@ -21,6 +22,7 @@ const features = [
   registerRun,
   registerEndpoints,
   registerFiles,
+  registerMoves,
   registerTools,
   registerPreview,
   registerPanel,

@@ -186,6 +186,22 @@ describe('a replay', () => {
     expect((await run('test . --json')).passed).toBe(0);
   });
 
+  test.each([{}, { enable_citations: true }])(
+    'survives a move of the file that a document is from, with %j',
+    async (more) => {
+      const withDocument = (origin, text = 'It is paid.') => chat(['a'], { documents: [{ origin, text }], ...more });
+      const { run, write } = project({ 'a.chat.json': withDocument('t.pdf#page=2') });
+      await run('test . --record', ['Paid']);
+      const passedWith = async (...document) => {
+        write('a.chat.json', withDocument(...document));
+        return (await run('test . --json')).passed;
+      };
+      expect(await passedWith('../笔记/new name.pdf#page=2')).toBe(1);
+      expect(await passedWith('../t.pdf#page=2', 'It is not paid.')).toBe(0);
+      expect(await passedWith('Peru')).toBe(0);
+    },
+  );
+
   test('prints one cause of staleness once', async () => {
     const { run, write } = project({ 'a.chat.json': chat(['a', 'b', 'c']) });
     await run('test . --record', () => 'Paid');

@@ -51,12 +51,6 @@ test('removing a document renumbers the citations of the others', () => {
   });
 });
 
-test('origins follow a chat that moves', () => {
-  const chat = { documents: [{ origin: 'a.md#L2-L3' }, { origin: 'Peru' }] };
-  const { documents } = after(chat, (file) => changes.movePaths(file, (name) => `up/${name}`));
-  expect(documents).toEqual([{ origin: 'up/a.md#L2-L3' }, { origin: 'Peru' }]);
-});
-
 test.each([
   ...['auto', 'none', 'required', 'tool:auto'].map((value) => [value, setToolChoice, toolChoiceOf]),
   ...['on', 'off', 'default'].map((value) => [value, setCitations, citationsSettingOf]),

@@ -1,19 +1,23 @@
 import { once } from 'node:events';
+import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { readChat } from '../../chat/read';
+import { ok } from '../../common/result';
 import { convertSet, intoFolder, type SetSink } from '../../convert/convert-set';
 import { findRecord, openSource, type OpenSet } from '../../convert/data-set';
 import { exporterFor, formatNames, type Exporter } from '../../convert/export';
 import { FORMATS_TRIED } from '../../convert/import';
 import type { Imported, Notes, Refusal } from '../../convert/types';
 import { MAX_MEGABYTES, readBytes, whyUnreadable } from '../../files/text-file';
+import { applyEdits } from '../../json/edit';
+import { rewriteChat } from '../../moves/rewrite';
 import type { Approve } from '../../trust/types';
 import { addEndpointOptions, readEndpointFlags, type EndpointFlags } from '../endpoint-options';
 import { EXIT, UsageError } from '../exit';
 import { ProgressBar } from '../progress-bar';
 import { cliTemplateAccess } from '../templates';
 import { forTerminal, printProgress } from '../terminal';
-import { trustOption } from '../trust';
+import { scopeOf, trustOption } from '../trust';
 import { wholeChatText } from '../whole-chat';
 
 interface Flags extends EndpointFlags {
@@ -45,7 +49,8 @@ export const command = addEndpointOptions(
     fail(
       `There is no format named "${flags.to}". Choose one of: ${formatNames(options.choice.definitions).join(', ')}.`,
     );
-  const pretty = await exporter(false);
+  const printing = await exporter(false);
+  const pretty = flags.out && flags.to === 'chat' ? withPathsFrom(flags.out, printing, file, flags) : printing;
 
   const whole = file.endsWith('.chat.json')
     ? await wholeChatText(file, options.access.approve, flags.to === 'chat')
@@ -72,6 +77,22 @@ export const command = addEndpointOptions(
   if (!text.ok) fail(`${file}: ${text.message}`);
   await writerFor(file, pretty, flags.out)(new Map([[flags.record ?? 1, text.value]]));
 });
+
+/** The chats are for another folder, so their paths must start from there. */
+function withPathsFrom(folder: string, exporter: Exporter, file: string, { trust = false }: Flags): Exporter {
+  const places = { before: scopeOf(file), after: scopeOf(path.join(folder, path.basename(file))), moves: [] };
+  if (places.before.folder === places.after.folder) return exporter;
+  return {
+    ...exporter,
+    async write(chat, notes) {
+      const text = await exporter.write(chat, notes);
+      if (!text.ok) return text;
+      const { edits, withheld } = await rewriteChat(text.value, places, () => Promise.resolve(trust));
+      for (const one of withheld) notes.add(`The path ${one} needs approval, so it was left as written. Pass --trust.`);
+      return ok(applyEdits(text.value, edits));
+    },
+  };
+}
 
 function recordNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Records are counted from 1.');

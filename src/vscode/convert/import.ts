@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { Source } from '../../convert/data-set';
 import { loadChat } from '../analysis/load';
-import { CHAT_LANGUAGE, fileNameOf } from '../chat-document';
+import { CHAT_LANGUAGE } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { visibleChat } from '../chat-on-screen';
 import { reportUnchanged, toWorkspaceEdit } from '../edit';
 import { notify } from '../notify';
@@ -87,7 +88,7 @@ async function runImport(services: Services, { source, uri, origin, record }: Im
 /** Gives null if the user gave up. */
 async function wantsToolsIn({ uri }: vscode.TextDocument): Promise<boolean | null> {
   const items = [
-    { label: vscode.l10n.t('Add the Tools to {0}', fileNameOf(uri)), joins: true },
+    { label: vscode.l10n.t('Add the Tools to {0}', chatNameOf(uri)), joins: true },
     { label: vscode.l10n.t('Start a New Chat with Them'), joins: false },
   ];
   return (await vscode.window.showQuickPick(items, { title: vscode.l10n.t('Import Tools') }))?.joins ?? null;
@@ -107,7 +108,7 @@ async function addTo(
     const texts = { path, text: own.json.text, scope: scopeOf(chat.uri), shared };
     const outcome = await showingProgress(converter.add(source, record, texts));
     if (!outcome.ok) return reportProblem(outcome);
-    const name = fileNameOf(chat.uri);
+    const name = chatNameOf(chat.uri);
     if (chat.version === version && (await vscode.workspace.applyEdit(toWorkspaceEdit(chat, outcome.value.edits))))
       return reportDone(services, vscode.l10n.t('Added to {0}.', name), outcome.value.notes);
     // A keystroke overtook the edit, unless the file cannot be changed at all.

@@ -6,7 +6,7 @@ import { addExcerpts, addFiles, type Addition } from '../../documents/change';
 import { collectDocuments } from '../../documents/collect';
 import type { Skipped } from '../../documents/folder';
 import { editOwn, loadChat } from '../analysis/load';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { editAndSave, reportUnchanged } from '../edit';
 import { asPlainText, notify, type NextStep } from '../notify';
 import { requireTrust } from '../restricted';
@@ -87,7 +87,7 @@ async function insert(services: Services, chat: vscode.TextDocument, add: (file:
   );
   if (!isDone) return reportUnchanged(chat);
   const { added, removed, kept } = addition!;
-  const name = fileNameOf(chat.uri);
+  const name = chatNameOf(chat.uri);
   const sentences = [
     added > 0
       ? vscode.l10n.t('Documents added to {0}: {1}.', name, added)

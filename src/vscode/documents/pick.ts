@@ -1,7 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { isEncoding } from '../../files/text-file';
-import { fileNameOf, isChatDocument } from '../chat-document';
+import { isChatDocument } from '../chat-document';
+import { chatNameOf, isScratch, withoutIcons } from '../files/chat-names';
 
 export interface Excerpt {
   file: string;
@@ -87,8 +88,8 @@ export async function pickChat(): Promise<vscode.TextDocument | undefined> {
   }
   const items = [...uris.values()].map((uri) => ({
     uri,
-    label: fileNameOf(uri),
-    description: vscode.workspace.asRelativePath(uri),
+    label: withoutIcons(chatNameOf(uri)),
+    description: isScratch(uri) ? undefined : vscode.workspace.asRelativePath(uri),
   }));
   const picked = await vscode.window.showQuickPick(items, {
     title: vscode.l10n.t('Add to which chat?'),

@@ -3,7 +3,7 @@ import { inSteps, setTopLevel } from '../../chat/edit';
 import { removeValue } from '../../json/edit';
 import type { Target } from '../../profiles/types';
 import { loadChat } from '../analysis/load';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { editAndSave, reportUnchanged } from '../edit';
 import { goLive } from '../files/example-copies';
 import { notify } from '../notify';
@@ -25,7 +25,7 @@ export async function selectEndpoint(services: Services, argument: unknown): Pro
   const chosen = await vscode.window.showQuickPick<vscode.QuickPickItem & { target?: Target }>(
     [...targets, separator, find, add],
     {
-      title: document ? vscode.l10n.t('Endpoint for {0}', fileNameOf(document.uri)) : vscode.l10n.t('Default endpoint'),
+      title: document ? vscode.l10n.t('Endpoint for {0}', chatNameOf(document.uri)) : vscode.l10n.t('Default endpoint'),
       matchOnDescription: true,
     },
   );

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Marker } from '../../language/markers';
 import type { Analysis } from '../analysis/analysis';
 import { toLocation } from '../analysis/locations';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { reveal } from '../reveal';
 
 type Row = vscode.QuickPickItem & { marker?: Marker };
@@ -16,7 +16,7 @@ export async function showProviders(analysis: Analysis, document: vscode.TextDoc
   const placeOf = (marker: Marker): string => {
     const { uri, range } = toLocation(document, marker);
     const place = vscode.l10n.t('line {0}, {1}', range.start.line + 1, marker.rule);
-    return marker.elsewhere ? `${fileNameOf(uri)}, ${place}` : place;
+    return marker.elsewhere ? `${chatNameOf(uri)}, ${place}` : place;
   };
   const rowsOf = (title: string, markers: Marker[]): Row[] =>
     markers.map((marker) => ({
@@ -33,7 +33,7 @@ export async function showProviders(analysis: Analysis, document: vscode.TextDoc
     ...report.providers.flatMap(({ title, markers }) => rowsOf(title, markers)),
   ];
   const chosen = await vscode.window.showQuickPick(rows, {
-    title: vscode.l10n.t('{0} on every provider', fileNameOf(document.uri)),
+    title: vscode.l10n.t('{0} on every provider', chatNameOf(document.uri)),
     placeHolder: vscode.l10n.t('Filter by provider or rule'),
     matchOnDescription: true,
     onDidSelectItem: ({ marker }: Row) => marker && reveal(document, marker, { preserveFocus: true }),

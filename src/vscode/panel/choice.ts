@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
-import { fileNameOf, isChatDocument, tryToOpen } from '../chat-document';
+import { fileNameOf, isChatDocument, renamedUri, tryToOpen } from '../chat-document';
+import { isScratch } from '../files/chat-names';
 import { freeName } from '../files/free-name';
 import { writeFile } from '../files/write-file';
+import type { Rename } from '../moves/announce';
 import { FollowedFile } from '../pages/followed-file';
 import type { Services } from '../services';
 import { pickRecentChat } from './recent';
@@ -23,7 +25,7 @@ interface ChoiceState {
   lastEditor?: string;
 }
 
-/** Which chat the panel shows. */
+/** Decides which chat the panel shows. */
 export class Choice {
   followed: FollowedFile | undefined;
   readonly scratches: Scratches;
@@ -35,7 +37,7 @@ export class Choice {
 
   constructor(private readonly services: Services) {
     const { context } = services;
-    this.scratches = new Scratches(context);
+    this.scratches = new Scratches(services);
     this.state = context.workspaceState.get(STATE_KEY, { recent: [], hold: 'followed' });
     const reconsider = (): void => void this.inTurn(() => this.reconsider());
     context.subscriptions.push(
@@ -83,7 +85,7 @@ export class Choice {
 
   async saveScratch(): Promise<boolean> {
     const document = await this.inTurn(() => Promise.resolve(this.followed?.document));
-    if (!document || !this.scratches.holds(document.uri)) return false;
+    if (!document || !isScratch(document.uri)) return false;
     if (this.services.runs.stateOf(document.uri)?.running) {
       void vscode.window.showInformationMessage(
         vscode.l10n.t('Wait for the answer, or stop it, and then save the chat.'),
@@ -97,12 +99,17 @@ export class Choice {
 
   /** A fork lies beside its file, so that relative paths hold in it too. */
   async fork(from: vscode.Uri, text: string): Promise<void> {
-    if (this.scratches.holds(from)) return this.choose(await this.scratches.create(text));
     if (from.scheme === 'untitled') return this.choose(await this.scratches.createFrom(from, text));
     const stem = fileNameOf(from).replace(/(-fork(-\d+)?)?(\.chat)?\.json$/, '');
     const uri = await freeName(vscode.Uri.joinPath(from, '..'), `${stem}-fork`);
     await writeFile(uri, text);
-    await this.openAndChoose(uri);
+    await (isScratch(uri) ? this.choose(uri) : this.openAndChoose(uri));
+  }
+
+  /** Keeps the recent chats in reach under their new names. */
+  followMove(rename: Rename): void {
+    const moved = (uri: string): string => renamedUri(vscode.Uri.parse(uri), { files: [rename] })?.toString() ?? uri;
+    this.save({ recent: [...new Set(this.state.recent.map(moved))] });
   }
 
   private async openAndChoose(uri: vscode.Uri): Promise<void> {
@@ -134,7 +141,7 @@ export class Choice {
   private async fallBack(gone?: vscode.TextDocument): Promise<void> {
     const visible = vscode.window.visibleTextEditors.find(({ document }) => document !== gone && isChat(document));
     if (visible && hasTab(visible.document.uri)) return this.show(visible.document, 'followed');
-    const last = this.state.recent.map((uri) => vscode.Uri.parse(uri)).find((uri) => this.scratches.holds(uri));
+    const last = this.state.recent.map((uri) => vscode.Uri.parse(uri)).find((uri) => isScratch(uri));
     const scratch = last && last.toString() !== gone?.uri.toString() ? await tryToOpen(last) : undefined;
     this.show(scratch ?? (await vscode.workspace.openTextDocument(await this.scratches.empty())), 'chosen');
   }
@@ -154,7 +161,7 @@ export class Choice {
   private remember(hold: ChoiceState['hold']): void {
     const { uri } = this.followed!;
     this.save({ hold, recent: [...new Set([uri.toString(), ...this.state.recent])].slice(0, MAX_RECENT) });
-    void vscode.commands.executeCommand('setContext', 'chatfile.panelHasScratch', this.scratches.holds(uri));
+    void vscode.commands.executeCommand('setContext', 'chatfile.panelHasScratch', isScratch(uri));
     this.changed.fire();
   }
 

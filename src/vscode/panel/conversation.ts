@@ -12,14 +12,14 @@ import { setCitations, setToolChoice } from '../../view/settings';
 import { sharedAt } from '../../view/shared';
 import { analysisOf } from '../analysis/analysis';
 import { editOwn } from '../analysis/load';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { addCitations } from '../claims/add-citations';
 import type { ChatEdit } from '../edit';
 import type { FollowedFile } from '../pages/followed-file';
 import type { StartOptions } from '../run/types';
 import type { Services } from '../services';
 import { readDecision } from './calls';
-import { Changer } from './changer';
+import { UndoableEdits } from './undoable-edits';
 
 interface Surroundings {
   post: (message: ToPanel) => void;
@@ -30,7 +30,7 @@ interface Surroundings {
 
 /** What the user does to one chat from the panel. */
 export class Conversation {
-  private readonly changer: Changer;
+  private readonly edits: UndoableEdits;
   private readonly savingForms = new Set<string>();
 
   constructor(
@@ -38,7 +38,7 @@ export class Conversation {
     private readonly followed: FollowedFile,
     private readonly around: Surroundings,
   ) {
-    this.changer = new Changer(services, followed, (notice) => around.post({ type: 'notice', notice }));
+    this.edits = new UndoableEdits(services, followed, (notice) => around.post({ type: 'notice', notice }));
   }
 
   receive(intent: ConversationIntent): unknown {
@@ -58,20 +58,20 @@ export class Conversation {
       case 'save-form':
         return this.saveFormOnce(intent);
       case 'set-tool-choice':
-        return this.changer.apply((file) => setToolChoice(file, intent.value));
+        return this.edits.apply((file) => setToolChoice(file, intent.value));
       case 'set-citations':
-        return this.changer.apply((file) => setCitations(file, intent.value));
+        return this.edits.apply((file) => setCitations(file, intent.value));
       case 'undo':
-        return this.changer.undo();
+        return this.edits.undo();
     }
   }
 
   addCitations(pointer: string): Promise<void> {
-    return addCitations(this.services, this.followed.document, pointer, (edit, done) => this.changer.apply(edit, done));
+    return addCitations(this.services, this.followed.document, pointer, (edit, done) => this.edits.apply(edit, done));
   }
 
   dispose(): void {
-    this.changer.dispose();
+    this.edits.dispose();
   }
 
   private send(text: string): Promise<void> {
@@ -84,8 +84,8 @@ export class Conversation {
   private async run({ step, opening, replacing }: StartOptions, onOpened?: () => void): Promise<void> {
     const { runs } = this.services;
     const { document } = this.followed;
-    if (!(await this.changer.load())) return;
-    this.changer.clearNotice();
+    if (!(await this.edits.load())) return;
+    this.edits.clearNotice();
     // The panel already shows that a run is under way, so a second press of Enter needs no message.
     if (runs.stateOf(document.uri)?.running) return;
     const ending = runs.start(document, {
@@ -102,15 +102,15 @@ export class Conversation {
           return edits;
         }),
       onQuestion: ({ uri }) =>
-        this.announceIfAway(vscode.l10n.t('A call in {0} is waiting for you.', fileNameOf(uri)), uri),
+        this.announceIfAway(vscode.l10n.t('A call in {0} is waiting for you.', chatNameOf(uri)), uri),
     });
     const state = runs.stateOf(document.uri)!;
     const outcome = await ending;
     if (outcome.status !== 'failed') return;
     const message =
       outcome.failure.kind === 'stopped'
-        ? `${fileNameOf(state.uri)}: ${outcome.failure.message}`
-        : vscode.l10n.t('The run of {0} failed.', fileNameOf(state.uri));
+        ? `${chatNameOf(state.uri)}: ${outcome.failure.message}`
+        : vscode.l10n.t('The run of {0} failed.', chatNameOf(state.uri));
     this.announceIfAway(message, state.uri);
   }
 
@@ -126,8 +126,8 @@ export class Conversation {
     const isRetry = options.replacing ? options.replacing.length > 0 : awaitsReplacement();
     await this.run(options, onOpened);
     const isReplaced = isRetry && !awaitsReplacement();
-    if (isReplaced) this.changer.offerUndo(before, vscode.l10n.t('The earlier reply was replaced.'));
-    else if (options.opening) this.changer.offerUndo(before, vscode.l10n.t('Saved.'));
+    if (isReplaced) this.edits.offerUndo(before, vscode.l10n.t('The earlier reply was replaced.'));
+    else if (options.opening) this.edits.offerUndo(before, vscode.l10n.t('Saved.'));
   }
 
   private async decide(id: string, typed: Decision): Promise<void> {
@@ -138,28 +138,28 @@ export class Conversation {
     // It may have been answered or stopped while the arguments were checked.
     if (state!.question !== question) return;
     if (!decision.ok) return this.around.post({ type: 'rejected', id, reason: decision.message });
-    this.changer.clearNotice();
+    this.edits.clearNotice();
     question.answer(decision.value);
     this.around.post({ type: 'taken', id });
   }
 
   private async change({ action, pointer }: Change, version: number): Promise<unknown> {
-    const file = await this.changer.load();
+    const file = await this.edits.load();
     if (!file) return;
     // A message more or fewer, here or in a base, would make the pointer lead to another turn.
     if (version !== analysisOf(this.services).stampOf(this.followed.document)) {
-      return this.changer.complain(vscode.l10n.t('The file changed just then, so nothing was done. Try again.'));
+      return this.edits.showError(vscode.l10n.t('The file changed just then, so nothing was done. Try again.'));
     }
     const path = fromPointer(pointer);
     const message = messageAt(file.chat, path);
     // The pointer means something only in this version, so an edit that a keystroke overtakes is dropped.
     const apply = (edit: ChatEdit, done: string): unknown =>
-      this.changer.apply((now) => (now === file.own ? editOwn(file, edit)(now) : []), done);
+      this.edits.apply((now) => (now === file.own ? editOwn(file, edit)(now) : []), done);
     if (pointer === '') return this.openForm(file.chat, path);
     // The page offers none of these for a shared value, but a file may have changed on disk without the editor's notice.
     const shared = sharedAt(file, message && action === 'edit' ? [...path, 'content'] : path);
     if (shared && action !== 'keep-as-mock') {
-      return this.changer.complain(vscode.l10n.t('Shared from {0}. Open that file to change it.', shared.file));
+      return this.edits.showError(vscode.l10n.t('Shared from {0}. Open that file to change it.', shared.file));
     }
     if (action === 'edit') return this.openForm(file.chat, path);
     if (!message) return apply((now) => changes.deleteDocument(now, path), vscode.l10n.t('The document was removed.'));
@@ -209,7 +209,7 @@ export class Conversation {
 
   private async saveForm({ form, texts, resend }: SaveForm): Promise<void> {
     const { id } = form;
-    const loaded = await this.changer.load();
+    const loaded = await this.edits.load();
     if (!loaded) return;
     let result = saveForm(joinedFile(loaded), form, texts);
     const answer = (): void =>
@@ -222,7 +222,7 @@ export class Conversation {
     if (resend) {
       const question = loaded.chat.messages[followForm(loaded.chat, form).anchor!.index]!;
       await this.rerun({ opening: edit, replacing: rawMessages(loaded.chat).slice(question.index + 1) }, answer);
-    } else if (await this.changer.apply(edit, vscode.l10n.t('Saved.'))) answer();
+    } else if (await this.edits.apply(edit, vscode.l10n.t('Saved.'))) answer();
   }
 }
 

@@ -3,8 +3,9 @@ import { readChat } from '../../chat/read';
 import { toJson } from '../../json/value';
 import type { FromPanel, PanelHeader, Ready, ToPanel } from '../../view/protocol';
 import type { SettingsView } from '../../view/types';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf, isScratch } from '../files/chat-names';
 import { isReplayedExample } from '../files/example-copies';
+import { listenForMoves, type Rename } from '../moves/announce';
 import { ChatFeed } from '../pages/chat-feed';
 import { actOn } from '../pages/chat-intents';
 import type { FollowedFile } from '../pages/followed-file';
@@ -32,12 +33,19 @@ export class Panel {
   private shown: Shown | undefined;
   private showings = 0;
   private isFocusDue = false;
+  /** The page keeps the drafts, and may not be loaded when a chat moves. */
+  private readonly unsentMoves: Rename[] = [];
 
   constructor(private readonly services: Services) {
     this.choice = new Choice(services);
     services.context.subscriptions.push(
       { dispose: () => this.hide() },
       this.choice.onDidChange(() => (this.shown?.followed === this.choice.followed ? this.sendHeader() : this.show())),
+      listenForMoves((rename) => {
+        this.choice.followMove(rename);
+        this.unsentMoves.push(rename);
+        this.sendMoves();
+      }),
       services.endpoints.onDidChange(() => this.sendHeader()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendHeader()),
     );
@@ -101,6 +109,12 @@ export class Panel {
     this.shown = undefined;
   }
 
+  private sendMoves(): void {
+    if (!this.page?.isReady) return;
+    for (const { oldUri, newUri } of this.unsentMoves.splice(0))
+      this.page.post({ type: 'moved', from: oldUri.toString(), to: newUri.toString() });
+  }
+
   private sendHeader(): void {
     const { shown } = this;
     if (!shown?.feed.summary) return;
@@ -118,10 +132,9 @@ export class Panel {
       : target.ok
         ? target.value
         : { name: settings.endpoint, model: settings.model };
-    const isScratch = this.choice.scratches.holds(uri);
     return {
-      name: isScratch ? vscode.l10n.t('Scratch chat') : fileNameOf(uri),
-      isScratch,
+      name: chatNameOf(uri),
+      isScratch: isScratch(uri),
       isPinned: this.choice.isPinned,
       stepMode: this.stepMode,
       isTrusted: vscode.workspace.isTrusted,
@@ -132,6 +145,7 @@ export class Panel {
   private async receive(message: (FromPanel & { id: number }) | Ready): Promise<unknown> {
     if (message.type === 'ready') {
       this.page!.isReady = true;
+      this.sendMoves();
       return this.show();
     }
     if (message.id !== this.shown?.id) return;
@@ -143,7 +157,7 @@ export class Panel {
     ) {
       // The first endpoint that someone sets up here is meant for their next scratch chat too.
       const isFirst = !feed.summary?.settings.endpoint && !this.services.endpoints.defaultName;
-      if (isFirst && this.choice.scratches.holds(document.uri))
+      if (isFirst && isScratch(document.uri))
         return vscode.commands.executeCommand(`chatfile.${message.command}`, 'default');
     }
     if (message.type === 'answer-command' && message.command === 'addCitations')

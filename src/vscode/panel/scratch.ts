@@ -1,27 +1,20 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { readChatFile } from '../../chat/read';
-import { applyEdits } from '../../json/edit';
-import { pathFrom } from '../../trust/paths';
-import { movePaths } from '../../view/changes';
-import { chatFileOf } from '../chat-document';
+import { fileNameOf } from '../chat-document';
 import { freeName } from '../files/free-name';
 import { writeFile } from '../files/write-file';
-import { scopeOf } from '../scope';
+import { rewriteOwnPaths } from '../moves/follow';
+import { notify } from '../notify';
+import type { Services } from '../services';
+import { scratchFolder } from '../files/chat-names';
 
 const EMPTY_CHAT = '{\n  "messages": []\n}\n';
 
 /** Scratch chats are ordinary chat files, kept in the workspace's own storage until they are saved elsewhere. */
 export class Scratches {
-  private readonly folder: vscode.Uri;
+  private readonly folder = scratchFolder();
 
-  constructor({ storageUri, globalStorageUri }: vscode.ExtensionContext) {
-    this.folder = vscode.Uri.file(path.join((storageUri ?? globalStorageUri).fsPath, 'scratch'));
-  }
-
-  holds(uri: vscode.Uri): boolean {
-    return vscode.Uri.joinPath(uri, '..').toString() === this.folder.toString();
-  }
+  constructor(private readonly services: Services) {}
 
   /** The newest first. */
   async list(): Promise<vscode.Uri[]> {
@@ -41,12 +34,13 @@ export class Scratches {
   }
 
   /** A scratch chat with the text of one that lies elsewhere. */
-  createFrom(origin: vscode.Uri, text: string): Promise<vscode.Uri> {
-    const move = (file: string): string => pathFrom(this.folder.fsPath, path.resolve(scopeOf(origin).folder, file));
-    return this.create(applyEdits(text, movePaths(readChatFile(text), move)));
+  async createFrom(oldUri: vscode.Uri, text: string): Promise<vscode.Uri> {
+    const newUri = await this.create(text);
+    await rewriteOwnPaths(this.services, { oldUri, newUri });
+    return newUri;
   }
 
-  /** The newest if nothing has been put in it, so that empty ones do not pile up. */
+  /** An empty scratch chat. The newest is used again if it is still empty, so that empty ones do not pile up. */
   async empty(): Promise<vscode.Uri> {
     const [newest] = await this.list();
     const isEmpty = newest && (await vscode.workspace.openTextDocument(newest)).getText() === EMPTY_CHAT;
@@ -64,11 +58,14 @@ export class Scratches {
     // The dialog has asked about replacing the name that was typed, but not about the one with our ending.
     const stem = path.posix.basename(picked.path).replace(/(\.chat)?(\.json)?$/, '');
     const uri = picked.path.endsWith('.chat.json') ? picked : await freeName(vscode.Uri.joinPath(picked, '..'), stem);
-    const move = (file: string): string => pathFrom(scopeOf(uri).folder, path.resolve(this.folder.fsPath, file));
-    const text = applyEdits(document.getText(), movePaths(chatFileOf(document), move));
-    await writeFile(uri, text, { mayReplace: uri === picked });
+    // As a rename, the move is followed by the chat's tab, preview, tests, recording and draft.
+    const rename = new vscode.WorkspaceEdit();
+    rename.renameFile(document.uri, uri, { overwrite: uri === picked });
     await document.save();
-    await vscode.workspace.fs.delete(document.uri);
+    if (!(await vscode.workspace.applyEdit(rename))) {
+      return void notify('Error', vscode.l10n.t('The chat could not be saved as {0}.', fileNameOf(uri)));
+    }
+    await rewriteOwnPaths(this.services, { oldUri: document.uri, newUri: uri });
     return uri;
   }
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Span } from '../../language/spans';
 import type { FromPreview, Ready, TabName, ToPreview } from '../../view/protocol';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { ChatFeed } from '../pages/chat-feed';
 import { actOn } from '../pages/chat-intents';
 import { FollowedFile } from '../pages/followed-file';
@@ -113,7 +113,7 @@ export class Preview {
   }
 
   private nameFile(): void {
-    this.panel.title = vscode.l10n.t('Preview {0}', fileNameOf(this.followed.uri));
+    this.panel.title = vscode.l10n.t('Preview {0}', chatNameOf(this.followed.uri));
     this.post({ type: 'file', uri: this.followed.uri.toString() });
   }
 

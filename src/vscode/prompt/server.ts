@@ -4,7 +4,7 @@ import { verifyPrompt } from '../../endpoints/raw/verify';
 import { loadTemplate } from '../../prompt/source/load';
 import type { LoadProblem } from '../../prompt/source/types';
 import { loadChat } from '../analysis/load';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { notify } from '../notify';
 import { readOnlyTexts } from '../read-only-texts';
 import { requireTrust } from '../restricted';
@@ -44,7 +44,7 @@ export async function verifyWithServer(services: Services, document: vscode.Text
     return void notify('Information', vscode.l10n.t('The server’s prompt is the same as ours.'));
   const show = (side: string, text: string): vscode.Uri =>
     offerText(services, vscode.Uri.file(`/${side}.txt`).with({ query: crypto.randomUUID() }), withSpaceMarked(text));
-  const title = vscode.l10n.t('{0}: Chatfile’s prompt ↔ the server’s', fileNameOf(document.uri));
+  const title = vscode.l10n.t('{0}: Chatfile’s prompt ↔ the server’s', chatNameOf(document.uri));
   await vscode.commands.executeCommand(
     'vscode.diff',
     show('chatfile', verified.ours),

@@ -6,7 +6,7 @@ import { parseValue } from '../../json/parse';
 import { printSpaced } from '../../json/print';
 import type { CallDecision, CallQuestion } from '../../run/types';
 import { visible } from '../../trust/permission';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { asPlainText } from '../notify';
 import type { ActiveRun, RunState } from './types';
 
@@ -47,7 +47,7 @@ async function askForResult(call: ToolCall, { state, signal }: ActiveRun): Promi
   signal.addEventListener('abort', () => stopped.cancel());
   const text = await vscode.window.showInputBox(
     {
-      title: vscode.l10n.t('{0}: result of {1}', fileNameOf(state.uri), visible(call.name)),
+      title: vscode.l10n.t('{0}: result of {1}', chatNameOf(state.uri), visible(call.name)),
       prompt: asPlainText(describe(call)),
       placeHolder: vscode.l10n.t('What the tool returns, as JSON or plain text'),
       ignoreFocusOut: true,
@@ -67,7 +67,7 @@ async function askForResult(call: ToolCall, { state, signal }: ActiveRun): Promi
 }
 
 async function askWhetherToRun(call: ToolCall, reason: CallQuestion['reason'], run: ActiveRun): Promise<CallDecision> {
-  const file = fileNameOf(run.state.uri);
+  const file = chatNameOf(run.state.uri);
   const [question, go] =
     reason === 'interrupted'
       ? [

@@ -3,7 +3,7 @@ import type { Failure } from '../../endpoints/types';
 import { describePending } from '../../run/pending';
 import type { RunOutcome } from '../../run/types';
 import { faultIn, loadChat } from '../analysis/load';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { isExampleCopy } from '../files/example-copies';
 import type { NextStep } from '../notify';
 import { requireTrust } from '../restricted';
@@ -20,7 +20,7 @@ export async function showOutcome(
   const { uri } = document;
   const { notes = [], partial } = services.runs.stateOf(uri) ?? {};
   const say = (level: 'Information' | 'Error', sentences: Iterable<string>, ...steps: NextStep[]): Promise<void> =>
-    services.runs.notices.show(uri, level, `${fileNameOf(uri)}: ${[...sentences].join(' ')}`, ...steps);
+    services.runs.notices.show(uri, level, `${chatNameOf(uri)}: ${[...sentences].join(' ')}`, ...steps);
   const run: NextStep = [vscode.l10n.t('Run'), 'chatfile.run', uri];
   // Partial text is never written to the file, so the preview is where it stays.
   if (partial) void vscode.commands.executeCommand('chatfile.openPreview', uri);

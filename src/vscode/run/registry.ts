@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { problem } from '../../common/result';
 import type { RunOutcome } from '../../run/types';
-import { fileNameOf, renamedUri } from '../chat-document';
+import { renamedUri } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import type { Services } from '../services';
 import { RunNotices } from './notices';
 import type { RunState, RunUpdate, StartOptions, ToolProvider } from './types';
@@ -46,7 +47,7 @@ export class Runs {
     const { uri } = document;
     const last = this.stateOf(uri);
     if (last?.running) {
-      const message = vscode.l10n.t('{0} is running already. Wait for it, or stop it.', fileNameOf(uri));
+      const message = vscode.l10n.t('{0} is running already. Wait for it, or stop it.', chatNameOf(uri));
       if (!options.quiet)
         void this.notices.show(uri, 'Warning', message, [vscode.l10n.t('Stop'), 'chatfile.stop', uri]);
       return { status: 'failed', failure: problem('setup', message) };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { RunOutcome } from '../../run/types';
 import { recordingPathOf } from '../../recording/recording';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { notify } from '../notify';
 import type { Runs } from './registry';
 
@@ -14,7 +14,7 @@ export async function replayRecording(runs: Runs, document: vscode.TextDocument)
   if (hasRecording(document.uri)) return runs.start(document, { retry: true, replay: true });
   const message = vscode.l10n.t(
     '{0} has no recording. Save it as a test, then choose Record Tests.',
-    fileNameOf(document.uri),
+    chatNameOf(document.uri),
   );
   void notify('Information', message);
   return undefined;

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { readTextFile } from '../../files/text-file';
-import { CHAT_LANGUAGE, chatFileOf, fileNameOf, isSavedCopy, renamedUri, tryToOpen } from '../chat-document';
+import { CHAT_LANGUAGE, chatFileOf, isSavedCopy, renamedUri, tryToOpen } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { editChat, type ChatEdit } from '../edit';
 import { notify } from '../notify';
 import type { Services } from '../services';
@@ -113,7 +114,7 @@ export class RunFile {
 
   /** The file is gone, read-only, or was left broken, and a reply or a result must still go somewhere. */
   private async moveToCopy(): Promise<void> {
-    const name = fileNameOf(this.run.state.uri);
+    const name = chatNameOf(this.run.state.uri);
     const copy = await vscode.workspace.openTextDocument({ language: CHAT_LANGUAGE, content: this.lastValidText });
     this.moveTo(copy);
     await vscode.window.showTextDocument(copy, { preview: false, preserveFocus: true });

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf, withoutIcons } from '../files/chat-names';
 import type { Services } from '../services';
 
 /** Shows what is running in the status bar, and tells the title bar and the Command Palette. */
@@ -22,7 +22,7 @@ export function registerRunStatus({ context, runs }: Services): void {
       item.name = vscode.l10n.t('Chatfile Runs');
       context.subscriptions.push(item);
     }
-    const names = running.map(({ uri }) => fileNameOf(uri)).join(', ');
+    const names = running.map(({ uri }) => withoutIcons(chatNameOf(uri))).join(', ');
     const waiting = running.find((state) => state.waiting)?.waiting?.slice(0, 80);
     item.text = `$(loading~spin) ${[names, waiting].filter(Boolean).join(': ')}`;
     item.tooltip = vscode.l10n.t('Running. Click to watch in the preview.');

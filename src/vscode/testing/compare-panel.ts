@@ -13,7 +13,9 @@ import type { Ready } from '../../view/protocol';
 import { sourceWithKey } from '../../view/source';
 import { faultIn, loadChat } from '../analysis/load';
 import { uriOf } from '../analysis/locations';
-import { chatFileOf, fileNameOf } from '../chat-document';
+import { chatFileOf } from '../chat-document';
+import { renamedUri } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { notify } from '../notify';
 import { hostPage, tabIcon } from '../pages/page';
 import { hasRecording } from '../run/replay';
@@ -40,10 +42,10 @@ export class ComparePanel {
   /** `variants` stand in for the file's own. */
   constructor(
     private readonly services: Services,
-    private readonly uri: vscode.Uri,
+    private uri: vscode.Uri,
     private readonly variants?: Entry[],
   ) {
-    const title = vscode.l10n.t('Compare {0}', fileNameOf(uri));
+    const title = vscode.l10n.t('Compare {0}', chatNameOf(uri));
     const panel = vscode.window.createWebviewPanel('chatfile.compare', title, vscode.ViewColumn.Active, {
       enableFindWidget: true,
     });
@@ -53,7 +55,12 @@ export class ComparePanel {
       title,
       receive: (intent) => this.act(intent),
     });
+    const renames = vscode.workspace.onDidRenameFiles((event) => {
+      this.uri = renamedUri(this.uri, event) ?? this.uri;
+      panel.title = vscode.l10n.t('Compare {0}', chatNameOf(this.uri));
+    });
     panel.onDidDispose(() => {
+      renames.dispose();
       this.isClosed = true;
       this.stopper?.abort();
     });
@@ -62,7 +69,7 @@ export class ComparePanel {
   async run(mode: 'replay' | 'live', repeat = 1): Promise<void> {
     const loaded = await loadChat(this.services, await vscode.workspace.openTextDocument(this.uri), { mayAsk: true });
     const fault = faultIn(loaded, whyNotTestable);
-    if (fault) return void notify('Error', `${fileNameOf(this.uri)}: ${fault.message}`);
+    if (fault) return void notify('Error', `${chatNameOf(this.uri)}: ${fault.message}`);
     if (this.stopper) return;
     const { signal } = (this.stopper = new AbortController());
     const host = await testHost(this.services, this.uri);
@@ -100,7 +107,7 @@ export class ComparePanel {
     if (this.isClosed) return;
     const { comparison, isLive } = this;
     this.post({
-      fileName: fileNameOf(this.uri),
+      fileName: chatNameOf(this.uri),
       running: this.stopper !== undefined,
       isLive,
       canReplay: !this.variants && hasRecording(this.uri),

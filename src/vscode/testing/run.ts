@@ -6,7 +6,7 @@ import { runSuite, type Selection } from '../../testing/suite';
 import { TestFile, type Mode } from '../../testing/test-file';
 import { visible } from '../../trust/permission';
 import { uriOf } from '../analysis/locations';
-import { fileNameOf } from '../chat-document';
+import { chatNameOf } from '../files/chat-names';
 import { notify } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
@@ -67,7 +67,7 @@ export async function runTests(
     // A replay reports the time of its recording, which the Testing view would show as the time of this run.
     const ms = mode === 'replay' ? undefined : time_ms;
     lastResults.set(item, result);
-    say(`${STATUS_MARKS[status]} ${fileNameOf(item.uri!)} › ${result.test.name}`, item);
+    say(`${STATUS_MARKS[status]} ${chatNameOf(item.uri!)} › ${result.test.name}`, item);
     for (const { message } of failures) say(`  ${message.split('\n')[0]}`, item);
     for (const note of notes) say(note, item);
     if (result.shown?.lacksTake) unrecorded.push(item);

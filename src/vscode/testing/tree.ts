@@ -11,6 +11,7 @@ import { ownPathOf } from '../../language/spans';
 import { testsOf, whyNotTestable, type ChatTest, type Entry } from '../../testing/cases';
 import { faultIn, loadChat } from '../analysis/load';
 import { fileNameOf } from '../chat-document';
+import { chatNameOf, isScratch, withoutIcons } from '../files/chat-names';
 import { realPathOf } from '../prompt/access';
 import type { Services } from '../services';
 
@@ -123,7 +124,8 @@ export class TestTree {
     this.possibleBases.delete(realPathOf(uri));
     if (loaded && !this.isTestFile(uri, loaded)) return items.delete(id);
     const item = items.get(id) ?? this.controller.createTestItem(id, fileNameOf(uri), uri);
-    item.description = vscode.workspace.asRelativePath(uri).slice(0, -fileNameOf(uri).length - 1);
+    item.label = withoutIcons(chatNameOf(uri));
+    if (!isScratch(uri)) item.description = vscode.workspace.asRelativePath(uri).slice(0, -fileNameOf(uri).length - 1);
     item.canResolveChildren = !loaded;
     items.add(item);
     if (loaded) this.testsIn(item, loaded);

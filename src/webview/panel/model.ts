@@ -92,6 +92,19 @@ export class PanelModel extends Store<PanelState> {
     this.post({ type: 'follow-forms', forms: this.shownForms });
   }
 
+  private followMove(from: string, to: string): void {
+    const moved = (uri: string): string => (`${uri}/`.startsWith(`${from}/`) ? to + uri.slice(from.length) : uri);
+    this.typed.moveForms(moved);
+    const { drafts, shown } = this.state;
+    for (const [uri, text] of Object.entries(drafts)) {
+      if (moved(uri) === uri) continue;
+      this.setDraft(uri, '');
+      this.setDraft(moved(uri), text);
+    }
+    if (shown) this.set({ shown: { ...shown, uri: moved(shown.uri) } });
+    if (shown && this.shownForms.length > 0) this.followForms();
+  }
+
   private receive(message: ToPanel): void {
     switch (message.type) {
       case 'show': {
@@ -102,6 +115,8 @@ export class PanelModel extends Store<PanelState> {
         if (this.shownForms.length > 0) this.followForms();
         return;
       }
+      case 'moved':
+        return this.followMove(message.from, message.to);
       case 'header':
         return this.set({ header: message.header });
       case 'open-form': {

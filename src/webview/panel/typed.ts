@@ -55,6 +55,10 @@ export class Typed extends Store<TypedState> {
     this.keep({ forms });
   }
 
+  moveForms(moved: (uri: string) => string): void {
+    this.keep({ forms: this.state.forms.map((typed) => ({ ...typed, uri: moved(typed.uri) })) });
+  }
+
   typeInForm(id: string, field: number, text: string): void {
     const forms = this.state.forms.map((typed) =>
       typed.form.id === id ? { ...typed, texts: typed.texts.with(field, text) } : typed,

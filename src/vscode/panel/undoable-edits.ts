@@ -8,68 +8,68 @@ import { editAndSave, type ChatEdit } from '../edit';
 import type { FollowedFile } from '../pages/followed-file';
 import type { Services } from '../services';
 
-/** Changes the panel's file. It may have no editor to press Undo in, so what overwrites something offers its own. */
-export class Changer {
+/** Edits the panel's chat. The chat may have no text editor to press Undo in, so the panel's notice gets an Undo button. */
+export class UndoableEdits {
   private undoable: { before: string; version: number } | undefined;
-  /** An edit that is still being saved would look to the next like the user's unsaved work. */
+  /** Each edit waits for the last to be saved. Otherwise it would take the file for one with unsaved work, and not save it. */
   private readonly oneAtATime = pLimit(1);
   private readonly listener: vscode.Disposable;
 
   constructor(
     private readonly services: Services,
     private readonly followed: FollowedFile,
-    private readonly notify: (notice: PanelNotice | null) => void,
+    private readonly showNotice: (notice: PanelNotice | null) => void,
   ) {
     this.listener = followed.onDidChange(() => {
       if (this.undoable && this.undoable.version !== followed.document.version) this.clearNotice();
     });
   }
 
-  complain(text: string): void {
+  showError(text: string): void {
     this.undoable = undefined;
-    this.notify({ kind: 'error', text, canUndo: false });
+    this.showNotice({ kind: 'error', text, canUndo: false });
   }
 
   clearNotice(): void {
     this.undoable = undefined;
-    this.notify(null);
+    this.showNotice(null);
   }
 
-  /** The chat, if it can take an edit. If it cannot, the user is told why. */
+  /** Gives the chat, or tells the user why it cannot be edited. */
   async load(): Promise<LoadedChat | undefined> {
     const loaded = await loadChat(this.services, this.followed.document, { mayAsk: true });
     const fault = faultIn(loaded);
-    if (fault) this.complain(fault.message);
+    if (fault) this.showError(fault.message);
     return fault ? undefined : loaded;
   }
 
-  /** `done` says what happened, beside the Undo button. */
-  apply(edit: ChatEdit, done?: string): Promise<boolean> {
-    return this.oneAtATime(() => this.applyNow(edit, done));
+  /** With a `summary` of what the edit did, a notice shows that and offers Undo. */
+  apply(edit: ChatEdit, summary?: string): Promise<boolean> {
+    return this.oneAtATime(() => this.applyNow(edit, summary));
   }
 
-  private async applyNow(edit: ChatEdit, done: string | undefined): Promise<boolean> {
+  private async applyNow(edit: ChatEdit, summary: string | undefined): Promise<boolean> {
     if (!(await this.load())) return false;
     const { document } = this.followed;
     const before = document.getText();
     if (!(await editAndSave(document, edit))) {
-      this.complain(vscode.l10n.t('The file could not be changed. It may be read-only.'));
+      this.showError(vscode.l10n.t('The file could not be changed. It may be read-only.'));
       return false;
     }
-    if (done) this.offerUndo(before, done);
+    if (summary) this.offerUndo(before, summary);
     else this.clearNotice();
     return true;
   }
 
-  /** The offer lapses at the next change, so that taking it never discards anything newer. */
+  /** The button goes at the file's next change, so that it never discards newer work. */
   offerUndo(before: string, text: string): void {
     const { document } = this.followed;
     if (before === document.getText()) return;
     this.undoable = { before, version: document.version };
-    this.notify({ kind: 'info', text, canUndo: true });
+    this.showNotice({ kind: 'info', text, canUndo: true });
   }
 
-  /** It can be undone in turn, since it also takes back whatever else was changed while a retry ran. */
+  /** Restores the whole earlier text, which also drops anything typed during a retry. So it offers an Undo of its own. */
   async undo(): Promise<void> {
     const { undoable } = this;
     if (undoable?.version !== this.followed.document.version) return;
