@@ -1,4 +1,4 @@
-import { isSubset } from '../json/compare';
+import { isEqual, isSubset } from '../json/compare';
 import { valueAt } from '../json/path';
 import type { Json, JsonObject } from '../json/value';
 
@@ -15,4 +15,14 @@ export function matchingEntry(entries: readonly Json[], args: JsonObject | undef
 /** What a mock gives for these arguments, if anything. */
 export function mockedResult(entries: Json[], args: JsonObject | undefined): Json | undefined {
   return valueAt(entries, [matchingEntry(entries, args), 'result']);
+}
+
+/**
+ * Where an entry for these arguments goes. The first match wins, so it goes before any entry that would hide it. It
+ * replaces that entry if the arguments are the same.
+ */
+export function placeForEntry(entries: Json[], args: JsonObject): { index: number; isReplacing: boolean } {
+  const hiding = matchingEntry(entries, args);
+  if (hiding < 0) return { index: entries.length, isReplacing: false };
+  return { index: hiding, isReplacing: isEqual(whenOf(entries[hiding]!), args) };
 }

@@ -1,10 +1,9 @@
-import { isEqual } from '../json/compare';
 import { insertItems, setValue, type TextEdit } from '../json/edit';
 import { valueAt } from '../json/path';
 import { asArray, type Json, type JsonLike, type JsonObject } from '../json/value';
 import { setTopLevel } from './edit';
 import { isOwn } from './joined';
-import { matchingEntry, whenOf } from './mock-entries';
+import { placeForEntry } from './mock-entries';
 import type { ChatFile } from './read';
 
 /** Makes `result` what the tool gives for these arguments from now on. A handler that is no mock is replaced. */
@@ -13,16 +12,13 @@ export function editsToMock(file: ChatFile, name: string, args: JsonObject, resu
   const entry = { when: args.size > 0 ? args : undefined, result };
   const entries = asArray(valueAt(file.chat.root, path));
   if (!entries) return setTopLevel(file, ['handlers', name], { mock: [entry] });
-  const same = entries.findIndex((other) => isEqual(whenOf(other), args));
-  // The first match wins, so the entry goes before any that would hide it, and after those that it would hide.
-  const hiding = matchingEntry(entries, args);
-  const isReplacing = same >= 0 && same === hiding;
+  const { index, isReplacing } = placeForEntry(entries, args);
   if (!isOwn(file, path)) {
     // A handler of the chat's own takes the place of the base's whole, so the base's entries are copied.
     const copied: JsonLike[] = [...entries];
-    copied.splice(hiding < 0 ? entries.length : hiding, Number(isReplacing), entry);
+    copied.splice(index, Number(isReplacing), entry);
     return setTopLevel(file, ['handlers', name], { mock: copied });
   }
-  if (isReplacing) return setValue(file.json, [...path, same, 'result'], result);
-  return insertItems(file.json, path, [entry], hiding < 0 ? Infinity : hiding);
+  if (isReplacing) return setValue(file.json, [...path, index, 'result'], result);
+  return insertItems(file.json, path, [entry], index);
 }

@@ -2,12 +2,10 @@
 import { afterSteps, appendTopLevel, inSteps, setTopLevel, type EditStep } from '../chat/edit';
 import { handlerFor } from '../chat/handler-kinds';
 import { isOwn, ownFileOf } from '../chat/joined';
-import { mockedResult } from '../chat/mock-entries';
-import { editsToMock } from '../chat/mocks';
+import { mockedResult, placeForEntry } from '../chat/mock-entries';
 import { finalAnswer, wasAnsweredByUser, wasEditedByUser } from '../chat/progress';
 import { rawMessages, type ChatFile } from '../chat/read';
 import type { Chat, ToolCall } from '../chat/types';
-import { addToGroup } from '../common/groups';
 import { ok, problem, type Problem, type Result } from '../common/result';
 import { UniqueNames } from '../common/unique-names';
 import { isEqual } from '../json/compare';
@@ -67,10 +65,11 @@ async function asExpect(file: ChatFile, turn: Transcript, mocked: ToolCall[]): P
   const written = ownExpect(file);
   const { expect, failing } = await joinExpect(written, turn);
   const steps = [
-    ...mocked.map(
-      (call): EditStep =>
+    // A step for each tool, and not for each call, since the file is parsed again after every step.
+    ...[...mockHandlers(file.chat, mocked)].map(
+      ([name, handler]): EditStep =>
         (now) =>
-          editsToMock(now, call.name, mockedArguments(call), resultOf(call)),
+          setTopLevel(now, ['handlers', name], handler),
     ),
     ...failing.map(
       (key): EditStep =>
@@ -159,11 +158,15 @@ function needsMock(chat: Chat, call: ToolCall): boolean {
 }
 
 /** Each tool's new entries go before those of the file's mock, which still answers its other calls. */
-function mockHandlers(chat: Chat, calls: ToolCall[]): Json {
+function mockHandlers(chat: Chat, calls: ToolCall[]): JsonObject {
   const byTool = new Map<string, Json[]>();
   for (const call of calls) {
     const args = mockedArguments(call);
-    addToGroup(byTool, call.name, toJson({ when: args.size > 0 ? args : undefined, result: resultOf(call) }));
+    const entries = byTool.get(call.name) ?? [];
+    const { index, isReplacing } = placeForEntry(entries, args);
+    const entry = toJson({ when: args.size > 0 ? args : undefined, result: resultOf(call) });
+    entries.splice(index, Number(isReplacing), entry);
+    byTool.set(call.name, entries);
   }
   return new Map(
     [...byTool].map(([name, entries]) => [name, toJson({ mock: [...entries, ...(mockEntriesOf(chat, name) ?? [])] })]),

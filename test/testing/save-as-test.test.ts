@@ -39,6 +39,33 @@ async function refusal(chat, ...flags) {
   return stderr;
 }
 
+test.each([
+  ['one turn', []],
+  ['several turns', refund],
+])('a call with fewer arguments does not hide the mock of a later call, in %s', async (_, later) => {
+  const wide = {
+    ...shop.tools[0],
+    function: { name: 'lookup', description: 'Looks up.', parameters: { type: 'object', properties: {} } },
+  };
+  const asked = [{ id: 'T1' }, { id: 'T1', full: true }, { id: 'T1' }];
+  const steps = asked.flatMap((args, i) => [
+    written(calling(call(`c${i}`, 'lookup', args))),
+    result(`c${i}`, args.full ? 'long' : 'short'),
+  ]);
+  const files = project({
+    ...shop,
+    tools: [wide, shop.tools[1]],
+    handlers: undefined,
+    messages: [user('T1?'), ...steps, written(assistant('Paid.')), ...later],
+  });
+  await files.command('save-test', 'a.chat.json', '--force');
+  const after = JSON.parse(files.read());
+  expect((after.cases?.[0] ?? after).handlers.lookup.mock).toEqual([
+    { when: { id: 'T1', full: true }, result: 'long' },
+    { when: { id: 'T1' }, result: 'short' },
+  ]);
+});
+
 test('one turn becomes the file’s expect, with mocks where a tool has no handler', async () => {
   const messages = lookUp('T1', 'Paid');
   expect(await saved({ ...shop, messages, handlers: undefined }, [looksUp, 'It is Paid.'])).toMatchObject({
