@@ -6,7 +6,7 @@ import { BASE_URL_KEY_VARIABLE } from '../trust/environment';
 import { forCloudModel } from './clouds';
 import { isBaseUrl, withoutRoute } from './definitions';
 import { narrowedToClaude } from './models';
-import { azureDeployment, openaiProfileFor } from './openai-family';
+import { azureDeployment, isSameService, openaiProfileFor } from './openai-family';
 import { BUILT_IN, profileNamed, PROFILES } from './profiles';
 import type { Definitions, EndpointDefinition, Environment, Profile, Target } from './types';
 
@@ -87,7 +87,7 @@ export function endpointNames(definitions?: Definitions): string[] {
 }
 
 export function unknownEndpoint(name: string, definitions?: Definitions): string {
-  // What is no plain name may be a key, so it is not repeated.
+  // Anything but a plain name may be a pasted API key, so the message does not quote it.
   const isPlain = /^[\p{L}\p{N}_ .-]{1,24}$/u.test(name);
   const fault = isPlain
     ? `There is no endpoint named "${name}".`
@@ -115,10 +115,7 @@ export function routeUrl({ baseUrl, profile }: Target, route: string): string {
 }
 
 function replacesEndpoint(chat: Chat, endpoint: unknown): boolean {
-  // OpenAI's two APIs have the same models.
-  const isOpenAi = (name: unknown): boolean => name === 'openai' || name === 'openai-responses';
-  if (isOpenAi(endpoint) && isOpenAi(chat.endpoint)) return false;
-  return endpoint !== undefined && chat.endpoint !== undefined && endpoint !== chat.endpoint;
+  return endpoint !== undefined && chat.endpoint !== undefined && !isSameService(endpoint, chat.endpoint);
 }
 
 function isCloudHost(url: string, { cloud }: Profile): boolean {

@@ -73,7 +73,7 @@ function nameInFile(document: vscode.TextDocument, name: string, model: string |
       (now) => setTopLevel(now, ['endpoint'], name),
       (now) => {
         if (model !== undefined) return setTopLevel(now, ['model'], model);
-        // Only null hides the model that a base names, which was meant for another endpoint.
+        // The base's model was meant for another endpoint, and only `null` overrides it.
         if (now.chat.root.has('extends')) return setTopLevel(now, ['model'], null);
         return now.chat.root.has('model') ? removeValue(now.json, ['model']) : [];
       },

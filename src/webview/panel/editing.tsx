@@ -13,7 +13,7 @@ export const EDITING: Editing = { TurnActions, DocumentActions, ResultActions, E
 
 function ChangeButton({ action, pointer, ...button }: Change & { icon: string; label: string }): VNode {
   const panel = useContext(PanelContext);
-  // A run answers the chat as it was when the run began, so nothing is taken from under it.
+  // A run answers the chat as it was when the run began, so messages cannot be edited or deleted meanwhile.
   const isHeld = useChat(({ run }) => run?.running === true && (action === 'delete' || action === 'retry'));
   return <IconButton {...button} disabled={isHeld} onClick={() => panel.change(action, pointer)} />;
 }

@@ -9,7 +9,7 @@ import { ChatContext, EditingContext, useChat } from './context';
 import type { Focus } from './model';
 import { ResultItem, RevealButton } from './source';
 
-/** A call's arguments may be a whole file, and while they arrive only their end is news. */
+/** A call's arguments may be a whole file, so while they arrive only their end is shown. */
 const PARTIAL_ARGUMENTS = 2000;
 const GUESSED_HEIGHT = 160;
 
