@@ -3,12 +3,12 @@ import { valueAt } from '../json/path';
 import type { Json, JsonObject } from '../json/value';
 
 /** An entry with no `when` answers every call. */
-export function whenOf(entry: Json): Json {
+function whenOf(entry: Json): Json {
   return valueAt(entry, ['when']) ?? new Map();
 }
 
 /** The place of the entry that answers these arguments: the first whose `when` is a subset of them, or -1. */
-export function matchingEntry(entries: readonly Json[], args: JsonObject | undefined): number {
+function matchingEntry(entries: readonly Json[], args: JsonObject | undefined): number {
   return entries.findIndex((entry) => isSubset(whenOf(entry), args));
 }
 

@@ -8,7 +8,7 @@ import { rawMessages, type ChatFile } from '../chat/read';
 import type { Chat, ToolCall } from '../chat/types';
 import { ok, problem, type Problem, type Result } from '../common/result';
 import { UniqueNames } from '../common/unique-names';
-import { isEqual } from '../json/compare';
+import { canonicalText, isEqual } from '../json/compare';
 import { removeValue, type TextEdit } from '../json/edit';
 import { valueAt, type Path } from '../json/path';
 import { printSpaced } from '../json/print';
@@ -66,7 +66,7 @@ async function asExpect(file: ChatFile, turn: Transcript, mocked: ToolCall[]): P
   const { expect, failing } = await joinExpect(written, turn);
   const steps = [
     // A step for each tool, and not for each call, since the file is parsed again after every step.
-    ...[...mockHandlers(file.chat, mocked)].map(
+    ...[...mockHandlers(file.chat, withoutPolledTools(mocked))].map(
       ([name, handler]): EditStep =>
         (now) =>
           setTopLevel(now, ['handlers', name], handler),
@@ -158,6 +158,21 @@ function needsMock(chat: Chat, call: ToolCall): boolean {
 }
 
 /** Each tool's new entries go before those of the file's mock, which still answers its other calls. */
+/**
+ * A mock gives one result for the same arguments, so it cannot stand for a tool that was asked again and answered
+ * differently. Left with no handler, that tool gets the results that the messages hold, in their order.
+ */
+function withoutPolledTools(calls: ToolCall[]): ToolCall[] {
+  const results = new Map<string, Json>();
+  const polled = new Set<string>();
+  for (const call of calls) {
+    const key = canonicalText([call.name, call.arguments!]);
+    if (results.has(key) && !isEqual(results.get(key)!, resultOf(call))) polled.add(call.name);
+    results.set(key, resultOf(call));
+  }
+  return calls.filter(({ name }) => !polled.has(name));
+}
+
 function mockHandlers(chat: Chat, calls: ToolCall[]): JsonObject {
   const byTool = new Map<string, Json[]>();
   for (const call of calls) {

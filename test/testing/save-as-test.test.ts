@@ -66,6 +66,15 @@ test.each([
   ]);
 });
 
+test('a tool that was polled gives its results in their order again', async () => {
+  const [question, ...first] = lookUp('T1', 'Pending').slice(0, 3);
+  const again = [written(calling(call('again', 'lookup', { id: 'T1' }))), result('again', { status: 'Paid' })];
+  const messages = [question, ...first, ...again, written(assistant('It is Paid.'))];
+  await saved({ ...shop, messages, handlers: undefined }, ({ text }) =>
+    text.includes('Paid') ? 'It is Paid.' : looksUp,
+  );
+});
+
 test('one turn becomes the file’s expect, with mocks where a tool has no handler', async () => {
   const messages = lookUp('T1', 'Paid');
   expect(await saved({ ...shop, messages, handlers: undefined }, [looksUp, 'It is Paid.'])).toMatchObject({
