@@ -167,7 +167,7 @@ function withoutPolledTools(calls: ToolCall[]): ToolCall[] {
   const polled = new Set<string>();
   for (const call of calls) {
     const key = canonicalText([call.name, call.arguments!]);
-    if (results.has(key) && !isEqual(results.get(key)!, resultOf(call))) polled.add(call.name);
+    if (results.has(key) && !isEqual(results.get(key), resultOf(call))) polled.add(call.name);
     results.set(key, resultOf(call));
   }
   return calls.filter(({ name }) => !polled.has(name));
