@@ -284,6 +284,12 @@ describe('a response', () => {
     expect((await importText(events.slice(0, 2).join(''))).message).toMatch(/stops before its end/);
   });
 
+  it('is refused if a value has a type that its API never sends', async () => {
+    const content = [{ citationsContent: { content: [{ text: 'Paid' }], citations: [null] } }];
+    const reply = { output: { message: { role: 'assistant', content } }, stopReason: 'end_turn' };
+    expect((await importText(JSON.stringify(reply))).message).toContain('has the wrong type');
+  });
+
   it('adds tools, and keeps those that the chat has', async () => {
     expect((await add([tool('f'), tool('g')], { ...chat, tools: [F] })).tools).toEqual([F, tool('g')]);
   });

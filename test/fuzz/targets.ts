@@ -14,14 +14,13 @@ import { citationsOf } from '../../src/citations/resolve';
 import { checkText, supportOf } from '../../src/citations/support';
 import { TagReader } from '../../src/citations/tags';
 import { writtenCitation } from '../../src/citations/written';
-import { importText } from '../../src/convert/import';
 import { chunksOf } from '../../src/documents/chunk';
 import { withPlainLineEnds } from '../../src/documents/file-text';
 import { outlineHtml } from '../../src/documents/html/outline';
 import { outlineMarkdown } from '../../src/documents/prose';
 import { outlineJson } from '../../src/documents/records';
 import { parseTable } from '../../src/documents/table';
-import { createEndpoint, prepareRequest } from '../../src/endpoints/endpoint';
+import { prepareRequest } from '../../src/endpoints/endpoint';
 import { parseDocument, parseValue } from '../../src/json/parse';
 import { valueAt } from '../../src/json/path';
 import { printJson, printPretty } from '../../src/json/print';
@@ -39,7 +38,10 @@ import { FAILURES, PRINTS, VARIABLES } from '../jinja/language-cases';
 import { scoping, tagSoup } from '../jinja/random-templates';
 import { call, calling, chatOf, user } from '../support/chat';
 import { renderChecked } from '../support/jinja';
+import { EDIT_TARGETS } from './edits';
 import { mutationsOf, reshapingsOf } from './mutations';
+import { OFFICE_TARGETS } from './office-files';
+import { checkImport, PROVIDER_TARGETS } from './providers';
 import * as samples from './samples';
 import { damagedTraces } from './traces';
 
@@ -76,15 +78,9 @@ export const TARGETS = {
     texts: mutationsOf(samples.RAW_OUTPUTS, ['<tool_call>', '[TOOL_CALLS]', '[ARGS]']),
     check: checkOutput,
   },
-  ...Object.fromEntries(
-    samples.REPLIES.map(({ endpoint, bodies }) => [
-      `${endpoint} streams`,
-      {
-        texts: fc.oneof(mutationsOf(bodies, ['data: ', '\n\n']), reshapingsOf([JSON.parse(bodies.at(-1))])),
-        check: (text) => checkStream(text, endpoint),
-      },
-    ]),
-  ),
+  ...PROVIDER_TARGETS,
+  ...EDIT_TARGETS,
+  ...OFFICE_TARGETS,
   secrets: {
     texts: mutationsOf(
       ['at postgres://app:s3cret@db/x?api_key=0123456789abcdef0 password=plum, Bearer 0123456789abcdef0'],
@@ -221,23 +217,6 @@ function checkOutput(text) {
   assert.deepEqual(read(inPieces(text)), read([text]));
 }
 
-async function checkStream(text, endpoint) {
-  const chat = chatOf(samples.CHAT);
-  const read = async (size) => {
-    const bytes = Buffer.from(text);
-    async function* body() {
-      for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
-    }
-    const fetch = async () => ({ status: 200, headers: { get: () => null }, body: body() });
-    const target = resolveTarget(chat, { endpoint, model: 'small', baseUrl: 'http://127.0.0.1:1' }).value;
-    let last;
-    for await (last of createEndpoint(target, { fetch, retries: false }).send(chat, signal));
-    assert.equal(typeof (last.reply?.content ?? last.failure.message), 'string');
-    return last.reply ? [last.reply.content, last.reply.reasoning, last.reply.calls] : 'failure';
-  };
-  assert.deepEqual(await read(37), await read(Infinity));
-}
-
 function checkTable(text) {
   for (const name of ['a.csv', 'a.tsv', 'a.json', 'a.jsonl']) {
     const table = parseTable(text, name);
@@ -287,17 +266,6 @@ async function checkRecording(text) {
     assert.equal(last.type, 'end');
   } finally {
     rmSync(folder, { recursive: true });
-  }
-}
-
-/** What is imported can be written as a file and read again, and a refusal has a place. */
-async function checkImport(text) {
-  const imported = await importText(text);
-  const records = imported.value?.kind === 'set' ? imported.value.records : [() => imported];
-  for (const read of records) {
-    const { ok, value, line, column } = await read();
-    if (!ok) assert(line >= 1 && column >= 1);
-    else if (value.kind === 'chat') assert.deepEqual(parseDocument(printPretty(value.root)).problems, []);
   }
 }
 

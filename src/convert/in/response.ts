@@ -52,7 +52,7 @@ function speaksProtocol({ endpoint }: Chat, importer: Importer): boolean {
 
 /** A response as a chat of its own. The sources that its citations quote become the documents. */
 export function fromResponse(payloads: Json[], notes: Notes): JsonObject {
-  const quotes = replyImporter(payloads)?.quotedSources?.(payloads) ?? new Map<string, Json>();
+  const quotes = unlessMisshapen(() => replyImporter(payloads)?.quotedSources?.(payloads)) ?? new Map<string, Json>();
   const ids = [...quotes.keys()];
   if (quotes.size > 0) notes.add('The documents are the sources that the response quotes, not all that the model saw.');
   const chat = readChat(toJson({ messages: [], documents: quotes.size > 0 ? [...quotes.values()] : undefined }));
@@ -93,8 +93,7 @@ export function changesForResponse(chat: Chat, written: Json[], notes: Notes, la
   const read = request.reader(draft);
   for (const text of payloads.map(printJson)) {
     const payload = JSON.parse(text) as object;
-    const error = errorInPayload(payload) ?? (read(payload, text), draft.error);
-    refuseError(error);
+    refuseError(unlessMisshapen(() => errorInPayload(payload) ?? (read(payload, text), draft.error)));
   }
   if (!draft.finish && written.includes(END_MARK)) read.atEndMark?.();
   if (!draft.finish) throw new Unconvertible('This response stops before its end. Paste all of it.');
@@ -111,6 +110,15 @@ export function changesForResponse(chat: Chat, written: Json[], notes: Notes, la
   noteLostSources(changes.reduce(applyChange, chat), notes);
   for (const payload of payloads) importer.noteLosses?.(payload, notes);
   return changes;
+}
+
+/** Readers trust the types that their API documents, and throw on any other. A run reports that as an unreadable reply. */
+function unlessMisshapen<Value>(read: () => Value): Value {
+  try {
+    return read();
+  } catch {
+    throw new Unconvertible('This response cannot be read: one of its values is missing, or has the wrong type.');
+  }
 }
 
 function refuseError(error: string | undefined): void {
