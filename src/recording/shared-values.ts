@@ -20,6 +20,9 @@ const LONGEST_RESULT_IN_PLACE = 300;
 /** A long list is stored as groups of about this many items, so that lists that begin alike share their groups. */
 const GROUP_SIZE = 8;
 
+/** Values that each name the next one twice would make a file of a few lines unpack without end. */
+const MAX_UNPACKED = { values: 10_000_000, characters: 500_000_000 };
+
 /** `JSON.parse` would reorder a key that is a number, and the others would be taken for our own forms. */
 const UNSAFE_KEY = /^(?:\d+|__proto__|\$(?:text|quoted|list|json|number|entries))$/;
 
@@ -99,7 +102,10 @@ export class SharedValues {
   unpack(packed: Packed, inPlace?: (reference: string) => string | undefined): Json {
     const list = (items: Packed | undefined): Json[] => unpack(items!) as Json[];
     const text = (value: Json): string => (typeof value === 'string' ? value : damaged());
+    const left = { ...MAX_UNPACKED };
     const unpack = (value: Packed): Json => {
+      left.characters -= typeof value === 'string' ? value.length : 0;
+      if (--left.values < 0 || left.characters < 0) damaged();
       if (typeof value === 'string') {
         if (!REFERENCE.test(value)) return value;
         const shared = this.values.get(value);

@@ -3,6 +3,8 @@ import { truncateSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { docxOf } from '../documents/docx-file';
+import { RECORDINGS } from '../fuzz/samples';
 import { assistant, call, calling, result, tool, user } from '../support/chat';
 import { chatfile, folderWith, projectRoot } from '../support/cli';
 import { serving } from '../support/serving';
@@ -32,6 +34,31 @@ async function throughEveryCommand(cwd, file, modelCall = undefined) {
 const statusesOf = (outcomes) => Object.values(outcomes).map(({ exitCode }) => exitCode);
 
 describe('past a limit', () => {
+  test('of XML, a small Word file is skipped', async () => {
+    const cwd = folderWith({ 'a.docx': await docxOf('<w:p/>'.repeat(3_400_000), 'DEFLATE') });
+    const { stderr } = await chatfile(['documents', 'a.docx'], { cwd });
+    expect(stderr).toContain('unpacks to more than the limit of 20 MB');
+  });
+
+  test('of size, a trace is refused', async () => {
+    const cwd = folderWith({ 'a.har': '{"log": {"entries": [' });
+    truncateSync(path.join(cwd, 'a.har'), 101 * 2 ** 20);
+    const { exitCode, stderr } = await chatfile(['convert', 'a.har'], { cwd });
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining('larger than the limit of 100 MB')]);
+  });
+
+  test('of what it unpacks to, a take counts as damaged', async () => {
+    const id = (level) => `@${String(level).padStart(14, '0')}`;
+    const doubling = Array.from({ length: 60 }, (_, i) => [id(i), i ? [id(i - 1), id(i - 1)] : 'a'.repeat(1000)]);
+    const take = { ...RECORDINGS[1].tests.default, results: [{ call: 0, name: 'status', result: id(59) }] };
+    const cwd = folderWith({
+      'a.chat.json': { messages: [user('Hi')], expect: { contains: 'Paid' } },
+      'a.recording.json': { version: 2, tests: { default: take }, shared: Object.fromEntries(doubling) },
+    });
+    const { exitCode, stdout } = await chatfile(['test', 'a.chat.json'], { cwd });
+    expect([exitCode, stdout]).toEqual([1, expect.stringContaining('is damaged. Record it again.')]);
+  });
+
   test('of size, every command refuses', async () => {
     const cwd = folderWith({ 'a.chat.json': '', 'a.jsonl': '', 'echo.jinja': ECHO });
     for (const name of ['a.chat.json', 'a.jsonl']) truncateSync(path.join(cwd, name), 101 * 2 ** 20);

@@ -1,9 +1,9 @@
 import JSZip from 'jszip';
 
 /** A synthetic Word file with this body. */
-export function docxOf(body) {
+export function docxOf(body, compression = 'STORE') {
   const xml = `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>${body}</w:body></w:document>`;
-  return new JSZip().file('word/document.xml', xml).generateAsync({ type: 'nodebuffer' });
+  return new JSZip().file('word/document.xml', xml).generateAsync({ type: 'nodebuffer', compression });
 }
 
 export const run = (text, style = '') => `<w:r><w:rPr>${style}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
