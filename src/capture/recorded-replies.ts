@@ -28,10 +28,16 @@ interface Group {
   given: Set<Exchange>;
 }
 
+/** A request that matches none is compared with this many recorded ones, however many there are. */
+const MAX_CANDIDATES = 100;
+/** Every request is indexed under this, so that one with nothing in common still has a nearest. */
+const ANY_PART = '';
+
 export class RecordedReplies {
   private readonly byValue = new Map<string, Group[]>();
   /** An app that has not changed sends the same bytes, which then need not be parsed. */
   private readonly valueByBytes = new Map<string, string>();
+  private groupsByPart: Map<string, Group[]> | undefined;
 
   constructor(private readonly variation: Variation) {}
 
@@ -41,6 +47,7 @@ export class RecordedReplies {
     const request = exchange.request();
     const key = request === undefined ? hash : hashOfValue(withoutVariation(request, this.variation));
     this.valueByBytes.set(hash, key);
+    this.groupsByPart = undefined;
     const isTwin = ({ exchanges: [first] }: Group): boolean =>
       first!.facts.method === method && first!.facts.route === route;
     const group = this.byValue.get(key)?.find(isTwin);
@@ -85,6 +92,25 @@ export class RecordedReplies {
 
   private readonly partsOfGroup = memoize((group: Group) => partsOf(this.recordedValueOf(group)));
 
+  /** Those that share the request's rarest parts come first: a question says more than a tool that every request has. */
+  private candidatesFor(parts: Set<string>): Group[] {
+    const index = (this.groupsByPart ??= this.indexParts());
+    const lists = [...parts].map((part) => index.get(part) ?? []).sort((a, b) => a.length - b.length);
+    const candidates = new Set<Group>();
+    for (const list of [...lists, index.get(ANY_PART) ?? []]) {
+      for (const group of list) if (candidates.add(group).size === MAX_CANDIDATES) return [...candidates];
+    }
+    return [...candidates];
+  }
+
+  private indexParts(): Map<string, Group[]> {
+    const index = new Map<string, Group[]>();
+    for (const group of this.groups) {
+      for (const part of [ANY_PART, ...this.partsOfGroup(group)]) addToGroup(index, part, group);
+    }
+    return index;
+  }
+
   private describeDrift(asked: AppRequest): string {
     const now = this.valueOf(asked);
     const parts = partsOf(now);
@@ -93,7 +119,7 @@ export class RecordedReplies {
       const shared = [...recorded].filter((part) => parts.has(part)).length;
       return Number(isOnRoute(group, asked)) * 0.1 + (2 * shared + 1) / (recorded.size + parts.size + 1);
     };
-    const [nearest] = this.groups.map((group) => ({ group, score: likeness(group) })).sort((a, b) => b.score - a.score);
+    const [nearest] = this.candidatesFor(parts).map((group) => ({ group, score: likeness(group) })).sort((a, b) => b.score - a.score);
     const opening = `Chatfile has no recording of this ${asked.method} ${asked.path}.`;
     if (!nearest) return opening;
     const { group } = nearest;

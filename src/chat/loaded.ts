@@ -1,4 +1,5 @@
 import { positionsIn, type Position } from '../common/lines';
+import { memoize } from '../common/memo';
 import type { Problem } from '../common/result';
 import type { TextEdit } from '../json/edit';
 import { rangeOf } from '../json/locate';
@@ -70,5 +71,7 @@ export function isInherited(loaded: LoadedChat, path: Path): boolean {
 }
 
 export function positionOf({ file, path }: Place): Position {
-  return positionsIn(file.json.text)(rangeOf(file.json, path).start);
+  return positionsOf(file)(rangeOf(file.json, path).start);
 }
+
+const positionsOf = memoize(({ json }: SourceFile) => positionsIn(json.text));

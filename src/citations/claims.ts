@@ -4,7 +4,8 @@ import { memoize } from '../common/memo';
 import { countAtOrBelow } from '../common/sorted';
 import type { Range } from '../json/parse';
 import { findEvidence, type Evidence } from './evidence';
-import { ownWordsOf, pastedBefore } from './mark-sources';
+import { figureHolders } from './figure-holders';
+import { isPasted, ownWordsOf, pastedBefore, pastedSources } from './mark-sources';
 import { kindOf } from './match';
 import { missingFrom } from './missing-figures';
 import { citedPassages, type Citation, type CitedPassage } from './resolve';
@@ -85,10 +86,11 @@ export function claimsOf(chat: Chat, message: Message): Claim[] {
   return claims;
 }
 
+const itemsOf = memoize((chat: Chat) => sourceGroups(chat).flat());
+
 /** Every source that the model had when it wrote a message. */
 export function sourcesGiven(chat: Chat, message: Message): Source[] {
-  const items = sourceGroups(chat).flat();
-  return [...pastedBefore(chat, message), ...items.filter((source) => isBefore(source, message))];
+  return [...pastedBefore(chat, message), ...itemsOf(chat).filter((source) => isBefore(source, message))];
 }
 
 function uncitedSentences(
@@ -163,13 +165,26 @@ const userTextsOf = memoize((chat: Chat) =>
     .map((message) => ({ index: message.index, value: ownWordsOf(message) })),
 );
 
+const holdersInUserTexts = memoize((chat: Chat) => figureHolders(userTextsOf(chat)));
+const holdersInSources = memoize((chat: Chat) =>
+  figureHolders([...chat.messages.flatMap(pastedSources), ...itemsOf(chat)]),
+);
+
+/** Of the sources that the model had, those that may hold one of the sentence's figures. */
+function sourcesForFigures({ chat, message, text, sources }: Claim): readonly Source[] {
+  if (sources.length <= MOST_COMPARED) return sources;
+  return holdersInSources(chat)(new Wording(text))
+    .filter((source) => (isPasted(source) ? source.pastedIn.index < message.index : isBefore(source, message)));
+}
+
 /** The figures in the uncited parts of a sentence that are neither in these sources nor in a message of the user's. */
 function newFiguresIn(
   { chat, message, start, text, uncited }: Claim,
   sources: readonly Source[],
 ): WordsVerdict['missing'] {
-  const known = [...sources, ...userTextsOf(chat).filter(({ index }) => index < message.index)];
-  return missingFrom(new Wording(text), known).missing.filter((figure) =>
+  const wording = new Wording(text);
+  const said = holdersInUserTexts(chat)(wording).filter(({ index }) => index < message.index);
+  return missingFrom(wording, [...sources, ...said]).missing.filter((figure) =>
     uncited.some((part) => start + figure.start < part.end && start + figure.end > part.start),
   );
 }
@@ -181,7 +196,7 @@ const MOST_COMPARED = 12;
 export const checkClaim = memoize((claim: Claim): WordsVerdict => {
   const { citation, text, sources } = claim;
   if (citation) return checkCitation(citation);
-  const missing = newFiguresIn(claim, sources);
+  const missing = newFiguresIn(claim, sourcesForFigures(claim));
   if (missing.length > 0) return { support: 'unmatched', missing, statements: [] };
   const closest = sources.length > MOST_COMPARED ? sourcesOf(findEvidence({ text }, sources, MOST_COMPARED)) : sources;
   const verdict = checkText(text, closest, claim.around);

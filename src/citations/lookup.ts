@@ -93,11 +93,15 @@ const FIGURE_ENDS = /(?![a-z\d十百千万]|[.,]\d)/y;
 export function mayHold(folded: Folded, figure: Figure, written: string): boolean {
   const { certain, possible } = figureIndexOf(folded);
   if (possible.has(figure.key) || [figure.key, ...(figure.readings ?? [])].some((key) => certain.has(key))) return true;
-  // A span may quote a part of what we read as one figure, or write "top-10" for "top 10", or "3rd" and "Q3" for "third".
+  return spellingsOf(written).some((spelling) => spells(folded, spelling));
+}
+
+/** A span may quote a part of what we read as one figure, or write "top-10" for "top 10", or "3rd" and "Q3" for "third". */
+export function spellingsOf(written: string): string[] {
   const spaced = written.replace(/(?<=[a-z])[-_]?(?=\d)|(?<=\d)[-_]?(?=[a-z])|(?<=\d)-/g, ' ');
   const ordinal = ORDINALS[Number(/(?<=^q)\d$|^\d+(?=st|nd|rd|th)/.exec(written)?.[0]) - 1] ?? written;
   const dialled = written.replace(/^(\d+)-(?=\d+-\d+$)/, '($1) ');
-  return [...new Set([written, spaced, ordinal, dialled])].some((spelling) => spells(folded, spelling));
+  return [...new Set([written, spaced, ordinal, dialled])];
 }
 
 /** Whether the source has these very characters, other than inside a longer figure. */

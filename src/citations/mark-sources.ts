@@ -84,11 +84,15 @@ export function pastedSourceAt(chat: Chat, { group, item }: SourceRef): Source |
   return message && sourcesFrom(chat, message).filter(isPasted)[item];
 }
 
-const pastedInPrompts = memoize((chat: Chat) => chat.messages.flatMap(pastedSources));
+const pastedInPrompts = memoize((chat: Chat) => {
+  const sources = chat.messages.flatMap(pastedSources);
+  return { sources, indexes: sources.map(({ pastedIn }) => pastedIn.index) };
+});
 
 /** The passages of the system and user messages before a message. */
 export function pastedBefore(chat: Chat, message: Message): Source[] {
-  return pastedInPrompts(chat).filter(({ pastedIn }) => pastedIn.index < message.index);
+  const { sources, indexes } = pastedInPrompts(chat);
+  return sources.slice(0, countAtOrBelow(indexes, message.index - 1));
 }
 
 const ID_KEYS = ['id', 'label', 'ref', 'source_id', 'doc_id', 'document_id', 'source', 'title'];

@@ -63,6 +63,16 @@ test('matches by value, and names the difference from the nearest request and wh
   });
 });
 
+test('finds the nearest request among more than it compares', async () => {
+  const questions = Array.from({ length: 110 }, (_, i) => `q${i}`);
+  const { serve } = await recorded(
+    questions.map((question) => [prompted('Be brief.', question)]),
+    () => 'A',
+  );
+  const { post } = await serve();
+  expect((await post(prompted('Be kind.', 'q99'))).text).toContain('q99.recording.json');
+});
+
 test('lets only what is named vary', async () => {
   const on = (date, rule, id) => prompted(`Today is ${date}. ${rule}`, 'a', { metadata: { id } });
   const { serve } = await recorded([[on('2026-03-02', 'Be brief.', 1)]], ['A']);

@@ -215,6 +215,13 @@ describe('--check and --write', () => {
     expect((await run('--check')).exitCode).toBe(0);
   });
 
+  it('remove neighbours and lone tools alike', async () => {
+    const tools = [...'stuavbwxyz'].map((name) => tool(name));
+    const { run, json } = project({ ...chat(STAR, tools), 'tools.py': python('a') + python('b') });
+    await run('--write');
+    expect(json('a.chat.json').tools).toEqual([tool('a'), tool('b')]);
+  });
+
   it("find no drift in the examples' Python tools", async () => {
     const args = ['tools', 'examples/python-tools.chat.json', '--trust', '--check'];
     expect(await chatfile(args, { cwd: projectRoot })).toMatchObject({

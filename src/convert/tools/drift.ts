@@ -88,15 +88,19 @@ function adding(additions: Drift[]): EditStep[] {
   });
 }
 
-/** From the end of the list, so that no entry has moved by the time its turn comes. */
+/** Each step parses the file again, and the removals of two neighbours may meet at a comma. So a step takes every other one. */
 function removing(removals: Drift[]): EditStep[] {
-  const paths = once(removals).map(({ place }) => place.path);
-  paths.sort((a, b) => Number(b.at(-1)) - Number(a.at(-1)));
-  return paths.map(
-    (path): EditStep =>
-      ({ json }) =>
-        removeValue(json, path),
-  );
+  return groupedBy(once(removals), ({ place }) => toPointer(place.path.slice(0, -1))).flatMap((fromList) => {
+    const list = fromList[0]!.place.path.slice(0, -1);
+    const steps: EditStep[] = [];
+    let left = fromList.map(({ place }) => Number(place.path.at(-1))).sort((a, b) => a - b);
+    while (left.length > 0) {
+      const taken = left.filter((_, i) => i % 2 === 0);
+      steps.push(({ json }) => taken.flatMap((index) => removeValue(json, [...list, index])));
+      left = left.filter((_, i) => i % 2 === 1).map((index, i) => index - (i + 1));
+    }
+    return steps;
+  });
 }
 
 /** A file that the chat names twice brings the same tools twice. */
