@@ -34,3 +34,6 @@ export function report(
   const met = value <= (atMost ?? Infinity) && value >= (atLeast ?? -Infinity);
   console.log(`| ${what} | ${Number(value.toPrecision(3))} ${unit} | ${goal} | ${goal && (met ? 'yes' : '**no**')} |`);
 }
+
+/** CHATFILE_BENCH_ONLY is a regular expression that picks features by name. */
+export const isChosen = (name: string): boolean => new RegExp(process.env.CHATFILE_BENCH_ONLY ?? '', 'i').test(name);

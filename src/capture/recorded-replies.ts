@@ -119,7 +119,9 @@ export class RecordedReplies {
       const shared = [...recorded].filter((part) => parts.has(part)).length;
       return Number(isOnRoute(group, asked)) * 0.1 + (2 * shared + 1) / (recorded.size + parts.size + 1);
     };
-    const [nearest] = this.candidatesFor(parts).map((group) => ({ group, score: likeness(group) })).sort((a, b) => b.score - a.score);
+    const [nearest] = this.candidatesFor(parts)
+      .map((group) => ({ group, score: likeness(group) }))
+      .sort((a, b) => b.score - a.score);
     const opening = `Chatfile has no recording of this ${asked.method} ${asked.path}.`;
     if (!nearest) return opening;
     const { group } = nearest;

@@ -173,8 +173,9 @@ const holdersInSources = memoize((chat: Chat) =>
 /** Of the sources that the model had, those that may hold one of the sentence's figures. */
 function sourcesForFigures({ chat, message, text, sources }: Claim): readonly Source[] {
   if (sources.length <= MOST_COMPARED) return sources;
-  return holdersInSources(chat)(new Wording(text))
-    .filter((source) => (isPasted(source) ? source.pastedIn.index < message.index : isBefore(source, message)));
+  return holdersInSources(chat)(new Wording(text)).filter((source) =>
+    isPasted(source) ? source.pastedIn.index < message.index : isBefore(source, message),
+  );
 }
 
 /** The figures in the uncited parts of a sentence that are neither in these sources nor in a message of the user's. */

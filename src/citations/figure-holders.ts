@@ -15,13 +15,18 @@ const cluesIn = memoize((folded: Folded) => {
 });
 
 /** Gives a look-up from a claim to the sources that may hold one of its figures. The others surely hold none. */
-export function figureHolders<Of extends Pick<Source, 'value'>>(sources: readonly Of[]): (claim: Wording) => readonly Of[] {
+export function figureHolders<Of extends Pick<Source, 'value'>>(
+  sources: readonly Of[],
+): (claim: Wording) => readonly Of[] {
   const byClue = new Map<string, Of[]>();
   for (const source of sources) for (const clue of cluesIn(foldedSource(source))) addToGroup(byClue, clue, source);
   return ({ text, figures }) => {
     const spellings = figures.flatMap(({ start, end }) => spellingsOf(text.slice(start, end)));
     if (spellings.some((spelling) => !/\d/.test(spelling))) return sources;
-    const clues = [...figures.flatMap(({ key, readings = [] }) => [key, ...readings]), ...spellings.flatMap(digitRunsIn)];
+    const clues = [
+      ...figures.flatMap(({ key, readings = [] }) => [key, ...readings]),
+      ...spellings.flatMap(digitRunsIn),
+    ];
     return [...new Set([...new Set(clues)].flatMap((clue) => byClue.get(clue) ?? []))];
   };
 }

@@ -54,7 +54,9 @@ async function checkUnpackedSize(zip: JSZip): Promise<void> {
     for await (const chunk of new Readable().wrap(part.nodeStream())) {
       size += (chunk as Buffer).length;
       if (size > MAX_XML_MB * 1e6)
-        throw new Unreadable(`it unpacks to more than the limit of ${MAX_XML_MB} MB of XML; divide it, or save it as HTML`);
+        throw new Unreadable(
+          `it unpacks to more than the limit of ${MAX_XML_MB} MB of XML; divide it, or save it as HTML`,
+        );
     }
   }
 }

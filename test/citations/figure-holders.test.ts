@@ -6,7 +6,9 @@ import { Wording } from '../../src/citations/wording';
 
 const PIECES = [
   ...'3|3rd|third|Q3|three|top-10|top 10|10|1,250.50|1250.5|$5|5 kg|5%|3:1|1:3|1-3|INV-17|inv 17|17'.split('|'),
-  ...'555-123-4567|(555) 123-4567|2023-09-29|29/09/2023|Sept 29|2:30 PM|14:30|1万|10000|十|３|2k|2000|paid|to'.split('|'),
+  ...'555-123-4567|(555) 123-4567|2023-09-29|29/09/2023|Sept 29|2:30 PM|14:30|1万|10000|十|３|2k|2000|paid|to'.split(
+    '|',
+  ),
 ];
 const texts = fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 3 }).map((some) => some.join(' '));
 

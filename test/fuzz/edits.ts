@@ -34,7 +34,10 @@ export const EDIT_TARGETS = {
     texts: fc.oneof(reshapingsOf([[TOOLS[0], TOOLS[1]]]), reshapingsOf(TOOLS.map((list) => [TOOLS[1], list]))),
     check: checkTools,
   },
-  'saved tests': { texts: reshapingsOf([{ ...CHAT, messages: [...CHAT.messages, assistant('No.')] }]), check: checkPlan },
+  'saved tests': {
+    texts: reshapingsOf([{ ...CHAT, messages: [...CHAT.messages, assistant('No.')] }]),
+    check: checkPlan,
+  },
   'added citations': {
     texts: mutationsOf([ANSWER], [...FACTS, '<co>', '</co: 0:[0]>', '[1]', '`', '**', '\n\n']),
     check: checkAddedCitations,

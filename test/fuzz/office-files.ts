@@ -16,7 +16,11 @@ const BODY = [
   `<w:tbl>${row('Plan', 'Price')}${merged('<w:gridSpan w:val="2"/>')}${merged('<w:vMerge/>')}</w:tbl>`,
 ].join('');
 
-const CELLS = ['Plan', 'Price', 'Pro', '120'].map((text, i) => ({ x: 40 + 99 * (i % 2), y: 700 - 14 * (i >> 1), text }));
+const CELLS = ['Plan', 'Price', 'Pro', '120'].map((text, i) => ({
+  x: 40 + 99 * (i % 2),
+  y: 700 - 14 * (i >> 1),
+  text,
+}));
 const PDF = pdfOf([['Old price', 'New price', ...CELLS]], { drawing: 'q 1 0 0 1 0 0 cm 40 763 m 80 763 l S Q' });
 
 export const OFFICE_TARGETS = {

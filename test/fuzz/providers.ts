@@ -44,13 +44,19 @@ export const PROVIDER_TARGETS = {
     REPLIES.map(({ endpoint, bodies }) => [
       `${endpoint} streams`,
       {
-        texts: fc.oneof(mutationsOf(bodies, ['data: ', '\n\n']), ...bodies.filter((body) => !body.startsWith('\0')).map(reshapedEvents)),
+        texts: fc.oneof(
+          mutationsOf(bodies, ['data: ', '\n\n']),
+          ...bodies.filter((body) => !body.startsWith('\0')).map(reshapedEvents),
+        ),
         check: async (text) => (await checkStream(Buffer.from(text), endpoint), checkImport(text)),
       },
     ]),
   ),
   'AWS frames': {
-    texts: fc.oneof(mutationsOf(AWS_STREAMS.map((events) => eventStream(...events).toString('latin1'))), reshapedFrames),
+    texts: fc.oneof(
+      mutationsOf(AWS_STREAMS.map((events) => eventStream(...events).toString('latin1'))),
+      reshapedFrames,
+    ),
     check: (text) => checkStream(Buffer.from(text, 'latin1'), 'bedrock'),
   },
   ...Object.fromEntries(
