@@ -97,6 +97,15 @@ describe('the claims of an answer', () => {
     assert.equal(server.requests.length, 6);
   });
 
+  it('get a plain answer from a command that has nothing to do', async () => {
+    await editor.command('Chatfile: Ask the Judge About the Last Answer');
+    await editor.notification('no claim left for the judge').waitFor();
+    await editor.command('Chatfile: Check Retrieval for the Last Answer');
+    await editor.notification('for a chat with a "search" handler').waitFor();
+    assert.equal(await view().locator('.notice.error').count(), 0);
+    await editor.command('Notifications: Clear All Notifications');
+  });
+
   it('look right in each theme, narrow and wide', () => checkEveryLook(editor, 'panel', 'claims'));
 
   it('lead to the very sentence, also in an original that has changed', async () => {

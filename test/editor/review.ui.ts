@@ -81,6 +81,17 @@ describe('reviewing what a change did', () => {
     await recorded('T1 is Paid.', 'T2 is Paid.');
   });
 
+  it('asks which files to run live, and has ticked only the one on screen', async () => {
+    const asked = server.requests.length;
+    await editor.command('Notifications: Clear All Notifications');
+    await editor.openFile('suite.chat.json');
+    await editor.command('Chatfile: Run Tests Live');
+    await editor.page.locator('.quick-input-widget', { hasText: /1 Selected[^]*twins\.chat\.json/ }).waitFor();
+    await editor.page.keyboard.press('Enter');
+    await editor.notification('1 regressed, 1 same').waitFor();
+    assert.equal(server.requests.length, asked + suite.cases.length);
+  });
+
   it('says when two variants send the same request', async () => {
     await editor.openFile('twins.chat.json');
     await editor.command('Chatfile: Compare Variants');

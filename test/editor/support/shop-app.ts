@@ -1,7 +1,7 @@
 // A small assistant that knows nothing of Chatfile, and a scripted model and judge for it. All of it is synthetic.
 import { tool } from '../../support/chat';
 
-export const PROMPT = 'You answer for a bicycle shop.\nLook an order up before you say anything about it.\n';
+const PROMPT = 'You answer for a bicycle shop.\nLook an order up before you say anything about it.\n';
 export const BROKEN_PROMPT = 'You answer for a bicycle shop.\nBe quick.\n';
 
 export const SHOP_APP = {
