@@ -30,17 +30,21 @@ interface Subject {
   path: Path;
   role?: Message['role'];
   fields: Field[];
-  /** The same for the same words, also after its citations have been renumbered. */
-  key: string;
 }
 
 const KEY_LENGTH = 10;
 const NUMBERED_TAG = /<\/co: [^<>]*>/g;
 
 const SUBJECTS = {
-  messages: memoize((chat: Chat) => chat.messages.map((one) => subject(one.path, messageFields(one), one.role))),
-  documents: memoize((chat: Chat) => chat.documents.map((one) => subject(one.path, documentFields(chat, one)))),
+  messages: memoize((chat: Chat): Subject[] => chat.messages.map((one) => ({ path: one.path, role: one.role, fields: messageFields(one) }))),
+  documents: memoize((chat: Chat): Subject[] => chat.documents.map((one) => ({ path: one.path, fields: documentFields(chat, one) }))),
 };
+
+/** The same for the same words, also after their citations have been renumbered. */
+const keyOf = memoize(({ role, fields }: Subject): string => {
+  const texts = fields.map(({ value }) => parseTags(editableText(value)).text);
+  return fingerprint(JSON.stringify([role, texts])).slice(0, KEY_LENGTH);
+});
 
 /** The empty path is for a system prompt that the chat does not have yet. */
 export function openForm(chat: Chat, path: Path): EditForm | undefined {
@@ -50,7 +54,7 @@ export function openForm(chat: Chat, path: Path): EditForm | undefined {
   const subjects = SUBJECTS[list](chat);
   const index = subjects.findIndex((one) => toPointer(one.path) === common.pointer);
   const fields = subjects[index]?.fields.map(({ label, value }) => ({ label, text: editableText(value) }));
-  return fields && { ...common, fields, anchor: { list, index, keys: subjects.map(({ key }) => key) } };
+  return fields && { ...common, fields, anchor: { list, index, keys: subjects.map(keyOf) } };
 }
 
 /** The form as it stands in another version of the chat. */
@@ -58,11 +62,15 @@ export function followForm(chat: Chat, form: EditForm): EditForm {
   const { anchor, fields } = form;
   if (!anchor) return form;
   const subjects = SUBJECTS[anchor.list](chat);
-  const keys = subjects.map(({ key }) => key);
+  // Reading every message of a long chat takes a while, and usually nothing near the form has changed.
+  const isInPlace =
+    subjects.length === anchor.keys.length &&
+    [-1, 0, 1].map((step) => anchor.index + step).every((at) => !subjects[at] || keyOf(subjects[at]) === anchor.keys[at]);
+  const keys = isInPlace ? anchor.keys : subjects.map(keyOf);
   const index = followIndex(anchor.keys, anchor.index, keys) ?? -1;
   const found = subjects[index];
   // Once its subject has gone, only the same words bring it back, as Undo does. A new message in that place is a stranger.
-  const isStranger = form.pointer === null && found?.key !== anchor.keys[anchor.index];
+  const isStranger = form.pointer === null && keys[index] !== anchor.keys[anchor.index];
   if (!found || isStranger || labelsOf(found.fields) !== labelsOf(fields)) return { ...form, pointer: null };
   const hasChanged = found.fields.some(
     ({ value }, i) => unnumbered(editableText(value)) !== unnumbered(fields[i]!.text),
@@ -123,11 +131,6 @@ function renumbered(typed: string, original: string, now: string): string {
 
 function labelsOf(fields: { label: string }[]): string {
   return JSON.stringify(fields.map(({ label }) => label));
-}
-
-function subject(path: Path, fields: Field[], role?: Message['role']): Subject {
-  const texts = fields.map(({ value }) => parseTags(editableText(value)).text);
-  return { path, role, fields, key: fingerprint(JSON.stringify([role, texts])).slice(0, KEY_LENGTH) };
 }
 
 function messageFields({ path, passages, content, role }: Message): Field[] {

@@ -18,7 +18,7 @@ import type { ClaimNotes } from '../language/open-chats';
 import { spanOfJoined, spanOfValue, type Span } from '../language/spans';
 import { standalone } from '../load/loader';
 import { passagesFor, stepsToExamine } from './claims';
-import { followForm } from './form';
+import { followForm, openForm } from './form';
 import { turnsOf } from './layout';
 import type { EditForm, FileUpdate, Wanted } from './protocol';
 import { placeAtOffset, rangeOfRow } from './scroll';
@@ -51,6 +51,7 @@ const ROW_VIEWS: {
  */
 export interface Presenter {
   want(wanted: Wanted): void;
+  openForm(pointer: string): EditForm | undefined;
   /** From now on, each update says where these forms stand, so that they move along with their rows. */
   followForms(forms: EditForm[]): void;
   /** The least that brings the page up to date. `version` is left out if the file is unchanged. Calls must not overlap. */
@@ -148,6 +149,7 @@ export function createPresenter(): Presenter {
         for (const row of sentRows[list].keys()) if (!wanted[list].has(row)) sentRows[list].delete(row);
       }
     },
+    openForm: (pointer) => openForm(shown.chat, fromPointer(pointer)),
     followForms: (open) => void (forms = open),
     async update(version, notes = shownNotes) {
       shownNotes = notes;

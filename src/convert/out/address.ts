@@ -55,6 +55,9 @@ function variableOfOwn(
   if (baseUrl === profile.baseUrl || hasHeader || login) return undefined;
   const spelled = name.replaceAll('-', '_').replace(/\W/gu, (letter) => letter.codePointAt(0)!.toString(16));
   const variable = `CHATFILE_KEY_${spelled.toUpperCase()}`;
-  notes.add(`If "${name}" needs a key, set ${variable}.`);
+  // Without its key the export does not work at all, and the editor shows only the first few notes.
+  const others = [...notes];
+  notes.clear();
+  for (const note of [`If "${name}" needs a key, set ${variable}.`, ...others]) notes.add(note);
   return variable;
 }

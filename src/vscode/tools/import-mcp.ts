@@ -1,10 +1,13 @@
 import * as vscode from 'vscode';
+import type { Chat } from '../../chat/types';
 import { editsToAddTools, nameOfTool } from '../../handlers/mcp/add-tools';
 import type { ImportedServer } from '../../handlers/mcp/config';
 import { listMcpTools, type McpListing } from '../../handlers/mcp/list-tools';
+import { isEqual } from '../../json/compare';
 import { valueAt } from '../../json/path';
 import { asString, type JsonObject } from '../../json/value';
 import { editOwn, loadChat } from '../analysis/load';
+import { chatFileOf } from '../chat-document';
 import { editChat, reportUnchanged } from '../edit';
 import { notify } from '../notify';
 import { requireTrust } from '../restricted';
@@ -26,7 +29,7 @@ export async function importMcpTools(services: Services, document: vscode.TextDo
   if (!listing.ok) return listing.kind === 'failed' ? fail(listing.message) : undefined;
   if (listing.value.length === 0) return fail(vscode.l10n.t('The server has no tools.'));
 
-  const tools = await pickTools(listing.value, title);
+  const tools = await pickTools(listing.value, chatFileOf(document).chat, title);
   if (tools.length === 0) return;
   const loaded = await loadChat(services, document, { mayAsk: true });
   if (
@@ -71,9 +74,12 @@ async function list(
   return stopper.signal.aborted ? undefined : listing;
 }
 
-async function pickTools(tools: JsonObject[], title: string): Promise<JsonObject[]> {
+async function pickTools(tools: JsonObject[], chat: Chat, title: string): Promise<JsonObject[]> {
+  const replacesOwn = (tool: JsonObject): boolean =>
+    chat.tools.some(({ name, path }) => name === nameOfTool(tool) && !isEqual(valueAt(chat.root, path), tool));
   const items = tools.map((tool) => ({
     label: nameOfTool(tool),
+    description: replacesOwn(tool) ? vscode.l10n.t('replaces the different tool of this name in the file') : undefined,
     detail: asString(valueAt(tool, ['function', 'description'])),
     picked: true,
     tool,

@@ -78,11 +78,12 @@ function report({ tools, problems, notes }: ToolsInCode, drift: Drift[]): void {
     ({ isDirty, languageId }) => isDirty && languageId === 'python',
   );
   const sentences = [
+    problems[0],
+    removed && vscode.l10n.t('Removed: {0}.', removed),
     changed && vscode.l10n.t('Updated: {0}.', changed),
     added && vscode.l10n.t('Added: {0}.', added),
-    removed && vscode.l10n.t('Removed: {0}.', removed),
     drift.length === 0 && problems.length === 0 && tools.size > 0 && vscode.l10n.t('The tools are up to date.'),
-    problems[0] ?? notes[0],
+    problems.length === 0 && notes[0],
     ...unsaved.map(({ uri }) => vscode.l10n.t('Unsaved changes to {0} were not read.', fileNameOf(uri))),
   ];
   const hasMore = drift.length + problems.length + notes.length > 0;
