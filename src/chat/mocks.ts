@@ -5,6 +5,7 @@ import { setTopLevel } from './edit';
 import { isOwn } from './joined';
 import { placeForEntry } from './mock-entries';
 import type { ChatFile } from './read';
+import type { Chat } from './types';
 
 /** Makes `result` what the tool gives for these arguments from now on. A handler that is no mock is replaced. */
 export function editsToMock(file: ChatFile, name: string, args: JsonObject, result: Json): TextEdit[] {
@@ -21,4 +22,12 @@ export function editsToMock(file: ChatFile, name: string, args: JsonObject, resu
   }
   if (isReplacing) return setValue(file.json, [...path, index, 'result'], result);
   return insertItems(file.json, path, [entry], index);
+}
+
+/** The handler, or the entry of a mock, that `editsToMock` would put out of use. */
+export function whatMockReplaces({ root }: Chat, name: string, args: JsonObject): Json | undefined {
+  const entries = asArray(valueAt(root, ['handlers', name, 'mock']));
+  if (!entries) return valueAt(root, ['handlers', name]);
+  const { index, isReplacing } = placeForEntry(entries, args);
+  return isReplacing ? entries[index] : undefined;
 }

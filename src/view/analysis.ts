@@ -75,6 +75,7 @@ export function createAnalysis(editor: Editor) {
 
     // `page` is any number that tells one page from the others. `Presenter` explains each function.
     wantRows: async (page: number, wanted: Wanted) => (await presenterOf(page)).want(wanted),
+    openForm: async (page: number, pointer: string) => (await presenterOf(page)).openForm(pointer),
     followForms: async (page: number, forms: EditForm[]) => (await presenterOf(page)).followForms(forms),
     updatePage: async (page: number, snapshot?: Snapshot) =>
       (await presenterOf(page)).update(

@@ -36,8 +36,12 @@ const KEY_LENGTH = 10;
 const NUMBERED_TAG = /<\/co: [^<>]*>/g;
 
 const SUBJECTS = {
-  messages: memoize((chat: Chat): Subject[] => chat.messages.map((one) => ({ path: one.path, role: one.role, fields: messageFields(one) }))),
-  documents: memoize((chat: Chat): Subject[] => chat.documents.map((one) => ({ path: one.path, fields: documentFields(chat, one) }))),
+  messages: memoize((chat: Chat): Subject[] =>
+    chat.messages.map((one) => ({ path: one.path, role: one.role, fields: messageFields(one) })),
+  ),
+  documents: memoize((chat: Chat): Subject[] =>
+    chat.documents.map((one) => ({ path: one.path, fields: documentFields(chat, one) })),
+  ),
 };
 
 /** The same for the same words, also after their citations have been renumbered. */
@@ -65,7 +69,9 @@ export function followForm(chat: Chat, form: EditForm): EditForm {
   // Reading every message of a long chat takes a while, and usually nothing near the form has changed.
   const isInPlace =
     subjects.length === anchor.keys.length &&
-    [-1, 0, 1].map((step) => anchor.index + step).every((at) => !subjects[at] || keyOf(subjects[at]) === anchor.keys[at]);
+    [-1, 0, 1]
+      .map((step) => anchor.index + step)
+      .every((at) => !subjects[at] || keyOf(subjects[at]) === anchor.keys[at]);
   const keys = isInPlace ? anchor.keys : subjects.map(keyOf);
   const index = followIndex(anchor.keys, anchor.index, keys) ?? -1;
   const found = subjects[index];

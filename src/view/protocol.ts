@@ -161,7 +161,7 @@ export type ConversationIntent =
   | { type: 'decide'; question: string; decision: Decision }
   | { type: 'set-tool-choice'; value: SettingsView['toolChoice'] }
   | { type: 'set-citations'; value: SettingsView['citations'] }
-  | { type: 'undo' };
+  | { type: 'undo' | 'dismiss' };
 
 export type FromPanel =
   | FromChat

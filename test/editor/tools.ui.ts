@@ -37,7 +37,7 @@ describe("the user's own tools", () => {
         },
         'shared-tools.json': `\uFEFF${JSON.stringify([tool('retired'), tool('now')], null, 2)}`,
         'shared.py': 'def now():\n    "Gives the time."\n\ndef today():\n    "Gives the date."\n',
-        'mcp.chat.json': pending('get-sum', { a: 1, b: 2 }),
+        'mcp.chat.json': { ...pending('get-sum', { a: 1, b: 2 }), tools: [tool('echo')] },
         '.vscode/mcp.json': { servers: { everything: { command: 'node', args: [EVERYTHING] } } },
       },
     };
@@ -59,7 +59,7 @@ describe("the user's own tools", () => {
     await editor.openFile('shared.chat.json');
     await editor.command('Chatfile: Update Tools from Handlers');
     await press('Allow Once');
-    await editor.notification('Updated: now. Added: today. Removed: retired.').waitFor();
+    await editor.notification('Removed: retired. Updated: now. Added: today.').waitFor();
     await editor.screenshot('tools updated');
     await editor.command('File: Save');
     await eventually(() => assert.deepEqual(names(), ['now', 'today']));
@@ -120,6 +120,9 @@ describe("the user's own tools", () => {
     await editor.pick('everything');
     await press('Always Allow');
     await editor.page.locator('.quick-input-list').getByText('echo', { exact: true }).waitFor();
+    await editor.page
+      .locator('.quick-input-list .monaco-list-row', { hasText: /echo.*replaces the different tool/ })
+      .waitFor();
     await editor.screenshot('tools import');
     await acceptPicks();
     await editor.page.locator('.tab.active.dirty').waitFor();

@@ -28,6 +28,8 @@ describe('what is typed in the panel', () => {
       'kept.chat.json': { documents: ['Old text'], ...TWO_TURNS },
       'twins.chat.json': { messages: [user('Yes'), assistant('Uno'), user('Yes'), assistant('Dos')] },
       'cited.chat.json': { ...SHOP, messages: [...lookedUp('jam', 0), ...lookedUp('oil', 1)] },
+      'mock.chat.json': { ...SHOP, handlers: { stock: { function: 'shop.py#stock' } }, messages: lookedUp('jam', 0) },
+      'broken.chat.json': '{"messages": [',
       'card.chat.json': { ...SHOP, messages: lookedUp('jam', 0) },
       ...Object.fromEntries(['gone', 'changed', 'empty', 'retry'].map((name) => [`${name}.chat.json`, TWO_TURNS])),
     };
@@ -36,7 +38,7 @@ describe('what is typed in the panel', () => {
   beforeEach(() => void (script.length = 0));
   after(() => server.close());
 
-  const { view, button, turn, named, idle, saved, open, send, setStepMode } = panelOf(editor, script);
+  const { view, composer, button, turn, named, idle, saved, open, send, setStepMode } = panelOf(editor, script);
   const boxes = () => view().locator('.form textarea');
   const holds = (locator, ...texts) =>
     eventually(async () => assert.deepEqual(await locator.evaluateAll((all) => all.map(({ value }) => value)), texts));
@@ -145,8 +147,32 @@ describe('what is typed in the panel', () => {
       await button(choice, editor.dialog()).click();
     }
     await has('retry.chat.json', 'One', 'Eins');
+    await button('Undo').waitFor();
+    await lookAwayFrom('retry.chat.json');
     await button('Undo').click();
     await has('retry.chat.json', 'One', 'Uno', 'Two', 'Dos');
+  });
+
+  it('gives way to a mock only after the handler has been shown', async () => {
+    await open('mock.chat.json');
+    for (const choice of ['Cancel', 'Keep as Mock']) {
+      await button('Keep as Mock').click();
+      await editor.dialog().getByText('shop.py#stock').waitFor();
+      assert.match(editor.read('mock.chat.json'), /shop\.py/);
+      await button(choice, editor.dialog()).click();
+    }
+    await saved('mock.chat.json', ({ handlers }) => assert.deepEqual(Object.keys(handlers.stock), ['mock']));
+    await button('Dismiss').click();
+    await button('Undo').waitFor({ state: 'detached' });
+  });
+
+  it('waits in the composer while the file is broken, and the error goes once that is mended', async () => {
+    await open('broken.chat.json');
+    await send('Hello');
+    await view().locator('footer').getByRole('alert').waitFor();
+    editor.write({ 'broken.chat.json': TWO_TURNS });
+    await view().getByRole('alert').waitFor({ state: 'detached' });
+    await holds(composer(), 'Hello');
   });
 
   const args = () => view().getByRole('textbox', { name: 'Arguments' });

@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
 import { joinedFile } from '../../chat/joined';
 import { rawMessages } from '../../chat/read';
-import type { Chat, Message } from '../../chat/types';
 import { applyEdits } from '../../json/edit';
-import { fromPointer, toPointer, type Path } from '../../json/path';
+import { fromPointer, toPointer } from '../../json/path';
 import * as changes from '../../view/changes';
-import { followForm, openForm, saveForm, type FormResult } from '../../view/form';
-import { messageAt, turnsOf } from '../../view/layout';
-import type { Change, ConversationIntent, Decision, SaveForm, ToPanel } from '../../view/protocol';
+import { followForm, saveForm, type FormResult } from '../../view/form';
+import { messageAt } from '../../view/layout';
+import type { Change, ConversationIntent, Decision, EditForm, SaveForm, ToPanel } from '../../view/protocol';
 import { setCitations, setToolChoice } from '../../view/settings';
 import { sharedAt } from '../../view/shared';
 import { analysisOf } from '../analysis/analysis';
 import { editOwn } from '../analysis/load';
+import { chatFileOf } from '../chat-document';
 import { chatNameOf } from '../files/chat-names';
 import { addCitations } from '../claims/add-citations';
 import type { ChatEdit } from '../edit';
@@ -19,10 +19,14 @@ import type { FollowedFile } from '../pages/followed-file';
 import type { StartOptions } from '../run/types';
 import type { Services } from '../services';
 import { readDecision } from './calls';
-import { UndoableEdits } from './undoable-edits';
+import { mayKeepAsMock, mayRetryFrom } from './confirm';
+import { UndoableEdits, type UndoOffers } from './undoable-edits';
 
 interface Surroundings {
   post: (message: ToPanel) => void;
+  undoOffers: UndoOffers;
+  /** A form for the value that the page shows at this pointer. */
+  formAt: (pointer: string) => Promise<EditForm | undefined>;
   isStepMode: () => boolean;
   isInSight: () => boolean;
   fork: (text: string) => Promise<void>;
@@ -38,7 +42,9 @@ export class Conversation {
     private readonly followed: FollowedFile,
     private readonly around: Surroundings,
   ) {
-    this.edits = new UndoableEdits(services, followed, (notice) => around.post({ type: 'notice', notice }));
+    this.edits = new UndoableEdits(services, followed, around.undoOffers, (notice) =>
+      around.post({ type: 'notice', notice }),
+    );
   }
 
   receive(intent: ConversationIntent): unknown {
@@ -63,7 +69,13 @@ export class Conversation {
         return this.edits.apply((file) => setCitations(file, intent.value));
       case 'undo':
         return this.edits.undo();
+      case 'dismiss':
+        return this.edits.clearNotice();
     }
+  }
+
+  showUndoOffer(): void {
+    this.edits.showOffer();
   }
 
   addCitations(pointer: string): Promise<void> {
@@ -148,30 +160,33 @@ export class Conversation {
     if (!file) return;
     // A message more or fewer, here or in a base, would make the pointer lead to another turn.
     if (version !== analysisOf(this.services).stampOf(this.followed.document)) {
-      return this.edits.showError(vscode.l10n.t('The file changed just then, so nothing was done. Try again.'));
+      return this.edits.showError(changedJustThen());
     }
     const path = fromPointer(pointer);
     const message = messageAt(file.chat, path);
     // The pointer means something only in this version, so an edit that a keystroke overtakes is dropped.
     const apply = (edit: ChatEdit, done: string): unknown =>
       this.edits.apply((now) => (now === file.own ? editOwn(file, edit)(now) : []), done);
-    if (pointer === '') return this.openForm(file.chat, path);
+    if (pointer === '') return this.openForm(pointer);
     // The page offers none of these for a shared value, but a file may have changed on disk without the editor's notice.
     const shared = sharedAt(file, message && action === 'edit' ? [...path, 'content'] : path);
     if (shared && action !== 'keep-as-mock') {
       return this.edits.showError(vscode.l10n.t('Shared from {0}. Open that file to change it.', shared.file));
     }
-    if (action === 'edit') return this.openForm(file.chat, path);
+    if (action === 'edit') return this.openForm(pointer);
     if (!message) return apply((now) => changes.deleteDocument(now, path), vscode.l10n.t('The document was removed.'));
     switch (action) {
       case 'delete':
         return apply((now) => changes.deleteTurn(now, message), vscode.l10n.t('The turn was deleted.'));
       case 'retry':
-        return this.retryFrom(file.chat, message);
+        if (!(await mayRetryFrom(file.chat, message))) return;
+        return this.rerun({ replacing: rawMessages(file.chat).slice(message.index) });
       case 'fork':
         return this.around.fork(applyEdits(file.own.json.text, changes.cutAfter(joinedFile(file), message)));
       case 'keep-as-mock': {
         const call = message.calls.find((each) => toPointer(each.path) === pointer)!;
+        if (!(await mayKeepAsMock(file.chat, call))) return;
+        if (chatFileOf(this.followed.document) !== file.own) return this.edits.showError(changedJustThen());
         return apply(
           (now) => changes.keepAsMock(now, call),
           vscode.l10n.t('{0} is now answered by a mock.', call.name),
@@ -180,22 +195,8 @@ export class Conversation {
     }
   }
 
-  private async retryFrom(chat: Chat, message: Message): Promise<void> {
-    const later = turnsOf(chat).filter(({ index }) => index > message.index);
-    // The rest of one answer is what a retry is for. A later question is the user's own writing.
-    if (later.some(({ role }) => role !== 'assistant' && role !== 'tool')) {
-      const question = vscode.l10n.t('Retry from here, and remove the later turns?');
-      const detail = vscode.l10n.t(
-        'Turns after this reply: {0}. They go when the new reply is whole, and Undo brings them back. To keep both, fork the chat first.',
-        later.length,
-      );
-      if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, vscode.l10n.t('Retry')))) return;
-    }
-    await this.rerun({ replacing: rawMessages(chat).slice(message.index) });
-  }
-
-  private openForm(chat: Chat, path: Path): void {
-    const form = openForm(chat, path);
+  private async openForm(pointer: string): Promise<void> {
+    const form = await this.around.formAt(pointer);
     if (form) this.around.post({ type: 'open-form', form });
   }
 
@@ -233,6 +234,10 @@ function describeFault(fault: Exclude<FormResult, { ok: true }>): string {
     case 'empty':
       return vscode.l10n.t('A question cannot be empty. To remove it, delete the turn.');
     case 'changed':
-      return vscode.l10n.t('The file changed just then, so nothing was done. Try again.');
+      return changedJustThen();
   }
+}
+
+function changedJustThen(): string {
+  return vscode.l10n.t('The file changed just then, so nothing was done. Try again.');
 }

@@ -14,6 +14,7 @@ import { reveal } from '../reveal';
 import type { Services } from '../services';
 import { Choice } from './choice';
 import { Conversation } from './conversation';
+import type { UndoOffers } from './undoable-edits';
 
 const STEP_MODE_KEY = 'panel.stepMode';
 
@@ -32,6 +33,7 @@ export class Panel {
   private page: { view: vscode.WebviewView; post: (message: ToPanel) => void; isReady: boolean } | undefined;
   private shown: Shown | undefined;
   private showings = 0;
+  private readonly undoOffers: UndoOffers = new Map();
   private isFocusDue = false;
   /** The page keeps the drafts, and may not be loaded when a chat moves. */
   private readonly unsentMoves: Rename[] = [];
@@ -94,11 +96,14 @@ export class Panel {
       post,
       isInSight: () =>
         this.page?.view.visible === true && this.choice.followed?.uri.toString() === followed.uri.toString(),
+      undoOffers: this.undoOffers,
+      formAt: (pointer) => feed.api.openForm(feed.page, pointer),
       isStepMode: () => this.stepMode,
       fork: (text) => this.choice.fork(followed.uri, text),
     });
     this.shown = { id, followed, feed, conversation };
     post({ type: 'show', id, uri: followed.uri.toString() });
+    conversation.showUndoOffer();
     feed.refresh();
     if (this.isFocusDue) this.focusComposer();
   }

@@ -3,14 +3,28 @@ import * as vscode from 'vscode';
 import { inSteps } from '../../chat/edit';
 import type { LoadedChat } from '../../chat/loaded';
 import type { PanelNotice } from '../../view/protocol';
+import { analysisOf } from '../analysis/analysis';
 import { faultIn, loadChat } from '../analysis/load';
 import { editAndSave, type ChatEdit } from '../edit';
 import type { FollowedFile } from '../pages/followed-file';
 import type { Services } from '../services';
 
+/** What an edit did, and the chat's text on either side of it. */
+interface Offer {
+  summary: string;
+  before: string;
+  after: string;
+}
+
+/** The offers of Undo by chat, oldest first. They are the panel's, so that one is still there when its chat shows again. */
+export type UndoOffers = Map<string, Offer>;
+
+/** Each holds two whole texts. */
+const MAX_OFFERS = 10;
+
 /** Edits the panel's chat. The chat may have no text editor to press Undo in, so the panel's notice gets an Undo button. */
 export class UndoableEdits {
-  private undoable: { before: string; version: number } | undefined;
+  private showsError = false;
   /** Each edit waits for the last to be saved. Otherwise it would take the file for one with unsaved work, and not save it. */
   private readonly oneAtATime = pLimit(1);
   private readonly listener: vscode.Disposable;
@@ -18,20 +32,27 @@ export class UndoableEdits {
   constructor(
     private readonly services: Services,
     private readonly followed: FollowedFile,
+    private readonly offers: UndoOffers,
     private readonly showNotice: (notice: PanelNotice | null) => void,
   ) {
-    this.listener = followed.onDidChange(() => {
-      if (this.undoable && this.undoable.version !== followed.document.version) this.clearNotice();
-    });
+    // An error is about the chat as it was, and the user has probably just mended it.
+    const dropIfOutdated = (): unknown =>
+      (this.showsError || (offers.has(this.key) && !this.offer)) && this.clearNotice();
+    this.listener = vscode.Disposable.from(
+      followed.onDidChange(dropIfOutdated),
+      analysisOf(services).onDidRevise((document) => document === followed.document && dropIfOutdated()),
+    );
   }
 
   showError(text: string): void {
-    this.undoable = undefined;
+    this.offers.delete(this.key);
+    this.showsError = true;
     this.showNotice({ kind: 'error', text, canUndo: false });
   }
 
   clearNotice(): void {
-    this.undoable = undefined;
+    this.offers.delete(this.key);
+    this.showsError = false;
     this.showNotice(null);
   }
 
@@ -62,22 +83,41 @@ export class UndoableEdits {
   }
 
   /** The button goes at the file's next change, so that it never discards newer work. */
-  offerUndo(before: string, text: string): void {
-    const { document } = this.followed;
-    if (before === document.getText()) return;
-    this.undoable = { before, version: document.version };
-    this.showNotice({ kind: 'info', text, canUndo: true });
+  offerUndo(before: string, summary: string): void {
+    const after = this.followed.document.getText();
+    if (before === after) return;
+    this.offers.delete(this.key);
+    this.offers.set(this.key, { summary, before, after });
+    if (this.offers.size > MAX_OFFERS) this.offers.delete(this.offers.keys().next().value!);
+    this.showOffer();
+  }
+
+  showOffer(): void {
+    const { offer } = this;
+    if (!offer) return;
+    this.showsError = false;
+    this.showNotice({ kind: 'info', text: offer.summary, canUndo: true });
   }
 
   /** Restores the whole earlier text, which also drops anything typed during a retry. So it offers an Undo of its own. */
   async undo(): Promise<void> {
-    const { undoable } = this;
-    if (undoable?.version !== this.followed.document.version) return;
-    const restore: ChatEdit = ({ json }) => [{ start: 0, end: json.text.length, text: undoable.before }];
+    const { offer } = this;
+    if (!offer) return;
+    const restore: ChatEdit = ({ json }) => [{ start: 0, end: json.text.length, text: offer.before }];
     await this.apply((file) => inSteps(file, [restore]), vscode.l10n.t('Restored.'));
   }
 
   dispose(): void {
     this.listener.dispose();
+  }
+
+  private get key(): string {
+    return this.followed.uri.toString();
+  }
+
+  /** The chat's offer, if it is still as that edit left it. */
+  private get offer(): Offer | undefined {
+    const offer = this.offers.get(this.key);
+    return offer && offer.after === this.followed.document.getText() ? offer : undefined;
   }
 }

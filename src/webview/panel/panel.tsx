@@ -95,7 +95,7 @@ function Footer(): VNode {
                 {t('Undo')}
               </Button>
             )}
-            <IconButton icon="close" label={t('Dismiss')} onClick={() => panel.set({ notice: null })} />
+            <IconButton icon="close" label={t('Dismiss')} onClick={() => panel.post({ type: 'dismiss' })} />
           </span>
         </Notice>
       )}
