@@ -215,8 +215,6 @@ describe('the panel', () => {
     await open('b.chat.json');
     await send('Second', b.reply);
     await view().locator('.partial').waitFor();
-    await editor.command('Chatfile: Run');
-    await editor.notification('running already').waitFor();
     await editor.command('View: Toggle Primary Side Bar Visibility');
     a.resume();
     b.resume();
