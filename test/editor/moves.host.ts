@@ -57,6 +57,16 @@ describe('a rename', () => {
     assert.ok(!has('b.recording.json'));
   });
 
+  it('of a base reaches more chats than the editor keeps open, and leaves them no tabs', async () => {
+    const names = Array.from({ length: 80 }, (_, i) => `${i}.chat.json`);
+    const chats = Object.fromEntries(names.map((name) => [name, { extends: 'base.chat.json' }]));
+    const { move, saved } = await project({ 'base.chat.json': [], ...chats });
+    await move({ 'base.chat.json': 'new.chat.json' });
+    for (const name of names) await saved(name, { extends: 'new.chat.json' });
+    const tabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs.map(({ label }) => label));
+    await eventually(() => assert.deepEqual(tabs(), ['new.chat.json']));
+  });
+
   it('changes a chat that has unsaved work, and leaves it unsaved', async () => {
     const { document, move, saved } = await project({
       'a.chat.json': PROMPTED('prompt.md'),

@@ -1,20 +1,26 @@
+import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import { fingerprint } from '../../common/fingerprint';
 import { applyEdits } from '../../json/edit';
 import type { FileRewriting } from '../../moves/plan';
 import type { Move } from '../../moves/relocation';
 import { analysisOf } from '../analysis/analysis';
-import { lengthOf, renamedUri, tryToOpen } from '../chat-document';
+import { fileNameOf, lengthOf, renamedUri } from '../chat-document';
 import { toWorkspaceEdit } from '../edit';
+import { notify } from '../notify';
 import type { Services } from '../services';
 import type { Rename } from './announce';
 import { bringRecording, reportWithheld, rewriteOwnPaths } from './follow';
 
 type Renaming = Pick<vscode.FileRenameEvent, 'files'>;
 
+/** The editor keeps about 50 documents open for an extension, and fails to hand over one that it has closed again. */
+const OPENED_AT_A_TIME = 8;
+
 interface Planned extends FileRewriting {
   document: vscode.TextDocument;
   wasDirty: boolean;
+  hadTab: boolean;
   isRunning: boolean;
 }
 
@@ -54,7 +60,7 @@ export class Renames {
       this.saver.expect(oldUri, text);
       this.saver.expect(newUri, applyEdits(text, edits));
     }
-    this.saver.saveAll();
+    const saving = this.saver.saveAll();
     for (const rename of renaming.files) {
       const { oldUri, newUri } = rename;
       // An Undo comes with no `prepare`. It must not carry off a recording that was at that place all along.
@@ -63,6 +69,12 @@ export class Renames {
         : this.movedRecordings.has(keyOf([{ oldUri: newUri, newUri: oldUri }]));
       if (takesRecording && (await bringRecording(rename, 'rename'))) this.movedRecordings.add(keyOf([rename]));
     }
+    await saving;
+    // The editor gives a tab to each file that stays unsaved for a moment.
+    const hidden = planned
+      ?.filter(({ hadTab }) => !hadTab)
+      .map(({ document: { uri } }) => renamedUri(uri, renaming) ?? uri);
+    if (hidden?.length) await closeTabsOf(hidden);
   }
 
   /** An edit must fit the editor's text, which differs from the disk's if it is unsaved, or has mixed line ends. */
@@ -72,17 +84,40 @@ export class Renames {
     const texts = new Map(unsaved.map((document) => [document.uri.fsPath, document.getText()]));
     for (;;) {
       const files = await analysisOf(this.services).slow.api.planMoves(moves, texts);
-      const documents = await Promise.all(files.map(({ path }) => tryToOpen(vscode.Uri.file(path))));
+      const documents = await pLimit(OPENED_AT_A_TIME).map(files, ({ path }) => open(vscode.Uri.file(path)));
+      const shown = new Set(textTabs().map(([uri]) => uri));
       const planned = files.flatMap((file, i): Planned[] => {
         const document = documents[i];
         const isRunning = Boolean(document && this.services.runs.stateOf(document.uri)?.running);
-        return document ? [{ ...file, document, wasDirty: document.isDirty, isRunning }] : [];
+        return document
+          ? [{ ...file, document, wasDirty: document.isDirty, hadTab: shown.has(document.uri.toString()), isRunning }]
+          : [];
       });
       const outdated = planned.filter(({ document, text, isRunning }) => !isRunning && document.getText() !== text);
       if (outdated.length === 0) return planned;
       for (const { path, document } of outdated) texts.set(path, document.getText());
     }
   }
+}
+
+async function open(uri: vscode.Uri): Promise<vscode.TextDocument | undefined> {
+  try {
+    return await vscode.workspace.openTextDocument(uri);
+  } catch (error) {
+    return void notify('Error', vscode.l10n.t('Cannot open {0}: {1}.', fileNameOf(uri), (error as Error).message));
+  }
+}
+
+function textTabs(): [uri: string, tab: vscode.Tab][] {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  return tabs.flatMap((tab) => (tab.input instanceof vscode.TabInputText ? [[tab.input.uri.toString(), tab]] : []));
+}
+
+/** One that the user has turned to, or typed in, stays. */
+async function closeTabsOf(uris: vscode.Uri[]): Promise<void> {
+  const unwanted = new Set(uris.map(String));
+  const tabs = textTabs().flatMap(([uri, tab]) => (unwanted.has(uri) && !tab.isDirty && !tab.isActive ? tab : []));
+  await vscode.window.tabGroups.close(tabs, true);
 }
 
 function movesOf({ files }: Renaming): Move[] {
@@ -109,17 +144,17 @@ class RewriteSaver {
     this.expected.set(uri.toString(), texts.set(fingerprint(text), text.length));
   }
 
-  saveAll(): void {
-    for (const document of vscode.workspace.textDocuments) this.save(document);
+  async saveAll(): Promise<void> {
+    await Promise.all(vscode.workspace.textDocuments.map((document) => this.save(document)));
   }
 
   dispose(): void {
     this.listener.dispose();
   }
 
-  private save(document: vscode.TextDocument): void {
+  private async save(document: vscode.TextDocument): Promise<void> {
     const texts = document.isDirty && this.expected.get(document.uri.toString());
     if (texts && [...texts.values()].includes(lengthOf(document)) && texts.has(fingerprint(document.getText())))
-      void document.save();
+      await document.save();
   }
 }
