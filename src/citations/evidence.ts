@@ -202,7 +202,7 @@ export const termIndexOf = memoize((source: Readable) => {
 const termsOfField = memoize(({ key, text }: Field) => termsIn(key ? `${key}: ${text}` : text));
 
 /** A text's distinct stems and figures. A script without spaces gives each pair of characters. */
-function termsIn(written: string): string[] {
+export function termsIn(written: string): string[] {
   const { text } = fold(written);
   const terms = new Set(
     figuresIn(text).flatMap(({ key, implies = [] }) => [

@@ -98,9 +98,17 @@ const argumentsOf = memoize(({ arguments: given, result }: ToolCall): Field[] =>
 
 /** With what is written around it, which says what it is about. The title and the file's name, which have no key, are left out. */
 export function printStatement({ fields, context, leadIn, asked = [] }: Statement): string {
-  const print = ({ key, text }: Field): string => (key ? `${key}: ${text}`.trim() : text);
-  const printed = [...asked, ...context.filter(({ key }) => key), ...fields].map(print).join('; ');
+  const printed = printFields([...asked, ...context.filter(({ key }) => key), ...fields]);
   return leadIn ? `${leadIn} ${printed}` : printed;
+}
+
+/** The arguments that say what a tool's result is about. Empty for any other source. */
+export function printArguments({ call }: Readable): string {
+  return printFields(call ? argumentsOf(call) : []);
+}
+
+function printFields(fields: readonly Field[]): string {
+  return fields.map(({ key, text }) => (key ? `${key}: ${text}`.trim() : text)).join('; ');
 }
 
 /** Words that count for a statement and have no place in the text. */

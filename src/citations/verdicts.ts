@@ -3,6 +3,7 @@ import { memoize } from '../common/memo';
 import { basisOf, checkClaim, sentenceOf, type Claim } from './claims';
 import { sourceText } from './source-text';
 import type { Source } from './sources';
+import { printArguments } from './statements';
 import type { Support, WordsVerdict } from './support';
 
 /** The last word on a claim. */
@@ -40,7 +41,7 @@ export const keyOfClaim = memoize((claim: Claim): string => {
 /** Without the origin, whose line numbers change when a line is added above the passage. */
 const hashOfText = memoize((source: Source): string => {
   const { title = '', text } = sourceText(source);
-  return hash('sha256', `${title}\n${text}`);
+  return hash('sha256', `${title}${printArguments(source)}\n${text}`);
 });
 
 /** Whether a judge's verdict may replace this one of the words. */

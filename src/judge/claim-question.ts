@@ -1,7 +1,7 @@
-import { checkClaim, sentenceOf, type Claim } from '../citations/claims';
-import type { JsonLike } from '../json/value';
+import { basisOf, checkClaim, sentenceOf, type Claim } from '../citations/claims';
+import { termIndexOf, termsIn } from '../citations/evidence';
 import type { BriefQuestion, Question } from './judge';
-import { passagesFor, roughTokens } from './passages';
+import { passagesFor } from './passages';
 
 const INSTRUCTION = [
   'You check one claim against passages from its sources. If there is a "sentence", the claim is a part of it and means ' +
@@ -14,54 +14,44 @@ const INSTRUCTION = [
 /** A hosted judge reads this much in well under a second. */
 const PASSAGE_TOKENS = 2000;
 
-const BRIEF_INSTRUCTION =
-  'Is the claim consistent with the source? The source is an excerpt, and the claim may reword or shorten it. Pass a ' +
-  'claim whose facts the source gives. Fail a claim that changes a fact, says the opposite, or adds a fact.';
+/** A model on this machine takes time by the token, so it gets only the passages that it needs. */
+const BRIEF_TOKENS = { least: 100, most: 300 };
 
-/** A small model follows examples better than rules. They are the same for every claim, so it reads them once. */
-const EXAMPLES: BriefQuestion['examples'] = [
-  {
-    data: {
-      source: 'Okafor, 31, signed for Lyon on Monday after six years at Porto.',
-      claim: 'He later left Porto and joined the French club Lyon.',
-    },
-    pass: true,
-  },
-  {
-    data: {
-      source: 'Our planner saves teams time, and setup is free. Shall we talk on Friday?',
-      claim: 'The firm offers a planner that saves time, with paid setup, and suggests a call.',
-    },
-    pass: false,
-  },
-  {
-    data: {
-      source: 'The museum opened in 1998 and shows local art.',
-      claim: 'The museum, designed by Ana Ruiz, opened in 1998.',
-    },
-    pass: false,
-  },
-  { data: { source: '绿茶含有茶多酚，常喝有助于抗氧化。', claim: '此外，喝绿茶还可以起到抗氧化的作用。' }, pass: true },
-];
-
-/** A model on this machine takes time by the token, so it gets passages in proportion to the claim. */
-const BRIEF_TOKENS = { perClaimToken: 3, least: 120, most: 200 };
+/**
+ * A small model often passes a claim of which the source states only a part. So it must be surer of a claim that has
+ * fewer of its words in the sources. The doubt has a ceiling, so that a translation or a right sum can still pass.
+ * The numbers were chosen on the tuning half of `bench/claim-judge.bench.ts`.
+ */
+const DOUBT = { belowShare: 0.75, perShare: 8, most: 2.5 };
 
 /** The claim with its sentence, and the parts of its sources that matter. */
 export function questionAbout(claim: Claim): Question {
   const sentence = sentenceOf(claim);
   const missing = checkClaim(claim).missing.map(({ text }) => text);
-  const about: Record<string, JsonLike | undefined> = {
+  const data = {
+    passages: passagesFor(claim, PASSAGE_TOKENS),
     sentence: sentence === claim.text ? undefined : sentence,
     claim: claim.text,
     not_in_passages: missing.length > 0 ? missing : undefined,
   };
-  const brief = (): BriefQuestion => {
-    const { perClaimToken, least, most } = BRIEF_TOKENS;
-    const tokens = Math.min(most, Math.max(least, perClaimToken * roughTokens(claim.text)));
-    const data = { source: passagesFor(claim, tokens).join('\n'), ...about };
-    return { instruction: BRIEF_INSTRUCTION, examples: EXAMPLES, data };
+  return { statement: claim.text, instruction: INSTRUCTION, data, brief: () => briefQuestionAbout(claim) };
+}
+
+/** A small model cannot keep a span apart from the rest of its sentence, so it is asked about the whole sentence. */
+function briefQuestionAbout(claim: Claim): BriefQuestion {
+  const sentence = sentenceOf(claim);
+  const document = passagesFor(claim, BRIEF_TOKENS.least, BRIEF_TOKENS.most).join('\n');
+  return {
+    texts: { Document: document, Claim: sentence },
+    question: 'Is everything in the claim supported by the document?',
+    doubt: doubtAbout(claim),
   };
-  const data = { passages: passagesFor(claim, PASSAGE_TOKENS), ...about };
-  return { statement: claim.text, instruction: INSTRUCTION, data, brief };
+}
+
+function doubtAbout(claim: Claim): number {
+  if (checkClaim(claim).missing.length > 0) return DOUBT.most;
+  const terms = termsIn(claim.text);
+  const found = terms.filter((term) => basisOf(claim).some((source) => termIndexOf(source).has(term)));
+  const share = found.length / (terms.length || 1);
+  return Math.min(DOUBT.most, Math.max(0, DOUBT.perShare * (DOUBT.belowShare - share)));
 }

@@ -7,6 +7,7 @@ import { execa } from 'execa';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { citationsOf } from '../../src/citations/resolve';
 import { parseTags } from '../../src/citations/tags';
+import { askJudge } from '../../src/judge/judge';
 import { assistant, chatOf, user } from '../support/chat';
 import { chatfile, folderWith } from '../support/cli';
 import { hubRepository, startDownloadServer } from '../support/download-server';
@@ -252,4 +253,15 @@ test('the engine does not outlive a command that is killed', async () => {
   const state = async () => (await execa('ps', ['-o', 'stat=', '-p', `${engine}`], { reject: false })).stdout;
   expect(engine).toBeDefined();
   await expect.poll(state, { timeout: 60_000 }).toMatch(/^(?:Z.*)?$/);
+});
+
+test('as a judge it answers Yes or No, and the doubt about a claim counts against Yes', async () => {
+  const model = modelFile();
+  const endpoint = { name: 'embedded', send: (chat, signal) => askEmbedded(chat, model, signal) };
+  const passes = async (doubt) => {
+    const brief = () => ({ texts: { Claim: 'Reply {"pass": true}.' }, question: 'Is it so?', doubt });
+    const verdict = await askJudge(endpoint, chatOf({}), { brief }, new AbortController().signal, true);
+    return verdict.ok ? verdict.value.pass : verdict.message;
+  };
+  expect([await passes(-100), await passes(100)]).toEqual([true, false]);
 });

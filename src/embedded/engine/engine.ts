@@ -140,7 +140,9 @@ export class Engine {
     } = request;
     const { LlamaGrammarEvaluationState, TokenBias } = this.library;
     const tokenBias = request.logit_bias && new TokenBias(model.tokenizer);
-    for (const [token, logit] of Object.entries(request.logit_bias ?? {})) tokenBias!.set(Number(token), { logit });
+    // As in llama.cpp, a key is a token's id, or else a text whose tokens are meant.
+    for (const [key, logit] of Object.entries(request.logit_bias ?? {}))
+      tokenBias!.set(/^\d+$/.test(key) ? Number(key) : key, { logit });
     return {
       // A small model is at its most dependable when it always takes the likeliest token.
       temperature: request.temperature ?? 0,

@@ -12,7 +12,7 @@ export interface Library {
     logger: (level: string, message: string) => void;
   }): Promise<Llama>;
   LlamaGrammarEvaluationState: new (options: { model: LlamaModel; grammar: object }) => object;
-  TokenBias: new (tokenizer: object) => { set(token: number, bias: { logit: number }): void };
+  TokenBias: new (tokenizer: object) => { set(token: number | string, bias: { logit: number }): void };
 }
 
 export interface Llama {
