@@ -1,4 +1,4 @@
-// Words and then the embedded model, as the judge of labelled claims. It takes about half an hour on two cores, so each
+// Words and then the embedded model, as the judge of labelled claims. It takes a quarter of an hour on two fast cores, so each
 // verdict is cached, and a run that was cut short goes on where it stopped.
 //   node scripts/run.mjs bench/claim-judge.bench.ts [--half tune] [--each 26] [--sets wice,citecheck] [--minutes 5]
 import { hash } from 'node:crypto';
@@ -20,7 +20,7 @@ import { median, report } from './measure';
 const { values: flags } = parseArgs({
   options: {
     half: { type: 'string', default: 'test' },
-    each: { type: 'string', default: '26' },
+    each: { type: 'string', default: '37' },
     sets: { type: 'string', default: SETS.join() },
     minutes: { type: 'string', default: 'Infinity' },
   },

@@ -1,5 +1,6 @@
 import { basisOf, checkClaim, sentenceOf, type Claim } from '../citations/claims';
 import { termIndexOf, termsIn } from '../citations/evidence';
+import { printJson } from '../json/print';
 import type { BriefQuestion, Question } from './judge';
 import { passagesFor } from './passages';
 
@@ -18,11 +19,18 @@ const PASSAGE_TOKENS = 2000;
 const BRIEF_TOKENS = { least: 100, most: 300 };
 
 /**
- * A small model often passes a claim of which the source states only a part. So it must be surer of a claim that has
- * fewer of its words in the sources. The doubt has a ceiling, so that a translation or a right sum can still pass.
- * The numbers were chosen on the tuning half of `bench/claim-judge.bench.ts`.
+ * A small model often passes a claim of which the source states only a part. So the more of a claim's words are in no
+ * source, the surer it must be. The numbers were chosen on the tuning half of `bench/claim-judge.bench.ts`.
  */
-const DOUBT = { belowShare: 0.75, perShare: 8, most: 2.5 };
+const DOUBT = {
+  /** Any paraphrase changes about this share of the words, which raises no doubt. */
+  reworded: 0.25,
+  /** Added to a claim's length, so that one changed word in a short claim counts for little. */
+  padding: 8,
+  weight: 12,
+  /** A translation or a right sum can still pass, if the model is about 92% sure. */
+  most: 2.5,
+};
 
 /** The claim with its sentence, and the parts of its sources that matter. */
 export function questionAbout(claim: Claim): Question {
@@ -37,21 +45,23 @@ export function questionAbout(claim: Claim): Question {
   return { statement: claim.text, instruction: INSTRUCTION, data, brief: () => briefQuestionAbout(claim) };
 }
 
-/** A small model cannot keep a span apart from the rest of its sentence, so it is asked about the whole sentence. */
 function briefQuestionAbout(claim: Claim): BriefQuestion {
-  const sentence = sentenceOf(claim);
-  const document = passagesFor(claim, BRIEF_TOKENS.least, BRIEF_TOKENS.most).join('\n');
+  const Document = passagesFor(claim, BRIEF_TOKENS.least, BRIEF_TOKENS.most).join('\n');
+  const { leadIn = '', before, after } = claim.around;
+  const isWholeSentence = !/\p{L}/u.test(leadIn + before + after);
+  // The rest of a sentence may rest on other sources, so the question names the part that rests on these.
+  const subject = isWholeSentence ? 'everything in the claim' : `what the claim says about ${printJson(claim.text)}`;
   return {
-    texts: { Document: document, Claim: sentence },
-    question: 'Is everything in the claim supported by the document?',
+    texts: { Document, Claim: isWholeSentence ? claim.text : sentenceOf(claim) },
+    question: `Is ${subject} supported by the document?`,
     doubt: doubtAbout(claim),
   };
 }
 
 function doubtAbout(claim: Claim): number {
   if (checkClaim(claim).missing.length > 0) return DOUBT.most;
-  const terms = termsIn(claim.text);
-  const found = terms.filter((term) => basisOf(claim).some((source) => termIndexOf(source).has(term)));
-  const share = found.length / (terms.length || 1);
-  return Math.min(DOUBT.most, Math.max(0, DOUBT.perShare * (DOUBT.belowShare - share)));
+  const [terms, sources] = [termsIn(claim.text), basisOf(claim)];
+  const absent = terms.filter((term) => !sources.some((source) => termIndexOf(source).has(term)));
+  const excess = Math.max(0, absent.length - DOUBT.reworded * terms.length);
+  return Math.min(DOUBT.most, (DOUBT.weight * excess) / (terms.length + DOUBT.padding));
 }

@@ -23,7 +23,7 @@ export interface Question {
 export interface BriefQuestion {
   /** What is to be judged, by the label that the model sees. Each is sent as a JSON string. */
   texts: Record<string, string>;
-  /** Our own words. Yes is a pass. */
+  /** Yes is a pass. Any text of a model's in it is a JSON string too. */
   question: string;
   /** How much likelier than No the model must find Yes, as the natural logarithm of the odds. */
   doubt: number;

@@ -1,4 +1,4 @@
-import { basisOf, evidenceFor, type Claim } from '../citations/claims';
+import { basisOf, evidenceFor, sentenceOf, type Claim } from '../citations/claims';
 import { findEvidence, termsIn } from '../citations/evidence';
 import { sourceText } from '../citations/source-text';
 import type { Source } from '../citations/sources';
@@ -25,7 +25,7 @@ export function passagesFor(claim: Claim, least: number, most = least): string[]
   // A claim in another language shares no word with its source, whose start is then the best guess.
   const ranked = closest.length > 0 ? closest : sources.flatMap((source) => statementsOf(source).slice(0, MOST_RANGES));
   const chosen = new Map<Statement, string>();
-  const missing = new Set(termsIn(claim.text));
+  const missing = new Set(termsIn(sentenceOf(claim)));
   let used = 0;
   for (const statement of ranked) {
     const text = statement.kind === 'sentence' ? printStatement(statement) : `(${printStatement(statement)})`;

@@ -37,3 +37,12 @@ test('a small judge must be surer of a claim that its source has fewer words of,
   expect(translated).toBeLessThan(3);
   expect(doubt('The ferry leaves the north pier at dawn and takes about 80 wheels.')).toBe(translated);
 });
+
+test('a small judge reads a short span in its sentence, and is asked about that span alone', () => {
+  const answer = 'It is <co>mild</co: 0:[0]> in Rome and <co>cold</co: 0:[1]> in Oslo.';
+  const chat = chatOf({ documents: ['Rome: 19°C', 'Oslo: -4°C'], messages: [user('?'), assistant(answer)] });
+  expect(questionAbout(firstClaim(chat)).brief()).toMatchObject({
+    texts: { Document: 'Rome: 19°C', Claim: 'It is mild in Rome and cold in Oslo.' },
+    question: expect.stringContaining('about "mild"'),
+  });
+});
