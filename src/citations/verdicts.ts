@@ -32,7 +32,7 @@ export type KeptVerdicts = ReadonlyMap<string, KeptVerdict>;
 
 export const CLAIM_KEY_PREFIX = 'claim-';
 
-/** Changes with the claim, its sentence or the text of its sources, so that a verdict lapses when one of them does. */
+/** Changes with the claim, its sentence or what the judge is shown of its sources, so that a verdict lapses when one of them does. */
 export const keyOfClaim = memoize((claim: Claim): string => {
   const sources = basisOf(claim).map(hashOfText).sort();
   return CLAIM_KEY_PREFIX + hash('sha256', JSON.stringify([claim.text, sentenceOf(claim), sources])).slice(0, 16);

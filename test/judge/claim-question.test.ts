@@ -33,7 +33,9 @@ test('a small judge must be surer of a claim that its source has fewer words of,
   const doubt = (claim) => briefAbout(claim, 'The ferry leaves the north pier at dawn and takes 40 cars.').doubt;
   const translated = doubt('渡轮黎明出发。');
   expect(doubt('At dawn the ferry is leaving the pier.')).toBe(0);
-  expect(doubt('The ferry leaves the pier at dawn, with breakfast and music.')).toSatisfy((d) => d > 0 && d < translated);
+  expect(doubt('The ferry leaves the pier at dawn, with breakfast and music.')).toSatisfy(
+    (d) => d > 0 && d < translated,
+  );
   expect(translated).toBeLessThan(3);
   expect(doubt('The ferry leaves the north pier at dawn and takes about 80 wheels.')).toBe(translated);
 });
