@@ -59,7 +59,7 @@ function feature(name: string, count: number, unit: string, use: (count: number,
 
 // The table's reporter prints no failures.
 afterEach(function () {
-  if (this.currentTest!.err) console.log(`${this.currentTest!.title} failed: ${this.currentTest!.err.stack}`);
+  if (this.currentTest!.err) console.log(`${this.currentTest!.title} failed: ${this.currentTest!.err.message.slice(0, 300)}`);
 });
 
 it('activates', async () => report('Activation: longest pause', await longestPause(services), 'ms', { atMost: 50 }));
@@ -112,7 +112,8 @@ feature('sharing', 50, 'chats on one base', async (count, measure) => {
     const edit = new vscode.WorkspaceEdit();
     edit.renameFile(base.uri, beside(base, 'shop.chat.json'));
     await vscode.workspace.applyEdit(edit);
-    await until(() => readFileSync(beside(base, `chats/${count - 1}.chat.json`).fsPath, 'utf8').includes('shop.chat'));
+    for (let i = 0; i < count; i++)
+      await until(() => readFileSync(beside(base, `chats/${i}.chat.json`).fsPath, 'utf8').includes('shop.chat'));
   });
 });
 

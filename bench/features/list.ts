@@ -194,6 +194,7 @@ export const FEATURES: Record<string, Feature> = {
     commands: ['test a.chat.json --record --base-url URL', 'test a.chat.json'],
   },
   'save-test': {
+    // A case takes at most 100 turns.
     unit: 'turns',
     count: 100,
     files: (count) => ({ 'a.chat.json': chatOfTurns(count) }),

@@ -24,11 +24,14 @@ export function turn(i: number): object[] {
   ];
 }
 
+/** Save as Test takes only the turns that a model wrote, which it knows by their `meta`. */
+const asRun = (message) => (message.role === 'assistant' ? { ...message, meta: { finish_reason: 'stop' } } : message);
+
 export const chatOfTurns = (count: number) => ({
   endpoint: 'llamacpp',
   model: 'small',
   tools,
-  messages: [system, ...times(count, turn).flat()],
+  messages: [system, ...times(count, turn).flat().map(asRun)],
 });
 
 /** What an app sent and got in these conversations. All open with the same greeting, as they do in a real log. */

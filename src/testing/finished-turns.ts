@@ -7,13 +7,16 @@ import { asString } from '../json/value';
 import { isInvalidCallError } from '../run/plan-call';
 import type { Transcript } from './transcript';
 
+/** Each turn is checked against its own copy of the chat so far, and a test sends that much again for each. */
+const MAX_TURNS = 100;
+
 /**
  * The run that a chat ends on, as a transcript for each turn, or none if it does not end on an answer. The last turn
  * always counts. Earlier ones count as far back as a model wrote them: turns that were typed are the test's given history.
  */
 export function finishedTurns(file: ChatFile): Transcript[] {
   const turns: Transcript[] = [];
-  for (let chat = file.chat; finalAnswer(chat);) {
+  for (let chat = file.chat; finalAnswer(chat) && turns.length < MAX_TURNS;) {
     const given = chat.messages.findLastIndex(({ role }) => role === 'user') + 1;
     const question = chat.messages[given - 1];
     if (!question) break;

@@ -39,6 +39,14 @@ async function refusal(chat, ...flags) {
   return stderr;
 }
 
+test('a case takes the last 100 turns, and earlier ones stay as its history', async () => {
+  const messages = Array.from({ length: 102 }, (_, i) => [user(`Question ${i}`), written(assistant('Yes.'))]).flat();
+  const files = project({ messages });
+  await files.command('save-test', 'a.chat.json', '--force');
+  const after = JSON.parse(files.read());
+  expect([after.messages, after.cases[0].turns.length]).toEqual([messages.slice(0, 4), 100]);
+});
+
 test.each([
   ['one turn', []],
   ['several turns', refund],
