@@ -59,7 +59,8 @@ function feature(name: string, count: number, unit: string, use: (count: number,
 
 // The table's reporter prints no failures.
 afterEach(function () {
-  if (this.currentTest!.err) console.log(`${this.currentTest!.title} failed: ${this.currentTest!.err.message.slice(0, 300)}`);
+  if (this.currentTest!.err)
+    console.log(`${this.currentTest!.title} failed: ${this.currentTest!.err.message.slice(0, 300)}`);
 });
 
 it('activates', async () => report('Activation: longest pause', await longestPause(services), 'ms', { atMost: 50 }));

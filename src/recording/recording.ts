@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ok, problem, type Result } from '../common/result';
 import { decodeText, readBytes, whyUnreadable } from '../files/text-file';
 import { printSpaced } from '../json/print';
@@ -9,6 +10,7 @@ import { migrateTake, type TakeOfVersion1 } from './version-1';
 
 const VERSION = 2;
 const MAX_MEGABYTES = 1000;
+const LONGEST_TURN_MS = 20;
 
 export const HOW_TO_RECORD = 'with "chatfile test --record", or with Record Tests in the editor';
 
@@ -97,6 +99,7 @@ export class Recording {
     const saved = await changeFile(this.path, async ({ version }) => {
       const read = version === undefined || version === this.written ? undefined : await this.read();
       if (read && !read.ok) return void (unreadable = read);
+      await this.layOutTakes(names);
       [takes, verdicts] = [new Map(this.unsaved), new Map(this.verdicts.entries)];
       return this.print(names);
     });
@@ -139,6 +142,17 @@ export class Recording {
     this.savedVerdicts = new Map(Object.entries(verdicts ?? {}));
     for (const [key, verdict] of this.savedVerdicts) if (!ours.has(key)) this.verdicts.entries.set(key, verdict);
     return ok(undefined);
+  }
+
+  /** This is most of the work of a first save. It yields now and then, since it runs on the editor's extension host. */
+  private async layOutTakes(names: readonly string[] = this.names): Promise<void> {
+    let turnBegan = performance.now();
+    for (const name of names) {
+      if (this.has(name)) this.readyToSave(name);
+      if (performance.now() - turnBegan < LONGEST_TURN_MS) continue;
+      await nextTurn();
+      turnBegan = performance.now();
+    }
   }
 
   private print(names: readonly string[] = this.names): string {

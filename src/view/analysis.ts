@@ -1,3 +1,4 @@
+import { joinedFile } from '../chat/joined';
 import { finalAnswer } from '../chat/progress';
 import type { Quote } from '../citations/quote';
 import type { Range } from '../json/parse';
@@ -68,6 +69,8 @@ export function createAnalysis(editor: Editor) {
     findQuote: async (text: string, quote: Quote, expected: Range) =>
       (await import('../citations/quote')).findQuote(text, quote, expected),
 
+    planTest: async (snapshot: Snapshot) =>
+      (await import('../testing/save-as-test')).planTest(joinedFile(await chats.load(snapshot))),
     planMoves: async (moves: Move[], texts: Map<string, string>) =>
       (await import('../moves/plan')).planMoves(moves, { chats: await editor.listChats(), texts, mayRead }),
     rewriteChat: async (text: string, places: Places) =>

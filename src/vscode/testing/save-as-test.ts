@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { joinedFile } from '../../chat/joined';
-import { planTest } from '../../testing/save-as-test';
+import { analysisOf } from '../analysis/analysis';
 import { faultIn, loadChat } from '../analysis/load';
 import { editChat, isMisread, reportUnchanged } from '../edit';
 import { notify } from '../notify';
@@ -11,7 +10,9 @@ export async function saveAsTest(services: Services, document: vscode.TextDocume
   const loaded = await loadChat(services, document, { mayAsk: true });
   const fault = faultIn(loaded);
   if (fault) return void notify('Error', fault.message);
-  const plan = await planTest(joinedFile(loaded));
+  const analysis = analysisOf(services);
+  const plan = await analysis.ask(document, (api, snapshot) => api.planTest(snapshot), analysis.slow);
+  if (!plan) return document.isClosed ? undefined : saveAsTest(services, document);
   if (!plan.ok) return void notify(plan.kind === 'no-answer' ? 'Information' : 'Warning', plan.message);
   const { edits, losses, path } = plan.value;
   if (losses.length > 0 && !(await acceptsLosses(losses))) return;
