@@ -134,6 +134,29 @@ describe('PDF', () => {
     expect(await textsOf('a.pdf', pdfOf([['Fee: $120 $99 a year']], marks))).toEqual([text]);
   });
 
+  test.each([
+    [
+      'joins a dish to its price',
+      [
+        [40, 0, 'Pizza'],
+        [200, 0, '12.50'],
+      ],
+      '40 763 m 225 763 l S',
+      /Pizza.*12\.50/,
+    ],
+    ["lies behind a label's background", [[40, 0, 'Pizza']], '38 763 m 66 763 l S 1 g 40 757 24 12 re f', /Pizza/],
+  ])('a line that %s strikes nothing out', async (_, pieces, drawing, text) => {
+    const placed = pieces.map(([x, line, text]) => ({ x, y: 760 - 12 * line, text }));
+    expect(await textsOf('a.pdf', pdfOf([placed], { drawing }))).toEqual([expect.stringMatching(text)]);
+  });
+
+  test.each([
+    ['a subscript', 'BT /F1 7 Tf 55 756.5 Td (2) Tj ET 0.5 w 55 759 m 59 759 l S', /CO\s*2/],
+    ['a watermark', 'BT /F1 30 Tf 38 750 Td (DRAFT) Tj ET 0.5 w 40 759 m 55 759 l S', /DRAFT/],
+  ])('an underline that passes through %s strikes nothing out', async (_, drawing, text) => {
+    expect(await textsOf('a.pdf', pdfOf([['CO']], { drawing }))).toEqual([expect.stringMatching(text)]);
+  });
+
   test('justified text with wide spaces is no table', async () => {
     const pdf = page(
       [40, 0, 'It ends here.'],

@@ -6,23 +6,30 @@ import type { TextItem } from './lines';
 
 export type Page = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>['getPage']>>;
 
-/** In points, with `y` growing up the page. */
+/** A drawn line or shape. In points, with `y` growing up the page. */
 interface Stroke {
   left: number;
   right: number;
   y: number;
   thickness: number;
+  isFilled?: boolean;
 }
 
 /** Each font's characters with their widths, in thousandths of the font size. */
 type Widths = Map<string, Map<string, number>>;
 
-// These four are in font sizes. An underline lies below the baseline, and a table's rule above the capitals.
+// These measures are in font sizes. An underline lies below the baseline, and a table's rule above the capitals.
 const LOWEST = 0.15;
 const HIGHEST = 0.55;
 const MAX_THICKNESS = 0.15;
 /** A line that runs on further than this past the text is a chart's grid or an ornament. */
 const MAX_OVERHANG = 0.6;
+/** A line that crosses a wider blank joins two things, as in a menu or a diagram. */
+const MAX_BLANK = 1.5;
+/** An underline lies between these heights. */
+const UNDERLINE = { lowest: -0.35, highest: 0.05 };
+/** The background of a label is between these in height. A taller shape may be a frame, which hides nothing. */
+const LABEL = { least: 0.5, most: 4 };
 const USUAL_WIDTH = 500;
 /** Keeps a struck character's place until the page is laid out, since a gap would read as the edge of a table's cell. */
 const STRUCK = '\uffff';
@@ -51,13 +58,21 @@ export async function markStruckOut(page: Page, items: TextItem[]): Promise<Text
   const byHeight = items.filter(isUpright).sort((a, b) => baselineOf(a) - baselineOf(b));
   const maxSize = byHeight.reduce((most, item) => Math.max(most, sizeOf(item)), 0);
   const baselines = byHeight.map(baselineOf);
-  for (const stroke of [...strokes, ...(await annotatedStrokes(page))]) {
+  for (const [i, stroke] of [...strokes, ...(await annotatedStrokes(page))].entries()) {
     const near = byHeight.slice(
       countAtOrBelow(baselines, stroke.y - HIGHEST * maxSize),
-      countAtOrBelow(baselines, stroke.y),
+      countAtOrBelow(baselines, stroke.y - UNDERLINE.lowest * maxSize),
     );
     const crossed = near.filter((item) => crosses(stroke, item));
-    if (endsAtText(stroke, crossed)) for (const item of crossed) addToGroup(crossing, item, stroke);
+    if (crossed.length === 0) continue;
+    const size = sizeOf(crossed[0]!);
+    // An annotation says what it is. A drawn line has many other uses.
+    const isStrike =
+      i >= strokes.length ||
+      (followsText(stroke, crossed) &&
+        !isUnderline(stroke, near, size) &&
+        !strokes.some((later, at) => at > i && hides(later, stroke, size)));
+    if (isStrike) for (const item of crossed) addToGroup(crossing, item, stroke);
   }
   return items.map((item) =>
     crossing.has(item) ? { ...item, str: markedText(item, crossing.get(item)!, widths.get(item.fontName)) } : item,
@@ -88,7 +103,11 @@ async function readDrawing(page: Page): Promise<{ strokes: Stroke[]; widths: Wid
     } else if (operator === OPS.constructPath) {
       const [paint, , bounds] = args as [number, unknown, Float32Array | null];
       const isFilled = paint === OPS.fill || paint === OPS.eoFill;
-      if (bounds && paint !== OPS.endPath) strokes.push(strokeOf(bounds, state.matrix, isFilled ? 0 : state.lineWidth));
+      if (bounds && paint !== OPS.endPath)
+        strokes.push({
+          ...strokeOf(bounds, state.matrix, isFilled ? 0 : state.lineWidth),
+          isFilled: isFilled || paint === OPS.fillStroke || paint === OPS.eoFillStroke,
+        });
     }
   });
   return { strokes, widths };
@@ -115,18 +134,38 @@ async function annotatedStrokes(page: Page): Promise<Stroke[]> {
 }
 
 function crosses({ left, right, y, thickness }: Stroke, item: TextItem): boolean {
-  const height = (y - baselineOf(item)) / sizeOf(item);
+  const height = heightIn(item, y);
   const isThin = thickness < Math.min(MAX_THICKNESS * sizeOf(item), (right - left) / 2);
   return isThin && height > LOWEST && height < HIGHEST && left < leftOf(item) + item.width && right > leftOf(item);
 }
 
-function endsAtText({ left, right }: Stroke, crossed: TextItem[]): boolean {
-  const isAtText = (x: number): boolean =>
-    crossed.some((item) => {
-      const margin = MAX_OVERHANG * sizeOf(item);
-      return x > leftOf(item) - margin && x < leftOf(item) + item.width + margin;
-    });
-  return isAtText(left) && isAtText(right);
+/** Whether the line begins and ends at the text, with no wide blank on the way. */
+function followsText({ left, right }: Stroke, crossed: TextItem[]): boolean {
+  const inOrder = crossed.toSorted((a, b) => leftOf(a) - leftOf(b));
+  let reached = left;
+  for (const [i, item] of inOrder.entries()) {
+    if (leftOf(item) - reached > (i === 0 ? MAX_OVERHANG : MAX_BLANK) * sizeOf(item)) return false;
+    reached = Math.max(reached, leftOf(item) + item.width);
+  }
+  return right - reached < MAX_OVERHANG * sizeOf(inOrder.at(-1)!);
+}
+
+/** An underline passes through a watermark, and through the subscripts of its text, which may get a line of their own. */
+function isUnderline({ left, right, y }: Stroke, near: TextItem[], size: number): boolean {
+  const above = near.filter((item) => heightIn(item, y) > UNDERLINE.lowest && heightIn(item, y) < UNDERLINE.highest);
+  const overlapOf = (item: TextItem): number =>
+    Math.min(right, leftOf(item) + item.width) - Math.max(left, leftOf(item));
+  return (
+    above.some((item) => sizeOf(item) > size && overlapOf(item) > -MAX_OVERHANG * size) ||
+    above.reduce((sum, item) => sum + Math.max(0, overlapOf(item)), 0) > (right - left) / 2
+  );
+}
+
+/** Whether a shape is painted over the middle of a line, as the background of a label on that line is. */
+function hides(shape: Stroke, { left, right, y }: Stroke, size: number): boolean {
+  const middle = (left + right) / 2;
+  const isLabel = !!shape.isFilled && shape.thickness > LABEL.least * size && shape.thickness < LABEL.most * size;
+  return isLabel && shape.left < middle && middle < shape.right && Math.abs(shape.y - y) < shape.thickness / 2;
 }
 
 /** PDF.js gives only the width of the whole item, so each character's place is worked out from the font. */
@@ -148,6 +187,7 @@ function markedText(item: TextItem, strokes: Stroke[], font: Map<string, number>
 
 const isUpright = ({ str, transform: [a = 1, b = 0, , d = 1] }: TextItem): boolean =>
   str.trim() !== '' && a > 0 && d > 0 && b === 0;
+const heightIn = (item: TextItem, y: number): number => (y - baselineOf(item)) / sizeOf(item);
 const sizeOf = ({ transform }: TextItem): number => transform[3]!;
 const leftOf = ({ transform }: TextItem): number => transform[4]!;
 const baselineOf = ({ transform }: TextItem): number => transform[5]!;
