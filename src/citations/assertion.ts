@@ -42,9 +42,12 @@ export function qualifierBefore({ start }: Token, text: string): string | undefi
 function agreeOnDenial(piece: Piece, statement: Statement, usage: Usage): boolean {
   const denials = governing(usage.inside, usage.sentence.tokens, usage.leadIn).filter(denies);
   if (isDenied(piece, statement)) return denials.length > 0;
-  // The "no" of "It is «Paid» with no fees" is about the fees.
+  // The "no" of "It is «Paid» with no fees" is about the fees, and "It is «Paid» - nothing is due" denies no payment.
   const isAboutLaterWords = (token: Token): boolean =>
-    token.isNegated && usage.after.includes(token) && usage.before.length > 0 && token.link !== 'is';
+    (token.isNegated || token.text === 'nothing') &&
+    usage.after.includes(token) &&
+    usage.before.length > 0 &&
+    token.link !== 'is';
   return denials.every(isAboutLaterWords);
 }
 
@@ -74,7 +77,7 @@ function governing(part: readonly Token[], sentence: readonly Token[], leadIn: r
   const after = sentence.filter(({ start }) => start > last.start);
   const own = clausesAround(part, [...before, ...after]);
   const isWholeStatement = [...own, ...part].some(({ link }) => link === 'is');
-  const introduction = isWholeStatement ? [] : [...leadIn, ...beforeColon([...before, first])];
+  const introduction = isWholeStatement ? [] : [...afterLastBut(leadIn), ...beforeColon([...before, first])];
   const isSetApart = (token?: Token): boolean => !token || !own.includes(token) || COORDINATORS.has(token.text);
   if (!isPhrase(part) || !isSetApart(before.at(-1)) || !isSetApart(after[0])) return [...introduction, ...own];
   // The list ends where the sentence turns, as in "paid, but not sent".
@@ -82,6 +85,11 @@ function governing(part: readonly Token[], sentence: readonly Token[], leadIn: r
   // The "No" of "No, «Unpaid»" answers the question.
   const opening = before[0]?.text === 'no' ? before.slice(1) : before;
   return [...introduction, ...opening, ...(turn < 0 ? after : after.slice(0, turn))];
+}
+
+/** "I found no date, but this is what I have:" denies nothing in its list. */
+function afterLastBut(leadIn: readonly Token[]): Token[] {
+  return leadIn.slice(leadIn.findLastIndex(({ text, link }) => text === 'but' && link === 'pause') + 1);
 }
 
 function beforeColon(tokens: Token[]): Token[] {

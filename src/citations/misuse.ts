@@ -23,6 +23,7 @@ import {
   CONTRASTS,
   COORDINATORS,
   EXCLUSIVES,
+  FILLERS,
   REBUTTALS,
   RESERVATIONS,
   THE_PAST,
@@ -56,6 +57,8 @@ export function isMisused(match: Match, usage: Usage): boolean {
 
 /** "Both orders are «Paid»", where the statement does not itself speak of both or all. */
 export function generalises({ pieces }: Match, usage: Usage): boolean {
+  // "Both «Norway» and Sweden" names the two that it means.
+  if (usage.before.at(-1)?.text === 'both' && usage.after[0]?.text === 'and') return false;
   const isUniversal = textsAround(usage).some((text) => UNIVERSALS.test(text));
   return isUniversal && !pieces.some(({ reading }) => UNIVERSALS.test(reading.wording.text));
 }
@@ -76,7 +79,7 @@ function addsPredicate(piece: Piece, usage: Usage, statement: Statement): boolea
   // "Are not allowed" may stand for "are prohibited".
   const mayDeny = isDenied(piece, statement);
   const said = (end < 0 ? rest : rest.slice(0, end)).filter(
-    (token) => !COMMON_WORDS.has(token.text) && !(mayDeny && denies(token)),
+    (token) => !COMMON_WORDS.has(token.text) && !FILLERS.has(token.text) && !(mayDeny && denies(token)),
   );
   if (said.length === 0) return false;
   // `"in_stock": false` does not hold the words of "is in stock".
@@ -171,16 +174,34 @@ function isCutShort({ statement }: Match, { tokens, inside }: Usage): boolean {
 }
 
 /** Beside the span stands a word such as "yearly", "rose" or "Tuesday", and the source has its rival there. */
-function isContrasted(piece: Piece, { sentence, clause, inside }: Usage): boolean {
+function isContrasted(piece: Piece, usage: Usage, statement: Statement): boolean {
+  const { sentence, clause, inside } = usage;
   // "Not open" may well mean "closed".
   if (clause.some(({ isNegated }) => isNegated)) return false;
   return CONTRASTS.some((contrast) => {
     const claimed = sentence.text.search(contrast) < 0 ? [] : sidesBeside(inside, sentence, contrast);
-    if (claimed.length === 0) return false;
-    const ofKey = Array.from(wordsOfKey(piece.field).matchAll(contrast), sideOf);
-    const stated = [...ofKey, ...sidesBeside(matchedTokens(piece), piece.reading.wording, contrast)];
+    if (claimed.length === 0 || isSaidOfLaterFigure(claimed, contrast, usage, statement)) return false;
+    const stated = [
+      ...sidesOfKey(piece.field, contrast),
+      ...sidesBeside(matchedTokens(piece), piece.reading.wording, contrast),
+    ];
     return stated.length > 0 && !claimed.some((side) => stated.includes(side));
   });
+}
+
+/** In "The «06:40» train arrives at 13:05", "arrives" is said of 13:05, provided that the record has it as the arrival. */
+function isSaidOfLaterFigure(sides: string[], contrast: RegExp, usage: Usage, { fields }: Statement): boolean {
+  const next = usage.after.find((token) => token.figure && usage.clause.includes(token));
+  if (!next || textsAround(usage)[0].search(contrast) >= 0) return false;
+  return fields.some(
+    (field) =>
+      valueTokens(field).some(({ text }) => text === next.text) &&
+      sides.every((side) => sidesOfKey(field, contrast).includes(side)),
+  );
+}
+
+function sidesOfKey(field: Field, contrast: RegExp): string[] {
+  return Array.from(wordsOfKey(field).matchAll(contrast), sideOf);
 }
 
 /** An opening as short as "In 2023," holds for the rest of its sentence. */
@@ -261,6 +282,10 @@ function changesSubject({ reading: { tokens, keyLength }, from }: Piece, { befor
   if (!subject || !statedSubject || isUnspaced(subject.text) || !claimed.slice(0, at).some(isTelling)) return false;
   const opensSentence = ![...claimed.slice(at + 1), ...stated.slice(at + 1)].some(isTelling);
   if (at > 1 && !opensSentence) return false;
+  // "Items can be returned within" keeps the subject of "Returns are accepted within".
+  const opening = stated.findLast(isTelling) ?? statedSubject;
+  const keepsSubject = before.some(({ text }) => stemOf(text) === stemOf(opening.text));
+  if (claimed[0]!.text === 'within' && opening !== statedSubject && keepsSubject) return false;
   return (
     isTelling(subject) && isTelling(statedSubject) && !holds(tokens, subject) && !holds(sentence.tokens, statedSubject)
   );

@@ -133,7 +133,10 @@ export const COMPARISONS = /\b(?:than|unlike|versus|vs|compared|instead|under|ov
 export const PRONOUNS = setOf('it its they their he his she her this that these those 它 他 她 其 这 该');
 
 /** After a span, these begin a remark that adds nothing to it, such as where it was found. */
-export const ASIDES = setOf('according based too well now currently');
+export const ASIDES = setOf('according based');
+
+/** These add nothing to what is said of a span, but more may follow them, as in "is now sold separately". */
+export const FILLERS = setOf('too well now currently today');
 
 /** Words too common to tell one passage from another. */
 export const COMMON_WORDS = setOf(

@@ -17,6 +17,34 @@ const payments = [
 
 export const SCENES = [
   {
+    name: 'terms, an order, the weather and a train',
+    calls: [
+      ['terms', {}, 'We ship to Norway and Sweden. Returns are accepted within 30 days. The Pro plan includes SSO.'],
+      ['order', {}, { id: 'T1001', status: 'Paid' }],
+      ['weather', {}, { city: 'Oslo', condition: 'sunny' }],
+      ['train', {}, { departure: '06:40', arrival: '13:05' }],
+    ],
+    wrong: [
+      'The «13:05|3» train leaves at 07:00.',
+      'It arrives at «06:40|3» or 13:05.',
+      '«SSO» is currently broken.',
+      '«SSO» is now sold separately.',
+      'You can exchange items within «30 days».',
+      'I checked, but these are not included:\n- «SSO»',
+    ],
+    settled: [
+      'We deliver to both «Norway» and «Sweden».',
+      'You can return items within «30 days».',
+      'Items can be returned within «30 days».',
+      '«SSO» is now included too.',
+      'It is «Paid|1» — nothing is outstanding.',
+      'I could not find a tracking number, but here is what I have:\n- Status: «Paid|1»',
+      '«Oslo|2» is «sunny|2» today.',
+      'The «06:40|3» train arrives at «13:05|3».',
+    ],
+    reworded: [],
+  },
+  {
     name: 'a list of orders',
     calls: [['list_orders', { customer: 'C7' }, orders]],
     wrong: [
