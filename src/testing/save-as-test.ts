@@ -157,7 +157,6 @@ function needsMock(chat: Chat, call: ToolCall): boolean {
   return mocked !== undefined && !isEqual(mocked, resultOf(call));
 }
 
-/** Each tool's new entries go before those of the file's mock, which still answers its other calls. */
 /**
  * A mock gives one result for the same arguments, so it cannot stand for a tool that was asked again and answered
  * differently. Left with no handler, that tool gets the results that the messages hold, in their order.
@@ -173,6 +172,7 @@ function withoutPolledTools(calls: ToolCall[]): ToolCall[] {
   return calls.filter(({ name }) => !polled.has(name));
 }
 
+/** Each tool's new entries go before those of the file's mock, which still answers its other calls. */
 function mockHandlers(chat: Chat, calls: ToolCall[]): JsonObject {
   const byTool = new Map<string, Json[]>();
   for (const call of calls) {
