@@ -43,7 +43,9 @@ describe('adding documents', () => {
 
   it('adds a folder from the explorer, and names the file that it skips', async () => {
     await addFromExplorer('docs');
-    await editor.page.locator('.notification-toast', { hasText: 'locked.pdf: it is encrypted' }).waitFor();
+    // The editor drops a toast that comes right after three others, as those of the last test may be.
+    await editor.command('Notifications: Show Notifications');
+    await editor.notification('locked.pdf: it is encrypted').waitFor();
     await eventually(() => assert.equal(JSON.parse(editor.read('a.chat.json')).documents.at(-1).title, 'Leave'));
     await editor.command('Chatfile: Add Documents from Files');
     await editor.page.getByRole('option', { name: /Folder…/ }).waitFor();

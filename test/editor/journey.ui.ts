@@ -15,8 +15,7 @@ const SUITE = {
   ],
 };
 
-describe('from an app to a reviewed change', function () {
-  this.bail(true);
+describe('from an app to a reviewed change', () => {
   let server;
   const editor = useEditor(async () => {
     server = await startModelServer(shopModel);
