@@ -10,6 +10,7 @@ import {
   SAMPLE_FILES,
   settingsFor,
 } from './support/pages';
+import { contents, panelOf } from './support/panel';
 import { eventually, useEditor } from './support/workbench';
 
 const SHOP = {
@@ -39,25 +40,7 @@ describe('the panel', () => {
   beforeEach(() => void (script.length = 0));
   after(() => server.close());
 
-  const view = () => editor.webview('view');
-  const composer = () => view().getByRole('textbox', { name: 'Message' });
-  const button = (name, within = view()) => within.getByRole('button', { name, exact: true });
-  const turn = (text) => view().locator('.turn:not(.partial)', { hasText: text });
-  const named = (name) => view().locator('.file-name', { hasText: name }).waitFor();
-  const idle = () => button('Send').waitFor();
-  const saved = (name, check) => eventually(() => check(JSON.parse(editor.read(name))));
-  const contents = (chat) => (chat.messages ?? chat).map(({ content }) => content);
-  async function open(name) {
-    await editor.openFile(name);
-    await editor.command('Chatfile: Open Chat');
-    await named(name);
-  }
-  async function send(text, ...replies) {
-    script.push(...replies);
-    await idle();
-    await composer().fill(text);
-    await composer().press('Enter');
-  }
+  const { view, composer, button, turn, named, idle, saved, open, send } = panelOf(editor, script);
 
   it('opens on a scratch chat with the focus in the composer, where only a plain Enter sends', async () => {
     const { keyboard } = editor.page;
