@@ -11,6 +11,8 @@ import { withoutReasoning } from '../chat/reasoning';
 export interface Question {
   /** What is to be decided, in short. A recording shows it beside the verdict, and it is not sent. */
   statement: string;
+  /** For a question about a claim, its `keyOfClaim`. It is not sent. */
+  claim?: string;
   /** Our own words, which say what is to be decided. They hold nothing that a model or a tool wrote. */
   instruction: string;
   /** What is to be judged. It is sent as JSON, so no text in it can pass for part of the instruction. */
@@ -88,7 +90,7 @@ function briefChatFor(settings: Chat, { texts, question, doubt }: BriefQuestion)
   const quoted = Object.entries(texts).map(([label, text]) => `${label}: ${printJson(text)}`);
   return chatWith(settings, BRIEF_INSTRUCTION, [...quoted, `${question} Answer Yes or No.`].join('\n\n'), {
     logit_bias: { No: doubt },
-    extra_body: { grammar: 'root ::= "Yes" | "No"' },
+    response_format: { type: 'grammar', grammar: 'root ::= "Yes" | "No"' },
   });
 }
 

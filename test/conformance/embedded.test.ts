@@ -265,3 +265,11 @@ test('as a judge it answers Yes or No, and the doubt about a claim counts agains
   };
   expect([await passes(-100), await passes(100)]).toEqual([true, false]);
 });
+
+test('the command line gets a verdict from it', async () => {
+  const answer = assistant('<co>You get your money back</co: 0:[0]>.');
+  const chat = { endpoint: 'embedded', model: 'tiny.gguf', documents: ['We refund.'], messages: [...messages, answer] };
+  const cwd = folderWith({ 'a.chat.json': chat, 'tiny.gguf': tinyModel() });
+  const { stdout, stderr } = await chatfile(['citations', 'a.chat.json', '--judge', '--json'], { cwd, env });
+  expect(JSON.parse(stdout), stderr).toMatchObject([{ by: 'judge' }]);
+});

@@ -1,6 +1,6 @@
 import type { Tool } from '../../chat/types';
 import { valueAt } from '../../json/path';
-import { asObject, type Json, type JsonObject } from '../../json/value';
+import { asObject, asString, type Json, type JsonObject } from '../../json/value';
 import { callOpener, type OutputFormat } from '../output/formats';
 import { OutputReader } from '../output/reader';
 import type { Prompt } from '../render';
@@ -33,6 +33,8 @@ export function replyGrammar(prompt: Prompt, demands: Demands): string | undefin
     return rules.print(forcedCalls(rules, tools, format, prompt.text, allowsSeveralCalls ? MOST_FORCED_CALLS : 1));
 
   const type = valueAt(responseFormat, ['type']);
+  // The judge brings a grammar of its own.
+  if (type === 'grammar') return asString(valueAt(responseFormat, ['grammar']));
   let answer: string;
   if (type === 'json_schema' || type === 'json_object') {
     const value = jsonRule(rules, asObject(valueAt(responseFormat, ['json_schema', 'schema'])) ?? ANY_OBJECT);
