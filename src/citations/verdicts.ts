@@ -27,7 +27,7 @@ export interface KeptVerdict {
   judge?: string;
 }
 
-/** By `keyOfClaim`. A recording's `verdicts.entries` is one. */
+/** By `keyOfClaim`. A recording's `claimVerdicts` gives one. */
 export type KeptVerdicts = ReadonlyMap<string, KeptVerdict>;
 
 export const CLAIM_KEY_PREFIX = 'claim-';

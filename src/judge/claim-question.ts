@@ -1,5 +1,6 @@
 import { basisOf, checkClaim, sentenceOf, type Claim } from '../citations/claims';
 import { termIndexOf, termsIn } from '../citations/evidence';
+import { keyOfClaim } from '../citations/verdicts';
 import { printJson } from '../json/print';
 import type { BriefQuestion, Question } from './judge';
 import { passagesFor } from './passages';
@@ -42,7 +43,8 @@ export function questionAbout(claim: Claim): Question {
     claim: claim.text,
     not_in_passages: missing.length > 0 ? missing : undefined,
   };
-  return { statement: claim.text, instruction: INSTRUCTION, data, brief: () => briefQuestionAbout(claim) };
+  const brief = (): BriefQuestion => briefQuestionAbout(claim);
+  return { statement: claim.text, claim: keyOfClaim(claim), instruction: INSTRUCTION, data, brief };
 }
 
 function briefQuestionAbout(claim: Claim): BriefQuestion {

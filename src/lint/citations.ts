@@ -28,7 +28,7 @@ export function hasOpenCitation(chat: Chat): boolean {
 export async function readVerdictsOf(chatPath: string): Promise<KeptVerdicts> {
   const { Recording } = await import('../recording/recording');
   const recording = await Recording.beside(chatPath);
-  return recording.ok ? recording.value.verdicts.entries : new Map();
+  return recording.ok ? recording.value.claimVerdicts() : new Map();
 }
 
 function mayCite({ role, raw, content, passages }: Message): boolean {

@@ -80,6 +80,18 @@ export class Recording {
     }
   }
 
+  /** The verdicts on claims, by `keyOfClaim`: those that the tests got, and over them those on the chat file itself. */
+  claimVerdicts(): Map<string, StoredVerdict> {
+    // Most takes have none, and are not worth reading.
+    const names = this.names.filter((name) => this.takes.get(name)!.json.includes('"claim"'));
+    const ofTests = names.flatMap((name) => {
+      const take = this.get(name);
+      return [...((take.ok && take.value?.verdicts?.entries.values()) || [])];
+    });
+    const onClaims = ofTests.flatMap((verdict) => (verdict.claim ? [[verdict.claim, verdict] as const] : []));
+    return new Map([...onClaims, ...this.verdicts.entries]);
+  }
+
   /** `undefined` removes the take. */
   set(name: string, take: Take | undefined): void {
     const entry = take && this.entryOf(packTake(take, this.shared));

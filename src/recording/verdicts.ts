@@ -5,8 +5,16 @@ import type { Judge, Question, Verdict } from '../judge/judge';
 import { maskForRecording } from '../trust/mask';
 import { withoutOrigins } from './exchange';
 
-/** `error` is set in place of `pass` if the judge's reply was no verdict. */
-export type StoredVerdict = { statement: string; pass?: boolean; reason?: string; model?: string; error?: string };
+export type StoredVerdict = {
+  statement: string;
+  pass?: boolean;
+  reason?: string;
+  model?: string;
+  /** In place of `pass`, if the judge's reply was no verdict. */
+  error?: string;
+  /** The key of the claim that a test asked about, so that the verdict also shows on that claim in a chat. */
+  claim?: string;
+};
 
 /**
  * What a judge said, by a hash of the question and of the judge. The question's data is not stored, and a verdict lapses
@@ -42,6 +50,7 @@ export class Verdicts {
         ...(verdict.ok
           ? { ...verdict.value, reason: verdict.value.reason && hide(verdict.value.reason) }
           : { error: hide(verdict.message) }),
+        claim: question.claim,
       });
       return verdict;
     };

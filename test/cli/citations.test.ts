@@ -62,6 +62,16 @@ describe('--judge', () => {
     expect((await list())[1].support).toBe('unknown');
   });
 
+  test("a test's verdict shows on the same claim in the file, until the source changes", async () => {
+    const model = ({ body }) => (body.response_format ? verdict(true) : PARAPHRASE);
+    const { list, run, replace, requests } = await project(PARAPHRASE, model, { expect: { grounded: true } });
+    expect((await run('test', '--record')).exitCode).toBe(0);
+    expect((await list())[0]).toMatchObject({ support: 'supported', by: 'judge', reason: 'So it says.' });
+    expect(requests).toHaveLength(2);
+    replace('open daily', 'closed');
+    expect((await list())[0]).toMatchObject({ support: 'unknown', by: 'words' });
+  });
+
   test('check follows the kept verdicts', async () => {
     const answer = `Together they take <co>35 days</co: 0:[0]>. ${PARAPHRASE}`;
     const { list, replace, cwd } = await project(answer, [verdict(true), verdict(false, 'No money is named.')]);

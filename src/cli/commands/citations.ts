@@ -48,7 +48,6 @@ async function listCitations(file: string, flags: Flags): Promise<void> {
   const recording = await Recording.beside(loaded.path);
   // The check by words needs no recording, so an unreadable one matters only to the judge.
   if (!recording.ok && !flags.judge) console.error(recording.message);
-  const kept = recording.ok ? recording.value.verdicts.entries : new Map();
   if (flags.judge) {
     const claims = claimsIn(loaded.chat, withUncited);
     const judged = await (await withHost()).askJudge(file, loaded.chat, claims, orUsageError(recording), flags);
@@ -57,6 +56,7 @@ async function listCitations(file: string, flags: Flags): Promise<void> {
       process.exitCode = EXIT.failed;
     }
   }
+  const kept = recording.ok ? recording.value.claimVerdicts() : new Map();
   if (flags.add) {
     await addCitations(file, flags, kept);
     loaded = await loadChat(file, approve);
