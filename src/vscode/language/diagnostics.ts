@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import type { Marker } from '../../language/markers';
 import type { Analysis } from '../analysis/analysis';
@@ -11,6 +12,10 @@ import { ProblemList } from './problem-list';
 
 /** The slow rules wait for a pause in typing. */
 const PAUSE_MS = 150;
+
+/** A thread answers in order anyway. Sending it hundreds of chats at once, as after a rename, would hold up the host. */
+const SENT_AT_A_TIME = 4;
+const [inQuickQueue, inSlowQueue] = [pLimit(SENT_AT_A_TIME), pLimit(SENT_AT_A_TIME)];
 
 /** These show another version of a file, whose problems would be listed twice. */
 const OTHER_VERSIONS = /^(git|gitlens|pr|review|conflictResolution|vscode-local-history)$/;
@@ -93,7 +98,10 @@ function createPass(analysis: Analysis, run: Check): { list: ProblemList; check(
 function quickCheck(analysis: Analysis): Check {
   const told = new Set<string>();
   return async (document) => {
-    const { markers, configProblem } = (await analysis.ask(document, (api, snapshot) => api.check(snapshot))) ?? {};
+    const found = await inQuickQueue(() =>
+      document.isClosed ? undefined : analysis.ask(document, (api, snapshot) => api.check(snapshot)),
+    );
+    const { markers, configProblem } = found ?? {};
     if (configProblem && !told.has(configProblem)) {
       told.add(configProblem);
       void notify('Warning', configProblem);
@@ -105,6 +113,8 @@ function quickCheck(analysis: Analysis): Check {
 async function slowCheck(analysis: Analysis, document: vscode.TextDocument): Promise<Marker[] | undefined> {
   const stamp = analysis.stampOf(document);
   await sleep(PAUSE_MS);
-  if (analysis.stampOf(document) !== stamp || document.isClosed) return undefined;
-  return analysis.ask(document, (api, snapshot) => api.checkWithFiles(snapshot), analysis.slow);
+  return inSlowQueue(() => {
+    if (analysis.stampOf(document) !== stamp || document.isClosed) return undefined;
+    return analysis.ask(document, (api, snapshot) => api.checkWithFiles(snapshot), analysis.slow);
+  });
 }

@@ -27,7 +27,16 @@ export function unsavedFiles(chat?: vscode.TextDocument): Map<string, string> {
   const edited = vscode.workspace.textDocuments.filter(
     (each) => each.isDirty && each.uri.scheme === 'file' && each !== chat,
   );
-  return new Map(edited.map((each) => [realPathOf(each.uri), each.getText()]));
+  return new Map(edited.map((each) => [realPathOfEdited(each), each.getText()]));
+}
+
+const realPaths = new WeakMap<vscode.TextDocument, { version: number; path: string }>();
+
+/** The disk is asked once for each version. A rename leaves hundreds of chats unsaved, and each one's check lists them all. */
+function realPathOfEdited(document: vscode.TextDocument): string {
+  const { version, uri } = document;
+  if (realPaths.get(document)?.version !== version) realPaths.set(document, { version, path: realPathOf(uri) });
+  return realPaths.get(document)!.path;
 }
 
 export function realPathOf(uri: vscode.Uri): string {
