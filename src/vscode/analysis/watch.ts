@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { contains } from '../../trust/paths';
-import { realPathOf } from '../prompt/access';
+import { realPathOf, realPathOfEdited } from '../prompt/access';
 import { foldersOnDisk } from '../scope';
 
 /** Tells which chats are affected when a file that they read changes, on the disk or in an editor. */
@@ -33,8 +33,8 @@ export class FileWatch {
     this.lists.set(chat, lists.set(reader, files));
     this.watchFolders();
     // The user may have typed in one of them after it was read, and before it was watched.
-    const isBeingEdited = ({ isDirty, uri }: vscode.TextDocument): boolean =>
-      isDirty && added.includes(realPathOf(uri));
+    const isBeingEdited = (document: vscode.TextDocument): boolean =>
+      document.isDirty && added.includes(realPathOfEdited(document));
     if (added.length > 0 && vscode.workspace.textDocuments.some(isBeingEdited)) this.onChange([chat]);
   }
 
@@ -51,7 +51,7 @@ export class FileWatch {
   }
 
   private watchFolders(): void {
-    const files = [...this.lists.keys()].flatMap((chat) => this.filesOf(chat));
+    const files = [...new Set([...this.lists.keys()].flatMap((chat) => this.filesOf(chat)))];
     this.names = new Set(files.flatMap((file) => file.split(path.sep)));
     const roots = foldersOnDisk().map(realPathOf);
     const outside = files.filter((file) => !roots.some((root) => contains(root, file)));

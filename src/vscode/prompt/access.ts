@@ -33,7 +33,7 @@ export function unsavedFiles(chat?: vscode.TextDocument): Map<string, string> {
 const realPaths = new WeakMap<vscode.TextDocument, { version: number; path: string }>();
 
 /** The disk is asked once for each version. A rename leaves hundreds of chats unsaved, and each one's check lists them all. */
-function realPathOfEdited(document: vscode.TextDocument): string {
+export function realPathOfEdited(document: vscode.TextDocument): string {
   const { version, uri } = document;
   if (realPaths.get(document)?.version !== version) realPaths.set(document, { version, path: realPathOf(uri) });
   return realPaths.get(document)!.path;

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import { joinedFile } from '../../chat/joined';
 import type { LoadedChat } from '../../chat/loaded';
@@ -23,6 +24,9 @@ const MAY_HAVE_TESTS = /"(?:expect|cases|variants|extends)"\s*:/;
 /** If a chat or a file that it shares is longer, its cases are listed when it is unfolded or run, since parsing it would be felt. */
 const MAX_EAGER_LENGTH = 300_000;
 
+/** A rename can change hundreds of chats at once, and reading them all in one go would hold up the host. */
+const FOLLOWED_AT_A_TIME = 4;
+
 export interface LoadedTests {
   file: ChatFile;
   /** The item of each test, by the test's name. */
@@ -32,6 +36,7 @@ export interface LoadedTests {
 /** The items of the Testing view: files, then their cases, then each case's variants. */
 export class TestTree {
   private isWatching = false;
+  private readonly inQueue = pLimit(FOLLOWED_AT_A_TIME);
   /** For each chat's address, the real paths of the files that it shares. */
   private readonly dependencies = new Map<string, readonly string[]>();
   /** The address of each chat that asks no question, by its real path. It is no test if another chat extends it. */
@@ -56,7 +61,7 @@ export class TestTree {
 
   /** Brings a chat's items up to date, and those of the chats that extend it. */
   async follow(document: Pick<vscode.TextDocument, 'uri' | 'isClosed'>): Promise<void> {
-    await this.followOne(document);
+    await this.inQueue(() => this.followOne(document));
     const file = realPathOf(document.uri);
     const users = [...this.dependencies].filter(([, files]) => files.includes(file));
     for (const [id] of users) await this.refresh(vscode.Uri.parse(id));
