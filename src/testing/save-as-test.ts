@@ -43,11 +43,16 @@ export async function planTest(file: ChatFile): Promise<Result<TestPlan, Problem
   const mistake = testsOf(file.chat, []).flatMap(mistakesIn)[0];
   if (mistake) return problem('would-fail', `Mend the file's tests first. ${mistake.message}`);
 
-  const mocked = turns.flatMap(validCalls).filter((call) => needsMock(file.chat, call));
+  const mocked = callsToMock(file.chat, turns.flatMap(validCalls));
   const replacesHandler = mocked.some((call) => handlerFor(file.chat, call.name));
   const needsCase = hasCases(file.chat) || turns.length > 1 || replacesHandler;
   if (needsCase && !isOwn(file, questionPath(turns[0]!)))
     return problem('no-answer', 'The question is written in a shared file, so it cannot move into a case of this one.');
+  const polled = needsCase ? [...polledTools(mocked)][0] : undefined;
+  if (polled !== undefined) {
+    const message = `${polled} gave different results for the same call, and the mock of a case can give only one. Fork the chat before the second, and save that.`;
+    return problem('would-fail', message);
+  }
   const { steps, ...draft } = await (needsCase ? asCase(file, turns, mocked) : asExpect(file, turns[0]!, mocked));
 
   // What the file expects of every test, or inherits, also holds for the new one.
@@ -64,9 +69,12 @@ export async function planTest(file: ChatFile): Promise<Result<TestPlan, Problem
 async function asExpect(file: ChatFile, turn: Transcript, mocked: ToolCall[]): Promise<Draft> {
   const written = ownExpect(file);
   const { expect, failing } = await joinExpect(written, turn);
+  // Left with no handler, such a tool gets the results that the messages hold, in their order.
+  const polled = polledTools(mocked);
+  const steady = mocked.filter(({ name }) => !polled.has(name));
   const steps = [
     // A step for each tool, and not for each call, since the file is parsed again after every step.
-    ...[...mockHandlers(file.chat, withoutPolledTools(mocked))].map(
+    ...[...mockHandlers(file.chat, steady)].map(
       ([name, handler]): EditStep =>
         (now) =>
           setTopLevel(now, ['handlers', name], handler),
@@ -148,6 +156,12 @@ function newCaseName(chat: Chat, question: string): string {
   return new UniqueNames(taken).take(question.slice(0, MAX_NAME_LENGTH).toWellFormed() || 'case');
 }
 
+/** A new mock takes the place of its tool's handler, so it must answer that tool's other calls too. */
+function callsToMock(chat: Chat, calls: ToolCall[]): ToolCall[] {
+  const tools = new Set(calls.filter((call) => needsMock(chat, call)).map(({ name }) => name));
+  return calls.filter(({ name }) => tools.has(name));
+}
+
 /** Whether no handler would give this result again. A real handler that gave it stays, since a recording replays it. */
 function needsMock(chat: Chat, call: ToolCall): boolean {
   if (!handlerFor(chat, call.name) || wasAnsweredByUser(call) || wasEditedByUser(call)) return true;
@@ -157,19 +171,16 @@ function needsMock(chat: Chat, call: ToolCall): boolean {
   return mocked !== undefined && !isEqual(mocked, resultOf(call));
 }
 
-/**
- * A mock gives one result for the same arguments, so it cannot stand for a tool that was asked again and answered
- * differently. Left with no handler, that tool gets the results that the messages hold, in their order.
- */
-function withoutPolledTools(calls: ToolCall[]): ToolCall[] {
+/** The tools that were asked again and answered differently. A mock gives one result for the same arguments. */
+function polledTools(calls: ToolCall[]): Set<string> {
   const results = new Map<string, Json>();
   const polled = new Set<string>();
   for (const call of calls) {
-    const key = canonicalText([call.name, call.arguments!]);
+    const key = canonicalText([call.name, mockedArguments(call)]);
     if (results.has(key) && !isEqual(results.get(key), resultOf(call))) polled.add(call.name);
     results.set(key, resultOf(call));
   }
-  return calls.filter(({ name }) => !polled.has(name));
+  return polled;
 }
 
 /** Each tool's new entries go before those of the file's mock, which still answers its other calls. */

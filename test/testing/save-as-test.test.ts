@@ -145,6 +145,22 @@ test.each([
   });
 });
 
+test.each([
+  ['typed', { answered: ['T1'] }],
+  ['edited', { edited: ['T1'] }],
+])('a call that was %s leaves the other calls of its tool their results', async (_, meta) => {
+  const handlers = { lookup: { table: 'orders.json' } };
+  const messages = [...lookUp('T1', 'Lost', meta), ...lookUp('T2', 'Paid')];
+  const replies = ({ body }) => {
+    const last = body.messages.at(-1);
+    if (last.role === 'user') return calls(['lookup', { id: /T\d/.exec(last.content)[0] }]);
+    return `It is ${JSON.parse(last.content).status}.`;
+  };
+  const files = project({ ...shop, handlers, messages }, { 'orders.json': [{ id: 'T2', status: 'Paid' }] });
+  await files.command('save-test', 'a.chat.json', '--force');
+  expect(await files.test('--live', ...(await serving(replies)).flags)).toMatchObject({ passed: 1, said: [] });
+});
+
 test('edited arguments are not expected of the model', async () => {
   const chat = { ...shop, messages: lookUp('T9', 'Paid', { edited: ['T9'] }) };
   const { cases } = await saved(chat, [looksUp, 'It is Paid.'], '--force');
@@ -160,6 +176,11 @@ test('a bare list becomes an object', async () => {
 test.each([
   ['has no answer', shop, 'Run the chat'],
   ['was cut off', { messages: [user('Hi'), written(assistant('He'), { finish_reason: 'length' })] }, 'cut the answer'],
+  [
+    'got two results for one call, which no mock can give,',
+    { ...shop, messages: [...lookUp('T1', 'Lost', { answered: ['T1'] }), ...lookUp('T1', 'Paid')] },
+    'lookup gave different results',
+  ],
   [
     'breaks a ban of the file',
     { ...shop, messages: refund, cases: [{ user: 'a' }], expect: { not_calls: ['refund'] } },
