@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { assistant, user } from '../support/chat';
 import { eventually, openFiles, replaceText, services, until } from './support/host';
@@ -81,6 +82,21 @@ describe('a rename', () => {
     assert.deepEqual(JSON.parse(document.getText()), { seed: 1, ...PROMPTED('system.md') });
     assert.ok(document.isDirty);
     await saved('a.chat.json', PROMPTED('prompt.md'));
+  });
+
+  it('does not save an Undo of later work unasked', async () => {
+    const { document, move, saved } = await project({ 'a.chat.json': PROMPTED('prompt.md'), 'prompt.md': 'Be brief.' });
+    await move({ 'prompt.md': 'system.md' });
+    await saved('a.chat.json', PROMPTED('system.md'));
+    await until(() => !document.isDirty);
+    await replaceText(document, '{', '{ "seed": 1,');
+    await document.save();
+    await vscode.commands.executeCommand('undo');
+    await eventually(() => assert.deepEqual(JSON.parse(document.getText()), PROMPTED('system.md')));
+    // Nothing tells that a save is not coming.
+    await sleep(1000);
+    assert.ok(document.isDirty);
+    await saved('a.chat.json', { seed: 1, ...PROMPTED('system.md') });
   });
 
   it('of a running chat changes its paths when the run has ended', async () => {

@@ -133,11 +133,17 @@ function keyOf(renames: readonly Rename[]): string {
 /**
  * A rename is on disk at once, but the editor leaves its edits unsaved, and their Undo and Redo too. This saves a file
  * whenever it has exactly its text from before or after such an edit, so nothing that the user typed is saved unasked.
+ * Once other text has been saved in a file it is left alone, or an Undo of that work would erase it from the disk.
  */
 class RewriteSaver {
   /** By address: the fingerprint of each such text, with its length, which is quicker to compare. */
   private readonly expected = new Map<string, Map<string, number>>();
-  private readonly listener = vscode.workspace.onDidChangeTextDocument(({ document }) => this.save(document));
+  private readonly listeners = vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(({ document }) => this.save(document)),
+    vscode.workspace.onDidSaveTextDocument((document) => {
+      if (!this.isExpected(document)) this.expected.delete(document.uri.toString());
+    }),
+  );
 
   expect(uri: vscode.Uri, text: string): void {
     const texts = this.expected.get(uri.toString()) ?? new Map<string, number>();
@@ -149,12 +155,16 @@ class RewriteSaver {
   }
 
   dispose(): void {
-    this.listener.dispose();
+    this.listeners.dispose();
   }
 
   private async save(document: vscode.TextDocument): Promise<void> {
-    const texts = document.isDirty && this.expected.get(document.uri.toString());
-    if (texts && [...texts.values()].includes(lengthOf(document)) && texts.has(fingerprint(document.getText())))
-      await document.save();
+    if (document.isDirty && this.isExpected(document)) await document.save();
+  }
+
+  private isExpected(document: vscode.TextDocument): boolean {
+    const texts = this.expected.get(document.uri.toString());
+    if (!texts || ![...texts.values()].includes(lengthOf(document))) return false;
+    return texts.has(fingerprint(document.getText()));
   }
 }
