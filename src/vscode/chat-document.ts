@@ -51,6 +51,10 @@ export function holds(fileOrFolder: vscode.Uri, uri: vscode.Uri): boolean {
   return `${uri.toString()}/`.startsWith(`${fileOrFolder.toString()}/`);
 }
 
+export function documentIfOpen(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+}
+
 /** Gives `undefined` for a file that is gone or is not text. */
 export async function tryToOpen(uri: vscode.Uri): Promise<vscode.TextDocument | undefined> {
   try {

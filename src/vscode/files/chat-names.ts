@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { proseOf } from '../../chat/progress';
 import type { Chat } from '../../chat/types';
 import { oneLine } from '../../view/clip';
-import { chatFileOf, fileNameOf } from '../chat-document';
+import { chatFileOf, documentIfOpen, fileNameOf } from '../chat-document';
 
 let scratches: vscode.Uri;
 
@@ -23,7 +23,7 @@ export function isScratch(uri: vscode.Uri): boolean {
 /** For a title or a message. It may hold the user's words, so it is not for the log. */
 export function chatNameOf(uri: vscode.Uri): string {
   if (!isScratch(uri)) return fileNameOf(uri);
-  const document = vscode.workspace.textDocuments.find((one) => one.uri.toString() === uri.toString());
+  const document = documentIfOpen(uri);
   const question = document && questionOf(chatFileOf(document).chat, 30);
   return withForkNumber(uri, question ? vscode.l10n.t('Scratch chat "{0}"', question) : vscode.l10n.t('Scratch chat'));
 }

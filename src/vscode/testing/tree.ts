@@ -11,7 +11,7 @@ import { readTextFile, whyUnreadable } from '../../files/text-file';
 import { ownPathOf } from '../../language/spans';
 import { testsOf, whyNotTestable, type ChatTest, type Entry } from '../../testing/cases';
 import { faultIn, loadChat } from '../analysis/load';
-import { fileNameOf } from '../chat-document';
+import { documentIfOpen, fileNameOf } from '../chat-document';
 import { chatNameOf, isScratch, withoutIcons } from '../files/chat-names';
 import { realPathOf } from '../prompt/access';
 import type { Services } from '../services';
@@ -55,7 +55,7 @@ export class TestTree {
     if (!this.isWatching) this.watch();
     const found = await vscode.workspace.findFiles(PATTERN, '**/node_modules/**');
     const known = [...this.controller.items].map(([, item]) => item.uri!);
-    for (const uri of known) await this.followOne({ uri, isClosed: !openDocument(uri) });
+    for (const uri of known) await this.followOne({ uri, isClosed: !documentIfOpen(uri) });
     for (const uri of found) if (!this.controller.items.get(uri.toString())) await this.refresh(uri);
   }
 
@@ -72,7 +72,7 @@ export class TestTree {
     const uri = item.uri!;
     let source;
     try {
-      source = openDocument(uri) ?? { uri, text: await readTextFile(uri.fsPath) };
+      source = documentIfOpen(uri) ?? { uri, text: await readTextFile(uri.fsPath) };
     } catch (error) {
       return new vscode.TestMessage(vscode.l10n.t('Cannot read {0}: {1}.', fileNameOf(uri), whyUnreadable(error)));
     }
@@ -118,9 +118,9 @@ export class TestTree {
     if (uri.scheme !== 'file') return;
     const { items } = this.controller;
     const id = uri.toString();
-    const text = openDocument(uri)?.getText() ?? (await readTextFile(uri.fsPath).catch(() => ''));
+    const text = documentIfOpen(uri)?.getText() ?? (await readTextFile(uri.fsPath).catch(() => ''));
     if (!MAY_HAVE_TESTS.test(text)) return this.remove(uri);
-    const [source, maxLength] = [openDocument(uri) ?? { uri, text }, MAX_EAGER_LENGTH];
+    const [source, maxLength] = [documentIfOpen(uri) ?? { uri, text }, MAX_EAGER_LENGTH];
     const tried = text.length > maxLength ? undefined : await loadChat(this.services, source, { maxLength });
     this.dependencies.set(id, tried?.dependencies ?? []);
     const loaded = tried?.problems.some(({ kind }) => kind === 'unreadable') ? undefined : tried;
@@ -175,8 +175,4 @@ export class TestTree {
     for (const [parent, ones] of children) parent.children.replace([...ones.values()]);
     return items;
   }
-}
-
-function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
-  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
 }
