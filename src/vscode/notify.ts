@@ -22,3 +22,10 @@ export async function offer(level: Level, text: string, steps: NextStep[]): Prom
   const [, command, ...args] = steps.find(([label]) => label === chosen) ?? [];
   return command ? () => vscode.commands.executeCommand(command, ...args) : undefined;
 }
+
+/** A notification stays listed for good, so a step that is chosen in it is taken only if what it says still holds. */
+export async function takeIfTrue(takeStep: (() => unknown) | undefined, isTrue: () => boolean): Promise<void> {
+  if (!takeStep) return;
+  if (isTrue()) await takeStep();
+  else vscode.window.setStatusBarMessage(vscode.l10n.t('That notice was out of date, so nothing was done.'), 8000);
+}

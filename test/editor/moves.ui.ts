@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { user } from '../support/chat';
+import { assistant, user } from '../support/chat';
 import { startModelServer } from '../support/model-server';
 import { settingsFor } from './support/pages';
-import { panelOf } from './support/panel';
+import { contents, panelOf } from './support/panel';
 import { eventually, until, useEditor } from './support/workbench';
 
 const prompted = (file) => ({ messages: [{ role: 'system', content: { $file: file } }, user('Hi')] });
@@ -19,20 +19,11 @@ const FILES = {
 
 function actionsIn(editor) {
   const has = (name) => existsSync(path.join(editor.folder, name));
-  const row = (name) => editor.page.locator('.explorer-folders-view .monaco-list-row', { hasText: name }).first();
   return {
     has,
     saved: (name, value) => eventually(() => assert.deepEqual(JSON.parse(editor.read(name)), value)),
     allSaved: () => editor.page.locator('.tab.dirty').first().waitFor({ state: 'detached' }),
     confirm: (label) => editor.dialog().getByRole('button', { name: label, exact: true }).click(),
-    async rename(from, to) {
-      await editor.command('File: Focus on Files Explorer');
-      // A row under the pointer shows a hover, which would cover the next row.
-      await editor.page.mouse.move(0, 0);
-      await editor.chooseInMenu(row(from), 'Rename');
-      await editor.page.locator('.explorer-folders-view input').fill(to);
-      await editor.page.keyboard.press('Enter');
-    },
     async inExplorer(keys) {
       await editor.command('File: Focus on Files Explorer');
       await editor.page.locator('.explorer-folders-view .monaco-list:focus').waitFor();
@@ -63,12 +54,14 @@ describe('a chat that moves', () => {
       'one.chat.json': [user('One')],
       'one.recording.json': { of: 'one' },
       'taken.recording.json': { of: 'another' },
+      'failed.chat.json': [user('Hi')],
+      'pruned.chat.json': [user('Hi'), assistant('Keep me.')],
     };
     return { files, settings: { ...settingsFor(server), 'explorer.confirmUndo': 'light' } };
   });
   after(() => server.close());
-  const { has, saved, allSaved, confirm, rename, inExplorer, saveTo } = actionsIn(editor);
-  const { view, composer, named, send, turn } = panelOf(editor, script);
+  const { has, saved, allSaved, confirm, inExplorer, saveTo } = actionsIn(editor);
+  const { view, button, composer, named, open, send, turn } = panelOf(editor, script);
   const hasDraft = (text) => eventually(async () => assert.equal(await composer().inputValue(), text));
   const tab = (name) => editor.page.locator('.tab', { hasText: name });
   async function addGuide() {
@@ -94,7 +87,7 @@ describe('a chat that moves', () => {
     await turn('Hi').last().getByRole('button', { name: /^Edit/ }).click();
     const form = () => view().locator('.form-field textarea');
     await form().fill('Hello');
-    await rename('base.chat.json', 'sub/base.chat.json');
+    await editor.rename('base.chat.json', 'sub/base.chat.json');
     await editor.dialog().waitFor();
     await editor.screenshot('move asks');
     await confirm('OK');
@@ -111,7 +104,7 @@ describe('a chat that moves', () => {
   });
 
   it('never replaces a recording, nor carries it off with Undo', async () => {
-    await rename('one.chat.json', 'taken.chat.json');
+    await editor.rename('one.chat.json', 'taken.chat.json');
     await editor
       .notification('The recording stays at one.recording.json, because taken.recording.json exists')
       .waitFor();
@@ -119,6 +112,32 @@ describe('a chat that moves', () => {
     await until(() => has('one.chat.json'));
     await saved('one.recording.json', { of: 'one' });
     await saved('taken.recording.json', { of: 'another' });
+  });
+
+  it('leaves no notification that would run its old name', async () => {
+    script.push({ status: 400 });
+    await editor.openFile('failed.chat.json');
+    await editor.command('Chatfile: Run');
+    await editor.notification('Scripted error 400').waitFor();
+    await editor.rename('failed.chat.json', 'later.chat.json');
+    await until(() => has('later.chat.json'));
+    await editor.command('Notifications: Show Notifications');
+    await button('Run Again', editor.notification('Scripted error 400')).click();
+    await editor.page.locator('.statusbar-item', { hasText: 'out of date' }).waitFor();
+    await editor.command('Notifications: Clear All Notifications');
+  });
+
+  it("keeps the panel's Undo", async () => {
+    await open('pruned.chat.json');
+    await turn('Keep me.').hover();
+    await button('Delete', turn('Keep me.')).click();
+    await button('Undo').waitFor();
+    await editor.rename('pruned.chat.json', 'whole.chat.json');
+    await until(() => has('whole.chat.json'));
+    await editor.command('Chatfile: Open Chat');
+    await named('whole.chat.json');
+    await button('Undo').click();
+    await eventually(() => assert.deepEqual(contents(JSON.parse(editor.read('whole.chat.json'))), ['Hi', 'Keep me.']));
   });
 
   it('by Save As is a whole copy, and the first is as it was', async () => {
@@ -218,15 +237,15 @@ describe('a chat that moves', () => {
 describe('a rename in Restricted Mode', () => {
   const files = { ...FILES, '.private': 'Secret', 'nosy.chat.json': prompted('.private') };
   const editor = useEditor({ files, restricted: true });
-  const { saved, confirm, rename } = actionsIn(editor);
+  const { saved, confirm } = actionsIn(editor);
 
   it('is followed, but hands no chat a hidden file', async () => {
     await editor.openFile('nosy.chat.json');
     await editor.page.locator('.squiggly-error').first().waitFor();
-    await rename('prompt.md', 'system.md');
+    await editor.rename('prompt.md', 'system.md');
     await confirm('OK');
     await saved('base.chat.json', prompted('system.md'));
-    await rename('.private', 'public.txt');
+    await editor.rename('.private', 'public.txt');
     await editor.notification('nosy.chat.json still names .private').waitFor();
     await saved('nosy.chat.json', prompted('.private'));
   });

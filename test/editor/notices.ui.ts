@@ -19,7 +19,7 @@ describe('what is said about a run', () => {
     const files = {
       ...SAMPLE_FILES,
       ...each(['stop-editor', 'stop-preview', 'stop-panel', 'again'], ASKED),
-      ...each(['finished', 'key-editor', 'key-preview', 'key-panel', 'twice'], ANSWERED),
+      ...each(['finished', 'key-editor', 'key-preview', 'key-panel', 'key-old', 'twice'], ANSWERED),
       'cases.chat.json': {
         messages: [],
         cases: [{ user: 'One' }, { user: 'Two' }],
@@ -139,6 +139,24 @@ describe('what is said about a run', () => {
       assert.equal(server.requests.at(-1).headers.authorization, `Bearer sk-${place}`);
     });
   }
+
+  it('does not carry on a later retry from the notification of a saved key', async () => {
+    script.push({ status: 401 }, 'Good.', SILENCE, 'Unwanted.');
+    await RETRIES.editor('key-old.chat.json');
+    await editor.answer('API key for scripted', 'sk-old');
+    await editor.notification('is saved').waitFor();
+    await editor.command('Chatfile: Run');
+    await has('key-old', 'Hi', 'Good.');
+    await editor.runsEnded();
+    await editor.command('Chatfile: Retry Last Answer');
+    await eventually(() => assert.equal(script.length, 1));
+    await editor.command('Chatfile: Stop');
+    await editor.runsEnded();
+    await editor.command('Notifications: Show Notifications');
+    await button('Run', editor.notification('is saved')).click();
+    await editor.page.locator('.statusbar-item', { hasText: 'out of date' }).waitFor();
+    assert.deepEqual(script, ['Unwanted.']);
+  });
 
   it('tells of a Stop before the first token in the panel', async () => {
     script.push(SILENCE);

@@ -21,6 +21,7 @@ describe('reviewing what a change did', () => {
     return {
       files: {
         'suite.chat.json': suite,
+        'unrecorded.chat.json': suite,
         'twins.chat.json': { ...suite, variants: [{ name: 'a' }, { name: 'b' }] },
       },
       settings: {
@@ -31,9 +32,10 @@ describe('reviewing what a change did', () => {
   });
   after(() => server.close());
 
-  const recorded = (...wanted) =>
+  const recorded = (...wanted) => recordedIn('suite.recording.json', ...wanted);
+  const recordedIn = (name, ...wanted) =>
     eventually(() => {
-      const takes = Object.values(JSON.parse(editor.read('suite.recording.json')).tests);
+      const takes = Object.values(JSON.parse(editor.read(name)).tests);
       assert.deepEqual(
         takes.map(({ turns }) => turns[0].answer),
         wanted,
@@ -43,8 +45,8 @@ describe('reviewing what a change did', () => {
   const press = (label) => editor.page.locator('.statusbar-item', { hasText: label }).click();
   // In a remote window, "file" is rewritten in any value that `resourceScheme` is compared with, also in "chatfile".
   const pressInTitle = (name) => editor.page.locator('.editor-actions').getByRole('button', { name }).click();
-  async function runProfile(label) {
-    const row = editor.page.locator('.test-explorer .monaco-list-row', { hasText: 'suite.chat.json' }).first();
+  async function runProfile(label, name = 'suite.chat.json') {
+    const row = editor.page.locator('.test-explorer .monaco-list-row', { hasText: name }).first();
     await editor.chooseInMenu(row, 'Execute Using Profile');
     await editor.pick(label);
   }
@@ -90,6 +92,33 @@ describe('reviewing what a change did', () => {
     await editor.page.keyboard.press('Enter');
     await editor.notification('1 regressed, 1 same').waitFor();
     assert.equal(server.requests.length, asked + suite.cases.length);
+  });
+
+  it('does not record again from the notice of a replay that found no recording', async () => {
+    answers = { T1: 'T1 is Paid.', T2: 'T2 is Paid.' };
+    await editor.command('Notifications: Clear All Notifications');
+    await editor.command('Testing: Focus on Test Explorer View');
+    await runProfile('Replay', 'unrecorded.chat.json');
+    await editor.notification('2 tests have no recording').waitFor();
+    await editor.command('Notifications: Show Notifications');
+    await runProfile('Record', 'unrecorded.chat.json');
+    await recordedIn('unrecorded.recording.json', 'T1 is Paid.', 'T2 is Paid.');
+    const asked = server.requests.length;
+    await editor.notification('2 tests have no recording').getByRole('button', { name: 'Record Tests' }).click();
+    await editor.page.locator('.statusbar-item', { hasText: 'out of date' }).waitFor();
+    assert.equal(server.requests.length, asked);
+  });
+
+  it('accepts a change into the recording of a chat that has been renamed since the run', async () => {
+    answers = { T1: 'T1 is overdue.', T2: 'T2 is Paid.' };
+    await runProfile('Live', 'unrecorded.chat.json');
+    await editor.notification('1 regressed, 1 same').waitFor();
+    await editor.rename('unrecorded.chat.json', 'moved.chat.json');
+    await recordedIn('moved.recording.json', 'T1 is Paid.', 'T2 is Paid.');
+    await editor.command('Chatfile: Review Test Changes');
+    await tab('Regressed: first invoice').waitFor();
+    await pressInTitle('Accept Change');
+    await recordedIn('moved.recording.json', 'T1 is overdue.', 'T2 is Paid.');
   });
 
   it('says when two variants send the same request', async () => {

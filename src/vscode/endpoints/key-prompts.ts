@@ -21,9 +21,10 @@ export async function setApiKey(services: Services, argument: unknown): Promise<
     (argument instanceof vscode.Uri ? items.find(({ target }) => isCurrent(target)) : undefined) ??
     (await vscode.window.showQuickPick(items, { title: vscode.l10n.t('Set API Key') }));
   if (!chosen || !(await askForKey(endpoints, chosen.target))) return;
-  const run: NextStep[] =
-    document && isCurrent(chosen.target) ? [[vscode.l10n.t('Run'), 'chatfile.run', document.uri]] : [];
-  void notify('Information', vscode.l10n.t('The key for {0} is saved.', ownerOfKey(chosen.target)), ...run);
+  const message = vscode.l10n.t('The key for {0} is saved.', ownerOfKey(chosen.target));
+  if (!document || !isCurrent(chosen.target)) return void notify('Information', message);
+  const run: NextStep = [vscode.l10n.t('Run'), 'chatfile.run', document.uri];
+  void services.runs.notices.show(document.uri, 'Information', message, run);
 }
 
 /** Gives whether a key was stored. */

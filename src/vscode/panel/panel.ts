@@ -3,6 +3,7 @@ import { readChat } from '../../chat/read';
 import { toJson } from '../../json/value';
 import type { FromPanel, PanelHeader, Ready, ToPanel } from '../../view/protocol';
 import type { SettingsView } from '../../view/types';
+import { holds } from '../chat-document';
 import { chatNameOf, isScratch } from '../files/chat-names';
 import { isReplayedExample } from '../files/example-copies';
 import { listenForMoves, type Rename } from '../moves/announce';
@@ -14,7 +15,7 @@ import { reveal } from '../reveal';
 import type { Services } from '../services';
 import { Choice } from './choice';
 import { Conversation } from './conversation';
-import type { UndoOffers } from './undoable-edits';
+import { moveOffers, type UndoOffers } from './undoable-edits';
 
 const STEP_MODE_KEY = 'panel.stepMode';
 
@@ -45,6 +46,9 @@ export class Panel {
       this.choice.onDidChange(() => (this.shown?.followed === this.choice.followed ? this.sendHeader() : this.show())),
       listenForMoves((rename) => {
         this.choice.followMove(rename);
+        moveOffers(this.undoOffers, rename);
+        // The editor may have shown the chat at its new address before it told of the move.
+        if (this.shown && holds(rename.newUri, this.shown.followed.uri)) this.shown.conversation.showUndoOffer();
         this.unsentMoves.push(rename);
         this.sendMoves();
       }),

@@ -5,7 +5,9 @@ import type { LoadedChat } from '../../chat/loaded';
 import type { PanelNotice } from '../../view/protocol';
 import { analysisOf } from '../analysis/analysis';
 import { faultIn, loadChat } from '../analysis/load';
+import { renamedUri } from '../chat-document';
 import { editAndSave, type ChatEdit } from '../edit';
+import type { Rename } from '../moves/announce';
 import type { FollowedFile } from '../pages/followed-file';
 import type { Services } from '../services';
 
@@ -21,6 +23,13 @@ export type UndoOffers = Map<string, Offer>;
 
 /** Each holds two whole texts. */
 const MAX_OFFERS = 10;
+
+export function moveOffers(offers: UndoOffers, rename: Rename): void {
+  for (const [uri, offer] of [...offers]) {
+    const moved = renamedUri(vscode.Uri.parse(uri), { files: [rename] });
+    if (moved && offers.delete(uri)) offers.set(moved.toString(), offer);
+  }
+}
 
 /** Edits the panel's chat. The chat may have no text editor to press Undo in, so the panel's notice gets an Undo button. */
 export class UndoableEdits {

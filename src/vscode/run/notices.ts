@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { offer, type Level, type NextStep } from '../notify';
+import { offer, takeIfTrue, type Level, type NextStep } from '../notify';
 import type { Runs } from './registry';
 
 /**
@@ -20,10 +20,9 @@ export class RunNotices {
   async show(uri: vscode.Uri, level: Level, text: string, ...steps: NextStep[]): Promise<void> {
     const state = this.runs.stateOf(uri);
     const { running, question } = state ?? {};
+    // A rename ends it too, since its words and its buttons name the old address.
     const isTrue = (): boolean =>
-      this.runs.stateOf(state?.uri ?? uri) === state &&
-      state?.running === running &&
-      (!question || state?.question === question);
+      this.runs.stateOf(uri) === state && state?.running === running && (!question || state?.question === question);
     // The editor may still be hiding an older one, and would hide this with it.
     await this.hiding;
     if (!isTrue()) return;
@@ -31,9 +30,7 @@ export class RunNotices {
     if (steps.length > 0) this.open.add(isTrue);
     const takeStep = await offer(level, text, steps);
     this.open.delete(isTrue);
-    if (!takeStep) return;
-    if (isTrue()) await takeStep();
-    else vscode.window.setStatusBarMessage(vscode.l10n.t('That notice was out of date, so nothing was done.'), 8000);
+    await takeIfTrue(takeStep, isTrue);
   }
 
   dispose(): void {

@@ -5,6 +5,7 @@ import { Recording } from '../../recording/recording';
 import type { Change, ChangeKind } from '../../testing/change';
 import { behaviourText, countChanges, differsFromEarlier } from '../../testing/change-report';
 import type { TestResult } from '../../testing/result';
+import { renamedUri } from '../chat-document';
 import { notify } from '../notify';
 import { readOnlyTexts } from '../read-only-texts';
 import type { Services } from '../services';
@@ -30,6 +31,14 @@ function setProposals(waiting: Proposal[]): void {
   void vscode.commands.executeCommand('setContext', 'chatfile.hasChanges', waiting.length > 0);
 }
 
+/** A renamed chat takes its recording along, and that is where a decision must be written. */
+const followRenames = memoize(({ context }: Services) => {
+  const listener = vscode.workspace.onDidRenameFiles((event) => {
+    for (const proposal of proposals) proposal.chat = renamedUri(proposal.chat, event) ?? proposal.chat;
+  });
+  context.subscriptions.push(listener);
+});
+
 const label = (kind: ChangeKind, count: number): string =>
   ({
     fixed: vscode.l10n.t('{0} fixed', count),
@@ -44,7 +53,8 @@ export function proposalFor(chat: vscode.Uri, { test, change, takes }: TestResul
 }
 
 /** Replaces the earlier run's changes, and gives the summary of these. */
-export function offerReview(found: Proposal[]): string {
+export function offerReview(services: Services, found: Proposal[]): string {
+  followRenames(services);
   const isRegression = ({ change }: Proposal): number => Number(change.kind === 'regressed');
   setProposals(
     found.filter(({ change }) => differsFromEarlier(change)).sort((a, b) => isRegression(b) - isRegression(a)),

@@ -7,7 +7,7 @@ import { TestFile, type Mode } from '../../testing/test-file';
 import { visible } from '../../trust/permission';
 import { uriOf } from '../analysis/locations';
 import { chatNameOf } from '../files/chat-names';
-import { notify } from '../notify';
+import { notify, offer, takeIfTrue } from '../notify';
 import { requireTrust } from '../restricted';
 import type { Services } from '../services';
 import { JOBS, testHost } from './host';
@@ -97,7 +97,7 @@ export async function runTests(
         unsaved: (_, { message }) => void notify('Error', message),
       },
     );
-    if (proposals.length > 0) say(offerReview(proposals));
+    if (proposals.length > 0) say(offerReview(services, proposals));
     offerToAskTheModel(unrecorded, stale);
   } finally {
     run.end();
@@ -112,7 +112,7 @@ function offerToAskTheModel(unrecorded: vscode.TestItem[], stale: vscode.TestIte
       unrecorded.length === 1
         ? vscode.l10n.t('1 test has no recording.')
         : vscode.l10n.t('{0} tests have no recording.', unrecorded.length);
-    void notify('Information', message, [vscode.l10n.t('Record Tests'), 'chatfile.recordTests', ...unrecorded]);
+    void offerToRun(unrecorded, message, vscode.l10n.t('Record Tests'), 'chatfile.recordTests');
   }
   if (stale.length > 0) {
     const message =
@@ -122,8 +122,15 @@ function offerToAskTheModel(unrecorded: vscode.TestItem[], stale: vscode.TestIte
             '{0} tests have changed since they were recorded. Run them live to see what that did.',
             stale.length,
           );
-    void notify('Information', message, [vscode.l10n.t('Run Tests Live'), 'chatfile.runTestsLive', ...stale]);
+    void offerToRun(stale, message, vscode.l10n.t('Run Tests Live'), 'chatfile.runTestsLive');
   }
+}
+
+/** The offer ends once any of the tests has run again. Its button would then replace a take that may be good. */
+async function offerToRun(tests: vscode.TestItem[], message: string, label: string, command: string): Promise<void> {
+  const results = tests.map((test) => lastResults.get(test));
+  const takeStep = await offer('Information', message, [[label, command, ...tests]]);
+  await takeIfTrue(takeStep, () => tests.every((test, i) => lastResults.get(test) === results[i]));
 }
 
 export async function openLastTranscript(services: Services, item: vscode.TestItem): Promise<void> {

@@ -124,6 +124,16 @@ export async function launchEditor(options = {}) {
       const purpose = kind === 'view' ? '[src*="purpose=webviewView"]' : ':not([src*="purpose="])';
       return page.locator(`iframe.webview.ready${purpose}:visible`).last().contentFrame().frameLocator('#active-frame');
     },
+    /** Renames a file in the Explorer. */
+    async rename(from, to) {
+      await this.command('File: Focus on Files Explorer');
+      // A row under the pointer shows a hover, which would cover the next row.
+      await page.mouse.move(0, 0);
+      const row = page.locator('.explorer-folders-view .monaco-list-row', { hasText: from }).first();
+      await this.chooseInMenu(row, 'Rename');
+      await page.locator('.explorer-folders-view input').fill(to);
+      await page.keyboard.press('Enter');
+    },
     async setTheme(name) {
       const [label, className] = THEMES[name];
       await command('Preferences: Color Theme');
