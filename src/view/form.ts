@@ -1,6 +1,7 @@
 import { ownFileOf } from '../chat/joined';
+import { idsUnder, wasAnsweredByUser } from '../chat/progress';
 import type { ChatFile } from '../chat/read';
-import type { Chat, ChatDocument, Message } from '../chat/types';
+import type { Chat, ChatDocument, Message, ToolCall } from '../chat/types';
 import { parseTags } from '../citations/tags';
 import { fingerprint } from '../common/fingerprint';
 import { addToGroup } from '../common/groups';
@@ -116,7 +117,15 @@ export function saveForm(file: ChatFile, shown: EditForm, texts: string[]): Form
     if (parsed.problems[0]) return { ...problem('syntax', parsed.problems[0].message), label };
     edits.push(...setValue(json, path, parsed.value ?? null));
   }
-  return ok(edits);
+  const call = anchor.list === 'messages' && edits.length > 0 ? chat.messages[anchor.index]!.answers : undefined;
+  return ok(call ? [...markAsAnswered(file, call), ...edits] : edits);
+}
+
+/** The tool's handler will not give an edited result again, so Save as Test must know to mock it. */
+function markAsAnswered({ json, loaded }: ChatFile, call: ToolCall): TextEdit[] {
+  const { id, message } = call;
+  if (id === undefined || wasAnsweredByUser(call) || (loaded && sharedAt(loaded, message.path))) return [];
+  return setValue(json, [...message.path, 'meta', 'answered'], [...idsUnder(message, 'answered'), id]);
 }
 
 function unnumbered(text: string): string {

@@ -137,6 +137,17 @@ describe('a form', () => {
     expect(saved.messages[3].content).toBe('It is <co>b</co: 0:[0]>.');
   });
 
+  test("marks an edited result as the user's own, once, and leaves one that is saved unchanged", () => {
+    const edited = (chat, text) => after(chat, (now) => saveForm(now, openForm(now.chat, [2]), [text]).value);
+    const chat = [user('a'), calling(call('1', 'f')), result('1', 'one')];
+    expect(edited(chat, 'one')).toEqual(chat);
+    expect(edited(edited(chat, 'two'), 'three')).toEqual([
+      chat[0],
+      { ...chat[1], meta: { answered: ['1'] } },
+      result('1', 'three'),
+    ]);
+  });
+
   test('puts a new system prompt first', () => {
     expect(after([user('a')], (now) => saveForm(now, openForm(now.chat, []), ['Be\nbrief']).value)).toEqual([
       { role: 'system', content: 'Be\nbrief' },
