@@ -33,7 +33,7 @@ export function createRequestTab(services: Services, context: TabContext<Request
   /** A retry that has had no reply yet is what the next Run carries on. */
   const retry = (): Json[] | undefined => runs.stateOf(document.uri)?.replacing?.messages;
 
-  async function build(): Promise<RequestView> {
+  async function build(ticket: number): Promise<RequestView> {
     const file = await loadChat(services, document);
     sharesLargeFile = file.sources.slice(1).some(({ json }) => json.text.length > LARGE_LENGTH);
     const fault = faultIn(file);
@@ -48,7 +48,8 @@ export function createRequestTab(services: Services, context: TabContext<Request
     const prepared = await prepareRequest(chat, target.value, { templates: templateAccess(services, document.uri) });
     if (!prepared.ok) return problem(prepared.kind, prepared.message);
     const request = prepared.value;
-    body = request.body;
+    // An earlier build may end after a later one, and Copy must give the body that is shown.
+    if (ticket === latest) body = request.body;
     const view = requestView(request, !retried && chat !== file.chat);
     const ofRetry = vscode.l10n.t(
       'This is the request of an unfinished retry, so the turns that it replaces are left out.',
@@ -60,7 +61,7 @@ export function createRequestTab(services: Services, context: TabContext<Request
     const ticket = ++latest;
     shownRetry = retry();
     const stamp = analysis.stampOf(document);
-    build().then(
+    build(ticket).then(
       (view) => {
         if (ticket !== latest) return;
         shown = { view, stamp };
