@@ -66,8 +66,8 @@ afterEach(function () {
 it('activates', async () => report('Activation: longest pause', await longestPause(services), 'ms', { atMost: 50 }));
 
 feature('long chat', 100, 'turns', async (count, measure) => {
-  const { messages, ...rest } = suiteOf(1, { ...chatOfTurns(count), endpoint });
-  const chat = await openChat({ ...rest, messages: [...messages, user('Where is order A0?')] });
+  const { messages, ...rest } = suiteOf(count + 1, { ...chatOfTurns(count), endpoint });
+  const chat = await openChat({ ...rest, messages: [...messages, user(`Where is order A${count}?`)] });
   await measure('open the preview', () => run('chatfile.openPreview', chat.uri));
   await measure('Run', async () => assert.equal((await (await services()).runs.start(chat)).status, 'answered'));
   // A test of the host can show no dialog, so its question about what leaves the file is answered here.
