@@ -10,6 +10,7 @@ import { ok, problem, type Problem, type Result } from '../common/result';
 import { UniqueNames } from '../common/unique-names';
 import { canonicalText, isEqual } from '../json/compare';
 import { removeValue, type TextEdit } from '../json/edit';
+import type { JsonDocument } from '../json/parse';
 import { valueAt, type Path } from '../json/path';
 import { printSpaced } from '../json/print';
 import { asArray, asObject, toJson, type Json, type JsonObject } from '../json/value';
@@ -24,11 +25,13 @@ export interface TestPlan {
   edits: TextEdit[];
   /** To the new `expect` or case. */
   path: Path;
+  /** The chat's own text after the edits. */
+  saved: JsonDocument;
   /** What the edits take out of the file, a sentence each. The user must agree to these first. */
   losses: string[];
 }
 
-interface Draft extends Omit<TestPlan, 'edits'> {
+interface Draft extends Omit<TestPlan, 'edits' | 'saved'> {
   steps: EditStep[];
 }
 
@@ -56,13 +59,14 @@ export async function planTest(file: ChatFile): Promise<Result<TestPlan, Problem
   const { steps, ...draft } = await (needsCase ? asCase(file, turns, mocked) : asExpect(file, turns[0]!, mocked));
 
   // What the file expects of every test, or inherits, also holds for the new one.
-  const saved = testsOf(afterSteps(file, steps).chat, []).at(-1)!;
-  for (const [i, { expectations }] of saved.turns.entries()) {
+  const after = afterSteps(file, steps);
+  const test = testsOf(after.chat, []).at(-1)!;
+  for (const [i, { expectations }] of test.turns.entries()) {
     const [mismatch] = await mismatchesOffline(expectations, turns[i]!);
     if (mismatch)
       return problem('would-fail', `This run fails the "expect" that holds for all tests here. ${mismatch.message}`);
   }
-  return ok({ ...draft, edits: inSteps(file, steps) });
+  return ok({ ...draft, edits: inSteps(file, steps), saved: ownFileOf(after).json });
 }
 
 /** One turn becomes the file's own `expect`, and its messages stay. */

@@ -1,6 +1,8 @@
 import { joinedFile } from '../chat/joined';
 import { finalAnswer } from '../chat/progress';
 import type { Quote } from '../citations/quote';
+import { ok } from '../common/result';
+import { rangeOf } from '../json/locate';
 import type { Range } from '../json/parse';
 import { OpenChats, type Editor, type Snapshot } from '../language/open-chats';
 import { createLanguageService } from '../language/service';
@@ -69,8 +71,13 @@ export function createAnalysis(editor: Editor) {
     findQuote: async (text: string, quote: Quote, expected: Range) =>
       (await import('../citations/quote')).findQuote(text, quote, expected),
 
-    planTest: async (snapshot: Snapshot) =>
-      (await import('../testing/save-as-test')).planTest(joinedFile(await chats.load(snapshot))),
+    /** Also gives the new test's range, so that the host need not parse a long chat again to show it. */
+    async planTest(snapshot: Snapshot) {
+      const plan = await (await import('../testing/save-as-test')).planTest(joinedFile(await chats.load(snapshot)));
+      if (!plan.ok) return plan;
+      const { edits, losses, saved, path } = plan.value;
+      return ok({ edits, losses, range: rangeOf(saved, path) });
+    },
     planMoves: async (moves: Move[], texts: Map<string, string>) =>
       (await import('../moves/plan')).planMoves(moves, { chats: await editor.listChats(), texts, mayRead }),
     rewriteChat: async (text: string, places: Places) =>

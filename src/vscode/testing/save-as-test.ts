@@ -14,7 +14,7 @@ export async function saveAsTest(services: Services, document: vscode.TextDocume
   const plan = await analysis.ask(document, (api, snapshot) => api.planTest(snapshot), analysis.slow);
   if (!plan) return document.isClosed ? undefined : saveAsTest(services, document);
   if (!plan.ok) return void notify(plan.kind === 'no-answer' ? 'Information' : 'Warning', plan.message);
-  const { edits, losses, path } = plan.value;
+  const { edits, losses, range } = plan.value;
   if (losses.length > 0 && !(await acceptsLosses(losses))) return;
 
   let isCurrent = true;
@@ -25,7 +25,7 @@ export async function saveAsTest(services: Services, document: vscode.TextDocume
   if (!isEdited) return reportUnchanged(document);
   // The text changed while the plan was made or shown.
   if (!isCurrent) return saveAsTest(services, document);
-  await reveal(document, path);
+  await reveal(document, range);
   const maySave = !document.isUntitled && !(await isMisread(document));
   const isSaved = maySave && (!document.isDirty || (await document.save()));
   const message = isSaved
