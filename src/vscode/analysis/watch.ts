@@ -8,6 +8,8 @@ import { foldersOnDisk } from '../scope';
 export class FileWatch {
   /** For each chat's address, the paths that each of its readers has read. A folder stands for the files in it. */
   private readonly lists = new Map<string, Map<string, string[]>>();
+  /** The paths of all those lists, each once. */
+  private files: string[] = [];
   /** Every step of those paths. Most changes in a workspace are to other files, and this tells so without asking the disk. */
   private names = new Set<string>();
   /** For folders outside the workspace, which the editor does not watch by itself. */
@@ -51,10 +53,10 @@ export class FileWatch {
   }
 
   private watchFolders(): void {
-    const files = [...new Set([...this.lists.keys()].flatMap((chat) => this.filesOf(chat)))];
-    this.names = new Set(files.flatMap((file) => file.split(path.sep)));
+    this.files = [...new Set([...this.lists.keys()].flatMap((chat) => this.filesOf(chat)))];
+    this.names = new Set(this.files.flatMap((file) => file.split(path.sep)));
     const roots = foldersOnDisk().map(realPathOf);
-    const outside = files.filter((file) => !roots.some((root) => contains(root, file)));
+    const outside = this.files.filter((file) => !roots.some((root) => contains(root, file)));
     const folders = new Set(outside.map((file) => path.dirname(file)));
     for (const [folder, watcher] of this.watchers) {
       if (!folders.has(folder) && this.watchers.delete(folder)) watcher.dispose();
@@ -85,6 +87,8 @@ export class FileWatch {
     const folder = file.endsWith('.chat.json') ? undefined : path.dirname(file);
     const isAffected = (one: string): boolean =>
       one === file || one === folder || (withContents && contains(file, one));
+    // A rename may edit hundreds of chats at once, and few of them are read by another.
+    if (!this.files.some(isAffected)) return;
     const chats = [...this.lists.keys()].filter(
       (chat) => chat !== uri.toString() && this.filesOf(chat).some(isAffected),
     );
