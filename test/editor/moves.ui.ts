@@ -32,11 +32,16 @@ function actionsIn(editor) {
     async saveTo(name) {
       const input = editor.page.locator('.quick-input-box input');
       await eventually(async () => assert.ok((await input.inputValue()).startsWith(editor.folder)));
-      await input.fill(path.join(editor.folder, name));
-      // The dialog ignores Enter while it reads the folder.
+      const target = path.join(editor.folder, name);
+      await input.fill(target);
+      // While the dialog reads the folder it ignores Enter, and afterwards it may put its own suggested name back.
       await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'keep.txt' }).waitFor();
       await eventually(async () => {
-        if (await input.isVisible()) await input.press('Enter');
+        if (await input.isVisible()) {
+          if ((await input.inputValue()) !== target) await input.fill(target);
+          assert.equal(await input.inputValue(), target);
+          await input.press('Enter');
+        }
         await input.waitFor({ state: 'hidden', timeout: 2000 });
       });
       await until(() => has(name));
