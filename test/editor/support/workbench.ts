@@ -62,7 +62,8 @@ export async function launchEditor(options = {}) {
   async function quickOpen(text, label) {
     await eventually(async () => {
       if (!(await input.isVisible())) await page.keyboard.press('F1');
-      await input.fill('', { timeout: RETRY_MS });
+      // Filling in nothing would press Delete, which removes a file if the Explorer has just taken the focus.
+      await input.fill(' ', { timeout: RETRY_MS });
       await input.fill(text, { timeout: RETRY_MS });
       await choose(exactly(label), label);
     });
@@ -130,8 +131,12 @@ export async function launchEditor(options = {}) {
       // A row under the pointer shows a hover, which would cover the next row.
       await page.mouse.move(0, 0);
       const row = page.locator('.explorer-folders-view .monaco-list-row', { hasText: from }).first();
-      await this.chooseInMenu(row, 'Rename');
-      await page.locator('.explorer-folders-view input').fill(to);
+      const box = page.locator('.explorer-folders-view input');
+      // The box closes if the Explorer is still catching up with an earlier change.
+      await eventually(async () => {
+        if (!(await box.isVisible())) await this.chooseInMenu(row, 'Rename');
+        await box.fill(to, { timeout: RETRY_MS });
+      });
       await page.keyboard.press('Enter');
     },
     async setTheme(name) {
