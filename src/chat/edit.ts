@@ -20,8 +20,13 @@ export function ownEdits(file: ChatFile, edits: readonly TextEdit[]): TextEdit[]
 
 /** Makes edits one after another, each on the text that the last left, and gives them as one. */
 export function inSteps(file: ChatFile, steps: readonly EditStep[]): TextEdit[] {
-  const before = ownFileOf(file).json.text;
-  const after = ownFileOf(afterSteps(file, steps)).json.text;
+  return editsBetween(file, afterSteps(file, steps));
+}
+
+/** What turns one version of the chat's own text into another, as one edit or none. */
+export function editsBetween(earlier: ChatFile, later: ChatFile): TextEdit[] {
+  const before = ownFileOf(earlier).json.text;
+  const after = ownFileOf(later).json.text;
   let start = 0;
   let kept = 0;
   const shorter = Math.min(before.length, after.length);

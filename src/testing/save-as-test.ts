@@ -1,5 +1,5 @@
 // Turns the run that a chat ends on into a test that this run passes, and changes no other test.
-import { afterSteps, appendTopLevel, inSteps, setTopLevel, type EditStep } from '../chat/edit';
+import { afterSteps, appendTopLevel, editsBetween, setTopLevel, type EditStep } from '../chat/edit';
 import { handlerFor } from '../chat/handler-kinds';
 import { isOwn, ownFileOf } from '../chat/joined';
 import { mockedResult, placeForEntry } from '../chat/mock-entries';
@@ -66,7 +66,7 @@ export async function planTest(file: ChatFile): Promise<Result<TestPlan, Problem
     if (mismatch)
       return problem('would-fail', `This run fails the "expect" that holds for all tests here. ${mismatch.message}`);
   }
-  return ok({ ...draft, edits: inSteps(file, steps), saved: ownFileOf(after).json });
+  return ok({ ...draft, edits: editsBetween(file, after), saved: ownFileOf(after).json });
 }
 
 /** One turn becomes the file's own `expect`, and its messages stay. */
