@@ -1,5 +1,6 @@
 // Reading every statement for every claim would be quadratic, so these pick the few that are worth comparing.
 import { memoize } from '../common/memo';
+import type { Range } from '../json/parse';
 import { fold } from './fold';
 import { figureIndexOf, foldedSource } from './lookup';
 import type { Source } from './sources';
@@ -51,7 +52,8 @@ export function statementsNear(source: Source, tokens: readonly Token[]): Statem
     .filter((places, i) => i === 0 || (i < MOST_FOLLOWED && places.length < MOST_PLACES));
   const scores = new Map<Statement, number>();
   for (const places of rarest) {
-    for (const holder of places) scores.set(holder, (scores.get(holder) ?? 0) + 1 + 1 / places.length);
+    for (const holder of statementsAt(source, places))
+      scores.set(holder, (scores.get(holder) ?? 0) + 1 + 1 / places.length);
   }
   return [...scores]
     .sort((a, b) => b[1] - a[1])
@@ -59,20 +61,24 @@ export function statementsNear(source: Source, tokens: readonly Token[]): Statem
     .map(([statement]) => statement);
 }
 
-const placesByToken = memoize<Source, Map<string, Statement[]>>(() => new Map());
+const placesByToken = memoize<Source, Map<string, Range[]>>(() => new Map());
 
-/** The statement at each of a token's first places. Citations of one source share many words, so each is looked up once. */
-function placesOf(source: Source, { text, figure }: Token): Statement[] {
+/** A token's first places in the folded source. Citations of one source share many words, so each is looked up once. */
+function placesOf(source: Source, { text, figure }: Token): Range[] {
   const known = placesByToken(source);
   let places = known.get(text);
   if (places) return places;
   const folded = foldedSource(source);
   const { figures, certain } = figureIndexOf(folded);
-  const ranges = figure
+  places = figure
     ? (certain.get(text) ?? []).slice(0, MOST_PLACES).map((place) => figures[place]!)
     : findWord(folded, text, MOST_PLACES);
-  // A place in the title is in no statement, and counts for them all.
-  places = ranges.flatMap((range) => statementAt(source, folded.unfold(range).start) ?? statementsOf(source)[0] ?? []);
   known.set(text, places);
   return places;
+}
+
+/** A place in the title is in no statement, and counts for them all. */
+function statementsAt(source: Source, places: readonly Range[]): Statement[] {
+  const { unfold } = foldedSource(source);
+  return places.flatMap((place) => statementAt(source, unfold(place).start) ?? statementsOf(source)[0] ?? []);
 }
