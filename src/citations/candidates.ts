@@ -77,7 +77,7 @@ function placesOf(source: Source, { text, figure }: Token): Range[] {
   return places;
 }
 
-/** A place in the title is in no statement, and counts for them all. */
+/** A place in the title is in no statement, so the first one stands for it. */
 function statementsAt(source: Source, places: readonly Range[]): Statement[] {
   const { unfold } = foldedSource(source);
   return places.flatMap((place) => statementAt(source, unfold(place).start) ?? statementsOf(source)[0] ?? []);

@@ -116,17 +116,12 @@ function rangeToShow({ kind, start, end, fields }: Statement, weights: Map<strin
   return { start: best.start, end: best.end };
 }
 
-/** Gives a look-up from a term to its weight, which is the higher the fewer statements of the sources hold it. */
-export function rarityIn(sources: readonly Readable[]): (term: string) => number {
+function weightsOf({ text, around = '' }: Query, sources: readonly Readable[]): Map<string, number> {
   const count = sources.reduce((sum, source) => sum + statementsOf(source).length, 0);
-  return (term) => {
+  const rarity = (term: string): number => {
     const holders = sources.reduce((sum, source) => sum + (termIndexOf(source).get(term)?.length ?? 0), 0);
     return Math.log(1 + count / (holders + 0.5));
   };
-}
-
-function weightsOf({ text, around = '' }: Query, sources: readonly Readable[]): Map<string, number> {
-  const rarity = rarityIn(sources);
   const own = termsIn(text).map((term) => [term, rarity(term)] as const);
   // The span's own terms must outweigh the rest of its sentence, however long that is.
   const others = termsIn(around);

@@ -40,6 +40,13 @@ export const UNIVERSALS =
 /** These say that something holds for nothing else. */
 export const EXCLUSIVES = /\b(?:only|solely|exclusively)\b|只[能有限]|仅/;
 
+/** These set one thing against the others of its kind. */
+export const RANKINGS =
+  /\b(?:(?:cheap|dear|high|low|larg|bigg|small|long|short|fast|slow|quick|earli|lat|new|old|near|clos|few|b)est|(?<!at )(?:most|least)|worst|none|than(?! \W?\d))\b|最|比/;
+
+/** A sentence that opens like this takes back a part of the one before it. */
+export const OPENS_EXCEPTION = /^(?:(?:however|but|except\w*|unless|correction|update)\b|但|不过|然而|除非|更正)/;
+
 /**
  * Words that make a figure a limit. `passed` ones say that the value is not the figure itself, `reached` ones that it may
  * be, and `named` ones say so from anywhere in a sentence or a key. A `#` stands for the figure.

@@ -2,8 +2,9 @@ import { basisOf, checkClaim, sentenceOf, type Claim } from '../citations/claims
 import { termIndexOf, termsIn } from '../citations/evidence';
 import { keyOfClaim } from '../citations/verdicts';
 import { printJson } from '../json/print';
+import { rowsComparedBy } from './counter-evidence';
 import type { BriefQuestion, Question } from './judge';
-import { briefPassagesFor, passagesFor } from './passages';
+import { passagesFor } from './passages';
 
 const INSTRUCTION = [
   'You check one claim against passages from its sources. If there is a "sentence", the claim is a part of it and means ' +
@@ -15,6 +16,9 @@ const INSTRUCTION = [
 
 /** A hosted judge reads this much in well under a second. */
 const PASSAGE_TOKENS = 2000;
+
+/** A model on this machine takes time by the token, so it gets only the passages that it needs. */
+const BRIEF_TOKENS = { least: 100, most: 300 };
 
 /**
  * A small model often passes a claim of which the source states only a part. So the more of a claim's words are in no
@@ -45,7 +49,7 @@ export function questionAbout(claim: Claim): Question {
 }
 
 function briefQuestionAbout(claim: Claim): BriefQuestion {
-  const Document = briefPassagesFor(claim).join('\n');
+  const Document = passagesFor(claim, BRIEF_TOKENS.least, BRIEF_TOKENS.most).join('\n');
   const { leadIn = '', before, after } = claim.around;
   const isWholeSentence = !/\p{L}/u.test(leadIn + before + after);
   // The rest of a sentence may rest on other sources, so the question names the part that rests on these.
@@ -58,7 +62,8 @@ function briefQuestionAbout(claim: Claim): BriefQuestion {
 }
 
 function doubtAbout(claim: Claim): number {
-  if (checkClaim(claim).missing.length > 0) return DOUBT.most;
+  // A small model is poor at sums and at comparing rows.
+  if (checkClaim(claim).missing.length > 0 || rowsComparedBy(claim).length > 0) return DOUBT.most;
   const [terms, sources] = [termsIn(claim.text), basisOf(claim)];
   const absent = terms.filter((term) => !sources.some((source) => termIndexOf(source).has(term)));
   const excess = Math.max(0, absent.length - DOUBT.reworded * terms.length);

@@ -48,26 +48,3 @@ test('a small judge reads a short span in its sentence, and is asked about that 
     question: expect.stringContaining('about "mild"'),
   });
 });
-
-test('a small judge is not given a sentence that shares one word with a long claim by chance', () => {
-  const filler = Array.from({ length: 40 }, (_, i) => `Shelf ${i} holds the books that arrived in autumn.`);
-  const claim = 'The ferry leaves the north pier at dawn, crosses the sound and reaches the island harbour in autumn.';
-  const stated = 'The ferry leaves the north pier at dawn, crosses the sound and reaches the island harbour.';
-  expect(briefAbout(claim, [stated, ...filler].join(' ')).texts.Document).toBe(stated);
-});
-
-test('a small judge is given a sentence that disputes the closest one', () => {
-  const filler = Array.from({ length: 40 }, (_, i) => `Shelf ${i} holds the books that arrived in autumn.`);
-  const document = ['Refunds take five days.', ...filler, 'Refunds no longer take five days.'].join(' ');
-  expect(briefAbout('A refund takes five days.', document).texts.Document).toBe(
-    'Refunds take five days. Refunds no longer take five days.',
-  );
-});
-
-test('the items of a list are given under their lead-in, which is written once', () => {
-  const filler = Array.from({ length: 40 }, (_, i) => `Shelf ${i} holds the books that arrived in autumn.`);
-  const document = `${filler.join(' ')}\n\nWe never refund:\n- gift cards\n- opened software\n- shipping`;
-  const { Document } = briefAbout('Gift cards and opened software are refunded.', document).texts;
-  expect(Document).toMatch(/We never refund:.*gift cards.*opened software/);
-  expect(Document.match(/never refund/g)).toHaveLength(1);
-});

@@ -1,0 +1,44 @@
+// What can make a claim false often shares few words with it, so a search for the claim's words would leave it out.
+import { basisOf, checkClaim, evidenceFor, sentenceOf, type Claim } from '../citations/claims';
+import { termIndexOf, termsIn } from '../citations/evidence';
+import { statementsOf, type Statement } from '../citations/statements';
+import { DENIALS, EXCLUSIVES, OPENS_EXCEPTION, PRONOUNS, RANKINGS, UNIVERSALS } from '../citations/vocabulary';
+import { Wording } from '../citations/wording';
+import { memoize } from '../common/memo';
+
+/**
+ * The rows that a claim such as "all are paid", "it is the cheapest" or a sum rests on. There are none for a claim about
+ * one row. Those that share least with the claim come first, since an exception is likeliest among them.
+ */
+export const rowsComparedBy = memoize((claim: Claim): Statement[] => {
+  const sentence = sentenceOf(claim).toLowerCase();
+  const isAboutSeveral = [UNIVERSALS, EXCLUSIVES, RANKINGS].some((pattern) => pattern.test(sentence));
+  if (!isAboutSeveral && checkClaim(claim).missing.length === 0) return [];
+  const closest = evidenceFor(claim, 1, basisOf(claim))[0]?.statements[0];
+  if (!closest || closest.kind === 'sentence') return [];
+  const columns = new Set(closest.fields.map(({ key }) => key));
+  const rows = basisOf(claim)
+    .flatMap(statementsOf)
+    .filter(({ kind, fields }) => kind === closest.kind && fields.some(({ key }) => columns.has(key)));
+  if (rows.length < 2) return [];
+  const shared = new Map<Statement, number>();
+  for (const term of termsIn(sentence)) {
+    const holders = basisOf(claim).flatMap((source) =>
+      (termIndexOf(source).get(term) ?? []).map((place) => statementsOf(source)[place]!),
+    );
+    for (const holder of holders) shared.set(holder, (shared.get(holder) ?? 0) + 1);
+  }
+  return rows.sort((a, b) => (shared.get(a) ?? 0) - (shared.get(b) ?? 0));
+});
+
+/** Whether a sentence takes back a part of the one before it, as "This does not apply to software" does. */
+export function limitsPrevious({ kind, fields }: Statement): boolean {
+  if (kind !== 'sentence') return false;
+  const wording = new Wording(fields[0]!.text);
+  const refersBack = PRONOUNS.has(wording.tokens[0]?.text ?? '');
+  return OPENS_EXCEPTION.test(wording.text) || (refersBack && (denies(wording) || EXCLUSIVES.test(wording.text)));
+}
+
+export function denies({ tokens }: Wording): boolean {
+  return tokens.some(({ text, isNegated }) => isNegated || DENIALS.has(text));
+}

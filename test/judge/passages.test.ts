@@ -1,0 +1,72 @@
+// Synthetic sources, each too long for a small judge to get whole.
+import { expect, test } from 'vitest';
+import { claimsOf } from '../../src/citations/claims';
+import { questionAbout } from '../../src/judge/claim-question';
+import { assistant, chatOf, user } from '../support/chat';
+
+const FILLER = Array.from({ length: 40 }, (_, i) => ` Shelf ${i + 100} holds some books about gardens. `).join('');
+
+function questionOn(claim, ...documents) {
+  const answer = `<co>${claim}</co: 0:[${[...documents.keys()]}]>`;
+  const chat = chatOf({ documents, messages: [user('?'), assistant(answer)] });
+  return questionAbout(claimsOf(chat, chat.messages.at(-1))[0]);
+}
+const shownFor = (claim, ...documents) => questionOn(claim, ...documents).brief().texts.Document;
+
+const RETURNS = ['Any item can be returned within 30 days.', 'Items can be returned within 30 days.'];
+
+test.each([
+  [...RETURNS, 'Sale items cannot be returned.'],
+  [...RETURNS, 'This does not apply to software.'],
+  [...RETURNS, 'That holds only for members.'],
+  [...RETURNS, 'However, software is final sale.'],
+  ['任何商品都可以退货。', '商品可在三十天内退货。', '但软件除外。'],
+  ['The ferry departs from the north pier.', 'The ferry leaves from the north pier.', 'The ferry is cancelled.'],
+  ['The laptop has a bright display and is waterproof.', 'The laptop has a bright display.', 'It is not waterproof.'],
+  ['Refunds arrive within a week.', 'Refunds are handled by the billing team.', 'Refunds take five days.'],
+])('for "%s", the judge is shown "%s" with "%s"', (claim, first, second) => {
+  expect(shownFor(claim, `${FILLER}${first} ${second}${FILLER}`)).toContain(`${first} ${second}`);
+});
+
+test('the judge is shown a correction that stands far off, or in another source', () => {
+  const [claim, stated] = ['Delivery to Norway is priced at $5.', 'Delivery to Norway costs $5.'];
+  const correction = 'Correction: delivery now costs $9.';
+  expect(shownFor(claim, stated + FILLER + correction)).toContain(correction);
+  expect(shownFor(claim, stated + FILLER, correction)).toContain(correction);
+});
+
+const orders = (count) => ({
+  orders: Array.from({ length: count }, (_, i) => ({
+    id: `A-${i}`,
+    status: i === count - 2 ? 'Overdue' : 'Paid',
+    customer: 'Ann Lee',
+  })),
+});
+
+test.each([12, 500])('for a claim about all of %i records, the judge is shown the exception', (count) => {
+  const question = questionOn("All of Ann Lee's orders have been paid.", orders(count));
+  for (const shown of [question.brief().texts.Document, question.data.passages[0]]) {
+    expect(shown).toContain('Overdue');
+    expect(shown.includes('Rows that are not shown')).toBe(count === 500);
+  }
+  expect(question.brief().doubt).toBeGreaterThan(2);
+});
+
+test('the judge is shown the rows that a claim compares, and no others for a claim about one row', () => {
+  const document = `plan,price\nBasic,12\nStarter,5\nTeam,30\n\n${FILLER}`;
+  expect(shownFor('Basic is the cheapest.', document)).toMatch(/Basic.*Starter.*Team/);
+  expect(shownFor('Basic suits a guest.', document)).not.toContain('Starter');
+});
+
+const RISKS = Array.from({ length: 150 }, (_, i) => `risk number ${i}`).join(', ');
+
+test('a sentence that is too long to show whole keeps its opening and its denial', () => {
+  const policy = `The insurer, as agreed, will not pay for war, ${RISKS}, flood damage, or pollution.`;
+  expect(shownFor('Flood damage is covered.', policy.slice(0, 1500) + policy.slice(-40))).toMatch(
+    /^The insurer,.*will not pay.*flood damage/,
+  );
+});
+
+test('such a sentence is shown from its start if it shares no word with the claim', () => {
+  expect(shownFor('可以退款。', `We refund ${RISKS.slice(0, 1800)}.`)).toMatch(/^We refund risk number 0/);
+});
