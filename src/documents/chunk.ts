@@ -1,6 +1,6 @@
 import type { Range } from '../json/parse';
 import { countAtOrBelow } from '../common/sorted';
-import type { Outline } from './outline';
+import { enclosingSections, type Outline } from './outline';
 import { MAX_SIZE, MIN_SIZE, unitEnds } from './size';
 
 export interface Chunk extends Range {
@@ -46,11 +46,11 @@ function belongTogether(before: number, next: number, isLast: boolean): boolean 
 }
 
 function withHeadings(sections: Outline['sections'], length: number): Chunk[] {
-  let open: { level: number; text: string }[] = [];
-  return sections.map(({ start, heading }, i) => {
-    if (heading) open = [...open.filter(({ level }) => level < heading.level), heading];
-    return { start, end: sections[i + 1]?.start ?? length, headings: open.map(({ text }) => text) };
-  });
+  return enclosingSections(sections).map((enclosing, i) => ({
+    start: sections[i]!.start,
+    end: sections[i + 1]?.start ?? length,
+    headings: enclosing.map(({ heading }) => heading!.text),
+  }));
 }
 
 const MAX_LISTED = 3;

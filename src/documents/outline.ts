@@ -24,6 +24,16 @@ export interface Section {
   tableHeader?: string | undefined;
 }
 
+/** For each section, the sections whose headings it stands under, outermost first. Its own is among them. */
+export function enclosingSections(sections: readonly Section[]): Section[][] {
+  let open: Section[] = [];
+  return sections.map((section) => {
+    const level = section.heading?.level;
+    if (level) open = [...open.filter(({ heading }) => heading!.level < level), section];
+    return open;
+  });
+}
+
 /** Builds a text from pieces, and remembers which line of the file each came from. */
 export class OutlineWriter {
   text = '';

@@ -32,11 +32,17 @@ export const rowsComparedBy = memoize((claim: Claim): Statement[] => {
 });
 
 /** Whether a sentence takes back a part of the one before it, as "This does not apply to software" does. */
-export function limitsPrevious({ kind, fields }: Statement): boolean {
-  if (kind !== 'sentence') return false;
-  const wording = new Wording(fields[0]!.text);
-  const refersBack = PRONOUNS.has(wording.tokens[0]?.text ?? '');
-  return OPENS_EXCEPTION.test(wording.text) || (refersBack && (denies(wording) || EXCLUSIVES.test(wording.text)));
+export function limitsPrevious(statement: Statement): boolean {
+  if (statement.kind !== 'sentence') return false;
+  const wording = new Wording(statement.fields[0]!.text);
+  return (
+    OPENS_EXCEPTION.test(wording.text) || (refersBack(statement) && (denies(wording) || EXCLUSIVES.test(wording.text)))
+  );
+}
+
+/** Whether a sentence opens with a pronoun, so that an earlier one says what it is about. */
+export function refersBack({ kind, fields }: Statement): boolean {
+  return kind === 'sentence' && PRONOUNS.has(new Wording(fields[0]!.text).tokens[0]?.text ?? '');
 }
 
 export function denies({ tokens }: Wording): boolean {

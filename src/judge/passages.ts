@@ -2,17 +2,14 @@ import { basisOf, evidenceFor, sentenceOf, type Claim } from '../citations/claim
 import { findEvidence, termsIn } from '../citations/evidence';
 import { sourceText } from '../citations/source-text';
 import type { Source } from '../citations/sources';
-import { printArguments, printStatement, statementsOf, type Statement } from '../citations/statements';
+import { printArguments, statementsOf, type Statement } from '../citations/statements';
 import { Wording } from '../citations/wording';
-import { denies, limitsPrevious, rowsComparedBy } from './counter-evidence';
+import { denies, limitsPrevious, refersBack, rowsComparedBy } from './counter-evidence';
+import { Excerpt, roughTokens, textOf } from './excerpt';
 
 const MOST_RANGES = 40;
-
-/** About how many tokens a text takes: one for four ASCII characters, and nearly one for each other character. */
-export function roughTokens(text: string): number {
-  const ascii = text.replace(/[^\0-\x7f]/g, '').length;
-  return ascii / 4.5 + (text.length - ascii) * 0.9;
-}
+/** How far back the sentence may stand that says what "it" or "they" means. */
+const SUBJECT_PLACES = [-1, -2, -3];
 
 /**
  * A text for each of a claim's sources: all of it if they fit in `least` tokens, or else the statements closest to the claim.
@@ -25,39 +22,43 @@ export function passagesFor(claim: Claim, least: number, most = least): string[]
   if (roughTokens(whole.join('')) <= least) return whole;
 
   const rows = new Set(rowsComparedBy(claim));
-  const chosen = chooseStatements(claim, rows, least, most);
+  const excerpt = excerptFor(claim, rows, least, most);
   return sources.flatMap((source) => {
-    const texts = statementsOf(source).flatMap((statement) => chosen.get(statement) ?? []);
-    const leftOut = statementsOf(source).filter((statement) => rows.has(statement) && !chosen.has(statement));
-    if (leftOut.length > 0) texts.push(`(Rows that are not shown: ${leftOut.length})`);
-    return texts.length > 0 ? withTitle(source, texts.join(' ')) : [];
+    const leftOut = statementsOf(source).filter((statement) => rows.has(statement) && !excerpt.has(statement)).length;
+    const text = `${excerpt.print(source)}${leftOut > 0 ? ` (Rows that are not shown: ${leftOut})` : ''}`.trim();
+    return text ? withTitle(source, text) : [];
   });
 }
 
-/** Each statement to show, with its text. */
-function chooseStatements(claim: Claim, rows: Set<Statement>, least: number, most: number): Map<Statement, string> {
+function excerptFor(claim: Claim, rows: Set<Statement>, least: number, most: number): Excerpt {
   const sources = basisOf(claim);
-  const chosen = new Map<Statement, string>();
+  const excerpt = new Excerpt(sources);
   const missing = new Set(termsIn(sentenceOf(claim)));
-  let used = 0;
+  let added = 0;
   const add = (statement: Statement, mayDisprove: boolean): void => {
-    if (chosen.has(statement)) return;
-    const text = statement.kind === 'sentence' ? printStatement(statement) : `(${printStatement(statement)})`;
-    const isNeeded = mayDisprove || chosen.size === 0 || termsIn(text).some((term) => missing.has(term));
-    if (!isNeeded && used + roughTokens(text) > least) return;
-    const room = most - used;
-    const isWorthCutting = chosen.size < 2 && !mayDisprove;
+    if (excerpt.has(statement)) return;
+    const [context, text] = [excerpt.newContextOf(statement), textOf(statement)];
+    const isNeeded = mayDisprove || added === 0 || termsIn(`${context} ${text}`).some((term) => missing.has(term));
+    if (!isNeeded && excerpt.tokens + roughTokens(context + text) > least) return;
+    const room = most - excerpt.tokens - roughTokens(context);
+    const isWorthCutting = added < 2 && !mayDisprove;
     const fitting = roughTokens(text) <= room ? text : isWorthCutting ? closestClauses(claim, text, room) : '';
-    if (fitting) chosen.set(statement, fitting);
-    used += roughTokens(fitting);
-    for (const term of termsIn(fitting)) missing.delete(term);
+    if (!fitting) return;
+    excerpt.add(statement, fitting);
+    added++;
+    for (const term of termsIn(`${context} ${fitting}`)) missing.delete(term);
+    // "It costs $30" may be about something else than the claim is.
+    const subject =
+      refersBack(statement) &&
+      SUBJECT_PLACES.map((steps) => excerpt.neighbourOf(statement, steps)).find((one) => one && !refersBack(one));
+    if (subject) add(subject, true);
   };
 
   const closest = evidenceFor(claim, MOST_RANGES, sources);
-  for (const [rank, { source, statements }] of closest.entries()) {
+  for (const [rank, { statements }] of closest.entries()) {
     for (const statement of statements) add(statement, false);
-    const last = statements.findLast((statement) => chosen.has(statement));
-    const next = last && statementsOf(source)[statementsOf(source).indexOf(last) + 1];
+    const last = statements.findLast((statement) => excerpt.has(statement));
+    const next = last && excerpt.neighbourOf(last, 1);
     if (next && limitsPrevious(next)) add(next, true);
     if (rank === 0) for (const row of rows) add(row, true);
   }
@@ -65,7 +66,7 @@ function chooseStatements(claim: Claim, rows: Set<Statement>, least: number, mos
   for (const source of closest.length > 0 ? [] : sources) {
     for (const statement of statementsOf(source).slice(0, MOST_RANGES)) add(statement, false);
   }
-  return chosen;
+  return excerpt;
 }
 
 /** A result such as {"temperature": 4} does not say which city it is for, so the call's arguments come first. */

@@ -8,7 +8,8 @@ import { bareText } from '../../src/citations/resolve';
 import { sentencesIn } from '../../src/citations/sentences';
 import { applyEdits } from '../../src/json/edit';
 import { toPointer, valueAt } from '../../src/json/path';
-import { passagesFor, roughTokens } from '../../src/judge/passages';
+import { roughTokens } from '../../src/judge/excerpt';
+import { passagesFor } from '../../src/judge/passages';
 import { assistant, call, calling, chatOf, result, user } from '../support/chat';
 
 const lastClaims = (chat) => claimsOf(chat, chat.messages.at(-1));

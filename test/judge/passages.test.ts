@@ -70,3 +70,51 @@ test('a sentence that is too long to show whole keeps its opening and its denial
 test('such a sentence is shown from its start if it shares no word with the claim', () => {
   expect(shownFor('可以退款。', `We refund ${RISKS.slice(0, 1800)}.`)).toMatch(/^We refund risk number 0/);
 });
+
+test.each([
+  ['Markdown', '## Basic', '## Pro', '\n'],
+  ['underlined', 'Basic\n-----', 'Pro\n---', '\n'],
+  ['bold', '**Basic**', '**Pro**', '\n'],
+  ['plain', 'Basic', 'Pro', '\n'],
+  ['Markdown, saved on Windows', '## Basic', '## Pro', '\r\n'],
+  ['plain, saved on Windows', 'Basic', 'Pro', '\r\n'],
+])('an item of a list is shown under its own heading: %s', (_, basic, pro, newline) => {
+  const lines = [basic, '', 'Includes:', '- Email', '', FILLER, '', pro, '', 'Includes:', '- Single sign-on', ''];
+  const document = lines.join('\n').replaceAll('\n', newline);
+  expect(shownFor('Basic comes with single sign-on.', document)).toMatch(
+    /Basic[^]*# \**Pro[^#]*Includes: Single sign-on/,
+  );
+});
+
+test('a sentence is shown under all the headings that enclose it, and no earlier one', () => {
+  const document = `# Plans\n## Trial\n${FILLER}\n## Pro\n### Limits\n${FILLER}\nUploads may be 5 GB.`;
+  expect(shownFor('Files of 5 GB can be uploaded.', document)).toMatch(/^# Plans\n# Pro\n# Limits\n[^#]*Uploads may/);
+});
+
+test('a label holds for its own paragraph only', () => {
+  const document = `Not included:\nParking costs extra.\n\nBreakfast is served daily.${FILLER}`;
+  expect(shownFor('There is a charge for parking.', document)).toContain('Not included: Parking');
+  expect(shownFor('Guests get breakfast.', document)).not.toContain('Not included');
+});
+
+test('a heading does not reach into the next string of a record', () => {
+  const document = { old: `# Withdrawn\n${FILLER}`, current: `${FILLER}\nUploads may be 5 GB.` };
+  expect(shownFor('Files of 5 GB can be uploaded.', document)).not.toContain('Withdrawn');
+});
+
+test('a lead-in is shown once, which leaves room for every item that the claim names', () => {
+  const items = ['backups', 'audits', 'alerts', 'exports', 'webhooks', 'themes', 'roles', 'invoices', 'quotas', 'logs'];
+  const leadIn =
+    'Here is everything that you and your whole team will get on the day when you move over to our service:';
+  const document = `${FILLER}\n${leadIn}\n${items.map((item) => `- Unlimited ${item}, at no charge.`).join('\n')}`;
+  const shown = shownFor(`You are given ${items.join(', ')}.`, document);
+  expect(shown.split(leadIn)).toHaveLength(2);
+  for (const item of items) expect(shown).toContain(item);
+});
+
+test('a sentence that opens with "it" is shown with its subject, and a gap is marked', () => {
+  const document = `The Basic plan is cheap.${FILLER}Next comes Pro. It is new. It has single sign-on.`;
+  expect(shownFor('The Basic plan offers single sign-on.', document)).toMatch(
+    /Basic plan is cheap\. … Next comes Pro\. .*It has single sign-on/,
+  );
+});
