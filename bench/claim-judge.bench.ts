@@ -14,21 +14,21 @@ import { askJudge, type Question } from '../src/judge/judge';
 import { cacheFolder } from '../test/support/cache';
 import { askEmbedded, useEngine } from '../test/support/embedded-engine';
 import { embeddedModel } from '../test/support/live-model';
-import { claimIn, rows, SETS, type Row } from './claims/rows';
+import { claimIn, everydayRows, rows, SETS, type Labelled } from './claims/rows';
 import { median, report } from './measure';
 
 const { values: flags } = parseArgs({
   options: {
     half: { type: 'string', default: 'test' },
     each: { type: 'string', default: '37' },
-    sets: { type: 'string', default: SETS.join() },
+    sets: { type: 'string', default: [...SETS, 'everyday'].join() },
     minutes: { type: 'string', default: 'Infinity' },
   },
 });
 const deadline = performance.now() + Number(flags.minutes) * 60_000;
 
 /** `--each` rows of each label from each set. They take turns, so that a run that is cut short is still balanced. */
-function sample(): Row[] {
+function sample(): Labelled[] {
   const groups = flags.sets
     .split(',')
     .flatMap((set) =>
@@ -74,8 +74,8 @@ async function judged(question: Question): Promise<Judged | undefined> {
   return entry;
 }
 
-const results: (Row & { pass: boolean; asked?: Judged })[] = [];
-for (const row of sample()) {
+const results: (Labelled & { pass: boolean; asked?: Judged })[] = [];
+for (const row of [...sample(), ...(flags.sets.includes('everyday') ? everydayRows : [])]) {
   const claim = claimIn(row);
   const asked = isForJudge(claim) ? await judged(questionAbout(claim)) : null;
   // Rows that need no judge are not counted past the cut either, since they would flatter the result.
@@ -96,11 +96,13 @@ function reportAccuracy(name: string, sets: string[], atLeast?: number): void {
   report(`${name}: balanced accuracy (${counts}; ${interval})`, 50 * (shares[0]! + shares[1]!), '%', { atLeast });
 }
 
-for (const set of SETS) reportAccuracy(set, [set]);
-reportAccuracy('All but expertqa', SETS.slice(0, 3), 80);
-const asked = results.flatMap((row) => row.asked ?? []);
+for (const set of [...SETS, 'everyday']) reportAccuracy(set, [set]);
+reportAccuracy('wice, summedits and citecheck', SETS.slice(0, 3), 80);
+// The everyday claims are short, and would flatter the time.
+const timed = results.filter(({ set }) => SETS.includes(set));
+const asked = timed.flatMap((row) => row.asked ?? []);
 if (asked.length === 0) process.exit();
-report(`Claims that went to the judge, of ${results.length}`, asked.length, 'claims');
+report(`Claims that went to the judge, of ${timed.length}`, asked.length, 'claims');
 report(
   `A claim, with CHATFILE_THREADS=${CHATFILE_THREADS} (median)`,
   median(asked.map(({ seconds }) => seconds)),

@@ -7,6 +7,7 @@ import { readChat } from '../../src/chat/read';
 import { claimOfCitation, type Claim } from '../../src/citations/claims';
 import { citationsOf } from '../../src/citations/resolve';
 import { toJson } from '../../src/json/value';
+import { EVERYDAY } from './everyday';
 
 export interface Row {
   id: string;
@@ -26,8 +27,15 @@ export const rows: Row[] = String(gunzipSync(readFileSync(file)))
   .split('\n')
   .map((line) => JSON.parse(line));
 
+/** A claim with its label, whose source may be a record. */
+export type Labelled = Pick<Row, 'set' | 'claim' | 'supported'> & { source: string | object };
+
+export const everydayRows: Labelled[] = EVERYDAY.flatMap(({ source, pairs }) =>
+  pairs.flatMap((pair) => pair.map((claim, i) => ({ set: 'everyday', claim, source, supported: i === 0 }))),
+);
+
 /** The row as an answer that cites its source. */
-export function claimIn({ claim, source }: Row): Claim {
+export function claimIn({ claim, source }: Labelled): Claim {
   const messages = [{ role: 'assistant', content: `<co>${claim}</co: 0:[0]>` }];
   const chat = readChat(toJson({ documents: [source], messages }));
   return claimOfCitation(chat, citationsOf(chat)[0]!);
