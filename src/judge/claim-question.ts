@@ -1,8 +1,7 @@
-import { basisOf, checkClaim, sentenceOf, type Claim } from '../citations/claims';
-import { termIndexOf, termsIn } from '../citations/evidence';
+import { checkClaim, sentenceOf, type Claim } from '../citations/claims';
 import { keyOfClaim } from '../citations/verdicts';
 import { printJson } from '../json/print';
-import { rowsComparedBy } from './counter-evidence';
+import { doubtAbout } from './doubt';
 import type { BriefQuestion, Question } from './judge';
 import { passagesFor } from './passages';
 
@@ -19,20 +18,6 @@ const PASSAGE_TOKENS = 2000;
 
 /** A model on this machine takes time by the token, so it gets only the passages that it needs. */
 const BRIEF_TOKENS = { least: 100, most: 300 };
-
-/**
- * A small model often passes a claim of which the source states only a part. So the more of a claim's words are in no
- * source, the surer it must be. The numbers were chosen on the tuning half of `bench/claim-judge.bench.ts`.
- */
-const DOUBT = {
-  /** Any paraphrase changes about this share of the words, which raises no doubt. */
-  reworded: 0.25,
-  /** Added to a claim's length, so that one changed word in a short claim counts for little. */
-  padding: 8,
-  weight: 12,
-  /** A translation or a right sum can still pass, if the model is about 92% sure. */
-  most: 2.5,
-};
 
 /** The claim with its sentence, and the parts of its sources that matter. */
 export function questionAbout(claim: Claim): Question {
@@ -57,15 +42,6 @@ function briefQuestionAbout(claim: Claim): BriefQuestion {
   return {
     texts: { Document, Claim: isWholeSentence ? claim.text : sentenceOf(claim) },
     question: `Is ${subject} supported by the document?`,
-    doubt: doubtAbout(claim),
+    doubt: doubtAbout(claim, Document),
   };
-}
-
-function doubtAbout(claim: Claim): number {
-  // A small model is poor at sums and at comparing rows.
-  if (checkClaim(claim).missing.length > 0 || rowsComparedBy(claim).length > 0) return DOUBT.most;
-  const [terms, sources] = [termsIn(claim.text), basisOf(claim)];
-  const absent = terms.filter((term) => !sources.some((source) => termIndexOf(source).has(term)));
-  const excess = Math.max(0, absent.length - DOUBT.reworded * terms.length);
-  return Math.min(DOUBT.most, (DOUBT.weight * excess) / (terms.length + DOUBT.padding));
 }

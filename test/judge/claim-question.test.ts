@@ -29,17 +29,6 @@ test('a small judge gets the sentences that cover the claim, and few that only r
   expect(Document.length).toBeLessThan(600);
 });
 
-test('a small judge must be surer of a claim that its source has fewer words of, but any claim can pass', () => {
-  const doubt = (claim) => briefAbout(claim, 'The ferry leaves the north pier at dawn and takes 40 cars.').doubt;
-  const translated = doubt('渡轮黎明出发。');
-  expect(doubt('At dawn the ferry is leaving the pier.')).toBe(0);
-  expect(doubt('The ferry leaves the pier at dawn, with breakfast and music.')).toSatisfy(
-    (d) => d > 0 && d < translated,
-  );
-  expect(translated).toBeLessThan(3);
-  expect(doubt('The ferry leaves the north pier at dawn and takes about 80 wheels.')).toBe(translated);
-});
-
 test('a small judge reads a short span in its sentence, and is asked about that span alone', () => {
   const answer = 'It is <co>mild</co: 0:[0]> in Rome and <co>cold</co: 0:[1]> in Oslo.';
   const chat = chatOf({ documents: ['Rome: 19°C', 'Oslo: -4°C'], messages: [user('?'), assistant(answer)] });

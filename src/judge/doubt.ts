@@ -1,0 +1,74 @@
+// A small model errs in ways that the words give away. It refuses many plain paraphrases, passes a long claim of which the
+// passages state only a part, overlooks a wrong name, and guesses at sums. So how sure its Yes must be depends on the claim.
+// The numbers are natural logarithms of odds, chosen on the tuning half of `bench/claim-judge.bench.ts`.
+import { checkClaim, type Claim } from '../citations/claims';
+import { termsIn } from '../citations/evidence';
+import { isTelling } from '../citations/tokens';
+import { Wording } from '../citations/wording';
+import { isUnspaced, stemOf } from '../citations/words';
+import { rowsComparedBy } from './counter-evidence';
+
+const DOUBT = {
+  /** Where the words raise none. It is below zero because the model leans to No. */
+  least: -1.5,
+  most: 4.5,
+  /** Added if the claim names something that the passages do not. */
+  newName: 2.5,
+  comparedRows: 2.5,
+  otherLanguage: 0.5,
+};
+
+const NEW_WORDS = {
+  /** Any paraphrase changes about this share of the words, and this many more. */
+  usualShare: 0.25,
+  usualCount: 1.5,
+  /** Added to a claim's length, so that one changed word in a short claim counts for little. */
+  padding: 8,
+  weight: 30,
+};
+
+/** How much likelier than No the model must find Yes, when it is shown these passages. */
+export function doubtAbout(claim: Claim, passages: string): number {
+  if (checkClaim(claim).missing.length > 0) return DOUBT.most;
+  const least = rowsComparedBy(claim).length > 0 ? DOUBT.comparedRows : DOUBT.least;
+  const [claimed, shown] = [new Wording(claim.text), new Wording(passages)];
+  const terms = termsIn(claim.text);
+  const shownTerms = new Set(termsIn(passages));
+  if (isTranslation(terms, claimed, shownTerms)) return Math.max(least, DOUBT.otherLanguage);
+  const forName = namesIn(claimed).some((name) => !shown.text.includes(name)) ? DOUBT.newName : 0;
+  const doubt = DOUBT.least + forName + doubtForNewWords(terms, shownTerms);
+  return Math.min(DOUBT.most, Math.max(least, doubt));
+}
+
+function doubtForNewWords(terms: string[], shown: Set<string>): number {
+  const all = countWords(terms);
+  const excess =
+    countWords(terms.filter((term) => !shown.has(term))) - NEW_WORDS.usualShare * all - NEW_WORDS.usualCount;
+  return (NEW_WORDS.weight * Math.max(0, excess)) / (all + NEW_WORDS.padding);
+}
+
+/** A script without spaces has a term for each pair of characters, which is about two for each word. */
+function countWords(terms: string[]): number {
+  return terms.reduce((sum, term) => sum + (isUnspaced(term) ? 0.5 : 1), 0);
+}
+
+/** A translation keeps the names and the figures of its source, and next to none of its other words. */
+function isTranslation(terms: string[], claimed: Wording, shown: Set<string>): boolean {
+  const names = new Set(namesIn(claimed).map(stemOf));
+  const words = terms.filter((term) => !/\d/.test(term) && !names.has(term));
+  return words.filter((word) => shown.has(word)).length < 0.1 * words.length;
+}
+
+/**
+ * The words with a capital letter, other than at the start of a sentence. Each is cut to its stem, unless it has a second
+ * capital: "ShopMax" and "ShopMini" are two products.
+ */
+function namesIn({ written, tokens, unfold }: Wording): string[] {
+  return tokens.filter(isTelling).flatMap((token) => {
+    const { start, end } = unfold(token);
+    const word = written.slice(start, end);
+    if (/\p{Ll}\p{Lu}/u.test(word)) return token.text;
+    const opensSentence = /(?:^|[.!?:\n])[^\p{L}\p{N}]*$/u.test(written.slice(0, start).slice(-20));
+    return /^\p{Lu}../u.test(word) && !opensSentence ? stemOf(token.text) : [];
+  });
+}
