@@ -25,8 +25,8 @@ export interface Section {
 }
 
 /** For each section, the sections whose headings it stands under, outermost first. Its own is among them. */
-export function enclosingSections(sections: readonly Section[]): Section[][] {
-  let open: Section[] = [];
+export function enclosingSections<Kind extends Section>(sections: readonly Kind[]): Kind[][] {
+  let open: Kind[] = [];
   return sections.map((section) => {
     const level = section.heading?.level;
     if (level) open = [...open.filter(({ heading }) => heading!.level < level), section];

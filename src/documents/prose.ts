@@ -16,7 +16,7 @@ const FRONT_MATTER = /^---\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)---\n/;
 
 // A whole Markdown parser takes about a second for each megabyte, and only headings and fences matter here.
 const LANDMARK =
-  /^ {0,3}(?:(?<fence>`{3,}(?!`|.*`)|~{3,})(?<info>.*)|(?<hashes>#{1,6})[ \t]+(?<atx>\S.*))$|(?<=^\n|(?<![^]))(?<setext>[^\s>|*-].*)\n(?<rule>={3,}|-{3,}) *$/gm;
+  /^ {0,3}(?:(?<fence>`{3,}(?!`|.*`)|~{3,})(?<info>.*)|(?<hashes>#{1,6})[ \t]+(?<atx>\S.*))$|(?<=^\n|(?<![^]))(?<setext>[^\s>|*-].*)\r?\n(?<rule>={3,}|-{3,}) *$/gm;
 
 export function outlineMarkdown(text: string, firstLine = 1): Outline {
   const [front = '', fields = ''] = firstLine === 1 ? (FRONT_MATTER.exec(text) ?? []) : [];

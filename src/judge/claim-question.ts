@@ -34,7 +34,7 @@ export function questionAbout(claim: Claim): Question {
 }
 
 function briefQuestionAbout(claim: Claim): BriefQuestion {
-  const Document = passagesFor(claim, BRIEF_TOKENS.least, BRIEF_TOKENS.most).join('\n');
+  const Document = passagesFor(claim, BRIEF_TOKENS.least, BRIEF_TOKENS.most).join('\n---\n');
   const { leadIn = '', before, after } = claim.around;
   const isWholeSentence = !/\p{L}/u.test(leadIn + before + after);
   // The rest of a sentence may rest on other sources, so the question names the part that rests on these.

@@ -2,9 +2,10 @@
 import { basisOf, checkClaim, evidenceFor, sentenceOf, type Claim } from '../citations/claims';
 import { termIndexOf, termsIn } from '../citations/evidence';
 import { statementsOf, type Statement } from '../citations/statements';
-import { DENIALS, EXCLUSIVES, OPENS_EXCEPTION, PRONOUNS, RANKINGS, UNIVERSALS } from '../citations/vocabulary';
+import { DENIALS, EXCLUSIVES, OPENS_EXCEPTION, RANKINGS, UNIVERSALS } from '../citations/vocabulary';
 import { Wording } from '../citations/wording';
 import { memoize } from '../common/memo';
+import { refersBack } from './companions';
 
 /**
  * The rows that a claim such as "all are paid", "it is the cheapest" or a sum rests on. There are none for a claim about
@@ -14,12 +15,16 @@ export const rowsComparedBy = memoize((claim: Claim): Statement[] => {
   const sentence = sentenceOf(claim).toLowerCase();
   const isAboutSeveral = [UNIVERSALS, EXCLUSIVES, RANKINGS].some((pattern) => pattern.test(sentence));
   if (!isAboutSeveral && checkClaim(claim).missing.length === 0) return [];
-  const closest = evidenceFor(claim, 1, basisOf(claim))[0]?.statements[0];
-  if (!closest || closest.kind === 'sentence') return [];
+  const closest = closestRowTo(claim);
+  if (!closest) return [];
   const columns = new Set(closest.fields.map(({ key }) => key));
   const rows = basisOf(claim)
     .flatMap(statementsOf)
-    .filter(({ kind, fields }) => kind === closest.kind && fields.some(({ key }) => columns.has(key)));
+    .filter(
+      ({ kind, fields }) =>
+        kind === closest.kind &&
+        2 * fields.filter(({ key }) => columns.has(key)).length > Math.min(fields.length, columns.size),
+    );
   if (rows.length < 2) return [];
   const shared = new Map<Statement, number>();
   for (const term of termsIn(sentence)) {
@@ -31,6 +36,17 @@ export const rowsComparedBy = memoize((claim: Claim): Statement[] => {
   return rows.sort((a, b) => (shared.get(a) ?? 0) - (shared.get(b) ?? 0));
 });
 
+/** What comes closest to "all orders are paid" is often the heading or the sentence above the table, and no row of it. */
+function closestRowTo(claim: Claim): Statement | undefined {
+  const closest = evidenceFor(claim, 2, basisOf(claim)).flatMap(({ source, statements }) => {
+    const next = statementsOf(source).indexOf(statements.at(-1)!) + 1;
+    // The next one may be the table's header, which names no columns of its own.
+    const following = statementsOf(source).slice(next, next + 2);
+    return [...statements, ...following.filter(({ fields }) => fields.some(({ key }) => key))];
+  });
+  return closest.find(({ kind }) => kind !== 'sentence');
+}
+
 /** Whether a sentence takes back a part of the one before it, as "This does not apply to software" does. */
 export function limitsPrevious(statement: Statement): boolean {
   if (statement.kind !== 'sentence') return false;
@@ -38,11 +54,6 @@ export function limitsPrevious(statement: Statement): boolean {
   return (
     OPENS_EXCEPTION.test(wording.text) || (refersBack(statement) && (denies(wording) || EXCLUSIVES.test(wording.text)))
   );
-}
-
-/** Whether a sentence opens with a pronoun, so that an earlier one says what it is about. */
-export function refersBack({ kind, fields }: Statement): boolean {
-  return kind === 'sentence' && PRONOUNS.has(new Wording(fields[0]!.text).tokens[0]?.text ?? '');
 }
 
 export function denies({ tokens }: Wording): boolean {

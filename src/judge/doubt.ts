@@ -10,12 +10,14 @@ import { rowsComparedBy } from './counter-evidence';
 
 const DOUBT = {
   /** Where the words raise none. It is below zero because the model leans to No. */
-  least: -1.5,
-  most: 4.5,
-  /** Added if the claim names something that the passages do not. */
-  newName: 2.5,
-  comparedRows: 2.5,
-  otherLanguage: 0.5,
+  lowest: -1.5,
+  /** Also that for a figure which no source has: the model says Yes to a wrong sum as readily as to a right one. */
+  highest: 4.5,
+  addedForNewName: 2.5,
+  /** The model is little better than chance at finding the cheapest or the largest. */
+  lowestForRows: 2.5,
+  /** Its words say nothing for or against a translation. */
+  forTranslation: 0.5,
 };
 
 const NEW_WORDS = {
@@ -29,15 +31,17 @@ const NEW_WORDS = {
 
 /** How much likelier than No the model must find Yes, when it is shown these passages. */
 export function doubtAbout(claim: Claim, passages: string): number {
-  if (checkClaim(claim).missing.length > 0) return DOUBT.most;
-  const least = rowsComparedBy(claim).length > 0 ? DOUBT.comparedRows : DOUBT.least;
+  if (checkClaim(claim).missing.length > 0) return DOUBT.highest;
+  const lowest = rowsComparedBy(claim).length > 0 ? DOUBT.lowestForRows : DOUBT.lowest;
   const [claimed, shown] = [new Wording(claim.text), new Wording(passages)];
   const terms = termsIn(claim.text);
   const shownTerms = new Set(termsIn(passages));
-  if (isTranslation(terms, claimed, shownTerms)) return Math.max(least, DOUBT.otherLanguage);
-  const forName = namesIn(claimed).some((name) => !shown.text.includes(name)) ? DOUBT.newName : 0;
-  const doubt = DOUBT.least + forName + doubtForNewWords(terms, shownTerms);
-  return Math.min(DOUBT.most, Math.max(least, doubt));
+  if (isTranslation(terms, claimed, shownTerms)) return Math.max(lowest, DOUBT.forTranslation);
+  const forName = namesIn(claimed).some((name) => !shown.tokens.some(({ text }) => text.startsWith(name)))
+    ? DOUBT.addedForNewName
+    : 0;
+  const doubt = DOUBT.lowest + forName + doubtForNewWords(terms, shownTerms);
+  return Math.min(DOUBT.highest, Math.max(lowest, doubt));
 }
 
 function doubtForNewWords(terms: string[], shown: Set<string>): number {

@@ -1,52 +1,102 @@
 // "It costs $30" means one thing under the heading "Basic" and another under "Pro".
 import { sourceText } from '../citations/source-text';
 import type { Source } from '../citations/sources';
-import { statementAt, type Statement } from '../citations/statements';
 import { memoize } from '../common/memo';
 import { countAtOrBelow } from '../common/sorted';
-import { enclosingSections, type Section } from '../documents/outline';
+import { enclosingSections } from '../documents/outline';
 import { outlineMarkdown } from '../documents/prose';
+import type { Range } from '../json/parse';
 
-/** Plain titles rank below Markdown's six levels. A label, such as "Not included:", holds only for its own paragraph. */
-const LEVELS = { title: 7, label: 8 };
-
-/** The headings that a statement stands under, outermost first. A heading is not among its own. */
-export function headingsAbove(source: Source, statement: Statement): Statement[] {
-  if (statement.kind === 'record') return [];
-  const { starts, enclosing } = sectionsOf(source);
-  const sections = enclosing[countAtOrBelow(starts, statement.start) - 1] ?? [];
-  return sections
-    .filter(({ start, heading }) => heading!.level !== LEVELS.label || isInParagraphOf(source, start, statement))
-    .flatMap(({ start }) => statementAt(source, start) ?? [])
-    .filter((heading) => heading !== statement);
+/** A line that says what the lines under it are about. The range is in the source's text. */
+export interface Heading extends Range {
+  text: string;
+  /** A heading holds until the next one of the same or a lower level. */
+  level: number;
+  /** Where it stops holding at the latest. */
+  until: number;
 }
 
-function isInParagraphOf(source: Source, labelStart: number, { start }: Statement): boolean {
-  return !/\n\s*\n/.test(sourceText(source).text.slice(labelStart, start));
+/** The headings that hold at an offset of a source's text, outermost first. */
+export function headingsAt(source: Source, offset: number): Heading[] {
+  const { starts, enclosing } = outlineOf(source);
+  return (enclosing[countAtOrBelow(starts, offset) - 1] ?? []).filter(({ until }) => offset < until);
 }
 
-const sectionsOf = memoize((source: Source) => {
+const outlineOf = memoize((source: Source) => {
   const { text, values } = sourceText(source);
   // Each string of a record has headings of its own.
-  const outlines = values.map(({ start, end }) =>
-    sectionsIn(text.slice(start, end)).map((section) => ({ ...section, start: start + section.start })),
+  const outlines = values.map(({ start: from, end: to }) =>
+    headingsIn(text.slice(from, to)).map(({ start, end, until, ...rest }) => ({
+      start: from + start,
+      heading: { ...rest, start: from + start, end: from + end, until: from + until },
+    })),
   );
-  return { starts: outlines.flat().map(({ start }) => start), enclosing: outlines.flatMap(enclosingSections) };
+  return {
+    starts: outlines.flat().map(({ start }) => start),
+    enclosing: outlines.flatMap(enclosingSections).map((sections) => sections.map(({ heading }) => heading)),
+  };
 });
 
-/** In plain text, a title is a short line that opens a paragraph, and is neither a sentence nor an item of a list. */
-const PLAIN_TITLE =
-  /(?<=^|\n\r?\n)(?![-*+•>] |\d+\) |[#`~\s])(?:[^\n.!?。！？|]|\.(?=\d)){1,60}(?<![,;，；]\r?)(?=\n)/g;
+function headingsIn(text: string): Heading[] {
+  if (!text.includes('\n')) return [];
+  const marked = outlineMarkdown(text).sections.flatMap(({ start, heading }) =>
+    heading ? { ...heading, start, until: text.length } : [],
+  );
+  const all = [...marked, ...plainTitlesIn(text), ...outerItemsIn(text)].sort((a, b) => a.start - b.start);
+  // A line that is found twice counts as the first kind.
+  return all.filter(({ start }, i) => start !== all[i - 1]?.start);
+}
 
-function sectionsIn(text: string): Section[] {
-  if (!text.includes('\n')) return [{ start: 0 }];
-  const marked = outlineMarkdown(text).sections;
-  const taken = new Set(marked.flatMap(({ start, heading }) => (heading ? start : [])));
-  const plain = [...text.matchAll(PLAIN_TITLE)]
-    .filter(({ index }) => !taken.has(index))
-    .map(({ 0: line, index: start }) => {
-      const level = /[:：]\**\s*$/.test(line) ? LEVELS.label : LEVELS.title;
-      return { start, heading: { level, text: line, end: start + line.length } };
-    });
-  return [...marked, ...plain].sort((a, b) => a.start - b.start);
+/** These rank below Markdown's six levels. Those that are likelier to be real headings rank higher. */
+const LEVELS = { boldOrNumbered: 7, plain: 8, subtitle: 9, label: 10, listItem: 11 };
+
+const SHORT_LINE = /^(?![-*+•>] |[#|`~\s])(?=.*\p{L}).{1,60}$/gmu;
+const ENDS_AS_PROSE = /[.!?,;。！？，；]["”)*]*\s*$/;
+const BOLD_OR_CHINESE_NUMBERED = /^\*\*[^*]+\*\*\s*$|^(?:[一二三四五六七八九十]+、|第.{1,4}[章节条])/;
+const NUMBERED = /^\d[\d.]*[.)]? /;
+const LABEL = /[:：]\**\s*$/;
+
+/** A title without Markdown's marks is a short line that is no sentence. Most kinds must also open a paragraph. */
+function plainTitlesIn(text: string): Heading[] {
+  const titles: Heading[] = [];
+  for (const { 0: line, index: start } of text.matchAll(SHORT_LINE)) {
+    const title = { start, end: start + line.length, text: line.replaceAll('**', '').trim(), until: text.length };
+    const following = text.slice(title.end, title.end + 8);
+    const opensParagraph = start === 0 || /\n\r?\n$/.test(text.slice(Math.max(0, start - 3), start));
+    const isWrappedOrListed = /^\r?\n(?:\p{Ll}|\d+[.)] )/u.test(following) && !LABEL.test(line);
+    if (ENDS_AS_PROSE.test(line) || isWrappedOrListed) continue;
+    if (BOLD_OR_CHINESE_NUMBERED.test(line) || (opensParagraph && NUMBERED.test(line))) {
+      titles.push({ ...title, level: LEVELS.boldOrNumbered, ...(LABEL.test(line) && asLabel(text, title.end)) });
+    } else if (opensParagraph) {
+      const last = titles.at(-1);
+      const isSubtitle = last && last.level >= LEVELS.plain && text.slice(last.end, start).trim() === '';
+      const level = isSubtitle ? LEVELS.subtitle : LEVELS.plain;
+      titles.push({ ...title, level, ...(LABEL.test(line) && asLabel(text, title.end)) });
+    }
+  }
+  return titles;
+}
+
+/** A label, such as "Not included:", holds only for the paragraph that follows it. */
+function asLabel(text: string, end: number): Pick<Heading, 'level' | 'until'> {
+  const paragraphEnd = /\S[ \t\r]*\n[ \t\r]*\n/g;
+  paragraphEnd.lastIndex = end;
+  return { level: LEVELS.label, until: paragraphEnd.test(text) ? paragraphEnd.lastIndex : text.length };
+}
+
+const LIST_ITEM = /^([ \t]*)(?:[-*+•]|\d\d?[.)]) (.*)/;
+
+/** An item of a list is the heading of the items that are indented under it. */
+function outerItemsIn(text: string): Heading[] {
+  const outer = new Set<Heading>();
+  const open: Heading[] = [];
+  for (const { 0: line, index: start } of text.matchAll(/^[ \t]*\S.*/gm)) {
+    const level = LEVELS.listItem + line.search(/\S/);
+    while (open.length > 0 && open.at(-1)!.level >= level) open.pop()!.until = start;
+    const item = LIST_ITEM.exec(line)?.[2];
+    if (item === undefined) continue;
+    if (open.length > 0) outer.add(open.at(-1)!);
+    open.push({ start, end: start + line.length, text: item, level, until: text.length });
+  }
+  return [...outer];
 }

@@ -4,67 +4,68 @@ import { sourceText } from '../citations/source-text';
 import type { Source } from '../citations/sources';
 import { printArguments, statementsOf, type Statement } from '../citations/statements';
 import { Wording } from '../citations/wording';
-import { denies, limitsPrevious, refersBack, rowsComparedBy } from './counter-evidence';
+import { companionsOf } from './companions';
+import { denies, limitsPrevious, rowsComparedBy } from './counter-evidence';
 import { Excerpt, roughTokens, textOf } from './excerpt';
 
 const MOST_RANGES = 40;
-/** How far back the sentence may stand that says what "it" or "they" means. */
-const SUBJECT_PLACES = [-1, -2, -3];
+/** This many of the closest statements are cut down if they are too long. Any other is left out. */
+const MOST_CUT = 2;
 
 /**
  * A text for each of a claim's sources: all of it if they fit in `least` tokens, or else the statements closest to the claim.
- * Past `least`, and up to `most`, a statement is added only if it holds a word of the claim that is still missing, or could
- * make the claim false. Do not save time by leaving `least` unfilled: that is where corrections and exceptions get in.
+ * Past `least`, and up to `most`, a statement is added only if it holds a word of the claim that is still missing, explains
+ * another, or could make the claim false. Do not save time by leaving `least` unfilled: that is where corrections and
+ * exceptions get in.
  */
 export function passagesFor(claim: Claim, least: number, most = least): string[] {
   const sources = basisOf(claim);
   const whole = sources.map((source) => wholeText(source));
   if (roughTokens(whole.join('')) <= least) return whole;
 
-  const rows = new Set(rowsComparedBy(claim));
-  const excerpt = excerptFor(claim, rows, least, most);
-  return sources.flatMap((source) => {
-    const leftOut = statementsOf(source).filter((statement) => rows.has(statement) && !excerpt.has(statement)).length;
-    const text = `${excerpt.print(source)}${leftOut > 0 ? ` (Rows that are not shown: ${leftOut})` : ''}`.trim();
+  const excerpt = excerptFor(claim, least, most);
+  const passages = sources.flatMap((source) => {
+    const text = excerpt.print(source);
     return text ? withTitle(source, text) : [];
   });
+  const leftOut = rowsComparedBy(claim).filter((row) => !excerpt.has(row)).length;
+  return leftOut > 0 ? [...passages, `(Rows that are not shown: ${leftOut})`] : passages;
 }
 
-function excerptFor(claim: Claim, rows: Set<Statement>, least: number, most: number): Excerpt {
+function excerptFor(claim: Claim, least: number, most: number): Excerpt {
   const sources = basisOf(claim);
   const excerpt = new Excerpt(sources);
   const missing = new Set(termsIn(sentenceOf(claim)));
   let added = 0;
-  const add = (statement: Statement, mayDisprove: boolean): void => {
+  const add = (statement: Statement, reason: 'close' | 'needed'): void => {
     if (excerpt.has(statement)) return;
-    const [context, text] = [excerpt.newContextOf(statement), textOf(statement)];
-    const isNeeded = mayDisprove || added === 0 || termsIn(`${context} ${text}`).some((term) => missing.has(term));
+    const [context, text] = [excerpt.newContextOf(statement).join(' '), textOf(statement)];
+    const isNeeded =
+      reason === 'needed' || added === 0 || termsIn(`${context} ${text}`).some((term) => missing.has(term));
     if (!isNeeded && excerpt.tokens + roughTokens(context + text) > least) return;
     const room = most - excerpt.tokens - roughTokens(context);
-    const isWorthCutting = added < 2 && !mayDisprove;
+    const isWorthCutting = reason === 'close' && added < MOST_CUT;
     const fitting = roughTokens(text) <= room ? text : isWorthCutting ? closestClauses(claim, text, room) : '';
     if (!fitting) return;
     excerpt.add(statement, fitting);
     added++;
     for (const term of termsIn(`${context} ${fitting}`)) missing.delete(term);
-    // "It costs $30" may be about something else than the claim is.
-    const subject =
-      refersBack(statement) &&
-      SUBJECT_PLACES.map((steps) => excerpt.neighbourOf(statement, steps)).find((one) => one && !refersBack(one));
-    if (subject) add(subject, true);
+    if (reason === 'needed') return;
+    for (const companion of companionsOf(statement, (steps) => excerpt.neighbourOf(statement, steps)))
+      add(companion, 'needed');
   };
 
   const closest = evidenceFor(claim, MOST_RANGES, sources);
   for (const [rank, { statements }] of closest.entries()) {
-    for (const statement of statements) add(statement, false);
+    for (const statement of statements) add(statement, 'close');
     const last = statements.findLast((statement) => excerpt.has(statement));
     const next = last && excerpt.neighbourOf(last, 1);
-    if (next && limitsPrevious(next)) add(next, true);
-    if (rank === 0) for (const row of rows) add(row, true);
+    if (next && limitsPrevious(next)) add(next, 'needed');
+    if (rank === 0) for (const row of rowsComparedBy(claim)) add(row, 'needed');
   }
   // A claim in another language shares no word with its source, whose start is then the best guess.
   for (const source of closest.length > 0 ? [] : sources) {
-    for (const statement of statementsOf(source).slice(0, MOST_RANGES)) add(statement, false);
+    for (const statement of statementsOf(source).slice(0, MOST_RANGES)) add(statement, 'close');
   }
   return excerpt;
 }

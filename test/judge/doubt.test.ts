@@ -28,6 +28,10 @@ test.each(['The ferry leaves the north pier of Tromsø at dawn.', 'SeaStarMax le
   (claim) => expect(doubtAbout(claim)).toBeGreaterThan(0),
 );
 
+test('a name is not found inside another', () => {
+  expect(doubtAbout('We deliver to Oman.', 'We ship to Romania.')).toBeGreaterThan(0);
+});
+
 test('a name is known from the title, or from what a tool was asked', () => {
   expect(doubtAbout('The ferry to Tromsø departs at dawn.', { title: 'Tromsø', text: FERRY })).toBe(least);
   const exchange = [calling(call('c', 'weather', { city: 'Oslo' })), result('c', { sky: 'light rain' })];

@@ -45,7 +45,7 @@ const orders = (count) => ({
 
 test.each([12, 500])('for a claim about all of %i records, the judge is shown the exception', (count) => {
   const question = questionOn("All of Ann Lee's orders have been paid.", orders(count));
-  for (const shown of [question.brief().texts.Document, question.data.passages[0]]) {
+  for (const shown of [question.brief().texts.Document, question.data.passages.join()]) {
     expect(shown).toContain('Overdue');
     expect(shown.includes('Rows that are not shown')).toBe(count === 500);
   }
@@ -76,24 +76,32 @@ test.each([
   ['underlined', 'Basic\n-----', 'Pro\n---', '\n'],
   ['bold', '**Basic**', '**Pro**', '\n'],
   ['plain', 'Basic', 'Pro', '\n'],
+  ['numbered', '## 1. Basic', '## 2. Pro', '\n'],
+  ['plain and numbered', '1. Basic', '2. Pro', '\n'],
+  ['with a full stop inside', 'Basic', 'Pro (incl. VAT)', '\n'],
+  ['bold, with a subtitle', '**Basic**', '**Pro**\n\n$30 per month', '\n'],
+  ['plain, with a subtitle', 'Basic', 'Pro\n\nFor large teams', '\n'],
+  ['underlined, saved on Windows', 'Basic\n===', 'Pro\n===\n\nNotes\n---\nSee below.', '\r\n'],
   ['Markdown, saved on Windows', '## Basic', '## Pro', '\r\n'],
   ['plain, saved on Windows', 'Basic', 'Pro', '\r\n'],
 ])('an item of a list is shown under its own heading: %s', (_, basic, pro, newline) => {
   const lines = [basic, '', 'Includes:', '- Email', '', FILLER, '', pro, '', 'Includes:', '- Single sign-on', ''];
   const document = lines.join('\n').replaceAll('\n', newline);
   expect(shownFor('Basic comes with single sign-on.', document)).toMatch(
-    /Basic[^]*# \**Pro[^#]*Includes: Single sign-on/,
+    /Basic[^]*\n# (?:2\. )?Pro[^]*Includes:\sSingle sign-on/,
   );
 });
 
 test('a sentence is shown under all the headings that enclose it, and no earlier one', () => {
   const document = `# Plans\n## Trial\n${FILLER}\n## Pro\n### Limits\n${FILLER}\nUploads may be 5 GB.`;
-  expect(shownFor('Files of 5 GB can be uploaded.', document)).toMatch(/^# Plans\n# Pro\n# Limits\n[^#]*Uploads may/);
+  expect(shownFor('Files of 5 GB can be uploaded.', document)).toMatch(
+    /^# Plans\n## Pro\n### Limits\n[^#]*Uploads may/,
+  );
 });
 
 test('a label holds for its own paragraph only', () => {
   const document = `Not included:\nParking costs extra.\n\nBreakfast is served daily.${FILLER}`;
-  expect(shownFor('There is a charge for parking.', document)).toContain('Not included: Parking');
+  expect(shownFor('There is a charge for parking.', document)).toMatch(/Not included:\sParking/);
   expect(shownFor('Guests get breakfast.', document)).not.toContain('Not included');
 });
 
@@ -117,4 +125,48 @@ test('a sentence that opens with "it" is shown with its subject, and a gap is ma
   expect(shownFor('The Basic plan offers single sign-on.', document)).toMatch(
     /Basic plan is cheap\. … Next comes Pro\. .*It has single sign-on/,
   );
+});
+
+test.each([
+  [
+    '基础版提供单点登录。',
+    `一、基础版\n提供邮件支持。\n${FILLER}\n二、专业版\n提供单点登录功能。`,
+    '# 二、专业版\n提供单点登录',
+  ],
+  ['Flood damage is insured.', `${FILLER}\n\nWe do not pay for:\n\nFlood damage.`, 'We do not pay for:\nFlood damage.'],
+  [
+    'Basic has single sign-on.',
+    `- Basic\n  - Email\n- Pro\n  - Phone\n  - Single sign-on\n\n${FILLER}`,
+    '# Pro\nSingle sign-on',
+  ],
+  ['Sale goods are returnable.', `${FILLER}\nCan I return sale goods?\nNo.\n`, 'sale goods? No.'],
+  ['Parcels go to Chile.', `## Do you ship to Chile?\nYes.\n\n${FILLER}`, 'Chile?\nYes.'],
+  ['Returns take 30 days.', `${FILLER}\nIs it so for members?\nOnly within 30 days.`, 'members? Only within'],
+  ['Breakfast is not included.', `Not included:\n- Parking.\n\nBreakfast is daily.${FILLER}`, 'Parking.\n\nBreakfast'],
+])('for "%s", a statement keeps what gives it its meaning', (claim, document, shown) => {
+  expect(shownFor(claim, document)).toContain(shown);
+});
+
+test('a claim about all rows gets the exception also when the table has a heading', () => {
+  const rows = orders(30).orders.map(({ id, status }) => `| ${id} | ${status} |`);
+  const { texts, doubt } = questionOn(
+    'All orders have been paid.',
+    `## Orders\n\n| id | status |\n|---|---|\n${rows.join('\n')}`,
+  ).brief();
+  expect(texts.Document).toContain('Overdue');
+  expect(doubt).toBeGreaterThan(2);
+});
+
+test('records of another kind are not compared, though they have an id too', () => {
+  const customers = Array.from({ length: 60 }, (_, i) => ({ id: `C-${i}`, city: 'Leeds', tier: 'Gold' }));
+  const shown = shownFor('All orders have been paid.', { ...orders(8), customers });
+  expect(shown.match(/A-\d/g)).toHaveLength(8);
+  expect(shown).not.toContain('Leeds');
+});
+
+test('the passages stay short however many sources are cited', () => {
+  const titled = orders(500).orders.map((order, i) => ({ title: `An export of the order book, part ${i}`, ...order }));
+  const shown = shownFor('All orders have been paid.', ...titled);
+  expect(shown.length).toBeLessThan(1600);
+  expect(shown.match(/Rows that are not shown/g)).toHaveLength(1);
 });
