@@ -51,7 +51,8 @@ function headingsIn(text: string): Heading[] {
 const LEVELS = { boldOrNumbered: 7, plain: 8, subtitle: 9, label: 10, listItem: 11 };
 
 const SHORT_LINE = /^(?![-*+•>] |[#|`~\s])(?=.*\p{L}).{1,60}$/gmu;
-const ENDS_AS_PROSE = /[.!?,;。！？，；]["”)*]*\s*$/;
+/** A question can be a title, as in a FAQ, unless a speaker's name comes before it. */
+const ENDS_AS_PROSE = /(?:[.!,;。！，；]|[:：].*[?？])["”)*]*\s*$/;
 const BOLD_OR_CHINESE_NUMBERED = /^\*\*[^*]+\*\*\s*$|^(?:[一二三四五六七八九十]+、|第.{1,4}[章节条])/;
 const NUMBERED = /^\d[\d.]*[.)]? /;
 const LABEL = /[:：]\**\s*$/;

@@ -1,4 +1,5 @@
 // Synthetic sources, each too long for a small judge to get whole.
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { claimsOf } from '../../src/citations/claims';
 import { questionAbout } from '../../src/judge/claim-question';
@@ -78,6 +79,7 @@ test.each([
   ['plain', 'Basic', 'Pro', '\n'],
   ['numbered', '## 1. Basic', '## 2. Pro', '\n'],
   ['plain and numbered', '1. Basic', '2. Pro', '\n'],
+  ['a question', 'What is in Basic?', 'Pro, anyone?', '\n'],
   ['with a full stop inside', 'Basic', 'Pro (incl. VAT)', '\n'],
   ['bold, with a subtitle', '**Basic**', '**Pro**\n\n$30 per month', '\n'],
   ['plain, with a subtitle', 'Basic', 'Pro\n\nFor large teams', '\n'],
@@ -169,4 +171,42 @@ test('the passages stay short however many sources are cited', () => {
   const shown = shownFor('All orders have been paid.', ...titled);
   expect(shown.length).toBeLessThan(1600);
   expect(shown.match(/Rows that are not shown/g)).toHaveLength(1);
+});
+
+test('whatever the layout, the passages are short and hold only words of the source', () => {
+  const line = fc.constantFrom(
+    ...[
+      '',
+      '# Plans',
+      '## 2. Pro',
+      '**Basic**',
+      'Extras:',
+      '---',
+      '```',
+      '一、基础版',
+      'Is it free?',
+      'No.',
+      'It is new.',
+    ],
+    ...[
+      '- Email',
+      '  - Phone',
+      '1. Upload limits',
+      '| plan | price |',
+      '|---|---|',
+      '| Pro | 30 |',
+      FILLER.slice(0, 300),
+    ],
+  );
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 120, size: 'max' }), fc.constantFrom('\n', '\r\n'), (lines, newline) => {
+      const document = [...lines, 'Pro has phone support.'].join(newline);
+      const shown = shownFor('Only the Pro plan offers help by phone.', document);
+      expect(shown).toContain('Pro has phone support.');
+      expect(shown.length).toBeLessThan(2000);
+      const words = shown.replace(/\(Rows that.*/, '').match(/\p{L}+/gu);
+      expect(words.filter((word) => !document.includes(word))).toEqual([]);
+    }),
+    { seed: 18, numRuns: 200 },
+  );
 });
