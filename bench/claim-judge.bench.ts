@@ -13,7 +13,7 @@ import { isForJudge } from '../src/judge/claims';
 import { askJudge, type Question } from '../src/judge/judge';
 import { cacheFolder } from '../test/support/cache';
 import { askEmbedded, useEngine } from '../test/support/embedded-engine';
-import { embeddedModel } from '../test/support/live-model';
+import { embeddedModelAsDownloaded } from '../test/support/live-model';
 import { claimIn, everydayRows, rows, SETS, type Labelled } from './claims/rows';
 import { median, report } from './measure';
 
@@ -47,8 +47,8 @@ interface Judged {
   promptTokens: number;
 }
 
-const [weights, { CHATFILE_THREADS }] = await Promise.all([embeddedModel(), useEngine()]);
-const cacheFile = path.join(cacheFolder('claim-judge'), `verdicts-${CHATFILE_THREADS}-threads.jsonl`);
+const [weights, { CHATFILE_THREADS }] = await Promise.all([embeddedModelAsDownloaded(), useEngine()]);
+const cacheFile = path.join(cacheFolder('claim-judge'), `${path.parse(weights).name}-${CHATFILE_THREADS}-threads.jsonl`);
 mkdirSync(path.dirname(cacheFile), { recursive: true });
 const lines = existsSync(cacheFile) ? readFileSync(cacheFile, 'utf8').split('\n').filter(Boolean) : [];
 const cache = new Map<string, Judged>(lines.map((line) => JSON.parse(line)));

@@ -1,6 +1,6 @@
 """Downloads a Llama-, Qwen- or SmolLM3-style model and writes it as GGUF, without PyTorch.
 
-Usage: fetch-model.py NAME FOLDER [Q8_0 | Q4_0]. Exits with 3 if the hub will not serve the model.
+Usage: fetch-model.py NAME FOLDER [Q8_0 | Q4_0 | F16] [FILE]. Exits with 3 if the hub will not serve the model.
 """
 
 import json
@@ -96,15 +96,16 @@ def write_weights(writer, folder, config, architecture, quantization):
         count = heads.get(layer)
         if count and architecture in ROTATES_PAIRS:
             weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
-        kind = gguf.GGMLQuantizationType["F32" if weights.ndim == 1 else "Q8_0" if layer in SENSITIVE else quantization]
+        keeps_eight = quantization == "Q4_0" and layer in SENSITIVE
+        kind = gguf.GGMLQuantizationType["F32" if weights.ndim == 1 else "Q8_0" if keeps_eight else quantization]
         target = names.get_name(name, try_suffixes=(".weight", ".bias"))
         writer.add_tensor(target, gguf.quantize(weights, kind), raw_dtype=kind)
 
 
-def convert(name, folder, quantization="Q8_0"):
+def convert(name, folder, quantization="Q8_0", file="model.gguf"):
     config = json.loads((folder / "config.json").read_text("utf-8"))
     architecture, pre_tokenizer = ARCHITECTURES[config["model_type"]]
-    unfinished = folder / "model.gguf.part"
+    unfinished = folder / f"{file}.part"
     writer = gguf.GGUFWriter(unfinished, gguf.MODEL_ARCH_NAMES[architecture])
     writer.add_name(name)
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization}"])
@@ -115,7 +116,7 @@ def convert(name, folder, quantization="Q8_0"):
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
-    unfinished.replace(folder / "model.gguf")
+    unfinished.replace(folder / file)
 
 
 download(sys.argv[1], Path(sys.argv[2]))

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -39,12 +39,26 @@ export async function liveModel() {
   throw new Error('None of the live models can be downloaded.');
 }
 
+const EMBEDDED_MODEL = 'HuggingFaceTB/SmolLM3-3B';
+
 /** The embedded endpoint's default model, as 2.3 GB of Q4_0 that we convert from its makers' own weights. */
 export async function embeddedModel() {
-  const name = 'HuggingFaceTB/SmolLM3-3B';
-  const folder = cacheFolder('models', ...name.split('/'));
+  const folder = cacheFolder('models', ...EMBEDDED_MODEL.split('/'));
   const gguf = path.join(folder, 'model.gguf');
-  if (!existsSync(gguf)) await execa(await converter(), [support('fetch-model.py'), name, folder, 'Q4_0']);
+  if (!existsSync(gguf)) await execa(await converter(), [support('fetch-model.py'), EMBEDDED_MODEL, folder, 'Q4_0']);
+  return gguf;
+}
+
+/** The same model in Q4_K_M, the format that users download. Making it takes llama.cpp, and 6 GB more for a while. */
+export async function embeddedModelAsDownloaded() {
+  const folder = cacheFolder('models', ...EMBEDDED_MODEL.split('/'));
+  const [exact, gguf] = [path.join(folder, 'F16.gguf'), path.join(folder, 'Q4_K_M.gguf')];
+  if (existsSync(gguf)) return gguf;
+  const [python, quantize] = await Promise.all([converter(), condaProgram('llama.cpp', 'llama-quantize')]);
+  await execa(python, [support('fetch-model.py'), EMBEDDED_MODEL, folder, 'F16', path.basename(exact)]);
+  await execa(quantize, [exact, `${gguf}.part`, 'Q4_K_M']);
+  renameSync(`${gguf}.part`, gguf);
+  rmSync(exact);
   return gguf;
 }
 
