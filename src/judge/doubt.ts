@@ -1,6 +1,7 @@
 // A small model errs in ways that the words give away. It refuses many plain paraphrases, passes a long claim of which the
 // passages state only a part, overlooks a wrong name, and guesses at sums. So how sure its Yes must be depends on the claim.
-// The numbers are natural logarithms of odds, chosen on the tuning half of `bench/claim-judge.bench.ts`.
+// The numbers are natural logarithms of odds, chosen on the tuning half of `bench/claim-judge.bench.ts`. They suit the default
+// model in Q4_K_M. Check them again if either changes: in Q4_0, the same model's odds of Yes are lower by about 1.
 import { checkClaim, type Claim } from '../citations/claims';
 import { termsIn } from '../citations/evidence';
 import { isTelling } from '../citations/tokens';
@@ -9,15 +10,15 @@ import { isUnspaced, stemOf } from '../citations/words';
 import { rowsComparedBy } from './counter-evidence';
 
 const DOUBT = {
-  /** Where the words raise none. It is below zero because the model leans to No. */
-  lowest: -1.5,
+  /** Where the words raise none. It is below zero because the model leans a little to No. */
+  lowest: -0.5,
   /** Also that for a figure which no source has: the model says Yes to a wrong sum as readily as to a right one. */
-  highest: 4.5,
+  highest: 5.5,
   addedForNewName: 2.5,
   /** The model is little better than chance at finding the cheapest or the largest. */
-  lowestForRows: 2.5,
+  lowestForRows: 3.5,
   /** Its words say nothing for or against a translation. */
-  forTranslation: 0.5,
+  forTranslation: 1.5,
 };
 
 const NEW_WORDS = {
