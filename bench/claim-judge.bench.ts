@@ -48,7 +48,10 @@ interface Judged {
 }
 
 const [weights, { CHATFILE_THREADS }] = await Promise.all([embeddedModelAsDownloaded(), useEngine()]);
-const cacheFile = path.join(cacheFolder('claim-judge'), `${path.parse(weights).name}-${CHATFILE_THREADS}-threads.jsonl`);
+const cacheFile = path.join(
+  cacheFolder('claim-judge'),
+  `${path.parse(weights).name}-${CHATFILE_THREADS}-threads.jsonl`,
+);
 mkdirSync(path.dirname(cacheFile), { recursive: true });
 const lines = existsSync(cacheFile) ? readFileSync(cacheFile, 'utf8').split('\n').filter(Boolean) : [];
 const cache = new Map<string, Judged>(lines.map((line) => JSON.parse(line)));
