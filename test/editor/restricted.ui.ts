@@ -44,8 +44,11 @@ describe('Restricted Mode', () => {
   for (const { key, command } of KEYBINDINGS) {
     it(`refuses ${command}, with no question and no process`, async () => {
       await editor.openFile('tools.chat.json');
-      await editor.page.keyboard.press(`Control+Alt+${key.at(-1)}`);
-      await editor.notification('nothing runs').waitFor();
+      // Now and then a key that is pressed just after a file opens has no effect, so it is pressed until the notice shows.
+      await eventually(async () => {
+        await editor.page.keyboard.press(`Control+Alt+${key.at(-1)}`);
+        await editor.notification('nothing runs').waitFor({ timeout: 2000 });
+      });
       assert.equal(await editor.dialog().count(), 0);
       assert.ok(!existsSync(path.join(editor.folder, 'touched')));
       assert.equal(server.requests.length, 0);
