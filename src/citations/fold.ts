@@ -23,6 +23,10 @@ const SPELLINGS = new Map([
   ['٬', ','],
 ]);
 
+/** A Chinese comma usually parts two figures, and a fixed space usually groups the digits of one. */
+const GROUPS_DIGITS =
+  /，(?:(?<=[０-９].)(?=[０-９]{3}(?!\p{Nd}))|(?<=\d.)(?=0\d\d(?!\p{Nd})))|[\u00a0\u2009\u202f](?<=\d.)(?=\d{3}(?!\d))/gu;
+
 /** The letter in `1920x1080`, which would make one id of two figures. Not that in `0x10` or `T1x2`. */
 const TIMES = /x(?=\d)(?<=\b[1-9][\d.x]{0,20}x)/g;
 
@@ -32,8 +36,9 @@ const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 export function fold(written: string): Folded {
   const folded = [0];
   const original = [0];
-  const text = written.replace(FOLDABLE, (char, at: number) => {
-    const plain = char === '，' || /[\u00a0\u2009\u202f]/.test(char) ? foldSeparator(written, at) : foldChar(char);
+  const separated = written.replace(GROUPS_DIGITS, ',').replaceAll('，', '、');
+  const text = separated.replace(FOLDABLE, (char, at: number) => {
+    const plain = foldChar(char);
     if (plain.length !== char.length) {
       folded.push(folded.at(-1)! + at - original.at(-1)! + plain.length);
       original.push(at + char.length);
@@ -52,11 +57,4 @@ function foldChar(char: string): string {
   const code = char.charCodeAt(0);
   const zero = ZEROS.find((first) => code >= first && code <= first + 9);
   return zero ? String(code - zero) : (SPELLINGS.get(char) ?? char.normalize('NFKC').toLowerCase());
-}
-
-/** A Chinese comma usually parts two figures, and a fixed space usually groups the digits of one. */
-function foldSeparator(text: string, at: number): string {
-  const around = text.slice(Math.max(0, at - 1), at + 5);
-  if (text[at] === '，') return /^(?:[０-９]，[０-９]{3}|\d，0\d\d)(?!\p{Nd})/u.test(around) ? ',' : '、';
-  return /^\d\s\d{3}(?!\d)/.test(around) ? ',' : ' ';
 }

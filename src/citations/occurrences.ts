@@ -1,7 +1,7 @@
-import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
 import type { Range } from '../json/parse';
 import type { Folded } from './fold';
+import { KeyIndex } from './key-index';
 
 /** A shorter text is quicker to read through than to index. */
 const INDEXED_FROM = 16_000;
@@ -32,31 +32,18 @@ export function findAll(
 function* offsetsOf(whole: Folded, part: string): Generator<number> {
   const { text } = whole;
   const isLong = part.length > LONGEST_INDEXED;
-  const [firstKey, ...otherKeys] = text.length < INDEXED_FROM || isLong ? [] : part.matchAll(KEY);
-  if (!firstKey) {
+  // The part can only stand where its rarest key does.
+  const key = text.length < INDEXED_FROM || isLong ? undefined : indexOf(whole).rarestKeyOf(part);
+  if (!key) {
     const step = isLong ? part.length : 1;
     for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + step)) yield at;
     return;
   }
-  // The part can only stand where its rarest key does.
-  const places = (key: RegExpExecArray): number[] => indexOf(whole).get(keyOf(key)) ?? [];
-  const rarest = otherKeys.reduce((best, one) => (places(one).length < places(best).length ? one : best), firstKey);
-  for (const place of places(rarest)) {
-    const start = place - rarest.index;
+  const index = indexOf(whole);
+  for (let place = key.firstPlace; place >= 0; place = index.placeAfter(place)) {
+    const start = place - key.offset;
     if (start >= 0 && text.startsWith(part, start)) yield start;
   }
 }
 
-/** Where each key stands in a text, so that many citations of one long source need not each read all of it. */
-const indexOf = memoize(({ text }: Folded) => {
-  const index = new Map<string, number[]>();
-  for (const match of text.matchAll(KEY)) addToGroup(index, keyOf(match), match.index);
-  return index;
-});
-
-/** A whole run of a to z or of digits, or one ideograph. In other alphabets one letter is too common, so four are taken. */
-const KEY = /[a-z]+|\d+|[\u3400-\uffff]|(?=([\x80-\u33ff]{4}))./g;
-
-function keyOf(match: RegExpExecArray): string {
-  return match[1] ?? match[0];
-}
+const indexOf = memoize(({ text }: Folded) => new KeyIndex(text));

@@ -21,3 +21,12 @@ test('finds the same in a long text, which is indexed, as in a short one', () =>
     { seed: 1, numRuns: 300 },
   );
 });
+
+test.each([
+  ['a word of another alphabet', 'цена', 'его цена и цены, уценка, цена'],
+  ['a word too long for its key', `${'a'.repeat(40)}b`, `${'a'.repeat(40)}c ${'a'.repeat(40)}b`],
+])('finds %s in a long text', (_, part, text) => {
+  const long = `${'. '.repeat(10_000)}${text}`;
+  const expected = [...long.matchAll(new RegExp(part, 'g'))].map(({ index }) => index);
+  expect(findAll(fold(long), part, Infinity, () => true).map(({ start }) => start)).toEqual(expected);
+});
