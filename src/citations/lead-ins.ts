@@ -1,33 +1,56 @@
 // An item of a list means little without the line that introduces it: "Parking" may stand under "Not included:".
 import { countAtOrBelow } from '../common/sorted';
+import type { Range } from '../json/parse';
 import { sentencesIn } from './sentences';
 
-const LIST_ITEM = /^(\s*)(?:[-*+•]|\d\d?[.)、])\s/;
+/** Its group is the indentation. */
+export const LIST_MARKER = /^(\s*)(?:[-*+•]|\d\d?[.)、])\s/;
 const INTRODUCTION = /[:：][*_]*\s*$|^#{1,6} |^\*\*[^*]+\*\*\s*$/;
 /** A short line with no full stop counts as an item even without a bullet. */
 const BARE_ITEM = /^[^.!?。！？|]{1,60}$/;
 const LONGEST_LEAD_IN = 120;
 
+/** The last sentence of a line that introduces a list. */
+export interface LeadIn extends Range {
+  /** It always ends with a colon. */
+  text: string;
+  /** Where its list ends. */
+  until: number;
+}
+
 /** Gives a look-up from an offset of the text to what introduces the list item there. It is empty outside a list. */
 export function leadInFinder(text: string): (offset: number) => string {
+  const { starts, leadIns } = readLines(text);
+  return (offset) => leadIns[countAtOrBelow(starts, offset) - 1]?.text ?? '';
+}
+
+export function leadInsIn(text: string): LeadIn[] {
+  return [...new Set(readLines(text).leadIns)].filter((leadIn) => leadIn !== undefined);
+}
+
+/** Where each line starts, and the innermost lead-in over it. */
+function readLines(text: string): { starts: number[]; leadIns: (LeadIn | undefined)[] } {
   const starts: number[] = [];
-  const leadIns: string[] = [];
+  const leadIns: (LeadIn | undefined)[] = [];
   // The lines that enclose the current one, outermost first.
-  let open: { indent: number; line: string }[] = [];
+  let open: { indent: number; leadIn: LeadIn }[] = [];
   for (const { 0: line, index } of text.includes('\n') ? text.matchAll(/.+/g) : []) {
     if (line.trim() === '') continue;
-    const indent = LIST_ITEM.exec(line)?.[1]!.length;
+    const indent = LIST_MARKER.exec(line)?.[1]!.length;
     const isIntroduction = INTRODUCTION.test(line);
     if (indent !== undefined) open = open.filter((outer) => outer.indent < indent);
     else if (isIntroduction || !BARE_ITEM.test(line)) open = [];
+    for (const { leadIn } of open) leadIn.until = index + line.length;
     starts.push(index);
-    leadIns.push(open.at(-1)?.line ?? '');
-    if (isIntroduction) open.push({ indent: indent ?? -1, line: lastSentenceOf(line) });
+    leadIns.push(open.at(-1)?.leadIn);
+    if (isIntroduction) open.push({ indent: indent ?? -1, leadIn: leadInOf(line, index) });
   }
-  return (offset) => leadIns[countAtOrBelow(starts, offset) - 1] ?? '';
+  return { starts, leadIns };
 }
 
-function lastSentenceOf(line: string): string {
-  const sentence = line.slice(sentencesIn(line).at(-1)?.start).slice(-LONGEST_LEAD_IN);
-  return `${sentence.replace(/\*\*|[:：]/g, '').trim()}:`;
+function leadInOf(line: string, lineStart: number): LeadIn {
+  const from = Math.max(sentencesIn(line).at(-1)?.start ?? 0, line.length - LONGEST_LEAD_IN);
+  const words = line.slice(from).replace(/\*\*|[:：]/g, '');
+  const end = lineStart + line.length;
+  return { text: `${words.trim()}:`, start: lineStart + from, end, until: end };
 }

@@ -1,4 +1,5 @@
 // "It costs $30" means one thing under the heading "Basic" and another under "Pro".
+import { leadInsIn, LIST_MARKER } from '../citations/lead-ins';
 import { sourceText } from '../citations/source-text';
 import type { Source } from '../citations/sources';
 import { memoize } from '../common/memo';
@@ -37,14 +38,26 @@ const outlineOf = memoize((source: Source) => {
   };
 });
 
-function headingsIn(text: string): Heading[] {
-  if (!text.includes('\n')) return [];
+/** From a line of three or more backticks or tildes to the next such line. */
+const CODE_BLOCK = /^ {0,3}(`{3}|~{3})[^`\n]*\n[^]*?(?:^ {0,3}\1.*|(?![^]))/gm;
+
+function headingsIn(written: string): Heading[] {
+  if (!written.includes('\n')) return [];
+  // A line of code can look like any kind of heading. Full stops take its place, so that every offset holds.
+  const text = written.replace(CODE_BLOCK, (code) => code.replace(/\S/g, '.'));
   const marked = outlineMarkdown(text).sections.flatMap(({ start, heading }) =>
     heading ? { ...heading, start, until: text.length } : [],
   );
-  const all = [...marked, ...plainTitlesIn(text), ...outerItemsIn(text)].sort((a, b) => a.start - b.start);
-  // A line that is found twice counts as the first kind.
-  return all.filter(({ start }, i) => start !== all[i - 1]?.start);
+  const labels = leadInsIn(text).map((leadIn) => ({ ...leadIn, level: LEVELS.label }));
+  const found = [...marked, ...plainTitlesIn(text), ...outerItemsIn(text), ...labels];
+  const headings: Heading[] = [];
+  for (const heading of found.sort((a, b) => a.start - b.start)) {
+    const last = headings.at(-1);
+    // A line that is found twice counts as the first kind, and holds as far as either.
+    if (last && heading.start < last.end) last.until = Math.max(last.until, heading.until);
+    else headings.push(heading);
+  }
+  return headings;
 }
 
 /** These rank below Markdown's six levels. Those that are likelier to be real headings rank higher. */
@@ -61,31 +74,29 @@ const LABEL = /[:：]\**\s*$/;
 function plainTitlesIn(text: string): Heading[] {
   const titles: Heading[] = [];
   for (const { 0: line, index: start } of text.matchAll(SHORT_LINE)) {
-    const title = { start, end: start + line.length, text: line.replaceAll('**', '').trim(), until: text.length };
-    const following = text.slice(title.end, title.end + 8);
+    const end = start + line.length;
     const opensParagraph = start === 0 || /\n\r?\n$/.test(text.slice(Math.max(0, start - 3), start));
-    const isWrappedOrListed = /^\r?\n(?:\p{Ll}|\d+[.)] )/u.test(following) && !LABEL.test(line);
-    if (ENDS_AS_PROSE.test(line) || isWrappedOrListed) continue;
-    if (BOLD_OR_CHINESE_NUMBERED.test(line) || (opensParagraph && NUMBERED.test(line))) {
-      titles.push({ ...title, level: LEVELS.boldOrNumbered, ...(LABEL.test(line) && asLabel(text, title.end)) });
-    } else if (opensParagraph) {
-      const last = titles.at(-1);
-      const isSubtitle = last && last.level >= LEVELS.plain && text.slice(last.end, start).trim() === '';
-      const level = isSubtitle ? LEVELS.subtitle : LEVELS.plain;
-      titles.push({ ...title, level, ...(LABEL.test(line) && asLabel(text, title.end)) });
-    }
+    if (ENDS_AS_PROSE.test(line) || !(opensParagraph || BOLD_OR_CHINESE_NUMBERED.test(line))) continue;
+    const title = { start, end, text: line.replaceAll('**', '').trim(), until: text.length };
+    const isWrappedOrListed = /^\r?\n(?:\p{Ll}|\d+[.)] )/u.test(text.slice(end, end + 8));
+    if (LABEL.test(line)) titles.push({ ...title, level: LEVELS.label, until: endOfNextParagraph(text, end) });
+    else if (!isWrappedOrListed) titles.push({ ...title, level: levelOf(line, text, start, titles.at(-1)) });
   }
   return titles;
 }
 
-/** A label, such as "Not included:", holds only for the paragraph that follows it. */
-function asLabel(text: string, end: number): Pick<Heading, 'level' | 'until'> {
-  const paragraphEnd = /\S[ \t\r]*\n[ \t\r]*\n/g;
-  paragraphEnd.lastIndex = end;
-  return { level: LEVELS.label, until: paragraphEnd.test(text) ? paragraphEnd.lastIndex : text.length };
+function levelOf(line: string, text: string, start: number, previous: Heading | undefined): number {
+  if (BOLD_OR_CHINESE_NUMBERED.test(line) || NUMBERED.test(line)) return LEVELS.boldOrNumbered;
+  const isSubtitle = previous && previous.level >= LEVELS.plain && text.slice(previous.end, start).trim() === '';
+  return isSubtitle ? LEVELS.subtitle : LEVELS.plain;
 }
 
-const LIST_ITEM = /^([ \t]*)(?:[-*+•]|\d\d?[.)]) (.*)/;
+/** A label, such as "Not included:", holds only for the paragraph that follows it. */
+function endOfNextParagraph(text: string, offset: number): number {
+  const paragraphEnd = /\S[ \t\r]*\n[ \t\r]*\n/g;
+  paragraphEnd.lastIndex = offset;
+  return paragraphEnd.test(text) ? paragraphEnd.lastIndex : text.length;
+}
 
 /** An item of a list is the heading of the items that are indented under it. */
 function outerItemsIn(text: string): Heading[] {
@@ -94,10 +105,9 @@ function outerItemsIn(text: string): Heading[] {
   for (const { 0: line, index: start } of text.matchAll(/^[ \t]*\S.*/gm)) {
     const level = LEVELS.listItem + line.search(/\S/);
     while (open.length > 0 && open.at(-1)!.level >= level) open.pop()!.until = start;
-    const item = LIST_ITEM.exec(line)?.[2];
-    if (item === undefined) continue;
+    if (!LIST_MARKER.test(line)) continue;
     if (open.length > 0) outer.add(open.at(-1)!);
-    open.push({ start, end: start + line.length, text: item, level, until: text.length });
+    open.push({ start, end: start + line.length, text: line.replace(LIST_MARKER, ''), level, until: text.length });
   }
   return [...outer];
 }

@@ -107,6 +107,17 @@ test('a label holds for its own paragraph only', () => {
   expect(shownFor('Guests get breakfast.', document)).not.toContain('Not included');
 });
 
+test.each(['# Remove the trial', 'Remove the trial', 'Remove the trial:'])('no line of code is a heading: %s', (line) => {
+  const document = `## Pro\n${FILLER}\n\n~~~sh\nsetup\n\n${line}\n\nrm trial\n~~~\nUploads may be 5 GB.`;
+  expect(shownFor('Files of 5 GB can be uploaded.', document)).toMatch(/^# Pro\n[^#\n]*Uploads may/);
+});
+
+test('a lead-in holds for every item of its list, also past blank lines', () => {
+  const document = `${FILLER}\nRead this well. We do not cover:\n\n- War.\n\n- Flood damage.\n\nTheft is covered.`;
+  expect(shownFor('Flood damage is insured.', document)).toMatch(/^We do not cover:\nFlood damage\./);
+  expect(shownFor('Theft is insured.', document)).toMatch(/^Theft is covered/);
+});
+
 test('a heading does not reach into the next string of a record', () => {
   const document = { old: `# Withdrawn\n${FILLER}`, current: `${FILLER}\nUploads may be 5 GB.` };
   expect(shownFor('Files of 5 GB can be uploaded.', document)).not.toContain('Withdrawn');
