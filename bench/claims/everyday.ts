@@ -1,5 +1,6 @@
 // Synthetic and model-labelled. The public sets hold long claims about web pages, while an assistant mostly makes short ones
 // about a record or a policy. Each right claim is followed by a wrong one that differs from it in one respect.
+// All of a claim is cited, unless «» mark a short span.
 interface Subject {
   source: string | object;
   pairs: [right: string, wrong: string][];
@@ -116,6 +117,89 @@ export const EVERYDAY: Subject[] = [
       ['会员消费达到200元就不用付运费。', '任何顾客消费达到200元都不用付运费。'],
       ['生鲜买了以后不能退。', '生鲜买了以后可以退。'],
       ['工作日可以联系客服。', '周末可以联系客服。'],
+    ],
+  },
+  {
+    source:
+      'Goods can be returned within 45 days of delivery. Refunds go to the original card. The warranty lasts 2 years for laptops. Exchanges are handled in our shops.',
+    pairs: [
+      ['You can return goods up to 45 days after delivery.', 'You can return goods up to 45 days after purchase.'],
+      ['You have «45 days» from delivery to send goods back.', 'You have «45 days» from purchase to send goods back.'],
+      [
+        'Returns are open for «45 days» after your parcel arrives.',
+        'Goods can be returned within «45 days» of ordering.',
+      ],
+      ['Laptops are covered for «2 years».', 'The warranty lasts «2 years» for phones.'],
+      ['Refunds are paid to the original card.', 'Refunds go to a gift card.'],
+      ['Exchanges are done in our stores.', 'Exchanges are handled in our app.'],
+    ],
+  },
+  {
+    source:
+      'Not included:\n- Parking\n- Airport transfer\n\nBreakfast is served daily at no charge. The pool is heated in winter.',
+    pairs: [
+      ['Breakfast is free.', 'Breakfast is not included.'],
+      ['The price does not cover parking.', 'The price covers parking.'],
+      ['The «airport transfer» is not part of the price.', 'The «airport transfer» is part of the price.'],
+      ['The pool is warmed in winter.', 'The pool is heated in summer.'],
+    ],
+  },
+  {
+    source:
+      'Stripe processes our card payments. We ship to the UK and to Norway. Data is stored in the EU. Support answers email within 4 hours on weekdays.',
+    pairs: [
+      ['Stripe handles payments by card.', 'Adyen handles payments by card.'],
+      ['Deliveries go to the UK.', 'Deliveries go to the US.'],
+      ['Your data is kept in the EU.', 'Your data is kept in the UK.'],
+      ['On weekdays an email gets a reply within «4 hours».', 'Support answers chat within «4 hours» on weekdays.'],
+      ['Support replies to email in «4 hours» on working days.', 'Support answers email within «4 hours» on weekends.'],
+    ],
+  },
+  {
+    source: {
+      account: 'savings',
+      balance: 2400,
+      currency: 'EUR',
+      interest_rate: '1.5%',
+      monthly_fee: 3,
+      frozen: false,
+    },
+    pairs: [
+      ['You have «2400» euros in savings.', 'You owe «2400» euros on savings.'],
+      ['Your savings earn «1.5%» interest.', 'The withdrawal fee is «1.5%».'],
+      ['The account costs «3» euros a month.', 'The account costs «3» euros a week.'],
+      ['The savings account is not frozen.', 'The savings account is frozen.'],
+    ],
+  },
+  {
+    source:
+      'Employees get 25 days of paid leave a year. Unused leave expires in March. Managers approve requests for remote work. Contractors must submit invoices by the 5th of the month.',
+    pairs: [
+      ['Staff have «25 days» of paid holiday each year.', 'Contractors get «25 days» of paid leave a year.'],
+      ['Leave that you do not take is lost in «March».', 'Unused leave is paid out in «March».'],
+      ['Managers sign off on requests for remote work.', 'Managers approve requests for overtime work.'],
+      [
+        'Contractors must send invoices by the 5th of the month.',
+        'Contractors must submit timesheets by the 5th of the month.',
+      ],
+    ],
+  },
+  {
+    source:
+      'Backups run every night and are kept for 14 days. Version 3.2 removed the XML export. The free tier allows 5 projects for each team. Logs are encrypted at rest.',
+    pairs: [
+      ['Backups are stored for «14 days».', 'Logs are kept for «14 days».'],
+      ['Version 3.2 dropped the XML export.', 'Version 3.2 added the XML export.'],
+      ['A team can have «5 projects» for free.', 'The free tier allows «5 projects» for each user.'],
+      ['Logs are encrypted while stored.', 'Logs are encrypted in transit.'],
+    ],
+  },
+  {
+    source: '商品自签收之日起7天内可以退货。运费由买家承担。发票在发货后通过邮件发送。',
+    pairs: [
+      ['收到商品后«7天»内可以退货。', '商品自下单之日起«7天»内可以退货。'],
+      ['运费需要买家支付。', '运费需要卖家支付。'],
+      ['发货以后会用邮件发送发票。', '发票在发货后通过短信发送。'],
     ],
   },
 ];

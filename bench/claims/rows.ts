@@ -35,8 +35,9 @@ export const everydayRows: Labelled[] = EVERYDAY.flatMap(({ source, pairs }) =>
 );
 
 /** The row as an answer that cites its source. */
-export function claimIn({ claim, source }: Labelled): Claim {
-  const messages = [{ role: 'assistant', content: `<co>${claim}</co: 0:[0]>` }];
+export function claimIn({ set, claim, source }: Labelled): Claim {
+  const [, before = '', span = claim, after = ''] = (set === 'everyday' && /^(.*)«(.*)»(.*)$/.exec(claim)) || [];
+  const messages = [{ role: 'assistant', content: `${before}<co>${span}</co: 0:[0]>${after}` }];
   const chat = readChat(toJson({ documents: [source], messages }));
   return claimOfCitation(chat, citationsOf(chat)[0]!);
 }

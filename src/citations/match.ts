@@ -3,6 +3,7 @@ import type { Figure } from './figure';
 import type { Field, Statement } from './statements';
 import { isTelling, type Token } from './tokens';
 import { dimensionOf, isSameUnit, unitNamed } from './units';
+import { clausesAround } from './usage';
 import { Wording } from './wording';
 import { isSameWord } from './words';
 
@@ -72,6 +73,11 @@ export function keyTokens(field: Field): Token[] {
 /** Those of the value, without those of its key. */
 export function matchedTokens({ reading, from, to }: Piece): Token[] {
   return reading.tokens.slice(Math.max(from, reading.keyLength), to);
+}
+
+/** The source's clauses in which the matched words stand. */
+export function clauseOf({ reading: { tokens, keyLength }, from, to }: Piece): Token[] {
+  return clausesAround(tokens.slice(from, to), tokens.slice(keyLength));
 }
 
 /**

@@ -2,6 +2,7 @@
 // 5%" is cited for the "5%" of "Sales rose by 5%". Each sign of that is only a doubt, which leaves the claim to a judge.
 import { denies, isDenied, qualifierBefore } from './assertion';
 import {
+  clauseOf,
   isOtherValue,
   keyTokens,
   kindOf,
@@ -14,7 +15,8 @@ import {
   type Piece,
 } from './match';
 import type { Field, Statement } from './statements';
-import { isSameNoun, isTelling, type Token } from './tokens';
+import { changesCondition, changesKind, changesObject, changesSubject, swapsRoles } from './swaps';
+import { hasNoun, isSameNoun, isTelling, type Token } from './tokens';
 import { clausesAround, isPhrase, type Usage } from './usage';
 import {
   ASIDES,
@@ -30,7 +32,7 @@ import {
   UNIVERSALS,
 } from './vocabulary';
 import type { Wording } from './wording';
-import { isUnspaced, singularOf, stemOf } from './words';
+import { singularOf, stemOf } from './words';
 
 /** Each tells of one way in which a sentence can misuse a span. */
 const SIGNS: ((piece: Piece, usage: Usage, statement: Statement) => boolean)[] = [
@@ -46,6 +48,9 @@ const SIGNS: ((piece: Piece, usage: Usage, statement: Statement) => boolean)[] =
   swapsRoles,
   changesSubject,
   changesKind,
+  changesObject,
+  changesCondition,
+  namesOtherKey,
   takesOtherClause,
 ];
 
@@ -245,6 +250,16 @@ function isRebutted({ reading }: Piece, { sentence }: Usage): boolean {
   return REBUTTALS.test(sentence.text) && !REBUTTALS.test(reading.wording.text);
 }
 
+/** "The fee is «1.5%»", where that is the `interest_rate`, and the record has a `monthly_fee` too. */
+function namesOtherKey({ field }: Piece, { tokens, before, sentence }: Usage, { fields }: Statement): boolean {
+  const name = before.at(-1);
+  if (!name || !tokens[0]!.figure || keyTokens(field).some((word) => hasNoun(sentence.tokens, word))) return false;
+  return fields.some((other) => {
+    const [noun, value] = [keyTokens(other).at(-1), valueTokens(other)[0]];
+    return !!noun && isSameNoun(noun, name) && !!value?.figure && !hasNoun(sentence.tokens, value);
+  });
+}
+
 /** "From «Rome»", where Rome is the value of `to`. */
 function swapsEnds({ field }: Piece, { before }: Usage): boolean {
   return /^(?:from to|to from)$/i.test(`${before.at(-1)?.text} ${field.key}`);
@@ -259,57 +274,11 @@ function turnsNegation(piece: Piece, { clause }: Usage): boolean {
   });
 }
 
-/** "Alice owes Bob «$5»", where Bob owes Alice: the words on both sides of one word have changed places. */
-function swapsRoles(piece: Piece, { clause }: Usage): boolean {
-  const stated = clauseOf(piece).map(({ text }) => text);
-  return clause.slice(1, -1).some((middle, i) => {
-    const [left, right] = [clause[i]!, clause[i + 2]!];
-    const isBetweenNames = [left, right].every((token) => isTelling(token) && token.link !== 'is');
-    if (!isBetweenNames || middle.link === 'is' || !(isTelling(middle) || middle.text === 'to')) return false;
-    const at = stated.indexOf(middle.text);
-    return (
-      at > 0 && stated.indexOf(left.text) > at && stated.includes(right.text) && stated.lastIndexOf(right.text) < at
-    );
-  });
-}
-
-/** "Shipping takes «5 days»", where it is refunds that take 5 days: the same words lead up to the span from another subject. */
-function changesSubject({ reading: { tokens, keyLength }, from }: Piece, { before, sentence }: Usage): boolean {
-  const [claimed, stated] = [before.toReversed(), tokens.slice(keyLength, from).toReversed()];
-  const at = firstDifference(claimed, stated);
-  const [subject, statedSubject] = [claimed[at], stated[at]];
-  // In a script without spaces, a token is only a part of a word.
-  if (!subject || !statedSubject || isUnspaced(subject.text) || !claimed.slice(0, at).some(isTelling)) return false;
-  const opensSentence = ![...claimed.slice(at + 1), ...stated.slice(at + 1)].some(isTelling);
-  if (at > 1 && !opensSentence) return false;
-  // "Items can be returned within" keeps the subject of "Returns are accepted within".
-  const opening = stated.findLast(isTelling) ?? statedSubject;
-  const keepsSubject = before.some(({ text }) => stemOf(text) === stemOf(opening.text));
-  if (claimed[0]!.text === 'within' && opening !== statedSubject && keepsSubject) return false;
-  return (
-    isTelling(subject) && isTelling(statedSubject) && !holds(tokens, subject) && !holds(sentence.tokens, statedSubject)
-  );
-}
-
-/** "«28 days» of sick leave", where they are of paid leave: the same noun follows the span, after another word. */
-function changesKind({ reading: { tokens }, to }: Piece, { after }: Usage): boolean {
-  const stated = tokens.slice(to);
-  const at = firstDifference(after, stated);
-  const [kind, noun, statedKind, statedNoun] = [after[at], after[at + 1], stated[at], stated[at + 1]];
-  if (!kind || !noun || !statedKind || !statedNoun || noun.link !== 'none') return false;
-  return [kind, noun, statedKind].every(isTelling) && isSameNoun(noun, statedNoun);
-}
-
-function firstDifference(a: Token[], b: Token[]): number {
-  const at = a.findIndex((token, i) => !b[i] || !isSameNoun(token, b[i]));
-  return at < 0 ? a.length : at;
-}
-
 /** "The webcam is «899»", where the webcam costs 249 and the lamp 899. */
 function takesOtherClause(piece: Piece, { tokens: claimed, sentence }: Usage): boolean {
   const figure = claimed.length === 1 ? claimed[0]!.figure : undefined;
   if (!figure) return false;
-  const isNamed = (token: Token): boolean => holds(sentence.tokens, token);
+  const isNamed = (token: Token): boolean => hasNoun(sentence.tokens, token);
   const own = clauseOf(piece).filter(isTelling);
   const { tokens, keyLength } = piece.reading;
   const rivals = tokens.filter((token) => token.figure && isOtherValue(figure, token.figure));
@@ -321,14 +290,4 @@ function takesOtherClause(piece: Piece, { tokens: claimed, sentence }: Usage): b
     (word) => !tokens.some(({ text, clause }) => text === word.text && clause !== word.clause),
   );
   return onlyHere.length > 0 && !onlyHere.some(isNamed) && onlyElsewhere.some(isNamed);
-}
-
-/** The source's clauses in which the matched words stand. */
-function clauseOf(piece: Piece): Token[] {
-  const { tokens, keyLength } = piece.reading;
-  return clausesAround(tokens.slice(piece.from, piece.to), tokens.slice(keyLength));
-}
-
-function holds(tokens: Token[], word: Token): boolean {
-  return tokens.some((token) => isSameNoun(token, word));
 }

@@ -29,6 +29,10 @@ export function isSameNoun(a: Token, b: Token): boolean {
   return singularOf(a.text) === singularOf(b.text);
 }
 
+export function hasNoun(tokens: readonly Token[], noun: Token): boolean {
+  return tokens.some((token) => isSameNoun(token, noun));
+}
+
 // These turn data into a sentence and add nothing.
 const LINKS = new Map<string, Token['link']>([
   ['is', 'is'],

@@ -139,6 +139,9 @@ export const COMPARISONS = /\b(?:than|unlike|versus|vs|compared|instead|under|ov
 /** A sentence that opens with one of these depends on the one before it. */
 export const PRONOUNS = setOf('it its they their he his she her this that these those 它 他 她 其 这 该');
 
+/** These stand between a preposition and its noun. Articles are no tokens. */
+export const DETERMINERS = setOf('my our your his her its their this that these those all any');
+
 /** After a span, these begin a remark that adds nothing to it, such as where it was found. */
 export const ASIDES = setOf('according based');
 

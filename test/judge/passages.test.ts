@@ -107,10 +107,13 @@ test('a label holds for its own paragraph only', () => {
   expect(shownFor('Guests get breakfast.', document)).not.toContain('Not included');
 });
 
-test.each(['# Remove the trial', 'Remove the trial', 'Remove the trial:'])('no line of code is a heading: %s', (line) => {
-  const document = `## Pro\n${FILLER}\n\n~~~sh\nsetup\n\n${line}\n\nrm trial\n~~~\nUploads may be 5 GB.`;
-  expect(shownFor('Files of 5 GB can be uploaded.', document)).toMatch(/^# Pro\n[^#\n]*Uploads may/);
-});
+test.each(['# Remove the trial', 'Remove the trial', 'Remove the trial:'])(
+  'no line of code is a heading: %s',
+  (line) => {
+    const document = `## Pro\n${FILLER}\n\n~~~sh\nsetup\n\n${line}\n\nrm trial\n~~~\nUploads may be 5 GB.`;
+    expect(shownFor('Files of 5 GB can be uploaded.', document)).toMatch(/^# Pro\n[^#\n]*Uploads may/);
+  },
+);
 
 test('a lead-in holds for every item of its list, also past blank lines', () => {
   const document = `${FILLER}\nRead this well. We do not cover:\n\n- War.\n\n- Flood damage.\n\nTheft is covered.`;
