@@ -1,6 +1,7 @@
 import { checkClaim, sentenceOf, type Claim } from '../citations/claims';
 import { keyOfClaim } from '../citations/verdicts';
 import { printJson } from '../json/print';
+import type { JsonLike } from '../json/value';
 import { doubtAbout } from './doubt';
 import type { BriefQuestion, Question } from './judge';
 import { passagesFor } from './passages';
@@ -21,16 +22,24 @@ const BRIEF_TOKENS = { least: 100, most: 300 };
 
 /** The claim with its sentence, and the parts of its sources that matter. */
 export function questionAbout(claim: Claim): Question {
+  return {
+    statement: claim.text,
+    claim: keyOfClaim(claim),
+    instruction: INSTRUCTION,
+    data: () => dataAbout(claim),
+    brief: () => briefQuestionAbout(claim),
+  };
+}
+
+function dataAbout(claim: Claim): JsonLike {
   const sentence = sentenceOf(claim);
   const missing = checkClaim(claim).missing.map(({ text }) => text);
-  const data = {
+  return {
     passages: passagesFor(claim, PASSAGE_TOKENS),
     sentence: sentence === claim.text ? undefined : sentence,
     claim: claim.text,
     not_in_passages: missing.length > 0 ? missing : undefined,
   };
-  const brief = (): BriefQuestion => briefQuestionAbout(claim);
-  return { statement: claim.text, claim: keyOfClaim(claim), instruction: INSTRUCTION, data, brief };
 }
 
 function briefQuestionAbout(claim: Claim): BriefQuestion {

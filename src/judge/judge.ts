@@ -16,7 +16,7 @@ export interface Question {
   /** Our own words, which say what is to be decided. They hold nothing that a model or a tool wrote. */
   instruction: string;
   /** What is to be judged. It is sent as JSON, so no text in it can pass for part of the instruction. */
-  data: JsonLike;
+  data: () => JsonLike;
   /** The same question for a small model on this machine, if it is one that is asked many times over. */
   brief?: () => BriefQuestion;
 }
@@ -80,7 +80,7 @@ const VERDICT_SCHEMA = {
 };
 
 function chatFor(settings: Chat, { instruction, data }: Question): Chat {
-  return chatWith(settings, `${instruction}\n\n${HOW_TO_REPLY}`, printPretty(data), {
+  return chatWith(settings, `${instruction}\n\n${HOW_TO_REPLY}`, printPretty(data()), {
     response_format: { type: 'json_schema', json_schema: { name: 'verdict', strict: true, schema: VERDICT_SCHEMA } },
   });
 }

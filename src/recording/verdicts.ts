@@ -62,6 +62,8 @@ export class Verdicts {
   }
 }
 
-function keyOf({ instruction, data }: Question, judge: string): string {
-  return hash('sha256', withoutOrigins(printJson([judge, instruction, data]))).slice(0, 16);
+/** A claim goes by its own key and not by the passages that were picked for it, so a later Chatfile still finds its verdict. */
+function keyOf(question: Question, judge: string): string {
+  const asked = question.claim ? [question.claim] : [question.instruction, question.data()];
+  return hash('sha256', withoutOrigins(printJson([judge, ...asked]))).slice(0, 16);
 }

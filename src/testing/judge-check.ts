@@ -7,7 +7,7 @@ export const checkJudge: Check = async (statements, run, { judge, signal }) => {
   const data = turnAsData(run);
   const mismatches: Mismatch[] = [];
   for (const { text, path } of textsIn(statements)) {
-    const verdict = await judge({ statement: text, instruction: instructionFor(text), data }, signal);
+    const verdict = await judge({ statement: text, instruction: instructionFor(text), data: () => data }, signal);
     if (!verdict.ok) {
       mismatches.push({ path, message: `The judge gave no verdict on ${quote(text)}. ${verdict.message}` });
     } else if (!verdict.value.pass) {

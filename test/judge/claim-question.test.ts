@@ -16,7 +16,7 @@ test('the judge is told what a result was asked for, and its verdict lapses when
     return firstClaim(chatOf({ messages: [user('?'), ...exchange, assistant('Rome is <co>cloudy</co: 0:[0]>.')] }));
   };
   const question = questionAbout(claimOn('Oslo'));
-  expect(question.data.passages[0]).toMatch(/city: Oslo[^]*overcast/);
+  expect(question.data().passages[0]).toMatch(/city: Oslo[^]*overcast/);
   expect(question.brief().texts.Document).toMatch(/city: Oslo[^]*overcast/);
   expect(keyOfClaim(claimOn('Oslo'))).not.toBe(keyOfClaim(claimOn('Rome')));
 });

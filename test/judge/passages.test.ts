@@ -46,7 +46,7 @@ const orders = (count) => ({
 
 test.each([12, 500])('for a claim about all of %i records, the judge is shown the exception', (count) => {
   const question = questionOn("All of Ann Lee's orders have been paid.", orders(count));
-  for (const shown of [question.brief().texts.Document, question.data.passages.join()]) {
+  for (const shown of [question.brief().texts.Document, question.data().passages.join()]) {
     expect(shown).toContain('Overdue');
     expect(shown.includes('Rows that are not shown')).toBe(count === 500);
   }

@@ -113,9 +113,18 @@ test('an answer is held once, where a reviewer reads it', async () => {
   expect([bytesOf(exchanges[0]).toString(), exchanges[1].request()]).toEqual([response, parseValue(request)]);
 });
 
+test('a verdict on a claim outlasts a change in how the judge is asked, but not one in the claim', async () => {
+  const question = (claim, version) => ({ statement: 'It is paid.', claim, instruction: version, data: () => version });
+  const { verdicts } = new Recording(newPath());
+  await verdicts.remembering(async () => ok({ pass: true }), 'judge')(question('claim-1', 'older'));
+  expect(verdicts.get(question('claim-1', 'newer'), 'judge').value.pass).toBe(true);
+  expect(verdicts.get(question('claim-2', 'older'), 'judge')).toBeUndefined();
+  expect(verdicts.get(question('claim-1', 'older'), 'another judge')).toBeUndefined();
+});
+
 test('writers keep each other’s takes and verdicts, and drop values that nothing uses', async () => {
   const file = newPath();
-  const question = (name) => ({ statement: name, instruction: name, data: passage('data') });
+  const question = (name) => ({ statement: name, instruction: name, data: () => passage('data') });
   async function record(name, said) {
     const recording = new Recording(file);
     const exchange = new ExchangeWriter(recording.shared, []).write({
