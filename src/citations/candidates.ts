@@ -22,10 +22,11 @@ const MOST_FOR_LONG_CLAIM = 4;
 /** The statements that have all of a claim's words. One may be absent, since it may be the opposite of one that is there. */
 export function statementsWithWords(source: Source, tokens: readonly Token[], sentence = tokens): Statement[] {
   const words = tokens.filter(({ figure, text }) => !figure && !COMMON_WORDS.has(text));
+  const folded = foldedSource(source);
   const hasWords = (statement: Statement): boolean => {
-    const text = foldedTextOf(statement);
+    const [own, around] = [foldedTextOf(statement, folded), foldedFields(statement.context)];
     let absent = 0;
-    return words.every((word) => text.includes(word.text) || ++absent <= 1);
+    return words.every(({ text }) => own.includes(text) || around.includes(text) || ++absent <= 1);
   };
   const all = statementsOf(source);
   if (all.length <= MOST_CANDIDATES) return all.filter(hasWords);
@@ -35,11 +36,14 @@ export function statementsWithWords(source: Source, tokens: readonly Token[], se
   return [...new Set(lists.flatMap((some) => statementsNear(source, some).slice(0, most)))].filter(hasWords);
 }
 
-function foldedTextOf({ fields, context }: Statement): string {
-  return [...fields, ...context].map(foldedField).join(' ');
+/** A plain sentence is cut from the folded source, which spares folding it again. Keys may stand elsewhere in the text. */
+function foldedTextOf(statement: Statement, { text, refold }: ReturnType<typeof foldedSource>): string {
+  if (statement.kind !== 'sentence' || statement.fields[0]!.key) return foldedFields(statement.fields);
+  const { start, end } = refold(statement);
+  return text.slice(start, end);
 }
 
-const foldedField = memoize(({ key, text }: Field) => fold(key ? `${key} ${text}` : text).text);
+const foldedFields = memoize((fields: Field[]) => fold(fields.map(({ key, text }) => `${key} ${text}`).join(' ')).text);
 
 /** The statements that hold the rarest of some tokens, likeliest first. */
 export function statementsNear(source: Source, tokens: readonly Token[]): Statement[] {
@@ -80,5 +84,6 @@ function placesOf(source: Source, { text, figure }: Token): Range[] {
 /** A place in the title is in no statement, so the first one stands for it. */
 function statementsAt(source: Source, places: readonly Range[]): Statement[] {
   const { unfold } = foldedSource(source);
-  return places.flatMap((place) => statementAt(source, unfold(place).start) ?? statementsOf(source)[0] ?? []);
+  const [first] = statementsOf(source);
+  return first ? places.map((place) => statementAt(source, unfold(place).start) ?? first) : [];
 }

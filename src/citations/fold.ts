@@ -33,7 +33,8 @@ const TIMES = /x(?=\d)(?<=\b[1-9][\d.x]{0,20}x)/g;
 // Where the digits of the Arabic, Persian, Devanagari, Bengali and Thai scripts start.
 const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 
-export function fold(written: string): Folded {
+/** `refold` is the reverse of `unfold`. */
+export function fold(written: string): Folded & { refold: Folded['unfold'] } {
   const folded = [0];
   const original = [0];
   const separated = written.replace(GROUPS_DIGITS, ',').replaceAll('，', '、');
@@ -45,12 +46,20 @@ export function fold(written: string): Folded {
     }
     return plain;
   });
-  const place = (offset: number): number => {
-    const last = countAtOrBelow(folded, offset) - 1;
-    return Math.min(original[last]! + offset - folded[last]!, original[last + 1] ?? written.length);
+  return {
+    text: text.toLowerCase().replace(TIMES, '×'),
+    unfold: (range) => moved(range, folded, original, written.length),
+    refold: (range) => moved(range, original, folded, text.length),
   };
-  const unfold = ({ start, end }: Range): Range => ({ start: place(start), end: place(end) });
-  return { text: text.toLowerCase().replace(TIMES, '×'), unfold };
+}
+
+/** `from` and `to` hold the same places in two forms of a text: its start, and the end of each character that changed in length. */
+function moved({ start, end }: Range, from: number[], to: number[], length: number): Range {
+  const place = (offset: number): number => {
+    const last = countAtOrBelow(from, offset) - 1;
+    return Math.min(to[last]! + offset - from[last]!, to[last + 1] ?? length);
+  };
+  return { start: place(start), end: place(end) };
 }
 
 function foldChar(char: string): string {

@@ -14,7 +14,7 @@ import { statementsOf } from './statements';
 import { currenciesIn, dimensionOf, isSameUnit } from './units';
 
 /** A source's text, then its title and its file's name. An origin's line numbers must not pass for figures. */
-export const foldedSource = memoize((source: Pick<Source, 'value'>): Folded => {
+export const foldedSource = memoize((source: Pick<Source, 'value'>) => {
   const { text, title = '', origin } = sourceText(source);
   return fold(`${withCellsApart(source, text)}\n${title}\n${origin?.file ?? ''}`);
 });
