@@ -68,6 +68,9 @@ function otherReadings(text: string, end: number, digits: string): string[] {
   if (/^[1-9]\d{0,2}\.\d{3}$/.test(digits)) readings.push(numberKey(digits.replace('.', '')));
   const [, year, month, day] = /^((?:19|20)\d\d)([01]\d)([0-3]\d)$/.exec(digits) ?? [];
   if (year) readings.push(dateKey(Number(year), Number(month), Number(day)));
+  // "The 1990s" may stand for any of their years.
+  if (/^(?:1\d|20)\d0$/.test(digits) && testAt(/'?s\b|年代/y, text, end))
+    readings.push(...Array.from({ length: 9 }, (_, i) => numberKey(Number(digits) + i + 1)));
   // In "10-20 million" the magnitude belongs to both.
   const upper = matchAt(/(?:[-~至到]| to )[\d.]+/y, text, end)?.[0];
   const scale = upper && magnitudeAt(text, end + upper.length).scale;

@@ -18,6 +18,15 @@ function checkAll(support, rows) {
 
 const SALES = { date: '2023-09-29', summary: '总销售额: 10000, 总销售单位: 250' };
 
+describe('a decade', () => {
+  checkAll('unknown', [
+    ['It closed in the 1990s', 'It closed in 1994.'],
+    ["It closed in the 2000's", 'It closed in 2009.'],
+    ['它在1990年代关闭', '它在1994年关闭。'],
+  ]);
+  checkAll('unmatched', [['It closed in the 1980s', 'It closed in 1990.']]);
+});
+
 describe('figures', () => {
   checkAll('supported', [
     ['250。', SALES],
