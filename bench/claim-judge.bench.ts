@@ -1,6 +1,6 @@
 // Words and then the embedded model, as the judge of labelled claims. It takes a quarter of an hour on two fast cores, so each
 // verdict is cached, and a run that was cut short goes on where it stopped.
-//   node scripts/run.mjs bench/claim-judge.bench.ts [--half tune] [--each 26] [--sets wice,citecheck] [--minutes 5]
+//   node scripts/run.mjs bench/claim-judge.bench.ts [--half tune] [--each 26] [--sets wice,citecheck] [--minutes 5] [--peer 0]
 import { hash } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
@@ -16,12 +16,14 @@ import { askEmbedded, useEngine } from '../test/support/embedded-engine';
 import { embeddedModelAsDownloaded } from '../test/support/live-model';
 import { claimIn, everydayRows, rows, SETS, type Labelled } from './claims/rows';
 import { median, report } from './measure';
+import { plainQuestionAbout } from './peers/plain-judge';
 
 const { values: flags } = parseArgs({
   options: {
     half: { type: 'string', default: 'test' },
     each: { type: 'string', default: '37' },
     sets: { type: 'string', default: [...SETS, 'everyday'].join() },
+    peer: { type: 'string', default: '48' },
     minutes: { type: 'string', default: 'Infinity' },
   },
 });
@@ -117,4 +119,16 @@ report(
   median(asked.map((one) => one.promptTokens)),
   'tokens',
 );
+
+// `--peer` claims are timed again in the plain way, after the others, so that neither way reuses what the other has read.
+const compared = timed.filter((row) => row.asked && row.set !== 'expertqa').slice(0, Number(flags.peer));
+const seconds = { own: 0, plain: 0 };
+for (const row of compared) {
+  const plain = await judged(plainQuestionAbout(claimIn(row)));
+  if (!plain) break;
+  seconds.own += row.asked!.seconds;
+  seconds.plain += plain.seconds;
+}
+if (seconds.plain > 0)
+  report('Its time as a share of the plain way’s', (100 * seconds.own) / seconds.plain, '%', { atMost: 50 });
 process.exit();
