@@ -202,7 +202,7 @@ export const checkClaim = memoize((claim: Claim): WordsVerdict => {
   const closest = sources.length > MOST_COMPARED ? sourcesOf(findEvidence({ text }, sources, MOST_COMPARED)) : sources;
   const verdict = checkText(text, closest, claim.around);
   const isSettled = verdict.support === 'supported' || verdict.support === 'unsupported';
-  return isSettled ? verdict : { support: 'unknown', missing: [], statements: [] };
+  return isSettled ? verdict : { ...verdict, support: 'unknown', missing: [], statements: [] };
 });
 
 /** Where the claim's sources come closest to it, best first, also for a paraphrase. Empty if they share no word with it. */

@@ -28,6 +28,8 @@ export interface WordsVerdict {
   missing: MissingFigure[];
   /** The sentences, rows or records that say so, or that say otherwise. */
   statements: Statement[];
+  /** For `unknown`: the source has the span's very words, but seems to mean something else by them. */
+  isSuspect?: boolean;
 }
 
 const ALONE: Surroundings = { before: '', after: '' };
@@ -79,6 +81,7 @@ export function checkText(
 
   const whole = checkStatement(new Usage(claim, around), { cited: sources, peers });
   const byParts = whole.support === 'unknown' ? checkParts(span, { cited: sources, peers }, around) : whole;
+  if (byParts.support === 'unknown' && whole.isSuspect) return suspect();
   return byParts.support === 'supported' && unfound.length > 0 ? verdict('unknown') : byParts;
 }
 
@@ -109,6 +112,10 @@ function verdict(support: Support, statements: Statement[] = []): WordsVerdict {
   return { support, missing: [], statements };
 }
 
+function suspect(): WordsVerdict {
+  return { ...verdict('unknown'), isSuspect: true };
+}
+
 /** A longer span is not looked for in one statement, but only a sentence at a time. */
 const MOST_TOKENS = 300;
 
@@ -124,9 +131,9 @@ function checkStatement(usage: Usage, sources: Sources): WordsVerdict {
       asserted.every((match) => isMisused(match, usage)) ||
       isDeniedOfSubject(asserted, matches, usage) ||
       (asserted.every((match) => generalises(match, usage)) && !holdsForAll(asserted.map(holderOf), usage, sources));
-    return isDoubted ? verdict('unknown') : attributed;
+    return isDoubted ? suspect() : attributed;
   }
-  if (same.length > 0) return verdict('unknown');
+  if (same.length > 0) return suspect();
   const contrary = matches.find((match) => contradicts(match, usage));
   return contrary ? verdict('unsupported', [contrary.statement]) : checkRows(usage, sources);
 }
@@ -180,9 +187,8 @@ function checkAttribution(matches: Match[], usage: Usage, sources: Sources): Wor
   if (exact && clause.length === usage.clause.length && usage.leadIn.length === 0)
     return verdict('supported', [exact.statement]);
   const rival = rivalOf(usage.tokens, matches.map(holderOf), usage, sources);
-  return rival
-    ? verdict(rival.isSure ? 'unsupported' : 'unknown', [rival.statement])
-    : verdict('supported', [exact?.statement ?? mostNamed(statements, [...usage.sentence.tokens, ...usage.leadIn])]);
+  if (rival) return rival.isSure ? verdict('unsupported', [rival.statement]) : suspect();
+  return verdict('supported', [exact?.statement ?? mostNamed(statements, [...usage.sentence.tokens, ...usage.leadIn])]);
 }
 
 function clausesOf(tokens: Token[]): Token[][] {

@@ -80,7 +80,7 @@ export function changesCondition(piece: Piece, { clause, sentence }: Usage, { co
 }
 
 /** Whether two clauses have the same preposition, each before a word that is nowhere in the other's sentence. */
-function hasOtherCondition(clause: Token[], stated: Token[], sentence: Token[], statement: Token[]): boolean {
+export function hasOtherCondition(clause: Token[], stated: Token[], sentence: Token[], statement: Token[]): boolean {
   const newIn = (tokens: Token[], others: Token[]): string[] =>
     conditionsIn(tokens)
       .filter(({ noun }) => !others.some(({ text }) => stemOf(text) === stemOf(noun.text)))

@@ -33,6 +33,10 @@ export const COORDINATORS = setOf('and or 和 与 及 或');
 export const RESERVATIONS =
   /\b(?:if|unless|except|only (?:for|to|in|on|with|when|after)|whether|until|provided|false(?:ly)?|untrue|incorrect(?:ly)?|wrong(?:ly)?|mistaken(?:ly)?|myth|a lie|not (?:true|the case)|only(?=\W*$)|(?:stopped|ceased) \w+ing|rumou?r\w*|alleg\w+|suppos\w+|den(?:y|ies|ied)|doubt\w*|unlikely|unclear|unable|fail\w*|refus\w+|claim(?:s|ed) that|used to|formerly|previously)\b|如果|仅限|只有|假如|若|除非|是否|否认|[谣传]言|据传|误[以认]为|失败|请别|\?/g;
 
+/** These say that something is only possible or planned. "May" is also a month. */
+export const HEDGES =
+  /\b(?:(?<!(?:\bin|\bof|\d) )may(?= [a-z])|might|could|(?:consider|possibl|probabl|expect|propos)\w+|likely|plan(?:s|ned)? to)\b|可能|预计|计划/;
+
 /** These say that something holds for every one of several. 都 is also a part of place names. */
 export const UNIVERSALS =
   /\b(?:both|(?<!in |at )all|always|every(?:one|body|where))\b|^(?:every|each)\b|(?<![成首京])都(?!市)|所有|全部|总是/;

@@ -2,9 +2,12 @@
 // passages state only a part, overlooks a wrong name, and guesses at sums. So how sure its Yes must be depends on the claim.
 // The numbers are natural logarithms of odds, chosen on the tuning half of `bench/claim-judge.bench.ts`. They suit the default
 // model in Q4_K_M. Check them again if either changes: in Q4_0, the same model's odds of Yes are lower by about 1.
-import { checkClaim, type Claim } from '../citations/claims';
+import { basisOf, checkClaim, evidenceFor, sentenceOf, type Claim } from '../citations/claims';
 import { termsIn } from '../citations/evidence';
+import { printStatement } from '../citations/statements';
+import { hasOtherCondition } from '../citations/swaps';
 import { isTelling } from '../citations/tokens';
+import { HEDGES } from '../citations/vocabulary';
 import { Wording } from '../citations/wording';
 import { isUnspaced, stemOf } from '../citations/words';
 import { rowsComparedBy } from './counter-evidence';
@@ -15,6 +18,10 @@ const DOUBT = {
   /** Also that for a figure which no source has: the model says Yes to a wrong sum as readily as to a right one. */
   highest: 5.5,
   addedForNewName: 2.5,
+  /** As for "45 days from purchase", where they run from delivery. */
+  addedForOtherSense: 3.5,
+  /** As for "will pay", where the source has "may pay". */
+  addedForDroppedHedge: 1.5,
   /** The model is little better than chance at finding the cheapest or the largest. */
   lowestForRows: 3.5,
   /** Its words say nothing for or against a translation. */
@@ -34,15 +41,26 @@ const NEW_WORDS = {
 export function doubtAbout(claim: Claim, passages: string): number {
   if (checkClaim(claim).missing.length > 0) return DOUBT.highest;
   const lowest = rowsComparedBy(claim).length > 0 ? DOUBT.lowestForRows : DOUBT.lowest;
-  const [claimed, shown] = [new Wording(claim.text), new Wording(passages)];
+  const shown = new Wording(passages);
   const terms = termsIn(claim.text);
   const shownTerms = new Set(termsIn(passages));
-  if (isTranslation(terms, claimed, shownTerms)) return Math.max(lowest, DOUBT.forTranslation);
-  const forName = namesIn(claimed).some((name) => !shown.tokens.some(({ text }) => text.startsWith(name)))
-    ? DOUBT.addedForNewName
-    : 0;
-  const doubt = DOUBT.lowest + forName + doubtForNewWords(terms, shownTerms);
-  return Math.min(DOUBT.highest, Math.max(lowest, doubt));
+  const names = namesIn(new Wording(claim.text));
+  if (isTranslation(terms, names, shownTerms)) return Math.max(lowest, DOUBT.forTranslation);
+  const hasNewName = names.some((name) => !shown.tokens.some(({ text }) => text.startsWith(name)));
+  const added =
+    (hasNewName ? DOUBT.addedForNewName : 0) + doubtForChange(claim, shown) + doubtForNewWords(terms, shownTerms);
+  return Math.min(DOUBT.highest, Math.max(lowest, DOUBT.lowest + added));
+}
+
+/** The model passes a claim that is nearly its source's sentence, and overlooks the one word that differs. */
+function doubtForChange(claim: Claim, shown: Wording): number {
+  const sentence = new Wording(sentenceOf(claim));
+  const [evidence] = evidenceFor(claim, 1, basisOf(claim));
+  const closest = new Wording(evidence?.statements.map(printStatement).join(' ') ?? '');
+  if (checkClaim(claim).isSuspect || hasOtherCondition(sentence.tokens, closest.tokens, sentence.tokens, shown.tokens))
+    return DOUBT.addedForOtherSense;
+  const isHedged = HEDGES.test(sentence.text) || /\bcan\b|可以/.test(sentence.text);
+  return HEDGES.test(closest.text) && !isHedged ? DOUBT.addedForDroppedHedge : 0;
 }
 
 function doubtForNewWords(terms: string[], shown: Set<string>): number {
@@ -58,9 +76,8 @@ function countWords(terms: string[]): number {
 }
 
 /** A translation keeps the names and the figures of its source, and next to none of its other words. */
-function isTranslation(terms: string[], claimed: Wording, shown: Set<string>): boolean {
-  const names = new Set(namesIn(claimed).map(stemOf));
-  const words = terms.filter((term) => !/\d/.test(term) && !names.has(term));
+function isTranslation(terms: string[], names: string[], shown: Set<string>): boolean {
+  const words = terms.filter((term) => !/\d/.test(term) && !names.some((name) => stemOf(name) === term));
   return words.filter((word) => shown.has(word)).length < 0.1 * words.length;
 }
 

@@ -28,6 +28,27 @@ test.each(['The ferry leaves the north pier of Tromsø at dawn.', 'SeaStarMax le
   (claim) => expect(doubtAbout(claim)).toBeGreaterThan(0),
 );
 
+test.each([
+  ['You can return goods up to 45 days after purchase.', 'Goods can be returned within 45 days of delivery.', 2.6],
+  ['The pool is heated in summer.', 'The pool is heated in winter.', 2.6],
+  ['Shipping is free', 'Shipping is free if you spend $50.', 2.6],
+  ['A dividend will be paid next year.', 'The board may consider a dividend next year.', 0.5],
+])('a small change to the source’s sentence takes a surer Yes: %s', (claim, document, odds) => {
+  expect(doubtAbout(claim, document)).toBeGreaterThan(odds);
+});
+
+test.each([
+  ['You can return goods up to 45 days after delivery.', 'Goods can be returned within 45 days of delivery.'],
+  ['A dividend is possible next year.', 'The board may consider a dividend next year.'],
+  ['Contoso was bought by Northwind.', 'In May the firm Northwind bought Contoso.'],
+])('the same sense raises no doubt: %s', (claim, document) => expect(doubtAbout(claim, document)).toBe(least));
+
+test('a short span that its sentence seems to misuse takes a surer Yes', () => {
+  const documents = ['Backups run every night and are kept for 14 days.'];
+  const messages = [user('?'), assistant('Logs are kept for <co>14 days</co: 0:[0]>.')];
+  expect(doubtIn(chatOf({ documents, messages }))).toBeGreaterThan(2.6);
+});
+
 test('a name is not found inside another', () => {
   expect(doubtAbout('We deliver to Oman.', 'We ship to Romania.')).toBeGreaterThan(0);
 });
