@@ -14,6 +14,8 @@ const LONGEST_LEAD_IN = 120;
 export interface LeadIn extends Range {
   /** It always ends with a colon. */
   text: string;
+  /** It is 1 for a line outside any list, and grows with the indentation of an item. */
+  level: number;
   /** Where its list ends. */
   until: number;
 }
@@ -25,7 +27,9 @@ export function leadInFinder(text: string): (offset: number) => string {
 }
 
 export function leadInsIn(text: string): LeadIn[] {
-  return [...new Set(readLines(text).leadIns)].filter((leadIn) => leadIn !== undefined);
+  return [...new Set(readLines(text).leadIns)]
+    .filter((leadIn) => leadIn !== undefined)
+    .sort((a, b) => a.start - b.start);
 }
 
 /** Where each line starts, and the innermost lead-in over it. */
@@ -33,24 +37,25 @@ function readLines(text: string): { starts: number[]; leadIns: (LeadIn | undefin
   const starts: number[] = [];
   const leadIns: (LeadIn | undefined)[] = [];
   // The lines that enclose the current one, outermost first.
-  let open: { indent: number; leadIn: LeadIn }[] = [];
+  let open: LeadIn[] = [];
   for (const { 0: line, index } of text.includes('\n') ? text.matchAll(/.+/g) : []) {
     if (line.trim() === '') continue;
     const indent = LIST_MARKER.exec(line)?.[1]!.length;
+    const level = indent === undefined ? 1 : 2 + indent;
     const isIntroduction = INTRODUCTION.test(line);
-    if (indent !== undefined) open = open.filter((outer) => outer.indent < indent);
+    if (indent !== undefined) open = open.filter((outer) => outer.level < level);
     else if (isIntroduction || !BARE_ITEM.test(line)) open = [];
-    for (const { leadIn } of open) leadIn.until = index + line.length;
+    for (const leadIn of open) leadIn.until = index + line.length;
     starts.push(index);
-    leadIns.push(open.at(-1)?.leadIn);
-    if (isIntroduction) open.push({ indent: indent ?? -1, leadIn: leadInOf(line, index) });
+    leadIns.push(open.at(-1));
+    if (isIntroduction) open.push(leadInOf(line, index, level));
   }
   return { starts, leadIns };
 }
 
-function leadInOf(line: string, lineStart: number): LeadIn {
+function leadInOf(line: string, lineStart: number, level: number): LeadIn {
   const from = Math.max(sentencesIn(line).at(-1)?.start ?? 0, line.length - LONGEST_LEAD_IN);
   const words = line.slice(from).replace(/\*\*|[:：]/g, '');
   const end = lineStart + line.length;
-  return { text: `${words.trim()}:`, start: lineStart + from, end, until: end };
+  return { text: `${words.trim()}:`, start: lineStart + from, end, level, until: end };
 }

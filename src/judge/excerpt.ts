@@ -58,14 +58,14 @@ export class Excerpt {
 
   /** What is shown of one source, in the source's order. */
   print(source: Source): string {
-    const printedHeadings = new Set<Heading>();
+    const printedEnds = new Set<number>();
     let printed = '';
     let previous: Statement | undefined;
     for (const statement of statementsOf(source).filter((one) => this.has(one))) {
       const headings = this.headingsOver(statement);
       for (const [depth, heading] of headings.entries()) {
-        if (!printedHeadings.has(heading)) printed += `\n${printHeading(heading, depth)}\n`;
-        printedHeadings.add(heading);
+        if (!printedEnds.has(heading.end)) printed += `\n${printHeading(heading, depth)}\n`;
+        printedEnds.add(heading.end);
       }
       const isHeading = headings.some(({ end }) => statement.start < end);
       if (!isHeading) {

@@ -19,45 +19,47 @@ export interface Heading extends Range {
 
 /** The headings that hold at an offset of a source's text, outermost first. */
 export function headingsAt(source: Source, offset: number): Heading[] {
-  const { starts, enclosing } = outlineOf(source);
-  return (enclosing[countAtOrBelow(starts, offset) - 1] ?? []).filter(({ until }) => offset < until);
+  const { titlesAt, leadInsAt } = outlinesOf(source);
+  const titles = titlesAt(offset);
+  const leadIns = leadInsAt(offset).filter(
+    ({ start, end }) => !titles.some((one) => one.start < end && start < one.end),
+  );
+  return [...titles, ...leadIns].sort((a, b) => a.start - b.start);
 }
 
-const outlineOf = memoize((source: Source) => {
+/** Lead-ins have an outline of their own, so that an item which looks like a title cannot end its list. */
+const outlinesOf = memoize((source: Source) => ({
+  titlesAt: headingFinder(source, titlesIn),
+  leadInsAt: headingFinder(source, leadInsIn),
+}));
+
+function headingFinder(source: Source, read: (text: string) => Heading[]): (offset: number) => Heading[] {
   const { text, values } = sourceText(source);
   // Each string of a record has headings of its own.
   const outlines = values.map(({ start: from, end: to }) =>
-    headingsIn(text.slice(from, to)).map(({ start, end, until, ...rest }) => ({
+    read(text.slice(from, to)).map(({ start, end, until, ...rest }) => ({
       start: from + start,
       heading: { ...rest, start: from + start, end: from + end, until: from + until },
     })),
   );
-  return {
-    starts: outlines.flat().map(({ start }) => start),
-    enclosing: outlines.flatMap(enclosingSections).map((sections) => sections.map(({ heading }) => heading)),
-  };
-});
+  const starts = outlines.flat().map(({ start }) => start);
+  const enclosing = outlines.flatMap(enclosingSections).map((sections) => sections.map(({ heading }) => heading));
+  return (offset) => (enclosing[countAtOrBelow(starts, offset) - 1] ?? []).filter(({ until }) => offset < until);
+}
 
-/** From a line of three or more backticks or tildes to the next such line. */
-const CODE_BLOCK = /^ {0,3}(`{3}|~{3})[^`\n]*\n[^]*?(?:^ {0,3}\1.*|(?![^]))/gm;
+/** A longer row of tildes is likelier to underline a title than to open code. */
+const CODE_BLOCK = /^ {0,3}(`{3}|~{3})[^`~\n]*\n[^]*?^ {0,3}\1.*/gm;
 
-function headingsIn(written: string): Heading[] {
+function titlesIn(written: string): Heading[] {
   if (!written.includes('\n')) return [];
-  // A line of code can look like any kind of heading. Full stops take its place, so that every offset holds.
+  // A line of code can look like any kind of title. Full stops take its place, so that every offset holds.
   const text = written.replace(CODE_BLOCK, (code) => code.replace(/\S/g, '.'));
   const marked = outlineMarkdown(text).sections.flatMap(({ start, heading }) =>
     heading ? { ...heading, start, until: text.length } : [],
   );
-  const labels = leadInsIn(text).map((leadIn) => ({ ...leadIn, level: LEVELS.label }));
-  const found = [...marked, ...plainTitlesIn(text), ...outerItemsIn(text), ...labels];
-  const headings: Heading[] = [];
-  for (const heading of found.sort((a, b) => a.start - b.start)) {
-    const last = headings.at(-1);
-    // A line that is found twice counts as the first kind, and holds as far as either.
-    if (last && heading.start < last.end) last.until = Math.max(last.until, heading.until);
-    else headings.push(heading);
-  }
-  return headings;
+  const all = [...marked, ...plainTitlesIn(text), ...outerItemsIn(text)].sort((a, b) => a.start - b.start);
+  // A line that is found twice counts as the first kind.
+  return all.filter(({ start }, i) => start !== all[i - 1]?.start);
 }
 
 /** These rank below Markdown's six levels. Those that are likelier to be real headings rank higher. */

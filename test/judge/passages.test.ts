@@ -121,6 +121,17 @@ test('a lead-in holds for every item of its list, also past blank lines', () => 
   expect(shownFor('Theft is insured.', document)).toMatch(/^Theft is covered/);
 });
 
+test.each([
+  'We do not cover:\n\nWar\nFlood damage\nRiots',
+  'We do not cover:\n\nWar\n\nFlood damage\n\nRiots',
+  'We do not cover:\n\n1. War\n\n2. Flood damage',
+  'We do not cover:\n- Unrest:\n  - War\n- Flood damage',
+  'Exclusions\n~~~~~~~~~~\n\nWe do not cover:\n\n- War\n- Flood damage',
+  '```yaml\nWe do not cover:\n  - War\n  - Flood damage\n```',
+])('an item is shown with its lead-in, whatever it looks like: %j', (list) => {
+  expect(shownFor('Flood damage is insured.', `${FILLER}\n\n${list}`)).toMatch(/We do not cover:[^]*Flood damage/);
+});
+
 test('a heading does not reach into the next string of a record', () => {
   const document = { old: `# Withdrawn\n${FILLER}`, current: `${FILLER}\nUploads may be 5 GB.` };
   expect(shownFor('Files of 5 GB can be uploaded.', document)).not.toContain('Withdrawn');
