@@ -2,7 +2,7 @@
 import { addToGroup } from '../common/groups';
 import { memoize } from '../common/memo';
 import type { Folded } from './fold';
-import { figureIndexOf, foldedSource, spellingsOf } from './lookup';
+import { figureIndexOf, foldedSource, keysThatMayHold, spellingsOf } from './lookup';
 import type { Source } from './sources';
 import type { Wording } from './wording';
 
@@ -23,10 +23,7 @@ export function figureHolders<Of extends Pick<Source, 'value'>>(
   return ({ text, figures }) => {
     const spellings = figures.flatMap(({ start, end }) => spellingsOf(text.slice(start, end)));
     if (spellings.some((spelling) => !/\d/.test(spelling))) return sources;
-    const clues = [
-      ...figures.flatMap(({ key, readings = [] }) => [key, ...readings]),
-      ...spellings.flatMap(digitRunsIn),
-    ];
+    const clues = [...figures.flatMap(keysThatMayHold), ...spellings.flatMap(digitRunsIn)];
     return [...new Set([...new Set(clues)].flatMap((clue) => byClue.get(clue) ?? []))];
   };
 }

@@ -11,6 +11,8 @@ export interface Figure extends Range {
   readings?: string[];
   /** Values that are written inside it, as 1.5 is in "1.5 million". They too settle nothing. */
   parts?: string[];
+  /** The years of a decade. A source with one of them may bear out the decade, but not the other way round. */
+  covers?: string[];
   unit?: string;
   /** A word such as "one", which is often no figure at all, so that its absence earns no warning. */
   isVague?: boolean;

@@ -92,8 +92,12 @@ const FIGURE_ENDS = /(?![a-z\d十百千万]|[.,]\d)/y;
 /** Whether the source has something that could be this figure, so that a warning might be wrong. */
 export function mayHold(folded: Folded, figure: Figure, written: string): boolean {
   const { certain, possible } = figureIndexOf(folded);
-  if (possible.has(figure.key) || [figure.key, ...(figure.readings ?? [])].some((key) => certain.has(key))) return true;
+  if (possible.has(figure.key) || keysThatMayHold(figure).some((key) => certain.has(key))) return true;
   return spellingsOf(written).some((spelling) => spells(folded, spelling));
+}
+
+export function keysThatMayHold({ key, readings = [], covers = [] }: Figure): string[] {
+  return [key, ...readings, ...covers];
 }
 
 /** A span may quote a part of what we read as one figure, or write "top-10" for "top 10", or "3rd" and "Q3" for "third". */

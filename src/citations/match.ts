@@ -231,6 +231,7 @@ export function isOtherValue(claimed: Figure, stated: Figure): boolean {
   const mayBeSame =
     valuesOf(claimed).some((value) => valuesOf(stated).includes(value) && !/^(?:day|clock|yearless)/.test(value)) ||
     claimed.implies?.includes(stated.key) ||
+    claimed.covers?.includes(stated.key) ||
     stated.implies?.includes(claimed.key);
   return isComparable && !mayBeSame && !claimed.isVague && !stated.isVague;
 }

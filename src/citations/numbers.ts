@@ -32,6 +32,7 @@ const AS_DAY_OR_MONTH = new RegExp(
   `/|(?<=/\\d\\d?|\\b0\\d-\\d\\d)|(?<=0\\d)-\\d|(?: ?[-~至到] ?| to )\\d\\d?(?:st|nd|rd|th)? ?(?:${MONTH_NAME}|[月日号號])`,
   'y',
 );
+const DECADE = /(?:1[5-9]|20)\d0(?:'?s\b|年代)/y;
 const AS_CLOCK = / ?(?:[点點时時分시분]|o'clock|uhr|h\b)/y;
 
 /** The second number of 5kg-10kg or 1万-2万, whose dash is neither a minus sign nor part of an id. */
@@ -58,6 +59,7 @@ export const readNumber: FigureReader = (text, start) => {
   }
   const figure = amount(text, start, end, digits, Number(exponent ?? 0));
   if (plain) figure.readings!.push(...otherReadings(text, end, plain));
+  if (testAt(DECADE, text, start)) figure.covers = Array.from({ length: 10 }, (_, i) => numberKey(Number(digits) + i));
   return figure;
 };
 
@@ -68,9 +70,6 @@ function otherReadings(text: string, end: number, digits: string): string[] {
   if (/^[1-9]\d{0,2}\.\d{3}$/.test(digits)) readings.push(numberKey(digits.replace('.', '')));
   const [, year, month, day] = /^((?:19|20)\d\d)([01]\d)([0-3]\d)$/.exec(digits) ?? [];
   if (year) readings.push(dateKey(Number(year), Number(month), Number(day)));
-  // "The 1990s" may stand for any of their years.
-  if (/^(?:1\d|20)\d0$/.test(digits) && testAt(/'?s\b|年代/y, text, end))
-    readings.push(...Array.from({ length: 9 }, (_, i) => numberKey(Number(digits) + i + 1)));
   // In "10-20 million" the magnitude belongs to both.
   const upper = matchAt(/(?:[-~至到]| to )[\d.]+/y, text, end)?.[0];
   const scale = upper && magnitudeAt(text, end + upper.length).scale;

@@ -32,10 +32,15 @@ export type KeptVerdicts = ReadonlyMap<string, KeptVerdict>;
 
 export const CLAIM_KEY_PREFIX = 'claim-';
 
-/** Changes with the claim, its sentence or what the judge is shown of its sources, so that a verdict lapses when one of them does. */
+/**
+ * Changes with the claim, its sentence or its sources, so that a verdict lapses when one of them does. The missing figures
+ * count too, since those of an uncited sentence depend on what the user wrote.
+ */
 export const keyOfClaim = memoize((claim: Claim): string => {
   const sources = basisOf(claim).map(hashOfText).sort();
-  return CLAIM_KEY_PREFIX + hash('sha256', JSON.stringify([claim.text, sentenceOf(claim), sources])).slice(0, 16);
+  const missing = checkClaim(claim).missing.map(({ text }) => text);
+  const parts = [claim.text, sentenceOf(claim), sources, ...missing];
+  return CLAIM_KEY_PREFIX + hash('sha256', JSON.stringify(parts)).slice(0, 16);
 });
 
 /** Without the origin, whose line numbers change when a line is added above the passage. */

@@ -18,7 +18,7 @@ export type StoredVerdict = {
 
 /**
  * What a judge said, by a hash of the question and of the judge. The question's data is not stored, and a verdict lapses
- * when any of it changes. `judge` is always the `name` from `judgeSettings`.
+ * when that or the claim changes. `judge` is always the `name` from `judgeSettings`.
  */
 export class Verdicts {
   /** The keys that were looked up or set. The others are no longer needed by whoever asks. */

@@ -24,7 +24,10 @@ describe('a decade', () => {
     ["It closed in the 2000's", 'It closed in 2009.'],
     ['它在1990年代关闭', '它在1994年关闭。'],
   ]);
-  checkAll('unmatched', [['It closed in the 1980s', 'It closed in 1990.']]);
+  checkAll('unmatched', [
+    ['It closed in the 1980s', 'It closed in 1990.'],
+    ['It closed in 1994', 'It closed in the 1990s.'],
+  ]);
 });
 
 describe('figures', () => {
