@@ -14,9 +14,10 @@ import {
   type Match,
   type Piece,
 } from './match';
+import { isOutdated, namesOtherKey, swapsEnds, wordsOfKey } from './other-keys';
 import type { Field, Statement } from './statements';
-import { changesCondition, changesKind, changesObject, changesSubject, swapsRoles } from './swaps';
-import { hasNoun, isSameNoun, isTelling, type Token } from './tokens';
+import { changesCondition, changesKind, changesSubject, replacesWord, swapsRoles } from './swaps';
+import { hasNoun, isTelling, type Token } from './tokens';
 import { clausesAround, isPhrase, type Usage } from './usage';
 import {
   ASIDES,
@@ -26,9 +27,11 @@ import {
   COORDINATORS,
   EXCLUSIVES,
   FILLERS,
+  FORECASTS,
+  NOT_YET_FACT,
+  POSSIBILITIES,
   REBUTTALS,
   RESERVATIONS,
-  THE_PAST,
   UNIVERSALS,
 } from './vocabulary';
 import type { Wording } from './wording';
@@ -39,6 +42,7 @@ const SIGNS: ((piece: Piece, usage: Usage, statement: Statement) => boolean)[] =
   addsPredicate,
   dropsPredicate,
   addsReservation,
+  dropsForecast,
   changesBound,
   isContrasted,
   isOutdated,
@@ -48,7 +52,7 @@ const SIGNS: ((piece: Piece, usage: Usage, statement: Statement) => boolean)[] =
   swapsRoles,
   changesSubject,
   changesKind,
-  changesObject,
+  replacesWord,
   changesCondition,
   namesOtherKey,
   takesOtherClause,
@@ -132,6 +136,16 @@ function addsReservation({ reading }: Piece, usage: Usage): boolean {
   const reservations = (before.match(RESERVATIONS) ?? []).filter((word) => !/^(?:if|如果|若)$/.test(word));
   const isAdded = [...reservations, isForecast ? '' : qualifier].some((word) => !stated.includes(word));
   return isAdded || (EXCLUSIVES.test(before) && !EXCLUSIVES.test(stated));
+}
+
+/** "Revenue was «$440 million»", where the company only expects that. */
+function dropsForecast(piece: Piece, { sentence }: Usage): boolean {
+  const lead = clauseOf(piece).filter(({ start }) => start < (matchedTokens(piece)[0]?.start ?? 0));
+  return lead.some(({ text }) => FORECASTS.test(text)) && statesAsFact(sentence) && !/\bwill\b|将/.test(sentence.text);
+}
+
+export function statesAsFact({ text }: Wording): boolean {
+  return ![FORECASTS, POSSIBILITIES, NOT_YET_FACT].some((hedge) => hedge.test(text));
 }
 
 /** "More than «250»" where the source has 250, or "«20%» off" where it has "up to 20%". */
@@ -237,32 +251,8 @@ function sideOf(match: RegExpExecArray): string {
   return match.length > 1 ? String(match.findLastIndex(Boolean)) : match[0];
 }
 
-function wordsOfKey({ key }: Field): string {
-  return readName(key).text.replaceAll('_', ' ');
-}
-
-/** "The price is «50»", where 50 is the `old_price`. */
-function isOutdated({ field }: Piece, { sentence }: Usage): boolean {
-  return /^(?:old|prev|previous|former) /.test(wordsOfKey(field)) && !THE_PAST.test(sentence.text);
-}
-
 function isRebutted({ reading }: Piece, { sentence }: Usage): boolean {
   return REBUTTALS.test(sentence.text) && !REBUTTALS.test(reading.wording.text);
-}
-
-/** "The fee is «1.5%»", where that is the `interest_rate`, and the record has a `monthly_fee` too. */
-function namesOtherKey({ field }: Piece, { tokens, before, sentence }: Usage, { fields }: Statement): boolean {
-  const name = before.at(-1);
-  if (!name || !tokens[0]!.figure || keyTokens(field).some((word) => hasNoun(sentence.tokens, word))) return false;
-  return fields.some((other) => {
-    const [noun, value] = [keyTokens(other).at(-1), valueTokens(other)[0]];
-    return !!noun && isSameNoun(noun, name) && !!value?.figure && !hasNoun(sentence.tokens, value);
-  });
-}
-
-/** "From «Rome»", where Rome is the value of `to`. */
-function swapsEnds({ field }: Piece, { before }: Usage): boolean {
-  return /^(?:from to|to from)$/i.test(`${before.at(-1)?.text} ${field.key}`);
 }
 
 /** "Refunds take «30 days»", where they do not take 30 days. */

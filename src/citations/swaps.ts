@@ -1,9 +1,10 @@
 // Signs of misuse in which a sentence follows its source, but has another word in one place, or two words the wrong way round.
-import { clauseOf, valueTokens, type Piece } from './match';
+import { denies } from './assertion';
+import { clauseOf, matchedTokens, valueTokens, type Piece } from './match';
 import type { Statement } from './statements';
 import { hasNoun, isSameNoun, isTelling, type Token } from './tokens';
 import type { Usage } from './usage';
-import { DETERMINERS } from './vocabulary';
+import { DETERMINERS, LIGHT_WORDS } from './vocabulary';
 import { isUnspaced, stemOf } from './words';
 
 /** "Alice owes Bob «$5»", where Bob owes Alice: the words on both sides of one word have changed places. */
@@ -48,29 +49,66 @@ export function changesKind({ reading: { tokens }, to }: Piece, { after }: Usage
   const stated = tokens.slice(to);
   const at = firstDifference(after, stated);
   const [kind, noun, statedKind, statedNoun] = [after[at], after[at + 1], stated[at], stated[at + 1]];
-  if (!kind || !noun || !statedKind || !statedNoun || noun.link !== 'none') return false;
+  if (!kind || !noun || !statedKind || !statedNoun || noun.link !== 'none' || LIGHT_WORDS.has(kind.text)) return false;
   return [kind, noun, statedKind].every(isTelling) && isSameNoun(noun, statedNoun);
 }
 
-/** One word takes up to this many tokens in a script without spaces. */
-const LONGEST_UNSPACED_WORD = 3;
-
 /**
- * "Support answers chat within «4 hours»", where it answers email: the words before the span are the source's, but for the
- * verb's object. Another verb is left alone, since it is mostly a synonym.
+ * "Third-quarter profit was «$412»", where it was revenue: between the same two words, the sentence and its source each have
+ * a word that the other lacks. The verb that leads to the span is left alone, since another verb is mostly a synonym.
  */
-export function changesObject({ reading: { tokens, keyLength }, from }: Piece, { before, sentence }: Usage): boolean {
-  const [claimed, stated] = [before.toReversed(), tokens.slice(keyLength, from).toReversed()];
-  const at = firstDifference(claimed, stated);
-  const [word, statedWord] = [claimed[at], stated[at]];
-  const verb = claimed[at + 1];
-  if (at === 0 || !word || !statedWord || !verb || word.link === 'is' || statedWord.link === 'is') return false;
-  if (![verb, word, statedWord].every(isTelling) || hasNoun(tokens, word) || hasNoun(sentence.tokens, statedWord))
-    return false;
-  const resumesAfter = (length: number): boolean =>
-    firstDifference(claimed.slice(at + length), stated.slice(at + length)) >= 2;
-  const longest = isUnspaced(word.text) ? LONGEST_UNSPACED_WORD : 1;
-  return Array.from({ length: longest }, (_, i) => i + 1).some(resumesAfter);
+export function replacesWord(piece: Piece, { inside, clause, sentence }: Usage, { kind, context }: Statement): boolean {
+  const matched = matchedTokens(piece);
+  // Without spaces, a clause often lists several spans, and the others would count as new words.
+  if (kind !== 'sentence' || !inside[0] || !matched[0] || isUnspaced(inside[0].text)) return false;
+  const { tokens, keyLength } = piece.reading;
+  const claimed = withConditions(clause, sentence.tokens);
+  const stated = withConditions(clauseOf(piece), tokens.slice(keyLength));
+  const verb = verbBefore(inside[0], claimed);
+  const verbs = verb.length > 0 ? [...verb, ...verbBefore(matched[0], stated)] : [];
+  const withoutVerb = (some: Token[]): Token[] => some.filter((token) => !verbs.includes(token));
+  const known = [...stated, ...tokens.slice(0, keyLength), ...context.flatMap(valueTokens)];
+  const dropped = gapsIn(withoutVerb(stated), matched, sentence.tokens);
+  return gapsIn(withoutVerb(claimed), inside, known).some((gap) => dropped.includes(gap));
+}
+
+/** The last word before a span that says something, unless "is" or "was" leads to the span. Two ideographs make a word. */
+function verbBefore(first: Token, clause: Token[]): Token[] {
+  const lead = clause.slice(0, clause.indexOf(first) + 1);
+  const end = lead.slice(0, -1).findLastIndex((token) => isTelling(token) && !AFTER_VERB.has(token.text)) + 1;
+  if (lead.slice(end).some(({ link, text }) => link !== 'none' || /^(?:was|were|be)$/.test(text))) return [];
+  return lead.slice(0, end).slice(isUnspaced(lead[end - 1]?.text ?? '') ? -2 : -1);
+}
+
+/** Besides the common words, these may stand between a verb and the span. */
+const AFTER_VERB = new Set(['within', 'after', 'until', 'up', 'back', 'both']);
+
+/** A clause, with any others of its sentence that open with "if" or "when". */
+function withConditions(clause: Token[], sentence: Token[]): Token[] {
+  const opensCondition = ({ text, clause: own }: Token, i: number): boolean =>
+    /^(?:if|when)$/.test(text) && sentence[i - 1]?.clause !== own;
+  const kept = new Set([...clause, ...sentence.filter(opensCondition)].map((token) => token.clause));
+  return sentence.filter((token) => kept.has(token.clause));
+}
+
+/** For each run of words that `others` lacks, the shared words or the span on its two sides, as "left right". */
+function gapsIn(clause: Token[], span: Token[], others: Token[]): string[] {
+  const shared = new Set(others.map(({ text }) => stemOf(text)));
+  const gaps: string[] = [];
+  let left = '';
+  let newWords = 0;
+  const reach = (right: string): void => {
+    if (newWords >= 1) gaps.push(`${left} ${right}`);
+    [left, newWords] = [right, 0];
+  };
+  for (const token of clause) {
+    if (span.includes(token)) reach('«»');
+    else if (!isTelling(token) || denies(token) || LIGHT_WORDS.has(token.text) || AFTER_VERB.has(token.text)) continue;
+    else if (shared.has(stemOf(token.text))) reach(stemOf(token.text));
+    else newWords += isUnspaced(token.text) ? 0.5 : 1;
+  }
+  reach('');
+  return gaps;
 }
 
 /** "«45 days» from purchase", where they run from delivery, or "«2 years» for phones", where they are for laptops. */
@@ -83,6 +121,7 @@ export function changesCondition(piece: Piece, { clause, sentence }: Usage, { co
 export function hasOtherCondition(clause: Token[], stated: Token[], sentence: Token[], statement: Token[]): boolean {
   const newIn = (tokens: Token[], others: Token[]): string[] =>
     conditionsIn(tokens)
+      .filter(({ noun }) => !LIGHT_WORDS.has(noun.text))
       .filter(({ noun }) => !others.some(({ text }) => stemOf(text) === stemOf(noun.text)))
       .map(({ preposition }) => preposition);
   const dropped = newIn(stated, sentence);

@@ -33,9 +33,14 @@ export const COORDINATORS = setOf('and or 和 与 及 或');
 export const RESERVATIONS =
   /\b(?:if|unless|except|only (?:for|to|in|on|with|when|after)|whether|until|provided|false(?:ly)?|untrue|incorrect(?:ly)?|wrong(?:ly)?|mistaken(?:ly)?|myth|a lie|not (?:true|the case)|only(?=\W*$)|(?:stopped|ceased) \w+ing|rumou?r\w*|alleg\w+|suppos\w+|den(?:y|ies|ied)|doubt\w*|unlikely|unclear|unable|fail\w*|refus\w+|claim(?:s|ed) that|used to|formerly|previously)\b|如果|仅限|只有|假如|若|除非|是否|否认|[谣传]言|据传|误[以认]为|失败|请别|\?/g;
 
-/** These say that something is only possible or planned. "May" is also a month. */
-export const HEDGES =
-  /\b(?:(?<!(?:\bin|\bof|\d) )may(?= [a-z])|might|could|(?:consider|possibl|probabl|expect|propos)\w+|likely|plan(?:s|ned)? to)\b|可能|预计|计划/;
+/** These say that something is only expected or planned. */
+export const FORECASTS = /\b(?:expect\w*|forecast\w*|propos\w+|plan(?:s|ned|ning) to|likely|probabl[ey])\b|预计/;
+
+/** These say that something is only possible or allowed. "May" is also a month. */
+export const POSSIBILITIES = /\b(?:(?<!(?:\bin|\bof|\d) )may(?= [a-z])|might|could|possibl[ey])\b|可能/;
+
+/** An answer with one of these keeps the sense of a forecast or a possibility. */
+export const NOT_YET_FACT = /\b(?:can|allowed|permitted|should|would|estimat\w+|due|about|around)\b|可以|大?约/;
 
 /** These say that something holds for every one of several. 都 is also a part of place names. */
 export const UNIVERSALS =
@@ -145,6 +150,15 @@ export const PRONOUNS = setOf('it its they their he his she her this that these 
 
 /** These stand between a preposition and its noun. Articles are no tokens. */
 export const DETERMINERS = setOf('my our your his her its their this that these those all any');
+
+/** These say so little that one can stand for almost any verb or noun. */
+export const LIGHT_WORDS = setOf(
+  `get gets got receive receives need needs make makes made take takes come comes give gives given offer offers include includes
+  cost costs each every per up just total item items goods product products thing things`,
+);
+
+/** In a key, these name the kind of its value and not what it is about. */
+export const KINDS_OF_VALUE = setOf('date time day year amount number count cost price value name id');
 
 /** After a span, these begin a remark that adds nothing to it, such as where it was found. */
 export const ASIDES = setOf('according based');

@@ -4,10 +4,11 @@
 // model in Q4_K_M. Check them again if either changes: in Q4_0, the same model's odds of Yes are lower by about 1.
 import { basisOf, checkClaim, evidenceFor, sentenceOf, type Claim } from '../citations/claims';
 import { termsIn } from '../citations/evidence';
+import { statesAsFact } from '../citations/misuse';
 import { printStatement } from '../citations/statements';
 import { hasOtherCondition } from '../citations/swaps';
 import { isTelling } from '../citations/tokens';
-import { HEDGES } from '../citations/vocabulary';
+import { FORECASTS, POSSIBILITIES } from '../citations/vocabulary';
 import { Wording } from '../citations/wording';
 import { isUnspaced, stemOf } from '../citations/words';
 import { rowsComparedBy } from './counter-evidence';
@@ -59,8 +60,8 @@ function doubtForChange(claim: Claim, shown: Wording): number {
   const closest = new Wording(evidence?.statements.map(printStatement).join(' ') ?? '');
   if (checkClaim(claim).isSuspect || hasOtherCondition(sentence.tokens, closest.tokens, sentence.tokens, shown.tokens))
     return DOUBT.addedForOtherSense;
-  const isHedged = HEDGES.test(sentence.text) || /\bcan\b|可以/.test(sentence.text);
-  return HEDGES.test(closest.text) && !isHedged ? DOUBT.addedForDroppedHedge : 0;
+  const isHedged = FORECASTS.test(closest.text) || POSSIBILITIES.test(closest.text);
+  return isHedged && statesAsFact(sentence) ? DOUBT.addedForDroppedHedge : 0;
 }
 
 function doubtForNewWords(terms: string[], shown: Set<string>): number {

@@ -20,7 +20,7 @@ describe('prose', () => {
     [TERMS, TERMS],
     ['Parcels are slow. They take 30 days.', 'Gifts are free. Parcels are slow. They take 30 days.'],
     ['Shipping takes 30 days. Refunds take 5 days.', TERMS],
-    ['Your money is back in «5 days».', TERMS],
+    ['Your refund arrives in «5 days».', TERMS],
     ['Refunds take «five days», and shipping takes longer.', TERMS],
     ['Refunds take 5 days', 'Please note that refunds\ntake 5 days in most cases.'],
     ['Refunds take 5 days', 'Our refunds take 5 days, and we do not charge.'],

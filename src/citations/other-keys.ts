@@ -1,0 +1,55 @@
+// Signs of misuse in which a sentence takes a value from the right record, but from under the wrong key.
+import { keyTokens, kindOf, readName, valueTokens, type Piece } from './match';
+import type { Field, Statement } from './statements';
+import { hasNoun, isTelling, type Token } from './tokens';
+import type { Usage } from './usage';
+import { KINDS_OF_VALUE, THE_PAST } from './vocabulary';
+import { stemOf } from './words';
+
+/** "The available balance is «2310»", where that is the `current_balance`, and the `available_balance` is another. */
+export function namesOtherKey({ field }: Piece, { clause, inside, sentence }: Usage, statement: Statement): boolean {
+  const kind = kindOfValue(field);
+  if (!kind) return false;
+  const fields = [...statement.fields, ...statement.context];
+  const said = stemsOf(clause.filter((token) => !inside.includes(token)));
+  const namesOnly = (one: Field, other: Field): string[] => {
+    const words = keyTokens(one).filter((word, _, all) => all.length === 1 || !KINDS_OF_VALUE.has(word.text));
+    return stemsOf(words).filter((stem) => said.includes(stem) && !stemsOf(keyTokens(other)).includes(stem));
+  };
+  // With `order_id` and `order_date`, or from `get_order`, the word "order" names the whole record.
+  const namesRecord = (stem: string): boolean =>
+    fields.some((one) => /\b(?:id|number)$/.test(wordsOfKey(one)) && stemsOf(keyTokens(one)).includes(stem)) ||
+    stemsOf(readName(statement.tool ?? '').tokens).includes(stem);
+  return fields.some(
+    (other) =>
+      namesOnly(other, field).some((stem) => !namesRecord(stem)) &&
+      kindOfValue(other) === kind &&
+      namesOnly(field, other).length === 0 &&
+      !valueTokens(other).every((word) => hasNoun(sentence.tokens, word)),
+  );
+}
+
+function stemsOf(tokens: Token[]): string[] {
+  return tokens.filter(isTelling).map(({ text }) => stemOf(text));
+}
+
+/** Only values of one kind can be mistaken for each other. Short texts, such as a status or a colour, have none. */
+function kindOfValue(field: Field): string | undefined {
+  const [first, second] = valueTokens(field);
+  if (first?.figure && !second?.figure) return kindOf(first.figure).replace('share', 'number');
+  return /^\p{Lu}\p{Ll}+(?: \p{Lu}\S+)+$/u.test(field.text) ? 'name' : undefined;
+}
+
+/** "The price is «50»", where 50 is the `old_price`. */
+export function isOutdated({ field }: Piece, { sentence }: Usage): boolean {
+  return /^(?:old|prev|previous|former) /.test(wordsOfKey(field)) && !THE_PAST.test(sentence.text);
+}
+
+/** "From «Rome»", where Rome is the value of `to` or `destination`. */
+export function swapsEnds({ field }: Piece, { before }: Usage): boolean {
+  return /^(?:from (?:to|destination)|to (?:from|origin))$/i.test(`${before.at(-1)?.text} ${field.key}`);
+}
+
+export function wordsOfKey({ key }: Field): string {
+  return readName(key).text.replaceAll('_', ' ');
+}
