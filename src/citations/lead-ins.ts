@@ -38,14 +38,18 @@ function readLines(text: string): { starts: number[]; leadIns: (LeadIn | undefin
   const leadIns: (LeadIn | undefined)[] = [];
   // The lines that enclose the current one, outermost first.
   let open: LeadIn[] = [];
+  let hadBullet = false;
   for (const { 0: line, index } of text.includes('\n') ? text.matchAll(/.+/g) : []) {
     if (line.trim() === '') continue;
+    // After a list with bullets and a blank line, a bare line is a title and no item.
+    const isTitle = hadBullet && /\n\s*\n$/.test(text.slice(Math.max(0, index - 8), index));
     const indent = LIST_MARKER.exec(line)?.[1]!.length;
     const level = indent === undefined ? 1 : 2 + indent;
     const isIntroduction = INTRODUCTION.test(line);
     if (indent !== undefined) open = open.filter((outer) => outer.level < level);
-    else if (isIntroduction || !BARE_ITEM.test(line)) open = [];
+    else if (isIntroduction || isTitle || !BARE_ITEM.test(line)) open = [];
     for (const leadIn of open) leadIn.until = index + line.length;
+    hadBullet = indent !== undefined;
     starts.push(index);
     leadIns.push(open.at(-1));
     if (isIntroduction) open.push(leadInOf(line, index, level));

@@ -140,8 +140,9 @@ function addsReservation({ reading }: Piece, usage: Usage): boolean {
 
 /** "Revenue was «$440 million»", where the company only expects that. */
 function dropsForecast(piece: Piece, { sentence }: Usage): boolean {
-  const lead = clauseOf(piece).filter(({ start }) => start < (matchedTokens(piece)[0]?.start ?? 0));
-  return lead.some(({ text }) => FORECASTS.test(text)) && statesAsFact(sentence) && !/\bwill\b|将/.test(sentence.text);
+  const stated = clauseOf(piece);
+  const isForecast = FORECASTS.test(piece.reading.wording.text.slice(stated[0]?.start ?? 0, stated.at(-1)?.end ?? 0));
+  return isForecast && statesAsFact(sentence) && !/\bwill\b|将/.test(sentence.text);
 }
 
 export function statesAsFact({ text }: Wording): boolean {

@@ -32,7 +32,7 @@ const AS_DAY_OR_MONTH = new RegExp(
   `/|(?<=/\\d\\d?|\\b0\\d-\\d\\d)|(?<=0\\d)-\\d|(?: ?[-~至到] ?| to )\\d\\d?(?:st|nd|rd|th)? ?(?:${MONTH_NAME}|[月日号號])`,
   'y',
 );
-const DECADE = /(?:1[5-9]|20)\d0(?:'?s\b|年代)/y;
+const DECADE = /(?:1\d|20)\d0(?:'?s\b|年代)/y;
 const AS_CLOCK = / ?(?:[点點时時分시분]|o'clock|uhr|h\b)/y;
 
 /** The second number of 5kg-10kg or 1万-2万, whose dash is neither a minus sign nor part of an id. */

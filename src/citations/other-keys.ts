@@ -16,13 +16,15 @@ export function namesOtherKey({ field }: Piece, { clause, inside, sentence }: Us
     const words = keyTokens(one).filter((word, _, all) => all.length === 1 || !KINDS_OF_VALUE.has(word.text));
     return stemsOf(words).filter((stem) => said.includes(stem) && !stemsOf(keyTokens(other)).includes(stem));
   };
-  // With `order_id` and `order_date`, or from `get_order`, the word "order" names the whole record.
-  const namesRecord = (stem: string): boolean =>
+  // "Order" names the whole record in "your order arrives", beside an `order_id`, or in a result of `get_order`.
+  const owned = clause.filter((_, i) => clause[i - 1]?.text === 'your' && !inside.includes(clause[i + 1]!));
+  const namesRecord = (stem: string, other: Field): boolean =>
+    (stemsOf(owned).includes(stem) && stemsOf(keyTokens(other)).some((word) => !said.includes(word))) ||
     fields.some((one) => /\b(?:id|number)$/.test(wordsOfKey(one)) && stemsOf(keyTokens(one)).includes(stem)) ||
     stemsOf(readName(statement.tool ?? '').tokens).includes(stem);
   return fields.some(
     (other) =>
-      namesOnly(other, field).some((stem) => !namesRecord(stem)) &&
+      namesOnly(other, field).some((stem) => !namesRecord(stem, other)) &&
       kindOfValue(other) === kind &&
       namesOnly(field, other).length === 0 &&
       !valueTokens(other).every((word) => hasNoun(sentence.tokens, word)),
@@ -37,7 +39,8 @@ function stemsOf(tokens: Token[]): string[] {
 function kindOfValue(field: Field): string | undefined {
   const [first, second] = valueTokens(field);
   if (first?.figure && !second?.figure) return kindOf(first.figure).replace('share', 'number');
-  return /^\p{Lu}\p{Ll}+(?: \p{Lu}\S+)+$/u.test(field.text) ? 'name' : undefined;
+  const isName = /^\p{Lu}\p{Ll}+(?: \p{Lu}\S+)+$/u.test(field.text) && !/sta(?:tus|te|ge)$/i.test(field.key);
+  return isName ? 'name' : undefined;
 }
 
 /** "The price is «50»", where 50 is the `old_price`. */

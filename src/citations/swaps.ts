@@ -4,7 +4,7 @@ import { clauseOf, matchedTokens, valueTokens, type Piece } from './match';
 import type { Statement } from './statements';
 import { hasNoun, isSameNoun, isTelling, type Token } from './tokens';
 import type { Usage } from './usage';
-import { DETERMINERS, LIGHT_WORDS } from './vocabulary';
+import { COORDINATORS, DETERMINERS, LIGHT_WORDS } from './vocabulary';
 import { isUnspaced, stemOf } from './words';
 
 /** "Alice owes Bob «$5»", where Bob owes Alice: the words on both sides of one word have changed places. */
@@ -49,7 +49,7 @@ export function changesKind({ reading: { tokens }, to }: Piece, { after }: Usage
   const stated = tokens.slice(to);
   const at = firstDifference(after, stated);
   const [kind, noun, statedKind, statedNoun] = [after[at], after[at + 1], stated[at], stated[at + 1]];
-  if (!kind || !noun || !statedKind || !statedNoun || noun.link !== 'none' || LIGHT_WORDS.has(kind.text)) return false;
+  if (!kind || !noun || !statedKind || !statedNoun || noun.link !== 'none' || PREPOSITIONS.has(kind.text)) return false;
   return [kind, noun, statedKind].every(isTelling) && isSameNoun(noun, statedNoun);
 }
 
@@ -57,13 +57,17 @@ export function changesKind({ reading: { tokens }, to }: Piece, { after }: Usage
  * "Third-quarter profit was «$412»", where it was revenue: between the same two words, the sentence and its source each have
  * a word that the other lacks. The verb that leads to the span is left alone, since another verb is mostly a synonym.
  */
-export function replacesWord(piece: Piece, { inside, clause, sentence }: Usage, { kind, context }: Statement): boolean {
+export function replacesWord(piece: Piece, { inside, clause, sentence }: Usage, { context }: Statement): boolean {
   const matched = matchedTokens(piece);
-  // Without spaces, a clause often lists several spans, and the others would count as new words.
-  if (kind !== 'sentence' || !inside[0] || !matched[0] || isUnspaced(inside[0].text)) return false;
+  // In Chinese, one clause often lists several spans, and the others would count as new words.
+  const isList = clause.some(({ text }) => isUnspaced(text) && COORDINATORS.has(text));
+  if (!inside[0] || !matched[0] || isList) return false;
   const { tokens, keyLength } = piece.reading;
   const claimed = withConditions(clause, sentence.tokens);
   const stated = withConditions(clauseOf(piece), tokens.slice(keyLength));
+  // A translation replaces every word.
+  const hasUnspaced = (some: Token[]): boolean => some.some(({ text }) => isUnspaced(text));
+  if (hasUnspaced(claimed) !== hasUnspaced(stated)) return false;
   const verb = verbBefore(inside[0], claimed);
   const verbs = verb.length > 0 ? [...verb, ...verbBefore(matched[0], stated)] : [];
   const withoutVerb = (some: Token[]): Token[] => some.filter((token) => !verbs.includes(token));
@@ -77,7 +81,15 @@ function verbBefore(first: Token, clause: Token[]): Token[] {
   const lead = clause.slice(0, clause.indexOf(first) + 1);
   const end = lead.slice(0, -1).findLastIndex((token) => isTelling(token) && !AFTER_VERB.has(token.text)) + 1;
   if (lead.slice(end).some(({ link, text }) => link !== 'none' || /^(?:was|were|be)$/.test(text))) return [];
-  return lead.slice(0, end).slice(isUnspaced(lead[end - 1]?.text ?? '') ? -2 : -1);
+  const words = lead.slice(0, end);
+  return endsWithObject(words) ? [] : words.slice(isUnspaced(words.at(-1)?.text ?? '') ? -2 : -1);
+}
+
+/** In "You can return shoes" or "The store ships books", the verb is the last word but one. */
+function endsWithObject(words: Token[]): boolean {
+  const [before, verb, last] = [words.at(-3), words.at(-2), words.at(-1)];
+  if (!before || !verb || !isTelling(verb) || last!.link !== 'none') return false;
+  return /^(?:can|may|must|should|will)$/.test(before.text) || /(?:[^s]s|ed)$/.test(verb.text);
 }
 
 /** Besides the common words, these may stand between a verb and the span. */
@@ -121,7 +133,6 @@ export function changesCondition(piece: Piece, { clause, sentence }: Usage, { co
 export function hasOtherCondition(clause: Token[], stated: Token[], sentence: Token[], statement: Token[]): boolean {
   const newIn = (tokens: Token[], others: Token[]): string[] =>
     conditionsIn(tokens)
-      .filter(({ noun }) => !LIGHT_WORDS.has(noun.text))
       .filter(({ noun }) => !others.some(({ text }) => stemOf(text) === stemOf(noun.text)))
       .map(({ preposition }) => preposition);
   const dropped = newIn(stated, sentence);
@@ -141,7 +152,9 @@ function conditionsIn(clause: Token[]): { preposition: string; noun: Token }[] {
     const isStart = token.link === 'of' && clause[i - 2]?.text === 'within';
     const preposition = isStart ? 'from' : PREPOSITIONS.get(token.text);
     const noun = clause.slice(isStart ? i : i + 1).find(({ text }) => !DETERMINERS.has(text));
-    return preposition && noun && isTelling(noun) && !PREPOSITIONS.has(noun.text) ? { preposition, noun } : [];
+    // "In total" is no condition, and that of "for each user" begins at "each".
+    const isCondition = noun && isTelling(noun) && noun.text !== 'total' && !PREPOSITIONS.has(noun.text);
+    return preposition && isCondition ? { preposition, noun } : [];
   });
 }
 

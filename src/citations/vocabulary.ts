@@ -34,13 +34,14 @@ export const RESERVATIONS =
   /\b(?:if|unless|except|only (?:for|to|in|on|with|when|after)|whether|until|provided|false(?:ly)?|untrue|incorrect(?:ly)?|wrong(?:ly)?|mistaken(?:ly)?|myth|a lie|not (?:true|the case)|only(?=\W*$)|(?:stopped|ceased) \w+ing|rumou?r\w*|alleg\w+|suppos\w+|den(?:y|ies|ied)|doubt\w*|unlikely|unclear|unable|fail\w*|refus\w+|claim(?:s|ed) that|used to|formerly|previously)\b|如果|仅限|只有|假如|若|除非|是否|否认|[谣传]言|据传|误[以认]为|失败|请别|\?/g;
 
 /** These say that something is only expected or planned. */
-export const FORECASTS = /\b(?:expect\w*|forecast\w*|propos\w+|plan(?:s|ned|ning) to|likely|probabl[ey])\b|预计/;
+export const FORECASTS =
+  /\b(?:expect(?:s|ed|ing)?|forecast\w*|projected|propos\w+|plan(?:s|ned|ning) to|likely|probabl[ey])\b|预计/;
 
 /** These say that something is only possible or allowed. "May" is also a month. */
 export const POSSIBILITIES = /\b(?:(?<!(?:\bin|\bof|\d) )may(?= [a-z])|might|could|possibl[ey])\b|可能/;
 
 /** An answer with one of these keeps the sense of a forecast or a possibility. */
-export const NOT_YET_FACT = /\b(?:can|allowed|permitted|should|would|estimat\w+|due|about|around)\b|可以|大?约/;
+export const NOT_YET_FACT = /\b(?:can|allowed|permitted|should|would|estimat\w+|due(?! to))\b|可以/;
 
 /** These say that something holds for every one of several. 都 is also a part of place names. */
 export const UNIVERSALS =

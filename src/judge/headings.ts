@@ -30,7 +30,9 @@ export function headingsAt(source: Source, offset: number): Heading[] {
 /** Lead-ins have an outline of their own, so that an item which looks like a title cannot end its list. */
 const outlinesOf = memoize((source: Source) => ({
   titlesAt: headingFinder(source, titlesIn),
-  leadInsAt: headingFinder(source, leadInsIn),
+  leadInsAt: headingFinder(source, (text) =>
+    leadInsIn(text).filter(({ start, end }) => LABEL.test(text.slice(start, end))),
+  ),
 }));
 
 function headingFinder(source: Source, read: (text: string) => Heading[]): (offset: number) => Heading[] {
@@ -48,7 +50,7 @@ function headingFinder(source: Source, read: (text: string) => Heading[]): (offs
 }
 
 /** A longer row of tildes is likelier to underline a title than to open code. */
-const CODE_BLOCK = /^ {0,3}(`{3}|~{3})[^`~\n]*\n[^]*?^ {0,3}\1.*/gm;
+const CODE_BLOCK = /^ {0,3}(`{3,}|~{3,4})[^`~\n]*\n[^]*?^ {0,3}\1.*/gm;
 
 function titlesIn(written: string): Heading[] {
   if (!written.includes('\n')) return [];

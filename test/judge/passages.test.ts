@@ -132,6 +132,11 @@ test.each([
   expect(shownFor('Flood damage is insured.', `${FILLER}\n\n${list}`)).toMatch(/We do not cover:[^]*Flood damage/);
 });
 
+test('a lead-in does not reach past the title that ends its list', () => {
+  const document = `${FILLER}\n\nCovered:\n- Fire\n\nExclusions\n\n- Flood damage\n- War`;
+  expect(shownFor('Flood damage is insured.', document)).toMatch(/^# Exclusions\nFlood damage/);
+});
+
 test('a heading does not reach into the next string of a record', () => {
   const document = { old: `# Withdrawn\n${FILLER}`, current: `${FILLER}\nUploads may be 5 GB.` };
   expect(shownFor('Files of 5 GB can be uploaded.', document)).not.toContain('Withdrawn');
