@@ -14,7 +14,7 @@ import {
   type Match,
   type Piece,
 } from './match';
-import { isOutdated, namesOtherKey, swapsEnds, wordsOfKey } from './other-keys';
+import { isOutdated, namesOtherKey, renamesKey, swapsEnds, wordsOfKey } from './other-keys';
 import type { Field, Statement } from './statements';
 import { changesCondition, changesKind, changesSubject, replacesWord, swapsRoles } from './swaps';
 import { hasNoun, isTelling, type Token } from './tokens';
@@ -55,6 +55,7 @@ const SIGNS: ((piece: Piece, usage: Usage, statement: Statement) => boolean)[] =
   replacesWord,
   changesCondition,
   namesOtherKey,
+  renamesKey,
   takesOtherClause,
 ];
 

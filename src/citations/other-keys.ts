@@ -1,10 +1,12 @@
 // Signs of misuse in which a sentence takes a value from the right record, but from under the wrong key.
 import { keyTokens, kindOf, readName, valueTokens, type Piece } from './match';
 import type { Field, Statement } from './statements';
+import { verbBefore } from './swaps';
 import { hasNoun, isTelling, type Token } from './tokens';
+import { unitNamed } from './units';
 import type { Usage } from './usage';
-import { KINDS_OF_VALUE, THE_PAST } from './vocabulary';
-import { stemOf } from './words';
+import { KINDS_OF_VALUE, LIGHT_WORDS, THE_PAST } from './vocabulary';
+import { isUnspaced, stemOf } from './words';
 
 /** "The available balance is «2310»", where that is the `current_balance`, and the `available_balance` is another. */
 export function namesOtherKey({ field }: Piece, { clause, inside, sentence }: Usage, statement: Statement): boolean {
@@ -21,7 +23,7 @@ export function namesOtherKey({ field }: Piece, { clause, inside, sentence }: Us
   const namesRecord = (stem: string, other: Field): boolean =>
     (stemsOf(owned).includes(stem) && stemsOf(keyTokens(other)).some((word) => !said.includes(word))) ||
     fields.some((one) => /\b(?:id|number)$/.test(wordsOfKey(one)) && stemsOf(keyTokens(one)).includes(stem)) ||
-    stemsOf(readName(statement.tool ?? '').tokens).includes(stem);
+    stemsOf(toolWordsOf(statement)).includes(stem);
   return fields.some(
     (other) =>
       namesOnly(other, field).some((stem) => !namesRecord(stem, other)) &&
@@ -29,6 +31,30 @@ export function namesOtherKey({ field }: Piece, { clause, inside, sentence }: Us
       namesOnly(field, other).length === 0 &&
       !valueTokens(other).every((word) => hasNoun(sentence.tokens, word)),
   );
+}
+
+/**
+ * "The tax is «12.25»", where that is the `shipping_fee`: the record has several amounts, and the sentence has no word of
+ * this one's key, but a noun that is nowhere in the record.
+ */
+export function renamesKey({ field }: Piece, { clause, inside, sentence }: Usage, statement: Statement): boolean {
+  const key = keyTokens(field).filter(({ text }) => !KINDS_OF_VALUE.has(text) && !LIGHT_WORDS.has(text));
+  // A key as short as `qty` must be put in other words.
+  if (!inside[0] || kindOfValue(field) !== 'number' || !key.some(({ text }) => text.length > 3)) return false;
+  if (stemsOf(key).some((stem) => stemsOf(sentence.tokens).includes(stem))) return false;
+  if (!statement.fields.some((other) => other !== field && kindOfValue(other) === 'number')) return false;
+  const fields = [...statement.fields, ...statement.context, ...(statement.asked ?? [])];
+  const known = stemsOf([...fields.flatMap(keyTokens), ...fields.flatMap(valueTokens), ...toolWordsOf(statement)]);
+  const verb = verbBefore(inside[0], clause);
+  const nouns = clause.filter(
+    (token) =>
+      !inside.includes(token) && !verb.includes(token) && !LIGHT_WORDS.has(token.text) && !unitNamed(token.text),
+  );
+  return stemsOf(nouns).some((stem) => !isUnspaced(stem) && !known.includes(stem));
+}
+
+function toolWordsOf({ tool = '' }: Statement): Token[] {
+  return readName(tool).tokens;
 }
 
 function stemsOf(tokens: Token[]): string[] {

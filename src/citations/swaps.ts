@@ -77,7 +77,7 @@ export function replacesWord(piece: Piece, { inside, clause, sentence }: Usage, 
 }
 
 /** The last word before a span that says something, unless "is" or "was" leads to the span. Two ideographs make a word. */
-function verbBefore(first: Token, clause: Token[]): Token[] {
+export function verbBefore(first: Token, clause: Token[]): Token[] {
   const lead = clause.slice(0, clause.indexOf(first) + 1);
   const end = lead.slice(0, -1).findLastIndex((token) => isTelling(token) && !AFTER_VERB.has(token.text)) + 1;
   if (lead.slice(end).some(({ link, text }) => link !== 'none' || /^(?:was|were|be)$/.test(text))) return [];

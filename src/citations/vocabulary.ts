@@ -35,7 +35,7 @@ export const RESERVATIONS =
 
 /** These say that something is only expected or planned. */
 export const FORECASTS =
-  /\b(?:expect(?:s|ed|ing)?|forecast\w*|projected|propos\w+|plan(?:s|ned|ning) to|likely|probabl[ey])\b|预计/;
+  /\b(?:expect(?:s|ed|ing)?|forecast\w*|projected|estimates|propos\w+|plan(?:s|ned|ning) to|likely|probabl[ey])\b|预计/;
 
 /** These say that something is only possible or allowed. "May" is also a month. */
 export const POSSIBILITIES = /\b(?:(?<!(?:\bin|\bof|\d) )may(?= [a-z])|might|could|possibl[ey])\b|可能/;
@@ -152,10 +152,10 @@ export const PRONOUNS = setOf('it its they their he his she her this that these 
 /** These stand between a preposition and its noun. Articles are no tokens. */
 export const DETERMINERS = setOf('my our your his her its their this that these those all any');
 
-/** These say so little that one can stand for almost any verb or noun. */
+/** These say so little that a sentence can add them, or have them for another word, and still mean the same. */
 export const LIGHT_WORDS = setOf(
   `get gets got receive receives need needs make makes made take takes come comes give gives given offer offers include includes
-  cost costs each every per up just total item items goods product products thing things`,
+  cost costs each every per up just total item items goods product products thing things now right currently today degrees`,
 );
 
 /** In a key, these name the kind of its value and not what it is about. */

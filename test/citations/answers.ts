@@ -621,6 +621,7 @@ export const SCENES = [
       'It was resolved on «January 14, 2025|1».',
       'Shipping is «46|2».',
       'The parcel goes to «Munich|2».',
+      'The tax on your order comes to «6|2».',
       'The North region sold «92|3» units.',
     ],
     settled: [
@@ -629,6 +630,7 @@ export const SCENES = [
       'The incident is assigned to «Platform Team|1».',
       'Your order arrives on «2025-03-11|2».',
       'It costs «46|2».',
+      'Your order ships for «6|2».',
       'The North region sold «1,840|3» units.',
     ],
     reworded: [],
