@@ -14,15 +14,17 @@ import { askJudge, type Question } from '../src/judge/judge';
 import { cacheFolder } from '../test/support/cache';
 import { askEmbedded, useEngine } from '../test/support/embedded-engine';
 import { embeddedModelAsDownloaded } from '../test/support/live-model';
-import { claimIn, everydayRows, rows, SETS, type Labelled } from './claims/rows';
+import { claimIn, rows, SETS, syntheticRows, type Labelled } from './claims/rows';
 import { median, report } from './measure';
 import { plainQuestionAbout } from './peers/plain-judge';
+
+const ALL_SETS = [...SETS, 'everyday', 'short-spans'];
 
 const { values: flags } = parseArgs({
   options: {
     half: { type: 'string', default: 'test' },
     each: { type: 'string', default: '37' },
-    sets: { type: 'string', default: [...SETS, 'everyday'].join() },
+    sets: { type: 'string', default: ALL_SETS.join() },
     peer: { type: 'string', default: '48' },
     minutes: { type: 'string', default: 'Infinity' },
   },
@@ -80,7 +82,7 @@ async function judged(question: Question): Promise<Judged | undefined> {
 }
 
 const results: (Labelled & { pass: boolean; asked?: Judged })[] = [];
-for (const row of [...sample(), ...(flags.sets.includes('everyday') ? everydayRows : [])]) {
+for (const row of [...sample(), ...syntheticRows.filter(({ set }) => flags.sets.includes(set))]) {
   const claim = claimIn(row);
   const asked = isForJudge(claim) ? await judged(questionAbout(claim)) : null;
   // Rows that need no judge are not counted past the cut either, since they would flatter the result.
@@ -101,9 +103,9 @@ function reportAccuracy(name: string, sets: string[], atLeast?: number): void {
   report(`${name}: balanced accuracy (${counts}; ${interval})`, 50 * (shares[0]! + shares[1]!), '%', { atLeast });
 }
 
-for (const set of [...SETS, 'everyday']) reportAccuracy(set, [set]);
+for (const set of ALL_SETS) reportAccuracy(set, [set]);
 reportAccuracy('wice, summedits and citecheck', SETS.slice(0, 3), 80);
-// The everyday claims are short, and would flatter the time.
+// The synthetic claims are short, and would flatter the time.
 const timed = results.filter(({ set }) => SETS.includes(set));
 const asked = timed.flatMap((row) => row.asked ?? []);
 if (asked.length === 0) process.exit();

@@ -1,16 +1,19 @@
 // What the words alone make of labelled claims. bench/claim-judge.bench.ts adds the judge.
 import { checkClaim, evidenceFor } from '../src/citations/claims';
 import { placeInChat } from '../src/citations/place';
-import { claimIn, rows, SETS, type Row } from './claims/rows';
+import { claimIn, rows, SETS, syntheticRows, type Labelled, type Row } from './claims/rows';
 import { report } from './measure';
 
-const percent = (some: Row[], holds: (row: Row) => boolean): number => (100 * some.filter(holds).length) / some.length;
-const supportOf = (row: Row): string => checkClaim(claimIn(row)).support;
+const percent = <Of>(some: Of[], holds: (row: Of) => boolean): number =>
+  (100 * some.filter(holds).length) / some.length;
+const supportOf = (row: Labelled): string => checkClaim(claimIn(row)).support;
 
-for (const set of SETS) {
-  const [right, wrong] = [true, false].map((label) => rows.filter((row) => row.set === set && row.supported === label));
-  const isPassed = (row: Row): boolean => supportOf(row) === 'supported';
-  const isDoubted = (row: Row): boolean => ['unsupported', 'unmatched'].includes(supportOf(row));
+for (const set of [...SETS, 'short-spans']) {
+  const [right, wrong] = [true, false].map((label) =>
+    [...rows, ...syntheticRows].filter((row) => row.set === set && row.supported === label),
+  );
+  const isPassed = (row: Labelled): boolean => supportOf(row) === 'supported';
+  const isDoubted = (row: Labelled): boolean => ['unsupported', 'unmatched'].includes(supportOf(row));
   report(`${set}: false claims that are \`supported\``, percent(wrong!, isPassed), '%', { atMost: 3 });
   report(`${set}: true claims that are \`supported\``, percent(right!, isPassed), '%');
   report(`${set}: false claims that are \`unsupported\` or \`unmatched\``, percent(wrong!, isDoubted), '%');

@@ -8,6 +8,7 @@ import { claimOfCitation, type Claim } from '../../src/citations/claims';
 import { citationsOf } from '../../src/citations/resolve';
 import { toJson } from '../../src/json/value';
 import { EVERYDAY } from './everyday';
+import SHORT_SPANS from './short-spans.json';
 
 export interface Row {
   id: string;
@@ -30,13 +31,21 @@ export const rows: Row[] = String(gunzipSync(readFileSync(file)))
 /** A claim with its label, whose source may be a record. */
 export type Labelled = Pick<Row, 'set' | 'claim' | 'supported'> & { source: string | object };
 
-export const everydayRows: Labelled[] = EVERYDAY.flatMap(({ source, pairs }) =>
-  pairs.flatMap((pair) => pair.map((claim, i) => ({ set: 'everyday', claim, source, supported: i === 0 }))),
-);
+function rowsOf(set: string, subjects: { source: string | object; pairs: string[][] }[]): Labelled[] {
+  return subjects.flatMap(({ source, pairs }) =>
+    pairs.flatMap((pair) => pair.map((claim, i) => ({ set, claim, source, supported: i === 0 }))),
+  );
+}
+
+/**
+ * Model-written and model-labelled, each a right claim and a wrong one. In `short-spans` only the words in «» are cited, and
+ * they are always in the source. No rule was written with that set in view: write new rows before you tune on it.
+ */
+export const syntheticRows = [...rowsOf('everyday', EVERYDAY), ...rowsOf('short-spans', SHORT_SPANS)];
 
 /** The row as an answer that cites its source. */
 export function claimIn({ set, claim, source }: Labelled): Claim {
-  const [, before = '', span = claim, after = ''] = (set === 'everyday' && /^(.*)«(.*)»(.*)$/.exec(claim)) || [];
+  const [, before = '', span = claim, after = ''] = (!SETS.includes(set) && /^(.*)«(.*)»(.*)$/.exec(claim)) || [];
   const messages = [{ role: 'assistant', content: `${before}<co>${span}</co: 0:[0]>${after}` }];
   const chat = readChat(toJson({ documents: [source], messages }));
   return claimOfCitation(chat, citationsOf(chat)[0]!);
