@@ -1,6 +1,7 @@
 // A short span can be in its source word for word while its sentence says something else of it, as when "Sales fell by
 // 5%" is cited for the "5%" of "Sales rose by 5%". Each sign of that is only a doubt, which leaves the claim to a judge.
 import { denies, isDenied, qualifierBefore } from './assertion';
+import { changesCondition } from './conditions';
 import {
   clauseOf,
   isOtherValue,
@@ -15,8 +16,9 @@ import {
   type Piece,
 } from './match';
 import { isOutdated, namesOtherKey, renamesKey, swapsEnds, wordsOfKey } from './other-keys';
+import { replacesWord } from './replaced-words';
 import type { Field, Statement } from './statements';
-import { changesCondition, changesKind, changesSubject, replacesWord, swapsRoles } from './swaps';
+import { changesKind, changesSubject, swapsRoles } from './swaps';
 import { hasNoun, isTelling, type Token } from './tokens';
 import { clausesAround, isPhrase, type Usage } from './usage';
 import {

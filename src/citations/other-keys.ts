@@ -1,7 +1,8 @@
 // Signs of misuse in which a sentence takes a value from the right record, but from under the wrong key.
+import { memoize } from '../common/memo';
 import { keyTokens, kindOf, readName, valueTokens, type Piece } from './match';
+import { verbBefore } from './replaced-words';
 import type { Field, Statement } from './statements';
-import { verbBefore } from './swaps';
 import { hasNoun, isTelling, type Token } from './tokens';
 import { unitNamed } from './units';
 import type { Usage } from './usage';
@@ -14,15 +15,13 @@ export function namesOtherKey({ field }: Piece, { clause, inside, sentence }: Us
   if (!kind) return false;
   const fields = [...statement.fields, ...statement.context];
   const said = stemsOf(clause.filter((token) => !inside.includes(token)));
-  const namesOnly = (one: Field, other: Field): string[] => {
-    const words = keyTokens(one).filter((word, _, all) => all.length === 1 || !KINDS_OF_VALUE.has(word.text));
-    return stemsOf(words).filter((stem) => said.includes(stem) && !stemsOf(keyTokens(other)).includes(stem));
-  };
+  const namesOnly = (one: Field, other: Field): string[] =>
+    namingStemsOf(one).filter((stem) => said.includes(stem) && !keyStemsOf(other).includes(stem));
   // "Order" names the whole record in "your order arrives", beside an `order_id`, or in a result of `get_order`.
   const owned = clause.filter((_, i) => clause[i - 1]?.text === 'your' && !inside.includes(clause[i + 1]!));
   const namesRecord = (stem: string, other: Field): boolean =>
-    (stemsOf(owned).includes(stem) && stemsOf(keyTokens(other)).some((word) => !said.includes(word))) ||
-    fields.some((one) => /\b(?:id|number)$/.test(wordsOfKey(one)) && stemsOf(keyTokens(one)).includes(stem)) ||
+    (stemsOf(owned).includes(stem) && keyStemsOf(other).some((word) => !said.includes(word))) ||
+    fields.some((one) => /\b(?:id|number)$/.test(wordsOfKey(one)) && keyStemsOf(one).includes(stem)) ||
     stemsOf(toolWordsOf(statement)).includes(stem);
   return fields.some(
     (other) =>
@@ -60,6 +59,13 @@ function toolWordsOf({ tool = '' }: Statement): Token[] {
 function stemsOf(tokens: Token[]): string[] {
   return tokens.filter(isTelling).map(({ text }) => stemOf(text));
 }
+
+const keyStemsOf = memoize((field: Field) => stemsOf(keyTokens(field)));
+
+/** The "date" of `order_date` does not tell it from `eta`. A key that is only `date` has no better word. */
+const namingStemsOf = memoize((field: Field) =>
+  stemsOf(keyTokens(field).filter((word, _, all) => all.length === 1 || !KINDS_OF_VALUE.has(word.text))),
+);
 
 /** Only values of one kind can be mistaken for each other. Short texts, such as a status or a colour, have none. */
 function kindOfValue(field: Field): string | undefined {

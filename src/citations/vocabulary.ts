@@ -149,6 +149,13 @@ export const COMPARISONS = /\b(?:than|unlike|versus|vs|compared|instead|under|ov
 /** A sentence that opens with one of these depends on the one before it. */
 export const PRONOUNS = setOf('it its they their he his she her this that these those 它 他 她 其 这 该');
 
+/** The prepositions that say where, when or for whom something holds. Those with the same value mean the same. */
+export const PREPOSITIONS = new Map([
+  ...['for', 'on', 'in', 'at', 'by'].map((word) => [word, word] as const),
+  ...['from', 'after', 'since'].map((word) => [word, 'from'] as const),
+  ...['per', 'each', 'every'].map((word) => [word, 'per'] as const),
+]);
+
 /** These stand between a preposition and its noun. Articles are no tokens. */
 export const DETERMINERS = setOf('my our your his her its their this that these those all any');
 

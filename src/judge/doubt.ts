@@ -3,10 +3,10 @@
 // The numbers are natural logarithms of odds, chosen on the tuning half of `bench/claim-judge.bench.ts`. They suit the default
 // model in Q4_K_M. Check them again if either changes: in Q4_0, the same model's odds of Yes are lower by about 1.
 import { basisOf, checkClaim, evidenceFor, sentenceOf, type Claim } from '../citations/claims';
+import { hasOtherCondition } from '../citations/conditions';
 import { termsIn } from '../citations/evidence';
 import { statesAsFact } from '../citations/misuse';
 import { printStatement } from '../citations/statements';
-import { hasOtherCondition } from '../citations/swaps';
 import { isTelling } from '../citations/tokens';
 import { FORECASTS, POSSIBILITIES } from '../citations/vocabulary';
 import { Wording } from '../citations/wording';
