@@ -233,3 +233,10 @@ function sourcesOf(evidence: Evidence[]): Source[] {
 export function sentenceOf({ text, around: { leadIn, before, after } }: Claim): string {
   return (leadIn ? `${leadIn} ` : '') + before + text + after;
 }
+
+/** The claim in quotes. If the doubt lies in the rest of its sentence, the span alone would look right, so that follows. */
+export function quoteClaim(claim: Claim): string {
+  const sentence = sentenceOf(claim);
+  const isDoubtAround = checkClaim(claim).isSuspect && /[\p{L}\p{N}]/u.test(sentence.replace(claim.text, ''));
+  return JSON.stringify(claim.text) + (isDoubtAround ? ` in ${JSON.stringify(sentence)}` : '');
+}

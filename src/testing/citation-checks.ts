@@ -1,5 +1,5 @@
 import { finalAnswer } from '../chat/progress';
-import { checkClaim, claimsOf, type Claim } from '../citations/claims';
+import { checkClaim, claimsOf, quoteClaim, type Claim } from '../citations/claims';
 import { checkText } from '../citations/support';
 import type { Range } from '../json/parse';
 import { questionAbout } from '../judge/claim-question';
@@ -74,8 +74,8 @@ function whatWordsShow(claim: Claim): string {
   return `${nameOf(claim)} is ${support}: ${reasons[support]}.`;
 }
 
-function nameOf({ citation, text }: Claim): string {
-  return citation ? quote(text) : `The uncited ${quote(text)}`;
+function nameOf(claim: Claim): string {
+  return claim.citation ? quoteClaim(claim) : `The uncited ${quoteClaim(claim)}`;
 }
 
 /** Cited spans that touch, since spans that overlap are stored split. */

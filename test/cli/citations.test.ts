@@ -36,6 +36,14 @@ test('gives the evidence for a paraphrase, and asks nobody', async () => {
   expect([requests.length, existsSync(path.join(cwd, 'a.recording.json'))]).toEqual([0, false]);
 });
 
+test('shows the sentence of a span only if that is what is doubted', async () => {
+  const { run } = await project('Refunds take <co>5 days</co: 0:[0]>. Repairs take <co>5 days</co: 0:[0]>.');
+  expect((await run('citations')).stdout.match(/^\w+ +message.*/gm)).toEqual([
+    'supported    message 1  "5 days"',
+    'unknown      message 1  "5 days" in "Repairs take 5 days."',
+  ]);
+});
+
 test('evidence in another file names that file', async () => {
   const { list } = await project(PARAPHRASE, [], { documents: [{ $file: 'policy.md' }] }, { 'policy.md': POLICY });
   expect((await list())[0].evidence[0]).toEqual({ file: 'policy.md', pointer: '', start: 19, end: 39 });

@@ -1,5 +1,5 @@
 import type { LoadedChat } from '../../chat/loaded';
-import { basisOf, evidenceFor, type Claim } from '../../citations/claims';
+import { basisOf, evidenceFor, quoteClaim, type Claim } from '../../citations/claims';
 import type { Evidence } from '../../citations/evidence';
 import { printOrigin } from '../../citations/origin';
 import { placeInChat } from '../../citations/place';
@@ -56,7 +56,7 @@ const WIDTH = 'unsupported'.length;
 export function describe(checked: CheckedClaim): string {
   const { claim, support, by, reason, model, missing, retrieval } = checked;
   const place = `message ${claim.message.index}${claim.citation ? '' : ', uncited'}`;
-  const lines = [`${support.padEnd(WIDTH)}  ${place}  ${JSON.stringify(claim.text)}`];
+  const lines = [`${support.padEnd(WIDTH)}  ${place}  ${quoteClaim(claim)}`];
   for (const source of sourcesOf(checked)) {
     const title = sourceTitle(source);
     lines.push(toPointer(source.path) + (title ? ` ${JSON.stringify(title)}` : ''));
