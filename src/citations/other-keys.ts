@@ -45,9 +45,13 @@ export function renamesKey({ field }: Piece, { clause, inside, sentence }: Usage
   const fields = [...statement.fields, ...statement.context, ...(statement.asked ?? [])];
   const known = stemsOf([...fields.flatMap(keyTokens), ...fields.flatMap(valueTokens), ...toolWordsOf(statement)]);
   const verb = verbBefore(inside[0], clause);
-  const nouns = clause.filter(
-    (token) =>
-      !inside.includes(token) && !verb.includes(token) && !LIGHT_WORDS.has(token.text) && !unitNamed(token.text),
+  // An amount is named before it, or just after it as in "6 warnings".
+  const naming = [
+    ...clause.slice(0, clause.indexOf(inside[0])),
+    ...clause.slice(clause.indexOf(inside.at(-1)!) + 1).slice(0, 1),
+  ];
+  const nouns = naming.filter(
+    (token) => !verb.includes(token) && !LIGHT_WORDS.has(token.text) && !unitNamed(token.text),
   );
   return stemsOf(nouns).some((stem) => !isUnspaced(stem) && !known.includes(stem));
 }
