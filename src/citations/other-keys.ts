@@ -44,14 +44,15 @@ export function renamesKey({ field }: Piece, { clause, inside, sentence }: Usage
   if (!statement.fields.some((other) => other !== field && kindOfValue(other) === 'number')) return false;
   const fields = [...statement.fields, ...statement.context, ...(statement.asked ?? [])];
   const known = stemsOf([...fields.flatMap(keyTokens), ...fields.flatMap(valueTokens), ...toolWordsOf(statement)]);
-  const verb = verbBefore(inside[0], clause);
+  const afterPronoun = clause.filter((_, i) => /^(?:i|you|we|it|they)$/.test(clause[i - 1]?.text ?? ''));
+  const verbs = [...verbBefore(inside[0], clause), ...afterPronoun];
   // An amount is named before it, or just after it as in "6 warnings".
   const naming = [
     ...clause.slice(0, clause.indexOf(inside[0])),
     ...clause.slice(clause.indexOf(inside.at(-1)!) + 1).slice(0, 1),
   ];
   const nouns = naming.filter(
-    (token) => !verb.includes(token) && !LIGHT_WORDS.has(token.text) && !unitNamed(token.text),
+    (token) => !verbs.includes(token) && !LIGHT_WORDS.has(token.text) && !unitNamed(token.text),
   );
   return stemsOf(nouns).some((stem) => !isUnspaced(stem) && !known.includes(stem));
 }

@@ -630,6 +630,7 @@ export const SCENES = [
       'The incident is assigned to «Platform Team|1».',
       'Your order arrives on «2025-03-11|2».',
       'It costs «46|2».',
+      'We sent order A1 for «6|2».',
       'Your order ships for «6|2».',
       'The North region sold «1,840|3» units.',
     ],
