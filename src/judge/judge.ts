@@ -21,6 +21,9 @@ export interface Question {
   brief?: () => BriefQuestion;
 }
 
+/** A question as it goes to another thread, where no function can go. */
+export type SentQuestion = Omit<Question, 'data' | 'brief'> & { data: JsonLike; brief: BriefQuestion | undefined };
+
 /** Each token costs such a model time, so it gets less to read, and answers Yes or No without a reason. */
 export interface BriefQuestion {
   /** What is to be judged, by the label that the model sees. Each is sent as a JSON string. */

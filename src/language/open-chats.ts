@@ -7,7 +7,7 @@ import type { KeptVerdicts } from '../citations/verdicts';
 import type { Result } from '../common/result';
 import { parseDocument } from '../json/parse';
 import { valueAt } from '../json/path';
-import type { BriefQuestion, Question, Verdict } from '../judge/judge';
+import type { SentQuestion, Verdict } from '../judge/judge';
 import { readVerdictsOf } from '../lint/citations';
 import { ChatLoader, readSharedFile, type LoadAccess } from '../load/loader';
 import { namedPathsIn, withoutName } from '../load/rebase';
@@ -55,7 +55,7 @@ export interface Editor {
   /** Every chat file of the workspace. */
   listChats(): Promise<ClosedChat[]>;
   /** These two answer only for a job that the editor has started, after a click. */
-  askJudge(job: number, question: Omit<Question, 'brief'>, brief: BriefQuestion | undefined): Promise<Result<Verdict>>;
+  askJudge(job: number, question: SentQuestion): Promise<Result<Verdict>>;
   /** `unsaved` has the verdicts, if no recording could take them. */
   judgeProgressed(job: number, progress: { done: number; total: number }, unsaved: KeptVerdicts | undefined): unknown;
 }

@@ -45,8 +45,8 @@ export async function judgeAnswer(
   for (const [key, verdict] of snapshot.notes?.verdicts ?? []) kept.set(key, verdict);
   dropLapsed(chat, kept);
   let saved: Result<unknown> | undefined;
-  // A function cannot go to another thread, so the brief question is sent as a value.
-  const judge: Judge = ({ brief, ...question }) => chats.editor.askJudge(id, question, brief?.());
+  const judge: Judge = (question) =>
+    chats.editor.askJudge(id, { ...question, data: question.data(), brief: question.brief?.() });
   const judged = await judgeClaims(answer ? checkedClaims(chat, answer) : [], {
     judge,
     judgeName,

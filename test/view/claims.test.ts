@@ -22,7 +22,8 @@ async function open(chat, { folder = folderWith({}), judge, scheme = 'file' } = 
   const api = createAnalysis({
     watch() {},
     listChats: async () => [],
-    askJudge: async (_, question) => judge(question),
+    // Copied, as it is on its way from the thread.
+    askJudge: async (_, question) => judge(structuredClone(question)),
     judgeProgressed(_, { done, total }, verdicts) {
       progress.push(`${done}/${total}`);
       snapshot.notes = verdicts && { verdicts, retrievals: new Map() };

@@ -52,7 +52,8 @@ export class Analysis {
       mayRead: (permission) => Promise.resolve(mayRead(services, permission)),
       watch: (uri, reader, files) => void (this.asked.has(uri) && this.watch.follow(uri, reader, files)),
       listChats,
-      askJudge: (job, question, brief) => this.judgings.get(job)!.ask({ ...question, brief: brief && (() => brief) }),
+      askJudge: (job, { data, brief, ...question }) =>
+        this.judgings.get(job)!.ask({ ...question, data: () => data, brief: brief && (() => brief) }),
       judgeProgressed: (job, { done, total }, unsaved) => {
         const { document, report } = this.judgings.get(job)!;
         this.notesOf(document).verdicts = unsaved ?? new Map();
