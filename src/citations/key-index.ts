@@ -9,8 +9,8 @@ const SCRIPTS = {
 };
 
 /**
- * Where each key stands in a folded text. A list for each key took longer to build than 1,000 citations take to check, so
- * keys are hashed into buckets, and each place points to the next one of its bucket. A place may thus hold another key.
+ * Where each key stands in a folded text. A list for each key is slow to build for a long source, so keys are hashed
+ * into buckets, and each place points to the next one of its bucket. A place may thus hold another key.
  */
 export class KeyIndex {
   private readonly firstPlaces: Int32Array;

@@ -36,21 +36,20 @@ export function namesOtherKey({ field }: Piece, { clause, inside, sentence }: Us
  * "The tax is «12.25»", where that is the `shipping_fee`: the record has several amounts, and the sentence has no word of
  * this one's key, but a noun that is nowhere in the record.
  */
-export function renamesKey({ field }: Piece, { clause, inside, sentence }: Usage, statement: Statement): boolean {
+export function renamesKey({ field }: Piece, usage: Usage, statement: Statement): boolean {
+  const { before, inside, after, clause, sentence } = usage;
   const key = keyTokens(field).filter(({ text }) => !KINDS_OF_VALUE.has(text) && !LIGHT_WORDS.has(text));
   // A key as short as `qty` must be put in other words.
   if (!inside[0] || kindOfValue(field) !== 'number' || !key.some(({ text }) => text.length > 3)) return false;
-  if (stemsOf(key).some((stem) => stemsOf(sentence.tokens).includes(stem))) return false;
+  const said = stemsOf(sentence.tokens);
+  if (stemsOf(key).some((stem) => said.includes(stem))) return false;
   if (!statement.fields.some((other) => other !== field && kindOfValue(other) === 'number')) return false;
   const fields = [...statement.fields, ...statement.context, ...(statement.asked ?? [])];
   const known = stemsOf([...fields.flatMap(keyTokens), ...fields.flatMap(valueTokens), ...toolWordsOf(statement)]);
   const afterPronoun = clause.filter((_, i) => /^(?:i|you|we|it|they)$/.test(clause[i - 1]?.text ?? ''));
   const verbs = [...verbBefore(inside[0], clause), ...afterPronoun];
   // An amount is named before it, or just after it as in "6 warnings".
-  const naming = [
-    ...clause.slice(0, clause.indexOf(inside[0])),
-    ...clause.slice(clause.indexOf(inside.at(-1)!) + 1).slice(0, 1),
-  ];
+  const naming = [...before, ...after.slice(0, 1)].filter((token) => clause.includes(token));
   const nouns = naming.filter(
     (token) => !verbs.includes(token) && !LIGHT_WORDS.has(token.text) && !unitNamed(token.text),
   );

@@ -55,10 +55,11 @@ export function doubtAbout(claim: Claim, passages: string): number {
 
 /** The model passes a claim that is nearly its source's sentence, and overlooks the one word that differs. */
 function doubtForChange(claim: Claim, shown: Wording): number {
+  if (checkClaim(claim).isSuspect) return DOUBT.addedForOtherSense;
   const sentence = new Wording(sentenceOf(claim));
   const [evidence] = evidenceFor(claim, 1, basisOf(claim));
   const closest = new Wording(evidence?.statements.map(printStatement).join(' ') ?? '');
-  if (checkClaim(claim).isSuspect || hasOtherCondition(sentence.tokens, closest.tokens, sentence.tokens, shown.tokens))
+  if (hasOtherCondition(sentence.tokens, closest.tokens, sentence.tokens, shown.tokens))
     return DOUBT.addedForOtherSense;
   const isHedged = FORECASTS.test(closest.text) || POSSIBILITIES.test(closest.text);
   return isHedged && statesAsFact(sentence) ? DOUBT.addedForDroppedHedge : 0;
